@@ -1,0 +1,1 @@
+"""A class: its roster, issued variants, submissions and marks."""

@@ -1,0 +1,1 @@
+"""Exercise specs, each student's variant of them, and its key."""

@@ -1,0 +1,64 @@
+"""Prose, maths, tables and plots, in the one form that every output is rendered from."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from grader.notation.tree import Node
+
+SLOT = re.compile("\ue000([0-9]+)\ue001")
+
+
+def slot(index: int) -> str:
+    """The mark in a passage's source that stands for its value number `index`."""
+    return f"\ue000{index}\ue001"
+
+
+@dataclass(frozen=True, slots=True)
+class Maths:
+    tree: Node
+
+
+@dataclass(frozen=True, slots=True)
+class DataTable:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    caption: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """One layer of a plot. A `rule` is a vertical line at each x."""
+
+    style: Literal["points", "line", "band", "bars", "rule"]
+    x: tuple[float, ...]
+    y: tuple[float, ...] = ()
+    upper: tuple[float, ...] = ()  # a band runs from y to upper
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    series: tuple[Series, ...]
+    x_label: str
+    y_label: str
+    description: str  # the text alternative
+    title: str = ""
+    categories: tuple[str, ...] = ()  # names for x = 0, 1, 2, …
+
+
+Shown: TypeAlias = str | Maths | DataTable | Plot
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Markdown with `$LaTeX$` and slots, and the values that fill the slots.
+
+    Students share the source, so it is converted once. A value is never read as markup.
+    Text and maths may fill a slot inside `$…$` too.
+    """
+
+    source: str
+    values: tuple[Shown, ...] = ()

@@ -1,0 +1,24 @@
+"""One student's variant of an exercise as they see it. It holds no key."""
+
+from dataclasses import dataclass
+
+from grader.exercise.passage import Passage
+from grader.marking.shape import Shape
+
+
+@dataclass(frozen=True, slots=True)
+class SheetPart:
+    id: str
+    prompt: Passage
+    guide: Passage  # how to answer: the symbols allowed, the form, the precision
+    points: float
+    shape: Shape
+    options: tuple[Passage, ...] = ()  # of a choice, lettered by shape.labels
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    exercise: str  # the file's stem
+    title: str
+    text: Passage
+    parts: tuple[SheetPart, ...]

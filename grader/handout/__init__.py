@@ -1,0 +1,1 @@
+"""What a student holds: the questions and their answer file, and never a key."""

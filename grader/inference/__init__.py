@@ -1,0 +1,1 @@
+"""Distributions, likelihoods and their maxima; counts and smoothing."""

@@ -1,0 +1,1 @@
+"""Compare a typed answer with a reference."""

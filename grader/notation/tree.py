@@ -1,0 +1,86 @@
+"""The one tree that holds answers, references, data formulas, likelihoods and priors.
+
+`at` is the offset in the text as typed. It is for messages, and never affects equality.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from flint import fmpq
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: fmpq
+    # The decimal as typed ("0.6930", "2.7e-5"), which alone knows its significant figures.
+    decimal: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    name: str  # "pi", "e" or "inf"
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A declared scalar or a whole vector, in ASCII (`theta`); also a sum's index as a value."""
+
+    name: str
+    at: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`x_i`, or `x_2`: one entry of a vector, counted from 1."""
+
+    name: str
+    index: str | int
+    at: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """An operator or a function.
+
+    Operators are `+ - * / ^`, `neg`, `= != < <= > >=`, `and or not`, and `at` for `table["a"]`.
+    `+` and `*` take two or more arguments. `min` and `max` here take scalars.
+    """
+
+    function: str
+    arguments: tuple[Node, ...]
+    keywords: tuple[tuple[str, Node], ...] = ()
+    at: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Reduction:
+    """`sum`, `prod`, `mean`, `min` or `max` of a body over an index; `mean(x)` is `mean(x_i)`."""
+
+    function: str
+    index: str
+    body: Node
+    # First and last index, where given. Otherwise the vectors in the body set the range.
+    limits: tuple[Node, Node] | None = None
+    at: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    """A list, a vector, a pair, the members of a set, or the options chosen."""
+
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    rows: tuple[tuple[str, Node], ...]
+
+
+Node: TypeAlias = Number | Constant | Name | Entry | Call | Reduction | Label | Items | Table

@@ -1,0 +1,1 @@
+"""GitHub, Moodle, Canvas and Gradescope."""

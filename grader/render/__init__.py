@@ -1,0 +1,1 @@
+"""Sheets, solutions and feedback as HTML, terminal text and PDF."""

@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from grader.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keep tests out of the user's own cache."""
+    os.environ["GRADER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    # A command run by a test must not take itself for a step of the workflow that runs the tests.
+    for name in [name for name in os.environ if name.startswith("GITHUB_")]:
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def grader():
+    """Run a command in this process, and check its exit status."""
+
+    def run(*arguments, status=0, stdin=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared_cases():
+    folder = Path(__file__).parents[2] / "shared" / "cases"
+    if not folder.is_dir():
+        pytest.skip("../shared/cases is not there")
+    return folder
