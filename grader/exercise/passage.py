@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -62,3 +63,18 @@ class Passage:
 
     source: str
     values: tuple[Shown, ...] = ()
+
+
+def literal(value: Shown) -> Passage:
+    """A passage that shows one value and nothing else."""
+    return Passage(slot(0), (value,))
+
+
+def joined(passages: Iterable[Passage], separator: str = "\n\n") -> Passage:
+    """Several passages as one."""
+    sources: list[str] = []
+    values: list[Shown] = []
+    for passage in passages:
+        sources.append(SLOT.sub(lambda mark: slot(int(mark[1]) + len(values)), passage.source))
+        values += passage.values
+    return Passage(separator.join(sources), tuple(values))
