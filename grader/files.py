@@ -113,12 +113,13 @@ def damaged(place: Place) -> GraderError:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, wait: bool = False) -> Iterator[None]:
     """Keep other runs out of a folder. The system frees the lock if this one is killed."""
     from filelock import FileLock, Timeout
 
     try:
-        lock = FileLock(folder / LOCK_FILE).acquire(blocking=False)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / LOCK_FILE).acquire(blocking=wait)
     except Timeout:
         fix = "Wait for it to finish, then run this one again."
         raise GraderError(

@@ -78,7 +78,7 @@ def _workbook_cells(data: bytes, place: Place) -> list[list[str]]:
             if sum(member.file_size for member in members) > UNPACKED_LIMIT:
                 cause = f"This workbook unpacks to more than {UNPACKED_LIMIT // MEGABYTE} MB."
                 raise GraderError(cause, "Save the one sheet as CSV.", place)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
         sheets = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in shown)
         grid = next(filter(None, sheets), [])

@@ -25,6 +25,7 @@ _SYNTAX_FIXES = {
     "mapping values": "Check the indentation. A value that holds ': ' needs single quotes.",
     "expected ','": "Close the bracket, or put a value that holds brackets in single quotes.",
     "expected ':'": "Write 'key: value', with a space after the colon.",
+    "nesting depth": "Flatten it.",
     "end of stream": "Close the quotation that opens here.",
 }
 # In double quotes YAML takes the start of \theta, \frac or \nu for a control character.
@@ -36,6 +37,7 @@ class Document:
     name: str
     data: Any  # dicts, lists and strings
     lines: Mapping[Keys, int]
+    quoted: frozenset[Keys]  # scalars written in quotes or as a block
 
     def place(self, *keys: str | int) -> Place:
         """Where the value at these keys is, or else the nearest one around it."""
@@ -89,6 +91,7 @@ class _Builder:
         self.name = name
         self.events: Iterator[Any] = yaml.parse(text, yaml.CBaseLoader)
         self.lines: dict[Keys, int] = {(): 1}
+        self.quoted: set[Keys] = set()
 
     def document(self) -> Document:
         data: Any = {}
@@ -99,13 +102,18 @@ class _Builder:
                 if value and data:
                     raise self.error(event, "A second document starts here.", "Remove the '---'.")
                 data = value or data
-        return Document(self.name, data, self.lines)
+        return Document(self.name, data, self.lines, frozenset(self.quoted))
 
-    def value(self, event: Any, keys: Keys, in_flow: bool) -> Any:
+    def refuse_alias(self, event: Any) -> None:
         if isinstance(event, yaml.AliasEvent) or event.anchor or event.tag:
             cause = "A value cannot start with *, & or !, which YAML keeps for aliases and tags."
             raise self.error(event, cause, "Write the value out, in single quotes if need be.")
+
+    def value(self, event: Any, keys: Keys, in_flow: bool) -> Any:
+        self.refuse_alias(event)
         if isinstance(event, yaml.ScalarEvent):
+            if event.style:
+                self.quoted.add(keys)
             return self.scalar(event, in_flow)
         if len(keys) >= DEPTH_LIMIT:
             raise self.error(event, f"This is nested more than {DEPTH_LIMIT} deep.", "Flatten it.")
@@ -138,7 +146,8 @@ class _Builder:
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             if isinstance(event, yaml.CollectionStartEvent):
                 raise self.error(event, "YAML reads these brackets as its own.", _QUOTE_IT)
-            key = self.value(event, keys, in_flow)
+            self.refuse_alias(event)
+            key = self.scalar(event, in_flow)
             here = (*keys, key)
             if key in entries:
                 cause = f"'{key}' is given twice; the first is on line {self.lines[here]}."
