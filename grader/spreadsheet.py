@@ -78,10 +78,10 @@ def _workbook_cells(data: bytes, place: Place) -> list[list[str]]:
             if sum(member.file_size for member in members) > UNPACKED_LIMIT:
                 cause = f"This workbook unpacks to more than {UNPACKED_LIMIT // MEGABYTE} MB."
                 raise GraderError(cause, "Save the one sheet as CSV.", place)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-        sheets = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in shown)
-        grid = next(filter(None, sheets), [])
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
+        grid = next((s.to_python(skip_empty_area=False) for s in sheets if s.height), [])
     except (CalamineError, zipfile.BadZipFile) as error:
         fix = "Save it again, as .xlsx or CSV."
         raise GraderError(f"This workbook cannot be read: {error}.", fix, place) from None
