@@ -1,0 +1,67 @@
+"""What `check`, `answer` and `submit` say about an answer file."""
+
+import json
+import os
+import textwrap
+from dataclasses import asdict
+from itertools import groupby
+
+import click
+
+from grader.handout.check import Checked, CheckedPart, Status
+from grader.platforms.workflow_log import annotation, inert
+
+WIDTH = 79
+_COLOURS = {Status.READABLE: "cyan", Status.UNREADABLE: "red", Status.BLANK: "yellow"}
+
+
+def print_check(checked: Checked) -> None:
+    name_width = max((len(part.part) for part in checked.parts), default=0)
+    for exercise, parts in groupby(checked.parts, key=lambda part: part.exercise):
+        click.secho(inert(f"[{exercise}]"), bold=True)
+        for part in parts:
+            line = _wrap(f"  {part.part:{name_width}}  {_describe(part)}", min(name_width, 20) + 4)
+            click.secho(line, fg=_COLOURS[part.check.status])
+    click.echo()
+    print_faults(checked)
+    print_totals(checked)
+
+
+def print_faults(checked: Checked) -> None:
+    for fault in checked.faults:
+        click.secho(_wrap(f"{checked.path}:{fault.line}: {fault.message}", 2), fg="red")
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            path = os.path.relpath(checked.path, os.environ.get("GITHUB_WORKSPACE", "."))
+            click.echo(annotation("error", fault.message, path.replace(os.sep, "/"), fault.line))
+
+
+def print_totals(checked: Checked) -> None:
+    counts = ", ".join(f"{checked.count(s)} {s}" for s in Status if checked.count(s))
+    click.echo(_wrap(f"{checked.path}: {counts}.", 2))
+    click.echo("Your answers have not been marked: a readable answer may be right or wrong.")
+
+
+def print_check_json(checked: Checked) -> None:
+    parts = [asdict(part) for part in checked.parts]
+    for part in parts:
+        part.update(part.pop("check"))
+    problems = [{"line": fault.line, "message": fault.message} for fault in checked.faults]
+    report = {"file": str(checked.path), "marked": False, "parts": parts, "problems": problems}
+    # In a workflow's log, `##[` starts a command even inside a JSON string.
+    click.echo(json.dumps(report).replace("##[", "#\\u0023["))
+
+
+def _describe(part: CheckedPart) -> str:
+    if part.check.status is Status.READABLE:
+        return f"read as {part.check.read_as}  {part.check.message}"
+    if part.check.status is Status.UNREADABLE:
+        return f"unreadable (line {part.line}, below)"
+    return "blank"
+
+
+def _wrap(text: str, indent: int) -> str:
+    # Wrapping comes first, since it can move `::` to the start of a line.
+    lines = textwrap.wrap(
+        text, WIDTH, subsequent_indent=" " * indent, break_long_words=False, break_on_hyphens=False
+    )
+    return inert("\n".join(lines))

@@ -1,0 +1,1 @@
+"""The student's terminal, for `answer` and `practice`."""

@@ -1,0 +1,92 @@
+"""Takes one answer or command: from a keyboard with its reading shown live, or from a pipe."""
+
+import os
+import sys
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.styles import Style
+
+from grader.handout.check import Status, check_answer
+from grader.handout.record import HandoutPart
+from grader.platforms.workflow_log import inert
+
+_KEYS = {":next": ("tab", "down"), ":back": ("s-tab", "up"), ":quit": ("c-c", "c-d")}
+_STYLE = {"bottom-toolbar": "noreverse", "readable": "ansicyan", "unreadable": "ansiyellow"}
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    typed: str
+    command: str = ""  # such as ":back"; empty when the answer was entered
+
+
+def is_command(line: str) -> bool:
+    return line == "?" or (line.startswith(":") and line[1:2].isalpha())
+
+
+def has_keyboard() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def read_line(prompt: str, saved: str) -> Reply:
+    """Without a keyboard, a line is an answer or a command, and an empty one moves on."""
+    kept = f"[{inert(saved)}] " if saved else ""
+    click.echo(prompt + kept, nl=False)
+    try:
+        line = sys.stdin.readline()
+    except KeyboardInterrupt:
+        line = ""
+    typed = line.strip()
+    if not (line and sys.stdin.isatty()):
+        click.echo(inert(typed))
+    if not line:
+        return Reply(saved, ":quit")
+    return Reply(saved, typed or ":next") if is_command(typed) or not typed else Reply(typed)
+
+
+def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
+    def toolbar() -> list[tuple[str, str]]:
+        text = get_app().current_buffer.text.strip()
+        check = check_answer("" if is_command(text) else text, part.shape)
+        said = f"read as {check.read_as}  " if check.status is Status.READABLE else ""
+        width = get_app().output.get_size().columns - 1
+        lines = textwrap.wrap(inert(said + check.message), width, max_lines=4, placeholder=" …")
+        return [(f"class:{check.status}", "\n".join(lines) + "\n"), ("ansibrightblack", legend)]
+
+    def select_saved() -> None:
+        # As in a form: typing replaces the answer, and an arrow key starts to edit it.
+        buffer = get_app().current_buffer
+        buffer.cursor_position = 0
+        buffer.start_selection()
+        buffer.cursor_position = len(buffer.text)
+        if buffer.selection_state:
+            buffer.selection_state.enter_shift_mode()
+
+    bindings = KeyBindings()
+    for command, keys in _KEYS.items():
+        for key in keys:
+            bindings.add(key)(_finish_with(command))
+    session: PromptSession[Any] = PromptSession(
+        f"{part.id} = ",
+        key_bindings=bindings,
+        bottom_toolbar=toolbar,
+        style=Style.from_dict(_STYLE),
+    )
+    reply = session.prompt(default=saved, pre_run=select_saved if saved else None)
+    if isinstance(reply, str):
+        reply = Reply(reply)
+    typed = " ".join(reply.typed.splitlines()).strip()
+    if is_command(typed):
+        return Reply(saved, reply.command or typed)
+    return Reply(typed, reply.command)
+
+
+def _finish_with(command: str) -> Callable[[KeyPressEvent], None]:
+    return lambda event: event.app.exit(Reply(event.current_buffer.text, command))

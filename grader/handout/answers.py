@@ -1,0 +1,200 @@
+"""`answers.txt`: a `[section]` an exercise, and one line `part = answer`, taken as typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from grader.errors import did_you_mean
+from grader.files import MEGABYTE
+from grader.handout.record import Handout, HandoutPart
+
+ANSWERS_FILE = "answers.txt"
+ANSWERS_LIMIT = MEGABYTE
+ANSWERS_FORMAT = 1
+PROBLEM_LIMIT = 50
+
+Answers = dict[str, dict[str, str]]  # exercise → part → as typed
+Layout = Mapping[str, Sequence[str]]  # exercise → its parts
+
+_HEADING = re.compile(r"(\[)?([^\[\],=#]{1,200})\]?\s*(?:#.*)?")
+_ASSIGNMENT = re.compile(r"([^=＝:]{1,80})([=＝:])(.*)")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad\x1a"))
+_OPERATORS = tuple("+-−–*×·/^")
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A line that gives no answer. It names the part, if it leaves that part unreadable."""
+
+    line: int
+    message: str
+    exercise: str | None = None
+    part: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerFile:
+    answers: Answers  # every part of the layout, with "" where there is no single answer
+    lines: dict[tuple[str, str], list[int]]  # the lines that each exercise and part takes up
+    problems: tuple[Problem, ...]
+
+
+def answers_text(handout: Handout, answers: Answers | None = None) -> str:
+    """The file as it is handed out, or filled in."""
+    owner = " ".join(filter(None, (handout.student_name, f"({handout.student})")))
+    blocks = [
+        _comment(f"{handout.course}: {handout.set_name}, for {owner}")
+        + _comment("The questions are in sheet.html. Type each answer after its =, on one line.")
+        + _comment("`grader check` shows how each answer is read.")
+        + _comment(f"Format {ANSWERS_FORMAT}")
+    ]
+    for exercise in handout.exercises:
+        given = (answers or {}).get(exercise.name, {})
+        blocks.append(f"[{exercise.name}]\n{_comment(exercise.title)}")
+        blocks += (
+            f"{_question(part)}{_answer_line(part.id, given.get(part.id, ''))}\n"
+            for part in exercise.parts
+        )
+    return "\n".join(blocks)
+
+
+def _question(part: HandoutPart) -> str:
+    return "".join(map(_comment, (part.prompt, *part.lettered_options, part.guide)))
+
+
+@lru_cache(maxsize=1024)
+def _comment(text: str) -> str:
+    return "".join(f"# {line}\n" for line in text.splitlines() if line.strip())
+
+
+def _answer_line(part: str, typed: str) -> str:
+    return f"{part} = {' '.join(typed.splitlines())}"
+
+
+def with_answer(text: str, layout: Layout, exercise: str, part: str, typed: str) -> str:
+    """The file with one answer replaced, and all else as the student left it."""
+    lines = text.splitlines()
+    taken = read_answers(text, layout).lines.get((exercise, part))
+    if taken:
+        lines[taken[0] - 1] = _answer_line(part, typed)
+        lines = [line for number, line in enumerate(lines, 1) if number not in taken[1:]]
+    else:
+        lines += ["", f"[{exercise}]", _answer_line(part, typed)]
+    return "\n".join(lines) + "\n"
+
+
+def read_answers(text: str, layout: Layout) -> AnswerFile:
+    """Read the file as people save it. A bad line costs no answer but its own."""
+    problems: list[Problem] = []
+    answers: Answers = {exercise: dict.fromkeys(parts, "") for exercise, parts in layout.items()}
+    if text.startswith("{\\rtf"):
+        message = "This file is rich text (RTF). Save it as plain text."
+        return AnswerFile(answers, {}, (Problem(1, message),))
+    entries: dict[tuple[str, str], list[_Entry]] = {}
+    for found in _entries(text, layout):
+        if isinstance(found, _Entry):
+            entries.setdefault((found.exercise, found.part), []).append(found)
+        elif len(problems) < PROBLEM_LIMIT:
+            problems.append(found)
+    for (exercise, part), repeats in entries.items():
+        filled = list({entry.typed: entry for entry in repeats if entry.typed}.values())
+        if len(filled) > 1:
+            problems.append(_conflict(*filled[:2]))
+        elif filled:
+            answers[exercise][part] = filled[0].typed
+    lines = {key: [n for entry in found for n in entry.lines] for key, found in entries.items()}
+    return AnswerFile(answers, lines, tuple(sorted(problems, key=lambda problem: problem.line)))
+
+
+@dataclass(slots=True)
+class _Entry:
+    exercise: str
+    part: str
+    typed: str
+    lines: list[int] = field(default_factory=list)
+
+    def continues_with(self, number: int, line: str) -> bool:
+        """Whether the next line is plainly more of this answer, wrapped or typed underneath."""
+        if number != self.lines[-1] + 1 or len(self.lines) > 20 or "=" in line:
+            return False
+        unfinished = not self.typed or self.typed.endswith((*_OPERATORS, ",", "(", "[", "{"))
+        more_maths = line.startswith(_OPERATORS) and any(map(str.isalnum, line))
+        return unfinished or (more_maths and not re.search(r"[a-z]{2} [a-z]{2,} [a-z]", line))
+
+
+def _entries(text: str, layout: Layout) -> Iterator[_Entry | Problem]:
+    # Above the first heading, a part is still clear if only one exercise has it.
+    in_reach: Layout = layout
+    entry = None
+    for number, raw in enumerate(text.splitlines(), 1):
+        line = (raw if raw.isascii() else raw.translate(_INVISIBLE)).strip()
+        if not line or line[0] in "#＃":
+            continue
+        heading = _HEADING.fullmatch(line)
+        if heading and (exercise := _find(heading[2], layout)):
+            in_reach = {exercise: layout[exercise]}
+        elif heading and heading[1] and any(map(str.isalpha, heading[2])):
+            # What follows must not be marked against the exercise above.
+            in_reach = {}
+            yield Problem(number, _unknown_section(heading[2], layout))
+        elif started := _start_entry(number, line, in_reach):
+            yield (entry := started)
+        elif entry and entry.continues_with(number, line):
+            entry.typed = f"{entry.typed} {line}".strip()
+            entry.lines.append(number)
+        elif in_reach:
+            yield Problem(number, _stray_line(line, in_reach))
+
+
+def _start_entry(number: int, line: str, in_reach: Layout) -> _Entry | None:
+    assignment = _ASSIGNMENT.fullmatch(line)
+    if not assignment:
+        return None
+    name = assignment[1].rstrip()
+    found = [(e, part) for e, parts in in_reach.items() if (part := _find(name, parts))]
+    return _Entry(*found[0], assignment[3].strip(), [number]) if len(found) == 1 else None
+
+
+def _find(typed: str, names: Iterable[str]) -> str | None:
+    if typed in names:
+        return typed
+    alike = [name for name in names if _fold(name) == _fold(typed)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _fold(name: str) -> str:
+    """A name without what a word processor or a hurried hand changes."""
+    return re.sub(r"[\s_\-‐–—−]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+def _unknown_section(name: str, layout: Layout) -> str:
+    fix = did_you_mean(name[:80], layout, f"The exercises are: {', '.join(layout)}.")
+    return f"There is no exercise [{_short(name)}], so the answers under it are not read. {fix}"
+
+
+def _stray_line(line: str, in_reach: Layout) -> str:
+    assignment = _ASSIGNMENT.fullmatch(line)
+    if len(in_reach) > 1:
+        return f"'{_short(line)}' is not under an exercise. Put its [heading] above it."
+    [(exercise, parts)] = in_reach.items()
+    if line.startswith("["):
+        return f"'{_short(line)}' is not read. A heading is [name], on a line of its own."
+    if assignment and assignment[2] != ":":
+        name = assignment[1].strip()
+        fix = did_you_mean(name, parts, f"Its parts are: {', '.join(parts)}.")
+        return f"[{exercise}] has no part '{name}', so '{_short(line)}' is not read. {fix}"
+    return f"'{_short(line)}' is not read. Write 'part = answer', or start a note with #."
+
+
+def _conflict(first: _Entry, second: _Entry) -> Problem:
+    message = (
+        f"'{first.part}' has two answers: '{_short(first.typed)}' on line {first.lines[0]} and "
+        f"'{_short(second.typed)}' on line {second.lines[0]}. Keep one."
+    )
+    return Problem(second.lines[0], message, first.exercise, first.part)
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:59]}…"

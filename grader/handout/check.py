@@ -1,0 +1,83 @@
+"""How each answer in a handout is read. Whether it is right cannot be known here."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from grader.files import read_text
+from grader.handout.answers import ANSWERS_FILE, ANSWERS_LIMIT, Problem, read_answers
+from grader.handout.record import Handout, read_handout
+from grader.marking.answers import read_answer
+from grader.marking.shape import Shape
+from grader.notation.problems import NotationError
+
+
+class Status(StrEnum):
+    READABLE = "readable"
+    UNREADABLE = "unreadable"
+    BLANK = "blank"
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerCheck:
+    status: Status
+    read_as: str | None = None
+    message: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedPart:
+    exercise: str
+    part: str
+    line: int | None
+    typed: str
+    check: AnswerCheck
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    path: Path
+    handout: Handout
+    parts: tuple[CheckedPart, ...]
+    problems: tuple[Problem, ...]  # lines that belong to no part
+
+    def count(self, status: Status) -> int:
+        return sum(part.check.status is status for part in self.parts)
+
+    @property
+    def faults(self) -> list[Problem]:
+        unreadable = [
+            Problem(part.line or 1, f"{part.part}: {part.check.message}", part.exercise, part.part)
+            for part in self.parts
+            if part.check.status is Status.UNREADABLE
+        ]
+        return sorted([*unreadable, *self.problems], key=lambda problem: problem.line)
+
+
+def check_answer(typed: str, shape: Shape) -> AnswerCheck:
+    if not typed.strip():
+        return AnswerCheck(Status.BLANK)
+    try:
+        reading = read_answer(typed, shape)
+    except NotationError as error:
+        return AnswerCheck(Status.UNREADABLE, None, str(error))
+    return AnswerCheck(Status.READABLE, reading.plain, reading.warning or "")
+
+
+def check_folder(folder: Path) -> Checked:
+    handout = read_handout(folder)
+    path = folder / ANSWERS_FILE
+    file = read_answers(read_text(path, ANSWERS_LIMIT), handout.layout)
+    spoilt = {(problem.exercise, problem.part): problem for problem in file.problems}
+    parts = []
+    for exercise, part in handout.parts:
+        key = (exercise.name, part.id)
+        typed = file.answers[exercise.name][part.id]
+        if problem := spoilt.get(key):
+            check = AnswerCheck(Status.UNREADABLE, None, problem.message)
+            parts.append(CheckedPart(*key, problem.line, typed, check))
+        else:
+            line = file.lines[key][0] if key in file.lines else None
+            parts.append(CheckedPart(*key, line, typed, check_answer(typed, part.shape)))
+    strays = tuple(problem for problem in file.problems if problem.part is None)
+    return Checked(path, handout, tuple(parts), strays)
