@@ -75,6 +75,10 @@ def joined(passages: Iterable[Passage], separator: str = "\n\n") -> Passage:
     sources: list[str] = []
     values: list[Shown] = []
     for passage in passages:
-        sources.append(SLOT.sub(lambda mark: slot(int(mark[1]) + len(values)), passage.source))
+        sources.append(_renumbered(passage.source, len(values)))
         values += passage.values
     return Passage(separator.join(sources), tuple(values))
+
+
+def _renumbered(source: str, offset: int) -> str:
+    return SLOT.sub(lambda mark: slot(int(mark[1]) + offset), source)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 
-from grader.exercise.results import PartResult, WorkedSolution
-from grader.exercise.sheet import Sheet
+from grader.exercise.results import PartResult, PartSolution, WorkedSolution
+from grader.exercise.sheet import Sheet, SheetPart
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,10 @@ class Cover:
     due: str | None = None
     notes: tuple[str, ...] = ()  # errata, and other notices to show first
 
+    @property
+    def owner(self) -> str:
+        return f"{self.student_name} ({self.student})" if self.student_name else self.student
+
 
 @dataclass(frozen=True, slots=True)
 class Paper:
@@ -26,7 +31,7 @@ class Paper:
 
     @property
     def points(self) -> float:
-        return sum(part.points for sheet in self.sheets for part in sheet.parts)
+        return sum(map(sheet_points, self.sheets))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,28 @@ class MarkedExercise:
     solution: WorkedSolution | None = None
     notes: Mapping[str, str] = field(default_factory=dict)  # by part: an override, a dropped part
 
+    @property
+    def score(self) -> float:
+        return sum(result.score for result in self.results)
+
+    @property
+    def points(self) -> float:
+        return sum(result.points for result in self.results)
+
+    @property
+    def parts(self) -> dict[str, SheetPart]:
+        return {part.id: part for part in self.sheet.parts}
+
+    def remarks(self, result: PartResult) -> list[str]:
+        """What to tell the student about a part, beyond its outcome."""
+        remarks = [result.message]
+        if self.solution is not None:
+            remarks.append(result.released_message)
+            if result.mark and result.mark.counter_example:
+                remarks.append(result.mark.counter_example)
+        remarks.append(self.notes.get(result.part, ""))
+        return [remark for remark in dict.fromkeys(remarks) if remark]
+
 
 @dataclass(frozen=True, slots=True)
 class Feedback:
@@ -57,3 +84,26 @@ class Feedback:
     points: float
     exercises: tuple[MarkedExercise, ...]
     notes: tuple[str, ...] = ()  # when it was received, a late penalty, lines that were not read
+
+
+def solutions_by_part(solution: WorkedSolution | None) -> dict[str, PartSolution]:
+    return {part.part: part for part in solution.parts} if solution else {}
+
+
+def sheet_points(sheet: Sheet) -> float:
+    return sum(part.points for part in sheet.parts)
+
+
+def marks(amount: float) -> str:
+    """A mark to two decimals at most: 2, 0.5, 1.33."""
+    return f"{amount:.2f}".rstrip("0").removesuffix(".")
+
+
+def marks_in_words(amount: float) -> str:
+    return f"{marks(amount)} {'mark' if amount == 1 else 'marks'}"
+
+
+def part_letter(index: int) -> str:
+    """a to z, then aa, ab and so on, from index 0."""
+    before, last = divmod(index, len(ascii_lowercase))
+    return (part_letter(before - 1) if before else "") + ascii_lowercase[last]

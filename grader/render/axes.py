@@ -1,0 +1,94 @@
+"""The ranges and ticks of a plot, the same in every output."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from grader.exercise.passage import Plot, Series
+
+BAR_WIDTH = 0.8  # of the least gap between bars
+_MARGIN = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...]
+
+    def position(self, value: float) -> float:
+        """From 0 at the low end to 1 at the high end."""
+        return (value - self.low) / (self.high - self.low)
+
+
+def samples(series: Series) -> Iterator[tuple[float, ...]]:
+    """x, y and upper, as far as the series has them, leaving out what cannot be drawn."""
+    columns = [column for column in (series.x, series.y, series.upper) if column]
+    return (point for point in zip(*columns, strict=True) if all(map(math.isfinite, point)))
+
+
+def bar_width(series: Series) -> float:
+    xs = sorted(set(series.x))
+    return BAR_WIDTH * min((b - a for a, b in pairwise(xs)), default=1)
+
+
+def shared_axes(plots: Sequence[Plot]) -> list[tuple[Axis, Axis]]:
+    """Each plot's axes. Plots of the same quantities get the same, so that the eye can compare."""
+    groups: dict[object, list[Plot]] = {}
+    for plot in plots:
+        groups.setdefault(_quantities(plot), []).append(plot)
+    axes = {quantities: _axes(group) for quantities, group in groups.items()}
+    return [axes[_quantities(plot)] for plot in plots]
+
+
+def _quantities(plot: Plot) -> object:
+    return plot.x_label, plot.y_label, plot.categories
+
+
+def _axes(plots: Sequence[Plot]) -> tuple[Axis, Axis]:
+    xs: list[float] = []
+    ys: list[float] = []
+    layers = [series for plot in plots for series in plot.series]
+    for series in layers:
+        xs += series.x
+        ys += series.y + series.upper
+        if series.style == "bars" and series.x:
+            xs += (min(series.x) - bar_width(series) / 2, max(series.x) + bar_width(series) / 2)
+            ys.append(0)
+    is_discrete = any(series.style == "bars" for series in layers) and all(
+        float(x).is_integer() for series in layers if series.style == "bars" for x in series.x
+    )
+    x_axis = _axis(xs, whole=is_discrete)
+    if plots[0].categories:
+        x_axis = Axis(x_axis.low, x_axis.high, tuple(enumerate(plots[0].categories)))
+    is_counted = bool(layers) and all(float(y).is_integer() for y in ys)
+    return x_axis, _axis(ys, whole=is_counted)
+
+
+def _axis(values: Sequence[float], *, whole: bool) -> Axis:
+    finite = list(filter(math.isfinite, values)) or [0, 1]
+    low, high = min(finite), max(finite)
+    if high - low <= max(1e-12 * abs(high), 1e-300):
+        spread = abs(high) / 2 if abs(high) > 1e-290 else 1
+        low, high = low - spread, high + spread
+    margin = (high - low) * _MARGIN
+    # Counts and densities stand on the axis.
+    low, high = (0 if 0 <= low < margin else low - margin), high + margin
+    rough = max((high - low) / 6, 1 if whole else 0)
+    power = math.floor(math.log10(rough))
+    multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
+    step = multiple * 10.0**power
+    marks = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    last_place = power + (multiple == 10)
+    return Axis(low, high, tuple((mark, _label(mark, last_place)) for mark in marks))
+
+
+def _label(value: float, last_place: int) -> str:
+    if value == 0:
+        return "0"
+    if last_place >= -5 and abs(value) < 1e7:
+        return f"{value:.{max(0, -last_place)}f}".replace("-", "−")
+    figures = math.floor(math.log10(abs(value)) + 1e-9) - last_place
+    digits, power = f"{value:.{max(0, figures)}e}".split("e")
+    return f"{digits}e{int(power)}".replace("-", "−")

@@ -1,0 +1,134 @@
+"""Passages as HTML: for our own pages, and as fragments for other people's."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from html import escape
+
+from grader.exercise.markup import Formula, Style
+from grader.exercise.passage import Passage, Plot
+from grader.render.axes import shared_axes
+from grader.render.mathml import mathml
+from grader.render.maths import filled_box, filled_tex, printable
+from grader.render.svg import plot_svg
+from grader.render.writer import Table, Values, Writer
+
+_PAGE_CHARACTERS = 84
+_XML_MATH = '<math xmlns="http://www.w3.org/1998/Math/MathML"'
+
+
+def page_html(passage: Passage) -> str:
+    """The passage for a page that has our style sheet."""
+    return _PageWriter().write(passage) if passage.values else _shared_html(passage.source)
+
+
+@lru_cache(maxsize=2048)
+def _shared_html(source: str) -> str:
+    return _PageWriter().write(Passage(source))
+
+
+def html_fragment(passage: Passage, image: Callable[[str], str], *, tex: bool = False) -> str:
+    """Well-formed XHTML that needs no style sheet.
+
+    `image` is given each plot as SVG, and returns the address that it will have.
+    With `tex`, formulas are left as `\\(…\\)` for a platform that sets them with MathJax.
+    """
+    return (_MathJaxWriter if tex else _FragmentWriter)(image).write(passage)
+
+
+class _PageWriter(Writer):
+    separator = "\n"
+
+    def text(self, text: str) -> str:
+        return escape(text, quote=False).replace("\n", "<br/>")
+
+    def formula(self, formula: Formula, values: Values) -> str:
+        return mathml(filled_box(formula, values))
+
+    def display(self, formula: Formula, values: Values) -> str:
+        # What may scroll must be in reach of the keyboard.
+        maths = mathml(filled_box(formula, values), True)
+        return f'<div class="display" tabindex="0">{maths}</div>'
+
+    def styled(self, style: Style, content: str) -> str:
+        return f"<{style}>{content}</{style}>"
+
+    def link(self, address: str, content: str) -> str:
+        return f'<a href="{escape(address)}" rel="noreferrer">{content}</a>'
+
+    def paragraph(self, content: str) -> str:
+        return f"<p>{content}</p>"
+
+    def verbatim(self, content: str) -> str:
+        return f"<pre>{content}</pre>"
+
+    def listing(self, items: Sequence[str], start: int | None) -> str:
+        body = "".join(f"<li>{item}</li>" for item in items)
+        return f"<ul>{body}</ul>" if start is None else f'<ol start="{start}">{body}</ol>'
+
+    def quotation(self, content: str) -> str:
+        return f"<blockquote>{content}</blockquote>"
+
+    def table(self, table: Table) -> str:
+        # It stays one table, so that it copies and is spoken as one. Columns of the page fold it.
+        runs = len(table.runs(_PAGE_CHARACTERS))
+        style = f"--runs:{runs};--run:{table.characters}ch"
+        fold = f' class="folded" style="{style}"' if runs > 1 else ' class="scroll" tabindex="0"'
+        body = _table(table, "", (' class="words"', ""))
+        return f'<div class="data"><div{fold}>{body}</div></div>'
+
+    def plots(self, plots: Sequence[Plot]) -> str:
+        return f'<div class="plots">{"".join(map(plot_svg, plots, shared_axes(plots)))}</div>'
+
+
+class _FragmentWriter(_PageWriter):
+    def __init__(self, image: Callable[[str], str]) -> None:
+        self.image = image
+
+    def formula(self, formula: Formula, values: Values) -> str:
+        return super().formula(formula, values).replace("<math", _XML_MATH, 1)
+
+    def display(self, formula: Formula, values: Values) -> str:
+        return self.paragraph(mathml(filled_box(formula, values), True).replace("<math", _XML_MATH))
+
+    def table(self, table: Table) -> str:
+        sides = tuple(f' style="padding:0.1em 0.8em;text-align:{s}"' for s in ("left", "right"))
+        return _table(table, ' border="1" style="border-collapse:collapse"', sides)
+
+    def plots(self, plots: Sequence[Plot]) -> str:
+        return self.paragraph(" ".join(self._images(plots)))
+
+    def _images(self, plots: Sequence[Plot]) -> Iterator[str]:
+        for plot, axes in zip(plots, shared_axes(plots), strict=True):
+            address = escape(self.image(plot_svg(plot, axes)))
+            yield f'<img src="{address}" alt="{escape(printable(plot.description))}"/>'
+
+
+class _MathJaxWriter(_FragmentWriter):
+    def text(self, text: str) -> str:
+        # A word joiner keeps MathJax from finding a formula in what is only text.
+        return super().text(text.replace("\\", "\\\u2060").replace("$$", "$\u2060$"))
+
+    def formula(self, formula: Formula, values: Values) -> str:
+        return rf"\({escape(filled_tex(formula, values), quote=False)}\)"
+
+    def display(self, formula: Formula, values: Values) -> str:
+        return self.paragraph(rf"\[{escape(filled_tex(formula, values), quote=False)}\]")
+
+
+def _table(table: Table, attributes: str, sides: Sequence[str]) -> str:
+    """`sides` are the attributes of a cell of words, and of a cell of numbers."""
+    columns = [sides[numeric] for numeric in table.numeric]
+    header = "".join(
+        f'<th scope="col"{side}>{name}</th>' if name else "<td></td>"
+        for name, side in zip(table.header, columns, strict=True)
+    )
+    cells = [f"<td{side}>{{}}</td>" for side in columns]
+    if table.header and not table.header[0]:
+        cells[0] = f'<th scope="row"{columns[0]}>{{}}</th>'
+    line = f"<tr>{''.join(cells)}</tr>\n"
+    body = "".join([line.format(*row) for row in table.rows])
+    caption = f"<caption>{table.caption}</caption>" if table.caption else ""
+    return (
+        f"<table{attributes}>{caption}<thead><tr>{header}</tr></thead>\n"
+        f"<tbody>{body}</tbody></table>"
+    )

@@ -1,0 +1,124 @@
+"""A worked solution as a LaTeX document, to compile or to take lecture notes from."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.exercise.markup import Formula, Style
+from grader.exercise.passage import Passage, Plot, Series
+from grader.exercise.results import WorkedSolution
+from grader.render.axes import Axis, bar_width, samples, shared_axes
+from grader.render.maths import filled_tex, tex_escaped
+from grader.render.writer import Table, Values, Writer
+
+_PREAMBLE = r"""% Compile with lualatex or xelatex, which take any character.
+\documentclass[11pt]{article}
+\usepackage[margin=25mm]{geometry}
+\usepackage{amsmath, unicode-math, booktabs, longtable, parskip, pgfplots, hyperref}
+\pgfplotsset{compat=1.16}
+\allowdisplaybreaks"""
+_PLOT_STYLES = {
+    "points": "only marks, mark size=1.5pt",
+    "line": "thick, no marks",
+    "band": "draw=none, no marks, fill, fill opacity=0.15, area legend",
+    "bars": "draw=none, no marks, fill, fill opacity=0.7, area legend",
+    "rule": "dashed, no marks, black",
+}
+
+
+def solution_latex(title: str, solution: WorkedSolution, text: Passage | None = None) -> str:
+    writer = _LatexWriter()
+    blocks = [_PREAMBLE, r"\begin{document}", rf"\section*{{{writer.literal(title)}}}"]
+    if text:
+        blocks.append(writer.write(text))
+    for step in solution.steps:
+        blocks += (rf"\subsection*{{{writer.literal(step.title)}}}", writer.write(step.body))
+    for part in solution.parts:
+        blocks.append(rf"\subsection*{{Part {writer.literal(part.part)}}}")
+        if part.working:
+            blocks.append(writer.write(part.working))
+        blocks.append(rf"\textbf{{Answer.}} {writer.write(part.answer)}")
+    return "\n\n".join([*blocks, "\\end{document}\n"])
+
+
+class _LatexWriter(Writer):
+    def text(self, text: str) -> str:
+        return tex_escaped(text).replace("\n", r"\newline ")
+
+    def formula(self, formula: Formula, values: Values) -> str:
+        return rf"\({filled_tex(formula, values)}\)"
+
+    def display(self, formula: Formula, values: Values) -> str:
+        return rf"\[ {filled_tex(formula, values)} \]"
+
+    def styled(self, style: Style, content: str) -> str:
+        command = {"em": "emph", "strong": "textbf", "code": "texttt"}[style]
+        return rf"\{command}{{{content}}}"
+
+    def link(self, address: str, content: str) -> str:
+        return rf"{content} (\texttt{{{self.literal(address)}}})"
+
+    def paragraph(self, content: str) -> str:
+        return content
+
+    def verbatim(self, content: str) -> str:
+        return self.quotation(self.styled("code", content))
+
+    def listing(self, items: Sequence[str], start: int | None) -> str:
+        marks = (r"\textbullet" if start is None else f"{start + i}." for i in range(len(items)))
+        lines = (rf"\item[{mark}] {item}" for mark, item in zip(marks, items, strict=True))
+        return _environment("itemize", *lines)
+
+    def quotation(self, content: str) -> str:
+        return _environment("quote", content)
+
+    def table(self, table: Table) -> str:
+        sides = "".join("r" if numeric else "l" for numeric in table.numeric)
+        # The braces keep a cell that starts with [ or * from being read as part of the \\ above.
+        header, *rows = (rf"{{}}{' & '.join(row)} \\" for row in (table.header, *table.rows))
+        caption = rf"\multicolumn{{{len(sides)}}}{{c}}{{{table.caption}}} \\" * bool(table.caption)
+        head = (f"{{{sides}}}", caption, r"\toprule", header, r"\midrule \endhead")
+        return _environment("longtable", *head, *rows, r"\bottomrule")
+
+    def plots(self, plots: Sequence[Plot]) -> str:
+        return _environment("center", *map(self._picture, plots, shared_axes(plots)))
+
+    def _picture(self, plot: Plot, axes: tuple[Axis, Axis]) -> str:
+        # TeX's arithmetic is narrow, so data go in scaled to the unit square, with their own ticks.
+        options = ["xmin=0, xmax=1, ymin=0, ymax=1, width=11cm, height=7cm, axis lines*=left"]
+        for name, axis, label in zip("xy", axes, (plot.x_label, plot.y_label), strict=True):
+            ticks = ", ".join(f"{axis.position(value):.4f}" for value, _ in axis.ticks)
+            names = ", ".join(f"{{{self.literal(text)}}}" for _, text in axis.ticks)
+            options.append(f"{name}tick={{{ticks}}}, {name}ticklabels={{{names}}}")
+            options.append(f"{name}label={{{self.literal(label)}}}")
+        options.append(f"title={{{self.literal(plot.title)}}}, legend pos=outer north east")
+        layers = (self._layer(series, axes) for series in plot.series)
+        settings = ",\n  ".join(options)
+        return _environment("tikzpicture", _environment("axis", f"[{settings}]", *layers))
+
+    def _layer(self, series: Series, axes: tuple[Axis, Axis]) -> str:
+        x_axis, y_axis = axes
+        outline = _outline(series, y_axis)
+        points = " ".join(
+            f"({x_axis.position(x):.4f},{y_axis.position(y):.4f})" for x, y in outline
+        )
+        style = _PLOT_STYLES[series.style] + ("" if series.label else ", forget plot")
+        legend = rf" \addlegendentry{{{self.literal(series.label)}}}" if series.label else ""
+        return rf"\addplot+[{style}] coordinates {{{points}}};{legend}"
+
+
+def _outline(series: Series, y_axis: Axis) -> Iterator[tuple[float, float]]:
+    """The layer as one path. Bars and rules are joined along the foot of the plot."""
+    points = sorted(samples(series))
+    half = bar_width(series) / 2
+    for x, *ys in points:
+        if series.style == "bars":
+            yield from ((x - half, 0), (x - half, ys[0]), (x + half, ys[0]), (x + half, 0))
+        elif series.style == "rule":
+            yield from ((x, y_axis.low), (x, y_axis.high), (x, y_axis.low))
+        else:
+            yield x, ys[0]
+    if series.style == "band":
+        yield from ((x, upper) for x, _, upper in reversed(points))
+
+
+def _environment(name: str, *lines: str) -> str:
+    return "\n".join((rf"\begin{{{name}}}", *filter(None, lines), rf"\end{{{name}}}"))

@@ -1,0 +1,158 @@
+"""Boxes as MathML Core, which browsers set with no script and screen readers speak."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+
+from grader.exercise.boxes import (
+    NAMED_OPERATORS,
+    OPERATORS,
+    Box,
+    Form,
+    flattened,
+    is_tall,
+)
+
+_ACCENTS = {
+    "\u0302": "ˆ",
+    "\u0303": "˜",
+    "\u0304": "¯",
+    "\u0305": "‾",
+    "\u0307": "˙",
+    "\u0308": "¨",
+    "\u030c": "ˇ",
+    "\u20d7": "→",
+}
+_ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
+_THIN = '<mspace width="0.167em"/>'
+_LEAVES = {
+    Form.VARIABLE: "<mi>{}</mi>",
+    Form.NUMBER: "<mn>{}</mn>",
+    Form.TEXT: "<mtext>{}</mtext>",
+    Form.ORDINARY: '<mi mathvariant="normal">{}</mi>',
+    Form.FUNCTION: '<mi mathvariant="normal">{}</mi>',
+    Form.LIMIT: '<mo movablelimits="true" lspace="0" rspace="0">{}</mo>',
+    Form.LARGE: '<mo lspace="0" rspace="0">{}</mo>',
+    Form.SIGN: '<mo form="prefix" lspace="0" rspace="0">{}</mo>',
+    Form.BINARY: '<mo form="infix">{}</mo>',
+    Form.RELATION: '<mo form="infix" stretchy="false">{}</mo>',
+    Form.COMMA: "<mo>{}</mo>",
+    Form.OPEN: '<mo form="prefix" stretchy="false">{}</mo>',
+    Form.CLOSE: '<mo form="postfix" stretchy="false">{}</mo>',
+    Form.SPACE: '<mspace width="{}em"/>',
+}
+_BRACKETS = (Form.OPEN, Form.CLOSE, Form.FENCED, Form.SPACE)
+_RUN_LENGTH = 12  # items; inside brackets a line may break only after this many
+
+
+@lru_cache(maxsize=4096)
+def mathml(box: Box, display: bool = False) -> str:
+    """A `math` element. Its children are the runs between which a narrow page may break it."""
+    runs = _runs(flattened(box))
+    body = "".join(f"<mrow>{_items(run, display)}</mrow>" for run in runs)
+    return f'<math display="block">{body}</math>' if display else f"<math>{body}</math>"
+
+
+def _runs(items: Sequence[Box]) -> list[list[Box]]:
+    runs: list[list[Box]] = [[]]
+    depth = 0
+    for item in items:
+        form = item.nucleus.form
+        depth += (form is Form.OPEN) - (form is Form.CLOSE)
+        may_break = len(runs[-1]) > (_RUN_LENGTH if depth > 0 else 0)
+        if may_break and (form in (Form.RELATION, Form.BINARY) or runs[-1][-1].form is Form.COMMA):
+            runs.append([])
+        runs[-1].append(item)
+    return runs
+
+
+def _items(items: Sequence[Box], display: bool, *, tight: bool = False) -> str:
+    written = []
+    for before, item in zip((None, *items), items, strict=False):
+        if before and _needs_space(before.nucleus, item.nucleus):
+            written.append(_THIN)
+        if tight and item.form in (Form.BINARY, Form.RELATION):
+            written.append(f'<mo lspace="0" rspace="0">{escape(item.text)}</mo>')
+        else:
+            written.append(_element(item, display))
+    return "".join(written)
+
+
+def _needs_space(before: Box, after: Box) -> bool:
+    """TeX puts a thin space beside ln and Σ by itself, and MathML does not."""
+    if before.form in OPERATORS or after.form in OPERATORS:
+        return False
+    if after.form in NAMED_OPERATORS:
+        return before.form not in (Form.OPEN, Form.SPACE)
+    return before.form in NAMED_OPERATORS and after.form not in _BRACKETS
+
+
+def _script(box: Box) -> str:
+    return f"<mrow>{_items(flattened(box), False, tight=True)}</mrow>"
+
+
+@lru_cache(maxsize=8192)
+def _leaf(form: Form, text: str) -> str:
+    if form is Form.VARIABLE and len(text) > 1:
+        return f'<mi style="font-style:italic">{escape(text)}</mi>'
+    return _LEAVES[form].format(escape(text, quote=False).replace(" ", "\xa0"))
+
+
+def _element(box: Box, display: bool) -> str:
+    if box.form in _LEAVES:
+        return _leaf(box.form, box.text)
+    match box.form, box.children:
+        case Form.FRACTION, (top, bottom):
+            return f"<mfrac>{_element(top, False)}{_element(bottom, False)}</mfrac>"
+        case Form.BINOMIAL, (top, bottom):
+            pair = _element(top, False) + _element(bottom, False)
+            return f'<mrow><mo>(</mo><mfrac linethickness="0">{pair}</mfrac><mo>)</mo></mrow>'
+        case Form.ROOT, (body, degree) if degree.items:
+            return f"<mroot>{_element(body, display)}{_script(degree)}</mroot>"
+        case Form.ROOT, (body, _):
+            return f"<msqrt>{_element(body, display)}</msqrt>"
+        case Form.SCRIPTS | Form.STACK, _:
+            return _scripts(box, display)
+        case Form.ACCENT, (base,):
+            stretchy = "true" if len(base.items) > 1 else "false"
+            mark = f'<mo stretchy="{stretchy}">{_ACCENTS[box.text]}</mo>'
+            return f'<mover accent="true">{_element(base, display)}{mark}</mover>'
+        case Form.FENCED, (opening, body, closing) if is_tall(body):
+            inside = _element(body, display)
+            return f"<mrow>{_fence(opening, 'prefix')}{inside}{_fence(closing, 'postfix')}</mrow>"
+        case Form.ARRAY, _:
+            return _array(box, display)
+    return f"<mrow>{_items(flattened(box), display)}</mrow>"
+
+
+def _fence(bracket: Box, form: str) -> str:
+    return f'<mo form="{form}" stretchy="true">{bracket.text}</mo>' if bracket.text else ""
+
+
+def _scripts(box: Box, display: bool) -> str:
+    base, below, above = box.children
+    has_limits = base.form in (Form.LARGE, Form.LIMIT) and base.text not in "∫∬"
+    if box.form is Form.STACK or (display and has_limits):
+        tags = ("munder", "mover", "munderover")
+    else:
+        tags = ("msub", "msup", "msubsup")
+    scripts = [_script(script) for script in (below, above) if script.items]
+    if not scripts:
+        return _element(base, display)
+    tag = tags[2 if len(scripts) == 2 else not below.items]
+    return f"<{tag}>{_element(base, display)}{''.join(scripts)}</{tag}>"
+
+
+def _array(box: Box, display: bool) -> str:
+    is_working = box.text == "rl"
+    lines = []
+    for line in box.children:
+        cells = []
+        for column, cell in enumerate(line.children):
+            side = _ALIGNMENTS[box.text[column % len(box.text)]]
+            cells.append(
+                f'<mtd columnalign="{side}">{_element(cell, display and is_working)}</mtd>'
+            )
+        lines.append(f"<mtr>{''.join(cells)}</mtr>")
+    style = ' class="working" displaystyle="true" columnspacing="0"' if is_working else ""
+    return f"<mtable{style}>{''.join(lines)}</mtable>"

@@ -1,0 +1,64 @@
+"""Sheets, feedback, solutions and previews, each as one HTML file."""
+
+import json
+
+from markupsafe import Markup
+
+from grader.exercise.passage import Passage
+from grader.exercise.results import Outcome, WorkedSolution
+from grader.exercise.tex import read_tex
+from grader.marking.outcome import Mark
+from grader.marking.shape import Kind
+from grader.render.documents import Feedback, Paper, SolvedExercise
+from grader.render.frame import render_page
+from grader.render.mathml import mathml
+from grader.render.maths import printable
+
+TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
+# A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
+_TYPESET_LIMIT = 400
+_TYPESET_KINDS = (Kind.NUMBER, Kind.EXPRESSION, Kind.EQUATION, Kind.VECTOR)
+_OUTCOMES = {
+    Outcome.CORRECT: "Correct",
+    Outcome.FOLLOWS: "Follows from your earlier answer",
+    Outcome.INCORRECT: "Incorrect",
+    Outcome.INVALID: "Could not be read",
+    Outcome.BLANK: "Not answered",
+}
+
+
+def sheet_page(paper: Paper) -> str:
+    cover = paper.cover
+    # Pages opened from disk share one store, so the name must tell every sheet apart.
+    store = json.dumps(["grader", cover.course, cover.set_name, cover.student])
+    title = f"{cover.set_name}: {cover.owner}"
+    return render_page("sheet.html", title=title, cover=cover, paper=paper, store=store)
+
+
+def feedback_page(feedback: Feedback) -> str:
+    cover = feedback.cover
+    return render_page(
+        "feedback.html",
+        title=f"Feedback on {cover.set_name}: {cover.owner}",
+        cover=cover,
+        feedback=feedback,
+        outcomes=_OUTCOMES,
+        reading=_reading,
+        typed_limit=TYPED_LIMIT,
+    )
+
+
+def solution_page(title: str, solution: WorkedSolution, text: Passage | None = None) -> str:
+    return render_page("solution.html", title=title, solution=solution, text=text)
+
+
+def preview_page(solved: SolvedExercise, variant: str) -> str:
+    title = f"Preview of {solved.sheet.title}"
+    return render_page("preview.html", title=title, solved=solved, variant=variant)
+
+
+def _reading(mark: Mark, kind: Kind) -> str:
+    """How an answer was read: set as maths, unless it is words."""
+    if kind in _TYPESET_KINDS and mark.latex and len(mark.latex) <= _TYPESET_LIMIT:
+        return Markup(mathml(read_tex(printable(mark.latex))))
+    return mark.read_as or ""

@@ -1,0 +1,164 @@
+"""Plots as SVG, written directly: a class needs thousands, and a plotting library takes too long.
+
+Everything is a plain attribute, so a plot looks the same in a page, in a PDF and as a file.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from grader.exercise.passage import Plot, Series
+from grader.render.axes import Axis, bar_width, samples
+from grader.render.maths import printable
+
+WIDTH = 440
+_PLOT_HEIGHT = 230
+_FONT_SIZE = 14
+_CHARACTER = 0.56 * _FONT_SIZE  # a generous mean width
+_LINE = 20
+_INK, _GRID, _FRAME = "#22252a", "#e6e4df", "#6b6f76"
+# Told apart with any colour vision, and by their dashes in grey print.
+_COLOURS = ("#1f5a96", "#b8481c", "#2b7a5b", "#7a4d9c", "#8a6a12")
+_DASHES = ("none", "7 4", "2 3", "9 3 2 3")
+_FONTS = "Libertinus Serif, Charter, Sitka Text, Cambria, Georgia, serif"
+
+
+@dataclass(frozen=True, slots=True)
+class _Frame:
+    x_axis: Axis
+    y_axis: Axis
+    left: float
+    top: float
+    right: float = WIDTH - 14
+
+    @property
+    def bottom(self) -> float:
+        return self.top + _PLOT_HEIGHT
+
+    def x(self, value: float) -> float:
+        return self.left + self.x_axis.position(value) * (self.right - self.left)
+
+    def y(self, value: float) -> float:
+        return self.top + (1 - self.y_axis.position(value)) * _PLOT_HEIGHT
+
+    def path(self, points: Iterable[Sequence[float]]) -> str:
+        return " ".join([f"{self.x(point[0]):.1f},{self.y(point[1]):.1f}" for point in points])
+
+
+def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
+    widest = max((len(label) for _, label in axes[1].ticks), default=1)
+    frame = _Frame(*axes, left=34 + widest * _CHARACTER, top=30 if plot.title else 10)
+    layers = list(zip(plot.series, _paints(plot.series), strict=True))
+    body = list(_y_axis(frame, plot.y_label))
+    # Areas go underneath, and points on top.
+    for series, paint in sorted(layers, key=lambda layer: _DEPTHS.index(layer[0].style)):
+        body.append(_layer(frame, series, paint))
+    x_axis, height = _x_axis(frame, plot.x_label)
+    legend, height = _legend(layers, frame.left, height)
+    if plot.title:
+        body.append(_text((frame.left + frame.right) / 2, 18, plot.title, 'font-weight="bold"'))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" '
+        f'width="{WIDTH}" height="{height:.0f}" role="img" '
+        f'aria-label="{escape(printable(plot.description))}" font-family="{_FONTS}" '
+        f'font-size="{_FONT_SIZE}" text-anchor="middle" fill="{_INK}">'
+        f'<rect width="100%" height="100%" fill="#fff"/>{"".join(body)}{x_axis}{legend}</svg>'
+    )
+
+
+_DEPTHS = ("band", "bars", "rule", "line", "points")
+
+
+def _paints(layers: Sequence[Series]) -> Iterator[str]:
+    """Each layer's attributes. Curves and bands contrast with the data that they are fitted to."""
+    first_curve = int(any(series.style in ("points", "bars") for series in layers))
+    seen = dict.fromkeys(_DEPTHS, 0)
+    for series in layers:
+        number = seen[series.style]
+        seen[series.style] += 1
+        shift = first_curve if series.style in ("line", "band") else 0
+        colour = _COLOURS[(number + shift) % len(_COLOURS)]
+        dash = _DASHES[(number + (series.style == "rule")) % len(_DASHES)]
+        yield {
+            "points": f'fill="{colour}" fill-opacity="0.85"',
+            "bars": f'fill="{colour}" fill-opacity="0.8"',
+            "band": f'fill="{colour}" fill-opacity="0.16"',
+            "line": f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"',
+            "rule": f'stroke="{_INK}" stroke-width="1.2" stroke-dasharray="{dash}"',
+        }[series.style]
+
+
+def _layer(frame: _Frame, series: Series, paint: str) -> str:
+    points = list(samples(series))
+    match series.style:
+        case "points":
+            radius = 3.4 if len(points) <= 200 else 1.6
+            shapes = "".join(
+                [
+                    f'<circle cx="{frame.x(x):.1f}" cy="{frame.y(y):.1f}" r="{radius}"/>'
+                    for x, y in points
+                ]
+            )
+        case "line":
+            shapes = f'<polyline points="{frame.path(sorted(points))}"/>'
+        case "band":
+            outline = sorted(points) + [(x, upper) for x, _, upper in sorted(points, reverse=True)]
+            shapes = f'<polygon points="{frame.path(outline)}"/>'
+        case "bars":
+            half = bar_width(series) / 2
+            bars = (((x - half, 0), (x - half, y), (x + half, y), (x + half, 0)) for x, y in points)
+            shapes = "".join(f'<polygon points="{frame.path(bar)}"/>' for bar in bars)
+        case "rule":
+            lines = (f"M{frame.x(point[0]):.1f} {frame.top}V{frame.bottom}" for point in points)
+            shapes = f'<path d="{"".join(lines)}"/>'
+    return f"<g {paint}>{shapes}</g>"
+
+
+def _y_axis(frame: _Frame, label: str) -> Iterator[str]:
+    ticks = [(frame.y(value), text) for value, text in frame.y_axis.ticks]
+    lines = "".join(f"M{frame.left:.0f} {y:.1f}H{frame.right}" for y, _ in ticks)
+    yield f'<path d="{lines}" stroke="{_GRID}"/>'
+    yield from (_text(frame.left - 7, y + 4.5, text, 'text-anchor="end"') for y, text in ticks)
+    yield _text(-(frame.top + frame.bottom) / 2, 15, label, 'transform="rotate(-90)"')
+
+
+def _x_axis(frame: _Frame, label: str) -> tuple[str, float]:
+    """The axis, and how far down it reaches."""
+    ticks = [(frame.x(value), text) for value, text in frame.x_axis.ticks]
+    marks = "".join(f"M{x:.1f} {frame.bottom}v5" for x, _ in ticks)
+    corner = f"M{frame.left:.0f} {frame.top}V{frame.bottom}H{frame.right}"
+    parts = [f'<path d="{corner}{marks}" fill="none" stroke="{_FRAME}"/>']
+    longest = max((len(text) for _, text in ticks), default=0) * _CHARACTER
+    y = frame.bottom + _LINE
+    if longest * len(ticks) <= frame.right - frame.left:
+        parts += (_text(x, y, text) for x, text in ticks)
+    else:
+        turned = 'text-anchor="end" transform="rotate(-90)"'
+        parts += (_text(-frame.bottom - 8, x + 4.5, text, turned) for x, text in ticks)
+        y = frame.bottom + longest + 8
+    parts.append(_text((frame.left + frame.right) / 2, y + _LINE + 1, label))
+    return "".join(parts), y + (_LINE + 10 if label else 8)
+
+
+def _legend(layers: Sequence[tuple[Series, str]], left: float, top: float) -> tuple[str, float]:
+    """The key to the labelled layers, and how far down it reaches."""
+    parts: list[str] = []
+    x, y = left, top + _LINE / 2
+    for series, paint in layers:
+        if not series.label:
+            continue
+        width = 40 + len(series.label) * _CHARACTER * 0.9
+        if x > left and x + width > WIDTH:
+            x, y = left, y + _LINE
+        swatch = {
+            "points": f'<circle cx="{x + 14:.0f}" cy="{y:.0f}" r="3.4" {paint}/>',
+            "line": f'<path d="M{x:.0f} {y:.0f}h22" {paint}/>',
+            "rule": f'<path d="M{x:.0f} {y:.0f}h22" {paint}/>',
+        }.get(series.style, f'<path d="M{x:.0f} {y - 6:.0f}h22v12h-22z" {paint}/>')
+        parts += (swatch, _text(x + 27, y + 4.5, series.label, 'text-anchor="start"'))
+        x += width
+    return "".join(parts), y + _LINE / 2 + 2 if parts else top
+
+
+def _text(x: float, y: float, text: str, attributes: str = "") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{escape(printable(text))}</text>'

@@ -1,0 +1,149 @@
+"""Passages and worked solutions as plain text, for the terminal and for answers.txt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import zip_longest
+from typing import Self
+
+from grader.exercise.markup import Formula, Style
+from grader.exercise.passage import Passage, Plot, literal
+from grader.exercise.results import WorkedSolution
+from grader.exercise.sheet import Sheet
+from grader.render.axes import Axis, shared_axes
+from grader.render.maths import filled_box, printable
+from grader.render.text_maths import maths_text
+from grader.render.text_plot import marked_layers, plot_lines
+from grader.render.writer import Table, Values, Writer
+
+WIDTH = 76  # leaves room for a comment mark or an indent at 80 columns
+_NARROWEST = 28
+_INDENT = "    "
+_TIE = "\ue004"  # a space at which a line does not break
+_LAYER_NAMES = {"points": "data", "line": "line", "band": "band", "rule": "marked value"}
+
+
+def plain_text(passage: Passage, width: int = WIDTH) -> str:
+    """The passage with Unicode maths, in lines of at most `width` characters."""
+    if not passage.values:
+        return _shared_text(passage.source, width)
+    return _TextWriter(width).write(passage).replace(_TIE, " ")
+
+
+@lru_cache(maxsize=2048)
+def _shared_text(source: str, width: int) -> str:
+    return _TextWriter(width).write(Passage(source)).replace(_TIE, " ")
+
+
+def solution_text(solution: WorkedSolution, sheet: Sheet | None = None, width: int = WIDTH) -> str:
+    """The steps, then each part's prompt, working and answer."""
+    sections = [(step.title, [step.body]) for step in solution.steps]
+    prompts = {part.id: part.prompt for part in sheet.parts} if sheet else {}
+    for part in solution.parts:
+        answer = Passage(f"Answer: {part.answer.source}", part.answer.values)
+        passages = (prompts.get(part.part), part.working, answer)
+        sections.append((f"Part {part.part}", [passage for passage in passages if passage]))
+    blocks = []
+    for title, body in sections:
+        heading = plain_text(literal(title), width)
+        blocks.append(f"{heading}\n{'─' * min(width, len(heading))}")
+        blocks[-1] += "\n" + "\n\n".join(plain_text(passage, width) for passage in body)
+    return "\n\n".join(blocks)
+
+
+class _TextWriter(Writer):
+    def __init__(self, width: int) -> None:
+        self.width = max(width, _NARROWEST)
+
+    def indented(self) -> Self:
+        return type(self)(self.width - len(_INDENT))
+
+    def text(self, text: str) -> str:
+        return text.replace("\t", " ")
+
+    def formula(self, formula: Formula, values: Values) -> str:
+        text = printable(maths_text(filled_box(formula, values)))
+        return text.replace(" ", _TIE) if len(text) <= self.width // 2 else text
+
+    def display(self, formula: Formula, values: Values) -> str:
+        lines = printable(maths_text(filled_box(formula, values))).splitlines()
+        room = self.width - len(_INDENT)
+        return "\n".join(_INDENT + piece for line in lines for piece in _broken(line, room))
+
+    def styled(self, style: Style, content: str) -> str:
+        return content.replace(" ", _TIE) if style == "code" and len(content) < 30 else content
+
+    def link(self, address: str, content: str) -> str:
+        return content if address in content else f"{content} ({address})"
+
+    def paragraph(self, content: str) -> str:
+        return "\n".join(_wrapped(content, self.width))
+
+    def verbatim(self, content: str) -> str:
+        return _indent("\n".join(_wrapped(content, self.width - len(_INDENT))), _INDENT)
+
+    def listing(self, items: Sequence[str], start: int | None) -> str:
+        marks = ["•" if start is None else f"{start + i}." for i in range(len(items))]
+        return "\n".join(map(_indent, items, (f"{mark:>3} " for mark in marks)))
+
+    def quotation(self, content: str) -> str:
+        return _indent(content, _INDENT)
+
+    def table(self, table: Table) -> str:
+        columns = zip(table.header, *table.rows, strict=True)
+        widths = [max(map(len, column)) for column in columns]
+        caption = _wrapped(table.caption, self.width) if table.caption else []
+        if sum(widths) + 2 * len(widths) - 2 > self.width:
+            return "\n".join([*caption, *self._row_by_row(table)])
+        cells = zip(widths, table.numeric, strict=True)
+        line = "  ".join(f"{{:{'>' if numeric else '<'}{width}}}" for width, numeric in cells)
+        head = [line.format(*table.header), "  ".join("─" * width for width in widths)]
+        runs = [head + [line.format(*row) for row in run] for run in table.runs(self.width)]
+        lines = ("      ".join(pieces).rstrip() for pieces in zip_longest(*runs, fillvalue=""))
+        return "\n".join([*caption, *lines])
+
+    def _row_by_row(self, table: Table) -> Iterator[str]:
+        """A table too wide for columns, with each cell named."""
+        for row in table.rows:
+            cells = zip(table.header, row, strict=True)
+            named = "; ".join(f"{name}:{_TIE}{cell}" if name else cell for name, cell in cells)
+            yield _indent(self.indented().paragraph(named), "  • ")
+
+    def plots(self, plots: Sequence[Plot]) -> str:
+        return "\n\n".join(map(self._plot, plots, shared_axes(plots)))
+
+    def _plot(self, plot: Plot, axes: tuple[Axis, Axis]) -> str:
+        layers = reversed(list(marked_layers(plot)))
+        key = [f"{mark}{_TIE}{s.label or _LAYER_NAMES[s.style]}" for s, mark in layers]
+        against = " against ".join(filter(None, (plot.y_label, plot.x_label)))
+        heading = ": ".join(filter(None, (plot.title, against)))
+        lines = _wrapped(heading, self.width) + plot_lines(plot, axes, self.width)
+        lines += _wrapped("   ".join(key) if len(key) > 1 else "", self.width)
+        lines += _wrapped(plot.description, self.width)
+        return printable("\n".join(filter(None, lines)))
+
+
+@cache
+def _line_pattern(width: int) -> re.Pattern[str]:
+    # Ten times as quick as textwrap, which matters once a student and paragraph.
+    return re.compile(rf"(.{{0,{width - 1}}}[^ ](?= |$)|.{{1,{width}}}) *")
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    pattern = _line_pattern(width)
+    return [piece for line in text.split("\n") for piece in pattern.findall(line) or [""]]
+
+
+def _broken(formula: str, width: int) -> Iterator[str]:
+    """A long formula in lines that start with a relation, or else with + or −, where they can."""
+    while len(formula) > width:
+        breaks = (formula.rfind(at, 12, width + 2) for at in (" = ", " ≈ ", " + ", " − ", " "))
+        cut = next((at for at in breaks if 0 < at <= width), width)
+        yield formula[:cut].rstrip()
+        formula = "  " + formula[cut:].lstrip()
+    yield formula.rstrip()
+
+
+def _indent(text: str, first: str) -> str:
+    head, *rest = text.split("\n")
+    return "\n".join([first + head, *(line and " " * len(first) + line for line in rest)])

@@ -1,0 +1,76 @@
+"""Boxes as Typst maths. No character of anyone's text is ever written where Typst would run it."""
+
+from functools import lru_cache
+
+from grader.exercise.boxes import Box, Form, flattened, is_tall
+
+_STRING_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_CLASSES = {Form.SIGN: "unary", Form.OPEN: "opening", Form.CLOSE: "closing"}
+
+
+def typst_string(text: str) -> str:
+    return f'"{text.translate(_STRING_ESCAPES)}"'
+
+
+@lru_cache(maxsize=4096)
+def typst_maths(box: Box) -> str:
+    match box.form, box.children:
+        case Form.FRACTION | Form.BINOMIAL, parts:
+            name = "frac" if box.form is Form.FRACTION else "binom"
+            return f"{name}({', '.join(map(typst_maths, parts))})"
+        case Form.ROOT, (body, degree):
+            return f"root({typst_maths(degree) if degree.items else '#none'}, {typst_maths(body)})"
+        case Form.SCRIPTS | Form.STACK, (base, below, above):
+            nucleus = (
+                f"limits({typst_maths(base)})" if box.form is Form.STACK else typst_maths(base)
+            )
+            scripts = (
+                f", {at}: {typst_maths(s)}" for at, s in (("b", below), ("t", above)) if s.items
+            )
+            return f"attach({nucleus}{''.join(scripts)})"
+        case Form.ACCENT, (base,):
+            return f"accent({typst_maths(base)}, #{typst_string(box.text)})"
+        case Form.FENCED, (opening, body, closing) if is_tall(body):
+            return (
+                f"lr({_characters(opening.text)} {typst_maths(body)} {_characters(closing.text)})"
+            )
+        case Form.ARRAY, _:
+            return _array(box)
+        case Form.ROW | Form.FENCED, _:
+            return " ".join(map(typst_maths, flattened(box))) or '""'
+    return _leaf(box)
+
+
+def _leaf(box: Box) -> str:
+    string = typst_string(box.text)
+    match box.form:
+        case Form.SPACE:
+            return f"#h({box.text}em)"
+        case Form.FUNCTION | Form.LIMIT:
+            return f"op({string}, limits: #{'true' if box.form is Form.LIMIT else 'false'})"
+        case Form.NUMBER if "," not in box.text and box.text.isascii():
+            return box.text
+        case Form.VARIABLE if len(box.text) != 1:
+            return f"italic({string})"
+        case Form.TEXT | Form.NUMBER:
+            # Without a class, Typst pads text with spaces.
+            return f'class("normal", #text({string}))'
+        case Form.ORDINARY:
+            return f'class("normal", upright({_characters(box.text) or string}))'
+        case Form.SIGN | Form.OPEN | Form.CLOSE if box.text in ("|", "‖", "−", "+", "±"):
+            return f'class("{_CLASSES[box.form]}", {_characters(box.text)})'
+    return f"op({string})" if len(box.text) > 1 else _characters(box.text) or string
+
+
+def _characters(text: str) -> str:
+    return " ".join(f"\\u{{{ord(character):x}}}" for character in text)
+
+
+def _array(box: Box) -> str:
+    lines = [list(map(typst_maths, line.children)) for line in box.children]
+    if box.text == "rl":
+        return " \\ ".join(map(" & ".join, lines))
+    side = "left" if box.text == "l" else "center"
+    return (
+        f"mat(delim: #none, align: #{side}, column-gap: #1em, {'; '.join(map(', '.join, lines))})"
+    )
