@@ -1,0 +1,28 @@
+import click
+
+
+@click.command()
+@click.argument("set_names", metavar="[SET]...", nargs=-1)
+@click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
+def command(set_names: tuple[str, ...], as_json: bool) -> None:
+    """Fetch the answers from the students' repositories.
+
+    Every version is kept in received/. With no SET, every issued set is collected.
+    """
+    from grader.cli.outcome_report import print_outcomes, print_wait
+    from grader.course.settings import load_course
+    from grader.errors import GraderError
+    from grader.platforms.actions import refuse_public_repository
+    from grader.platforms.collecting import collect, issued_sets
+    from grader.platforms.outcomes import State
+    from grader.platforms.remotes import find_remotes
+
+    refuse_public_repository()
+    course = load_course()
+    # The scheduled workflow names no set, and a course without git is no fault of its.
+    sets = issued_sets(course, set_names) if set_names or find_remotes(course) else []
+    outcomes = collect(course, sets, print_wait) if sets else {}
+    print_outcomes(outcomes, as_json)
+    states = {outcome.state for found in outcomes.values() for outcome in found}
+    if states and states <= {State.FAILED, State.NO_REPOSITORY}:
+        raise GraderError("No repository could be read, so nothing was collected.")

@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import click
+
+from grader.cli.delivery_options import check_one_route, delivery_options
+
+
+@click.command()
+@click.argument("set_name", metavar="SET")
+@click.option(
+    "--create", is_flag=True, help="First create the repositories and invite the students."
+)
+@delivery_options
+def command(
+    set_name: str,
+    create: bool,
+    moodle_zip: Path | None,
+    worksheet: Path | None,
+    mail_merge: Path | None,
+    as_json: bool,
+) -> None:
+    """Send each student their handout.
+
+    Their answers are never overwritten, so it is safe to run again.
+    """
+    from grader.cli.outcome_report import print_outcomes, print_wait
+    from grader.course.settings import load_course
+    from grader.platforms.accounts import create_repositories
+    from grader.platforms.outcomes import Outcome, State
+    from grader.platforms.parcels import handout_parcels
+    from grader.platforms.sending import push_handouts
+    from grader.platforms.without_git import write_mail_merge, write_moodle_zip
+
+    check_one_route(moodle_zip, worksheet, mail_merge, create)
+    course = load_course()
+    problem_set = course.problem_set(set_name)
+    parcels = handout_parcels(course, problem_set)
+    report = {"invitations": list(create_repositories(course, print_wait))} if create else {}
+    with problem_set.locked():
+        if moodle_zip:
+            sent = write_moodle_zip(
+                parcels, course.roster, worksheet or course.roster_path, moodle_zip
+            )
+        elif mail_merge:
+            sent = write_mail_merge(parcels, mail_merge)
+        else:
+            sent = list(push_handouts(course, problem_set, parcels, print_wait))
+    note = (f"Run `grader issue {set_name}`, then publish again.",)
+    sent += [Outcome(s.id, State.NOT_ISSUED, note) for s in course.roster if s not in parcels]
+    report[set_name] = sent
+    print_outcomes(report, as_json)
+    if any(outcome.state is State.FAILED for found in report.values() for outcome in found):
+        raise SystemExit(1)

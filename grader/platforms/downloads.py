@@ -1,0 +1,103 @@
+"""Submissions as they are downloaded: a folder or a zip, from Canvas, Moodle or anywhere."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from html.parser import HTMLParser
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory, mkdtemp
+
+from grader.course.folders import Delivery, Identify, IncomingFile, match_files, read_folder
+from grader.course.received import NOT_A_FILE, TOO_LARGE
+from grader.course.roster import Roster
+from grader.errors import GraderError, Place
+from grader.files import MEGABYTE, read_text
+from grader.handout.answers import ANSWERS_FILE, ANSWERS_LIMIT
+from grader.platforms.archives import is_link, member_name, open_zip, read_member
+from grader.platforms.participants import Participants
+
+UNPACKED_LIMIT = 1_000 * MEGABYTE
+
+_TEXT_ENTRY = re.compile(r".*(_\d+_text|onlinetext)\.html")
+_BLOCKS = {"br", "div", "li", "p", "pre", "tr"}
+_NOT_TYPED = {"h1", "script", "style", "title"}  # Canvas heads the entry with the student's name
+
+
+@contextmanager
+def open_submissions(path: Path, roster: Roster) -> Iterator[Delivery]:
+    identify = Participants(roster).identify
+    with TemporaryDirectory(prefix="grader-") as name:
+        scratch = Path(name)
+        if path.is_dir():
+            delivery = read_folder(path, roster, identify)
+        else:
+            delivery = _unpack(path, scratch, roster, identify)
+        for files in delivery.files.values():
+            files[:] = [_as_text(file, scratch) for file in files]
+        yield delivery
+
+
+def _unpack(path: Path, scratch: Path, roster: Roster, identify: Identify) -> Delivery:
+    """Only students' files are unpacked, and under numbers, so no name in the zip is a path."""
+    with open_zip(path) as archive:
+        listed = (member for member in archive.infolist() if not member_name(member).endswith("/"))
+        members = {scratch / str(number): member for number, member in enumerate(listed)}
+        names = ((PurePosixPath(member_name(member)), place) for place, member in members.items())
+        delivery = match_files(names, roster, identify)
+        sizes = (members[file.path].file_size for own in delivery.files.values() for file in own)
+        if sum(size for size in sizes if size <= ANSWERS_LIMIT) > UNPACKED_LIMIT:
+            cause = f"This zip unpacks to more than the limit of {UNPACKED_LIMIT // MEGABYTE:,} MB."
+            raise GraderError(cause, "Check that it is the right download.", Place(str(path)))
+        for files in delivery.files.values():
+            files[:] = [_unpack_file(archive, members[file.path], file) for file in files]
+    return delivery
+
+
+def _unpack_file(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, file: IncomingFile
+) -> IncomingFile:
+    if is_link(member):
+        return replace(file, problem=NOT_A_FILE)
+    if member.file_size > ANSWERS_LIMIT:
+        return replace(file, problem=TOO_LARGE)
+    file.path.write_bytes(read_member(archive, member))
+    return file
+
+
+def _as_text(file: IncomingFile, scratch: Path) -> IncomingFile:
+    """Answers pasted into a platform's text box come as a page."""
+    if file.problem or not _TEXT_ENTRY.fullmatch(file.source):
+        return file
+    if file.path.is_symlink() or not file.path.is_file():
+        return replace(file, problem=NOT_A_FILE)
+    page = _Page()
+    try:
+        page.feed(read_text(file.path, ANSWERS_LIMIT))
+    except GraderError as error:
+        return replace(file, problem=error.cause)
+    page.close()
+    path = Path(mkdtemp(dir=scratch)) / ANSWERS_FILE
+    path.write_text("".join(page.pieces), encoding="utf-8")
+    return replace(file, path=path)
+
+
+class _Page(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._typed = True
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._typed = tag not in _NOT_TYPED
+        # Without its mark, a raised 2 would turn 10² into 102.
+        self.pieces.append("\n" if tag in _BLOCKS else {"sup": "^(", "sub": "_"}.get(tag, ""))
+
+    def handle_endtag(self, tag: str) -> None:
+        self._typed = True
+        self.pieces.append("\n" if tag in _BLOCKS else ")" if tag == "sup" else "")
+
+    def handle_data(self, data: str) -> None:
+        if self._typed:
+            self.pieces.append(data.replace("\xa0", " "))

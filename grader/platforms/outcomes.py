@@ -1,0 +1,32 @@
+"""What a command that goes round the class has to say about each student."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class State(StrEnum):
+    SENT = "sent"
+    WRITTEN = "written"
+    RECEIVED = "received"
+    SUBMITTED = "submitted"
+    UNCHANGED = "unchanged"
+    NOT_SUBMITTED = "not submitted"
+    NOT_ACCEPTED = "not accepted"
+    NOT_INVITED = "not invited"
+    NO_ACCOUNT = "no account"
+    NO_REPOSITORY = "no repository"
+    NOT_ISSUED = "not issued"
+    EXCUSED = "excused"
+    INVITED = "invited"
+    ACCEPTED = "accepted"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    student: str
+    state: State
+    notes: tuple[str, ...] = ()
+
+
+DELIVERED = (State.SENT, State.WRITTEN, State.UNCHANGED)

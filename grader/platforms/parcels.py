@@ -1,0 +1,52 @@
+"""What goes to each student: their handout, or their feedback."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.course.marks import MarksFile, Status, show_marks
+from grader.course.records import is_issued
+from grader.course.roster import Student
+from grader.course.settings import Course, ProblemSet
+from grader.errors import GraderError
+from grader.files import read_bytes
+from grader.handout.answers import ANSWERS_FILE
+from grader.handout.record import HANDOUT_FILE
+
+# By name, so that nothing else left in a handout's folder can go out.
+_HANDOUT_FILES = ("sheet.html", ANSWERS_FILE, HANDOUT_FILE)
+
+
+@dataclass(frozen=True, slots=True)
+class Parcel:
+    files: Mapping[str, Path]  # by the name that the student sees
+    fields: Mapping[str, str] = field(default_factory=dict)  # for a mail merge
+
+    def read(self, prefix: str) -> dict[str, bytes]:
+        return {prefix + name: read_bytes(path) for name, path in self.files.items()}
+
+
+def handout_parcels(course: Course, problem_set: ProblemSet) -> dict[Student, Parcel]:
+    parcels = {
+        student: Parcel({name: problem_set.handout(student) / name for name in _HANDOUT_FILES})
+        for student in course.roster
+        if is_issued(problem_set, student)
+    }
+    paths = [path for parcel in parcels.values() for path in parcel.files.values()]
+    if not paths or not all(path.is_file() for path in paths):
+        fix = f"Run `grader issue {problem_set.name}`. Data that were already issued do not change."
+        raise GraderError(f"The handouts of {problem_set.name} are not all here.", fix)
+    return parcels
+
+
+def feedback_parcels(
+    course: Course, problem_set: ProblemSet, marks: MarksFile
+) -> dict[Student, Parcel]:
+    return {
+        student: Parcel(
+            {"feedback.html": problem_set.feedback_page(student)},
+            {"score": show_marks(row.score), "max": show_marks(row.max)},
+        )
+        for row in marks
+        if row.status is not Status.NOT_ISSUED and (student := course.roster.find(row.student))
+    }

@@ -1,0 +1,110 @@
+"""Which student Canvas or Moodle means, by the name that it gives to a file."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from grader.course.roster import Roster, Student, fold
+
+_MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_.*)?")
+# It matches wherever the user's number could start, since a name may hold digits and underscores.
+_CANVAS = re.compile(r"(?<!_LATE)(?=(_LATE)?_(\d+)_(?:\d+_.|(?:text|link)\.html$))")
+_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_(LATE_)?\w{5}_(LATE_)?(\d+_.+|text\.html)")
+_RENAME = "Rename it to the student's id."
+
+
+class Participants:
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[Student]]:
+        return self._index(lambda student: _orderings(student.name))
+
+    @cached_property
+    def _by_email(self) -> dict[str, set[Student]]:
+        return self._index(lambda student: [fold(student.email)])
+
+    @cached_property
+    def _by_canvas_id(self) -> dict[str, set[Student]]:
+        return self._index(lambda student: [student.canvas_id or student.id])
+
+    @cached_property
+    def _by_moodle_id(self) -> dict[str, set[Student]]:
+        return self._index(lambda student: [student.moodle_id])
+
+    def _index(self, keys: Callable[[Student], Iterable[str]]) -> dict[str, set[Student]]:
+        index = defaultdict(set)
+        for student in self.roster:
+            for key in filter(None, keys(student)):
+                index[key].add(student)
+        return index
+
+    def named(self, name: str) -> set[Student]:
+        return self._by_name.get("".join(_words(name)), set())
+
+    def in_worksheet(self, row: Student) -> set[Student]:
+        """A name is enough only where no email address says that it is someone else."""
+        if student := self.roster.find(row.id):
+            return {student}
+        unopposed = {other for other in self.named(row.name) if not (other.email and row.email)}
+        return self._by_email.get(fold(row.email), unopposed)
+
+    def identify(self, path: PurePosixPath) -> tuple[Student, bool] | str | None:
+        """The student and whether the file was late; or why it is nobody's; or None if the
+        name is in neither platform's form."""
+        for part in path.parts:
+            if self.roster.find(part):
+                return None
+            if moodle := _MOODLE.fullmatch(part):
+                return _only(self._in_moodle(moodle[1], moodle[2]), late=False)
+        if _CANVAS_ANONYMOUS.fullmatch(path.name):
+            return "is anonymous. Download the submissions with anonymous grading turned off."
+        if splits := list(_CANVAS.finditer(path.name)):
+            return _only(self._in_canvas(splits), late=any(split[1] for split in splits[:2]))
+        return None
+
+    def _in_moodle(self, name: str, number: str) -> set[Student]:
+        # The number differs from one assignment to the next, so the roster's may be another's.
+        numbered, named = self._by_moodle_id.get(number, set()), self.named(name)
+        return numbered if name.startswith("Participant") else (numbered & named or named)
+
+    def _in_canvas(self, splits: list[re.Match[str]]) -> set[Student]:
+        names = [split.string[: split.start()] for split in splits]
+        numbered = [self._by_canvas_id.get(split[2], set()) for split in splits]
+        for name, students in zip(names, numbered, strict=True):
+            if agreed := students & self.named(name):
+                return agreed
+        # Later numbers may be from the name that the student gave the file.
+        if certain := {student for student in numbered[0] if student.canvas_id}:
+            return certain
+        named = {student for name in names for student in self.named(name) if not student.canvas_id}
+        return named | {student for student in numbered[0] if _could_be(student, names[0])}
+
+
+def _only(students: set[Student], late: bool) -> tuple[Student, bool] | str:
+    if len(students) == 1:
+        return next(iter(students)), late
+    ids = " or ".join(sorted(student.id for student in students)[:5])
+    return f"could be from {ids}. {_RENAME}" if ids else f"matches no student. {_RENAME}"
+
+
+def _could_be(student: Student, name: str) -> bool:
+    """Whether an id that equals Canvas's number is more than chance."""
+    squashed = "".join(_words(name))
+    words = _words(student.name)
+    return not words or squashed.startswith((words[0], words[-1]))
+
+
+def _words(name: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def _orderings(name: str) -> set[str]:
+    """The name run together, starting from each word: platforms put the surname first or last."""
+    words = _words(name)
+    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
