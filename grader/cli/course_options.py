@@ -1,0 +1,69 @@
+"""What the commands that work on a set have in common."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.platforms.workflow_log import inert
+
+if TYPE_CHECKING:
+    from grader.course.settings import Course, ProblemSet
+    from grader.course.workers import Workers
+
+_NAMES_SHOWN = 20
+
+set_argument = click.argument("set_name", metavar="SET")
+json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(1, 61),  # Windows can wait on no more processes
+    metavar="N",
+    help="Use N processes. By default a large class uses every core.",
+)
+allow_lower_option = click.option(
+    "--allow-lower", is_flag=True, help="Let marks fall below those already returned."
+)
+
+
+def open_set(set_name: str) -> tuple[Course, ProblemSet]:
+    from grader.course.settings import load_course
+    from grader.platforms.actions import refuse_public_repository
+
+    refuse_public_repository()
+    course = load_course()
+    return course, course.problem_set(set_name)
+
+
+@contextmanager
+def workers(jobs: int | None, label: str) -> Iterator[Workers]:
+    """Workers that show a progress bar, if there is a terminal to show it on."""
+    from grader.course.workers import Workers
+
+    if not sys.stderr.isatty():
+        yield Workers(jobs)
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(label, total=None)
+        yield Workers(jobs, lambda done, total: bar.update(task, completed=done, total=total))
+
+
+def say(text: str) -> None:
+    """Print text that may hold what a student wrote."""
+    click.echo(inert(text))
+
+
+def few(names: Sequence[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,60 @@
+from itertools import count
+from pathlib import Path
+
+import click
+
+from grader.cli.course_options import counted, say, workers
+
+
+@click.command()
+@click.argument(
+    "folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path)
+)
+@click.option(
+    "--students",
+    type=click.IntRange(12, 100_000),
+    default=400,
+    show_default=True,
+    metavar="N",
+    help="The size of the class.",
+)
+def command(folder: Path | None, students: int) -> None:
+    """Run a sample course from issue to report, in a new folder."""
+    from grader.course.demo import DEMO_SET, Demo
+    from grader.course.marks import GRADES_FILE, read_marks, show_marks
+
+    folder = folder or _unused_folder()
+    say(f"Making a course of {counted(students, 'simulated student')} in {folder}.")
+    demo = Demo.start(folder, students)
+    problem_set = demo.problem_set
+    say(f"Issuing {', '.join(problem_set.exercises)}: deriving the answers, drawing the data.")
+    with workers(None, "Issuing") as pool:
+        demo.issue(pool)
+    with workers(None, "Grading the keys") as pool:
+        say(f"Handing in the keys: {demo.grade_keys(pool)} of {students} get full marks.")
+    with workers(None, "Grading") as pool:
+        results = demo.grade_class(pool)
+    say(f"Handing in the students' own work: the mean is {show_marks(results.mean)}.\n")
+
+    marks = read_marks(problem_set)
+    say(f"  {'student':10}{'score':>6} {'max':>4}  who")
+    for student, habit in demo.examples():
+        if row := marks.get(student.id):
+            say(f"  {row.student:10}{show_marks(row.score):>6} {show_marks(row.max):>4}  {habit}")
+    mistaken, _ = demo.examples()[1]
+    say("\nWhere to look next:")
+    for label, path in (
+        ("a sheet", problem_set.handout(mistaken) / "sheet.html"),
+        ("its feedback", problem_set.feedback_page(mistaken)),
+        ("the grades", problem_set.results / GRADES_FILE),
+        ("the report", demo.report()),
+        ("an exercise", folder / "exercises" / f"{problem_set.exercises[0]}.yaml"),
+    ):
+        say(f"  {label:14}{path}")
+    say(f"\nIn {folder}, try `grader explain {DEMO_SET} {mistaken.id}`.")
+    say("To start a course of your own, run `grader init DIR`.")
+
+
+def _unused_folder() -> Path:
+    names = (f"grader-demo-{n}" if n > 1 else "grader-demo" for n in count(1))
+    return next(path for path in map(Path, names) if not path.exists())

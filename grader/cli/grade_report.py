@@ -1,0 +1,100 @@
+"""What `grade` and `merge` tell the instructor."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import click
+
+from grader.cli.course_options import counted, few, say
+from grader.course.class_grading import Intake
+from grader.course.issued import leavers
+from grader.course.marks import GRADES_FILE, Status, read_marks, show_marks
+from grader.course.results import CHANGES_FILE, FEEDBACK_FOLDER, Results
+from grader.course.settings import Course, ProblemSet
+from grader.course.times import show_time
+from grader.exercise.results import Outcome
+from grader.platforms.actions import write_marks_summary
+
+
+def report_grading(
+    course: Course, problem_set: ProblemSet, results: Results, intake: Intake | None, as_json: bool
+) -> None:
+    unmatched = intake.delivery.unmatched if intake else []
+    notes = [
+        *_class_notes(course, problem_set, results),
+        *results.notices,
+        *(f"Not marked: {line}" for line in unmatched),
+        *(_folder_notes(problem_set, results, intake) if intake else ()),
+    ]
+    if results.folder == problem_set.results:
+        write_marks_summary(problem_set.name, read_marks(problem_set), notes)
+    if as_json:
+        click.echo(_as_json(results, unmatched, notes))
+    else:
+        for line in _lines(problem_set, results, notes):
+            say(line)
+
+
+def _as_json(results: Results, unmatched: list[str], notes: list[str]) -> str:
+    report = {
+        "grades": str(results.folder / GRADES_FILE),
+        "students": results.students,
+        "mean": results.mean,
+        "max": results.out_of,
+        "answers": results.outcomes,
+        "solutions": results.solutions,
+        "unmatched": unmatched,
+        "notes": notes,
+        "changed": results.changed,
+        "changes": [asdict(change) for change in results.changes],
+    }
+    return json.dumps(report)
+
+
+def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> Iterator[str]:
+    if missing := results.students[Status.MISSING]:
+        yield f"No answers from: {few(missing)}."
+    if unissued := results.students[Status.NOT_ISSUED]:
+        yield f"No sheet, so no mark: {few(unissued)}. Run `grader issue {problem_set.name}`."
+    if gone := leavers(course, problem_set):
+        yield f"No longer on the roster, so not graded: {few(gone)}."
+    if invalid := results.outcomes[Outcome.INVALID]:
+        yield f"{counted(invalid, 'answer')} could not be read; `grader report` lists them."
+
+
+def _folder_notes(problem_set: ProblemSet, results: Results, intake: Intake) -> Iterator[str]:
+    if problem_set.deadlines.due and not intake.received:
+        yield (
+            "File times can be forged, so these files count as on time unless the platform "
+            "marked them late. Give late work with --received TIME."
+        )
+    if not intake.adding and results.changed and results.students[Status.MISSING]:
+        yield (
+            "These submissions took the place of earlier ones. To count both, grade the earlier "
+            "ones again with --add."
+        )
+
+
+def _lines(problem_set: ProblemSet, results: Results, notes: list[str]) -> Iterator[str]:
+    tally = ", ".join(f"{len(ids):,} {status}" for status, ids in results.students.items() if ids)
+    mean = f" Mean {show_marks(results.mean)} of {show_marks(results.out_of)}."
+    yield f"{problem_set.name}: {tally or 'no students'}.{'' if results.mean is None else mean}"
+    yield from notes
+    if results.changed:
+        yield f"Marks changed for {counted(results.changed, 'student')}:"
+        yield from (f"  {change}" for change in results.changes)
+        yield f"The whole list is in {results.folder / CHANGES_FILE}."
+    yield f"Grades: {results.folder / GRADES_FILE}"
+    yield f"Feedback: {results.folder / FEEDBACK_FOLDER} ({_solutions(problem_set, results)})"
+    if results.folder != problem_set.results:
+        yield f"This is one shard. Once all are done, `grader merge {problem_set.name}` joins them."
+
+
+def _solutions(problem_set: ProblemSet, results: Results) -> str:
+    deadlines = problem_set.deadlines
+    if results.solutions:
+        return "with solutions"
+    if deadlines.solutions and deadlines.closes:
+        return f"without solutions; grade again after {show_time(deadlines.closes)} to add them"
+    return "without solutions; 'solutions: true' in course.yaml adds them"

@@ -1,0 +1,59 @@
+import click
+
+from grader.cli.course_options import (
+    counted,
+    few,
+    jobs_option,
+    json_option,
+    open_set,
+    say,
+    set_argument,
+    workers,
+)
+
+
+@click.command()
+@set_argument
+@click.option("--redraw", multiple=True, metavar="STUDENT", help="Give this student new data.")
+@click.option(
+    "--replace",
+    "replaced",
+    multiple=True,
+    metavar="EXERCISE",
+    help="Start this exercise afresh for everyone, when its sheets have not gone out.",
+)
+@jobs_option
+@json_option
+def command(
+    set_name: str,
+    redraw: tuple[str, ...],
+    replaced: tuple[str, ...],
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Draw each student's data and write their handout.
+
+    Running it again keeps everyone's data, and adds students and exercises that are new.
+    """
+    import json
+    from dataclasses import asdict
+
+    from grader.course.issuing import issue_set
+
+    course, problem_set = open_set(set_name)
+    again = [course.roster.require(student) for student in redraw]
+    with workers(jobs, "Issuing") as pool:
+        issue = issue_set(course, problem_set, pool, again, replaced)
+    if as_json:
+        click.echo(json.dumps({"handouts": problem_set.handouts, **asdict(issue)}, default=str))
+        return
+    for path in issue.copied:
+        say(f"Copied {path} from the library. Edit this copy to fix the exercise.")
+    say(f"Wrote {counted(issue.students, 'handout')} to {problem_set.handouts}.")
+    if issue.drawn < issue.students:
+        say(f"Data were drawn for {counted(issue.drawn, 'student')}; the rest keep theirs.")
+    if issue.edited:
+        say(f"The sheets now follow your edits to {few(issue.edited)}.")
+    if issue.leavers:
+        say(f"No longer on the roster, with their records kept: {few(issue.leavers)}.")
+    say(f"Commit {problem_set.issued}: marking needs it.")

@@ -1,0 +1,17 @@
+import click
+
+from grader.cli.course_options import allow_lower_option, json_option, open_set, set_argument
+
+
+@click.command()
+@set_argument
+@allow_lower_option
+@json_option
+def command(set_name: str, allow_lower: bool, as_json: bool) -> None:
+    """Join the shards of a grading into one set of results."""
+    from grader.cli.grade_report import report_grading
+    from grader.course.class_grading import merge_shards
+
+    course, problem_set = open_set(set_name)
+    results = merge_shards(course, problem_set, allow_lower)
+    report_grading(course, problem_set, results, None, as_json)

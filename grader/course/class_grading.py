@@ -1,0 +1,188 @@
+"""Grading a class, or one shard of it. Nothing replaces earlier results until all is marked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from grader.course.folders import Delivery, IncomingFile, read_submission
+from grader.course.grading import feedback, mark_student
+from grader.course.issued import IssuedSet, leavers, open_issued
+from grader.course.marks import MARKS_FILE, Heading, MarksFile, StudentMarks, write_marks
+from grader.course.received import read_received, with_brought, write_received
+from grader.course.results import (
+    FEEDBACK_FOLDER,
+    Results,
+    basis,
+    empty_folder,
+    install_results,
+    keep_shard,
+    remove_folder,
+)
+from grader.course.roster import Student
+from grader.course.settings import Course, ProblemSet
+from grader.course.times import now
+from grader.course.workers import Workers
+from grader.errors import GraderError, Place
+from grader.files import locked, write_file
+from grader.render.pages import feedback_page
+
+_SHARD_FOLDER = re.compile(r"([0-9]+)-of-([0-9]+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    index: int  # from 1
+    count: int
+
+    def __str__(self) -> str:
+        return f"{self.index}-of-{self.count}"
+
+    def share(self, students: Sequence[Student]) -> Sequence[Student]:
+        """Consecutive students, so that the shards in order are the class in order."""
+        size = len(students)
+        return students[size * (self.index - 1) // self.count : size * self.index // self.count]
+
+    def folder(self, problem_set: ProblemSet) -> Path:
+        return problem_set.results / "shards" / str(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Intake:
+    """A folder of submissions, and how it is to be taken."""
+
+    delivery: Delivery
+    adding: bool = False  # earlier folders still count
+    received: datetime | None = None  # the instructor's word on when its files came
+
+
+def grade_set(
+    course: Course,
+    problem_set: ProblemSet,
+    workers: Workers,
+    intake: Intake | None = None,
+    allow_lower: bool = False,
+) -> Results:
+    draft = problem_set.results / ".draft"
+    with problem_set.locked():
+        try:
+            _grade_into(draft, course, problem_set, list(course.roster), workers, intake)
+            return install_results(course, problem_set, [draft], allow_lower)
+        finally:
+            remove_folder(draft)
+
+
+def grade_shard(
+    course: Course, problem_set: ProblemSet, shard: Shard, workers: Workers, intake: Intake | None
+) -> Results:
+    # Each shard has its own lock, so that several can run side by side in one course.
+    workplace = problem_set.results / f".shard-{shard}"
+    students = shard.share(list(course.roster))
+    with locked(workplace):
+        try:
+            _grade_into(workplace / "draft", course, problem_set, students, workers, intake)
+            with problem_set.locked(wait=True):
+                return keep_shard(workplace / "draft", shard.folder(problem_set))
+        finally:
+            remove_folder(workplace / "draft")
+
+
+def merge_when_complete(
+    course: Course, problem_set: ProblemSet, count: int, allow_lower: bool
+) -> Results | None:
+    with problem_set.locked(wait=True):
+        if _missing_shards(course, problem_set, count):
+            return None
+        return _merge(course, problem_set, count, allow_lower)
+
+
+def merge_shards(course: Course, problem_set: ProblemSet, allow_lower: bool) -> Results:
+    folder = Shard(1, 1).folder(problem_set).parent
+    with problem_set.locked():
+        names = filter(None, (_SHARD_FOLDER.fullmatch(path.name) for path in folder.glob("*")))
+        gaps = {n: _missing_shards(course, problem_set, n) for n in {int(m[2]) for m in names}}
+        if not gaps:
+            fix = f"Run `grader grade {problem_set.name} --shard I/N` for each I from 1 to N."
+            raise GraderError("There are no shards to merge.", fix, Place(str(folder)))
+        count = min(gaps, key=lambda n: len(gaps[n]))
+        if gaps[count]:
+            listed = ", ".join(f"{shard.index}/{count}" for shard in gaps[count])
+            cause = (
+                f"These shards are missing, or older than the last edit of the course: {listed}."
+            )
+            raise GraderError(cause, "Grade them, then merge again.", Place(str(folder)))
+        return _merge(course, problem_set, count, allow_lower)
+
+
+def _shards(count: int) -> list[Shard]:
+    return [Shard(index, count) for index in range(1, count + 1)]
+
+
+def _missing_shards(course: Course, problem_set: ProblemSet, count: int) -> list[Shard]:
+    current = basis(course, problem_set)
+    files = {shard: shard.folder(problem_set) / MARKS_FILE for shard in _shards(count)}
+    return [
+        shard
+        for shard, path in files.items()
+        if not path.is_file() or MarksFile(path).heading.basis != current
+    ]
+
+
+def _merge(course: Course, problem_set: ProblemSet, count: int, allow_lower: bool) -> Results:
+    folders = [shard.folder(problem_set) for shard in _shards(count)]
+    results = install_results(course, problem_set, folders, allow_lower)
+    remove_folder(folders[0].parent)
+    return results
+
+
+def _grade_into(
+    folder: Path,
+    course: Course,
+    problem_set: ProblemSet,
+    students: Sequence[Student],
+    workers: Workers,
+    intake: Intake | None,
+) -> None:
+    made_from = basis(course, problem_set)
+    issued = open_issued(course, problem_set, students)
+    leavers(course, problem_set)
+    if intake and not intake.delivery.files and any(problem_set.received.glob("*.json")):
+        cause = "No file in these submissions is any student's, so the marks were left as they are."
+        raise GraderError(cause, "Check the folder, and name each file ID/answers.txt or ID.txt.")
+    empty_folder(folder)
+    started = now()
+    solutions = problem_set.deadlines.solutions_released(started)
+    # A worker is sent only its own students' files.
+    terms = intake and replace(intake, delivery=Delivery({}, []))
+    grader = _Grader(issued, folder, solutions, started, terms)
+    files = intake.delivery.files if intake else {}
+    marks = workers.map(grader.grade, [(s, files.get(s.key, ())) for s in students])
+    write_marks(folder / MARKS_FILE, Heading(issued.columns, solutions, made_from), marks)
+
+
+@dataclass(frozen=True, slots=True)
+class _Grader:
+    issued: IssuedSet
+    folder: Path
+    solutions: bool
+    started: datetime
+    intake: Intake | None
+
+    def grade(self, task: tuple[Student, Sequence[IncomingFile]]) -> StudentMarks:
+        student, files = task
+        problem_set = self.issued.problem_set
+        versions = held = read_received(problem_set, student)
+        if self.intake:
+            brought = read_submission(files, self.issued.layout) if files else None
+            if brought:
+                received = brought.received or self.intake.received
+                brought = replace(brought, received=received, brought=self.started)
+            versions = with_brought(held, brought, self.intake.adding)
+            if versions != held:
+                write_received(problem_set, student, versions)
+        marked = mark_student(self.issued, student, versions)
+        if marked.own:
+            page = feedback_page(feedback(self.issued, student, marked, self.solutions))
+            write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", page)
+        return marked.marks

@@ -1,0 +1,87 @@
+"""When a set is due, what lateness costs, and when solutions may be shown."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from grader.course.roster import Student, fold
+from grader.course.times import parse_duration, parse_time
+from grader.errors import GraderError, Place
+from grader.yamlfile import Document
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class LateStep:
+    within: timedelta
+    penalty: float  # the share of the score that is lost
+
+
+@dataclass(frozen=True, slots=True)
+class Deadlines:
+    due: datetime | None
+    extensions: Mapping[str, datetime]  # by Student.key
+    late: tuple[LateStep, ...]  # shortest first; later work earns nothing
+    solutions: bool  # whether they go out at all
+
+    def due_for(self, student: Student) -> datetime | None:
+        extension = self.extensions.get(student.key)
+        # If the whole class is later given longer, an extension must not cut that short.
+        return max(self.due, extension) if self.due and extension else self.due
+
+    def penalty(self, student: Student, received: datetime | None, flagged: bool) -> float | None:
+        """The share of the score lost, or None if the work was not shown to be late.
+
+        `flagged` is a platform's word that the work was late. It does not say by how much, nor
+        know of an extension, so it costs the least that it could.
+        """
+        due = self.due_for(student)
+        if due is None or (received is None and (not flagged or student.key in self.extensions)):
+            return None
+        delay = received.astimezone(UTC) - due.astimezone(UTC) if received else timedelta.resolution
+        if delay <= timedelta(0):
+            return None
+        return next((step.penalty for step in self.late if delay <= step.within), 1.0)
+
+    @property
+    def closes(self) -> datetime | None:
+        """The last moment at which anyone's work can earn marks."""
+        if self.due is None:
+            return None
+        last = max((self.due, *self.extensions.values())).astimezone(UTC)
+        window = max((s.within for s in self.late if s.penalty < 1), default=timedelta(0))
+        return (last + window).astimezone(self.due.tzinfo)
+
+    def solutions_released(self, now: datetime) -> bool:
+        return self.solutions and (self.closes is None or now > self.closes)
+
+
+def read_deadlines(document: Document, set_name: str) -> Deadlines:
+    fields = document.data["sets"][set_name]
+
+    def place(*keys: str) -> Place:
+        return document.place("sets", set_name, *keys)
+
+    due = parse_time(fields["due"], place("due")) if fields.get("due") else None
+    for key in ("late", "extensions"):
+        if fields.get(key) and due is None:
+            raise GraderError(f"'{key}' needs a due date.", "Add 'due' to the set.", place(key))
+    extensions = {
+        fold(student): parse_time(text, place("extensions", student))
+        for student, text in (fields.get("extensions") or {}).items()
+    }
+    late = sorted(
+        LateStep(parse_duration(within, place("late", within)), _share(cost, place("late", within)))
+        for within, cost in (fields.get("late") or {}).items()
+    )
+    # With no due date nothing says that everyone has finished, so the instructor must.
+    wanted = fields.get("solutions", "true" if due else "false").lower() in ("true", "yes")
+    return Deadlines(due, extensions, tuple(late), wanted)
+
+
+def _share(text: str, place: Place) -> float:
+    written = re.fullmatch(r"(\d+(?:\.\d+)?) *%", text)
+    if not written or float(written[1]) > 100:
+        fix = "Write the share of the score that is lost, from 0% to 100%."
+        raise GraderError(f"'{text}' is not a penalty.", fix, place)
+    return float(written[1]) / 100

@@ -1,0 +1,110 @@
+"""A sample course, whose simulated students go through the same steps as real ones."""
+
+import random
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import cycle
+from pathlib import Path
+
+from grader.course.class_grading import Intake, grade_set
+from grader.course.folders import read_folder
+from grader.course.issued import OwnExercise, open_issued
+from grader.course.issuing import issue_set, write_keys
+from grader.course.marks import read_marks
+from grader.course.report import write_report
+from grader.course.results import Results, remove_folder
+from grader.course.roster import Student
+from grader.course.scaffold import FIRST_SET, create_course
+from grader.course.settings import COURSE_FILE, ROSTER_FILE, Course, ProblemSet, load_course
+from grader.course.workers import Workers
+from grader.errors import GraderError, Place
+from grader.exercise.keys import PartKey
+from grader.files import read_bytes, read_text, write_file
+from grader.handout.answers import ANSWERS_FILE, answers_text
+from grader.notation.printing import plain
+from grader.render.handouts import make_handout
+from grader.spreadsheet import csv_text
+
+[DEMO_SET] = FIRST_SET
+
+
+class Habit(StrEnum):
+    RIGHT = "answers everything rightly"
+    MISTAKEN = "makes the usual mistakes"
+    UNREADABLE = "types an answer that cannot be read"
+    ABSENT = "hands in nothing"
+    COPIES = "hands in a neighbour's answer file"
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    course: Course
+    problem_set: ProblemSet
+    habits: dict[Student, Habit]
+
+    @classmethod
+    def start(cls, folder: Path, size: int) -> "Demo":
+        if folder.exists() and any(folder.iterdir()):
+            raise GraderError("This folder is not empty.", "Name a new one.", Place(str(folder)))
+        create_course(folder)
+        rows = [(f"s{n:03}", f"Sample Student {n}") for n in range(1, size + 1)]
+        write_file(folder / ROSTER_FILE, csv_text([("id", "name"), *rows]))
+        write_file(folder / COURSE_FILE, read_text(folder / COURSE_FILE) + "    solutions: true\n")
+        course = load_course(folder)
+        usual = cycle([Habit.RIGHT, *[Habit.MISTAKEN] * 17, Habit.UNREADABLE, Habit.ABSENT])
+        first = iter(Habit)
+        habits = {student: next(first, None) or next(usual) for student in course.roster}
+        return cls(course, course.problem_set(DEMO_SET), habits)
+
+    def examples(self) -> list[tuple[Student, Habit]]:
+        """One student of each habit."""
+        return list(self.habits.items())[: len(Habit)]
+
+    def issue(self, workers: Workers) -> None:
+        issue_set(self.course, self.problem_set, workers)
+
+    def grade_keys(self, workers: Workers) -> int:
+        """Hand in the keys as if they were the answers, and count the full marks."""
+        write_keys(self.course, self.problem_set, self.course.folder / "keys", workers)
+        self._grade(self.course.folder / "keys", workers)
+        return sum(marks.score == marks.max for marks in read_marks(self.problem_set))
+
+    def grade_class(self, workers: Workers) -> Results:
+        folder = self.course.folder / "submissions"
+        issued = open_issued(self.course, self.problem_set)
+        neighbour, _ = self.examples()[0]
+        for student, habit in self.habits.items():
+            path = folder / student.id / ANSWERS_FILE
+            if habit is Habit.COPIES:
+                write_file(path, read_bytes(folder / neighbour.id / ANSWERS_FILE))
+            elif habit is not Habit.ABSENT and (own := issued.own_exercises(student)):
+                handout = make_handout(issued.paper(student, own))
+                write_file(path, answers_text(handout, _answers(own, habit, student)))
+        # The keys were nobody's work, so they leave no trace in the record.
+        remove_folder(self.problem_set.received)
+        remove_folder(self.problem_set.results)
+        return self._grade(folder, workers)
+
+    def _grade(self, folder: Path, workers: Workers) -> Results:
+        intake = Intake(read_folder(folder, self.course.roster))
+        return grade_set(self.course, self.problem_set, workers, intake)
+
+    def report(self) -> Path:
+        return write_report(self.course, DEMO_SET).path
+
+
+def _answers(own: list[OwnExercise], habit: Habit, student: Student) -> dict[str, dict[str, str]]:
+    chance = random.Random(student.id)
+    answers = {exercise.name: exercise.key.answers() for exercise in own}
+    parts = [(exercise.name, part) for exercise in own for part in exercise.key.parts]
+    if habit is Habit.MISTAKEN:
+        for name, part in chance.sample(parts, chance.randint(1, len(parts) // 2)):
+            answers[name][part.id] = _mistake(part, chance)
+    elif habit is Habit.UNREADABLE:
+        name, part = chance.choice(parts)
+        answers[name][part.id] += " * ("
+    return answers
+
+
+def _mistake(part: PartKey, chance: random.Random) -> str:
+    return plain(chance.choice(part.mistakes).reference) if part.mistakes else ""

@@ -1,0 +1,168 @@
+"""A folder of answer files: whose each one is, and which of a student's files to read."""
+
+import os
+import re
+import stat
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from grader.course.received import NOT_A_FILE, Submission, submission_from_bytes
+from grader.course.roster import Roster, Student, fold
+from grader.errors import GraderError, Place
+from grader.handout.answers import ANSWERS_LIMIT, Layout, read_answers
+
+FILES_A_STUDENT = 50
+
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "sheet.html", "handout.json"}
+# In answers-1.txt and answers (2).txt the number counts downloads; it is nobody's id.
+_ANSWERS_WORD = re.compile(r"[-_ .]*answers?(?:-\d\d?$| ?\(\d+\)$|[-_ .]*)")
+
+# A platform's own reading of a file's name: the student and whether the file was late, or the
+# reason why it is nobody's, or None if the name is not in that platform's form.
+Identify = Callable[[PurePosixPath], tuple[Student, bool] | str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class IncomingFile:
+    path: Path
+    source: str  # the name to show
+    received: datetime | None = None
+    late: bool = False
+    problem: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    files: dict[str, list[IncomingFile]]  # by Student.key
+    unmatched: list[str]  # each file that is not read, and why
+
+
+def read_folder(folder: Path, roster: Roster, identify: Identify | None = None) -> Delivery:
+    return match_files(_walk(folder, PurePosixPath()), roster, identify)
+
+
+def _walk(folder: Path, name: PurePosixPath) -> Iterator[tuple[PurePosixPath, Path]]:
+    try:
+        with os.scandir(folder) as found:
+            entries = sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in found)
+    except OSError as error:
+        raise GraderError(
+            f"Cannot read this folder: {error.strerror}.", "", Place(str(folder))
+        ) from error
+    for entry, is_folder in entries:
+        if not is_folder:
+            yield name / entry, folder / entry
+        elif not _is_clutter(entry):
+            yield from _walk(folder / entry, name / entry)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.lower() in _CLUTTER or (name.startswith(".") and name != "..")
+
+
+def match_files(
+    files: Iterable[tuple[PurePosixPath, Path]], roster: Roster, identify: Identify | None = None
+) -> Delivery:
+    """Give each file to a student by its name alone; what it says inside is never believed."""
+    names = _Names(roster)
+    matched: dict[str, list[IncomingFile]] = defaultdict(list)
+    unmatched = []
+    for name, path in files:
+        if any(map(_is_clutter, name.parts)):
+            continue
+        source = str(name).encode(errors="replace").decode()
+        found = (identify and identify(name)) or names.identify(name)
+        if isinstance(found, str):
+            unmatched.append(f"{source}: {found}")
+        else:
+            matched[found[0].key].append(IncomingFile(path, source, late=found[1]))
+    for key, own in matched.items():
+        if texts := [file for file in own if file.source.lower().endswith(".txt")]:
+            reason = f"not read, as {texts[0].source} is there"
+            unmatched += [f"{file.source}: {reason}" for file in own if file not in texts]
+            matched[key] = texts
+    return Delivery(dict(matched), unmatched)
+
+
+class _Names:
+    """Finds students by the names that people give to files and folders."""
+
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+
+    @cached_property
+    def other_names(self) -> dict[str, list[Student]]:
+        students = defaultdict(list)
+        for s in self.roster:
+            for name in {fold(name) for name in (s.email, s.github, s.login, s.sis_id, s.name)}:
+                students[name] += [s] if name else []
+        return students
+
+    def called(self, name: str) -> list[Student]:
+        student = self.roster.find(name)
+        return [student] if student else self.other_names.get(fold(name), [])
+
+    def mentioned(self, name: str) -> list[Student]:
+        """The students in a name such as `ab12_answers` or `week1 ab12`."""
+        bare = _ANSWERS_WORD.sub(" ", name.lower())
+        if whole := self.called(name) or self.called(bare):
+            return whole
+        words = {word: self.roster.find(word) for word in re.split("[-_ ,]+", bare)}
+        students = [student for student in words.values() if student]
+        # A lone word such as `ada` or `2` may be an id by chance.
+        telling = any(len(s.id) > 3 and any(map(str.isdigit, s.id)) for s in students)
+        return students if telling or len(students) > 1 else []
+
+    def identify(self, path: PurePosixPath) -> tuple[Student, bool] | str:
+        stem = re.sub(r"(\.txt)+$", "", path.name, flags=re.IGNORECASE)
+        stem = stem if stem != path.name or self.called(stem) else path.stem
+        folders = path.parts[:-1]
+        if found := [student for folder in folders for student in self.called(folder)]:
+            found += [] if stem == "answers" else self.called(stem)
+        else:
+            found = [student for name in (*folders, stem) for student in self.mentioned(name)]
+        ids = sorted({student.id for student in found})
+        if len(ids) == 1:
+            return found[0], False
+        return f"could be from {' or '.join(ids[:5])}" if ids else "matches no student"
+
+
+def read_submission(files: Sequence[IncomingFile], layout: Layout) -> Submission:
+    """The one submission in a student's files. Between two sets of answers there is no guess."""
+    if len(files) > FILES_A_STUDENT:
+        return _undecided(files, f"There are more than {FILES_A_STUDENT} files.")
+    read = [_read(file) for file in files]
+    if len(read) == 1:
+        return read[0]
+    # A browser saves the answers beside the blank file that was handed out.
+    filled = {version.text: version for version in read if _has_answers(version, layout)}
+    if len(filled) > 1:
+        names = ", ".join(version.source for version in filled.values())
+        return _undecided(files, f"These files hold different answers: {names}. Keep one.")
+    return next(iter(filled.values()), max(read, key=lambda version: bool(version.problem)))
+
+
+def _undecided(files: Sequence[IncomingFile], problem: str) -> Submission:
+    return _read(replace(files[0], problem=problem))
+
+
+def _has_answers(version: Submission, layout: Layout) -> bool:
+    return any(any(parts.values()) for parts in read_answers(version.text, layout).answers.values())
+
+
+def _read(file: IncomingFile) -> Submission:
+    unread = Submission("", file.source, file.received, late=file.late, problem=file.problem)
+    if file.problem:
+        return unread
+    try:
+        if not stat.S_ISREG(file.path.lstat().st_mode):
+            return replace(unread, problem=NOT_A_FILE)
+        with file.path.open("rb") as opened:
+            data = opened.read(ANSWERS_LIMIT + 1)
+    except OSError as error:
+        return replace(unread, problem=f"This file cannot be opened: {error.strerror}.")
+    return submission_from_bytes(data, file.source, file.received, late=file.late)

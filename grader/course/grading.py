@@ -1,0 +1,216 @@
+"""One student's marks: which version of their answers counts, and every adjustment to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from grader.course.adjustments import column
+from grader.course.issued import IssuedSet, OwnExercise
+from grader.course.marks import PartMark, Status, StudentMarks
+from grader.course.received import Submission
+from grader.course.roster import Student
+from grader.course.times import show_time
+from grader.exercise.results import Outcome, PartResult
+from grader.exercise.scoring import mark_answers
+from grader.exercise.solution import worked_solution
+from grader.handout.answers import AnswerFile, read_answers
+from grader.render.documents import Feedback, MarkedExercise
+
+_NOTHING = Submission("", "")
+_LAST = datetime.max.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    marks: StudentMarks
+    own: Sequence[OwnExercise] = ()
+    results: Sequence[Sequence[PartResult]] = ()  # by exercise, dropped parts included
+    version: Submission | None = None  # the one that counts
+
+
+@dataclass(frozen=True, slots=True)
+class _Attempt:
+    version: Submission
+    penalty: float | None  # None if it was on time
+    file: AnswerFile
+    results: list[list[PartResult]]
+
+    @property
+    def score(self) -> float:
+        earned = sum(result.score for results in self.results for result in results)
+        return round(earned * (1 - (self.penalty or 0)), 4)
+
+
+def mark_student(issued: IssuedSet, student: Student, versions: Sequence[Submission]) -> Marked:
+    most = round(sum(issued.columns.values()), 4)
+    own = issued.own_exercises(student)
+    if own is None:
+        return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, most))
+    marker = _Marker(issued, student, own)
+    attempts = [marker.attempt(*contender) for contender in marker.contenders(versions)]
+    best = max(attempts, key=lambda attempt: attempt.score)
+    marks = StudentMarks(
+        student=student.id,
+        status=_status(best),
+        score=best.score,
+        max=most,
+        parts=marker.part_marks(best),
+        penalty=best.penalty or 0,
+        submission=describe(best.version),
+        notes=_notes(best, attempts),
+    )
+    return Marked(marker.decided(marks), own, best.results, best.version)
+
+
+def describe(version: Submission) -> str:
+    commit = f" at commit {version.commit[:12]}" if version.commit else ""
+    time = f", received {show_time(version.received)}" if version.received else ""
+    return f"{version.source}{commit}{time}"
+
+
+def _status(attempt: _Attempt) -> Status:
+    if attempt.version is _NOTHING:
+        return Status.MISSING
+    unread = attempt.file.problems and not any(attempt.file.lines)
+    if attempt.version.problem or unread:
+        return Status.UNREADABLE
+    return Status.GRADED if attempt.penalty is None else Status.LATE
+
+
+def _notes(best: _Attempt, attempts: Sequence[_Attempt]) -> tuple[str, ...]:
+    notes = ["No answers were received."] if best.version is _NOTHING else []
+    if best.version.problem:
+        notes.append(f"{best.version.source} could not be read. {best.version.problem}")
+    if best.penalty == 1:
+        notes.append("The answers came too late to earn marks.")
+    elif best.penalty is not None:
+        notes.append(f"The answers were late, which costs {best.penalty * 100:g}% of the score.")
+    if best is not attempts[-1]:
+        notes.append("A late version does not count, as it would not have raised the score.")
+    notes += (f"Line {problem.line}: {problem.message}" for problem in best.file.problems)
+    return tuple(notes)
+
+
+class _Marker:
+    def __init__(self, issued: IssuedSet, student: Student, own: Sequence[OwnExercise]) -> None:
+        self.issued = issued
+        self.adjustments = issued.problem_set.adjustments
+        self.student = student
+        self.own = own
+
+    def contenders(self, versions: Sequence[Submission]) -> list[tuple[Submission, float | None]]:
+        """The last version on time, then the last at each penalty. The best of these counts.
+
+        So a late version cannot do harm, and many guesses are no better than one.
+        """
+        live = [version for version in versions if not version.withdrawn]
+        live = [version for version in live if not version.problem] or live
+        deadlines = self.issued.problem_set.deadlines
+        last = {
+            deadlines.penalty(self.student, version.received, version.late): version
+            for version in sorted(live, key=lambda v: v.received or v.brought or _LAST)
+        }
+        penalties = sorted(last, key=lambda penalty: -1 if penalty is None else penalty)
+        return [(last[penalty], penalty) for penalty in penalties] or [(_NOTHING, None)]
+
+    def attempt(self, version: Submission, penalty: float | None) -> _Attempt:
+        file = read_answers(version.text, self.issued.layout)
+        return _Attempt(version, penalty, file, [self._results(own, file) for own in self.own])
+
+    def _results(self, own: OwnExercise, file: AnswerFile) -> list[PartResult]:
+        typed = file.answers[own.name]
+        results = {result.part: result for result in mark_answers(own.key, typed)}
+        if corrected := set(self.issued.corrected(own.name)) - own.unmarked:
+            for result in self._as_first_asked(own, corrected, typed):
+                current = results[result.part]
+                score = result.score / result.points * current.points if result.points else 0
+                if score > current.score:
+                    results[result.part] = replace(result, score=score, points=current.points)
+        for problem in file.problems:
+            if problem.exercise == own.name and problem.part in results:
+                results[problem.part] = replace(
+                    results[problem.part], outcome=Outcome.INVALID, message=problem.message
+                )
+        return [
+            self._adjusted(own.name, results.get(part) or self._unmarked(own, part, typed[part]))
+            for part in self.issued.layout[own.name]
+        ]
+
+    def _as_first_asked(
+        self, own: OwnExercise, parts: set[str], typed: dict[str, str]
+    ) -> list[PartResult]:
+        """A student may not have seen an erratum, so the question as it was asked counts too."""
+        results = []
+        for edition in self.issued.exercises[own.name].editions:
+            asked = OwnExercise(own.name, edition, own.stored, own.unmarked)
+            results += [result for result in mark_answers(asked.key, typed) if result.part in parts]
+        return results
+
+    def _unmarked(self, own: OwnExercise, part: str, typed: str) -> PartResult:
+        name = column(own.name, part)
+        outcome = Outcome.BLANK if name in self.adjustments.dropped else Outcome.CORRECT
+        return PartResult(part, typed, outcome, 0, self.issued.points[name], None, "")
+
+    def _adjusted(self, exercise: str, result: PartResult) -> PartResult:
+        name = column(exercise, result.part)
+        if name in self.adjustments.dropped:
+            return replace(result, score=0, points=0)
+        if override := self.adjustments.override(self.student, name):
+            return replace(result, score=override.score)
+        if name in self.adjustments.full_marks:
+            return replace(result, score=result.points)
+        return result
+
+    def part_marks(self, attempt: _Attempt) -> tuple[PartMark, ...]:
+        marks = []
+        for own, results in zip(self.own, attempt.results, strict=True):
+            keys = own.key.answers()
+            marks += [
+                PartMark(
+                    exercise=own.name,
+                    part=result.part,
+                    typed=result.typed,
+                    read_as=result.mark.read_as if result.mark else None,
+                    outcome=result.outcome,
+                    score=round(result.score, 4),
+                    points=result.points,
+                    message=result.message,
+                    mistake=result.mistake,
+                    key=keys.get(result.part, ""),
+                    note=self.adjustments.note(self.student, name),
+                )
+                for result in results
+                if (name := column(own.name, result.part)) in self.issued.columns
+            ]
+        return tuple(marks)
+
+    def decided(self, marks: StudentMarks) -> StudentMarks:
+        """The marks after the instructor's decision about the whole set, if there is one."""
+        if (reason := self.adjustments.excused.get(self.student.key)) is not None:
+            note = f"Excused from this set. {reason}".strip()
+            return replace(marks, status=Status.EXCUSED, score=None, notes=(note,))
+        if override := self.adjustments.override(self.student):
+            note = f"The total was set by the instructor: {override.reason}"
+            return replace(marks, score=override.score, notes=(*marks.notes, note))
+        return marks
+
+
+def feedback(issued: IssuedSet, student: Student, marked: Marked, solutions: bool) -> Feedback:
+    paper = issued.paper(student, marked.own)
+    adjustments = issued.problem_set.adjustments
+    exercises = tuple(
+        MarkedExercise(
+            sheet=sheet,
+            results=tuple(results),
+            solution=worked_solution(own.key) if solutions else None,
+            notes={
+                result.part: note
+                for result in results
+                if (note := adjustments.note(student, column(own.name, result.part)))
+            },
+        )
+        for own, sheet, results in zip(marked.own, paper.sheets, marked.results, strict=True)
+    )
+    marks = marked.marks
+    which = (f"Marked: {marks.submission}.",) if marks.submission else ()
+    return Feedback(paper.cover, marks.score, marks.max, exercises, which + marks.notes)

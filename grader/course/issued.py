@@ -1,0 +1,225 @@
+"""An issued set as it now stands: the stored draws under the course's current specs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.course.adjustments import column
+from grader.course.records import (
+    Edition,
+    ExerciseRecord,
+    StudentRecord,
+    issued_keys,
+    read_exercise_record,
+    read_student_record,
+)
+from grader.course.roster import Roster, Student
+from grader.course.settings import Course, ProblemSet
+from grader.course.specs import spec_paths
+from grader.course.times import show_time
+from grader.errors import GraderError, Place, SeveralErrors
+from grader.exercise.edits import check_edit
+from grader.exercise.keys import Key, make_key
+from grader.exercise.loading import load_exercise, parse_exercise
+from grader.exercise.prepared import Prepared, prepare
+from grader.exercise.sheet import Sheet
+from grader.exercise.sheets import make_sheet
+from grader.exercise.variant import Variant, variant_from_json
+from grader.render.documents import Cover, Paper
+
+
+def edition_of(prepared: Prepared) -> Edition:
+    return Edition(prepared.exercise.source, prepared.stored())
+
+
+def prepare_edition(edition: Edition, path: Path) -> Prepared:
+    return prepare(parse_exercise(edition.source, path), edition.derived)
+
+
+def prepare_current(path: Path, record: ExerciseRecord | None) -> Prepared:
+    """The spec in this file, with the formulas derived at issue if its model is still the same."""
+    return prepare(load_exercise(path), record.editions[-1].derived if record else None)
+
+
+@dataclass(frozen=True)
+class IssuedExercise:
+    prepared: Prepared
+    record: ExerciseRecord
+
+    @cached_property
+    def editions(self) -> list[Prepared]:
+        path = self.prepared.exercise.path
+        return [prepare_edition(edition, path) for edition in self.record.editions]
+
+    @property
+    def edited(self) -> bool:
+        return self.prepared.exercise.source != self.record.editions[-1].source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker process is sent the text and the formulas, and so derives nothing itself.
+        return _rebuilt, (edition_of(self.prepared), self.prepared.exercise.path, self.record)
+
+
+def _rebuilt(current: Edition, path: Path, record: ExerciseRecord) -> IssuedExercise:
+    return IssuedExercise(prepare_edition(current, path), record)
+
+
+@dataclass(frozen=True)
+class OwnExercise:
+    """One student's variant of one exercise."""
+
+    name: str
+    prepared: Prepared
+    stored: dict[str, Any]
+    unmarked: frozenset[str]  # parts whose keys are not needed, and may be broken
+
+    @cached_property
+    def variant(self) -> Variant:
+        return variant_from_json(self.prepared, self.stored)
+
+    @cached_property
+    def key(self) -> Key:
+        return make_key(self.prepared, self.variant, without=self.unmarked)
+
+    def sheet(self) -> Sheet:
+        return make_sheet(self.prepared, self.variant)
+
+
+@dataclass(frozen=True)
+class IssuedSet:
+    problem_set: ProblemSet
+    exercises: dict[str, IssuedExercise]
+
+    @cached_property
+    def layout(self) -> dict[str, tuple[str, ...]]:
+        return {
+            name: tuple(part.id for part in exercise.prepared.exercise.parts)
+            for name, exercise in self.exercises.items()
+        }
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """Of every part, by its column."""
+        return {
+            column(name, part.id): part.points
+            for name, exercise in self.exercises.items()
+            for part in exercise.prepared.exercise.parts
+        }
+
+    @cached_property
+    def columns(self) -> dict[str, float]:
+        """The points of the parts that count."""
+        dropped = self.problem_set.adjustments.dropped
+        return {name: points for name, points in self.points.items() if name not in dropped}
+
+    @cached_property
+    def unmarked(self) -> dict[str, frozenset[str]]:
+        adjustments = self.problem_set.adjustments
+        return {
+            name: frozenset(part for part in parts if adjustments.unmarked(column(name, part)))
+            for name, parts in self.layout.items()
+        }
+
+    def corrected(self, name: str) -> list[str]:
+        """The exercise's parts that have an erratum."""
+        errata = self.problem_set.adjustments.errata
+        return [part for part in self.layout[name] if column(name, part) in errata]
+
+    def own_exercises(self, student: Student) -> list[OwnExercise] | None:
+        """None if the student has no sheet."""
+        record = read_student_record(self.problem_set, student)
+        return None if record is None else self.from_record(student, record)
+
+    def from_record(self, student: Student, record: StudentRecord) -> list[OwnExercise]:
+        own = []
+        for name, exercise in self.exercises.items():
+            stored = self.stored_variant(record, name)
+            if stored is None:
+                cause = f"'{name}' has not been issued to {student.id}."
+                raise GraderError(cause, f"Run `grader issue {self.problem_set.name}`.")
+            own.append(OwnExercise(name, exercise.prepared, stored, self.unmarked[name]))
+        return own
+
+    def stored_variant(self, record: StudentRecord, name: str) -> dict[str, Any] | None:
+        draw = record.draws.get(name)
+        current = draw and draw.generation == self.exercises[name].record.generation
+        return draw.variant if draw and current else None
+
+    def paper(self, student: Student, own: Iterable[OwnExercise]) -> Paper:
+        due = self.problem_set.deadlines.due_for(student)
+        errata = self.problem_set.adjustments.errata
+        cover = Cover(
+            course=self.problem_set.course_title,
+            set_name=self.problem_set.name,
+            student=student.id,
+            student_name=student.name,
+            due=show_time(due) if due else None,
+            notes=tuple(f"Correction to {part}: {text}" for part, text in errata.items()),
+        )
+        return Paper(cover, tuple(exercise.sheet() for exercise in own))
+
+    def check_edits(self, students: Sequence[Student]) -> None:
+        """Refuse an edit that would make a key disagree with the sheets these students hold."""
+        for name, exercise in self.exercises.items():
+            if not exercise.edited:
+                continue
+            issued = prepare_edition(exercise.record.editions[-1], exercise.prepared.exercise.path)
+            excused = {*self.unmarked[name], *self.corrected(name)}
+            try:
+                check_edit(issued, exercise.prepared, self.variants(name, students), excused)
+            except GraderError as error:
+                raise SeveralErrors([error, self._ways_out(name)]) from None
+
+    def variants(self, name: str, students: Iterable[Student]) -> Iterator[dict[str, Any]]:
+        for student in students:
+            record = read_student_record(self.problem_set, student)
+            if record and (stored := self.stored_variant(record, name)) is not None:
+                yield stored
+
+    def _ways_out(self, name: str) -> GraderError:
+        return GraderError(
+            "No mark or sheet was changed.",
+            "If students hold the sheets, undo the edit, or name the part under 'errata', "
+            "'full_marks' or 'drop' in course.yaml. If they do not, run "
+            f"`grader issue {self.problem_set.name} --replace {name}`.",
+        )
+
+
+def open_issued(
+    course: Course, problem_set: ProblemSet, students: Sequence[Student] | None = None
+) -> IssuedSet:
+    """The set, once its edits are found fair to `students`, who by default are the whole class."""
+    exercises = {}
+    for name, path in spec_paths(problem_set).items():
+        record = read_exercise_record(problem_set, name)
+        if record is None:
+            what = (
+                f"'{name}' in {problem_set.name}" if issued_keys(problem_set) else problem_set.name
+            )
+            fix = f"Run `grader issue {problem_set.name}` first."
+            raise GraderError(f"{what} has not been issued.", fix, problem_set.place)
+        exercises[name] = IssuedExercise(prepare_current(path, record), record)
+    issued = IssuedSet(problem_set, exercises)
+    problem_set.adjustments.check_columns(issued.points)
+    issued.check_edits(list(course.roster) if students is None else students)
+    return issued
+
+
+def leavers(course: Course, problem_set: ProblemSet) -> list[str]:
+    """Those who were given a sheet and are no longer on the roster."""
+    keys = issued_keys(problem_set)
+    gone = sorted(key for key in keys if not course.roster.find(key))
+    _refuse_lost_zeros(course.roster, keys, gone, Place(str(course.roster_path)))
+    return gone
+
+
+def _refuse_lost_zeros(roster: Roster, issued: set[str], gone: list[str], place: Place) -> None:
+    """A spreadsheet saves 00417 as 417, who would then pass for a new student with new data."""
+    padded = {key.lstrip("0"): key for key in gone if key.isdigit()}
+    for student in roster if padded else ():
+        if student.key not in issued and (before := padded.get(student.key.lstrip("0"))):
+            cause = f"The id '{student.id}' was '{before}' when the sheets were issued."
+            fix = "A spreadsheet may have changed its zeros: write it as it was."
+            raise GraderError(cause, fix, place)

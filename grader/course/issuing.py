@@ -1,0 +1,167 @@
+"""Drawing each student's data once, and writing handouts and keys from what was drawn."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.course.issued import (
+    IssuedExercise,
+    IssuedSet,
+    edition_of,
+    leavers,
+    open_issued,
+    prepare_current,
+)
+from grader.course.records import (
+    Draw,
+    ExerciseRecord,
+    StudentRecord,
+    read_exercise_record,
+    read_student_record,
+    write_exercise_record,
+    write_student_record,
+)
+from grader.course.roster import Student
+from grader.course.settings import Course, ProblemSet
+from grader.course.specs import copy_library_exercises, own_paths
+from grader.course.workers import Workers
+from grader.errors import GraderError, Place, did_you_mean
+from grader.exercise.drawing import draw_variant
+from grader.exercise.variant import variant_to_json
+from grader.files import read_text, write_file
+from grader.handout.answers import ANSWERS_FILE, answers_text
+from grader.handout.record import HANDOUT_FILE, handout_json
+from grader.render.handouts import make_handout
+from grader.render.pages import sheet_page
+
+SHEET_FILE = "sheet.html"
+
+_BLANK_LINE = re.compile(r"|#.*|\[.*\]|\S+ = ?")
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    students: int
+    drawn: int  # how many of them were given new data
+    copied: list[Path]  # from the library
+    edited: list[str]  # exercises whose sheets now follow an edited spec
+    leavers: list[str]
+
+
+def issue_set(
+    course: Course,
+    problem_set: ProblemSet,
+    workers: Workers,
+    redraw: Collection[Student] = (),
+    replaced: Collection[str] = (),
+) -> Issue:
+    """Write every handout. Data are drawn only where there are none, or where asked."""
+    students = list(course.roster)
+    with problem_set.locked():
+        gone = leavers(course, problem_set)
+        copied = copy_library_exercises(problem_set)
+        issued = _next_issue(problem_set, replaced)
+        problem_set.adjustments.check_columns(issued.points)
+        issued.check_edits(students)
+        for name, exercise in issued.exercises.items():
+            added = (edition_of(exercise.prepared),) if exercise.edited else ()
+            record = replace(exercise.record, editions=(*exercise.record.editions, *added))
+            write_exercise_record(problem_set, name, record)
+        issuer = _Issuer(issued, course.seed, frozenset(student.key for student in redraw))
+        drawn = sum(workers.map(issuer.hand_out, students))
+    edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
+    return Issue(len(students), drawn, copied, edited, gone)
+
+
+def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet:
+    paths = own_paths(problem_set)
+    for name in replaced:
+        if name not in paths:
+            fix = did_you_mean(name, paths, f"Its exercises are: {', '.join(paths)}.")
+            raise GraderError(f"{problem_set.name} has no exercise '{name}'.", fix)
+    exercises = {}
+    for name, path in paths.items():
+        record = read_exercise_record(problem_set, name)
+        prepared = prepare_current(path, record)
+        if not prepared.exercise.parts:
+            raise GraderError("This exercise asks nothing.", "Add 'parts'.", Place(str(path)))
+        if record is None or name in replaced or not _held(problem_set, name, record):
+            generation = record.generation + 1 if record else 1
+            record = ExerciseRecord((edition_of(prepared),), generation)
+        exercises[name] = IssuedExercise(prepared, record)
+    return IssuedSet(problem_set, exercises)
+
+
+def _held(problem_set: ProblemSet, name: str, record: ExerciseRecord) -> bool:
+    """Whether anyone has this exercise; an issue may have failed at the first draw."""
+    keys = (path.stem for path in problem_set.draws.glob("*.json"))
+    records = filter(None, (read_student_record(problem_set, Student(key)) for key in keys))
+    return any(name in r.draws and r.draws[name].generation == record.generation for r in records)
+
+
+@dataclass(frozen=True, slots=True)
+class _Issuer:
+    issued: IssuedSet
+    seed: str
+    redraw: frozenset[str]
+
+    def hand_out(self, student: Student) -> bool:
+        """Write one student's handout, and say whether anything was drawn for it."""
+        problem_set = self.issued.problem_set
+        before = read_student_record(problem_set, student)
+        record = self._completed(student, before or StudentRecord())
+        paper = self.issued.paper(student, self.issued.from_record(student, record))
+        page, handout = sheet_page(paper), make_handout(paper)
+        # The record goes first, so that no sheet ever exists whose data are not stored.
+        if record != before:
+            write_student_record(problem_set, student, record)
+        folder = problem_set.handout(student)
+        write_file(folder / SHEET_FILE, page)
+        write_file(folder / HANDOUT_FILE, handout_json(handout))
+        if not _typed_in(folder / ANSWERS_FILE):
+            write_file(folder / ANSWERS_FILE, answers_text(handout))
+        return record != before
+
+    def _completed(self, student: Student, record: StudentRecord) -> StudentRecord:
+        if student.key in self.redraw:
+            record = StudentRecord(redraws=record.redraws + 1)
+        draws = dict(record.draws)
+        for name, exercise in self.issued.exercises.items():
+            if self.issued.stored_variant(record, name) is None:
+                stream = (self.seed, self.issued.problem_set.name, student.key, name)
+                again = (f"redraw {record.redraws}",) if record.redraws else ()
+                variant = draw_variant(exercise.prepared, stream + again)
+                draws[name] = Draw(exercise.record.generation, variant_to_json(variant))
+        return replace(record, draws=draws)
+
+
+def _typed_in(answers: Path) -> bool:
+    """Whether the file holds more than prompts, headings and empty answers."""
+    lines = read_text(answers).splitlines() if answers.exists() else []
+    return not all(map(_BLANK_LINE.fullmatch, lines))
+
+
+def write_keys(course: Course, problem_set: ProblemSet, out: Path, workers: Workers) -> list[str]:
+    """Write each student's answer file, filled in. Returns the ids of those who have no sheet."""
+    if out.resolve().is_relative_to(problem_set.handouts.parent.resolve()):
+        cause = "Whatever is under handouts/ goes to the students."
+        raise GraderError(cause, "Write the keys to another folder.", Place(str(out)))
+    students = list(course.roster)
+    written = workers.map(_KeyWriter(open_issued(course, problem_set), out).write, students)
+    return [student.id for done, student in zip(written, students, strict=True) if not done]
+
+
+@dataclass(frozen=True, slots=True)
+class _KeyWriter:
+    issued: IssuedSet
+    out: Path
+
+    def write(self, student: Student) -> bool:
+        own = self.issued.own_exercises(student)
+        if own is None:
+            return False
+        handout = make_handout(self.issued.paper(student, own))
+        answers = {exercise.name: exercise.key.answers() for exercise in own}
+        write_file(self.out / student.id / ANSWERS_FILE, answers_text(handout, answers))
+        return True

@@ -1,0 +1,150 @@
+"""A class's marks, and the file that holds them: a heading, then a line of JSON a student."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.course.adjustments import column
+from grader.course.roster import fold
+from grader.course.settings import ProblemSet
+from grader.errors import GraderError, Place
+from grader.exercise.results import Outcome
+from grader.files import damaged, parse_record, record_text, replacing
+
+MARKS_FORMAT = 1
+MARKS_FILE = "marks.jsonl"
+GRADES_FILE = "grades.csv"
+
+_LINE_START = '{"student": '
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    LATE = "late"
+    MISSING = "missing"
+    UNREADABLE = "unreadable"
+    EXCUSED = "excused"
+    NOT_ISSUED = "not issued"
+
+
+@dataclass(frozen=True, slots=True)
+class PartMark:
+    exercise: str
+    part: str
+    typed: str
+    read_as: str | None
+    outcome: Outcome
+    score: float  # after remedies and overrides, before any late penalty
+    points: float
+    message: str
+    mistake: str | None
+    key: str  # the right answer, as it would be typed
+    note: str  # the remedy or override that set the score
+
+    @property
+    def column(self) -> str:
+        return column(self.exercise, self.part)
+
+
+@dataclass(frozen=True, slots=True)
+class StudentMarks:
+    student: str
+    status: Status
+    score: float | None  # None for a student who is excused, or has no sheet
+    max: float
+    parts: tuple[PartMark, ...] = ()
+    penalty: float = 0  # the share of the parts' sum lost for lateness
+    submission: str = ""  # which version counted
+    notes: tuple[str, ...] = ()  # the student is shown these
+
+    @property
+    def share(self) -> float | None:
+        return None if self.score is None or not self.max else round(self.score / self.max, 9)
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    columns: Mapping[str, float]  # the points of each part that counts
+    solutions: bool  # whether the feedback pages show them
+    basis: str  # a digest of the settings, roster and specs that the marks were made from
+
+
+class MarksFile:
+    """Reads one student at a time, so that a class of any size fits in memory."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with path.open("rb") as file:
+            record = parse_record(file.readline(), MARKS_FORMAT, Place(str(path), 1))
+        try:
+            self.heading = Heading(record["columns"], record["solutions"], record["basis"])
+        except KeyError:
+            raise damaged(Place(str(path), 1)) from None
+        self.columns = self.heading.columns
+        self.solutions = self.heading.solutions
+
+    def __iter__(self) -> Iterator[StudentMarks]:
+        with self.path.open("rb") as file:
+            file.readline()
+            yield from map(self._parse, file)
+
+    def get(self, student_id: str) -> StudentMarks | None:
+        offset = self._offsets.get(fold(student_id))
+        if offset is None:
+            return None
+        with self.path.open("rb") as file:
+            file.seek(offset)
+            return self._parse(file.readline())
+
+    @cached_property
+    def _offsets(self) -> dict[str, int]:
+        offsets = {}
+        with self.path.open("rb") as file:
+            offset = len(file.readline())
+            for line in file:
+                # An id holds no quotation mark, so it can be cut out without parsing the line.
+                student = line[len(_LINE_START) + 1 :].partition(b'"')[0]
+                offsets[fold(student.decode(errors="replace"))] = offset
+                offset += len(line)
+        return offsets
+
+    def _parse(self, line: bytes) -> StudentMarks:
+        try:
+            record = json.loads(line)
+            parts = [{**part, "outcome": Outcome(part["outcome"])} for part in record["parts"]]
+            record["parts"] = tuple(PartMark(**part) for part in parts)
+            record["status"] = Status(record["status"])
+            record["notes"] = tuple(record["notes"])
+            return StudentMarks(**record)
+        except (KeyError, TypeError, ValueError):
+            raise damaged(Place(str(self.path))) from None
+
+
+def open_marks(path: Path) -> MarksFile | None:
+    return MarksFile(path) if path.is_file() else None
+
+
+def read_marks(problem_set: ProblemSet) -> MarksFile:
+    if marks := open_marks(problem_set.results / MARKS_FILE):
+        return marks
+    fix = f"Run `grader grade {problem_set.name}`, or `grader merge` if it was graded in shards."
+    raise GraderError(f"{problem_set.name} has no marks yet.", fix)
+
+
+def write_marks(path: Path, heading: Heading, marks: Iterable[StudentMarks]) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(record_text(MARKS_FORMAT, _fields(heading)))
+        for student in marks:
+            file.write(json.dumps(student, ensure_ascii=False, default=_fields) + "\n")
+
+
+def _fields(record: Heading | StudentMarks | PartMark) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
+def show_marks(score: float | None) -> str:
+    return "" if score is None else f"{score:.4f}".rstrip("0").rstrip(".")

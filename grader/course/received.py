@@ -1,0 +1,121 @@
+"""Every version of a student's answers that has come in. Nothing here is ever deleted."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from grader.course.roster import Student
+from grader.course.settings import ProblemSet
+from grader.errors import GraderError, Place
+from grader.files import MEGABYTE, damaged, decode, read_record, write_record
+from grader.handout.answers import ANSWERS_LIMIT
+
+RECEIVED_FORMAT = 1
+TOO_LARGE = f"This file is larger than the limit of {ANSWERS_LIMIT / MEGABYTE:g} MB."
+NOT_A_FILE = "This is a link or a device, not a file, so it was not opened."
+
+_TIMES = ("received", "brought")
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    text: str
+    source: str
+    received: datetime | None = None  # only ever a time that the student cannot set
+    commit: str = ""
+    late: bool = False  # a platform says so, without saying when it came
+    problem: str = ""  # why the file cannot be read
+    brought: datetime | None = None  # when it was first found in a folder or a download
+    withdrawn: bool = False  # a later folder took its place, so it no longer counts
+
+
+def submission_from_bytes(
+    data: bytes, source: str, received: datetime | None = None, commit: str = "", late: bool = False
+) -> Submission:
+    unread = Submission("", source, received, commit, late)
+    if len(data) > ANSWERS_LIMIT:
+        return replace(unread, problem=TOO_LARGE)
+    try:
+        return replace(unread, text=decode(data))
+    except GraderError as error:
+        return replace(unread, problem=str(error))
+
+
+def read_received(problem_set: ProblemSet, student: Student) -> list[Submission]:
+    """The student's versions, in the order in which they were added."""
+    path = _path(problem_set, student)
+    if not path.exists():
+        return []
+    try:
+        return [_from_json(fields) for fields in read_record(path, RECEIVED_FORMAT)["versions"]]
+    except (KeyError, TypeError, ValueError):
+        raise damaged(Place(str(path))) from None
+
+
+def add_received(
+    problem_set: ProblemSet, student: Student, submissions: Iterable[Submission]
+) -> int:
+    """Keep the versions that are new, and say how many they are."""
+    held = read_received(problem_set, student)
+    pushes = {(version.commit, version.received) for version in held if version.commit}
+    new = [version for version in submissions if (version.commit, version.received) not in pushes]
+    if new:
+        write_received(problem_set, student, held + new)
+    return len(new)
+
+
+def with_brought(
+    held: Sequence[Submission], brought: Submission | None, adding: bool
+) -> list[Submission]:
+    """The versions once a folder has come in, with or without a file from this student.
+
+    The folder replaces earlier folders, unless it is added to them or the file in it is late.
+    """
+    if not adding and not (brought and brought.late):
+        held = [replace(v, withdrawn=True) if v.brought else v for v in held]
+    if brought is None:
+        return list(held)
+    same = next((v for v in held if v.brought and _content(v) == _content(brought)), None)
+    return [*(v for v in held if v is not same), _seen_again(same, brought) if same else brought]
+
+
+def _content(version: Submission) -> tuple[str, str]:
+    return version.text, version.problem
+
+
+def _seen_again(first: Submission, again: Submission) -> Submission:
+    """A file cannot have come in later than it was first held, or first said to have come."""
+    by = first.received or first.brought
+    earlier = again.received and by and again.received <= by
+    return replace(
+        first,
+        source=again.source,
+        received=again.received if earlier else first.received,
+        late=first.late and again.late,
+        withdrawn=False,
+    )
+
+
+def write_received(
+    problem_set: ProblemSet, student: Student, versions: Sequence[Submission]
+) -> None:
+    fields = {"student": student.id, "versions": [_to_json(version) for version in versions]}
+    write_record(_path(problem_set, student), RECEIVED_FORMAT, fields)
+
+
+def _path(problem_set: ProblemSet, student: Student) -> Path:
+    return problem_set.received / f"{student.key}.json"
+
+
+def _to_json(version: Submission) -> dict[str, Any]:
+    fields = {name: getattr(version, name) for name in Submission.__slots__}
+    return fields | {
+        name: fields[name].astimezone(UTC).isoformat() for name in _TIMES if fields[name]
+    }
+
+
+def _from_json(fields: dict[str, Any]) -> Submission:
+    times = {name: datetime.fromisoformat(fields[name]) for name in _TIMES if fields[name]}
+    return Submission(**(fields | times))

@@ -1,0 +1,81 @@
+"""Work on many students at once, with results in the students' order."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from grader.errors import GraderError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# Starting a process costs about as much as the work for this many students.
+STUDENTS_A_PROCESS = 600
+_BATCH = 50
+
+_work: Callable[[Any], Any]  # set in each worker process
+
+
+@dataclass(frozen=True, slots=True)
+class Workers:
+    jobs: int | None = None  # by default every core, if the class is large enough to gain by it
+    progress: Callable[[int, int], None] | None = None  # told how many are done, of how many
+
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        """`work` is sent to each process once, so it may carry all that students share."""
+        jobs = min(self.jobs or min(_cores(), len(tasks) // STUDENTS_A_PROCESS), len(tasks))
+        results = _in_processes(work, tasks, jobs) if jobs > 1 else map(work, tasks)
+        for done, result in enumerate(results, 1):
+            if self.progress:
+                self.progress(done, len(tasks))
+            yield result
+
+
+def _in_processes(
+    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
+) -> Iterator[Result]:
+    size = min(_BATCH, len(tasks) // jobs)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin, (work,))
+    # Only a few batches are under way at once, so that results cannot pile up in memory.
+    pending: deque[Future[list[Result]]] = deque()
+    try:
+        for first in range(0, len(tasks), size):
+            pending.append(pool.submit(_run, tasks[first : first + size]))
+            if len(pending) > 2 * jobs:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    except BrokenProcessPool:
+        cause = "A worker process was stopped, perhaps for want of memory."
+        raise GraderError(cause, "Run the command again, with fewer --jobs.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _begin(work: Callable[[Any], Any]) -> None:
+    global _work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _work = work
+
+
+def _end_with_parent() -> None:
+    """A worker that outlived a killed run would go on writing under the next one."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(tasks: Sequence[Any]) -> list[Any]:
+    return [_work(task) for task in tasks]
