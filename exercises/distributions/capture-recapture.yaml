@@ -1,0 +1,41 @@
+title: How many fish are in the pond?
+summary: A parameter that must be a whole number.
+data:
+  fish: ~ integers(200, 900)
+  M: ~ integers(40, 99)
+  n: ~ integers(40, 99)
+  k: ~ hypergeometric(fish, M, n)
+require: k >= 3
+model:
+  parameters: {T: {min: M + n - k, integer: true, meaning: the number of fish in the pond}}
+  likelihood: k ~ hypergeometric(T, M, n)
+symbols:
+  M: {meaning: the number tagged}
+  n: {meaning: the size of the second catch}
+  k: {meaning: the number of tagged fish in it}
+text: |
+  A pond holds an unknown number $T$ of fish. You catch $M = {{ M }}$, tag them and put them back.
+  Once they have mixed, you net $n = {{ n }}$ fish at one go, and $k = {{ k }}$ of them have tags.
+  Every set of $n$ fish was equally likely to be netted.
+parts:
+  fewest:
+    prompt: What is the smallest number of fish that the pond could hold?
+    answer: M + n - k
+    tolerance: 0
+    hints: [How many different fish have you seen?]
+  likelihood: {ask: likelihood}
+  ratio:
+    prompt: >-
+      $T$ is a whole number, so we compare neighbours instead of differentiating. Write
+      $L(T)/L(T - 1)$, where $L$ is the likelihood.
+    kind: expression
+    answer: (T - M)*(T - n)/(T*(T - M - n + k))
+    points: 2
+    hints: ['$\binom{T}{n} \big/ \binom{T - 1}{n} = T/(T - n)$.']
+  mle:
+    ask: estimate
+    tolerance: 0
+    points: 2
+    hints: [The likelihood rises for as long as the ratio is above 1.]
+    mistakes:
+      fraction: {answer: ceil(M*n/k), message: Check the ratio at your answer., credit: 0.5}

@@ -1,0 +1,26 @@
+title: A density of your own
+summary: The recipe for a density that is given only as a formula.
+data:
+  N: ~ integers(5, 8)
+  power: ~ uniform(1.5, 5)
+  x: ~ beta(power + 1, 1, size=N, decimals=2)
+require: mle(theta) > 0.3
+model:
+  parameters: {theta: {min: -1}}
+  likelihood: (theta + 1)*x_i^theta
+symbols:
+  x: {min: 0, max: 1, meaning: the fractions of charge}
+text: |
+  After a year's use, the fraction $x$ of its first charge that a battery can hold has the density
+  $$p(x \mid \theta) = (\theta + 1)\,x^\theta, \qquad 0 < x < 1,$$
+  where $\theta > -1$. Independent tests of $N = {{ N }}$ batteries give: {{ x }}.
+parts:
+  likelihood: {ask: likelihood}
+  log_likelihood: {ask: log_likelihood}
+  derivative: {ask: derivative}
+  formula: {ask: estimator}
+  mle: {ask: estimate}
+  worn:
+    prompt: By the fitted model, what is the probability that a battery holds under half its charge?
+    answer: (1/2)^(mle(theta) + 1)
+    hints: [Integrate the density from 0 to 1/2.]

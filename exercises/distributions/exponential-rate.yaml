@@ -1,0 +1,28 @@
+title: Waiting for a customer
+summary: The recipe for the rate of an exponential distribution.
+data:
+  N: ~ integers(6, 10)
+  typical: ~ uniform(2, 12)
+  t: ~ exponential(scale=typical, size=N, decimals=1)
+  wait: ~ integers(3, 10)
+model:
+  parameters: {lambda: {min: 0, meaning: the rate per minute}}
+  likelihood: t_i ~ exponential(lambda)
+symbols:
+  t: {meaning: the gaps in minutes}
+text: |
+  A shopkeeper times $N = {{ N }}$ gaps between one customer and the next, in minutes: {{ t }}.
+
+  The gaps are independent and exponential, with density $\lambda e^{-\lambda t}$ for $t > 0$.
+parts:
+  likelihood: {ask: likelihood}
+  log_likelihood: {ask: log_likelihood}
+  derivative: {ask: derivative}
+  formula: {ask: estimator}
+  rate: {ask: estimate}
+  long_gap:
+    prompt: By the fitted model, what is the probability that a gap is over {{ wait }} minutes?
+    answer: exp(-mle(lambda)*wait)
+    hints: ['Integrate the density from {{ wait }} to infinity.']
+    mistakes:
+      shorter: {answer: 1 - exp(-mle(lambda)*wait), message: That is the chance of a shorter gap.}

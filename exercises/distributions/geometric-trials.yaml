@@ -1,0 +1,29 @@
+title: Try until it works
+summary: The recipe for the success probability of a geometric distribution.
+data:
+  N: ~ integers(7, 16)
+  skill: ~ uniform(0.08, 0.4)
+  x: ~ geometric(skill, size=N)
+  tries: ~ integers(2, 6)
+require: max(x) > 1
+model:
+  parameters: {p: {min: 0, max: 1, meaning: the probability of a hit}}
+  likelihood: x_i ~ geometric(p)
+symbols:
+  x: {meaning: the number of throws in each round}
+text: |
+  In each of $N = {{ N }}$ rounds, a darts player throws until she hits the bull. The numbers of
+  throws, **counting the hit**, are: {{ x }}.
+
+  Every throw hits with probability $p$, independently, so a round takes $k$ throws with
+  probability $(1 - p)^{k - 1} p$.
+parts:
+  likelihood: {ask: likelihood}
+  log_likelihood: {ask: log_likelihood}
+  derivative: {ask: derivative}
+  formula: {ask: estimator}
+  mle: {ask: estimate}
+  long_round:
+    prompt: By the fitted model, what is the probability that a round takes over {{ tries }} throws?
+    answer: (1 - mle(p))^tries
+    hints: ['What must the first {{ tries }} throws all do?']

@@ -1,0 +1,41 @@
+title: Mean and variance together
+summary: Two parameters at once, and dividing by N or by N − 1.
+data:
+  N: ~ integers(5, 8)
+  typical: ~ uniform(12, 30)
+  spread: ~ uniform(2, 4)
+  x: ~ normal(typical, spread, size=N, decimals=1)
+require: min(x) > 0
+model:
+  parameters:
+    mu: {meaning: the mean}
+    sigma: {min: 0, meaning: the standard deviation}
+  likelihood: x_i ~ normal(mu, sigma)
+symbols:
+  x: {meaning: the heights}
+text: |
+  A gardener measures $N = {{ N }}$ seedlings. Their heights in centimetres are: {{ x }}.
+
+  Take the heights to be independent and normal, with mean $\mu$ and variance $\sigma^2$, both
+  unknown.
+parts:
+  log_likelihood: {ask: log_likelihood}
+  derivative_mu: {ask: derivative, of: mu}
+  derivative_sigma: {ask: derivative, of: sigma}
+  mean: {ask: estimate, of: mu}
+  variance_formula: {ask: estimator, of: sigma^2}
+  variance:
+    ask: estimate
+    of: sigma^2
+    follows: [mean(x_i^2) - part("mean")^2]
+  unbiased:
+    prompt: What is the *unbiased* estimate of $\sigma^2$, which divides by $N - 1$?
+    answer: mle(sigma)^2*N/(N - 1)
+    follows: [part("variance")*N/(N - 1), (sum(x_i^2) - N*part("mean")^2)/(N - 1)]
+  why:
+    prompt: Why is the maximum likelihood estimate of $\sigma^2$ too small on average?
+    choices:
+      - {text: 'It measures spread about the sample mean, which is closer to the data than $\mu$ is.', right: true}
+      - {text: Normal data are seldom far from their mean.}
+      - {text: Taking the logarithm of the likelihood moves its peak.}
+      - {text: The sample mean is too small on average.}

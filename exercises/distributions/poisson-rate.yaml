@@ -1,0 +1,25 @@
+title: Calls to a help desk
+summary: The recipe for the rate of a Poisson distribution.
+data:
+  N: ~ integers(7, 17)
+  busy: ~ uniform(3, 40)
+  x: ~ poisson(busy, size=N)
+model:
+  parameters: {lambda: {min: 0, meaning: the mean number of calls an hour}}
+  likelihood: x_i ~ poisson(lambda)
+symbols:
+  x: {meaning: the number of calls in each hour}
+text: |
+  A help desk counts its calls in each of $N = {{ N }}$ hours: {{ x }}.
+
+  The counts are independent and Poisson, so that an hour has $k$ calls with probability
+  $\lambda^k e^{-\lambda}/k!$.
+parts:
+  likelihood: {ask: likelihood}
+  log_likelihood: {ask: log_likelihood}
+  derivative: {ask: derivative}
+  formula: {ask: estimator}
+  rate: {ask: estimate}
+  first_hour:
+    prompt: By the fitted model, what is the probability of exactly {{ x[1] }} calls in an hour?
+    answer: mle(lambda)^x[1]*exp(-mle(lambda))/factorial(x[1])

@@ -1,0 +1,38 @@
+title: How long between trams?
+summary: A maximum on the boundary, where the derivative is not zero.
+data:
+  N: ~ integers(5, 9)
+  interval: ~ uniform(6, 30)
+  x: ~ uniform(0, interval, size=N, decimals=1)
+  generous: ceil(max(x)) + 2
+  short: floor(max(x)) - 1
+require: [min(x) > 0, short > 0]
+model:
+  parameters: {theta: {min: 0, meaning: the minutes between trams}}
+  likelihood: x_i ~ uniform(0, theta)
+symbols:
+  x: {meaning: the waits in minutes}
+text: |
+  Trams come exactly every $\theta$ minutes. You reach the stop at a random moment, so your wait is
+  uniform from 0 to $\theta$, ends included. On $N = {{ N }}$ separate days you wait, in minutes:
+  {{ x }}.
+parts:
+  likelihood:
+    prompt: Write the likelihood of $\theta$, for a $\theta$ under which every wait is possible.
+    ask: likelihood
+  derivative:
+    prompt: For such a $\theta$, differentiate the natural logarithm of the likelihood.
+    ask: derivative
+  generous:
+    prompt: What is the likelihood at $\theta = {{ generous }}$?
+    ask: likelihood
+    at: {theta: generous}
+  short:
+    prompt: What is the likelihood at $\theta = {{ short }}$?
+    ask: likelihood
+    at: {theta: short}
+    hints: [Could each of your waits have happened?]
+  formula:
+    ask: estimator
+    hints: [The derivative is never 0. Sketch the likelihood instead.]
+  mle: {ask: estimate, tolerance: {absolute: 0.01}}

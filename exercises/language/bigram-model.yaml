@@ -1,0 +1,57 @@
+title: A bigram language model
+summary: Unigram and bigram estimates, and the probability of a sentence.
+data:
+  animals: ~ sample(["cats", "dogs", "owls", "foxes", "crows", "goats", "geese", "hens"], size=3)
+  verbs: ~ sample(["chase", "watch", "hear", "follow", "avoid", "fear"], size=2)
+  size: ~ integers(6, 8)
+  corpus: >-
+    ~ sentence(["", "", "young", "hungry"], animals, verbs, ["", "", "", "young"], animals,
+    ["", "", "today"], size=size)
+  test: ~ sample(corpus)
+  word: ~ sample(animals)
+  verb: ~ sample(verbs)
+  opener: words(test)[1]
+require:
+  - count(ngrams(corpus, 2), join([word, verb])) > 0
+  - count(ngrams(corpus, 2), join([word, "</s>"])) > 0
+text: |
+  Here is a very small corpus.
+
+  {{ table(corpus, header=["sentence"]) }}
+
+  Put a start mark `<s>` before each sentence and an end mark `</s>` after it. A model predicts
+  every word and the end mark, but never the start mark. So the *unigram* model counts words and end
+  marks, and the *bigram* model gives each of them a probability that depends on the word or mark
+  just before. Use maximum likelihood estimates, with no smoothing.
+parts:
+  tokens:
+    prompt: How many tokens does the unigram model count in this corpus?
+    answer: len(ngrams(corpus, 1))
+    mistakes:
+      no_marks: {answer: len(tokens(corpus)), message: The end marks count too.}
+      both_marks: {answer: len(tokens(corpus)) + 2*len(corpus), message: Start marks do not count.}
+  unigram:
+    prompt: What is the unigram probability of ‘{{ word }}’?
+    answer: ngram_probability(corpus, word)
+    follows: ['count(tokens(corpus), word)/part("tokens")']
+  bigram:
+    prompt: Find the bigram probability $P({{ verb }} \mid {{ word }})$.
+    answer: ngram_probability(corpus, verb, word)
+    hints: ['Find each ‘{{ word }}’, those at the end of a sentence too, and see what comes next.']
+  start:
+    prompt: By the bigram model, what is the probability that a sentence starts with ‘{{ opener }}’?
+    answer: ngram_probability(corpus, opener, "<s>")
+  end:
+    prompt: What is the probability that the end mark comes next, after ‘{{ word }}’?
+    answer: ngram_probability(corpus, "</s>", word)
+  sentence:
+    prompt: What probability does the bigram model give the sentence ‘{{ test }}’?
+    answer: sentence_probability(corpus, test)
+    points: 2
+    hints: [Multiply one bigram probability for each word, and one more for the end mark.]
+    mistakes:
+      unigram: {answer: 'sentence_probability(corpus, test, n=1)', message: That is the unigram model.}
+      no_end:
+        answer: sentence_probability(corpus, join(["<s>", test]))
+        message: The end mark must be predicted too.
+        credit: 0.5

@@ -1,0 +1,47 @@
+title: Good review or bad?
+summary: Naive Bayes with smoothed word counts, and the posterior of a document.
+data:
+  praised: ~ integers(3, 4)
+  good: >-
+    ~ sentence(["great", "great", "funny", "clever", "long"], ["plot", "cast", "film"],
+    ["", "great ending", "clever ending", "funny cast"], size=praised)
+  bad: >-
+    ~ sentence(["dull", "dull", "weak", "long"], ["plot", "cast", "film"],
+    ["", "weak ending", "dull ending", "great music"], size=2)
+  reviews: combined(good, bad)
+  verdicts: combined(repeated("good", praised), repeated("bad", 2))
+  test: ~ sentence(["great", "clever", "funny"], ["cast", "plot"], ["dull", "weak", "long"], "ending")
+  word: words(test)[1]
+require: count(tokens(reviews), word) > 0
+text: |
+  A classifier learns from these film reviews.
+
+  {{ table(reviews, verdicts, header=["review", "class"]) }}
+
+  It uses multinomial *naive Bayes*: given the class, each word of a review is drawn independently.
+  A class's prior is its share of the reviews, unsmoothed. Word probabilities use add-1 smoothing
+  over the vocabulary, which is all the words in the table. Every occurrence of a word counts. A
+  word that is not in the vocabulary is ignored.
+
+  The review to classify is ‘{{ test }}’.
+parts:
+  prior:
+    prompt: What is the prior probability of the class *good*?
+    answer: probability(verdicts, "good")
+  word_good:
+    prompt: Find the smoothed probability $P({{ word }} \mid \text{good})$.
+    answer: word_probability(reviews, verdicts, word, "good", k=1)
+    hints: ['The vocabulary is shared by the classes, but the count of tokens is not.']
+  word_bad:
+    prompt: Find $P({{ word }} \mid \text{bad})$.
+    answer: word_probability(reviews, verdicts, word, "bad", k=1)
+  joint:
+    prompt: For each class, find the joint probability of that class and the new review.
+    answer: bayes_joint(reviews, verdicts, test, k=1)
+    points: 2
+    hints: [Multiply the prior by one probability for each word.]
+  posterior:
+    prompt: What is the posterior probability that the new review is good?
+    answer: bayes_posterior(reviews, verdicts, test, k=1)["good"]
+    follows: ['add_k(part("joint"), 0)["good"]']
+    solution: Divide the joint probability for *good* by the sum of the two.

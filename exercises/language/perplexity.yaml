@@ -1,0 +1,52 @@
+title: Perplexity
+summary: How surprised a bigram model is, with and without smoothing.
+data:
+  people: ~ sample(["we", "they", "you", "students", "sailors", "farmers"], size=2)
+  verbs: ~ sample(["like", "cook", "buy", "sell", "eat", "want"], size=2)
+  foods: ~ sample(["rice", "beans", "bread", "soup", "eggs", "fish", "pasta"], size=3)
+  size: ~ integers(5, 7)
+  corpus: ~ sentence(people, ["", "", "often"], verbs, ["", "", "good"], foods, size=size)
+  familiar: ~ sample(corpus)
+  strange: ~ sentence(people, verbs, ["mangoes", "olives", "noodles", "lentils"])
+  known: combined(vocabulary(corpus), ["</s>", "<UNK>"])
+  k: ~ choice([0.1, 0.2, 0.5, 1])
+require: count(tokens(strange, known), "<UNK>") = 1
+text: |
+  A bigram model is trained on this corpus.
+
+  {{ table(corpus, header=["sentence"]) }}
+
+  Each sentence has a start mark `<s>` before it and an end mark `</s>` after it. The model predicts
+  every word and the end mark. If it gives a sentence the probability $P$ in $M$ predictions, its
+  *perplexity* on that sentence is $P^{-1/M}$.
+
+  The vocabulary is the words of the corpus, `</s>`, and `<UNK>`, which stands for any other word.
+  It leaves out `<s>`. Add-$k$ smoothing adds $k$ to the count of every bigram that ends in a member
+  of the vocabulary, whatever it starts with. Type `inf` for any answer that is infinite.
+parts:
+  size:
+    prompt: How large is the vocabulary?
+    answer: len(known)
+  familiar:
+    prompt: With no smoothing, what is the perplexity on ‘{{ familiar }}’?
+    answer: perplexity(corpus, familiar)
+    points: 2
+    hints: [$M$ is the number of words plus one.]
+    mistakes:
+      words:
+        answer: sentence_probability(corpus, familiar)^(-1/len(words(familiar)))
+        message: The end mark is a prediction too.
+        credit: 0.5
+  strange:
+    prompt: With no smoothing, what is the perplexity on ‘{{ strange }}’?
+    answer: perplexity(corpus, strange, vocabulary=known)
+    solution: One of its bigrams was never seen, so $P = 0$, whatever the others are.
+  smoothed:
+    prompt: Now smooth with $k = {{ k }}$. What is the probability of ‘{{ strange }}’?
+    answer: sentence_probability(corpus, strange, k=k, vocabulary=known)
+    points: 2
+    hints: ['After `<UNK>` every count is 0, so every member of the vocabulary is equally likely.']
+  smoothed_perplexity:
+    prompt: What is the smoothed model's perplexity on that sentence?
+    answer: perplexity(corpus, strange, k=k, vocabulary=known)
+    follows: ['part("smoothed")^(-1/(len(words(strange)) + 1))']

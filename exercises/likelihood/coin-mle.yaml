@@ -1,0 +1,15 @@
+title: Is this coin fair?
+summary: The four-step recipe on a binomial count.
+data:
+  N: ~ integers(30, 300)
+  D: ~ integers(8, N - 8)
+model:
+  parameters: {theta: {min: 0, max: 1, meaning: the probability of heads}}
+  likelihood: D ~ binomial(N, theta)
+text: A bent coin, with chance $\theta$ of heads, gave $D = {{ D }}$ heads in $N = {{ N }}$ tosses.
+parts:
+  likelihood: {ask: likelihood}
+  log_likelihood: {ask: log_likelihood}
+  derivative: {ask: derivative}
+  formula: {ask: estimator}
+  mle: {ask: estimate}

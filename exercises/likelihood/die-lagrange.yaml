@@ -1,0 +1,35 @@
+title: A loaded die and a Lagrange multiplier
+summary: The multinomial MLE, by maximising under a constraint.
+data:
+  loading: ~ dirichlet([5, 5, 5, 5, 5, 5])
+  rolls: ~ integers(50, 200)
+  c: ~ multinomial(loading, size=rolls)
+require: min(c) > 0
+model:
+  parameters: {pi: {min: 0, max: 1, length: 6, total: 1, meaning: the probability of each face}}
+  likelihood: c ~ multinomial(pi)
+symbols:
+  c: {meaning: the count of each face}
+text: |
+  A loaded die shows face $i$ with probability $\pi_i$. In {{ rolls }} independent rolls, face $i$
+  comes up $c_i$ times.
+
+  {{ table([1, 2, 3, 4, 5, 6], c, header=["face", "count"]) }}
+
+  Raising any $\pi_i$ raises the likelihood, so setting its derivatives to zero gets nowhere. We
+  must maximise it *subject to* $\sum_i \pi_i = 1$, and we do so with a Lagrange multiplier $\lambda$.
+parts:
+  lagrangian: {ask: lagrangian}
+  derivative: {ask: derivative}
+  stationary:
+    prompt: Set that derivative to zero, and write $\pi_i$ in terms of $c_i$ and $\lambda$.
+    kind: expression
+    answer: -c_i/lambda
+    symbols:
+      lambda: {max: 0, meaning: the multiplier}
+  multiplier:
+    ask: estimator
+    of: lambda
+    hints: [Add up your last answer over the six faces. What must the total be?]
+  formula: {ask: estimator}
+  estimates: {ask: estimate}

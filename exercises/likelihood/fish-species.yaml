@@ -1,0 +1,41 @@
+title: What is in the net?
+summary: A categorical model of a catch, beside a deterministic one.
+data:
+  species: ~ sample(["bass", "cod", "haddock", "hake", "herring", "plaice", "sole"], size=4)
+  stock: ~ dirichlet([4, 4, 4, 4])
+  size: ~ integers(18, 32)
+  catch: ~ choice(species, stock, size=size)
+  c: entries(counts(catch, species))
+require: min(c) > 0
+model:
+  parameters: {p: {min: 0, max: 1, length: 4, total: 1, meaning: the probability of each species}}
+  likelihood: c ~ multinomial(p)
+symbols:
+  c: {meaning: the count of each species}
+text: |
+  A boat lands these fish, in order:
+
+  > {{ catch }}
+
+  These are the only four species in its waters. We compare two models of the next fish. The
+  *categorical* model says that each fish is of species $i$ with probability $p_i$, independently
+  of the others. The *deterministic* model names one species and predicts it every time.
+parts:
+  counts:
+    prompt: How many fish of each species were caught?
+    answer: counts(catch, species)
+  formula: {ask: estimator}
+  probabilities:
+    prompt: Give the maximum likelihood estimate of each species' probability.
+    answer: labelled(species, mle(p))
+    follows: ['add_k(part("counts"), 0)']
+    points: 2
+  single_answer:
+    prompt: Which species should the deterministic model name, to be right most often?
+    choices: species
+    answer: most_common(catch)
+  error_rate:
+    prompt: On what fraction of this catch is that deterministic model wrong?
+    answer: 1 - max(c)/sum(c)
+    mistakes:
+      right: {answer: max(c)/sum(c), message: That is how often it is right.}

@@ -1,0 +1,37 @@
+title: The whole posterior
+summary: A Beta posterior, its mode and its mean, and the next toss.
+data:
+  a: ~ integers(2, 9)
+  b: ~ integers(2, 9)
+  bias: ~ choice([0.2, 0.3, 0.7, 0.8])
+  N: ~ integers(8, 30)
+  D: ~ binomial(N, bias)
+model:
+  parameters: {theta: {min: 0, max: 1, meaning: the probability of heads}}
+  likelihood: D ~ binomial(N, theta)
+  prior: theta ~ beta(a, b)
+symbols:
+  N: {meaning: the number of tosses}
+  D: {meaning: the number of heads}
+text: |
+  A coin lands heads with probability $\theta$. Your prior for $\theta$ is Beta$(a, b)$ with
+  $a = {{ a }}$ and $b = {{ b }}$. That distribution has a density proportional to
+  $\theta^{a - 1}(1 - \theta)^{b - 1}$, and mean $a/(a + b)$. You toss the coin $N = {{ N }}$ times
+  and see $D = {{ D }}$ heads.
+parts:
+  posterior: {ask: posterior}
+  parameters:
+    prompt: The posterior is a Beta distribution too. Give its two parameters, in the order $a, b$.
+    answer: [a + D, b + N - D]
+  mode: {ask: estimate, method: map}
+  mean: {ask: posterior_mean}
+  next_toss:
+    prompt: Given what you have seen, what is the probability that the next toss lands **tails**?
+    ask: predictive
+    at: {D: 0, N: 1}
+    hints: [Average the probability of tails over the posterior.]
+  two_heads:
+    prompt: And the probability that the next two tosses both land heads?
+    ask: predictive
+    at: {D: 2, N: 2}
+    hints: [The first of those heads would change your posterior before the second toss.]

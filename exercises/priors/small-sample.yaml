@@ -1,0 +1,48 @@
+title: Too little data
+summary: The MLE after one toss, and add-1 and add-½ smoothing.
+data:
+  toss: ~ choice(["heads", "tails"])
+  seen: counts([toss], ["heads", "tails"])
+  D: seen["heads"]
+  N: 1
+  number: ~ integers(5, 9)
+  missing: ~ integers(1, 6)
+  others: ~ integers(1, 5, size=number)
+  # One face is left out, so that every student meets an outcome that has not been seen.
+  rolls: missing + others_i - 6*floor((missing + others_i - 1)/6)
+  faces: entries(counts(rolls, [1, 2, 3, 4, 5, 6]))
+model:
+  parameters: {theta: {min: 0, max: 1, meaning: the probability of heads}}
+  likelihood: D ~ binomial(N, theta)
+text: |
+  You toss a coin once, and it lands **{{ toss }}**. You also roll a six-sided die {{ number }}
+  times, and get: {{ rolls }}.
+
+  *Add-$k$ smoothing* adds $k$ to the count of every possible outcome, seen or not, and then
+  estimates each probability by its share of the new total.
+parts:
+  mle:
+    prompt: What is the maximum likelihood estimate of the coin's probability of heads?
+    ask: estimate
+  add_one:
+    prompt: Estimate the coin's probability of heads with add-1 smoothing.
+    answer: add_k(seen, 1)["heads"]
+    hints: [Pretend that you saw one more head and one more tail.]
+  add_half:
+    prompt: Estimate it with add-½ smoothing.
+    answer: add_k(seen, 1/2)["heads"]
+  die:
+    prompt: Estimate the die's probabilities for faces 1 to 6, in that order, with add-1 smoothing.
+    answer: add_k(faces, 1)
+    points: 2
+    hints: [Each of the six counts goes up by 1. What does that do to the total?]
+  unseen:
+    prompt: The die never showed a {{ missing }}. Estimate that face's probability with add-½ smoothing.
+    answer: add_k(faces, 1/2)[missing]
+  why:
+    prompt: Why might you prefer a smoothed estimate here?
+    choices:
+      - {text: It does not call an outcome impossible just because it has not happened yet., right: true}
+      - {text: It gives the observed data a higher likelihood., message: No estimate does better on that than the MLE.}
+      - {text: The maximum likelihood estimates do not add up to 1., message: Shares of a total always add up to 1.}
+      - {text: It is always nearer to the true probability., message: A coin may really have two heads.}

@@ -1,0 +1,62 @@
+title: Turning a conditional round
+summary: One conditional probability from the other, for letters and for a screening test.
+data:
+  text: >-
+    ~ sentence(["Sam", "Nadia", "Tom", "Rosa", "Paolo", "Lena", "Ben", "Hana"],
+    ["bakes", "buys", "brings", "boils", "makes", "mixes", "carries", "cooks", "cuts"],
+    ["more", "big", "cold", "cheap", "baby", "bitter", "mild", "chopped"],
+    ["carrots", "cabbages", "beans", "beetroots", "marrows", "mushrooms", "courgettes"],
+    ["because", "but", "when", "while"],
+    ["the baker", "my cousin", "the cook", "her mother", "the mayor", "our butcher"],
+    ["comes", "calls", "marches", "cycles", "bustles", "motors"], ["by", "back", "home", "past"])
+  f: letter(words(text), 1)
+  s: letter(words(text), 2)
+  word: ~ sample(words(text))
+  first: letter(word, 1)
+  second: letter(word, 2)
+  p: probability(f, first)
+  q: probability(s, second)
+  r: conditional(s, second, f, first)
+  rate: ~ uniform(0.005, 0.06, decimals=3)
+  hit: ~ uniform(0.85, 0.99, decimals=2)
+  alarm: ~ uniform(0.02, 0.12, decimals=2)
+require: [r < 1, p != q]
+text: |
+  > {{ text }}.
+
+  A word of this sentence is picked at random, each position being equally likely. Its first
+  letter is $f$ and its second is $s$. A capital and its small letter are different outcomes, and
+  the full stop is ignored. Counting gives $P(f = {{ first }}) = {{ p }}$,
+  $P(s = {{ second }}) = {{ q }}$ and $P(s = {{ second }} \mid f = {{ first }}) = {{ r }}$.
+parts:
+  rule:
+    prompt: For any two events $A$ and $B$, write $P(A \mid B)$ in terms of the symbols below.
+    kind: expression
+    answer: r*p/q
+    symbols:
+      p: {min: 0, max: 1, meaning: P(A)}
+      q: {min: 0, max: 1, meaning: P(B)}
+      r: {min: 0, max: 1, meaning: P(B given A)}
+    hints: [Write the joint probability of $A$ and $B$ in two ways.]
+  reversed:
+    prompt: >-
+      Use that rule to find $P(f = {{ first }} \mid s = {{ second }})$. You can check it by counting.
+    answer: r*p/q
+    mistakes:
+      same: {answer: r, message: That is the conditional you were given. The two are not the same.}
+      joint: {answer: r*p, message: That is the joint probability. One step remains.}
+  positive:
+    prompt: >-
+      A person has a certain illness with probability {{ rate }}. A test is positive with
+      probability {{ hit }} if they have it, and {{ alarm }} if they do not. What is the probability
+      that their test is positive?
+    answer: hit*rate + alarm*(1 - rate)
+    hints: ['A positive test comes about in two ways: with the illness, or without it.']
+    solution: ${{ hit }} \times {{ rate }} + {{ alarm }} \times {{ 1 - rate }}$
+  ill:
+    prompt: Their test is positive. What is the probability that they have the illness?
+    answer: hit*rate/part("positive")
+    points: 2
+    mistakes:
+      same: {answer: hit, message: That is the probability of a positive test given the illness.}
+    solution: Divide ${{ hit }} \times {{ rate }}$ by the probability of a positive test.

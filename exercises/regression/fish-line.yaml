@@ -1,0 +1,50 @@
+title: A line with an intercept
+summary: The recipe with two coefficients, and a predicted weight.
+data:
+  N: ~ integers(5, 7)
+  slope: ~ uniform(32, 44)
+  smallest: ~ uniform(270, 340)
+  x: ~ uniform(30, 46, size=N, decimals=0)
+  y: ~ normal(smallest + slope*(x_i - 30), 35, decimals=0)
+  length: ~ uniform(33, 43, decimals=1)
+require: max(x) - min(x) >= 9
+model:
+  parameters:
+    a: {meaning: the intercept}
+    b: {meaning: the slope}
+    sigma: {min: 0, meaning: the standard deviation of the noise}
+  likelihood: y_i ~ normal(a + b*x_i, sigma)
+symbols:
+  x: {meaning: the lengths}
+  y: {meaning: the weights}
+text: |
+  A fish farm records the length $x_i$ and the weight $y_i$ of each of $N = {{ N }}$ trout.
+
+  {{ table(x, y, header=["length x (cm)", "weight y (g)"]) }}
+
+  {{ plot(points(x, y), x_label="length (cm)", y_label="weight (g)") }}
+
+  Over this range of lengths a straight line fits well, though not one through the origin. So take
+  $y_i = a + b x_i + \varepsilon_i$, where the errors $\varepsilon_i$ are independent and normal,
+  with mean 0 and standard deviation $\sigma$.
+parts:
+  log_likelihood: {ask: log_likelihood}
+  derivative_a: {ask: derivative, of: a}
+  derivative_b: {ask: derivative, of: b}
+  slope_formula:
+    ask: estimator
+    of: b
+    points: 2
+    hints: [Solve the equation for $a$ first, and put the result into the equation for $b$.]
+  slope: {ask: estimate, of: b}
+  intercept:
+    ask: estimate
+    of: a
+    follows: [mean(y) - part("slope")*mean(x)]
+  prediction:
+    prompt: What weight, in grams, does the fitted line predict for a trout {{ length }} cm long?
+    answer: mle(a) + mle(b)*length
+    solution: |
+      Put the length into the fitted line.
+
+      {{ plot(points(x, y), line(x, mle(a) + mle(b)*x_i), x_label="length (cm)", y_label="weight (g)") }}

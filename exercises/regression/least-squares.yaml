@@ -1,0 +1,60 @@
+title: Least squares is maximum likelihood
+summary: Two routes to the same slope, and what σ adds.
+data:
+  N: ~ integers(5, 6)
+  stiffness: ~ uniform(3, 12)
+  x: ~ sample([1, 2, 3, 4, 5, 6, 7, 8, 9, 10], size=N)
+  y: ~ normal(stiffness*x_i, 3, decimals=1)
+require: min(y) > 0
+model:
+  parameters:
+    b: {meaning: the slope}
+    sigma: {min: 0, meaning: the standard deviation of the noise}
+  likelihood: y_i ~ normal(b*x_i, sigma)
+symbols:
+  x: {meaning: the loads}
+  y: {meaning: the extensions}
+text: |
+  A spring is hung with $N = {{ N }}$ loads $x_i$ in turn, and its extension $y_i$ is measured.
+
+  {{ table(x, y, header=["load x (N)", "extension y (mm)"]) }}
+
+  {{ plot(points(x, y), x_label="load (N)", y_label="extension (mm)") }}
+
+  There are two ways to fit the line $y = bx$. *Least squares* picks the $b$ that minimises $S(b)$,
+  the sum of the squared vertical distances from the points to the line. *Maximum likelihood*
+  takes each $y_i$ to be normal, with mean $b x_i$ and standard deviation $\sigma$, independently.
+parts:
+  squares:
+    prompt: Write $S(b)$.
+    kind: expression
+    answer: sum((y_i - b*x_i)^2)
+  negative_log:
+    ask: log_likelihood
+    negative: true
+    of: b
+    given: {sigma: 1}
+  formula:
+    prompt: Compare your two answers. Then give the least squares slope as a formula in the data.
+    ask: estimator
+    of: b
+  slope: {ask: estimate, of: b}
+  other_sigma:
+    prompt: Suppose that $\sigma$ were known to be 2, not 1. The maximum likelihood slope would
+    choices:
+      - {text: stay the same., right: true}
+      - {text: be halved.}
+      - {text: be doubled.}
+      - {text: be divided by 4.}
+    solution: Changing $\sigma$ scales and shifts the log-likelihood, which does not move its peak.
+  least:
+    prompt: What is the least value of $S(b)$?
+    answer: sum((y_i - mle(b)*x_i)^2)
+    follows: [sum(y_i^2) - part("slope")*sum(x_i*y_i)]
+  sigma:
+    prompt: >-
+      Unlike least squares, the model also says how far from the line to expect a point. What is
+      the maximum likelihood estimate of $\sigma$?
+    ask: estimate
+    of: sigma
+    follows: [sqrt(part("least")/N)]

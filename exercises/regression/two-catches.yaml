@@ -1,0 +1,59 @@
+title: Two lakes
+summary: Reading the slope and the spread from plots of two fitted models.
+data:
+  slopes: ~ sample([9, 12, 15], size=2)
+  spreads: ~ shuffle([18, 55])
+  x: ~ uniform(24, 46, size=8, decimals=0)
+  y: ~ normal(slopes[1]*x_i, spreads[1], decimals=0)
+  u: ~ uniform(24, 46, size=8, decimals=0)
+  v: ~ normal(slopes[2]*u_i, spreads[2], decimals=0)
+model:
+  parameters: {b_north: {}, sigma_north: {min: 0}, b_south: {}, sigma_south: {min: 0}}
+  likelihood:
+    - y_i ~ normal(b_north*x_i, sigma_north)
+    - v_j ~ normal(b_south*u_j, sigma_south)
+# The differences must be plain to the eye.
+require:
+  - abs(mle(b_north) - mle(b_south)) > 2
+  - abs(ln(mle(sigma_north)/mle(sigma_south))) > 0.6
+  - min(y) > 120 and min(v) > 120
+text: |
+  Eight trout are caught in each of two lakes. For each lake, the model
+  $\text{weight} = b \cdot \text{length} + \varepsilon$, with $\varepsilon$ normal of mean 0 and
+  standard deviation $\sigma$, is fitted by maximum likelihood. Each plot shows the fitted line, in
+  a band that reaches one $\sigma$ above and below it. The axes are the same.
+
+  {{ plot(band(x, mle(b_north)*x_i, mle(sigma_north)), line(x, mle(b_north)*x_i), points(x, y),
+     title="North lake", x_label="length (cm)", y_label="weight (g)") }}
+
+  {{ plot(band(u, mle(b_south)*u_i, mle(sigma_south)), line(u, mle(b_south)*u_i), points(u, v),
+     title="South lake", x_label="length (cm)", y_label="weight (g)") }}
+
+  {{ table(x, y, u, v, header=["north length", "north weight", "south length", "south weight"]) }}
+parts:
+  larger_slope:
+    prompt: From the plots, which lake has the larger $b$?
+    shuffle: false
+    choices:
+      - {text: North, right: mle(b_north) > mle(b_south)}
+      - {text: South, right: mle(b_north) < mle(b_south)}
+    hints: [In which lake does a fish of a given length weigh more?]
+  larger_spread:
+    prompt: Which has the larger $\sigma$?
+    shuffle: false
+    choices:
+      - {text: North, right: mle(sigma_north) > mle(sigma_south)}
+      - {text: South, right: mle(sigma_north) < mle(sigma_south)}
+    hints: [In which lake does length tell you less about weight?]
+  north_slope:
+    prompt: Now use the table. What is the fitted $b$ for the north lake, in g/cm?
+    answer: mle(b_north)
+  south_slope:
+    prompt: What is it for the south lake?
+    answer: mle(b_south)
+  south_spread:
+    prompt: What is the fitted $\sigma$ for the south lake, in grams?
+    answer: mle(sigma_south)
+    follows:
+      - sqrt(mean((v_i - part("south_slope")*u_i)^2))
+      - sqrt(mean(v_i^2) - part("south_slope")*mean(u_i*v_i))

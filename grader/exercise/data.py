@@ -1,0 +1,225 @@
+"""An exercise's `data:` block, and the values that it gives each student."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from flint import fmpq
+
+from grader.errors import ExerciseError, GraderError, Place, raise_all
+from grader.exercise.display import as_shown
+from grader.exercise.draws import Draw
+from grader.exercise.formulas import (
+    LENGTH,
+    SIZE_LIMIT,
+    Formula,
+    Functions,
+    Values,
+    check_calls,
+    placed,
+    read_spec_formula,
+    spend,
+)
+from grader.exercise.sources import source_functions
+from grader.exercise.streams import generator
+from grader.inference.functions import FUNCTIONS
+from grader.notation.edit import free_names, nodes, number
+from grader.notation.reader import read_draw
+from grader.notation.tree import Call, Items, Label, Node, Table
+from grader.notation.values import Value
+from grader.yamlfile import Document, Keys
+
+ENTRY_LIMIT = 200
+
+_DECIMAL = re.compile(r"[+-]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})([eE][+-]?[0-9]{1,3})?")
+_OPERATOR = re.compile(r'[(\[*^+/="]|\s-\s|^[-~]|_[ijk]\b')
+_MARKS = re.compile(r"</?s>|<UNK>")
+
+
+@dataclass(frozen=True, slots=True)
+class DataEntry:
+    name: str
+    tree: Node
+    place: Place
+    needs: frozenset[str]  # the earlier entries that it uses
+    rule: Formula | Draw
+    fixed: bool  # the same for every student
+
+    @property
+    def drawn(self) -> bool:
+        return isinstance(self.rule, Draw)
+
+
+@dataclass(frozen=True, slots=True)
+class DataBlock:
+    entries: tuple[DataEntry, ...]
+    files: tuple[str, ...]  # relative to the exercise's folder
+    # The fixed entries, worked out once for each choice of which of them are shown.
+    worked: dict[frozenset[str], dict[str, Value]]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What a formula may use. With no entry of its own, N is a length."""
+        return tuple(dict.fromkeys([*(entry.name for entry in self.entries), LENGTH]))
+
+
+def read_data(document: Document, folder: Path) -> DataBlock:
+    written: Mapping[str, Any] = document.data.get("data") or {}
+    if len(written) > ENTRY_LIMIT:
+        cause = f"There are {len(written)} entries; the limit is {ENTRY_LIMIT}."
+        raise ExerciseError(cause, "Keep related values in one list.", document.place("data"))
+    reader = _Reader(document, tuple(written), source_functions(folder))
+    entries: dict[str, DataEntry] = {}
+    errors: list[GraderError] = []
+    for name, entry in written.items():
+        try:
+            entries[name] = reader.entry(name, entry, entries)
+        except GraderError as error:
+            errors.append(error)
+    raise_all(errors)
+    block = DataBlock(tuple(entries.values()), tuple(dict.fromkeys(reader.files)), {})
+    _fixed_values(block, ())
+    return block
+
+
+class _Reader:
+    def __init__(self, document: Document, names: tuple[str, ...], sources: Functions) -> None:
+        self.document = document
+        self.names = names
+        self.allowed = (*names, LENGTH)
+        self.sources = sources
+        self.files: list[str] = []
+
+    def entry(self, name: str, written: Any, earlier: Mapping[str, DataEntry]) -> DataEntry:
+        place = self.document.place("data", name)
+        with placed(place):
+            if isinstance(written, str) and written.lstrip().startswith("~"):
+                text = written.lstrip().removeprefix("~").strip()
+                call = read_draw(text, self.allowed, (*FUNCTIONS, *self.sources))
+                tree: Node = call
+                rule: Formula | Draw = Draw(call, place, self.sources)
+            else:
+                tree = self.tree(written, ("data", name))
+                rule = Formula(tree, place, self.sources)
+            check_calls(tree, {**FUNCTIONS, **self.sources})
+            self.note_files(tree)
+            used = free_names(tree)
+            needs = used.intersection(self.names)
+            if later := sorted(needs.intersection(self.names[self.names.index(name) :])):
+                fix = "Entries are worked out in order: move it up, or use another name."
+                raise ExerciseError(f"'{later[0]}' has no value yet.", fix)
+        # N may stand for the length of any earlier list.
+        inputs = earlier.keys() if used - needs else needs & earlier.keys()
+        fixed = isinstance(rule, Formula) and all(earlier[other].fixed for other in inputs)
+        return DataEntry(name, tree, place, needs, rule, fixed)
+
+    def note_files(self, tree: Node) -> None:
+        """Read each file now, so that its faults are found before anything is drawn."""
+        for call in nodes(tree):
+            if isinstance(call, Call) and call.function in self.sources:
+                texts = [part.text for part in call.arguments if isinstance(part, Label)]
+                if call.keywords or len(texts) < len(call.arguments):
+                    fix = 'Write them out, as in column("fish.csv", "length").'
+                    raise ExerciseError("A file and its columns are named in quotes.", fix)
+                self.sources[call.function](*texts)
+                self.files.append(texts[0].replace("\\", "/"))
+
+    def tree(self, written: Any, keys: Keys) -> Node:
+        if isinstance(written, dict):
+            rows = ((label, self.tree(item, (*keys, label))) for label, item in written.items())
+            return Table(tuple(rows))
+        if isinstance(written, list):
+            return self.items(written, keys)
+        place = self.document.place(*keys)
+        if _DECIMAL.fullmatch(written):
+            # The grammar would read it too, but slowly for a list of many thousands.
+            return number(fmpq(*Decimal(written).as_integer_ratio()))
+        if keys in self.document.quoted and _is_prose(written):
+            return _label(written)
+        if not written.strip():
+            raise ExerciseError("This has no value.", "Give it one, or delete it.", place)
+        return read_spec_formula(written, self.allowed, place, self.sources)
+
+    def items(self, written: list[Any], keys: Keys) -> Items:
+        """In a list, a word that names no entry is a label, and then so are the rest."""
+        prose = [item for item in written if isinstance(item, str) and _is_prose(item)]
+        if all(item in self.names for item in prose):
+            return Items(tuple(self.tree(item, (*keys, at)) for at, item in enumerate(written)))
+        if 2 * len(prose) <= len(written):
+            odd = next(item for item in prose if item not in self.names)
+            place = self.document.place(*keys, written.index(odd))
+            if not all((*keys, at) in self.document.quoted for at in range(len(written))):
+                fix = "Mend it, or if these are all labels, put each in quotes."
+                raise ExerciseError(f"'{odd}' is neither a number nor an entry.", fix, place)
+        return Items(
+            tuple(
+                _label(item) if isinstance(item, str) else self.tree(item, (*keys, at))
+                for at, item in enumerate(written)
+            )
+        )
+
+
+def _is_prose(text: str) -> bool:
+    if _DECIMAL.fullmatch(text):
+        return False
+    return any(map(str.isalpha, text)) and not _OPERATOR.search(_MARKS.sub("", text))
+
+
+def _label(text: str) -> Label:
+    return Label(unicodedata.normalize("NFC", " ".join(text.split())))
+
+
+def draw_data(
+    block: DataBlock, stream: tuple[str, ...], shown: Collection[str]
+) -> dict[str, Value]:
+    """Every entry's value. Those in `shown` are exactly what the sheet will say."""
+    return _work_through(block, stream, shown)
+
+
+def restore_data(block: DataBlock, drawn: Values, shown: Collection[str]) -> dict[str, Value]:
+    """Every entry's value, given the draws that were made earlier."""
+    return _work_through(block, drawn, shown)
+
+
+def _work_through(
+    block: DataBlock, draws: tuple[str, ...] | Values, shown: Collection[str]
+) -> dict[str, Value]:
+    fixed = _fixed_values(block, shown)
+    values: dict[str, Value] = {}
+    allowance = SIZE_LIMIT
+    for entry in block.entries:
+        if entry.fixed:
+            values[entry.name] = fixed[entry.name]
+            continue
+        with placed(entry.place):
+            if isinstance(entry.rule, Formula):
+                value = entry.rule(values)
+            elif isinstance(draws, tuple):
+                value = entry.rule(values, generator((*draws, entry.name)))
+            elif entry.name in draws:
+                value = draws[entry.name]
+            else:
+                cause = f"'{entry.name}' was not drawn when this exercise was issued."
+                raise ExerciseError(cause, "Undo that edit, or issue a new set.")
+            allowance = spend(allowance, value)
+        values[entry.name] = as_shown(value) if entry.drawn or entry.name in shown else value
+    return values
+
+
+def _fixed_values(block: DataBlock, shown: Collection[str]) -> dict[str, Value]:
+    key = frozenset(entry.name for entry in block.entries if entry.fixed and entry.name in shown)
+    if key not in block.worked:
+        values: dict[str, Value] = {}
+        allowance = SIZE_LIMIT
+        for entry in block.entries:
+            if entry.fixed and isinstance(entry.rule, Formula):
+                with placed(entry.place):
+                    value = entry.rule(values)
+                    allowance = spend(allowance, value)
+                values[entry.name] = as_shown(value) if entry.name in key else value
+        block.worked[key] = values
+    return block.worked[key]

@@ -1,0 +1,122 @@
+"""Reading and working out a spec's formulas, with the functions of counts and text.
+
+A fault names its place in the spec, and the work is bounded whoever wrote the formula.
+"""
+
+import inspect
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from types import MappingProxyType
+
+from flint import fmpq
+
+from grader.errors import ExerciseError, GraderError, Place
+from grader.inference.functions import FUNCTIONS
+from grader.notation.edit import free_names, nodes
+from grader.notation.exact import evaluator
+from grader.notation.reader import read_formula
+from grader.notation.tree import Call, Node
+from grader.notation.values import Value
+
+Values = Mapping[str, Value]
+Functions = Mapping[str, Callable[..., Value]]
+
+LENGTH = "N"
+SIZE_LIMIT = 3_000_000
+DEPTH_LIMIT = 5
+
+_NO_FUNCTIONS: Functions = MappingProxyType({})
+
+
+@contextmanager
+def placed(place: Place) -> Iterator[None]:
+    """Give this place to any fault that has none of its own."""
+    try:
+        yield
+    except GraderError as error:
+        if error.place:
+            raise
+        raise ExerciseError(error.cause, error.fix, place) from None
+
+
+def read_spec_formula(
+    text: str, names: Collection[str], place: Place, functions: Collection[str] = ()
+) -> Node:
+    with placed(place):
+        tree = read_formula(text, names, (*FUNCTIONS, *functions))
+        check_calls(tree, FUNCTIONS)
+    return tree
+
+
+def check_calls(tree: Node, functions: Mapping[str, Callable[..., object]]) -> None:
+    """Refuse a call whose arguments do not fit its function."""
+    for call in nodes(tree):
+        if isinstance(call, Call) and call.function in functions:
+            signature = inspect.signature(functions[call.function])
+            try:
+                signature.bind(*call.arguments, **dict(call.keywords))
+            except TypeError as error:
+                usage = f"Write {call.function}({', '.join(signature.parameters)})."
+                raise ExerciseError(f"In {call.function}(…): {error}.", usage) from None
+
+
+class Formula:
+    """A formula made ready once, and then called with each student's values."""
+
+    def __init__(self, tree: Node, place: Place, functions: Functions = _NO_FUNCTIONS) -> None:
+        self.tree = tree
+        self.place = place
+        self.names = free_names(tree)
+        self._allowance = SIZE_LIMIT
+        called = {node.function for node in nodes(tree) if isinstance(node, Call)}
+        metered = {name: self._metered(FUNCTIONS[name]) for name in called & FUNCTIONS.keys()}
+        with placed(place):
+            self._evaluate = evaluator(tree, {**metered, **functions})
+
+    def __call__(self, values: Values) -> Value:
+        self._allowance = SIZE_LIMIT
+        with placed(self.place):
+            if LENGTH in self.names and LENGTH not in values:
+                values = {**values, LENGTH: self._length(values)}
+            return self._evaluate(values)
+
+    def _metered(self, function: Callable[..., Value]) -> Callable[..., Value]:
+        def call(*arguments: Value, **keywords: Value) -> Value:
+            for argument in (*arguments, *keywords.values()):
+                self._allowance = spend(self._allowance, argument)
+            return function(*arguments, **keywords)
+
+        return call
+
+    def _length(self, values: Values) -> int:
+        lengths = {name: len(value) for name, value in values.items() if isinstance(value, tuple)}
+        found = {lengths[name] for name in self.names & lengths.keys()} or set(lengths.values())
+        if len(found) != 1:
+            cause = f"No entry is named {LENGTH}, and there is no one length for it to stand for."
+            raise ExerciseError(cause, f"Write len(x), or add an entry {LENGTH}.")
+        return found.pop()
+
+
+def work_out(
+    tree: Node, values: Values, place: Place, functions: Functions = _NO_FUNCTIONS
+) -> Value:
+    return Formula(tree, place, functions)(values)
+
+
+def spend(allowance: int, value: Value, depth: int = 0) -> int:
+    """What is left after a value: 1 for each number or label in it, and more for long ones."""
+    if isinstance(value, tuple | dict):
+        if depth == DEPTH_LIMIT:
+            raise ExerciseError(f"Lists are nested more than {DEPTH_LIMIT} deep.", "Flatten them.")
+        for entry in value if isinstance(value, tuple) else (*value, *value.values()):
+            allowance = spend(allowance, entry, depth + 1)
+    elif isinstance(value, str):
+        allowance -= len(value) // 8
+    elif isinstance(value, int):
+        allowance -= value.bit_length() // 64
+    elif isinstance(value, fmpq):
+        allowance -= value.height_bits() // 64
+    if allowance <= 0:
+        cause = f"This handles more than the limit of {SIZE_LIMIT:,} values."
+        raise ExerciseError(cause, "Use less data, or a sample of them.")
+    return allowance - 1

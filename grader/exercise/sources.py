@@ -1,0 +1,166 @@
+"""An instructor's own data files: columns of a spreadsheet, and the lines of a corpus."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import cache
+from pathlib import Path, PureWindowsPath
+
+from flint import fmpq
+
+from grader.errors import ExerciseError, Place, did_you_mean
+from grader.files import MEGABYTE, read_text
+from grader.notation.values import Value
+from grader.spreadsheet import WORKBOOK_SUFFIXES, Row, read_rows
+
+FILE_LIMIT = 10 * MEGABYTE
+SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
+
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "?", "."}
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|mean|average", re.IGNORECASE)
+_GROUPING = " '’\xa0\u202f\u2009"
+# A number, by the decimal mark that it is written with.
+_NUMBERS = {
+    mark: re.compile(
+        rf"(?=[+-]?[{mark}]?[0-9])([+-]?(?:[1-9][0-9]{{0,2}}(?:[{other}{_GROUPING}][0-9]{{3}}){{1,9}}"
+        rf"|[0-9]{{0,30}}))(?:[{mark}]([0-9]{{0,30}}))?(?:[eE]([+-]?[0-9]{{1,3}}))?\s?(%?)"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def source_functions(folder: Path) -> dict[str, Callable[..., Value]]:
+    """The functions that read files in an exercise's folder. Each call is made only once."""
+
+    def columns(file: str, *names: str) -> dict[str, Value]:
+        return read_columns(source_path(folder, file), names)
+
+    def column(file: str, name: str) -> Value:
+        return columns(file, name)[name]
+
+    def lines(file: str) -> Value:
+        text = unicodedata.normalize("NFC", read_text(source_path(folder, file), FILE_LIMIT))
+        return tuple(" ".join(line.split()) for line in text.split("\n") if line.strip())
+
+    return {"column": cache(column), "columns": cache(columns), "lines": cache(lines)}
+
+
+def source_path(folder: Path, file: str) -> Path:
+    """Where a data file is. An exercise may come from a stranger, so it can name little else."""
+    written = PureWindowsPath(file)
+    outside = ExerciseError(
+        f"'{file}' is hidden, or outside this exercise's folder.",
+        "Put the file itself, not a link to it, beside the exercise.",
+    )
+    if written.anchor or not file.isprintable() or any(p.startswith(".") for p in written.parts):
+        raise outside
+    if written.suffix.lower() not in SUFFIXES:
+        raise ExerciseError(f"'{file}' is not a data file.", f"Use one of {', '.join(SUFFIXES)}.")
+    home = folder.resolve()
+    path = home.joinpath(*written.parts)
+    try:
+        if path.resolve() != path:
+            raise outside
+        if not path.is_file():
+            beside = (other.name for other in home.iterdir())
+            fix = did_you_mean(file, beside, "Put it beside the exercise.")
+            raise ExerciseError(f"There is no file '{file}'.", fix)
+        if path.stat().st_size > FILE_LIMIT:
+            cause = f"'{file}' is larger than the limit of {FILE_LIMIT // MEGABYTE} MB."
+            raise ExerciseError(cause, "Keep a sample of it.")
+    except (OSError, RuntimeError) as error:  # before Python 3.13 a loop of links is the latter
+        raise ExerciseError(f"Cannot read '{file}': {error}.", "Check its name.") from None
+    return folder.joinpath(*written.parts)
+
+
+def read_columns(path: Path, names: Sequence[str]) -> dict[str, Value]:
+    """The named columns, each of numbers or of labels. Rows above the headings are passed over."""
+    rows = read_rows(path)
+    heading = _heading_row(rows, names, path)
+    body = [row for row in rows if row.number > heading.number and row.cells != heading.cells]
+    if not body:
+        raise ExerciseError("There are no rows under the headings.", "Add data.", Place(str(path)))
+    for row in body:
+        _check_row(row, heading, row is body[-1], path)
+    headings = [_folded(cell) for cell in heading.cells]
+    return {name: _column(body, headings.index(_folded(name)), name, path) for name in names}
+
+
+def _folded(heading: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", heading).casefold().replace("_", " ").split())
+
+
+def _heading_row(rows: Sequence[Row], names: Sequence[str], path: Path) -> Row:
+    wanted = [_folded(name) for name in names]
+    top = [(row, [_folded(cell) for cell in row.cells]) for row in rows[:50]]
+    for row, cells in top:
+        if all(name in cells for name in wanted):
+            if twice := [name for name in wanted if cells.count(name) > 1]:
+                cause = f"Two columns are headed '{twice[0]}'."
+                raise ExerciseError(cause, "Rename one.", Place(str(path), row.number))
+            return row
+    seen = {cell for _, cells in top for cell in cells}
+    missing = next((name for name in names if _folded(name) not in seen), " and ".join(names))
+    fix = did_you_mean(missing, seen, "Put a row of headings above the data.")
+    raise ExerciseError(f"No column is headed '{missing}'.", fix, Place(str(path)))
+
+
+def _check_row(row: Row, heading: Row, last: bool, path: Path) -> None:
+    place = Place(str(path), row.number)
+    if any(row.cells[len(heading.cells) :]):
+        fix = "Put quotation marks around any value that holds a comma."
+        raise ExerciseError("This row has more cells than there are headings.", fix, place)
+    if last and _TOTAL.fullmatch(first := next(filter(None, row.cells))):
+        cause = f"This '{first}' row would be taken for an observation."
+        raise ExerciseError(cause, "Delete it.", place)
+
+
+def _column(body: Sequence[Row], index: int, name: str, path: Path) -> tuple[Value, ...]:
+    cells = [row.cells[index] if index < len(row.cells) else "" for row in body]
+
+    def fault(at: int, cause: str, fix: str) -> ExerciseError:
+        return ExerciseError(f"Under '{name}', {cause}", fix, Place(str(path), body[at].number))
+
+    for at, cell in enumerate(cells):
+        if cell.casefold() in _MISSING:
+            raise fault(at, f"'{cell}' is a missing value.", "Fill it in, or delete the row.")
+    by_point, by_comma = ([_number(cell, mark) for cell in cells] for mark in ".,")
+    numbers = max(by_point, by_comma, key=lambda found: sum(n is not None for n in found))
+    unread = [at for at, number in enumerate(numbers) if number is None]
+    if (
+        len(unread) == len(cells)
+        or (all(not cells[at][0].isdigit() for at in unread)
+        and 2 * len(unread) > len(cells))
+    ):
+        return tuple(unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells)
+    if unread:
+        cause = f"'{cells[unread[0]]}' is not a number like the others."
+        raise fault(unread[0], cause, "Write it as they are written, without a unit.")
+    if None not in by_comma and by_comma != numbers:
+        # Only values such as 1,234 and 1.234 are left, so the rest of the file must decide.
+        at = next(at for at, number in enumerate(numbers) if number != by_comma[at])
+        marks = _decimal_marks(body)
+        if marks == {","}:
+            numbers = by_comma
+        elif marks != {"."} and "," in cells[at]:
+            cause = f"the comma in '{cells[at]}' may mark thousands or decimals."
+            raise fault(at, cause, "Save the numbers without thousands separators or commas.")
+    return tuple(number for number in numbers if number is not None)
+
+
+def _decimal_marks(body: Sequence[Row]) -> set[str]:
+    """The marks used by those cells that can be read in one way only."""
+    cells = {cell for row in body for cell in row.cells}
+    readings = ([mark for mark in ".," if _NUMBERS[mark].fullmatch(cell)] for cell in cells)
+    return {marks[0] for marks in readings if len(marks) == 1}
+
+
+def _number(cell: str, mark: str) -> int | fmpq | None:
+    if not (match := _NUMBERS[mark].fullmatch(cell.replace("−", "-"))):
+        return None
+    whole, decimals, exponent, percent = match.groups("")
+    whole = re.sub("[^-0-9]", "", whole)
+    above, below = Decimal(f"{whole}.{decimals}e{exponent or 0}").as_integer_ratio()
+    value = fmpq(above, below * (100 if percent else 1))
+    return int(value.p) if value.q == 1 else value
