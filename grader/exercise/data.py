@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from flint import fmpq
@@ -126,7 +126,7 @@ class _Reader:
                     fix = 'Write them out, as in column("fish.csv", "length").'
                     raise ExerciseError("A file and its columns are named in quotes.", fix)
                 self.sources[call.function](*texts)
-                self.files.append(texts[0].replace("\\", "/"))
+                self.files.append(PureWindowsPath(texts[0]).as_posix())
 
     def tree(self, written: Any, keys: Keys) -> Node:
         if isinstance(written, dict):
@@ -173,53 +173,46 @@ def _label(text: str) -> Label:
     return Label(unicodedata.normalize("NFC", " ".join(text.split())))
 
 
-def draw_data(
-    block: DataBlock, stream: tuple[str, ...], shown: Collection[str]
-) -> dict[str, Value]:
+def draw_data(block: DataBlock, stream: tuple[str, ...], shown: Collection[str]) -> dict[str, Value]:
     """Every entry's value. Those in `shown` are exactly what the sheet will say."""
-    return _work_through(block, stream, shown)
+    return _work_through(block.entries, _fixed_values(block, shown), shown, stream)
 
 
-def restore_data(block: DataBlock, drawn: Values, shown: Collection[str]) -> dict[str, Value]:
-    """Every entry's value, given the draws that were made earlier."""
-    return _work_through(block, drawn, shown)
+def restore_data(block: DataBlock, stored: Values, shown: Collection[str]) -> dict[str, Value]:
+    """Every entry's value. Stored ones stand as they are, and the others follow from them."""
+    fixed = _fixed_values(block, shown)
+    unchanged = all(stored[name] == fixed[name] for name in stored.keys() & fixed.keys())
+    return _work_through(block.entries, {**fixed, **stored} if unchanged else stored, shown)
+
+
+def _fixed_values(block: DataBlock, shown: Collection[str]) -> dict[str, Value]:
+    fixed = [entry for entry in block.entries if entry.fixed]
+    key = frozenset(entry.name for entry in fixed if entry.name in shown)
+    if key not in block.worked:
+        block.worked[key] = _work_through(fixed, {}, key)
+    return block.worked[key]
 
 
 def _work_through(
-    block: DataBlock, draws: tuple[str, ...] | Values, shown: Collection[str]
+    entries: Iterable[DataEntry],
+    known: Values,
+    shown: Collection[str],
+    stream: tuple[str, ...] | None = None,
 ) -> dict[str, Value]:
-    fixed = _fixed_values(block, shown)
     values: dict[str, Value] = {}
     allowance = SIZE_LIMIT
-    for entry in block.entries:
-        if entry.fixed:
-            values[entry.name] = fixed[entry.name]
+    for entry in entries:
+        if entry.name in known:
+            values[entry.name] = known[entry.name]
             continue
         with placed(entry.place):
             if isinstance(entry.rule, Formula):
                 value = entry.rule(values)
-            elif isinstance(draws, tuple):
-                value = entry.rule(values, generator((*draws, entry.name)))
-            elif entry.name in draws:
-                value = draws[entry.name]
-            else:
+            elif stream is None:
                 cause = f"'{entry.name}' was not drawn when this exercise was issued."
                 raise ExerciseError(cause, "Undo that edit, or issue a new set.")
+            else:
+                value = entry.rule(values, generator((*stream, entry.name)))
             allowance = spend(allowance, value)
         values[entry.name] = as_shown(value) if entry.drawn or entry.name in shown else value
     return values
-
-
-def _fixed_values(block: DataBlock, shown: Collection[str]) -> dict[str, Value]:
-    key = frozenset(entry.name for entry in block.entries if entry.fixed and entry.name in shown)
-    if key not in block.worked:
-        values: dict[str, Value] = {}
-        allowance = SIZE_LIMIT
-        for entry in block.entries:
-            if entry.fixed and isinstance(entry.rule, Formula):
-                with placed(entry.place):
-                    value = entry.rule(values)
-                    allowance = spend(allowance, value)
-                values[entry.name] = as_shown(value) if entry.name in key else value
-        block.worked[key] = values
-    return block.worked[key]

@@ -4,6 +4,8 @@ A table maps labels to values. Its order is the order of the labels where they a
 otherwise sorted, so that it says nothing about the order or frequency of the data.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 
 from flint import fmpq

@@ -4,6 +4,8 @@ A sentence is a text or a list of words, and a corpus is a list of sentences. In
 each sentence follows n − 1 start marks and ends with an end mark, unless it has marks already.
 """
 
+from __future__ import annotations
+
 import math
 import re
 from collections import Counter
