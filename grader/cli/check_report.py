@@ -1,6 +1,5 @@
 """What `check`, `answer` and `submit` say about an answer file."""
 
-import json
 import os
 import textwrap
 from dataclasses import asdict
@@ -9,7 +8,7 @@ from itertools import groupby
 import click
 
 from grader.handout.check import Checked, CheckedPart, Status
-from grader.platforms.workflow_log import annotation, inert
+from grader.platforms.workflow_log import annotation, inert, inert_json
 
 WIDTH = 79
 _COLOURS = {Status.READABLE: "cyan", Status.UNREADABLE: "red", Status.BLANK: "yellow"}
@@ -47,8 +46,7 @@ def print_check_json(checked: Checked) -> None:
         part.update(part.pop("check"))
     problems = [{"line": fault.line, "message": fault.message} for fault in checked.faults]
     report = {"file": str(checked.path), "marked": False, "parts": parts, "problems": problems}
-    # In a workflow's log, `##[` starts a command even inside a JSON string.
-    click.echo(json.dumps(report).replace("##[", "#\\u0023["))
+    click.echo(inert_json(report))
 
 
 def _describe(part: CheckedPart) -> str:

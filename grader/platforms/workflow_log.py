@@ -1,5 +1,6 @@
 """Users' text in a terminal or a GitHub Actions log, where it must never act as a command."""
 
+import json
 import re
 
 # Control characters move a terminal's cursor, and direction marks reorder what it shows.
@@ -10,6 +11,11 @@ _COMMANDS = re.compile(r"^(\s*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 def inert(text: str) -> str:
     """The text with whatever could start a command broken by a space."""
     return _COMMANDS.sub(r"\1\2 ", _CONTROLS.sub("\ufffd", text))
+
+
+def inert_json(value: object) -> str:
+    """One line of JSON. In a log, `##[` starts a command even inside a string."""
+    return json.dumps(value).replace("##[", "#\\u0023[")
 
 
 def annotation(level: str, message: str, file: str, line: int | None = None) -> str:
