@@ -1,0 +1,303 @@
+"""Real arithmetic that is exact while that is cheap, and otherwise in balls.
+
+A ball always holds the true value. Where there is no value, or the balls are too wide to say
+whether there is one, NoValueError tells which.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
+
+from flint import arb, ctx, fmpq, fmpz
+
+from grader.notation.problems import Failure, NoValueError
+from grader.notation.values import Real
+
+# Exact values with more bits than this become balls, which bounds the cost of any operation.
+EXACT_BITS = 8192
+# Nothing past about 2^2^70 is worked out, since even its exponent would be costly.
+_LARGEST_LOGARITHM = 1e21
+_EXACT_FACTORIAL = 900
+INFINITY = arb.pos_inf()
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    before, ctx.prec = ctx.prec, bits
+    try:
+        yield
+    finally:
+        ctx.prec = before
+
+
+def constant(name: str) -> arb:
+    return arb.pi() if name == "pi" else arb.const_e() if name == "e" else INFINITY
+
+
+def is_infinite(x: Real) -> bool:
+    return isinstance(x, arb) and not x.is_finite() and (x > 0 or x < 0)
+
+
+def bounded(x: Real) -> Real:
+    if isinstance(x, arb):
+        return x
+    bits = x.bit_length() if isinstance(x, int) else x.height_bits()
+    return x if bits <= EXACT_BITS else +arb(x)
+
+
+def whole(x: Real) -> int | None:
+    """The value as an int, if it is exactly one of moderate size."""
+    if isinstance(x, int):
+        return x
+    if isinstance(x, fmpq):
+        return int(x.p) if x.q == 1 else None
+    return int(x.mid().fmpq().p) if x.is_integer() and abs(x) < 1e18 else None
+
+
+def _uncertain() -> NoValueError:
+    return NoValueError("The value is too uncertain to work out.", Failure.UNCERTAIN)
+
+
+def _too_large() -> NoValueError:
+    return NoValueError("A value is too large to work out.", Failure.TOO_LARGE)
+
+
+def sign(x: Real) -> int:
+    if x > 0:
+        return 1
+    if x < 0:
+        return -1
+    if x == 0:
+        return 0
+    raise _uncertain()
+
+
+def _with_infinity(operation: Callable[[float, float], float], x: Real, y: Real) -> Real:
+    """Balls lose an infinity's sign, so work with floats that stand for the operands."""
+    left, right = (sign(z) * (math.inf if is_infinite(z) else 1.0) for z in (x, y))
+    result = operation(left, right)
+    if math.isnan(result):
+        raise NoValueError("Infinities cancel here, which gives no value.")
+    return arb(result) if result else 0
+
+
+def add(x: Real, y: Real) -> Real:
+    result = x + y
+    if isinstance(result, arb) and not result.is_finite():
+        return _with_infinity(operator.add, *(z if is_infinite(z) else _some(z) for z in (x, y)))
+    return result
+
+
+def _some(x: Real) -> Real:
+    if isinstance(x, arb) and not x.is_finite():
+        raise _uncertain()
+    return 0
+
+
+def subtract(x: Real, y: Real) -> Real:
+    return add(x, -y)
+
+
+def multiply(x: Real, y: Real) -> Real:
+    result = x * y
+    if isinstance(result, arb):
+        return result if result.is_finite() else _with_infinity(operator.mul, x, y)
+    return bounded(result)
+
+
+def divide(x: Real, y: Real) -> Real:
+    if y == 0:
+        raise NoValueError("It divides by zero.", Failure.DIVISION_BY_ZERO)
+    result = fmpq(x, y) if isinstance(x, int) and isinstance(y, int) else x / y
+    if isinstance(result, arb) and not result.is_finite():
+        return _with_infinity(operator.truediv, x, y)
+    return result
+
+
+def total(values: Sequence[Real]) -> Real:
+    return reduce(lambda x, y: bounded(add(x, y)), values, 0)
+
+
+def product(values: Sequence[Real]) -> Real:
+    return reduce(multiply, values, 1)
+
+
+def power(base: Real, exponent: Real) -> Real:
+    count = whole(exponent)
+    if count is not None and count.bit_length() < 64:
+        return _whole_power(base, count)
+    if base > 0:
+        if isinstance(exponent, fmpq) and (root := _exact_root(base, exponent.q)) is not None:
+            return power(root, fmpq(exponent.p))
+        return 1 if base == 1 else exp(multiply(ln(base), exponent))
+    if sign(base) == 0:
+        return _whole_power(0, sign(exponent))
+    if count is not None:
+        return power(-base, exponent) * (-1 if count % 2 else 1)
+    if isinstance(exponent, arb) and exponent.contains_integer():
+        raise _uncertain()
+    raise NoValueError("It takes a fractional power of a negative number.")
+
+
+def _whole_power(base: Real, count: int) -> Real:
+    if count < 0:
+        return divide(1, _whole_power(base, -count))
+    if not isinstance(base, arb):
+        bits = base.bit_length() if isinstance(base, int) else base.height_bits()
+        if bits * count <= EXACT_BITS:
+            exact: Real = base**count
+            return exact
+        base = arb(base)
+    if base > 0 or base < 0 or base.is_exact() or not count:
+        return base**count
+    reach = base.abs_upper() ** count
+    return reach.union(-reach if count % 2 else arb(0))
+
+
+def _exact_root(x: Real, degree: int | fmpz) -> fmpq | None:
+    if isinstance(x, arb) or degree > 64:
+        return None
+    exact, count = fmpq(x), int(degree)
+    root = fmpq(exact.p.root(count), exact.q.root(count))
+    return root if root**count == exact else None
+
+
+def sqrt(x: Real) -> Real:
+    if sign(x) < 0:
+        raise NoValueError("It takes the square root of a negative number.")
+    root = _exact_root(x, 2)
+    return root if root is not None else x if is_infinite(x) else arb(x).sqrt()
+
+
+def exp(x: Real) -> Real:
+    ball = arb(x)
+    if not abs(float(ball)) < _LARGEST_LOGARITHM:
+        if is_infinite(ball):
+            return INFINITY if ball > 0 else 0
+        raise _too_large()
+    return 1 if ball.is_zero() else ball.exp()
+
+
+def ln(x: Real) -> Real:
+    ball = arb(x)
+    if ball > 0:
+        return ball.log() if ball.is_finite() else INFINITY
+    if sign(ball) == 0:
+        raise NoValueError("It takes the logarithm of zero.", Failure.LOG_OF_ZERO)
+    raise NoValueError("It takes the logarithm of a negative number.")
+
+
+def logarithm(base: int, x: Real) -> Real:
+    result = divide(ln(x), ln(base))
+    count = arb(result).unique_fmpz()
+    return int(count) if count is not None and power(base, int(count)) == x else result
+
+
+def _with_poles(function: Callable[[arb], arb]) -> Callable[[Real], Real]:
+    def apply(x: Real) -> Real:
+        count, ball = whole(x), arb(x)
+        if count is not None and count <= 0:
+            cause = "It takes the factorial of a negative whole number."
+            raise NoValueError(cause, Failure.DIVISION_BY_ZERO)
+        if not abs(float(ball)) < _LARGEST_LOGARITHM / 100:
+            raise _too_large()
+        result = function(ball)
+        if not result.is_finite():
+            raise _uncertain()
+        return result
+
+    return apply
+
+
+_ball_gamma = _with_poles(arb.gamma)
+
+
+def gamma(x: Real) -> Real:
+    count = whole(x)
+    return math.factorial(count - 1) if count and 0 < count <= _EXACT_FACTORIAL else _ball_gamma(x)
+
+
+def binomial(n: Real, k: Real) -> Real:
+    top, chosen = whole(n), whole(k)
+    if chosen is not None and (chosen < 0 or (top is not None and 0 <= top < chosen)):
+        return 0
+    if chosen is not None and top is not None:
+        if top < 0:
+            return binomial(chosen - top - 1, chosen) * (-1 if chosen % 2 else 1)
+        if min(top, min(chosen, top - chosen) * top.bit_length()) <= EXACT_BITS:
+            return int(fmpz.bin_uiui(top, chosen)) if top < 2**63 else math.comb(top, chosen)
+    return multiply(gamma(n + 1), arb(k + 1).rgamma() * arb(n - k + 1).rgamma())
+
+
+def floor(x: Real) -> Real:
+    if not isinstance(x, arb):
+        return int(fmpq(x).floor())
+    if not abs(x) < 1e300:
+        raise _too_large()
+    result = x.floor().unique_fmpz()
+    if result is None:
+        raise _uncertain()
+    return int(result)
+
+
+def maximum(*values: Real) -> Real:
+    def larger(x: Real, y: Real) -> Real:
+        return x if x >= y else y if y >= x else arb(x).max(arb(y))
+
+    return reduce(larger, values)
+
+
+def minimum(*values: Real) -> Real:
+    return -maximum(*(-value for value in values))
+
+
+def median(values: Sequence[Real]) -> Real:
+    ordered = sorted(values)
+    return divide(add(ordered[len(ordered) // 2], ordered[(len(ordered) - 1) // 2]), 2)
+
+
+def rounded(x: Real, decimals: Real = 0) -> Real:
+    """Half away from zero, as figures are shown."""
+    scale = power(10, decimals)
+    size = divide(floor(abs(x) * scale + fmpq(1, 2)), scale)
+    return -size if x < 0 else size
+
+
+OPERATIONS: dict[str, Callable[..., Real]] = {
+    "+": lambda x, y, *rest: total((x, y, *rest)) if rest else add(x, y),
+    "-": subtract,
+    "*": lambda x, y, *rest: product((x, y, *rest)) if rest else multiply(x, y),
+    "/": divide,
+    "^": power,
+    "neg": operator.neg,
+    "ln": ln,
+    "log2": lambda x: logarithm(2, x),
+    "log10": lambda x: logarithm(10, x),
+    "exp": exp,
+    "sqrt": sqrt,
+    "abs": abs,
+    "binomial": binomial,
+    "factorial": lambda x: gamma(x + 1),
+    "gamma": gamma,
+    "lgamma": _with_poles(arb.lgamma),
+    "digamma": _with_poles(arb.digamma),
+    "trigamma": _with_poles(lambda x: arb(2).zeta(x)),
+    "erf": lambda x: arb(x).erf(),
+    "erfc": lambda x: arb(x).erfc(),
+    "sign": sign,
+    "floor": floor,
+    "ceil": lambda x: -floor(-x),
+    "round": rounded,
+    "min": minimum,
+    "max": maximum,
+}
+REDUCERS: dict[str, Callable[[Sequence[Real]], Real]] = {
+    "sum": total,
+    "prod": product,
+    "mean": lambda values: divide(total(values), len(values)),
+    "median": median,
+    "min": lambda values: minimum(*values),
+    "max": lambda values: maximum(*values),
+}

@@ -1,0 +1,143 @@
+"""Build a function's node from its arguments, in each of the ways that a sum can be written."""
+
+from collections.abc import Collection, Sequence
+
+from grader.notation.edit import call, free_indices, map_children, number, uses_index
+from grader.notation.functions import FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS
+from grader.notation.problems import NotationError
+from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
+
+Keywords = Sequence[tuple[str, Node]]
+Limits = tuple[Node, Node]
+
+# These stand only inside a sum's brackets: `[body for i in …]`, `1..N` and `range(N)`.
+SUM_PARTS = ("for", "..", "range")
+_ARITY = FUNCTIONS | SPEC_FUNCTIONS | {"^": (2, 2), "/": (2, 2), "root": (2, 2), "range": (1, 2)}
+_ZERO, _ONE = number(0), number(1)
+
+
+class Calls:
+    def __init__(self, functions: Collection[str], vectors: Collection[str], spec: bool) -> None:
+        self.functions = functions
+        self.vectors = vectors
+        self.spec = spec
+
+    def apply(self, function: str, arguments: list[Node], keywords: Keywords, at: int) -> Node:
+        if function in self.functions:
+            return Call(function, tuple(arguments), tuple(keywords), at)
+        several = function in FUNCTIONS and len(arguments) > 1 and not keywords
+        if function in REDUCTIONS and not several:
+            return self._reduction_call(function, arguments, keywords, at)
+        if function == "log" or function.startswith("log_"):
+            base = function.partition("_")[2]
+            return self._logarithm([*arguments, number(int(base))] if base else arguments, at)
+        least, most = _ARITY[function]
+        if keywords or not least <= len(arguments) <= most:
+            wanted = "one argument" if most == 1 else f"{least} arguments"
+            raise NotationError(f"'{function}' takes {wanted}, not {len(arguments)}.", "", at)
+        if function == "root":
+            return call("^", arguments[1], call("/", _ONE, arguments[0]))
+        return Call(function, tuple(arguments), (), at)
+
+    def _logarithm(self, arguments: list[Node], at: int) -> Node:
+        if len(arguments) == 2:
+            return call("/", *(Call("ln", (argument,), (), at) for argument in arguments))
+        return self.apply("ln", arguments, (), at)
+
+    def _reduction_call(
+        self, function: str, arguments: list[Node], keywords: Keywords, at: int
+    ) -> Node:
+        match arguments, keywords:
+            case [Call("for", inner, named)], []:
+                return self._reduction_call(function, list(inner), named, at)
+            case [Name(name)], [] if self.spec:
+                return Reduction(function, "i", Entry(name, "i"), None, at)
+            case [body], [] if self.spec and not self._has_entries(body):
+                return Call(function, (body,), (), at)
+            case [Items(items)], [] if function in FUNCTIONS:
+                return Call(function, items, (), at)
+            case [body], []:
+                return self.reduction(function, body, at)
+            case [body, Name(index)], []:
+                return self.reduction(function, body, at, index)
+            case (
+                ([body, Name(index), first, last] | [body, Items((Name(index), first, last))]),
+                [],
+            ):
+                return self.reduction(function, body, at, index, (first, last))
+            case [body], [(index, Call("..", (first, last)))]:
+                return self.reduction(function, body, at, index, (first, last))
+            case [body], [(index, Call("range", ends))]:
+                return self._over_range(function, body, index, ends, at)
+            case [body], [(item, Name(vector))] if vector in self.vectors:
+                return self.reduction(function, _replace(body, Name(item), Name(vector)), at)
+        fix = f"Write {function}(x_i) or {function}(x_i, i=1..N)."
+        raise NotationError(f"These arguments of '{function}' cannot be read.", fix, at)
+
+    def _over_range(
+        self, function: str, body: Node, index: str, ends: tuple[Node, ...], at: int
+    ) -> Node:
+        """Python's `range` counts entries from 0, unless it is plainly `range(1, N + 1)`."""
+        first, stop = ends if len(ends) == 2 else (_ZERO, ends[0])
+        match stop:
+            case Call("+", (last, step)) if first == step == _ONE:
+                return self.reduction(function, body, at, index, (first, last))
+        return self.reduction(function, _from_zero(body, index), at, index, (_next(first), stop))
+
+    def reduction(
+        self,
+        function: str,
+        body: Node,
+        at: int,
+        index: str | None = None,
+        limits: Limits | None = None,
+    ) -> Node:
+        if isinstance(body, Call) and body.function == "for":
+            return self._reduction_call(function, [body], (), at)
+        index = index or self.likely_index(body)
+        body = self._with_entries(body, index)
+        if limits and limits[0] == _ZERO and index in free_indices(body):
+            body, limits = _from_zero(body, index), (_ONE, _next(limits[1]))
+        return Reduction(function, index, body, limits, at)
+
+    @staticmethod
+    def likely_index(body: Node) -> str:
+        """Of several free indices the last in the alphabet is by custom the innermost."""
+        return max(free_indices(body), default="i")
+
+    def varies(self, tree: Node, index: str) -> bool:
+        return uses_index(self._with_entries(tree, index), index)
+
+    def _has_entries(self, tree: Node) -> bool:
+        return bool(free_indices(self._with_entries(tree, "i")))
+
+    def _with_entries(self, tree: Node, index: str) -> Node:
+        """Inside a sum, a whole vector stands for its entry: `sum(x*y)`."""
+        if isinstance(tree, Name) and tree.name in self.vectors:
+            return Entry(tree.name, index, tree.at)
+        if isinstance(tree, Call) and (tree.function in ("at", "len", *self.functions)):
+            return tree
+        return map_children(tree, lambda child: self._with_entries(child, index))
+
+
+def _replace(tree: Node, old: Node, new: Node) -> Node:
+    return new if tree == old else map_children(tree, lambda child: _replace(child, old, new))
+
+
+def _next(tree: Node) -> Node:
+    match tree:
+        case Number(value):
+            return number(value + 1)
+        case Call("-", (whole, step)) if step == _ONE:
+            return whole
+    return call("+", tree, _ONE)
+
+
+def _from_zero(tree: Node, index: str) -> Node:
+    """Rewrite a body whose index counts from 0 for an index that counts from 1."""
+    match tree:
+        case Name(name) if name == index:
+            return call("-", tree, _ONE)
+        case Call("at", (_, position)) if uses_index(position, index):
+            return tree
+    return map_children(tree, lambda child: _from_zero(child, index))

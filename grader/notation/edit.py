@@ -1,0 +1,118 @@
+"""Build trees, look into them and make changed copies."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from flint import fmpq
+
+from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction, Table
+
+
+def number(value: int | fmpq) -> Node:
+    """A number as the reader would build it: a minus sign is an operator."""
+    return call("neg", Number(fmpq(-value))) if value < 0 else Number(fmpq(value))
+
+
+def call(function: str, *arguments: Node) -> Call:
+    return Call(function, arguments)
+
+
+def children(tree: Node) -> tuple[Node, ...]:
+    if isinstance(tree, Call):
+        if tree.keywords:
+            return (*tree.arguments, *(value for _, value in tree.keywords))
+        return tree.arguments
+    if isinstance(tree, Reduction):
+        return (tree.body, *(tree.limits or ()))
+    if isinstance(tree, Items):
+        return tree.items
+    if isinstance(tree, Table):
+        return tuple(value for _, value in tree.rows)
+    return ()
+
+
+def nodes(tree: Node) -> Iterator[Node]:
+    """Every node, parents first, from left to right."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += children(node)[::-1]
+
+
+def map_children(tree: Node, change: Callable[[Node], Node]) -> Node:
+    match tree:
+        case Call(function, arguments, keywords, at):
+            named = tuple([(key, change(value)) for key, value in keywords])
+            return Call(function, tuple([change(part) for part in arguments]), named, at)
+        case Reduction(function, index, body, limits, at):
+            changed = (change(limits[0]), change(limits[1])) if limits else None
+            return Reduction(function, index, change(body), changed, at)
+        case Items(items):
+            return Items(tuple([change(item) for item in items]))
+        case Table(rows):
+            return Table(tuple([(label, change(value)) for label, value in rows]))
+    return tree
+
+
+def free_names(tree: Node) -> frozenset[str]:
+    """The scalars and vectors that the tree needs values for."""
+    if isinstance(tree, Name | Entry):
+        return frozenset([tree.name])
+    names = frozenset[str]().union(*map(free_names, children(tree)))
+    return names - {tree.index} if isinstance(tree, Reduction) else names
+
+
+def free_entries(tree: Node) -> list[Entry]:
+    """The entries whose index no sum in the tree binds."""
+    if isinstance(tree, Entry):
+        return [tree] if isinstance(tree.index, str) else []
+    entries = [entry for child in children(tree) for entry in free_entries(child)]
+    if isinstance(tree, Reduction):
+        return [entry for entry in entries if entry.index != tree.index]
+    return entries
+
+
+def free_indices(tree: Node) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(str(entry.index) for entry in free_entries(tree)))
+
+
+def indexed_vectors(tree: Node, index: str) -> tuple[str, ...]:
+    """The vectors that `index` runs over."""
+    return tuple(dict.fromkeys(entry.name for entry in free_entries(tree) if entry.index == index))
+
+
+def uses_index(tree: Node, index: str) -> bool:
+    return index in free_indices(tree) or index in free_names(tree)
+
+
+def substitute(tree: Node, replacements: Mapping[str, Node]) -> Node:
+    """Replace names. A vector takes another's name, a list, or a formula for its entry."""
+    if isinstance(tree, Name):
+        return replacements.get(tree.name, tree)
+    if isinstance(tree, Entry) and tree.name in replacements:
+        return _entry_of(replacements[tree.name], tree.index)
+    if isinstance(tree, Reduction) and tree.index in replacements:
+        replacements = {name: new for name, new in replacements.items() if name != tree.index}
+    return map_children(tree, lambda child: substitute(child, replacements))
+
+
+def _entry_of(vector: Node, index: str | int) -> Node:
+    if isinstance(vector, Name):
+        return Entry(vector.name, index)
+    if isinstance(vector, Items):
+        if isinstance(index, int):
+            return vector.items[index - 1]
+        return call("at", vector, Name(index))
+    for old in free_indices(vector):
+        vector = rename_index(vector, old, index)
+    return vector
+
+
+def rename_index(tree: Node, old: str, new: str | int) -> Node:
+    if isinstance(tree, Entry) and tree.index == old:
+        return Entry(tree.name, new, tree.at)
+    if isinstance(tree, Name) and tree.name == old:
+        return Name(new, tree.at) if isinstance(new, str) else number(new)
+    if isinstance(tree, Reduction) and tree.index == old:
+        return tree
+    return map_children(tree, lambda child: rename_index(child, old, new))

@@ -1,0 +1,227 @@
+"""The back end for data: exact numbers, labels, lists and tables."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from types import MappingProxyType
+
+from flint import arb, ctx, fmpq
+
+from grader.notation import arithmetic
+from grader.notation.balls import combine, entry_at, positions, terms
+from grader.notation.edit import free_indices, free_names, indexed_vectors, number
+from grader.notation.figures import read_number, show_exact, show_number
+from grader.notation.problems import Failure, NoValueError
+from grader.notation.tree import Call, Constant, Items, Label, Node, Number, Reduction, Table
+from grader.notation.values import Real, Value
+from grader.notation.walk import Backend, Compiled, Scope, compile_tree
+
+PRECISION = 256
+_BALL_FIGURES = 40
+_NUMBERS = frozenset({int, fmpq, arb})
+_NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
+
+Functions = Mapping[str, Callable[..., Value]]
+
+
+def evaluate(
+    tree: Node, values: Mapping[str, Value] | None = None, functions: Functions = _NOTHING
+) -> Value:
+    """The tree's value. An index outside any sum gives a vector."""
+    return evaluator(tree, functions)(values or {})
+
+
+def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], Value]:
+    """`evaluate`, with the work that does not depend on the values done once."""
+    compiled = compile_tree(tree, Exact(functions))
+    needed = free_names(tree).difference(free_indices(tree))
+    for index in reversed(free_indices(tree)):
+        compiled = partial(_each, compiled, index, indexed_vectors(tree, index))
+
+    def run(values: Scope) -> Value:
+        before, ctx.prec = ctx.prec, PRECISION
+        try:
+            missing = needed.difference(values)
+            if missing:
+                raise NoValueError(f"'{min(missing)}' has no value here.", Failure.WRONG_TYPE)
+            return compiled(values)
+        finally:
+            ctx.prec = before
+
+    return run
+
+
+def _each(body: Compiled[Value], index: str, vectors: Sequence[str], scope: Scope) -> Value:
+    return tuple(terms(body, scope, index, positions(scope, vectors, ())))
+
+
+def tree_of(value: Value) -> Node:
+    match value:
+        case str():
+            return Label(value)
+        case tuple():
+            return Items(tuple(map(tree_of, value)))
+        case dict():
+            return Table(tuple((label, tree_of(cell)) for label, cell in value.items()))
+        case arb() if not value.contains(0):
+            size = show_number(value, _BALL_FIGURES).lstrip("-")
+            tree = Constant("inf") if size == "inf" else read_number(size)
+            return Call("neg", (tree,)) if value < 0 else tree
+        case arb():
+            return number(0)
+    return number(value + 0)
+
+
+def _describe(value: Value) -> str:
+    if isinstance(value, str):
+        return f'the label "{value}"'
+    if isinstance(value, tuple | dict):
+        return "a list" if isinstance(value, tuple) else "a table"
+    return f"the number {show_exact(value)}"
+
+
+def _wrong_type(value: Value, wanted: str) -> NoValueError:
+    return NoValueError(f"It needs {wanted}, but has {_describe(value)}.", Failure.WRONG_TYPE)
+
+
+def _real(value: Value) -> Real:
+    if isinstance(value, str | tuple | dict):
+        raise _wrong_type(value, "a number")
+    return int(value) if isinstance(value, bool) else value
+
+
+def _tidy(value: Real) -> Real:
+    return int(value.p) if isinstance(value, fmpq) and value.q == 1 else value
+
+
+def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> Value:
+    """Apply the operation to each entry of the lists or tables among the arguments."""
+    first = next(argument for argument in arguments if isinstance(argument, tuple | dict))
+    keys = list(first) if isinstance(first, dict) else range(len(first))
+    columns = []
+    for argument in arguments:
+        if not isinstance(argument, tuple | dict):
+            columns.append([argument] * len(first))
+        elif len(argument) != len(first):
+            cause = f"It combines {len(first)} values with {len(argument)}."
+            raise NoValueError(cause, Failure.WRONG_TYPE)
+        elif isinstance(argument, dict) and isinstance(first, dict):
+            columns.append([_entry(argument, key) for key in keys])
+        else:
+            columns.append(list(_members(argument)))
+    results = map(operation, *columns)
+    return dict(zip(first, results, strict=True)) if isinstance(first, dict) else tuple(results)
+
+
+def _on_numbers(operation: Callable[..., Real]) -> Callable[..., Value]:
+    def apply(*arguments: Value) -> Value:
+        if _NUMBERS.issuperset(map(type, arguments)):
+            return _tidy(operation(*arguments))
+        if any(isinstance(argument, tuple | dict) for argument in arguments):
+            return _broadcast(apply, arguments)
+        return _tidy(operation(*map(_real, arguments)))
+
+    return apply
+
+
+def _logarithm(operation: Callable[..., Real]) -> Callable[[Real], Real]:
+    return lambda x: -arithmetic.INFINITY if x == 0 else operation(x)
+
+
+def _equal(left: Value, right: Value) -> Value:
+    if isinstance(left, tuple | dict) != isinstance(right, tuple | dict):
+        return _broadcast(_equal, (left, right))
+    if isinstance(left, arb) or isinstance(right, arb):
+        return arb(_real(left)).overlaps(arb(_real(right)))
+    return left == right
+
+
+def _unequal(left: Value, right: Value) -> Value:
+    return _OPERATIONS["not"](_equal(left, right))
+
+
+def _members(value: Value) -> tuple[Value, ...]:
+    if not isinstance(value, tuple | dict):
+        raise _wrong_type(value, "a list")
+    return tuple(value.values()) if isinstance(value, dict) else value
+
+
+def _reduce(function: str, values: Sequence[Value]) -> Value:
+    if values and isinstance(values[0], tuple | dict):
+        return _broadcast(lambda *column: _reduce(function, column), values)
+    return _tidy(combine(function, [_real(value) for value in values]))
+
+
+def _over_members(function: str) -> Callable[..., Value]:
+    """`max(a, b)`, or `max(values)`."""
+    return lambda *values: _reduce(function, _members(values[0]) if len(values) == 1 else values)
+
+
+def _entry(whole: Value, position: Value) -> Value:
+    if isinstance(whole, dict) and isinstance(position, str):
+        if position not in whole:
+            raise NoValueError(f'The table has no label "{position}".', Failure.WRONG_TYPE)
+        return whole[position]
+    value: Value = entry_at(_members(whole), _real(position))
+    return value
+
+
+_OPERATIONS: dict[str, Callable[..., Value]] = {
+    **{name: _on_numbers(operation) for name, operation in arithmetic.OPERATIONS.items()},
+    **{
+        name: _on_numbers(_logarithm(arithmetic.OPERATIONS[name]))
+        for name in ("ln", "log2", "log10")
+    },
+    **{name: _over_members(name) for name in arithmetic.REDUCERS},
+    "len": lambda value: len(value if isinstance(value, str) else _members(value)),
+    "=": _equal,
+    "!=": _unequal,
+    # Balls that overlap count as equal, so they are neither less nor greater.
+    "<": _on_numbers(lambda x, y: x < y),
+    ">": _on_numbers(lambda x, y: x > y),
+    "<=": _on_numbers(lambda x, y: not x > y),
+    ">=": _on_numbers(lambda x, y: not x < y),
+    "and": _on_numbers(lambda *values: all(value != 0 for value in values)),
+    "or": _on_numbers(lambda *values: any(value != 0 for value in values)),
+    "not": _on_numbers(lambda value: value == 0),
+}
+
+
+class Exact(Backend[Value]):
+    def __init__(self, functions: Functions) -> None:
+        self.operations = {**_OPERATIONS, **functions} if functions else _OPERATIONS
+
+    def number(self, number: Number) -> Value:
+        return _tidy(number.value)
+
+    def constant(self, name: str) -> Value:
+        return arithmetic.constant(name)
+
+    def entry(self, vector: Value, position: Value) -> Value:
+        if type(vector) is tuple and type(position) is int and 0 < position <= len(vector):
+            return vector[position - 1]
+        return _entry(vector, position)
+
+    def reduce(
+        self,
+        tree: Reduction,
+        body: Compiled[Value],
+        scope: Scope,
+        vectors: Sequence[str],
+        ends: list[Value],
+    ) -> Value:
+        over = positions(scope, vectors, [_real(end) for end in ends])
+        return _reduce(tree.function, terms(body, scope, tree.index, over))
+
+    def choose(self, condition: Value, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
+        if isinstance(condition, tuple | dict):
+            return _broadcast(lambda test, a, b: a if _real(test) else b, (condition, yes(), no()))
+        return yes() if _real(condition) != 0 else no()
+
+    def label(self, text: str) -> Value:
+        return text
+
+    def items(self, items: list[Value]) -> Value:
+        return tuple(items)
+
+    def table(self, rows: dict[str, Value]) -> Value:
+        return dict(rows)

@@ -1,0 +1,57 @@
+"""The built-in functions: what they are called and how many arguments they take."""
+
+import sys
+
+MANY = sys.maxsize
+
+# The least and the most arguments. Every back end has an entry for each of these.
+FUNCTIONS = {
+    "ln": (1, 1),
+    "log2": (1, 1),
+    "log10": (1, 1),
+    "exp": (1, 1),
+    "sqrt": (1, 1),
+    "abs": (1, 1),
+    "binomial": (2, 2),
+    "factorial": (1, 1),
+    "gamma": (1, 1),
+    "lgamma": (1, 1),
+    "digamma": (1, 1),
+    "trigamma": (1, 1),
+    "erf": (1, 1),
+    "erfc": (1, 1),
+    "sign": (1, 1),
+    "floor": (1, 1),
+    "ceil": (1, 1),
+    "min": (2, MANY),
+    "max": (2, MANY),
+    "len": (1, 1),
+}
+SPEC_FUNCTIONS = {"round": (1, 2), "if": (3, 3)}
+REDUCTIONS = ("sum", "prod", "mean", "median", "min", "max")
+COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+CONSTANTS = {"pi": "pi", "e": "e", "inf": "inf", "infinity": "inf", "infty": "inf"}
+
+# Other spellings, in lower case. `log` and `range` are rewritten as they are read.
+SPELLINGS = {name: name for name in (*FUNCTIONS, *REDUCTIONS, "log", "range")} | {
+    "log_2": "log2",
+    "log_10": "log10",
+    "log_e": "ln",
+    "loge": "ln",
+    "fabs": "abs",
+    "binom": "binomial",
+    "ncr": "binomial",
+    "nck": "binomial",
+    "comb": "binomial",
+    "choose": "binomial",
+    "nchoosek": "binomial",
+    "fact": "factorial",
+    "gammaln": "lgamma",
+    "pow": "^",
+    "power": "^",
+    "product": "prod",
+    "avg": "mean",
+    "average": "mean",
+    "bar": "mean",
+    "length": "len",
+}

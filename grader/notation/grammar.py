@@ -1,0 +1,101 @@
+"""Compile grammar.lark to LALR tables with Lark, and run them.
+
+The tables ship as grammar.json, because importing Lark would take a third of the time that
+`grader check` has to start. A test keeps the two files in step.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from grader.notation.tree import Node
+
+# Its terminal, its value, and its offset in the text.
+Token: TypeAlias = tuple[str, Any, int]
+# A state to shift to; or a rule's name, its length, and its alias unless it passes a value on.
+Action: TypeAlias = int | tuple[str, int, str | None]
+_Step: TypeAlias = int | tuple[str, int, Callable[..., Any] | None]
+
+END = "$END"
+TABLES = Path(__file__).with_name("grammar.json")
+
+
+class UnexpectedTokenError(Exception):
+    """The token at this position in the list cannot follow those before it."""
+
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+
+def compile_tables() -> list[dict[str, Action]]:
+    """Each state's action for each symbol. State 0 is the start."""
+    from lark.common import ParserConf
+    from lark.load_grammar import load_grammar
+    from lark.parsers.lalr_analysis import LALR_Analyzer, Shift
+
+    source = TABLES.with_suffix(".lark").read_text(encoding="utf-8")
+    _, rules, _ = load_grammar(source, "grammar", [], False)[0].compile(["start"], set())
+    analyzer = LALR_Analyzer(ParserConf(rules, {}, ["start"]), strict=True)
+    analyzer.compute_lalr()
+    table = analyzer.parse_table
+    # Lark numbers states by hash order, so number them again as they are reached.
+    order = [table.start_states["start"]]
+    rows: list[dict[str, Action]] = []
+    for state in order:
+        rows.append({})
+        for symbol, (action, target) in sorted(table.states[state].items()):
+            if action is Shift:
+                order += [target] if target not in order else []
+                rows[-1][str(symbol)] = order.index(target)
+            else:
+                alias = target.alias and str(target.alias)
+                rows[-1][str(symbol)] = (str(target.origin.name), len(target.expansion), alias)
+    return rows
+
+
+@cache
+def _steps(builder: type) -> list[dict[str, _Step]]:
+    def step(action: Action) -> _Step:
+        if isinstance(action, int):
+            return action
+        rule, length, alias = action
+        return rule, length, getattr(builder, alias) if alias else None
+
+    rows = json.loads(TABLES.read_text(encoding="utf-8"))
+    return [{symbol: step(action) for symbol, action in row.items()} for row in rows]
+
+
+def parse(tokens: Sequence[Token], builder: object) -> Node:
+    """Run the tables over tokens that end with END, calling the builder's method for each rule."""
+    table = _steps(type(builder))
+    rows: list[dict[str, Any]] = [table[0]]
+    values: list[Any] = []
+    row = rows[0]
+    for position, token in enumerate(tokens):
+        terminal = token[0]
+        step = row.get(terminal)
+        while type(step) is tuple:
+            rule, length, method = step
+            if length > 1:
+                values[-length:] = [method(builder, *values[-length:])]
+                del rows[1 - length :]
+            elif method:
+                values[-1] = method(builder, values[-1])
+            elif rule == "start":
+                tree: Node = values[0]
+                return tree
+            row = rows[-1] = table[rows[-2][rule]]
+            step = row.get(terminal)
+        if step is None:
+            raise UnexpectedTokenError(position)
+        row = table[step]
+        rows.append(row)
+        values.append(token)
+    raise UnexpectedTokenError(len(tokens) - 1)
+
+
+if __name__ == "__main__":
+    lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in compile_tables())
+    TABLES.write_text(f"[\n{lines}\n]\n", encoding="utf-8")

@@ -1,0 +1,139 @@
+"""Text to tree."""
+
+import re
+import sys
+from collections.abc import Collection
+
+from grader.notation.builder import Builder
+from grader.notation.calls import SUM_PARTS, Calls
+from grader.notation.characters import fold
+from grader.notation.edit import children, map_children
+from grader.notation.grammar import END, Token, UnexpectedTokenError, parse
+from grader.notation.problems import NotationError, Reason
+from grader.notation.scanner import Scanner, SpecScanner
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
+from grader.notation.vocabulary import SpecVocabulary, Vocabulary
+
+DEEPEST_TREE = 450
+_FRAMES_A_LEVEL = 8
+_QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
+
+
+def read_formula(
+    text: str,
+    names: Collection[str] | None = None,
+    functions: Collection[str] = (),
+    vectors: Collection[str] = (),
+) -> Node:
+    """Read an author's formula. Without `names`, every word is taken as a name."""
+    return read(SpecScanner(_fold_outside_quotes(text), SpecVocabulary(names, functions, vectors)))
+
+
+def read_draw(
+    text: str,
+    names: Collection[str] | None = None,
+    functions: Collection[str] = (),
+    vectors: Collection[str] = (),
+) -> Call:
+    """Read `family(…)`, whose first word is the function whatever else it may name."""
+    head = re.match(r"\s*(\w+)\s*\(", text)
+    if head:
+        # The family goes by a name of the same length that nothing inside it can mean.
+        stand_in = "_" * len(head[1])
+        renamed = text.replace(head[1], stand_in, 1)
+        draw = read_formula(renamed, names, {*functions, stand_in}, vectors)
+        if isinstance(draw, Call) and draw.function == stand_in:
+            return Call(head[1], draw.arguments, draw.keywords, draw.at)
+    raise NotationError("'~' must be followed by one distribution.", "Write ~ normal(0, 1).", 0)
+
+
+def _fold_outside_quotes(text: str) -> str:
+    pieces = _QUOTED.split(text)
+    return "".join(piece if n % 2 else fold(piece) for n, piece in enumerate(pieces))
+
+
+def read(scanner: Scanner) -> Node:
+    tokens = scanner.run()
+    vocabulary = scanner.vocabulary
+    calls = Calls(vocabulary.functions, vocabulary.vectors, isinstance(vocabulary, SpecVocabulary))
+    long = len(tokens) > DEEPEST_TREE // _FRAMES_A_LEVEL
+    if long:
+        _refuse_long_chain(tokens)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + DEEPEST_TREE * _FRAMES_A_LEVEL))
+    try:
+        tree = parse(tokens, Builder(calls))
+    except UnexpectedTokenError as error:
+        raise _unexpected(tokens, error.position, scanner.text) from None
+    if long:
+        _refuse_deep_tree(tree)
+    return _settled(tree, vocabulary, frozenset()) if scanner.unsettled else tree
+
+
+def _too_deep(at: int) -> NotationError:
+    return NotationError(
+        "This is nested too deeply.", "Write it more simply.", at, Reason.TOO_LARGE
+    )
+
+
+def _refuse_long_chain(tokens: list[Token]) -> None:
+    """`ln ln ln …` and `x^x^x^…` nest without brackets, and building them would recurse."""
+    outer: list[int] = []
+    depth = 0
+    for terminal, _, at in tokens:
+        if terminal in ("OPEN", "INDEX", "LIMITS"):
+            outer.append(depth)
+        elif terminal == "CLOSE":
+            depth = outer.pop()
+        elif terminal in ("JOIN", "COMMA"):
+            depth = outer[-1] if outer else 0
+        elif terminal in ("PREFIX", "POWER", "FACTORIAL", "CHOOSE"):
+            depth += 1
+        if depth > DEEPEST_TREE:
+            raise _too_deep(at)
+
+
+def _refuse_deep_tree(tree: Node) -> None:
+    level = [tree]
+    for _ in range(DEEPEST_TREE):
+        level = [child for node in level for child in children(node)]
+    if level:
+        raise _too_deep(0)
+
+
+def _unexpected(tokens: list[Token], position: int, text: str) -> NotationError:
+    terminal, _, at = tokens[position]
+    if terminal == END and position == 0:
+        return NotationError("There is nothing here.", "", None, Reason.EMPTY)
+    before, _, start = tokens[position - 1]
+    if position and before not in ("VALUE", "CLOSE", "FACTORIAL"):
+        shown = text[start:at].strip() or text[start]
+        return NotationError(f"Something is missing after '{shown}'.", "Add it.", start)
+    if terminal == "COMMA":
+        return NotationError("A comma cannot be read here.", "Give one answer.", at)
+    return NotationError(f"'{text[at : at + 1]}' cannot be read here.", "", at)
+
+
+def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozenset[str]) -> Node:
+    """Check what depends on the sums around it, and read `x_N` as the last entry."""
+    typed = isinstance(vocabulary, Vocabulary)
+    match tree:
+        case Name(name, at) if name not in bound and vocabulary.names is not None:
+            if name not in vocabulary.names:
+                raise vocabulary.undeclared(name, at)
+            if typed and name in vocabulary.vectors:
+                fix = f"Write {name}_i for an entry, or sum({name}_i) for the total."
+                raise NotationError(f"'{name}' is a vector.", fix, at)
+        case Entry(name, str(index), at) if index not in bound and index in vocabulary.scalars:
+            if typed or index not in "ij":
+                return Call("at", (Name(name, at), Name(index)), (), at)
+        case Reduction(index=index):
+            bound |= {index}
+        case Call("at" | "len", (Name(name) as vector, *rest)) if name in vocabulary.vectors:
+            positions = (_settled(position, vocabulary, bound) for position in rest)
+            return Call(tree.function, (vector, *positions), (), tree.at)
+        case Call(function, at=at) if function in SUM_PARTS or (typed and function == "len"):
+            if function not in vocabulary.functions:
+                raise NotationError("This cannot be read outside a sum over a vector.", "", at)
+        case Items() if typed:
+            raise NotationError("A list stands where one value should.", "Give one answer.")
+    return map_children(tree, lambda child: _settled(child, vocabulary, bound))

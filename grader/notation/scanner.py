@@ -1,0 +1,155 @@
+"""Text to tokens: what all notations share, and the notation of specs."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, ClassVar
+
+from grader.notation.characters import FROM_SUBSCRIPT, GREEK
+from grader.notation.figures import read_number
+from grader.notation.grammar import Token
+from grader.notation.problems import NotationError
+from grader.notation.tokens import Prefix, Tokens
+from grader.notation.tree import Entry, Label, Name
+from grader.notation.vocabulary import Meaning, SpecVocabulary, Vocabulary
+
+EXPONENT = r"(?:[eE][-+]?[0-9]{1,20})?"
+NUMBER = rf"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+){EXPONENT}"
+OPERATOR = r"\*\*|[-+*/^]|!(?!=)"
+_TERMINALS = {"+": "SIGN", "-": "SIGN", "*": "JOIN", "/": "JOIN", "!": "FACTORIAL"}
+_RELATIONS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
+SPELL_OUT = str.maketrans(GREEK) | FROM_SUBSCRIPT
+
+Match = re.Match[str]
+
+
+class Scanner:
+    """Each lexeme is handled by the method of its name, which may return where to go on."""
+
+    LEXEMES: ClassVar[Mapping[str, str]]
+
+    def __init__(self, text: str, vocabulary: Vocabulary | SpecVocabulary) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        self.tokens = Tokens()
+        # Whether there is anything that can only be checked on the whole tree.
+        self.unsettled = False
+
+    def run(self) -> list[Token]:
+        self.scan(self.text, 0, len(self.text))
+        return self.tokens.finish(len(self.text))
+
+    def scan(self, text: str, position: int, end: int) -> None:
+        """Scan part of the text, or of a copy with the same offsets."""
+        next_lexeme, handlers = _compile(type(self))
+        tokens = self.tokens
+        while match := next_lexeme(text, position, end):
+            lexeme = match.lastgroup or ""
+            at = match.start(lexeme)
+            if at > position:
+                tokens.spaced = True
+            try:
+                position = handlers[lexeme](self, match[lexeme], at, match) or match.end()
+            except NotationError as error:
+                error.at = at if error.at is None else error.at
+                raise
+
+    def operator(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add(_TERMINALS.get(lexeme, "POWER"), lexeme, at)
+
+    def opener(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.open(lexeme, at)
+
+    def closer(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.close(lexeme, at)
+
+    def bar(self, _: str, at: int, __: Match) -> None:
+        self.tokens.bar(at)
+
+    def comma(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add("COMMA", lexeme, at)
+
+    def dots(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add("DOTS", lexeme, at)
+
+    def stray(self, lexeme: str, at: int, _: Match) -> None:
+        shown = f"'{lexeme}'" if lexeme.isprintable() else f"The character U+{ord(lexeme):04X}"
+        raise NotationError(f"{shown} cannot be read here.", "Remove it.", at)
+
+    def emit(self, meaning: Meaning, at: int) -> None:
+        if isinstance(meaning, str):
+            self.tokens.prefix(Prefix(meaning), at)
+            return
+        if isinstance(meaning, Entry):
+            meaning = Entry(meaning.name, meaning.index, at)
+            self.unsettled = True
+        elif isinstance(meaning, Name) and meaning.name not in self.vocabulary.scalars:
+            meaning = Name(meaning.name, at)
+            self.unsettled = True
+        self.tokens.value(meaning, at)
+
+
+@cache
+def _compile(scanner: type[Scanner]) -> tuple[Callable[..., Match | None], dict[str, Any]]:
+    choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in scanner.LEXEMES.items())
+    handlers = {name: getattr(scanner, name) for name in scanner.LEXEMES}
+    return re.compile(rf"\s*+(?:{choices})").match, handlers
+
+
+class SpecScanner(Scanner):
+    LEXEMES: ClassVar = {
+        "number": NUMBER + "%?",
+        "operator": OPERATOR,
+        "opener": r"[({]",
+        "closer": r"[)\]}]",
+        "logic": r"(?:and|or|not)\b",
+        "word": r"[^\W\d²³]+[^\W²³]*",
+        "comma": ",",
+        "square": r"\[",
+        "label": r""""[^"]*"|'[^']*'""",
+        "relation": "[<>!=]=|[<>=≠≤≥]",
+        "bar": r"\|",
+        "dots": r"\.\.",
+        "colon": ":",
+        "stray": r"\S",
+    }
+    _KEYWORD = re.compile(r"\s*=(?!=)")
+    _CALLED = re.compile(r"\s*\(")
+
+    def number(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.value(read_number(lexeme), at)
+
+    def logic(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add(lexeme.upper(), lexeme, at)
+
+    def word(self, lexeme: str, at: int, match: Match) -> int | None:
+        keyword = self._KEYWORD.match(self.text, match.end())
+        if keyword and self._takes_keyword():
+            self.tokens.add("KEYWORD", lexeme, at)
+            self.unsettled = True
+            return keyword.end()
+        if lexeme not in (self.vocabulary.names or ()):
+            lexeme = lexeme.translate(SPELL_OUT)
+        called = bool(self._CALLED.match(self.text, match.end()))
+        for meaning in self.vocabulary.meanings(lexeme, called):
+            self.emit(meaning, at)
+        return None
+
+    def _takes_keyword(self) -> bool:
+        """Whether `name =` names an argument here, and is no comparison."""
+        function = self.tokens.function
+        if function in self.vocabulary.functions:
+            return self.tokens.last in ("OPEN", "COMMA")
+        return self.tokens.last == "COMMA" and function not in (None, "if")
+
+    def square(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.open(lexeme, at, "INDEX" if self.tokens.after_operand else "OPEN")
+
+    def label(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.value(Label(lexeme[1:-1]), at)
+
+    def relation(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add("RELATION", _RELATIONS.get(lexeme, lexeme), at)
+
+    def colon(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add("COLON", lexeme, at)

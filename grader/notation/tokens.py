@@ -1,0 +1,127 @@
+"""A list of tokens that matches brackets, and joins factors that stand side by side."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from grader.notation.grammar import END, Token
+from grader.notation.problems import NotationError, Reason
+from grader.notation.tree import Node, Number
+
+MOST_BRACKETS = 100
+CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⌊": "⌋", "⌈": "⌉"}
+_ENDS_OPERAND = frozenset({"VALUE", "CLOSE", "FACTORIAL"})
+_CLEAR_AFTER_DIVISOR = ("ln", "log", "exp", "sum", "prod")
+
+
+class Gap(Enum):
+    """How two factors meet where there is no `*`."""
+
+    PLAIN = auto()
+    CLEAR = auto()  # a space, then ln, log, exp, sum or prod: this ends a divisor
+    IN_EXPONENT = auto()  # nothing shows whether the exponent has ended
+
+
+class Prefix(NamedTuple):
+    """A function with no bracket after it, or a sign such as Σ, which brackets do not end."""
+
+    function: str
+    sign: bool = False
+    over: str | None = None
+
+
+class Tokens:
+    def __init__(self) -> None:
+        self.items: list[Token] = []
+        self.brackets: list[tuple[str, int, str | None]] = []  # each with its offset and function
+        self.last = ""  # the last token's terminal
+        self.spaced = False  # there is space before the next token
+        self.command = False  # the next token is a LaTeX command
+
+    @property
+    def after_operand(self) -> bool:
+        return self.last in _ENDS_OPERAND
+
+    @property
+    def function(self) -> str | None:
+        """The function whose bracket we are directly inside."""
+        return self.brackets[-1][2] if self.brackets else None
+
+    def add(self, terminal: str, value: object, at: int) -> None:
+        self.items.append((terminal, value, at))
+        self.last = terminal
+        self.spaced = self.command = False
+
+    def value(self, node: Node, at: int) -> None:
+        if self.last in _ENDS_OPERAND:
+            numbers = isinstance(node, Number) and isinstance(self.items[-1][1], Number)
+            if numbers and not (self.spaced and self._exponent_start()):
+                raise NotationError("Two numbers stand side by side.", "Put + or * between.", at)
+            self._join(at)
+        self.add("VALUE", node, at)
+
+    def prefix(self, prefix: Prefix, at: int) -> None:
+        if self.last in _ENDS_OPERAND:
+            if self.spaced and prefix.function.startswith(_CLEAR_AFTER_DIVISOR):
+                self.add("JOIN", Gap.CLEAR, at)
+            else:
+                self._join(at)
+        self.add("PREFIX", prefix, at)
+
+    def _join(self, at: int) -> None:
+        start = None if self.spaced else self._exponent_start()
+        # LaTeX gives an exponent one character, so `b^2\sum` has one reading.
+        latex = self.command and start == len(self.items) - 1
+        self.add("JOIN", Gap.IN_EXPONENT if start and not latex else Gap.PLAIN, at)
+
+    def _exponent_start(self) -> int | None:
+        """Where the exponent begins, if the last token is one that has no brackets."""
+        start = len(self.items) - 1
+        if self.last != "VALUE":
+            return None
+        while start and self.items[start - 1][0] in ("SIGN", "PREFIX"):
+            start -= 1
+        return start if start and self.items[start - 1][0] == "POWER" else None
+
+    def open(self, bracket: str, at: int, terminal: str = "OPEN") -> None:
+        function = None
+        if terminal == "OPEN" and self.last in _ENDS_OPERAND:
+            self.add("JOIN", Gap.PLAIN, at)
+        elif terminal == "OPEN" and self.last == "PREFIX" and not self.items[-1][1].sign:
+            _, prefix, start = self.items[-1]
+            function = prefix.function
+            self.items[-1] = ("FUNCTION", function, start)
+        if len(self.brackets) >= MOST_BRACKETS:
+            cause = f"Brackets go more than {MOST_BRACKETS} levels deep."
+            raise NotationError(cause, "Write it more simply.", at, Reason.TOO_LARGE)
+        self.brackets.append((bracket, at, function))
+        self.add(terminal, bracket, at)
+
+    def open_call(self, function: str, bracket: str, at: int) -> None:
+        """Open brackets that are a function in themselves, as bars are."""
+        self.spaced = True
+        self.prefix(Prefix(function), at)
+        self.open(bracket, at)
+
+    def close(self, bracket: str, at: int) -> None:
+        if not self.brackets:
+            raise NotationError(f"This '{bracket}' closes nothing.", "Remove it, or open it.", at)
+        opener, start, _ = self.brackets.pop()
+        if CLOSERS[opener] != bracket:
+            cause = f"This '{bracket}' does not match the '{opener}' at column {start + 1}."
+            raise NotationError(cause, f"Close that with '{CLOSERS[opener]}'.", at)
+        self.add("CLOSE", bracket, at)
+
+    def bar(self, at: int) -> None:
+        if self.after_operand and self.brackets and self.brackets[-1][0] == "|":
+            self.close("|", at)
+        else:
+            self.open_call("abs", "|", at)
+
+    def finish(self, at: int) -> list[Token]:
+        if self.brackets:
+            opener, start, _ = self.brackets[-1]
+            raise NotationError(
+                f"This '{opener}' is not closed.", f"Add '{CLOSERS[opener]}'.", start
+            )
+        self.add(END, None, at)
+        return self.items

@@ -1,0 +1,156 @@
+"""The one walk over a tree. It compiles the tree to a function, for any kind of value."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from grader.notation.edit import indexed_vectors, map_children, uses_index
+from grader.notation.problems import Failure, NoValueError
+from grader.notation.tree import (
+    Call,
+    Constant,
+    Entry,
+    Items,
+    Label,
+    Name,
+    Node,
+    Number,
+    Reduction,
+    Table,
+)
+
+V = TypeVar("V")
+# The value of each name: a scalar, a vector, or the index of an enclosing sum.
+Scope: TypeAlias = Mapping[str, Any]
+Compiled: TypeAlias = Callable[[Scope], V]
+
+
+class Backend(ABC, Generic[V]):
+    """One kind of value, and the operations on it."""
+
+    operations: Mapping[str, Callable[..., V]]
+
+    @abstractmethod
+    def number(self, number: Number) -> V: ...
+
+    @abstractmethod
+    def constant(self, name: str) -> V: ...
+
+    @abstractmethod
+    def entry(self, vector: Any, position: Any) -> V:
+        """The entry at a position counted from 1."""
+
+    @abstractmethod
+    def reduce(
+        self,
+        tree: Reduction,
+        body: Compiled[V],
+        scope: Scope,
+        vectors: Sequence[str],
+        ends: list[V],
+    ) -> V:
+        """Combine the body's values between the `ends`, or without them over the `vectors`."""
+
+    def choose(self, condition: V, yes: Callable[[], V], no: Callable[[], V]) -> V:
+        return self.operations["if"](condition, yes(), no())
+
+    def label(self, text: str) -> V:
+        raise NoValueError(f'"{text}" is a label, not a number.', Failure.WRONG_TYPE)
+
+    def items(self, items: list[V]) -> V:
+        raise NoValueError("A list stands where a number should.", Failure.WRONG_TYPE)
+
+    def table(self, rows: dict[str, V]) -> V:
+        raise NoValueError("A table stands where a number should.", Failure.WRONG_TYPE)
+
+
+def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
+    if isinstance(tree, Call):
+        return _compile_call(tree, backend)
+    if isinstance(tree, Name):
+        return itemgetter(tree.name)
+    if isinstance(tree, Number):
+        value = backend.number(tree)
+        return lambda _: value
+    match tree:
+        case Entry(name, str(index)):
+            return lambda scope: backend.entry(scope[name], scope[index])
+        case Entry(name, position):
+            return lambda scope: backend.entry(scope[name], position)
+        case Constant(name):
+            return lambda _: backend.constant(name)
+        case Reduction():
+            return _compile_reduction(tree, backend)
+        case Label(text):
+            return lambda _: backend.label(text)
+        case Items(items):
+            parts = [compile_tree(item, backend) for item in items]
+            return lambda scope: backend.items([part(scope) for part in parts])
+        case Table(rows):
+            cells = {label: compile_tree(cell, backend) for label, cell in rows}
+            return lambda scope: backend.table({key: cell(scope) for key, cell in cells.items()})
+
+
+def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
+    parts = [compile_tree(argument, backend) for argument in tree.arguments]
+    if tree.function == "if":
+        test, yes, no = parts
+        return lambda scope: backend.choose(test(scope), lambda: yes(scope), lambda: no(scope))
+    operation = backend.entry if tree.function == "at" else backend.operations.get(tree.function)
+    if operation is None:
+        raise NoValueError(f"'{tree.function}' cannot be used here.", Failure.WRONG_TYPE)
+    if tree.keywords:
+        named = {key: compile_tree(value, backend) for key, value in tree.keywords}
+        return lambda scope: operation(
+            *[part(scope) for part in parts], **{key: part(scope) for key, part in named.items()}
+        )
+    if len(parts) == 2:
+        left, right = parts
+        return lambda scope: operation(left(scope), right(scope))
+    if len(parts) == 1:
+        only = parts[0]
+        return lambda scope: operation(only(scope))
+    return lambda scope: operation(*[part(scope) for part in parts])
+
+
+def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:
+    """Inner sums that do not depend on the index are worked out once, before the loop."""
+    fixed: dict[str, Compiled[V]] = {}
+
+    def hoist(node: Node) -> Node:
+        if isinstance(node, Reduction):
+            if uses_index(node, tree.index):
+                return node
+            name = f"{id(tree)} {len(fixed)}"
+            fixed[name] = compile_tree(node, backend)
+            return Name(name)
+        return map_children(node, hoist)
+
+    body = compile_tree(hoist(tree.body), backend)
+    vectors = indexed_vectors(tree.body, tree.index)
+    ends = [compile_tree(end, backend) for end in tree.limits or ()]
+
+    def reduction(scope: Scope) -> V:
+        if fixed:
+            scope = {**scope, **{name: part(scope) for name, part in fixed.items()}}
+        return backend.reduce(tree, body, scope, vectors, [end(scope) for end in ends])
+
+    return reduction
+
+
+def common_length(scope: Scope, vectors: Sequence[str]) -> int:
+    """The one length of these vectors, or of all in scope when a sum names none."""
+    names = vectors or [name for name, value in scope.items() if _is_vector(value)]
+    for name in names:
+        if not _is_vector(scope[name]):
+            raise NoValueError(f"'{name}' is not a vector.", Failure.WRONG_TYPE)
+    lengths = {len(scope[name]) for name in names}
+    if len(lengths) != 1:
+        cause = f"{' and '.join(names)} differ in length." if vectors else "A sum has no range."
+        raise NoValueError(cause, Failure.WRONG_TYPE)
+    return lengths.pop()
+
+
+def _is_vector(value: object) -> bool:
+    return isinstance(value, tuple | list | dict) or getattr(value, "ndim", 0) > 0
