@@ -1,4 +1,4 @@
-"""Real Chromium, for the tests of every page. Import both fixtures into a test module."""
+"""Real Chromium, for the tests of every page."""
 
 import os
 import shutil

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from grader.errors import ExerciseError
-from grader.exercise.boxes import Box
+from grader.exercise.boxes import Box, Form
 from grader.exercise.passage import SLOT
 from grader.exercise.tex import read_tex
 
@@ -123,8 +123,9 @@ class _Reader:
             return match[0]
         assert match.lastgroup
         tex = match[match.lastgroup].strip()
-        display = match.lastgroup in ("display", "bracketed")
-        self.formulas.append(Formula(tex, read_tex(tex), display))
+        box = read_tex(tex)
+        display = match.lastgroup in ("display", "bracketed") or box.form is Form.ARRAY
+        self.formulas.append(Formula(tex, box, display))
         return f"\ue002{len(self.formulas) - 1}\ue003"
 
     def _blocks(self, parent: SyntaxTreeNode) -> Blocks:

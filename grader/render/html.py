@@ -12,7 +12,7 @@ from grader.render.maths import filled_box, filled_tex, printable
 from grader.render.svg import plot_svg
 from grader.render.writer import Table, Values, Writer
 
-_PAGE_CHARACTERS = 84
+_PAGE_CHARACTERS = 90
 _XML_MATH = '<math xmlns="http://www.w3.org/1998/Math/MathML"'
 
 

@@ -13,16 +13,8 @@ from grader.exercise.boxes import (
     is_tall,
 )
 
-_ACCENTS = {
-    "\u0302": "ˆ",
-    "\u0303": "˜",
-    "\u0304": "¯",
-    "\u0305": "‾",
-    "\u0307": "˙",
-    "\u0308": "¨",
-    "\u030c": "ˇ",
-    "\u20d7": "→",
-}
+_BAR = "¯"
+_ACCENTS = dict(zip("\u0302\u0303\u0304\u0305\u0307\u0308\u030c\u20d7", "ˆ˜¯¯˙¨ˇ→", strict=True))
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
 _THIN = '<mspace width="0.167em"/>'
 _LEAVES = {
@@ -114,15 +106,22 @@ def _element(box: Box, display: bool) -> str:
         case Form.SCRIPTS | Form.STACK, _:
             return _scripts(box, display)
         case Form.ACCENT, (base,):
-            stretchy = "true" if len(base.items) > 1 else "false"
-            mark = f'<mo stretchy="{stretchy}">{_ACCENTS[box.text]}</mo>'
-            return f'<mover accent="true">{_element(base, display)}{mark}</mover>'
+            return _accented(_element(base, display), _ACCENTS[box.text])
         case Form.FENCED, (opening, body, closing) if is_tall(body):
             inside = _element(body, display)
             return f"<mrow>{_fence(opening, 'prefix')}{inside}{_fence(closing, 'postfix')}</mrow>"
         case Form.ARRAY, _:
             return _array(box, display)
     return f"<mrow>{_items(flattened(box), display)}</mrow>"
+
+
+def _accented(base: str, mark: str) -> str:
+    if mark != _BAR:
+        return f'<mover accent="true">{base}<mo stretchy="false">{mark}</mo></mover>'
+    # Chromium does not stretch a bar, so the mean of xy would look like the mean of x times y.
+    # A border draws it, and the unseen mark is for screen readers.
+    barred = f'<mrow style="border-top:0.06em solid;padding-top:0.14em">{base}</mrow>'
+    return f'<mover accent="true">{barred}<mo style="font-size:0;opacity:0">{mark}</mo></mover>'
 
 
 def _fence(bracket: Box, form: str) -> str:

@@ -7,10 +7,11 @@ from itertools import zip_longest
 from typing import Self
 
 from grader.exercise.markup import Formula, Style
-from grader.exercise.passage import Passage, Plot, literal
+from grader.exercise.passage import Passage, Plot, joined, literal
 from grader.exercise.results import WorkedSolution
 from grader.exercise.sheet import Sheet
 from grader.render.axes import Axis, shared_axes
+from grader.render.documents import SolvedExercise, marks_in_words
 from grader.render.maths import filled_box, printable
 from grader.render.text_maths import maths_text
 from grader.render.text_plot import marked_layers, plot_lines
@@ -43,12 +44,25 @@ def solution_text(solution: WorkedSolution, sheet: Sheet | None = None, width: i
         answer = Passage(f"Answer: {part.answer.source}", part.answer.values)
         passages = (prompts.get(part.part), part.working, answer)
         sections.append((f"Part {part.part}", [passage for passage in passages if passage]))
-    blocks = []
-    for title, body in sections:
-        heading = plain_text(literal(title), width)
-        blocks.append(f"{heading}\n{'─' * min(width, len(heading))}")
-        blocks[-1] += "\n" + "\n\n".join(plain_text(passage, width) for passage in body)
-    return "\n\n".join(blocks)
+    return "\n\n".join(_section(title, body, width) for title, body in sections)
+
+
+def preview_text(solved: SolvedExercise) -> str:
+    """The sheet, then its solution."""
+    sheet = solved.sheet
+    sections = [_section(sheet.title, [sheet.text], WIDTH)]
+    for part in sheet.parts:
+        lettered = zip(part.shape.labels, part.options, strict=False)
+        options = (joined([literal(f"{label}."), option], " ") for label, option in lettered)
+        title = f"Part {part.id} ({marks_in_words(part.points)})"
+        sections.append(_section(title, [part.prompt, *options, part.guide], WIDTH))
+    return "\n\n".join([*sections, " Solution ".center(WIDTH, "═"), solution_text(solved.solution)])
+
+
+def _section(title: str, passages: Sequence[Passage], width: int) -> str:
+    heading = plain_text(literal(title), width)
+    body = "\n\n".join(filter(None, (plain_text(passage, width) for passage in passages)))
+    return f"{heading}\n{'─' * min(width, len(heading))}\n{body}"
 
 
 class _TextWriter(Writer):

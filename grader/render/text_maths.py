@@ -73,9 +73,11 @@ def _is_spaced(before: Box, after: Box) -> bool:
         return False
     if left.form in OPERATORS or right.form in OPERATORS:
         return True
+    if before is not left and left.form in NAMED_OPERATORS:
+        return left.form is not Form.FUNCTION or right.form not in (Form.OPEN, Form.FENCED)
     if left.text in _GLUED - {"!"} or right.text in _GLUED or left.text == "∂":
         return False
-    if before is not left and (left.form is Form.LARGE or "^" in _text(before)):
+    if before is not left and "^" in _text(before):
         return True
     if right.form in (Form.OPEN, Form.FENCED):
         return left.form in (Form.FRACTION, Form.BINOMIAL, Form.LARGE)

@@ -1,6 +1,6 @@
 // The look of sheets and keys. pdf.py calls these functions, and passes all text as strings.
 
-#let accent = rgb("#1f5a96")
+#let theme = rgb("#1f5a96")
 #let muted = rgb("#50555c")
 #let aside(body) = text(size: 9.5pt, fill: muted, body)
 #let typed(body) = text(font: "DejaVu Sans Mono", size: 0.8em, body)
@@ -13,7 +13,7 @@
   set par(leading: 0.62em, spacing: 0.95em)
   set list(indent: 0.6em)
   set enum(indent: 0.6em)
-  show link: set text(fill: accent)
+  show link: set text(fill: theme)
   body
 }
 
@@ -25,7 +25,7 @@
 )[
   #counter(page).update(1)
   #block(width: 100%, stroke: (bottom: 1.2pt), inset: (bottom: 8pt), below: 14pt)[
-    #text(size: 9pt, fill: accent, tracking: 0.08em, upper(course))
+    #text(size: 9pt, fill: theme, tracking: 0.08em, upper(course))
     #block(above: 9pt, below: 11pt, heading(level: 1, text(size: 21pt, title)))
     #owner #h(1fr) #aside(details)
   ]
@@ -40,7 +40,7 @@
 #let exercise(number, title, points) = block(above: 20pt, below: 10pt, sticky: true, grid(
   columns: (indent, 1fr, auto),
   align: bottom,
-  text(size: 13pt, weight: "bold", fill: accent, str(number)),
+  text(size: 13pt, weight: "bold", fill: theme, str(number)),
   heading(level: 2, text(size: 13pt, title)),
   aside(points),
 ))
@@ -67,11 +67,11 @@
   text(fill: muted, typed(id)),
 )
 
-#let answer(body) = [#text(weight: "bold", fill: accent)[Answer] #h(0.6em) #body]
+#let answer(body) = [#text(weight: "bold", fill: theme)[Answer] #h(0.6em) #body]
 
 #let step(title) = block(
   above: 15pt, below: 8pt, sticky: true,
-  heading(level: 3, text(size: 11pt, fill: accent, title)),
+  heading(level: 3, text(size: 11pt, fill: theme, title)),
 )
 
 // Typst breaks only inline formulas across lines, so a displayed one is an inline one, centred.

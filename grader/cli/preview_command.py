@@ -1,0 +1,87 @@
+"""`grader preview`: an exercise's sheet and solution, side by side."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from grader.render.documents import SolvedExercise
+
+
+@click.command()
+@click.argument("exercise")
+@click.option("--variant", type=click.IntRange(1), help="Which variant to draw.  [default: 1]")
+@click.option(
+    "--issued",
+    nargs=2,
+    metavar="SET STUDENT",
+    help="Show the data that this student was given. Run it in the course folder.",
+)
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The page to write.  [default: EXERCISE-preview.html]",
+)
+@click.option("--text", is_flag=True, help="Print sheet and solution instead of writing a page.")
+@click.option("--no-open", is_flag=True, help="Do not open the page in a browser.")
+def command(
+    exercise: str,
+    variant: int | None,
+    issued: tuple[str, str] | None,
+    out: Path | None,
+    text: bool,
+    no_open: bool,
+) -> None:
+    """Look at an exercise's sheet and solution side by side."""
+    from grader.files import write_file
+    from grader.render.pages import preview_page
+    from grader.render.text import preview_text
+
+    if issued and variant:
+        raise click.UsageError("Give --variant or --issued, not both.")
+    if text and out:
+        raise click.UsageError("Give --text or --out, not both.")
+    solved, label = _issued(exercise, *issued) if issued else _drawn(exercise, variant or 1)
+    if text:
+        click.echo(preview_text(solved))
+        return
+    out = out or Path(f"{solved.sheet.exercise}-preview.html")
+    write_file(out, preview_page(solved, label))
+    click.echo(f"Wrote {out}. It shows the answers, so keep it from students.")
+    if sys.stdout.isatty() and not no_open:
+        click.launch(out.resolve().as_uri())
+
+
+def _drawn(exercise: str, number: int) -> tuple["SolvedExercise", str]:
+    from grader.exercise.drawing import draw_variant
+    from grader.exercise.keys import make_key
+    from grader.exercise.loading import load_exercise
+    from grader.exercise.prepared import prepare
+    from grader.exercise.sheets import make_sheet
+    from grader.exercise.solution import worked_solution
+    from grader.render.documents import SolvedExercise
+
+    prepared = prepare(load_exercise(exercise))
+    variant = draw_variant(prepared, ("preview", str(number)))
+    solution = worked_solution(make_key(prepared, variant))
+    return SolvedExercise(make_sheet(prepared, variant), solution), f"Variant {number}"
+
+
+def _issued(exercise: str, set_name: str, student_id: str) -> tuple["SolvedExercise", str]:
+    from grader.cli.course_options import open_set
+    from grader.course.issued import open_issued
+    from grader.errors import GraderError
+    from grader.exercise.solution import worked_solution
+    from grader.render.documents import SolvedExercise
+
+    course, problem_set = open_set(set_name)
+    student = course.roster.require(student_id)
+    held = open_issued(course, problem_set, [student]).own_exercises(student) or []
+    for own in held:
+        if exercise == own.name or Path(exercise).stem == own.name:
+            solved = SolvedExercise(own.sheet(), worked_solution(own.key))
+            return solved, f"{set_name}, as issued to {student.id}"
+    fix = f"They have: {', '.join(own.name for own in held)}." if held else "Issue the set to them."
+    raise GraderError(f"{student.id} was not given '{exercise}' in {set_name}.", fix)

@@ -1,0 +1,93 @@
+"""Documents made by hand, so that rendering is tested apart from drawing and marking."""
+
+from grader.exercise.passage import DataTable, Maths, Passage, Plot, Series, literal, slot
+from grader.exercise.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
+from grader.exercise.sheet import Sheet, SheetPart
+from grader.marking.outcome import Mark, Verdict
+from grader.marking.shape import Kind, Shape
+from grader.notation.latex import latex
+from grader.notation.printing import plain
+from grader.notation.reader import read_formula
+from grader.render.documents import Cover, Feedback, MarkedExercise, Paper
+
+MARKUP = r"""<img src=x onerror="alert(1)"> &amp; *a* $x$ \input{a} #read("a") ]] " {{ 7*7 }}"""
+COVER = Cover("Sample course", "week1", "007", "Sample Student", "1 Feb 2027 17:00 GMT")
+LENGTHS = tuple(float(x) for x in range(20, 44))
+WEIGHTS = tuple(12 * x + 15 * (x % 3 - 1) for x in LENGTHS)
+TABLE = DataTable(
+    ("length (cm)", "weight (g)"),
+    tuple((f"{x:g}", f"{y:g}") for x, y in zip(LENGTHS, WEIGHTS, strict=True)),
+)
+PLOT = Plot(
+    (
+        Series("points", LENGTHS, WEIGHTS, label="fish"),
+        Series("line", (20, 43), (240, 516), label="fitted line"),
+        Series("band", (20, 43), (210, 486), (270, 546), label="± σ"),
+    ),
+    "length (cm)",
+    "weight (g)",
+    "Weight rises by about 12 g a centimetre.",
+)
+
+
+def maths(text):
+    return Maths(read_formula(text))
+
+
+def sheet(name="fish", word="trout"):
+    text = Passage(
+        f"You caught $N = {slot(0)}$ *{slot(1)}*. Take $$y_i = b x_i + \\varepsilon_i.$$\n\n"
+        f"{slot(2)}\n\n{slot(3)}",
+        ("24", word, TABLE, PLOT),
+    )
+    guide = Passage("Give three significant figures.")
+    letters = ("A", "B", "C")
+    options = tuple(map(literal, ("cod", word, "bass")))
+    parts = (
+        SheetPart("formula", Passage(r"Find $\hat b$."), guide, 2, Shape(Kind.EXPRESSION)),
+        SheetPart("slope", Passage("Work it out."), guide, 1, Shape(Kind.NUMBER)),
+        SheetPart("one", literal(word), guide, 1, Shape(Kind.CHOICE, labels=letters), options),
+        SheetPart(
+            "several",
+            Passage("Which are fish?"),
+            guide,
+            0.5,
+            Shape(Kind.CHOICE, labels=letters, several=True),
+            options,
+        ),
+    )
+    return Sheet(name, f"Weighing {word}", text, parts)
+
+
+def solution(word="trout"):
+    estimator = maths("sum(x_i*y_i)/sum(x_i^2)")
+    step = Passage(f"$$\\hat b = {slot(0)} = {slot(1)}$$\n\n{slot(2)}", (estimator, "11.987", PLOT))
+    parts = (
+        PartSolution("formula", literal(estimator), (Passage("Set the derivative to $0$."),)),
+        PartSolution("slope", literal("11.987"), working=literal(word)),
+        PartSolution("one", literal("B")),
+        PartSolution("several", literal("A, B, C")),
+    )
+    return WorkedSolution((Step(f"Solve for {word}", step),), parts)
+
+
+def result(part, typed, outcome, score=0, **fields):
+    tree = read_formula(typed)
+    mark = Mark(Verdict.INCORRECT, "different", tree, plain(tree), latex(tree), "", "At N = 5150.")
+    return PartResult(part, typed, outcome, score, 1, mark, "Look at the denominator.", **fields)
+
+
+def feedback(released, word="trout"):
+    results = (
+        result("formula", "sum(y)/sum(x)", Outcome.INCORRECT, released_message="Square it."),
+        result("slope", "12.1", Outcome.FOLLOWS, 0.5),
+        PartResult("one", word, Outcome.INVALID, 0, 1, None, f"'{word}' is not a letter."),
+        PartResult("several", "", Outcome.BLANK, 0, 1, None, ""),
+    )
+    notes = {"slope": f"Remarked: {word}"}
+    marked = MarkedExercise(sheet(word=word), results, solution(word) if released else None, notes)
+    return Feedback(COVER, 0.5, 4, (marked,), (f"Received with {word}",))
+
+
+def paper(word="trout", cover=COVER):
+    return Paper(cover, (sheet("fish", word), sheet("more-fish", word)))

@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.exercise.passage import DataTable, Passage, Plot, Series, joined, literal, slot
+from grader.render.handouts import make_handout
+from grader.render.text import plain_text, solution_text
+from tests.render import samples
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("one\ntwo\n\nthree", "one two\n\nthree"),
+        ("*a* **b** `c*d*e` <b>f</b>", "a b c*d*e <b>f</b>"),
+        ("$a*b$ and $c*d$", "a * b and c * d"),
+        ("It costs $5, or $6 with $n$ lids.", "It costs $5, or $6 with n lids."),
+        (r"\$x\$ and `$y$`", "$x$ and $y$"),
+        (r"So \(x^2\) and $ y $ and \[z\]", "So x² and y and\n\n    z"),
+        ("$$\na\n- b\n$$", "    a − b"),
+        ("- a\n- b\n\n3. c", "  • a\n  • b\n\n 3. c"),
+        ("[notes](https://example.org)", "notes (https://example.org)"),
+        ("| a | $|x|$ |\n|-|-|\n| one | 10 |", "a    |x|\n───  ───\none   10"),
+    ],
+)
+def test_markdown(source, text):
+    assert plain_text(Passage(source)) == text
+
+
+def test_a_value_is_never_markup():
+    value = samples.MARKUP + slot(0)
+    assert plain_text(literal(value), 200) == samples.MARKUP + "\ufffd0\ufffd"
+
+
+def test_control_characters_do_not_reach_the_terminal():
+    assert plain_text(literal("a\x1b[2Jb\x9bc\u202ed")) == "a\ufffd[2Jb\ufffdc\ufffdd"
+
+
+def test_joined_passages_keep_their_values():
+    assert plain_text(joined([literal("a"), Passage("b"), literal("c")], " ")) == "a b c"
+
+
+@given(st.lists(st.text("abc", min_size=1, max_size=90), min_size=1), st.integers(30, 80))
+def test_wrapping_fits_and_loses_nothing(words, width):
+    lines = plain_text(literal(" ".join(words)), width).splitlines()
+    assert max(map(len, lines)) <= width
+    assert "".join(lines).replace(" ", "") == "".join(words)
+
+
+def test_a_long_formula_breaks_before_a_relation():
+    passage = Passage(r"$$\ell = \ln a + \ln b + \ln c = \ln d + \ln e$$")
+    assert plain_text(passage, 32) == "    ℓ = ln a + ln b + ln c\n      = ln d + ln e"
+
+
+def test_a_long_table_is_set_in_runs_and_keeps_every_row():
+    table = DataTable(("x", "y"), tuple((str(x), str(x * x)) for x in range(1, 12)))
+    lines = plain_text(literal(table)).splitlines()
+    assert lines[0].split() == ["x", "y", "x", "y"]
+    assert lines[2].split() == ["1", "1", "7", "49"]
+    assert lines[-1].split() == ["6", "36"]
+
+
+def test_a_table_too_wide_names_each_cell():
+    table = DataTable(("sentence", "class"), (("word " * 7 + "end", "spam"),))
+    assert plain_text(literal(table), 40).split("\n") == [
+        "  • sentence: word word word word word",
+        "    word word end; class: spam",
+    ]
+
+
+def drawn_rows(text, mark):
+    return [row for row, line in enumerate(text.splitlines()) if mark in line and "│" in line]
+
+
+def test_plots_side_by_side_share_a_scale_so_the_steeper_line_shows():
+    def catch(slope):
+        return literal(Plot((Series("line", (0, 10), (0, 10 * slope)),), "x", "y", "A line."))
+
+    gentle, steep = plain_text(joined([catch(1), catch(3)])).split("\n\n")
+    assert len(drawn_rows(steep, "*")) > 2 * len(drawn_rows(gentle, "*"))
+
+
+def test_a_plot_has_its_axes_key_and_description():
+    text = plain_text(literal(samples.PLOT))
+    assert text.startswith("weight (g) against length (cm)\n")
+    assert "500 ┤" in text
+    assert text.endswith("o fish   * fitted line   : ± σ\nWeight rises by about 12 g a centimetre.")
+
+
+def test_bars_show_their_values():
+    plot = Plot((Series("bars", (0, 1), (4, 8)),), "", "", "Two bars.", categories=("cod", "bass"))
+    assert plain_text(literal(plot)).splitlines() == [
+        f" cod │{'█' * 20} 4",
+        f"bass │{'█' * 40} 8",
+        "Two bars.",
+    ]
+
+
+@given(
+    st.lists(st.tuples(st.floats(), st.floats()), max_size=6), st.sampled_from(["points", "line"])
+)
+def test_any_numbers_can_be_plotted(points, style):
+    series = Series(style, tuple(x for x, _ in points), tuple(y for _, y in points))
+    text = plain_text(literal(replace(samples.PLOT, series=(series,))))
+    assert max(map(len, text.splitlines())) <= 76
+
+
+def test_solution():
+    text = solution_text(samples.solution(), samples.sheet())
+    assert text.startswith("Solve for trout\n───────────────\n    b̂ = ")
+    assert "Part slope\n──────────\nWork it out.\n\ntrout\n\nAnswer: 11.987" in text
+
+
+def test_handout():
+    handout = make_handout(samples.paper())
+    assert (handout.student, handout.due) == ("007", samples.COVER.due)
+    exercise = handout.exercises[0]
+    assert exercise.text.startswith("You caught N = 24 trout. Take\n\n    yᵢ = b xᵢ + εᵢ.")
+    assert exercise.parts[0].prompt == "Find b̂."
+    assert exercise.parts[2].options == ("cod", "trout", "bass")
