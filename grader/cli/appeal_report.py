@@ -1,6 +1,5 @@
 """What `explain` shows."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from textwrap import indent
@@ -9,7 +8,9 @@ from grader.course.appeal import Appeal, Version
 from grader.course.changes import find_change, total
 from grader.course.grading import describe
 from grader.course.marks import PartMark, show_marks
+from grader.course.received import submission_json
 from grader.course.times import show_time
+from grader.platforms.workflow_log import inert_json
 from grader.render.handouts import make_handout
 
 
@@ -24,14 +25,16 @@ def appeal_json(appeal: Appeal) -> str:
     ]
     report = {
         **asdict(appeal.marks),
-        "due": appeal.due,
-        "extension": appeal.extension,
+        "due": appeal.due and appeal.due.isoformat(),
+        "extension": appeal.extension and appeal.extension.isoformat(),
         "sheet": sheet,
-        "versions": [asdict(version) for version in appeal.versions],
+        "versions": [
+            {**asdict(v), "submission": submission_json(v.submission)} for v in appeal.versions
+        ],
         "graded": appeal.graded and total(appeal.graded),
         "returned": appeal.returned and total(appeal.returned),
     }
-    return json.dumps(report, default=lambda moment: moment.isoformat())
+    return inert_json(report)
 
 
 def appeal_lines(appeal: Appeal) -> Iterator[str]:

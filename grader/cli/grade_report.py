@@ -1,6 +1,5 @@
 """What `grade` and `merge` tell the instructor."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -15,6 +14,7 @@ from grader.course.settings import Course, ProblemSet
 from grader.course.times import show_time
 from grader.exercise.results import Outcome
 from grader.platforms.actions import write_marks_summary
+from grader.platforms.workflow_log import inert_json
 
 
 def report_grading(
@@ -28,7 +28,8 @@ def report_grading(
         *(_folder_notes(problem_set, results, intake) if intake else ()),
     ]
     if results.folder == problem_set.results:
-        write_marks_summary(problem_set.name, read_marks(problem_set), notes)
+        changes = [str(change) for change in results.changes]
+        write_marks_summary(problem_set.name, read_marks(problem_set), notes + changes)
     if as_json:
         click.echo(_as_json(results, unmatched, notes))
     else:
@@ -49,7 +50,7 @@ def _as_json(results: Results, unmatched: list[str], notes: list[str]) -> str:
         "changed": results.changed,
         "changes": [asdict(change) for change in results.changes],
     }
-    return json.dumps(report)
+    return inert_json(report)
 
 
 def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> Iterator[str]:
@@ -69,10 +70,11 @@ def _folder_notes(problem_set: ProblemSet, results: Results, intake: Intake) -> 
             "File times can be forged, so these files count as on time unless the platform "
             "marked them late. Give late work with --received TIME."
         )
-    if not intake.adding and results.changed and results.students[Status.MISSING]:
+    if results.withdrawn:
         yield (
-            "These submissions took the place of earlier ones. To count both, grade the earlier "
-            "ones again with --add."
+            f"These submissions took the place of earlier ones, which had answers from "
+            f"{counted(results.withdrawn, 'other student')}. To count those too, grade them again "
+            "with --add."
         )
 
 

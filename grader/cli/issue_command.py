@@ -35,17 +35,17 @@ def command(
 
     Running it again keeps everyone's data, and adds students and exercises that are new.
     """
-    import json
     from dataclasses import asdict
 
     from grader.course.issuing import issue_set
+    from grader.platforms.workflow_log import inert_json
 
     course, problem_set = open_set(set_name)
     again = [course.roster.require(student) for student in redraw]
     with workers(jobs, "Issuing") as pool:
         issue = issue_set(course, problem_set, pool, again, replaced)
     if as_json:
-        click.echo(json.dumps({"handouts": problem_set.handouts, **asdict(issue)}, default=str))
+        click.echo(inert_json({"handouts": str(problem_set.handouts), **asdict(issue)}))
         return
     for path in issue.copied:
         say(f"Copied {path} from the library. Edit this copy to fix the exercise.")

@@ -1,6 +1,6 @@
 """The instructor's decisions about a set: who is excused, remedies for parts, marks set by hand."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from grader.course.roster import Student, fold
@@ -32,9 +32,14 @@ class Adjustments:
     def override(self, student: Student, part_column: str = "") -> Override | None:
         return self.overrides.get((student.key, part_column))
 
-    def unmarked(self, part_column: str) -> bool:
-        """Whether the part's key plays no role, so that it may be broken."""
-        return part_column in self.dropped or part_column in self.full_marks
+    def unmarked_parts(self, exercise: str, parts: Iterable[str]) -> frozenset[str]:
+        """The parts whose keys play no role, so that they may be broken."""
+        decided = {*self.dropped, *self.full_marks}
+        return frozenset(part for part in parts if column(exercise, part) in decided)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(f"Correction to {part}: {text}" for part, text in self.errata.items())
 
     def note(self, student: Student, part_column: str) -> str:
         """What the student is told about a decision on this part."""

@@ -13,6 +13,7 @@ class Change:
     before: str
     after: str
     reasons: tuple[str, ...]
+    withdrawn: bool  # their answers counted before, and now none do
 
     def __str__(self) -> str:
         return "\n    ".join((f"{self.student}: {self.before} -> {self.after}", *self.reasons))
@@ -29,7 +30,7 @@ def find_change(before: StudentMarks, after: StudentMarks) -> Change | None:
     old = {part.column: part for part in before.parts}
     new = {part.column: part for part in after.parts}
     reasons = [
-        f"{name}: {show_marks(old[name].score)} -> {show_marks(part.score)}, {_why(old[name], part)}"
+        _part_change(old[name], part)
         for name, part in new.items()
         if name in old and (old[name].score, old[name].points) != (part.score, part.points)
     ]
@@ -46,7 +47,12 @@ def find_change(before: StudentMarks, after: StudentMarks) -> Change | None:
         reasons.append(f"late penalty: {before.penalty * 100:g}% -> {after.penalty * 100:g}%")
     reasons += [note for note in after.notes if note not in before.notes]
     reasons += [f"no longer: {note}" for note in before.notes if not reasons]
-    return Change(after.student, total(before), total(after), tuple(reasons))
+    withdrawn = bool(before.submission) and not after.submission
+    return Change(after.student, total(before), total(after), tuple(reasons), withdrawn)
+
+
+def _part_change(old: PartMark, new: PartMark) -> str:
+    return f"{new.column}: {show_marks(old.score)} -> {show_marks(new.score)}, {_why(old, new)}"
 
 
 def _why(old: PartMark, new: PartMark) -> str:

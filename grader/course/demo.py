@@ -11,7 +11,8 @@ from grader.course.folders import read_folder
 from grader.course.issued import OwnExercise, open_issued
 from grader.course.issuing import issue_set, write_keys
 from grader.course.marks import read_marks
-from grader.course.report import write_report
+from grader.course.report import make_report
+from grader.course.report_page import write_report_page
 from grader.course.results import Results, remove_folder
 from grader.course.roster import Student
 from grader.course.scaffold import FIRST_SET, create_course
@@ -90,7 +91,7 @@ class Demo:
         return grade_set(self.course, self.problem_set, workers, intake)
 
     def report(self) -> Path:
-        return write_report(self.course, DEMO_SET).path
+        return write_report_page(self.problem_set, make_report(self.course, self.problem_set))
 
 
 def _answers(own: list[OwnExercise], habit: Habit, student: Student) -> dict[str, dict[str, str]]:

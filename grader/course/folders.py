@@ -42,10 +42,11 @@ class Delivery:
 
 
 def read_folder(folder: Path, roster: Roster, identify: Identify | None = None) -> Delivery:
-    return match_files(_walk(folder, PurePosixPath()), roster, identify)
+    return match_files(walk_files(folder), roster, identify)
 
 
-def _walk(folder: Path, name: PurePosixPath) -> Iterator[tuple[PurePosixPath, Path]]:
+def walk_files(folder: Path) -> Iterator[tuple[PurePosixPath, Path]]:
+    """Each file's name within the folder, and its path. Links are not followed."""
     try:
         with os.scandir(folder) as found:
             entries = sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in found)
@@ -54,10 +55,12 @@ def _walk(folder: Path, name: PurePosixPath) -> Iterator[tuple[PurePosixPath, Pa
             f"Cannot read this folder: {error.strerror}.", "", Place(str(folder))
         ) from error
     for entry, is_folder in entries:
-        if not is_folder:
-            yield name / entry, folder / entry
-        elif not _is_clutter(entry):
-            yield from _walk(folder / entry, name / entry)
+        if _is_clutter(entry):
+            continue
+        if is_folder:
+            yield from ((entry / name, path) for name, path in walk_files(folder / entry))
+        else:
+            yield PurePosixPath(entry), folder / entry
 
 
 def _is_clutter(name: str) -> bool:
@@ -96,7 +99,7 @@ class _Names:
 
     @cached_property
     def other_names(self) -> dict[str, list[Student]]:
-        students = defaultdict(list)
+        students: dict[str, list[Student]] = defaultdict(list)
         for s in self.roster:
             for name in {fold(name) for name in (s.email, s.github, s.login, s.sis_id, s.name)}:
                 students[name] += [s] if name else []

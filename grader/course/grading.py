@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from grader.course.adjustments import column
 from grader.course.issued import IssuedSet, OwnExercise
 from grader.course.marks import PartMark, Status, StudentMarks
-from grader.course.received import Submission
+from grader.course.received import Submission, digest
 from grader.course.roster import Student
 from grader.course.times import show_time
 from grader.exercise.results import Outcome, PartResult
@@ -58,6 +58,7 @@ def mark_student(issued: IssuedSet, student: Student, versions: Sequence[Submiss
         penalty=best.penalty or 0,
         submission=describe(best.version),
         notes=_notes(best, attempts),
+        basis=digest(versions),
     )
     return Marked(marker.decided(marks), own, best.results, best.version)
 

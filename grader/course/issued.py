@@ -118,8 +118,7 @@ class IssuedSet:
     def unmarked(self) -> dict[str, frozenset[str]]:
         adjustments = self.problem_set.adjustments
         return {
-            name: frozenset(part for part in parts if adjustments.unmarked(column(name, part)))
-            for name, parts in self.layout.items()
+            name: adjustments.unmarked_parts(name, parts) for name, parts in self.layout.items()
         }
 
     def corrected(self, name: str) -> list[str]:
@@ -149,14 +148,13 @@ class IssuedSet:
 
     def paper(self, student: Student, own: Iterable[OwnExercise]) -> Paper:
         due = self.problem_set.deadlines.due_for(student)
-        errata = self.problem_set.adjustments.errata
         cover = Cover(
             course=self.problem_set.course_title,
             set_name=self.problem_set.name,
             student=student.id,
             student_name=student.name,
             due=show_time(due) if due else None,
-            notes=tuple(f"Correction to {part}: {text}" for part, text in errata.items()),
+            notes=self.problem_set.adjustments.notices,
         )
         return Paper(cover, tuple(exercise.sheet() for exercise in own))
 

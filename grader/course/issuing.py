@@ -44,7 +44,7 @@ _BLANK_LINE = re.compile(r"|#.*|\[.*\]|\S+ = ?")
 class Issue:
     students: int
     drawn: int  # how many of them were given new data
-    copied: list[Path]  # from the library
+    copied: list[str]  # from the library
     edited: list[str]  # exercises whose sheets now follow an edited spec
     leavers: list[str]
 
@@ -71,7 +71,7 @@ def issue_set(
         issuer = _Issuer(issued, course.seed, frozenset(student.key for student in redraw))
         drawn = sum(workers.map(issuer.hand_out, students))
     edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
-    return Issue(len(students), drawn, copied, edited, gone)
+    return Issue(len(students), drawn, list(map(str, copied)), edited, gone)
 
 
 def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet:

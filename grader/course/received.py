@@ -1,5 +1,6 @@
 """Every version of a student's answers that has come in. Nothing here is ever deleted."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -66,6 +67,16 @@ def add_received(
     return len(new)
 
 
+def digest(versions: Iterable[Submission]) -> str:
+    """Changes whenever the versions change in a way that could move a mark."""
+    live = [
+        (*_content(v), v.late, v.received and v.received.timestamp())
+        for v in versions
+        if not v.withdrawn
+    ]
+    return hashlib.sha256(ascii(live).encode()).hexdigest()[:16]
+
+
 def with_brought(
     held: Sequence[Submission], brought: Submission | None, adding: bool
 ) -> list[Submission]:
@@ -101,7 +112,7 @@ def _seen_again(first: Submission, again: Submission) -> Submission:
 def write_received(
     problem_set: ProblemSet, student: Student, versions: Sequence[Submission]
 ) -> None:
-    fields = {"student": student.id, "versions": [_to_json(version) for version in versions]}
+    fields = {"student": student.id, "versions": [submission_json(version) for version in versions]}
     write_record(_path(problem_set, student), RECEIVED_FORMAT, fields)
 
 
@@ -109,7 +120,7 @@ def _path(problem_set: ProblemSet, student: Student) -> Path:
     return problem_set.received / f"{student.key}.json"
 
 
-def _to_json(version: Submission) -> dict[str, Any]:
+def submission_json(version: Submission) -> dict[str, Any]:
     fields = {name: getattr(version, name) for name in Submission.__slots__}
     return fields | {
         name: fields[name].astimezone(UTC).isoformat() for name in _TIMES if fields[name]
@@ -117,5 +128,7 @@ def _to_json(version: Submission) -> dict[str, Any]:
 
 
 def _from_json(fields: dict[str, Any]) -> Submission:
-    times = {name: datetime.fromisoformat(fields[name]) for name in _TIMES if fields[name]}
+    times: dict[str, Any] = {
+        name: datetime.fromisoformat(fields[name]) for name in _TIMES if fields[name]
+    }
     return Submission(**(fields | times))

@@ -44,6 +44,7 @@ class Results:
     out_of: float = 0
     notices: list[str] = field(default_factory=list)  # late work, and files or lines not read
     changed: int = 0
+    withdrawn: int = 0
     changes: list[Change] = field(default_factory=list)  # the first few; the file has them all
 
     def add(self, marks: StudentMarks) -> None:
@@ -155,6 +156,7 @@ def _write_changes(path: Path, changes: Iterable[Change], results: Results) -> N
         for change in changes:
             file.write(f"{change}\n")
             results.changed += 1
+            results.withdrawn += change.withdrawn
             if results.changed <= CHANGES_KEPT:
                 results.changes.append(change)
     if not results.changed:

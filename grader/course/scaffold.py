@@ -8,7 +8,7 @@ from grader.course.specs import copy_exercise, course_spec_paths
 from grader.errors import GraderError, Place
 from grader.files import LOCK_FILE, read_bytes, write_file
 
-FIRST_SET = {"week1": ("coin-mle", "sentence-letters", "fish-slope")}
+FIRST_SET: dict[str, tuple[str, ...]] = {"week1": ("coin-mle", "sentence-letters", "fish-slope")}
 
 _SETTINGS = """\
 # Keep this repository private: the seed and the specs give away every answer.
@@ -18,6 +18,11 @@ seed: {seed}
 roster: {roster}   # id, and optionally name, email, github, repo
 {github}sets:
 {sets}"""
+_GITHUB = """\
+github:
+  organisation: {organisation}
+  # prefix: what this year's repositories start with
+"""
 _SET = """\
   {name}:
     exercises: [{exercises}]
@@ -42,7 +47,7 @@ def create_course(folder: Path, previous: Path | None = None) -> None:
     if previous:
         settings = _carry_over(previous, folder)
     else:
-        settings = settings_text("Probability and estimation", FIRST_SET)
+        settings = _settings_text("Probability and estimation", FIRST_SET)
     for name, text in (
         (ROSTER_FILE, _SAMPLE_ROSTER),
         (f"{EXERCISES_FOLDER}/README.md", _EXERCISES_NOTE),
@@ -56,13 +61,13 @@ def create_course(folder: Path, previous: Path | None = None) -> None:
     write_file(folder / COURSE_FILE, settings)
 
 
-def settings_text(title: str, sets: dict[str, tuple[str, ...]], organisation: str = "") -> str:
+def _settings_text(title: str, sets: dict[str, tuple[str, ...]], organisation: str = "") -> str:
     return _SETTINGS.format(
         title=_scalar(title),
         # A leading letter keeps other YAML tools from reading the seed as a number.
         seed=f"f{secrets.token_hex(16)}",
         roster=ROSTER_FILE,
-        github=f"github:\n  organisation: {_scalar(organisation)}\n" if organisation else "",
+        github=_GITHUB.format(organisation=_scalar(organisation)) if organisation else "",
         sets="".join(
             _SET.format(name=_scalar(name), exercises=", ".join(map(_scalar, exercises)))
             for name, exercises in sets.items()
@@ -85,4 +90,4 @@ def _carry_over(previous: Path, folder: Path) -> str:
         if path.is_relative_to(previous) and ".." not in path.relative_to(previous).parts:
             copy_exercise(path, folder / path.relative_to(previous))
     sets = {name: problem_set.exercises for name, problem_set in course.sets.items()}
-    return settings_text(course.title, sets, course.organisation)
+    return _settings_text(course.title, sets, course.organisation)

@@ -1,0 +1,206 @@
+import json
+import re
+import shutil
+
+import pytest
+
+from grader.course.returned import marks_to_return, record_returned
+from grader.course.settings import load_course
+from grader.errors import GraderError
+
+SUMS = "exercises/sums.yaml"
+
+
+def numbers(course, student):
+    return [int(number) for number in re.findall(r"\d+", course.shown(student))[:2]]
+
+
+@pytest.fixture
+def graded(course):
+    """s1 has everything right, s2 has the product wrong, and 00417 is absent."""
+    course.issue()
+    course.answer("s2", "product", "7")
+    shutil.rmtree("k/00417")
+    course.grade("--submissions", "k")
+    return course
+
+
+def test_a_fixed_key_moves_marks_both_ways_and_lists_the_moves(course):
+    course.use("coin")
+    course.issue()
+    tosses, heads = numbers(course, "s2")
+    course.answer("s2", "best", f"({heads} + 1)/({tosses} + 2)")
+    course.grade("--submissions", "k")
+    assert course.scores() == {"s1": "4", "s2": "2", "00417": "4"}
+    stored = course.files("issued")
+    course.edit("exercises/coin.yaml", "ask: estimate,", "ask: estimate, method: map,")
+    output = course.grade()
+    assert course.scores() == {"s1": "2", "s2": "4", "00417": "2"}
+    assert "s1: 4/4 -> 2/4\n    coin.best: 2 -> 0, the key was" in output
+    assert "s2: 2/4 -> 4/4" in course.read("results/week1/changes.txt")
+    assert course.files("issued") == stored
+    assert "Marks changed" not in course.grade()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a: ~ integers(1000, 9999)", "a: ~ integers(1, 9)"),
+        ("What is ab?", "What is the product of a and b?"),
+        ("title: Sums", "# A comment\ntitle: Sums"),
+    ],
+)
+def test_an_edit_that_leaves_the_keys_leaves_the_marks(graded, old, new):
+    graded.edit(SUMS, old, new)
+    graded.grade()
+    assert graded.scores() == {"s1": "4", "s2": "1", "00417": "0"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("'What is a + b?', answer: a + b", "'What is a - b?', answer: a - b", "sum"),
+        ("  sum:", "  total:", "total"),
+        ("parts:\n", "parts:\n  half: {prompt: 'Half of a?', answer: a/2}\n", "half"),
+    ],
+)
+@pytest.mark.parametrize("command", ["grade", "issue"])
+def test_an_edit_that_disagrees_with_the_sheets_is_refused(graded, command, old, new, named):
+    before = graded.files("results") | graded.files("handouts") | graded.files("issued")
+    graded.edit(SUMS, old, new)
+    output = graded.run(command, "week1", status=1).output
+    assert re.search(rf"sums\.yaml:\d+: .*'{named}'", output)
+    assert graded.files("results") | graded.files("handouts") | graded.files("issued") == before
+
+
+def test_a_constant_changed_after_issue_is_refused(course):
+    course.use("coin")
+    course.edit("exercises/coin.yaml", "N: ~ integers(12, 40)", "N: 20")
+    course.issue()
+    course.edit("exercises/coin.yaml", "N: 20", "N: 30")
+    assert re.search(r"coin\.yaml:4: .*'N'", course.grade("--submissions", "k", status=1))
+    course.issue("--replace", "coin")
+    assert numbers(course, "s1")[0] == 30
+
+
+def test_a_part_taken_out_of_the_spec_no_longer_counts(graded):
+    graded.write(SUMS, re.sub(r"  sum:.*\n", "", graded.read(SUMS)))
+    assert "sums.sum no longer counts" in graded.grade()
+    assert graded.rows()["s2"] == {"student": "s2", "score": "0", "max": "3", "sums.product": "0"}
+
+
+def test_a_broken_exercise_is_nobodys_zero(graded):
+    graded.edit(SUMS, "answer: a*b", "answer: a/(b - b)")
+    assert "sums.yaml" in graded.grade(status=1)
+    assert graded.scores() == {"s1": "4", "s2": "1", "00417": "0"}
+    graded.decide("full_marks: [sums.product]")
+    graded.grade()
+    assert graded.scores() == {"s1": "4", "s2": "4", "00417": "3"}
+
+
+@pytest.mark.parametrize(
+    ("decision", "scores", "most", "told"),
+    [
+        ("drop: {sums.product: Too hard}", ["1", "1", "0"], "1", "Too hard"),
+        ("full_marks: [sums.product]", ["4", "4", "3"], "4", "Everyone has full marks"),
+        ("excused: {s2: Illness}", ["4", "", "0"], "4", "Illness"),
+        (
+            "overrides: [{student: s2, part: sums.product, score: 1.5, reason: A slip}]",
+            ["4", "2.5", "0"],
+            "4",
+            "A slip",
+        ),
+        ("overrides: [{student: s2, score: 3, reason: Oral exam}]", ["4", "3", "0"], "4", "Oral"),
+    ],
+)
+def test_decisions(graded, decision, scores, most, told):
+    graded.decide(decision)
+    assert told in graded.grade() or "drop" in decision
+    assert list(graded.scores().values()) == scores
+    assert graded.rows()["s2"]["max"] == most
+    assert told in graded.page("s2")
+
+
+@pytest.mark.parametrize(
+    ("decision", "message"),
+    [
+        ("drop: [sums.prodcut]", "Did you mean 'sums.product'?"),
+        ("excused: [s9]", "There is no student 's9'"),
+        ("overrides: [{student: s2, score: 3}]", "has no 'reason'"),
+        ("overrides: [{student: s2, score: 30, reason: x}]", "more than the 4 available"),
+        ("extensions: {s1: 2027-01-01 10:00 UTC}", "needs a due date"),
+        ("excuse: [s1]", "Did you mean 'excused'?"),
+    ],
+)
+def test_a_mistyped_decision_is_refused(graded, decision, message):
+    graded.decide(decision)
+    output = graded.grade(status=1)
+    assert "course.yaml:7" in output
+    assert message in output
+
+
+def test_another_answer_is_accepted_too(graded):
+    graded.edit(SUMS, "answer: a*b,", "answer: a*b, accept: [7],")
+    graded.grade()
+    assert graded.scores() == {"s1": "4", "s2": "4", "00417": "0"}
+
+
+def test_after_an_erratum_both_questions_count(graded):
+    a, b = numbers(graded, "s2")
+    graded.answer("s2", "sum", a - b)
+    graded.edit(SUMS, "'What is a + b?', answer: a + b", "'What is a - b?', answer: a - b")
+    graded.decide("errata: {sums.sum: Subtract instead.}")
+    graded.run("issue", "week1")
+    assert "Subtract instead." in graded.read("handouts/week1/s1/sheet.html")
+    graded.grade("--submissions", "k")
+    assert [row["sums.sum"] for row in graded.rows().values()] == ["1", "1", "0"]
+
+
+def test_lowering_a_returned_mark_takes_a_flag(graded):
+    record_returned(load_course().problem_set("week1"), ["s1"])
+    shutil.rmtree("results")
+    graded.edit(SUMS, "answer: a*b", "answer: 7")
+    assert "s1: 4/4 -> 1/4" in graded.grade(status=1)
+    assert "s1: 4/4 -> 1/4" in graded.grade("--allow-lower")
+    graded.grade()
+    assert graded.scores() == {"s1": "1", "s2": "4", "00417": "0"}
+
+
+def test_dropping_a_part_does_not_lower_full_marks(graded):
+    record_returned(load_course().problem_set("week1"), ["s1", "s2"])
+    graded.decide("drop: [sums.product]")
+    graded.grade()
+    assert graded.scores()["s1"] == "1"
+
+
+def test_pages_with_solutions_are_not_returned_after_an_extension_is_given(graded):
+    graded.decide("due: 2020-01-01 12:00 UTC")
+    graded.grade()
+    course = load_course()
+    assert marks_to_return(course, course.problem_set("week1")).solutions
+    graded.decide("extensions: {s2: 2999-01-01 12:00 UTC}")
+    course = load_course()
+    with pytest.raises(GraderError, match="changed after grading"):
+        marks_to_return(course, course.problem_set("week1"))
+
+
+def test_explain(graded):
+    graded.decide(
+        "due: 2020-01-01 12:00 UTC",
+        "extensions: {s2: 2020-01-03 12:00 UTC}",
+        "overrides: [{student: s2, part: sums.product, score: 2, reason: A slip}]",
+    )
+    a, b = numbers(graded, "s2")
+    output = graded.run("explain", "week1", "S2").output
+    for expected in (
+        "Mark: 3/4",
+        "Last graded: 1/4",
+        "Extension: 2020-01-03 12:00 UTC",
+        "s2/answers.txt: time of receipt unknown",
+        graded.shown("s2"),
+        f"typed    7\n    read as  7\n    key      {a * b}",
+        "A slip",
+    ):
+        assert expected in output
+    report = json.loads(graded.run("explain", "week1", "s2", "--json").output)
+    assert (report["score"], report["graded"], len(report["versions"])) == (3, "1/4", 1)
