@@ -1,9 +1,11 @@
 import click
 
+from grader.cli.course_options import json_option
+
 
 @click.command()
 @click.argument("set_names", metavar="[SET]...", nargs=-1)
-@click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
+@json_option
 def command(set_names: tuple[str, ...], as_json: bool) -> None:
     """Fetch the answers from the students' repositories.
 

@@ -24,7 +24,6 @@ _OPTIONS = (
         type=click.Path(file_okay=False, path_type=Path),
         help="Write each student's files and a table of addresses, and push nothing.",
     ),
-    click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON."),
 )
 
 

@@ -1,6 +1,5 @@
 """What `publish`, `collect`, `return` and `status` say about the class."""
 
-import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,7 +8,7 @@ from dataclasses import asdict
 import click
 
 from grader.platforms.outcomes import Outcome, State
-from grader.platforms.workflow_log import annotation, inert
+from grader.platforms.workflow_log import annotation, inert, inert_json
 
 # These need nobody's attention, so they are counted and not listed.
 _ROUTINE = {
@@ -25,7 +24,7 @@ def print_wait(message: str) -> None:
 def print_outcomes(outcomes: Mapping[str, Sequence[Outcome]], as_json: bool) -> None:
     if as_json:
         report = {title: list(map(asdict, found)) for title, found in outcomes.items()}
-        click.echo(json.dumps(report).replace("##[", "#\\u0023["))
+        click.echo(inert_json(report))
         return
     if not outcomes:
         click.echo("No set has been handed out yet.")

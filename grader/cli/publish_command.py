@@ -2,15 +2,17 @@ from pathlib import Path
 
 import click
 
+from grader.cli.course_options import json_option, open_set, set_argument
 from grader.cli.delivery_options import check_one_route, delivery_options
 
 
 @click.command()
-@click.argument("set_name", metavar="SET")
+@set_argument
 @click.option(
     "--create", is_flag=True, help="First create the repositories and invite the students."
 )
 @delivery_options
+@json_option
 def command(
     set_name: str,
     create: bool,
@@ -24,7 +26,6 @@ def command(
     Their answers are never overwritten, so it is safe to run again.
     """
     from grader.cli.outcome_report import print_outcomes, print_wait
-    from grader.course.settings import load_course
     from grader.platforms.accounts import create_repositories
     from grader.platforms.outcomes import Outcome, State
     from grader.platforms.parcels import handout_parcels
@@ -32,8 +33,7 @@ def command(
     from grader.platforms.without_git import write_mail_merge, write_moodle_zip
 
     check_one_route(moodle_zip, worksheet, mail_merge, create)
-    course = load_course()
-    problem_set = course.problem_set(set_name)
+    course, problem_set = open_set(set_name)
     parcels = handout_parcels(course, problem_set)
     report = {"invitations": list(create_repositories(course, print_wait))} if create else {}
     with problem_set.locked():

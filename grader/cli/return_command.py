@@ -2,12 +2,14 @@ from pathlib import Path
 
 import click
 
+from grader.cli.course_options import json_option, open_set, set_argument
 from grader.cli.delivery_options import check_one_route, delivery_options
 
 
 @click.command()
-@click.argument("set_name", metavar="SET")
+@set_argument
 @delivery_options
+@json_option
 def command(
     set_name: str,
     moodle_zip: Path | None,
@@ -21,20 +23,16 @@ def command(
     """
     from grader.cli.outcome_report import print_outcomes, print_wait
     from grader.course.returned import marks_to_return, record_returned
-    from grader.course.settings import load_course
-    from grader.platforms.actions import refuse_public_repository
     from grader.platforms.outcomes import DELIVERED, Outcome, State
     from grader.platforms.parcels import feedback_parcels
     from grader.platforms.sending import push_feedback
     from grader.platforms.without_git import write_mail_merge, write_moodle_zip
 
     check_one_route(moodle_zip, worksheet, mail_merge)
-    refuse_public_repository()
-    course = load_course()
-    problem_set = course.problem_set(set_name)
+    course, problem_set = open_set(set_name)
     sent: list[Outcome] = []
     with problem_set.locked():
-        marks = marks_to_return(problem_set)
+        marks = marks_to_return(course, problem_set)
         parcels = feedback_parcels(course, problem_set, marks)
         try:
             if moodle_zip:

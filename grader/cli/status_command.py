@@ -1,9 +1,11 @@
 import click
 
+from grader.cli.course_options import json_option
+
 
 @click.command()
 @click.argument("set_names", metavar="[SET]...", nargs=-1)
-@click.option("--json", "as_json", is_flag=True, help="Print every student's state as JSON.")
+@json_option
 def command(set_names: tuple[str, ...], as_json: bool) -> None:
     """List who has no account, has not accepted or has not submitted.
 

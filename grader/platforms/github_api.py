@@ -5,12 +5,12 @@ import os
 import re
 import shutil
 import subprocess
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from email.message import Message
 from http import HTTPStatus
 from http.client import HTTPException
+from time import sleep, time
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
@@ -110,7 +110,7 @@ class GitHub:
             if wait is None or wait > WAIT_LIMIT or attempt == ATTEMPTS - 1:
                 break
             self.on_wait(f"GitHub is busy or limiting requests. Waiting {wait:.0f} seconds.")
-            time.sleep(wait)
+            sleep(wait)
         raise _failure(response)
 
     def _send(self, method: str, url: str, body: object) -> _Response:
@@ -151,7 +151,7 @@ def _wait_after(response: _Response, attempt: int) -> float | None:
     if headers.get("retry-after", "").isdigit():
         return float(headers["retry-after"])
     if headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers:
-        return max(float(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
+        return max(float(headers["x-ratelimit-reset"]) - time(), 0) + 1
     limited = response.status == HTTPStatus.TOO_MANY_REQUESTS or b"rate limit" in response.body
     return 60 * 2.0**attempt if limited else None
 
