@@ -1,85 +1,106 @@
-"""Random floats as exact decimals that a student can read and that their family could produce."""
+"""Honest ways to miss the key by working from one's own rounded, and accepted, answers."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise, repeat
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
 
-from flint import fmpq
-
-from grader.errors import ExerciseError
-from grader.inference.arguments import as_real
-from grader.inference.counts import entries
-from grader.inference.families import Family, family_formula
-from grader.notation.figures import rational
-from grader.notation.tree import Call, Name, Number
+from grader.exercise.keys import ValueKey
+from grader.exercise.references import reals
+from grader.marking.shape import Kind
+from grader.notation.figures import round_figures, to_exact, to_float
+from grader.notation.tree import Node
 from grader.notation.values import Value
 
-SPREAD_FIGURES = 3
+POOL_LIMIT = 12
+
+# What a student may do with earlier answers, however the spec's own formula goes about it.
+_ARITHMETIC: tuple[tuple[int, Callable[..., float]], ...] = (
+    (1, lambda a: 1 - a),
+    (1, lambda a: 1 / a),
+    (1, lambda a: a * a),
+    (1, lambda a: 2**a),
+    (1, math.sqrt),
+    (1, math.log),
+    (1, math.log2),
+    (1, math.exp),
+    (2, operator.add),
+    (2, operator.sub),
+    (2, operator.mul),
+    (2, operator.truediv),
+    (2, lambda a, b: a / (a + b)),
+    (3, lambda a, b, c: a * b / c),
+    (3, lambda a, b, c: a * b * c),
+    (3, lambda a, b, c: a + b - c),
+    (3, lambda a, b, c: a + b + c),
+)
 
 
-def decimals_for(spread: float) -> int:
-    """Enough decimals to give the distance between two draws three figures."""
-    if not 0 < spread < math.inf:
-        raise ExerciseError("These draws have no spread to round by.", "Add decimals=…")
-    return max(SPREAD_FIGURES - 1 - math.floor(math.log10(spread)), 0)
+def is_same(first: Value, second: Value) -> bool:
+    """Equal, up to the accuracy of a numerical maximum."""
+    ones, others = (list(map(to_float, reals(value))) for value in (first, second))
+    return len(ones) == len(others) and all(map(_close, ones, others))
 
 
-def round_draws(
-    draws: Sequence[float], decimals: int, family: Family, arguments: Sequence[Value]
-) -> tuple[Value, ...]:
-    """Rounded, but kept inside the support: a wait of 0.03 is 0.1, since ln(0) has no value."""
-    scale = fmpq(10) ** decimals
-    lows = _limits(family, arguments, scale, ">")
-    highs = _limits(family, arguments, -scale, "<")
-    rounded = []
-    for steps, low, negated_high in zip(_steps(draws, scale), lows, highs, strict=False):
-        if low > -negated_high:
-            cause = f"With {decimals} decimals, no value is one that '{family.name}' can give."
-            raise ExerciseError(cause, "Allow more decimals.")
-        rounded.append(_exact(int(min(max(steps, low), -negated_high)), scale))
-    return tuple(rounded)
+def _close(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=1e-7)
 
 
-def _limits(
-    family: Family, arguments: Sequence[Value], scale: fmpq, side: str
-) -> Iterator[float | int]:
-    """For each draw, the least whole number that the scaled value may be.
+def carried_further(answers: Mapping[str, tuple[Value, Value]]) -> Iterator[dict[str, Value]]:
+    """The accepted answers with more figures than were typed, as a student may have kept them.
 
-    An end that is an argument may be met, as in uniform(20, 60). A fixed end may not.
+    Each answer is given as what was typed and what is right.
     """
-    for condition in map(family_formula, family.support):
-        if isinstance(condition, Call) and condition.function.startswith(side):
-            end = condition.arguments[1]
-            if isinstance(end, Number):
-                return repeat(int((end.value * scale).floor()) + 1)
-            if isinstance(end, Name):
-                given = arguments[family.arguments.index(end.name)]
-                several = isinstance(given, tuple | dict)
-                ends = entries(given) if several else (given,)
-                least = [int((rational(as_real(each)) * scale).ceil()) for each in ends]
-                return iter(least) if several else repeat(least[0])
-    return repeat(-math.inf)
+    for figures in (4, 5, 6):
+        further = {name: _rounded(right, figures) for name, (_, right) in answers.items()}
+        closer = {
+            name: further[name]
+            for name, (typed, right) in answers.items()
+            if _error(further[name], right) < _error(typed, right)
+        }
+        if closer:
+            yield closer
 
 
-def round_shares(draws: Sequence[float], decimals: int) -> tuple[Value, ...]:
-    """Rounded so that none is 0 and they still add up to exactly 1."""
-    scale = fmpq(10) ** decimals
-    if scale < len(draws):
-        cause = f"With {decimals} decimals, {len(draws)} probabilities cannot add up to 1."
-        raise ExerciseError(cause, "Allow more decimals.")
-    spare = int(scale) - len(draws)
-    # Rounding the running total, not each share, leaves nothing over.
-    running = [round(spare * min(total, 1.0)) for total in accumulate(draws[:-1])]
-    cuts = pairwise([0, *running, spare])
-    return tuple(_exact(1 + after - before, scale) for before, after in cuts)
+def _rounded(value: Value, figures: int) -> Value:
+    if isinstance(value, dict):
+        return {label: _rounded(entry, figures) for label, entry in value.items()}
+    if isinstance(value, tuple):
+        return tuple(_rounded(entry, figures) for entry in value)
+    finite = not isinstance(value, str) and math.isfinite(to_float(value))
+    return round_figures(value, figures) if finite and not isinstance(value, str) else value
 
 
-def _steps(draws: Sequence[float], scale: fmpq) -> list[int]:
-    if not all(map(math.isfinite, draws)):
-        raise ExerciseError("A draw is too large to hold.", "Use less extreme arguments.")
-    return [int((fmpq(*draw.as_integer_ratio()) * scale).round()) for draw in draws]
+def _error(value: Value, right: Value) -> float:
+    pairs = zip(reals(value), reals(right), strict=False)
+    return sum(abs(to_float(one) - to_float(other)) for one, other in pairs)
 
 
-def _exact(steps: int, scale: fmpq) -> int | fmpq:
-    value = steps / scale
-    return int(value.p) if value.q == 1 else value
+def follows_by_arithmetic(
+    part: ValueKey, answer: Node, earlier: Mapping[str, tuple[Value, Value]]
+) -> tuple[str, ...]:
+    """The earlier parts whose exact keys make this key, and whose typed answers make this answer."""
+    pool = [
+        (name, to_float(one), to_float(other))
+        for name, (typed, right) in earlier.items()
+        for one, other in zip(reals(typed), reals(right), strict=True)
+    ][-POOL_LIMIT:]
+    if part.shape.kind is not Kind.NUMBER or all(_close(typed, right) for _, typed, right in pool):
+        return ()
+    (target,) = part.numbers
+    # Many things cancel to 0, and their rounding errors could then be any small number.
+    if target == 0 or not math.isfinite(target):
+        return ()
+    for count, operation in _ARITHMETIC:
+        for chosen in product(pool, repeat=count):
+            try:
+                if not _close(operation(*[right for _, _, right in chosen]), target):
+                    continue
+                followed = operation(*[typed for _, typed, _ in chosen])
+            except (ArithmeticError, ValueError):
+                continue
+            if math.isfinite(followed) and part.matches(
+                part.question_for(to_exact(followed)), answer
+            ):
+                return tuple(dict.fromkeys(name for name, _, _ in chosen))
+    return ()

@@ -1,0 +1,112 @@
+"""Reading the formulas, templates and symbols at places in a spec."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grader.errors import ExerciseError, Place
+from grader.exercise.formulas import read_spec_formula
+from grader.exercise.markup import read_markup
+from grader.exercise.quantities import MODEL_FUNCTIONS, outside_model_calls
+from grader.exercise.template import Template, read_template
+from grader.marking.shape import Symbol
+from grader.notation.tree import Items, Node, Table
+from grader.yamlfile import Document, Keys
+
+_SYMBOL_FORMULAS = ("min", "max", "length", "total", "definition")
+_PROSE = re.compile(r"[^\W\d]\w*[ ,]+[^\W\d]")
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """One value of a spec, which knows its place and the names that it may use."""
+
+    document: Document
+    keys: Keys
+    raw: Any
+    data_names: frozenset[str] = frozenset()
+    parameters: frozenset[str] = frozenset()
+
+    def __contains__(self, key: str) -> bool:
+        return isinstance(self.raw, dict) and key in self.raw
+
+    def __getitem__(self, key: str | int) -> Field:
+        return replace(self, keys=(*self.keys, key), raw=self.raw[key])
+
+    @property
+    def place(self) -> Place:
+        return self.document.place(*self.keys)
+
+    def error(self, cause: str, fix: str) -> ExerciseError:
+        return ExerciseError(cause, fix, self.place)
+
+    def get(self, key: str, default: str = "") -> str:
+        return str(self.raw[key]) if key in self else default
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return self.get(key).lower() in ("true", "yes") if key in self else default
+
+    def each(self, key: str) -> list[Field]:
+        """The entries of a list, which may also be absent or written as its only entry."""
+        if key not in self:
+            return []
+        field = self[key]
+        return [field[n] for n in range(len(field.raw))] if isinstance(field.raw, list) else [field]
+
+    def named(self, key: str) -> Iterator[tuple[str, Field]]:
+        """The entries of a mapping, which may be absent."""
+        if key in self:
+            yield from ((name, self[key][name]) for name in self.raw[key])
+
+    def knowing(self, names: Iterable[str]) -> Field:
+        """This field, with more names allowed in its formulas."""
+        return replace(self, data_names=self.data_names.union(names))
+
+    def formula(self) -> Node:
+        """A formula, or a list or table of them."""
+        if isinstance(self.raw, list):
+            return Items(tuple(self[n].formula() for n in range(len(self.raw))))
+        if isinstance(self.raw, dict):
+            return Table(tuple((label, self[label].formula()) for label in self.raw))
+        names = self.data_names | self.parameters
+        tree = read_spec_formula(self.raw, names, self.place, (*MODEL_FUNCTIONS, "part"))
+        self._check_parameters(tree)
+        return tree
+
+    def template(self) -> Template:
+        names = self.data_names | self.parameters
+        template = read_template(self.raw, names, self.place, MODEL_FUNCTIONS)
+        for tree in template.trees:
+            self._check_parameters(tree)
+        return template
+
+    def symbols(self) -> tuple[Symbol, ...]:
+        """What is declared under this field's `symbols`."""
+        entries = dict(self.named("symbols"))
+        names = {*entries, *self.parameters}
+        return tuple(field.knowing(names)._symbol(name) for name, field in entries.items())
+
+    def _symbol(self, name: str) -> Symbol:
+        if isinstance(self.raw, str):
+            # `N: sum(c_i)` and `N: the number of rolls` are short for one field each.
+            text = re.sub(rf"^({re.escape(name)})? *= *", "", self.raw)
+            is_word = text.isalpha() and text not in self.data_names
+            short = "meaning" if is_word or _PROSE.search(text) else "definition"
+            return replace(self, raw={short: text} if text else {})._symbol(name)
+        formulas = {key: self[key].formula() for key in _SYMBOL_FORMULAS if key in self}
+        try:
+            read_markup(self.get("meaning"))
+        except ExerciseError as error:
+            raise self.error(error.cause, error.fix) from None
+        return Symbol(name, integer=self.flag("integer"), meaning=self.get("meaning"), **formulas)
+
+    def _check_parameters(self, tree: Node) -> None:
+        if unknown := sorted(outside_model_calls(tree) & self.parameters - self.data_names):
+            raise self.error(
+                f"'{unknown[0]}' is a parameter, so it has no value here.",
+                f"Write mle({unknown[0]}) for its estimate, or, to ask for a formula,"
+                " add 'kind: expression'.",
+            )

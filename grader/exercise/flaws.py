@@ -1,0 +1,114 @@
+"""What makes one variant unfit to hand out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from grader.errors import ExerciseError
+from grader.exercise.choices import TieError
+from grader.exercise.formulas import placed
+from grader.exercise.guides import promised
+from grader.exercise.keys import Key, ValueKey
+from grader.exercise.plans import Plan
+from grader.exercise.references import reals
+from grader.exercise.spec import Asked
+from grader.inference.model import NoEstimate
+from grader.marking.question import Tolerance
+from grader.marking.shape import Kind
+from grader.notation.figures import round_figures
+from grader.notation.tree import Name
+from grader.notation.values import Real, Value
+
+
+class Code(StrEnum):
+    REQUIREMENT = "requirement"
+    UNDEFINED = "undefined"
+    NO_ESTIMATE = "no_estimate"
+    TIE = "tie"
+    CLOSE_MISTAKE = "close_mistake"
+    HIDDEN_DATA = "hidden_data"
+    LEAK = "leak"
+    KEY_REJECTED = "key_rejected"
+    FEW_ANSWERS = "few_answers"
+    BAD_MISTAKE = "bad_mistake"
+    BAD_ROUTE = "bad_route"
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    code: Code
+    error: ExerciseError
+    part: str | None = None
+
+
+def flaw_of(error: ExerciseError, part: str | None = None) -> Flaw:
+    if isinstance(error, NoEstimate):
+        return Flaw(Code.NO_ESTIMATE, error, part)
+    return Flaw(Code.TIE if isinstance(error, TieError) else Code.UNDEFINED, error, part)
+
+
+def flaws(key: Key) -> Iterator[Flaw]:
+    """Why the variant cannot be issued, cheapest test first."""
+    for requirement, quantity in key.prepared.requirements:
+        try:
+            requirement.insist(quantity(key.workings))
+        except ExerciseError as error:
+            yield Flaw(Code.REQUIREMENT, error)
+            return
+    for part_id, plan in key.prepared.plans.items():
+        try:
+            with placed(plan.part.place):
+                _check_part(key, plan)
+        except ExerciseError as error:
+            yield flaw_of(error, part_id)
+    for quantity in key.prepared.quantities.values():
+        try:
+            if not isinstance(quantity.tree, Name):
+                quantity(key.workings)
+        except ExerciseError as error:
+            yield flaw_of(error)
+
+
+def _check_part(key: Key, plan: Plan) -> None:
+    part = key.part(plan.part.id)
+    if plan.part.accept:
+        _ = part.alternatives
+    if plan.ask is not None and plan.ask.what is Asked.ESTIMATOR:
+        estimates = key.prepared.estimates
+        derivation = estimates.derivation(plan.ask.method, plan.ask.given)
+        fit = key.workings.fit(estimates.model(plan.ask.given), derivation)
+        if not fit.by_formula:
+            cause = fit.problem or "The estimator's formula does not give the maximum."
+            raise NoEstimate(cause, "Change the data, or add a condition under 'require'.")
+
+
+def close_mistakes(key: Key) -> set[tuple[str, str]]:
+    """The part and id of each named mistake that would earn full marks in this variant."""
+    return {
+        (part.id, mistake.id)
+        for part in key.parts
+        if isinstance(part, ValueKey)
+        for mistake, quantity in part.plan.mistakes
+        if mistake.guarded
+        and (wrong := part.wrong_value(quantity)) is not None
+        and passes(wrong, part)
+    }
+
+
+def passes(wrong: Value, part: ValueKey) -> bool:
+    """Whether a value is marked right, as it is or once rounded as the sheet allows."""
+    if part.shape.kind in (Kind.SET, Kind.CHOICE):
+        return part.matches(part.question, part.question_for(wrong).reference)
+    pairs = zip(reals(wrong), reals(part.value), strict=True)
+    return all(_passes(number, right, part.tolerance) for number, right in pairs)
+
+
+def _passes(number: Real, right: Real, tolerance: Tolerance) -> bool:
+    if tolerance.admits(number, right):
+        return True
+    digits = promised(tolerance)
+    return (
+        digits is not None
+        and digits[1]
+        and tolerance.admits(round_figures(number, digits[0]), right)
+    )

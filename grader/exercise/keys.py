@@ -1,0 +1,313 @@
+"""The right answers for one student's variant."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from grader.errors import ExerciseError
+from grader.exercise.choices import Options, labelled
+from grader.exercise.formulas import placed
+from grader.exercise.guides import promised
+from grader.exercise.own_numbers import uses_own_numbers, with_own_numbers
+from grader.exercise.passage import Passage
+from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
+from grader.exercise.prepared import Prepared
+from grader.exercise.references import as_kind, question_of, reals
+from grader.exercise.spec import Mistake
+from grader.exercise.template import Template, fill
+from grader.exercise.variant import Variant
+from grader.exercise.workings import Quantity, Workings
+from grader.marking.keys import answer_text
+from grader.marking.marker import mark, mark_tree
+from grader.marking.outcome import Mark, Verdict
+from grader.marking.question import Question
+from grader.marking.shape import Kind, Shape
+from grader.notation.figures import to_float
+from grader.notation.tree import Items, Label, Node
+from grader.notation.values import Value
+
+_KEY_FIGURES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class KnownMistake:
+    id: str
+    title: str
+    message: str
+    credit: float
+    question: Question
+    value: Value | None = None
+
+    @property
+    def reference(self) -> Node:
+        return self.question.reference
+
+
+def _known(mistake: Mistake, question: Question, value: Value | None = None) -> KnownMistake:
+    return KnownMistake(mistake.id, mistake.title, mistake.message, mistake.credit, question, value)
+
+
+class PartKey:
+    """One part's key. Its subclasses are the three ways in which a key comes about."""
+
+    shape: Shape
+    question: Question
+    value: Value | None = None  # None for a formula; for a choice, the right letters
+    options: tuple[Passage, ...] = ()
+
+    def __init__(self, plan: Plan, workings: Workings) -> None:
+        self.plan = plan
+        self.workings = workings
+        self.id = plan.part.id
+        self.points = plan.part.points
+        self.tolerance = plan.part.tolerance
+
+    @property
+    def reference(self) -> Node:
+        return self.question.reference
+
+    @property
+    def text(self) -> str:
+        """What to type for full marks."""
+        digits = promised(self.tolerance)
+        if digits is None or not digits[1]:
+            return answer_text(self.shape, self.reference, None if digits is None else 15)
+        return answer_text(self.shape, self.reference, max(_KEY_FIGURES, digits[0] + 1))
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        numeric = self.value is not None and self.shape.kind is not Kind.SET
+        return tuple(map(to_float, reals(self.value))) if numeric and self.value is not None else ()
+
+    @property
+    def alternatives(self) -> tuple[Node, ...]:
+        return tuple(question.reference for question in self._accepted())
+
+    @property
+    def mistakes(self) -> tuple[KnownMistake, ...]:
+        """The named mistakes that this key does not accept."""
+        return tuple(m for m in self.candidates() if not self.matches(self.question, m.reference))
+
+    def mark(self, typed: str) -> Mark:
+        """Mark an answer by this key alone, with no regard to the student's other answers."""
+        with placed(self.plan.part.place):
+            result = mark(self.question, typed)
+            if result.verdict is Verdict.INCORRECT and result.tree is not None:
+                reason = self._other_reason(result.tree)
+                return accepted(result, reason) if reason else result
+        return result
+
+    def matches(self, question: Question, answer: Node) -> bool:
+        return mark_tree(question, answer).verdict is Verdict.CORRECT
+
+    def diagnose(self, answer: Node) -> KnownMistake | None:
+        """The named mistake that a wrong answer is, if any."""
+        return next((m for m in self.candidates() if self.matches(m.question, answer)), None)
+
+    def candidates(self) -> Iterable[KnownMistake]:
+        """The named mistakes that have a value here, whether or not it differs from the key."""
+        raise NotImplementedError
+
+    def _accepted(self) -> Iterable[Question]:
+        raise NotImplementedError
+
+    def _other_reason(self, answer: Node) -> str | None:
+        return "accepted" if any(self.matches(q, answer) for q in self._accepted()) else None
+
+
+def accepted(result: Mark, reason: str) -> Mark:
+    return replace(result, verdict=Verdict.CORRECT, reason=reason, message="", counter_example=None)
+
+
+class FormulaKey(PartKey):
+    plan: FormulaPlan
+
+    def __init__(self, plan: FormulaPlan, workings: Workings) -> None:
+        super().__init__(plan, workings)
+        self.shape = plan.shape
+        self.question = plan.question
+
+    @property
+    def text(self) -> str:
+        return self.plan.text
+
+    def matches(self, question: Question, answer: Node) -> bool:
+        return super().matches(question, answer) or self._matches_own(question, answer)
+
+    def candidates(self) -> Iterable[KnownMistake]:
+        return (_known(mistake, question) for mistake, question in self.plan.mistakes)
+
+    def _accepted(self) -> Iterable[Question]:
+        return self.plan.accepted
+
+    def _other_reason(self, answer: Node) -> str | None:
+        if self._matches_own(self.question, answer):
+            return "own_numbers"
+        return super()._other_reason(answer)
+
+    def _matches_own(self, question: Question, answer: Node) -> bool:
+        names = self.plan.own_numbers
+        if not uses_own_numbers(answer, question.reference, names):
+            return False
+        shape = with_own_numbers(question.shape, names, self.workings.values)
+        try:
+            return super().matches(Question(shape, question.reference), answer)
+        except ExerciseError:
+            # The formula, sound in general, has no value for these data: nothing can equal it.
+            return False
+
+
+class ValueKey(PartKey):
+    plan: ValuePlan
+    value: Value
+
+    def __init__(self, plan: ValuePlan, workings: Workings) -> None:
+        super().__init__(plan, workings)
+        self.value, self.shape = as_kind(plan.quantity(workings), plan.kind)
+
+    @cached_property
+    def question(self) -> Question:  # type: ignore[override]
+        return question_of(self.value, self.shape, self.tolerance)
+
+    def comparable(self, value: Value) -> Value:
+        """Another value as an answer to this part. Raises if it has another shape."""
+        value, shape = as_kind(value, self.plan.kind)
+        if replace(shape, labels=()) != replace(self.shape, labels=()) or (
+            set(shape.labels) != set(self.shape.labels)
+        ):
+            cause = "A mistake or another accepted answer has a different form from the key."
+            raise ExerciseError(cause, "Give it the same kind, length and labels.")
+        return (
+            {label: value[label] for label in self.shape.labels}
+            if isinstance(value, dict)
+            else value
+        )
+
+    def question_for(self, value: Value) -> Question:
+        return question_of(self.comparable(value), self.shape, self.tolerance)
+
+    def wrong_value(self, quantity: Quantity) -> Value | None:
+        """What a mistake comes to. One that has no value here cannot be made here."""
+        try:
+            return self.comparable(quantity(self.workings))
+        except ExerciseError:
+            return None
+
+    def candidates(self) -> Iterable[KnownMistake]:
+        for mistake, quantity in self.plan.mistakes:
+            if (value := self.wrong_value(quantity)) is not None:
+                yield _known(mistake, question_of(value, self.shape, self.tolerance), value)
+
+    def _accepted(self) -> Iterable[Question]:
+        return (self.question_for(quantity(self.workings)) for quantity in self.plan.accepted)
+
+
+class ChoiceKey(PartKey):
+    plan: ChoicePlan
+
+    def __init__(self, plan: ChoicePlan, key: Key) -> None:
+        super().__init__(plan, key.workings)
+        if plan.labels is None:
+            passages = tuple(key.fill(option.text) for option in plan.choice.options)
+        else:
+            passages = labelled(plan.labels(self.workings))
+        order = key.variant.orders.get(self.id, tuple(range(len(passages))))
+        if len(order) != len(passages):
+            cause = f"The sheet has {len(order)} options, and the exercise now has {len(passages)}."
+            raise ExerciseError(cause, "Undo that edit.")
+        self._options = Options(passages, order, plan.choice.several)
+        right = self._options.named(plan.answer(self.workings)) if plan.answer else self._true()
+        self._options.check(right)
+        self.shape = self._options.shape
+        self.options = self._options.listed
+        self.value = self._options.letters(right)
+        self.question = self._question(right)
+        self._wrong = set(order) - right
+
+    def _true(self) -> set[int]:
+        truths = {n: condition(self.workings) for n, condition in self.plan.conditions.items()}
+        if not all(isinstance(truth, bool) for truth in truths.values()):
+            raise ExerciseError("'right' must be true or false.", "Compare two numbers in it.")
+        return {n for n, truth in truths.items() if truth}
+
+    def _question(self, positions: set[int]) -> Question:
+        return question_of(self._options.letters(positions), self.shape, self.tolerance)
+
+    def _explained(self) -> Iterable[KnownMistake]:
+        for n, option in enumerate(self.plan.choice.options):
+            if option.message and n in self._wrong:
+                name, letters = f"option {n + 1}", self._options.letters({n})
+                question = self._question({n})
+                yield KnownMistake(
+                    name.replace(" ", "_"), name, option.message, 0, question, letters
+                )
+
+    def candidates(self) -> Iterable[KnownMistake]:
+        for mistake, quantity in self.plan.mistakes:
+            positions = self._options.named(quantity(self.workings))
+            yield _known(mistake, self._question(positions), self._options.letters(positions))
+        yield from self._explained()
+
+    def diagnose(self, answer: Node) -> KnownMistake | None:
+        chosen = answer.items if isinstance(answer, Items) else ()
+        letters = {(item.text,) for item in chosen if isinstance(item, Label)}
+        among = (mistake for mistake in self._explained() if mistake.value in letters)
+        return super().diagnose(answer) or next(among, None)
+
+    def _accepted(self) -> Iterable[Question]:
+        named = (self._options.named(quantity(self.workings)) for quantity in self.plan.accepted)
+        return map(self._question, named)
+
+
+class Key:
+    """A part's key is made when it is first wanted, so a broken part does not stop the others."""
+
+    def __init__(
+        self, prepared: Prepared, variant: Variant, without: Collection[str], thorough: bool
+    ) -> None:
+        self.prepared = prepared
+        self.variant = variant
+        self.workings = Workings(prepared.estimates, variant.values, thorough)
+        self.ids = tuple(part_id for part_id in prepared.plans if part_id not in without)
+        self._parts: dict[str, PartKey] = {}
+
+    @property
+    def parts(self) -> tuple[PartKey, ...]:
+        return tuple(map(self.part, self.ids))
+
+    def part(self, part_id: str) -> PartKey:
+        if part_id not in self._parts:
+            plan = self.prepared.plans[part_id]
+            with placed(plan.part.place):
+                self._parts[part_id] = self._make(plan)
+        return self._parts[part_id]
+
+    def _make(self, plan: Plan) -> PartKey:
+        if isinstance(plan, FormulaPlan):
+            return FormulaKey(plan, self.workings)
+        if isinstance(plan, ValuePlan):
+            return ValueKey(plan, self.workings)
+        if isinstance(plan, ChoicePlan):
+            return ChoiceKey(plan, self)
+        raise TypeError(plan)
+
+    def answers(self) -> dict[str, str]:
+        """What to type for full marks, by part."""
+        return {part.id: part.text for part in self.parts}
+
+    def fill(self, template: Template) -> Passage:
+        """One of the exercise's texts, with this student's values."""
+        return fill(template, self.workings.values, self.value)
+
+    def value(self, tree: Node) -> Value:
+        """The value of a formula in one of the exercise's texts."""
+        return self.prepared.quantities[id(tree)](self.workings)
+
+
+def make_key(
+    prepared: Prepared, variant: Variant, without: Collection[str] = (), thorough: bool = False
+) -> Key:
+    """`thorough` checks each closed form against a numerical search."""
+    return Key(prepared, variant, without, thorough)

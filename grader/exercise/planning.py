@@ -1,0 +1,197 @@
+"""Making each part's plan. This is the work that is done once an exercise."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from grader.errors import ExerciseError, did_you_mean
+from grader.exercise.asks import (
+    STAGES,
+    completed,
+    estimate_call,
+    is_formula,
+    key_tree,
+    unknowns,
+)
+from grader.exercise.estimates import Estimates
+from grader.exercise.formula_parts import answer_form, ask_form
+from grader.exercise.mistakes import usual_mistakes
+from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
+from grader.exercise.prompts import conventions, generated_prompt
+from grader.exercise.quantities import MODEL_FUNCTIONS
+from grader.exercise.routes import Route, answer_name, find_routes
+from grader.exercise.spec import Answer, Ask, Asked, Choice, Mistake, Part
+from grader.exercise.template import Template, read_template
+from grader.exercise.workings import Quantity
+from grader.marking.question import Question
+from grader.marking.shape import Kind
+from grader.notation.edit import map_children
+from grader.notation.tree import Call, Label, Name, Node
+
+
+class Planner:
+    """Takes the parts in order, since each may rest on those before it."""
+
+    def __init__(self, estimates: Estimates) -> None:
+        self.estimates = estimates
+        self.exercise = estimates.exercise
+        self.plans: dict[str, Plan] = {}
+        self._quantities: dict[str, Node] = {}  # what each part so far gives a value for
+        self._model_stated = False
+
+    def add(self, part: Part) -> None:
+        plan: Plan
+        match part.task:
+            case Ask() as ask:
+                plan = self._ask(part, completed(ask, self.estimates))
+            case Answer() as answer:
+                plan = self._answer(part, answer)
+            case Choice() as choice:
+                plan = self._choice(part, choice)
+        self.plans[part.id] = plan
+
+    def _ask(self, part: Part, ask: Ask) -> Plan:
+        ask = replace(ask, at=tuple((name, self._resolved(tree)) for name, tree in ask.at))
+        # The worked solution needs the derivation, whether or not the key does.
+        self.estimates.derivation(ask.method, ask.given)
+        tree = key_tree(ask, self.estimates)
+        plan = Plan(
+            part=part,
+            prompt=part.prompt or self._prompt(part, ask),
+            ask=ask,
+            conventions=tuple(conventions(ask, self.estimates.closed(tree))),
+            steps=self._steps_before(ask),
+        )
+        if not is_formula(ask):
+            return self._value(plan, tree, None)
+        made = self._formula(plan, tree)
+        if ask.what is Asked.ESTIMATOR:
+            self._quantities[part.id] = estimate_call(ask, ask.of[0])
+        return made
+
+    def _answer(self, part: Part, answer: Answer) -> Plan:
+        plan = Plan(part=part, prompt=_prompt_of(part))
+        tree = self._resolved(answer.tree)
+        if answer.kind not in (Kind.EXPRESSION, Kind.EQUATION):
+            return self._value(plan, tree, answer.kind)
+        made = self._formula(plan, tree)
+        if answer.kind is Kind.EXPRESSION and not answer.up_to:
+            self._quantities[part.id] = tree
+        return made
+
+    def _choice(self, part: Part, choice: Choice) -> Plan:
+        def quantity(tree: Node) -> Quantity:
+            return self._quantity(tree, part)
+
+        rights = {n: option.right for n, option in enumerate(choice.options) if option.right}
+        return ChoicePlan(
+            part=part,
+            prompt=_prompt_of(part),
+            choice=choice,
+            labels=choice.labels and quantity(choice.labels),
+            answer=choice.answer and quantity(choice.answer),
+            conditions={n: quantity(tree) for n, tree in rights.items()},
+            accepted=tuple(map(quantity, part.accept)),
+            mistakes=tuple((mistake, quantity(mistake.tree)) for mistake in part.mistakes),
+        )
+
+    def _formula(self, plan: Plan, tree: Node) -> Plan:
+        part = plan.part
+        if isinstance(part.task, Answer):
+            form = answer_form(part, part.task, tree, self.estimates)
+        elif plan.ask is not None:
+            form = ask_form(part, plan.ask, tree, self.estimates)
+
+        def question(reference: Node) -> Question:
+            return form.question(self.estimates.closed(self._resolved(reference)))
+
+        mistakes = [(mistake, question(mistake.tree)) for mistake in part.mistakes]
+        for usual in self._usual(part, form.reference, plan.ask):
+            if form.allows(usual.tree):
+                mistakes.append((usual, form.question(usual.tree)))
+        return FormulaPlan(
+            **vars(plan),
+            shape=form.shape,
+            question=form.question(form.reference),
+            own_numbers=form.own_numbers,
+            accepted=tuple(map(question, part.accept)),
+            mistakes=tuple(mistakes),
+        )
+
+    def _value(self, plan: Plan, tree: Node, kind: Kind | None) -> Plan:
+        part = plan.part
+        quantity = self._quantity(tree, part)
+        mistakes = (*part.mistakes, *self._usual(part, tree, plan.ask))
+        routes = [Route(self._resolved(way, to_answers=True)) for way in part.follows]
+        if not all(route.parts for route in routes):
+            cause = "A formula under 'follows' uses no earlier answer."
+            raise ExerciseError(cause, "Use part(\"id\") in it, or move it to 'accept'.")
+        routes += find_routes(tree, self._quantities, self.estimates)
+        self._quantities[part.id] = tree
+        return ValuePlan(
+            **vars(plan),
+            quantity=quantity,
+            kind=kind,
+            accepted=tuple(self._quantity(other, part) for other in part.accept),
+            mistakes=tuple((mistake, self._quantity(mistake.tree, part)) for mistake in mistakes),
+            routes=tuple((route, self._quantity(route.tree, part)) for route in routes),
+        )
+
+    def _usual(self, part: Part, tree: Node, ask: Ask | None) -> Iterable[Mistake]:
+        replaced = {mistake.id for mistake in part.mistakes}
+        return (m for m in usual_mistakes(tree, ask, self.estimates) if m.id not in replaced)
+
+    def _quantity(self, tree: Node, part: Part) -> Quantity:
+        return Quantity(self._resolved(tree), part.place, self.estimates)
+
+    def _resolved(self, tree: Node, to_answers: bool = False) -> Node:
+        """The tree with each `part("id")` as that part's key, or as the student's answer to it."""
+        if not isinstance(tree, Call) or tree.function != "part":
+            return map_children(tree, lambda child: self._resolved(child, to_answers))
+        match tree.arguments:
+            case (Label(name),) if name in self._quantities:
+                return Name(answer_name(name)) if to_answers else self._quantities[name]
+            case (Label(name),):
+                fix = did_you_mean(name, self._quantities, "Name a part above this one.")
+                raise ExerciseError(f"'{name}' is not an earlier part that has a value.", fix)
+        raise ExerciseError("part(…) takes the id of an earlier part.", 'Quote it: part("mle").')
+
+    def _steps_before(self, ask: Ask) -> tuple[str, ...]:
+        if ask.what not in STAGES:
+            return ()
+        stage = STAGES[ask.what] + bool(ask.at)
+        about = unknowns(ask, self.estimates.model(ask.given))
+        return tuple(
+            part_id
+            for part_id, plan in reversed(self.plans.items())
+            if (earlier := plan.ask) is not None
+            and is_formula(earlier)
+            and STAGES[earlier.what] < stage
+            and (earlier.method, earlier.given) == (ask.method, ask.given)
+            and set(about) <= set(unknowns(earlier, self.estimates.model(ask.given)))
+        )
+
+    def _prompt(self, part: Part, ask: Ask) -> Template:
+        model = self.estimates.model()
+        # A likelihood that is written as one formula is the answer to the part that asks for it.
+        secret = any(f.index is None and f.observed is None for f in model.likelihood) and any(
+            isinstance(other.task, Ask)
+            and other.task.what is Asked.LIKELIHOOD
+            and not other.task.at
+            for other in self.exercise.parts
+        )
+        text = generated_prompt(ask, model, self._constants(ask), not secret, self._model_stated)
+        self._model_stated = True
+        return read_template(text, self.exercise.data.names, part.place, MODEL_FUNCTIONS)
+
+    def _constants(self, ask: Ask) -> list[str]:
+        """The numbers in the prior that belong to its statement, being the same for everyone."""
+        model = self.estimates.model()
+        in_prior = model.data_names(ask.method) - model.data_names(model.methods[0])
+        fixed = {entry.name for entry in self.exercise.data.entries if entry.fixed}
+        return sorted(in_prior & fixed - self.exercise.text.shown)
+
+
+def _prompt_of(part: Part) -> Template:
+    if part.prompt is None:
+        raise ExerciseError(f"Part '{part.id}' has no prompt.", "Add one.")
+    return part.prompt

@@ -1,0 +1,119 @@
+"""The worked solution and the hints, with one student's numbers."""
+
+from grader.exercise.display import show
+from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
+from grader.exercise.passage import Maths, Passage, joined, literal, slot
+from grader.exercise.quantities import is_estimate, method_of, model_calls, setting
+from grader.exercise.recipe import recipe_steps
+from grader.exercise.references import is_real
+from grader.exercise.results import PartSolution, Step, WorkedSolution
+from grader.exercise.spec import Asked, Settings
+from grader.inference.functions import FUNCTIONS
+from grader.inference.model import Method
+from grader.marking.shape import Kind
+from grader.notation.edit import call, free_names, nodes, number, substitute
+from grader.notation.reader import read_formula
+from grader.notation.tree import Call, Name
+
+# They say what to do, and never what comes of it.
+_HINTS = {
+    Asked.LIKELIHOOD: (
+        "The likelihood is the probability, or density, of the data as a function of the unknown.",
+        "Independent observations multiply.",
+    ),
+    Asked.POSTERIOR: ("By Bayes' rule, the posterior is proportional to likelihood times prior.",),
+    Asked.LOG_LIKELIHOOD: (
+        "Start from the likelihood: the probability, or density, of the data.",
+        r"Use $\ln(uv) = \ln u + \ln v$ and $\ln(u^v) = v \ln u$.",
+    ),
+    Asked.LAGRANGIAN: (
+        "Start from the log-likelihood.",
+        "Write the constraint as something that equals 0, and add that times the multiplier.",
+    ),
+    Asked.DERIVATIVE: (
+        "Differentiate term by term, holding the data and any other parameter fixed.",
+        r"By the chain rule, the derivative of $\ln u$ is $u'/u$. Mind the sign of $u'$.",
+    ),
+    Asked.EQUATION: ("At a smooth peak the slope is 0. Differentiate term by term.",),
+    Asked.ESTIMATOR: (
+        "Find where the logarithm is largest. It peaks where the function itself does.",
+        "Set the derivative to 0 and solve. If it is never 0, look at the edge of the range.",
+    ),
+    Asked.ESTIMATE: (
+        "Find where the logarithm is largest. Is there a formula for that in terms of the data?",
+        "Work out the counts or sums that you need, and round only at the end.",
+    ),
+    Asked.POSTERIOR_MEAN: (
+        "Multiply the likelihood by the prior. Is the result a distribution that you know?",
+    ),
+    Asked.PREDICTIVE: (
+        "Find the posterior, and average the chance of the next observation over it.",
+    ),
+    Asked.EM_STEP: (
+        "E step: share each observation among the hidden states, by how likely each makes it.",
+        "M step: estimate the parameters as if those shares had been observed.",
+    ),
+}
+_METHODS = {Method.MLE: "MLE", Method.MAP: "MAP"}
+
+
+def worked_solution(key: Key) -> WorkedSolution:
+    return WorkedSolution(_steps(key), tuple(_part(key, part) for part in key.parts))
+
+
+def _recipes(key: Key) -> list[tuple[Method, Settings]]:
+    """Each maximisation that some part rests on."""
+    found = []
+    for part in key.parts:
+        if ask := part.plan.ask:
+            found.append((ask.method, ask.given))
+        calls = (call for tree in part.plan.trees for call in model_calls(tree))
+        found += [(method_of(c), setting(c, "given")) for c in calls if is_estimate(c)]
+    return list(dict.fromkeys(found))
+
+
+def _steps(key: Key) -> tuple[Step, ...]:
+    estimates, recipes = key.prepared.estimates, _recipes(key)
+    steps: list[Step] = []
+    for method, given in recipes:
+        made = recipe_steps(
+            estimates.model(given), estimates.derivation(method, given), key.variant.values
+        )
+        which = " with ".join([_METHODS[method], *[f"{name} known" for name, _ in given][:1]])
+        steps += [Step(f"{which}: {s.title}", s.body) if len(recipes) > 1 else s for s in made]
+    return tuple(steps)
+
+
+def _part(key: Key, part: PartKey) -> PartSolution:
+    spec, ask = part.plan.part, part.plan.ask
+    hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, _HINTS[ask.what] if ask else ()))
+    working = key.fill(spec.solution) if spec.solution else _working(part)
+    return PartSolution(part.id, _answer(part), hints, working)
+
+
+def _answer(part: PartKey) -> Passage:
+    if part.shape.kind is Kind.EQUATION:
+        return literal(Maths(call("=", part.reference, number(0))))
+    if isinstance(part, FormulaKey):
+        return literal(Maths(part.reference))
+    if part.options and isinstance(part.value, tuple):
+        lettered = zip(part.shape.labels, part.options, strict=True)
+        right = (joined([Passage(f"({a})"), text], " ") for a, text in lettered if a in part.value)
+        return joined(right, "; ")
+    return literal(part.text)
+
+
+def _working(part: PartKey) -> Passage | None:
+    """A short formula with the numbers put in. What is asked of the model has the recipe."""
+    if not isinstance(part, ValueKey) or part.plan.ask or part.shape.kind is not Kind.NUMBER:
+        return None
+    tree, values = part.plan.quantity.tree, part.workings.values
+    counts = any(isinstance(node, Call) and node.function in FUNCTIONS for node in nodes(tree))
+    names = free_names(tree)
+    if counts or model_calls(tree) or isinstance(tree, Name) or not names <= values.keys():
+        return None
+    numbers = {name: values[name] for name in names}
+    if not numbers or not all(map(is_real, numbers.values())):
+        return None
+    filled = substitute(tree, {name: read_formula(show(value)) for name, value in numbers.items()})
+    return Passage(f"${slot(0)} = {slot(1)}$", (Maths(filled), part.text))
