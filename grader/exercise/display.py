@@ -33,7 +33,9 @@ def as_shown(value: Value) -> Value:
 
 def _readable(number: Real) -> Real:
     if isinstance(number, arb):
-        return round_figures(number, ROUNDED_FIGURES) if number.is_finite() else number
+        if not number.is_finite():
+            return number
+        return 0 if number.contains(0) else round_figures(number, ROUNDED_FIGURES)
     if _decimal(number) is not None or _is_simple(fmpq(number)):
         return number
     return round_figures(number, ROUNDED_FIGURES)

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.errors import ExerciseError, Place, did_you_mean
+from grader.exercise.decimals import SPREAD_FIGURES, decimals_for, round_draws, round_shares
 from grader.exercise.formulas import SIZE_LIMIT, Formula, Functions, Values, spend
-from grader.exercise.rounding import SPREAD_FIGURES, decimals_for, round_draws, round_shares
 from grader.exercise.streams import generator
 from grader.inference.arguments import as_label, as_vector, as_whole
 from grader.inference.families import FAMILIES, Family, bind
@@ -44,6 +44,7 @@ class Draw:
 
     def __call__(self, values: Values, rng: Generator) -> Value:
         arguments = [argument(values) for argument in self._arguments]
+        spend(SIZE_LIMIT, tuple(arguments))
         size = self._option("size", values, 0, DRAW_LIMIT)
         if self._name in _PICKS:
             return _PICKS[self._name](arguments, rng, size)

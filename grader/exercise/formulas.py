@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from types import MappingProxyType
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from grader.errors import ExerciseError, GraderError, Place
 from grader.inference.functions import FUNCTIONS
@@ -116,7 +116,10 @@ def spend(allowance: int, value: Value, depth: int = 0) -> int:
         allowance -= value.bit_length() // 64
     elif isinstance(value, fmpq):
         allowance -= value.height_bits() // 64
+    elif isinstance(value, arb) and value.is_finite():
+        # Small as a ball, but as long as its exponent once it is made exact.
+        allowance -= int(abs(value.mid().man_exp()[1])) // 8
     if allowance <= 0:
-        cause = f"This handles more than the limit of {SIZE_LIMIT:,} values."
-        raise ExerciseError(cause, "Use less data, or a sample of them.")
+        cause = f"This is larger than the limit of {SIZE_LIMIT:,} ordinary values."
+        raise ExerciseError(cause, "Use less data, or less extreme numbers.")
     return allowance - 1

@@ -81,6 +81,9 @@ def read_columns(path: Path, names: Sequence[str]) -> dict[str, Value]:
     body = [row for row in rows if row.number > heading.number and row.cells != heading.cells]
     if not body:
         raise ExerciseError("There are no rows under the headings.", "Add data.", Place(str(path)))
+    if len(heading.cells) == 1:
+        # A lone column has no separator, so any comma is part of a value.
+        body = [Row(row.number, (",".join(row.cells).rstrip(","),)) for row in body]
     for row in body:
         _check_row(row, heading, row is body[-1], path)
     headings = [_folded(cell) for cell in heading.cells]
