@@ -20,6 +20,6 @@ parts:
   derivative: {ask: derivative}
   formula: {ask: estimator}
   rate: {ask: estimate}
-  first_hour:
+  chance:
     prompt: By the fitted model, what is the probability of exactly {{ x[1] }} calls in an hour?
     answer: mle(lambda)^x[1]*exp(-mle(lambda))/factorial(x[1])

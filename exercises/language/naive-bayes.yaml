@@ -4,7 +4,7 @@ data:
   praised: ~ integers(3, 4)
   good: >-
     ~ sentence(["great", "great", "funny", "clever", "long"], ["plot", "cast", "film"],
-    ["", "great ending", "clever ending", "funny cast"], size=praised)
+    ["", "great ending", "clever ending", "funny songs"], size=praised)
   bad: >-
     ~ sentence(["dull", "dull", "weak", "long"], ["plot", "cast", "film"],
     ["", "weak ending", "dull ending", "great music"], size=2)

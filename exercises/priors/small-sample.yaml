@@ -6,10 +6,10 @@ data:
   D: seen["heads"]
   N: 1
   number: ~ integers(5, 9)
-  missing: ~ integers(1, 6)
-  others: ~ integers(1, 5, size=number)
-  # One face is left out, so that every student meets an outcome that has not been seen.
-  rolls: missing + others_i - 6*floor((missing + others_i - 1)/6)
+  # One face never comes up, so that every student meets an outcome that has not been seen.
+  order: ~ shuffle([1, 2, 3, 4, 5, 6])
+  missing: order[1]
+  rolls: ~ choice(order, [0, 0.2, 0.2, 0.2, 0.2, 0.2], size=number)
   faces: entries(counts(rolls, [1, 2, 3, 4, 5, 6]))
 model:
   parameters: {theta: {min: 0, max: 1, meaning: the probability of heads}}

@@ -173,7 +173,9 @@ def _label(text: str) -> Label:
     return Label(unicodedata.normalize("NFC", " ".join(text.split())))
 
 
-def draw_data(block: DataBlock, stream: tuple[str, ...], shown: Collection[str]) -> dict[str, Value]:
+def draw_data(
+    block: DataBlock, stream: tuple[str, ...], shown: Collection[str]
+) -> dict[str, Value]:
     """Every entry's value. Those in `shown` are exactly what the sheet will say."""
     return _work_through(block.entries, _fixed_values(block, shown), shown, stream)
 

@@ -16,6 +16,8 @@ from grader.notation.values import Value
 
 SPREAD_FIGURES = 3
 
+_HALF = fmpq(1, 2)
+
 
 def decimals_for(spread: float) -> int:
     """Enough decimals to give the distance between two draws three figures."""
@@ -77,7 +79,7 @@ def round_shares(draws: Sequence[float], decimals: int) -> tuple[Value, ...]:
 def _steps(draws: Sequence[float], scale: fmpq) -> list[int]:
     if not all(map(math.isfinite, draws)):
         raise ExerciseError("A draw is too large to hold.", "Use less extreme arguments.")
-    return [int((fmpq(*draw.as_integer_ratio()) * scale).round()) for draw in draws]
+    return [int((fmpq(*draw.as_integer_ratio()) * scale + _HALF).floor()) for draw in draws]
 
 
 def _exact(steps: int, scale: fmpq) -> int | fmpq:

@@ -5,14 +5,20 @@ from __future__ import annotations
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from itertools import cycle, islice
+from typing import TYPE_CHECKING, cast
+
+from flint import fmpq
 
 from grader.errors import ExerciseError, Place, did_you_mean
 from grader.exercise.decimals import SPREAD_FIGURES, decimals_for, round_draws, round_shares
 from grader.exercise.formulas import SIZE_LIMIT, Formula, Functions, Values, spend
 from grader.exercise.streams import generator
-from grader.inference.arguments import as_label, as_vector, as_whole
+from grader.inference.arguments import as_label, as_real, as_vector, as_whole
+from grader.inference.counts import entries
 from grader.inference.families import FAMILIES, Family, bind
+from grader.notation.figures import rational
 from grader.notation.tree import Call
 from grader.notation.values import Value
 
@@ -23,6 +29,7 @@ DRAW_LIMIT = 200_000
 DECIMALS_LIMIT = 15
 
 _TRIAL_DRAWS = 25
+_Trial = fmpq | tuple[fmpq, ...]
 
 
 class Draw:
@@ -67,29 +74,36 @@ def _from_family(
     from grader.inference.sampling import sample
 
     drawn = sample(family, arguments, rng, size)
-    each = drawn if isinstance(drawn, tuple) else (drawn,)
-    floats = [value for value in each if isinstance(value, float)]
-    if not floats:
-        return drawn
+    if not (floats := _floats(drawn)):
+        return cast("Value", drawn)
     if family.name == "dirichlet":
         enough = SPREAD_FIGURES - 1 + len(str(len(floats)))
         return round_shares(floats, enough if decimals is None else decimals)
     if decimals is None:
-        decimals = decimals_for(_spread(family, arguments))
+        decimals = decimals_for(_spread(family, tuple(map(_trial_values, arguments))))
     rounded = round_draws(floats, decimals, family, arguments)
     return rounded if isinstance(drawn, tuple) else rounded[0]
 
 
-def _spread(family: Family, arguments: Sequence[Value]) -> float:
+def _floats(drawn: object) -> list[float]:
+    each = drawn if isinstance(drawn, tuple) else (drawn,)
+    return [value for value in each if isinstance(value, float)]
+
+
+def _trial_values(argument: Value) -> _Trial:
+    if isinstance(argument, tuple | dict):
+        some = islice(cycle(entries(argument)), _TRIAL_DRAWS)
+        return tuple(rational(as_real(entry)) for entry in some)
+    return rational(as_real(argument))
+
+
+@lru_cache(maxsize=1024)
+def _spread(family: Family, arguments: tuple[_Trial, ...]) -> float:
     """How far apart two draws usually are. The same arguments always give the same answer."""
     from grader.inference.sampling import sample
 
     rng = generator(("spread",))
-    trial = [
-        (value * _TRIAL_DRAWS)[:_TRIAL_DRAWS] if isinstance(value, tuple) else value
-        for value in arguments
-    ]
-    first, second = (sample(family, trial, rng, _TRIAL_DRAWS) for _ in range(2))
+    first, second = (_floats(sample(family, arguments, rng, _TRIAL_DRAWS)) for _ in range(2))
     return statistics.median(abs(a - b) for a, b in zip(first, second, strict=True))
 
 

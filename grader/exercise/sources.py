@@ -131,10 +131,8 @@ def _column(body: Sequence[Row], index: int, name: str, path: Path) -> tuple[Val
     by_point, by_comma = ([_number(cell, mark) for cell in cells] for mark in ".,")
     numbers = max(by_point, by_comma, key=lambda found: sum(n is not None for n in found))
     unread = [at for at, number in enumerate(numbers) if number is None]
-    if (
-        len(unread) == len(cells)
-        or (all(not cells[at][0].isdigit() for at in unread)
-        and 2 * len(unread) > len(cells))
+    if len(unread) == len(cells) or (
+        all(not cells[at][0].isdigit() for at in unread) and 2 * len(unread) > len(cells)
     ):
         return tuple(unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells)
     if unread:

@@ -23,7 +23,10 @@ def as_label(value: Value) -> str:
 def as_vector(value: Value) -> tuple[Value, ...]:
     if isinstance(value, tuple):
         return value
-    helpers = {str: "words(…) gives the words of a text.", dict: "entries(…) gives a table's."}
+    helpers: dict[type, str] = {
+        str: "words(…) gives the words of a text.",
+        dict: "entries(…) gives a table's.",
+    }
     raise _wrong(value, "a list", helpers.get(type(value), ""))
 
 
@@ -47,8 +50,7 @@ def as_amount(value: Value) -> Real:
 
 
 def as_whole(value: Value, least: int, most: int | None = None, user: str = "This") -> int:
-    whole = isinstance(value, int) or (isinstance(value, fmpq) and value.q == 1)
-    number = int(as_real(value)) if whole else least - 1
+    number = int(value) if isinstance(value, int | fmpq) and value.denominator == 1 else least - 1
     if number < least or (most is not None and number > most):
         reach = "up" if most is None else f"to {most:,}"
         raise _wrong(value, f"a whole number from {least} {reach}", user=user)
@@ -61,6 +63,6 @@ def check_size(size: int, limit: int = CELL_LIMIT) -> None:
 
 
 def _wrong(value: Value, wanted: str, fix: str = "", user: str = "This") -> ExerciseError:
-    kinds = {tuple: "a list", dict: "a table"}
+    kinds: dict[type, str] = {tuple: "a list", dict: "a table"}
     found = kinds.get(type(value)) or f"'{as_label(value)[:40]}'"
     return ExerciseError(f"{user} needs {wanted}, but is given {found}.", fix or "Give it one.")
