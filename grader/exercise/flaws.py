@@ -7,7 +7,7 @@ from enum import StrEnum
 from grader.errors import ExerciseError
 from grader.exercise.choices import TieError
 from grader.exercise.formulas import placed
-from grader.exercise.guides import promised
+from grader.exercise.guides import as_promised
 from grader.exercise.keys import Key, ValueKey
 from grader.exercise.plans import Plan
 from grader.exercise.references import reals
@@ -15,12 +15,12 @@ from grader.exercise.spec import Asked
 from grader.inference.model import NoEstimate
 from grader.marking.question import Tolerance
 from grader.marking.shape import Kind
-from grader.notation.figures import round_figures
 from grader.notation.tree import Name
 from grader.notation.values import Real, Value
 
 
 class Code(StrEnum):
+    SPEC = "spec"
     REQUIREMENT = "requirement"
     UNDEFINED = "undefined"
     NO_ESTIMATE = "no_estimate"
@@ -104,11 +104,4 @@ def passes(wrong: Value, part: ValueKey) -> bool:
 
 
 def _passes(number: Real, right: Real, tolerance: Tolerance) -> bool:
-    if tolerance.admits(number, right):
-        return True
-    digits = promised(tolerance)
-    return (
-        digits is not None
-        and digits[1]
-        and tolerance.admits(round_figures(number, digits[0]), right)
-    )
+    return any(tolerance.admits(x, right) for x in (number, as_promised(number, tolerance)))

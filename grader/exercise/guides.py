@@ -3,16 +3,17 @@
 from collections.abc import Sequence, Set
 from functools import cache
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from grader.exercise.passage import Passage, slot
 from grader.exercise.prompts import listed, maths
 from grader.marking.question import Tolerance
 from grader.marking.shape import Kind, Shape, Symbol
-from grader.notation.figures import show_exact
+from grader.notation.figures import rational, round_figures, show_exact
 from grader.notation.latex import latex_name
 from grader.notation.printing import plain
 from grader.notation.tree import Name
+from grader.notation.values import Real
 
 YES_NO = ("yes", "no")
 _MOST_FIGURES = 15
@@ -40,6 +41,16 @@ def precision_sentence(tolerance: Tolerance) -> str:
         case digits, is_figures:
             unit = "significant figure" if is_figures else "decimal place"
             return f"Give at least {digits} {unit}{'s' * (digits > 1)}."
+
+
+def as_promised(value: Real, tolerance: Tolerance) -> Real:
+    """The value, rounded as coarsely as the sheet allows."""
+    digits = promised(tolerance)
+    if digits is None or (isinstance(value, arb) and not value.is_finite()):
+        return value
+    if digits[1]:
+        return round_figures(value, digits[0])
+    return fmpq((rational(value) * 10 ** digits[0] + fmpq(1, 2)).floor(), 10 ** digits[0])
 
 
 def follow_sentence(share: float) -> str:

@@ -1,0 +1,134 @@
+"""Which edits to an issued exercise are a fix, and which would change what students were asked."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from grader.errors import ExerciseError, Place, raise_all
+from grader.exercise.data import restore_data
+from grader.exercise.display import show
+from grader.exercise.guides import as_promised, precision_sentence
+from grader.exercise.keys import Key, PartKey, ValueKey, make_key
+from grader.exercise.prepared import Prepared
+from grader.exercise.references import reals
+from grader.exercise.variant import variant_from_json
+from grader.exercise.visibility import is_stated, needed_entries
+from grader.marking.shape import Shape
+from grader.notation.printing import plain
+
+
+def check_edit(
+    issued: Prepared,
+    current: Prepared,
+    variants: Iterable[Mapping[str, Any]],
+    excused: Collection[str] = (),
+) -> None:
+    """Raise, naming each edit that would make a key disagree with a sheet that was handed out.
+
+    The parts in `excused` are not held to their sheet, as when an erratum has gone out.
+    """
+    parts = [part for part in current.plans if part not in excused]
+    errors = {
+        current.plans[part].part.place: ExerciseError(
+            f"Part '{part}' is not on the sheets that were handed out.",
+            "Remove it, or give it back its old id.",
+            current.plans[part].part.place,
+        )
+        for part in parts
+        if part not in issued.plans
+    }
+    parts = [part for part in parts if part in issued.plans]
+    watched = _watched_entries(issued, current, parts)
+    for stored in variants:
+        old = make_key(issued, variant_from_json(issued, stored))
+        new = make_key(current, variant_from_json(current, stored))
+        changes = list(_data_changes(old, new, watched))
+        # Changed data would change every key, so only the first cause is worth naming.
+        for error in changes or _part_changes(old, new, parts):
+            errors.setdefault(error.place or current.exercise.text_place, error)
+    raise_all(list(errors.values()))
+
+
+def _watched_entries(issued: Prepared, current: Prepared, parts: list[str]) -> frozenset[str]:
+    """The entries that the sheets rest on: those shown, and those of a key that the sheet implies."""
+    entries = issued.exercise.data.entries
+    behind_draws = {name for entry in entries if entry.drawn for name in entry.needs}
+    in_words = {
+        entry.name
+        for entry in entries
+        if not entry.needs and is_stated(issued.exercise.samples[0][entry.name], issued)
+    }
+    drawn = {entry.name for entry in entries if entry.drawn}
+    trees = [tree for part in parts for tree in current.plans[part].trees]
+    return issued.shown | needed_entries(trees, current) & (behind_draws | in_words | drawn)
+
+
+def _data_changes(old: Key, new: Key, watched: Collection[str]) -> Iterator[ExerciseError]:
+    block = new.prepared.exercise.data
+    before = {entry.name: entry.tree for entry in old.prepared.exercise.data.entries}
+    if all(entry.tree == before.get(entry.name) for entry in block.entries):
+        return
+    draws = {entry.name: new.variant.values[entry.name] for entry in block.entries if entry.drawn}
+    now = restore_data(block, draws, old.prepared.shown)
+    for entry in block.entries:
+        was = old.variant.values.get(entry.name)
+        if entry.name in watched and was is not None and show(was) != show(now[entry.name]):
+            cause = (
+                f"'{entry.name}' was {_short(show(was))} when the sheets were made, and would now"
+                f" be {_short(show(now[entry.name]))}."
+            )
+            yield ExerciseError(cause, "Undo that edit.", entry.place)
+            return
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 40 else f"{text[:39]}…"
+
+
+def _part_changes(old: Key, new: Key, parts: list[str]) -> Iterator[ExerciseError]:
+    same_text = old.fill(old.prepared.exercise.text) == new.fill(new.prepared.exercise.text)
+    for part in parts:
+        was, now = old.part(part), new.part(part)
+        place = now.plan.part.place
+        if not _still_reads(was.shape, now.shape):
+            cause = f"Part '{part}' now takes another form of answer than the sheets ask for."
+            yield ExerciseError(cause, "Keep its kind, labels, length and symbols.", place)
+        elif _is_stricter(was, now):
+            cause = f"Part '{part}' is now stricter than its sheets, which say"
+            promise = f"'{precision_sentence(was.tolerance)}'"
+            yield ExerciseError(f"{cause} {promise}", "Restore its tolerance.", place)
+        elif _same_key(was, now):
+            continue
+        elif (old.fill(was.plan.prompt), was.options) != (new.fill(now.plan.prompt), now.options):
+            yield _both_changed(f"The question of part '{part}'", now, place)
+        elif not same_text:
+            yield _both_changed("The text", now, new.prepared.exercise.text_place)
+
+
+def _both_changed(what: str, part: PartKey, place: Place) -> ExerciseError:
+    cause = f"{what} has changed, and so has the key of '{part.id}': the sheets ask something else."
+    if part.plan.part.prompt is None and what != "The text":
+        return ExerciseError(
+            f"{cause} Its prompt is made from the model.", "Undo that edit.", place
+        )
+    return ExerciseError(cause, "Restore the wording, and mend only the key.", place)
+
+
+def _still_reads(was: Shape, now: Shape) -> bool:
+    """Whether every answer of the form that the sheet asked for is still of the right form."""
+    names = [{symbol.name for symbol in shape.symbols} for shape in (was, now)]
+    forms = [(s.kind, s.length, set(s.labels), s.several) for s in (was, now)]
+    return forms[0] == forms[1] and names[0] <= names[1]
+
+
+def _is_stricter(was: PartKey, now: PartKey) -> bool:
+    if not isinstance(now, ValueKey) or was.tolerance == now.tolerance:
+        return False
+    return not all(now.tolerance.admits(as_promised(x, was.tolerance), x) for x in reals(now.value))
+
+
+def _same_key(was: PartKey, now: PartKey) -> bool:
+    if was.value is not None and now.value is not None:
+        return show(was.value) == show(now.value)
+    loose = [replace(key.shape, symbols=()) for key in (was, now)]
+    return loose[0] == loose[1] and plain(was.reference) == plain(now.reference)
