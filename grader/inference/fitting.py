@@ -1,0 +1,98 @@
+"""The estimates for one set of data: by formula where that holds, and otherwise numerically."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from flint import arb
+
+from grader.inference.derivation import Derivation
+from grader.inference.model import Data, Model, NoEstimate, compiled
+from grader.inference.objective import Objective, Point, members, real
+from grader.inference.polish import plain_peak
+from grader.inference.solution import is_peak
+from grader.inference.surface import Surface
+from grader.notation.figures import rational
+from grader.notation.printing import plain
+from grader.notation.problems import NoValueError
+from grader.notation.tree import Node
+from grader.notation.values import Value
+
+_SAME = arb("1e-20")
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    values: Data  # the data, with the names that the model derives
+    maxima: tuple[Data, ...]  # none, the only one, or a few of several
+    problem: str | None = None  # why there is not exactly one
+    by_formula: bool = False
+    on_boundary: bool = False
+
+    def estimate(self, of: Node) -> Value:
+        """A parameter or a formula in them, at the maximum."""
+        if not self.maxima:
+            raise NoEstimate(self.problem or "")
+        first, *others = (compiled(of)({**self.values, **maximum}) for maximum in self.maxima)
+        if not all(_same(first, other) for other in others):
+            raise NoEstimate(self.problem or "", f"Ask for something other than {plain(of)}.")
+        return first
+
+
+def _same(first: Value, second: Value) -> bool:
+    if isinstance(first, str) or isinstance(second, str):
+        return first == second
+    if isinstance(first, tuple | dict):
+        return all(map(_same, members(first), members(second)))
+    a, b = rational(first), rational(real(second))
+    return not arb(abs(a - b)) > _SAME * abs(a) + _SAME**2
+
+
+def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False) -> Fit:
+    """`thorough` searches for the maximum even where a quick route has found a peak."""
+    try:
+        objective = Objective(model, derivation.method, data)
+        formula = derivation.solution and derivation.solution.point(objective)
+        quick = None if thorough else _quickly(objective, derivation, formula)
+        points = (quick,) if quick else _by_search(objective, formula)
+    except (NoEstimate, NoValueError) as error:
+        return Fit({}, (), f"{error.cause} {error.fix}".strip())
+    maxima = tuple(map(objective.named, points))
+    on_boundary = any(
+        bound is not None and rational(x) == rational(bound)
+        for x, *bounds in zip(points[0], objective.lows, objective.highs, strict=True)
+        for bound in bounds
+    )
+    problem = _not_unique(objective, maxima) if len(maxima) > 1 else None
+    return Fit(objective.values, maxima, problem, points[0] is formula, on_boundary)
+
+
+def _quickly(objective: Objective, derivation: Derivation, formula: Point | None) -> Point | None:
+    if formula is not None:
+        return formula if is_peak(objective, formula) else None
+    if len(derivation.start) != len(objective.names):
+        return None
+    with np.errstate(all="ignore"):
+        surface = Surface(objective)
+        top = plain_peak(surface, np.array(derivation.start)[surface.free])
+    return None if top is None else tuple(arb(float(x)) for x in surface.point(top))
+
+
+def _by_search(objective: Objective, formula: Point | None) -> tuple[Point, ...]:
+    from grader.inference.maximum import MAX_UNKNOWNS, is_as_high, maximise
+
+    if formula and len(formula) > MAX_UNKNOWNS and is_peak(objective, formula):
+        return (formula,)
+    points = maximise(objective)
+    if formula is None or not is_as_high(objective, formula, points[0]):
+        return points
+    # The formula is exact, so it stands in for the point that the search found.
+    return (formula,) if len(points) == 1 and is_peak(objective, formula) else (formula, *points)
+
+
+def _not_unique(objective: Objective, maxima: tuple[Data, ...]) -> str:
+    first = maxima[0]
+    varying = [name for name in first if not all(_same(first[name], m[name]) for m in maxima)]
+    return (
+        f"The maximum is not unique: the {objective.title} is equally high at different values "
+        f"of {', '.join(varying or first)}."
+    )

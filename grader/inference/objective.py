@@ -1,0 +1,210 @@
+"""What is to be maximised, for one set of data: its value anywhere, and where it is allowed."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TypeAlias
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from grader.inference.algebra import depends
+from grader.inference.calculus import STEPS
+from grader.inference.formulas import likelihood, log_likelihood
+from grader.inference.model import Data, Method, Model, NoEstimate, compiled
+from grader.inference.region import region
+from grader.inference.stable import entry_by_entry, stabilised, unrolled, with_weights
+from grader.inference.tape import BALLS, FLOATS, MINUS_INFINITY, Numeric, Run, Tape
+from grader.notation.edit import call, free_names, nodes
+from grader.notation.figures import rational
+from grader.notation.printing import plain
+from grader.notation.problems import NoValueError
+from grader.notation.tree import Call, Entry, Name, Node
+from grader.notation.values import Real, Value
+
+# The parameters in one row, with a vector's entries in place.
+Point: TypeAlias = tuple[Real, ...]
+
+BITS = 384
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """The objective with each entry of a vector parameter as an unknown of its own."""
+
+    unknowns: tuple[Name | Entry, ...]
+    log: Node
+    joint: tuple[Node, ...]
+    tape: Tape
+    outputs: tuple[int, ...]  # the slots of `log` and of `joint`
+
+    @property
+    def has_steps(self) -> bool:
+        """Whether the objective jumps as a parameter moves, as at a change point."""
+        names = {unknown.name for unknown in self.unknowns}
+        calls = (node for node in nodes(self.log) if isinstance(node, Call))
+        return any(node.function in STEPS and depends(node, names) for node in calls)
+
+
+@lru_cache(maxsize=256)
+def _form(model: Model, method: Method, vectors: tuple[tuple[str, int], ...]) -> Form:
+    sizes = dict(vectors)
+    unknowns: list[Name | Entry] = []
+    for name in model.names:
+        unknowns += (
+            [Entry(name, k + 1) for k in range(sizes[name])] if name in sizes else [Name(name)]
+        )
+    where = region(model, method)
+    log = stabilised(unrolled(log_likelihood(model, method), sizes), model.names, where.facts)
+    joint = [each for room in where.joint for each in entry_by_entry(unrolled(room, sizes), sizes)]
+    tape = Tape(unknowns)
+    outputs = tuple(map(tape.record, (with_weights(log), *joint)))
+    return Form(tuple(unknowns), log, tuple(joint), tape, outputs)
+
+
+def real(value: Value) -> Real:
+    if not isinstance(value, int | fmpq | arb):
+        raise NoValueError("A number is needed here.")
+    return value
+
+
+def members(value: Value) -> tuple[Value, ...]:
+    if isinstance(value, dict):
+        return tuple(value.values())
+    return value if isinstance(value, tuple) else (value,)
+
+
+class Objective:
+    """The log-likelihood, or log-posterior, up to a constant."""
+
+    def __init__(self, model: Model, method: Method, data: Data) -> None:
+        self.model = model
+        self.method = method
+        self.values = model.values(data)
+        check_data(model, method, self.values)
+        vectors = [(p.name, self._work_out(p.length)) for p in model.parameters if p.length]
+        self.form = _form(model, method, tuple((name, int(rational(n))) for name, n in vectors))
+        self.names = [unknown.name for unknown in self.form.unknowns]
+        where = region(model, method)
+        lows = {name: self._bound(trees, lower=True) for name, trees in where.lows.items()}
+        highs = {name: self._bound(trees, lower=False) for name, trees in where.highs.items()}
+        whole = {p.name for p in model.parameters if p.integer}
+        for name in whole:
+            low, high = lows[name], highs[name]
+            lows[name] = None if low is None else int(rational(low).ceil())
+            highs[name] = None if high is None else int(rational(high).floor())
+        self.lows = [lows[name] for name in self.names]
+        self.highs = [highs[name] for name in self.names]
+        self.whole = [k for k, name in enumerate(self.names) if name in whole]
+        self.totals = [
+            ([k for k, name in enumerate(self.names) if name == p.name], self._work_out(p.total))
+            for p in model.parameters
+            if p.total is not None
+        ]
+
+    def _work_out(self, tree: Node) -> Real:
+        return real(compiled(tree)(self.values))
+
+    def _bound(self, trees: Sequence[Node], lower: bool) -> Real | None:
+        # With no observations, max(x) bounds nothing.
+        found = [self._work_out(tree) for tree in trees if not self._lacks_data(tree)]
+        return (max if lower else min)(found, key=rational, default=None)
+
+    def _lacks_data(self, tree: Node) -> bool:
+        return any(self.values[name] == () for name in free_names(tree))
+
+    def holding(self, values: Mapping[int, int]) -> "Objective":
+        """A copy in which some coordinates can take only one value, or none if out of bounds."""
+        held = copy(self)
+        held.lows, held.highs, held.whole = list(self.lows), list(self.highs), []
+        for k, value in values.items():
+            allowed = _between(self.lows[k], arb(value), self.highs[k])
+            held.lows[k], held.highs[k] = value, value if allowed else value - 1
+        return held
+
+    @property
+    def title(self) -> str:
+        return "likelihood" if self.method is Method.MLE else "posterior"
+
+    @cached_property
+    def observations(self) -> int:
+        """The length of the longest vector of data."""
+        return max(
+            (len(members(self.values.get(name, 0))) for name in self.model.lengths), default=1
+        )
+
+    @cached_property
+    def _on_balls(self) -> Run:
+        return self.form.tape.bind(self.values, BALLS)
+
+    @cached_property
+    def _on_floats(self) -> Run:
+        return self.form.tape.bind(self.values, FLOATS)
+
+    def value(self, point: Point, anywhere: bool = False) -> arb:
+        """-inf outside the region, unless `anywhere`; NaN where there is no value."""
+        with ctx.workprec(BITS):
+            balls = [arb(x) for x in point]
+            if not anywhere and not all(map(_between, self.lows, balls, self.highs)):
+                return MINUS_INFINITY
+            log, *rooms = self._on_balls(balls, self.form.outputs)
+            outside = not anywhere and any(np.any(room < 0) for room in rooms)
+            return MINUS_INFINITY if outside else arb(log)
+
+    def rough_value(self, point: Numeric) -> float:
+        """The same in floats, for a point within the bounds. No value counts as -inf."""
+        log, *rooms = self._on_floats(point, self.form.outputs)
+        return -np.inf if np.isnan(log) or any(np.any(room < 0) for room in rooms) else float(log)
+
+    def named(self, point: Point) -> dict[str, Value]:
+        """A point by parameter."""
+        found: dict[str, list[Real]] = {name: [] for name in self.names}
+        for name, x in zip(self.names, point, strict=True):
+            found[name].append(x)
+        return {k: tuple(xs) if k in self.model.lengths else xs[0] for k, xs in found.items()}
+
+    def point(self, named: Data) -> Point:
+        """The inverse of `named`."""
+        for name in self.model.names:
+            if name not in named or len(members(named[name])) != self.names.count(name):
+                cause = f"'{name}' needs {self.names.count(name)} value(s) here."
+                raise NoEstimate(cause, "Give a value for every parameter.")
+        return tuple(real(x) for name in self.model.names for x in members(named[name]))
+
+
+def _between(low: Real | None, x: arb, high: Real | None) -> bool:
+    return not (low is not None and x < low) and not (high is not None and x > high)
+
+
+@lru_cache(maxsize=256)
+def _data_checks(model: Model, method: Method) -> list[tuple[Callable[[Data], Value], str]]:
+    def each() -> Iterator[tuple[Node, str]]:
+        for name in sorted(model.known_names(method) & model.lengths.keys()):
+            size = model.lengths[name]
+            yield call("=", call("len", Name(name)), size), f"{name} to have {plain(size)} entries"
+        for condition in region(model, method).conditions:
+            yield condition, plain(condition)
+        for tree in (tree for factor in model.factors(method) for tree in factor.whole):
+            yield call("=", tree, call("floor", tree)), f"{plain(tree)} to be a whole number"
+
+    return [(compiled(check), text) for check, text in each() if not depends(check, model.names)]
+
+
+def check_data(model: Model, method: Method, values: Data) -> None:
+    """Refuse data that the model could not have produced, whatever its parameters."""
+    for check, wanted in _data_checks(model, method):
+        verdicts = members(check(values))
+        if not all(verdicts):
+            which = f" at entry {[*map(bool, verdicts)].index(False) + 1}" * (len(verdicts) > 1)
+            cause = f"The model needs {wanted}, which these data break{which}."
+            raise NoEstimate(cause, "Check the data against the model.", model.place)
+
+
+def value_at(model: Model, method: Method, data: Data, at: Data, log: bool) -> Real:
+    """The likelihood, or its logarithm, with every constant, at the parameters given."""
+    objective = Objective(model, method, data)
+    if objective.value(objective.point(at)) == MINUS_INFINITY:
+        return MINUS_INFINITY if log else 0
+    tree = likelihood(model, method)
+    return real(compiled(call("ln", tree) if log else tree)({**objective.values, **at}))

@@ -1,0 +1,247 @@
+"""From near a maximum to the maximum itself, by Newton's method.
+
+Floats are enough at a plain, well-conditioned peak. Anywhere else the work is done in long
+numbers, which tell a maximum from a ridge, and from a slope that only ever flattens.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from flint import arb, ctx
+
+from grader.inference.objective import Objective, Point
+from grader.inference.surface import Surface
+from grader.inference.tape import BALLS, Numeric
+from grader.notation.figures import rational
+from grader.notation.values import Real
+
+_BITS = 768
+# Each softness is the last to the power 1.5: as far as a straight line predicts the path.
+_SOFTNESS = ("1e-8", "1e-12", "1e-18", "1e-27", "1e-40", "1e-60")
+# A pull towards the start, which fades with the softness, gives every problem one summit.
+_PULL = 10_000
+_MAX_STEPS = 150
+# Distances, as fractions of the peak's width.
+_SETTLED = arb("1e-13")
+_NEGLIGIBLE = arb("1e-24")
+_NUDGE = arb(2) ** -120
+
+
+@dataclass(frozen=True, slots=True)
+class Summit:
+    """Where a climb ends: at one point, at two of many, or never."""
+
+    points: tuple[Point, ...]
+    height: arb
+    error: tuple[arb, ...] = ()  # how far each coordinate may be from the true maximum
+    # If it never ends: the coordinate that keeps moving, and which way.
+    escape: tuple[int, Literal["rises", "falls"]] | None = None
+
+    def coincides(self, other: "Summit") -> bool:
+        gaps = (
+            rational(a) - rational(b) for a, b in zip(self.points[0], other.points[0], strict=True)
+        )
+        errors = map(arb.__add__, self.error, other.error)
+        return bool(self.error and other.error) and not any(
+            abs(gap) > error for gap, error in zip(gaps, errors, strict=True)
+        )
+
+
+def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
+    """The peak near the start, if floats find it and it is shaped like a parabola."""
+    if surface.has_kinks or not len(start):
+        return None
+    x, previous = start, np.inf
+    for _ in range(30):
+        gradient, hessian = surface.slopes(x, 0.0)
+        step, definite = _solve(hessian, gradient)
+        gain = gradient @ step
+        if not np.isfinite(gain):
+            return None
+        if gain < 1e-20 and previous < 1e-8:
+            return x + step if definite and _is_parabolic(surface, x, hessian) else None
+        height, previous = surface.height(x, 0.0), gain
+        for _ in range(30):
+            if gain < 1e-6 or surface.height(x + step, 0.0) > height:
+                break
+            step = step / 2
+        x = x + step
+    return None
+
+
+def _is_parabolic(surface: Surface, x: Numeric, hessian: Numeric) -> bool:
+    top = surface.height(x, 0.0)
+    for k, axis in enumerate(np.eye(len(x))):
+        ridge = _solve(hessian, axis)[0]
+        # A hundredth of a standard error, along which the height should fall by 0.01²/2.
+        step = 0.01 * ridge / np.sqrt(ridge[k])
+        falls = [top - surface.height(x + sign * step, 0.0) for sign in (1, -1)]
+        if not all(0.8 < fall / 5e-5 < 1.25 for fall in falls):
+            return False
+    return True
+
+
+def _solve(hessian: Numeric, gradient: Numeric) -> tuple[Numeric, bool]:
+    """Newton's step, turned uphill where the surface curves the wrong way, and whether it was not.
+
+    Gaussian elimination by hand, since NumPy's does not take long numbers.
+    """
+    rows = np.column_stack([-hessian, gradient])
+    size = len(gradient)
+    definite = True
+    for k in range(size):
+        if not rows[k, k] > 0:
+            definite = False
+            rows[k, k] = abs(rows[k, k]) + abs(rows[k, k + 1 : size]).sum()
+        rows[k] = rows[k] / rows[k, k]
+        rows[k + 1 :] -= np.outer(rows[k + 1 :, k], rows[k])
+    for k in reversed(range(size)):
+        rows[:k, size] -= rows[:k, k] * rows[k, size]
+    return rows[:, size], definite
+
+
+_middles = np.frompyfunc(arb.mid, 1, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class _End:
+    x: Numeric
+    moving: Numeric  # how each coordinate was still changing, in widths of the peak
+    settled: bool
+    flat: bool  # a tilt as faint as the softness would move it
+
+
+class _Path:
+    """The summits of a surface as its softness goes to 0."""
+
+    def __init__(self, surface: Surface, anchor: Numeric, scales: Numeric) -> None:
+        self._surface = surface
+        self._anchor = anchor
+        self._scales = scales
+
+    def _height(self, x: Numeric, softness: arb) -> arb:
+        pull = _PULL * softness * sum(((x - self._anchor) / self._scales) ** 2) / 2
+        return arb(self._surface.height(x, softness) - pull)
+
+    def _slopes(self, x: Numeric, softness: arb) -> tuple[Numeric, Numeric]:
+        gradient, hessian = self._surface.slopes(x, softness)
+        stiffness = _PULL * softness / self._scales**2
+        pulled = gradient - stiffness * (x - self._anchor), hessian - np.diag(stiffness)
+        return _middles(pulled[0]), _middles(pulled[1])
+
+    def _climb(self, x: Numeric, softness: arb) -> tuple[Numeric, bool]:
+        for _ in range(_MAX_STEPS):
+            gradient, hessian = self._slopes(x, softness)
+            step, definite = _solve(hessian, gradient)
+            gain = gradient @ step
+            if not gain.is_finite():
+                break
+            if definite and gain < softness**2 / 10_000:
+                return _middles(x + step), True
+            moved = self._along(
+                x, _middles(step), softness, near=definite and gain < softness / 100
+            )
+            if moved is None:
+                break
+            x = moved
+        return x, False
+
+    def _along(self, x: Numeric, step: Numeric, softness: arb, near: bool) -> Numeric | None:
+        """A higher point in the direction of the step: halved until it gains, doubled while it does."""
+        here = self._height(x, softness)
+        for halvings in range(400):
+            there = self._height(x + step, softness)
+            if there.is_finite() and (near or there > here):
+                break
+            step = step / 2
+        else:
+            return None
+        for _ in range(0 if near or halvings else 20):
+            further = self._height(x + 2 * step, softness)
+            if not (further.is_finite() and further > there):
+                break
+            step, there = 2 * step, further
+        return _middles(x + step)
+
+    def follow(self, x: Numeric) -> _End:
+        """Climb at each softness in turn, starting where the last summit was heading."""
+        drift, last = 0 * x, arb(1)
+        for softness in (arb(text).mid() for text in _SOFTNESS):
+            ahead = _middles(x + drift * (1 - softness / last))
+            start = ahead if self._height(ahead, softness) > self._height(x, softness) else x
+            x, settled = self._climb(start, softness)
+            if not settled:
+                return _End(x, (x - self._anchor) / self._scales, settled=False, flat=False)
+            gradient, hessian = self._slopes(x, softness)
+            harder = self._slopes(x, softness * (1 - _NUDGE))[0]
+            drift = _solve(hessian, (harder - gradient) / _NUDGE)[0]
+            last = softness
+        tilted = _solve(hessian, softness * _uneven(len(x)) / self._scales)[0] / self._scales
+        moving = drift / self._scales
+        return _End(
+            x, moving, _largest(moving) < _SETTLED, flat=_largest(tilted) > _NEGLIGIBLE**1.5
+        )
+
+
+def _uneven(size: int) -> Numeric:
+    """A direction that lies along no ridge but by great chance."""
+    return np.array([arb(k + 2).log() * (-1) ** k for k in range(size)])
+
+
+def _largest(values: Numeric) -> arb:
+    return max((abs(value).mid() for value in values), default=arb(0))
+
+
+def polish(objective: Objective, start: Numeric, widths: Numeric, plain: bool) -> Summit:
+    """The summit above a point found in floats. `widths` are rough sizes of the peak there."""
+    with ctx.workprec(_BITS):
+        surface = Surface(objective, BALLS)
+        x, scales = (
+            np.array([arb(float(v)) for v in row], dtype=object) for row in (start, widths)
+        )
+        if plain:
+            for _ in range(3):
+                gradient, hessian = surface.slopes(x, arb(0))
+                x = _middles(x + _solve(hessian, gradient)[0])
+            return _summit(surface, [x], scales)
+        surface.fit_kinks(x, scales)
+        ends = [_Path(surface, x, scales).follow(x)]
+        if ends[0].settled and ends[0].flat:
+            # On a ridge, a pull towards another place leads to another point of it.
+            ends.append(_Path(surface, x + scales * _uneven(len(x)) / 1000, scales).follow(x))
+        for end in ends:
+            if not end.settled:
+                k = max(range(len(x)), key=lambda k: abs(end.moving[k]).mid())
+                point = tuple(surface.point(end.x))
+                way = "rises" if end.moving[k] > 0 else "falls"
+                return Summit(
+                    (point,), objective.value(point, anywhere=True), escape=(surface.free[k], way)
+                )
+        apart = _largest((ends[0].x - ends[-1].x) / scales) > _SETTLED / 100
+        return _summit(surface, [end.x for end in ends[: 1 + apart]], scales)
+
+
+def _summit(surface: Surface, ends: list[Numeric], scales: Numeric) -> Summit:
+    objective = surface.objective
+    widths = abs(surface.point(scales) - surface.point(0 * scales))
+    points = [surface.point(x) for x in ends]
+    height = objective.value(tuple(points[0]), anywhere=True)
+    snapped = [
+        tuple(map(_snapped, point, widths, objective.lows, objective.highs)) for point in points
+    ]
+    if objective.value(snapped[0], anywhere=True).is_finite():
+        return Summit(tuple(snapped), height, tuple(widths * _SETTLED * 100))
+    # The path leads to a bound at which the objective has no value.
+    k = next(k for k, x in enumerate(snapped[0]) if not isinstance(x, arb) or x is not points[0][k])
+    return Summit(
+        (tuple(points[0]),),
+        height,
+        escape=(k, "rises" if snapped[0][k] == objective.highs[k] else "falls"),
+    )
+
+
+def _snapped(x: arb, width: arb, low: Real | None, high: Real | None) -> Real:
+    """A bound or 0, if that is what the value is but for rounding."""
+    exact = (value for value in (low, high, 0) if value is not None)
+    return next((value for value in exact if not abs(x - value) > _NEGLIGIBLE * width), x)

@@ -1,0 +1,286 @@
+"""Looking for the highest peaks in floats: starts at every scale, climbed with SciPy."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, islice, permutations, product
+
+import numpy as np
+from flint import arb, fmpq
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from grader.inference.objective import members
+from grader.inference.surface import Surface
+from grader.inference.tape import FLOATS, Numeric
+
+_LADDER = 10.0 ** np.concatenate(
+    [np.arange(-36, -3, 1.5), np.arange(-3, 3, 0.25), np.arange(3, 37, 1.5)]
+)
+_MAX_LANDMARKS = 48
+_MAX_IMAGES = 3_000
+# The number of climbs falls as the data grow, when the likelihood has fewer false peaks.
+_WORK = 60_000
+
+
+@dataclass(frozen=True, slots=True)
+class Peak:
+    x: Numeric  # the free coordinates
+    height: float
+    widths: Numeric  # for each coordinate, how far it moves before the height has fallen by 1
+
+    def is_near(self, other: "Peak") -> bool:
+        return bool(np.all(abs(self.x - other.x) <= 1e-3 * np.minimum(self.widths, other.widths)))
+
+
+class Search:
+    def __init__(self, surface: Surface) -> None:
+        self.surface = surface
+        objective = self.objective = surface.objective
+        self._random = np.random.default_rng(0)
+        self._all_lows = np.array(
+            [-np.inf if b is None else FLOATS.scalar(b) for b in objective.lows]
+        )
+        self._all_highs = np.array(
+            [np.inf if b is None else FLOATS.scalar(b) for b in objective.highs]
+        )
+        self.lows, self.highs = self._all_lows[surface.free], self._all_highs[surface.free]
+        self._landmarks = self._from_data()
+        self.starts: list[Numeric] = []
+
+    def _from_data(self) -> Numeric:
+        """Values that a location might take."""
+        found = [np.zeros(1)]
+        for name in sorted(self.objective.model.known_names(self.objective.method)):
+            entries = members(self.objective.values[name])
+            if entries and all(isinstance(entry, int | fmpq | arb) for entry in entries):
+                distinct = np.unique(FLOATS.convert(entries))
+                found.append(
+                    distinct[
+                        np.unique(np.linspace(0, len(distinct) - 1, _MAX_LANDMARKS).astype(int))
+                    ]
+                )
+        return np.unique(np.concatenate(found))
+
+    def height(self, x: Numeric) -> float:
+        point = self.surface.point(x)
+        inside = np.all(point >= self._all_lows) and np.all(point <= self._all_highs)
+        return self.objective.rough_value(point) if inside else -np.inf
+
+    def _finite_height(self, x: Numeric) -> float:
+        """-inf wherever a climb cannot start."""
+        return self.height(x) if np.isfinite(self.surface.height(x, 1e-8)) else -np.inf
+
+    def _grid(self, k: int) -> Numeric:
+        low, high = self.lows[k], self.highs[k]
+        if np.isfinite(high - low):
+            near = (high - low) * _LADDER[_LADDER > 1e-13]
+            grid = [low + near, high - near, np.linspace(low, high, 61)]
+        else:
+            edge = next((bound for bound in (low, high) if np.isfinite(bound)), 0.0)
+            grid = [edge + _LADDER, edge - _LADDER]
+        values = np.unique(np.concatenate([*grid, self._landmarks]))
+        return values[(values > low) & (values < high)]
+
+    def _scan(self, x: Numeric, k: int) -> list[Numeric]:
+        """The local peaks along one axis through x, highest first."""
+        grid = self._grid(k)
+        line = np.tile(x, (len(grid), 1))
+        line[:, k] = grid
+        heights = np.array([-np.inf, *map(self.height, line), -np.inf])
+        middle = heights[1:-1]
+        tops = np.flatnonzero(
+            (middle >= heights[:-2]) & (middle >= heights[2:]) & np.isfinite(middle)
+        )
+        # On a plateau, stay near where the scan began.
+        order = sorted(tops, key=lambda top: (-round(middle[top], 6), abs(grid[top] - x[k])))
+        return [line[top] for top in order]
+
+    def _centre(self) -> Numeric:
+        """A first point: in the middle of the bounds, then moved to the scale of the data."""
+        low, high = self._all_lows, self._all_highs
+        point = np.where(np.isfinite(low), low + 1, np.where(np.isfinite(high), high - 1, 0.0))
+        point = np.where(np.isfinite(high - low), (low + high) / 2, point)
+        for positions, total in self.objective.totals:
+            point[positions] = FLOATS.scalar(total) / len(positions)
+        x = point[self.surface.free]
+        movable = [k for k in range(len(x)) if not self._has_total(k)]
+        for k in movable * min(len(movable), 3):
+            usable = (top for top in self._scan(x, k) if np.isfinite(self._finite_height(top)))
+            x = next(usable, x)
+        return x
+
+    def _has_total(self, k: int) -> bool:
+        return any(self.surface.free[k] in positions for positions, _ in self.objective.totals)
+
+    def _scatter(self, centre: Numeric, widths: Numeric) -> Numeric:
+        """A random start: each coordinate on a data value, or somewhere around the centre."""
+        random = self._random
+        x = centre.copy()
+        for k, (low, high) in enumerate(zip(self.lows, self.highs, strict=True)):
+            landmarks = self._landmarks[(self._landmarks > low) & (self._landmarks < high)]
+            one_sided = np.isfinite(low) != np.isfinite(high)
+            if len(landmarks) and random.random() < (0.3 if np.isfinite(low) else 0.7):
+                x[k] = random.choice(landmarks)
+            elif np.isfinite(high - low):
+                x[k] = low + (high - low) * random.beta(0.7, 0.7)
+            elif one_sided:
+                edge = low if np.isfinite(low) else high
+                x[k] = edge + (x[k] - edge) * np.exp(1.5 * random.normal())
+            else:
+                x[k] = x[k] * random.choice([1, 1, -1]) + 3 * widths[k] * random.normal()
+        point = self.surface.point(x)
+        for positions, total in self.objective.totals:
+            point[positions] = FLOATS.scalar(total) * random.dirichlet(np.full(len(positions), 2))
+        return point[self.surface.free]
+
+    def widths(self, x: Numeric) -> Numeric:
+        floor = self.height(x) - 1
+        found = []
+        for k, axis in enumerate(np.eye(len(x))):
+            least, most = -200, 200
+            while most - least > 1:
+                middle = (least + most) // 2
+                steps = (sign * 2.0**middle * axis for sign in (1, -1))
+                within = any(self.height(x + step) > floor for step in steps)
+                least, most = (middle, most) if within else (least, middle)
+            found.append(2.0**least if least < 199 else max(abs(x[k]), 1.0))
+        return np.array(found)
+
+    def peaks(self, effort: float = 1.0) -> list[Peak]:
+        """The distinct peaks reached from many starts, highest first."""
+        centre = self._centre()
+        wanted = effort * (10 + 8 * min(len(centre), 6))
+        count = int(np.clip(_WORK / max(self.objective.observations, 1), 3, wanted))
+        widths = self.widths(centre)
+        scattered = [self._scatter(centre, widths) for _ in range(8 * count)]
+        scattered = [x for x in scattered if np.isfinite(self._finite_height(x))]
+        best = sorted(scattered[count // 2 :], key=self.height, reverse=True)
+        on_axes = [
+            top for k in range(min(len(centre), 6)) for top in self._scan(centre, k)[: count // 2]
+        ]
+        starts = [centre, *on_axes, *scattered[: count // 2], *best[: count // 2]]
+        self.starts = [x for x in starts if np.isfinite(self._finite_height(x))]
+        found = self._distinct([Peak(x, self.height(x), self.widths(x)) for x in self.starts])
+        awkward = self.surface.has_kinks or self.objective.form.joint or self.objective.totals
+        for softness in (1e-1, 1e-3, 1e-5, 1e-8) if awkward else (1e-4, 1e-8):
+            found = self._distinct([self._climb(peak, softness) for peak in found])
+        return self._distinct(found + self._images(found[0])) if found else []
+
+    @staticmethod
+    def _distinct(peaks: list[Peak]) -> list[Peak]:
+        kept: list[Peak] = []
+        for peak in sorted(peaks, key=lambda peak: -peak.height):
+            if not any(map(peak.is_near, kept)):
+                kept.append(peak)
+        return kept
+
+    def _unbounded(self, start: Peak, u: Numeric) -> tuple[Numeric, Numeric, Numeric]:
+        """Coordinates in which any step is allowed: x at u, and its first two derivatives."""
+        low, high, x = self.lows, self.highs, start.x
+        span = high - low
+        share = expit(logit((x - low) / span) + u)
+        edge = np.where(np.isfinite(low), low, high)
+        gap = (x - edge) * np.exp(u)
+        slope = span * share * (1 - share)
+        between = np.array([low + span * share, slope, slope * (1 - 2 * share)])
+        beyond = np.array([edge + gap, gap, gap])
+        anywhere = np.array([x + start.widths * u, start.widths, 0 * u])
+        moved, first, second = np.where(
+            np.isfinite(span), between, np.where(np.isfinite(edge), beyond, anywhere)
+        )
+        return moved, first, second
+
+    def _climb(self, start: Peak, softness: float) -> Peak:
+        surface = self.surface
+        surface.fit_kinks(start.x, start.widths)
+        size = len(start.x)
+        latest: dict[bytes, tuple[float, Numeric, Numeric]] = {}
+
+        def cost(u: Numeric) -> tuple[float, Numeric, Numeric]:
+            if (key := u.tobytes()) not in latest:
+                x, first, second = self._unbounded(start, u)
+                gradient, hessian = surface.slopes(x, softness)
+                # The last terms keep a climb from wandering off along a flat stretch.
+                found = (
+                    -surface.height(x, softness) + softness * (u @ u) / 2,
+                    -gradient * first + softness * u,
+                    -hessian * np.outer(first, first) - np.diag(gradient * second - softness),
+                )
+                usable = all(np.all(abs(part) < 1e150) for part in found)
+                latest[key] = found if usable else (np.inf, np.zeros(size), np.eye(size))
+            return latest[key]
+
+        result = minimize(
+            lambda u: cost(u)[:2],
+            np.zeros(size),
+            jac=True,
+            hess=lambda u: cost(u)[2],
+            method="trust-exact",
+            options={"gtol": softness / 100, "maxiter": 80, "max_trust_radius": 1e12},
+        )
+        x = self._unbounded(start, result.x)[0]
+        return (
+            Peak(x, self.height(x), self.widths(x))
+            if np.isfinite(self._finite_height(x))
+            else start
+        )
+
+    def _images(self, peak: Peak) -> list[Peak]:
+        """Other peaks as high by symmetry: components relabelled, or signs changed."""
+        found = []
+        for point in islice(
+            self._rearranged(self.surface.point(peak.x)),
+            _MAX_IMAGES * 100 // (100 + self.objective.observations),
+        ):
+            x = point[self.surface.free]
+            height = self.height(x)
+            if abs(height - peak.height) < 1e-6 and np.isfinite(self._finite_height(x)):
+                found.append(Peak(x, height, self.widths(x)))
+                if len(found := self._distinct(found)) > 6:
+                    break
+        return found
+
+    def _rearranged(self, point: Numeric) -> Iterator[Numeric]:
+        low, high = self._all_lows, self._all_highs
+        mirror = np.where(np.isfinite(high - low), low + high - point, -point)
+        for size in (1, 2, len(point)):
+            for chosen in map(list, combinations(range(len(point)), size)):
+                image = point.copy()
+                image[chosen] = mirror[chosen]
+                yield image
+        alike: dict[tuple[float, float], list[int]] = {}
+        for k in range(len(point)):
+            alike.setdefault((low[k], high[k]), []).append(k)
+        groups = [group for group in alike.values() if len(group) <= 6]
+        shares = np.flatnonzero(np.isfinite(high - low))
+        for orders in product(*map(permutations, groups)):
+            image = point.copy()
+            for group, order in zip(groups, orders, strict=True):
+                image[group] = point[list(order)]
+            yield image
+            for k in shares:
+                yield np.where(np.arange(len(point)) == k, mirror, image)
+
+    def spike(self, best: Numeric) -> tuple[int, float] | None:
+        """A coordinate, and a bound of it, towards which the height grows without limit.
+
+        A mixture's component that shrinks onto one observation does so, far from any peak.
+        """
+        bases = [best, *self.starts[:12]]
+        for k, landmark in product(range(len(best)), self._landmarks[[0, -1]]):
+            bases.append(np.where(np.arange(len(best)) == k, landmark, best))
+        for x, k in product(bases, range(len(best))):
+            for side, bound in ((1, self.lows[k]), (-1, self.highs[k])):
+                if np.isfinite(bound) and self._diverges(x.copy(), k, bound, side):
+                    return self.surface.free[k], bound
+        return None
+
+    def _diverges(self, x: Numeric, k: int, bound: float, side: int) -> bool:
+        heights = []
+        for gap in (1e-40, 1e-80, 1e-120):
+            x[k] = bound + side * gap
+            heights.append(self.height(x))
+            if not np.isfinite(heights[-1]):
+                return heights[-1] > 0 and x[k] == bound
+        first, second = np.diff(heights)
+        return bool(first > 0.01 and second > 0.9 * first)

@@ -1,0 +1,126 @@
+"""A log-likelihood rewritten for computing rather than for reading."""
+
+from collections.abc import Collection, Mapping
+
+from grader.inference.algebra import (
+    ONE,
+    add,
+    apply,
+    depends,
+    divide,
+    is_log,
+    multiply,
+    numeric,
+    rewrite,
+    subtract,
+    terms,
+)
+from grader.inference.calculus import by_absolute_value
+from grader.inference.logarithm import Facts, logarithm
+from grader.inference.ranges import never_negative
+from grader.notation.edit import (
+    call,
+    free_indices,
+    indexed_vectors,
+    map_children,
+    nodes,
+    number,
+    rename_index,
+)
+from grader.notation.tree import Call, Node, Reduction
+
+
+def entry_by_entry(tree: Node, sizes: Mapping[str, int]) -> list[Node]:
+    """The tree once for each value of a free index that runs over one of these vectors."""
+    for index in free_indices(tree):
+        if size := _size(tree, index, sizes):
+            return [rename_index(tree, index, k + 1) for k in range(size)]
+    return [tree]
+
+
+def _size(tree: Node, index: str, sizes: Mapping[str, int]) -> int:
+    return next((sizes[name] for name in indexed_vectors(tree, index) if name in sizes), 0)
+
+
+def unrolled(tree: Node, sizes: Mapping[str, int]) -> Node:
+    """Sums and products over these vectors written out, so that each entry stands alone."""
+
+    def write_out(node: Node) -> Node:
+        if not isinstance(node, Reduction) or not (size := _size(node.body, node.index, sizes)):
+            return node
+        parts = [rename_index(node.body, node.index, k + 1) for k in range(size)]
+        match node.function:
+            case "sum":
+                return add(*parts)
+            case "mean":
+                return divide(add(*parts), number(size))
+            case "prod":
+                return multiply(*parts)
+        return call(node.function, *parts)
+
+    return rewrite(tree, write_out) if sizes else tree
+
+
+def stabilised(log: Node, parameters: Collection[str], facts: Facts) -> Node:
+    """Without the terms that hold no parameter, and safe from overflow and underflow."""
+
+    def rule(node: Node) -> Node:
+        if not isinstance(node, Call) or not depends(node, parameters):
+            return node
+        match node.function, node.arguments:
+            case "ln", (inner,):
+                return _of_log(inner, parameters, facts) or node
+            case "log2" | "log10", (inner,):
+                return divide(apply("ln", inner), apply("ln", number(int(node.function[3:]))))
+            case "factorial", (n,):
+                return apply("gamma", add(n, ONE))
+            case "min" | "max", _:
+                return by_absolute_value(node)
+            case "-", (one, Call("erf", (u,))) if one == ONE:
+                return apply("erfc", u)
+        return node
+
+    return add(*(term for term in terms(rewrite(log, rule)) if depends(term, parameters)))
+
+
+def _of_log(inner: Node, parameters: Collection[str], facts: Facts) -> Node | None:
+    match inner:
+        case Call("gamma", (u,)):
+            return apply("lgamma", u)
+        case Call("binomial", (n, k)):
+            top, *bottom = (apply("lgamma", add(part, ONE)) for part in (n, k, subtract(n, k)))
+            return subtract(top, add(*bottom))
+        case Call("+", parts) if any(map(_is_exponential, nodes(inner))):
+            if all(never_negative(part, facts.known) for part in parts):
+                return call("logsumexp", *(_stable_log(part, parameters, facts) for part in parts))
+    return None
+
+
+def _stable_log(tree: Node, parameters: Collection[str], facts: Facts) -> Node:
+    def rule(node: Node) -> Node:
+        match node:
+            case Call("ln", (inner,)):
+                return _of_log(inner, parameters, facts) or node
+            case Call("factorial", (n,)):
+                return apply("gamma", add(n, ONE))
+        return node
+
+    return rewrite(logarithm(tree, facts), rule)
+
+
+def _is_exponential(tree: Node) -> bool:
+    match tree:
+        case Call("^", (_, exponent)):
+            return numeric(exponent) is None
+    return isinstance(tree, Call) and tree.function == "exp"
+
+
+def with_weights(tree: Node) -> Node:
+    """Products with a logarithm marked, so that a count of 0 times ln(0) is 0."""
+    tree = map_children(tree, with_weights)
+    if isinstance(tree, Call) and tree.function == "*":
+        logs = [part for part in tree.arguments if any(map(is_log, nodes(part)))]
+        weights = [part for part in tree.arguments if part not in logs]
+        if logs and weights:
+            return call("weighted", multiply(*weights), multiply(*logs))
+    return tree

@@ -1,0 +1,130 @@
+"""The symbols that a formula part allows, and the model in words for a prompt."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from grader.inference.algebra import ONE, depends
+from grader.inference.families import FAMILIES
+from grader.inference.formulas import multipliers
+from grader.inference.model import Factor, Method, Model
+from grader.inference.region import bound_on, extreme, region, tightest
+from grader.marking.shape import Symbol
+from grader.notation.edit import free_names
+from grader.notation.latex import latex
+from grader.notation.tree import Call, Entry, Items, Label, Name, Node
+
+
+def default_symbols(model: Model, method: Method, lifted: bool = False) -> tuple[Symbol, ...]:
+    """The model's data, then its parameters. `lifted` frees the totals and adds multipliers."""
+    where = region(model, method)
+    parameters = []
+    for parameter in model.parameters:
+        low, high = where.bounds(parameter.name)
+        total = None if lifted else parameter.total
+        parameters.append(
+            replace(parameter, min=low or parameter.min, max=high or parameter.max, total=total)
+        )
+    names = multipliers(model).values() if lifted else ()
+    extra = [Symbol(name, meaning="the Lagrange multiplier") for name in names]
+    return (*_data_symbols(model, method), *parameters, *extra)
+
+
+def _data_symbols(model: Model, method: Method) -> Iterable[Symbol]:
+    factors = model.factors(method)
+    known = model.known_names(method)
+    sizes = {n for name in known & model.lengths.keys() for n in free_names(model.lengths[name])}
+    observed = {name for f in factors if f.observed for name in free_names(f.observed)}
+    whole = {tree.name for f in factors for tree in f.whole if isinstance(tree, Name | Entry)}
+    meanings = {symbol.name: symbol.meaning for symbol in model.derived}
+    conditions = [c for c in region(model, method).conditions if not depends(c, model.names)]
+    earlier: set[str] = set()
+    # A bound may name only earlier symbols, and what is observed is bounded by the rest.
+    for name in sorted(known | sizes, key=lambda n: (n not in sizes, n in observed, n)):
+        earlier.add(name)
+        own = [c for c in conditions if name in free_names(c) <= earlier]
+        bounds = [bound for c in own if (bound := bound_on(name, c, name in model.lengths))]
+        lows = [tree for lower, tree in bounds if lower] + [ONE] * (name in sizes)
+        highs = [tree for lower, tree in bounds if not lower]
+        yield Symbol(
+            name,
+            min=extreme("max", tightest(lows, {}, lower=True)),
+            max=extreme("min", tightest(highs, {}, lower=False)),
+            integer=name in whole or name in sizes,
+            length=model.lengths.get(name),
+            meaning=meanings.get(name, ""),
+        )
+
+
+def statement(model: Model, method: Method) -> str:
+    """The model as Markdown with LaTeX; for MAP, with its prior."""
+    prior = [prior_statement(model)] if method is Method.MAP else []
+    return " ".join([likelihood_statement(model), *prior])
+
+
+def likelihood_statement(model: Model) -> str:
+    return _sentence(
+        "The model is", [_clause(factor, is_prior=False) for factor in model.likelihood]
+    )
+
+
+def prior_statement(model: Model) -> str:
+    return _sentence("The prior is", [_clause(factor, is_prior=True) for factor in model.prior])
+
+
+def _sentence(opening: str, clauses: list[str]) -> str:
+    return f"{opening} {', and independently '.join(clauses)}."
+
+
+def _clause(factor: Factor, is_prior: bool) -> str:
+    each = f" independently for each ${factor.index}$" if factor.index else ""
+    if factor.observed is None or not isinstance(factor.written, Call):
+        where = " and ".join(f"${latex(condition)}$" for condition in factor.conditions)
+        lead = "proportional to" if is_prior else "given by the density or probability"
+        return f"{lead} ${latex(factor.density)}${where and ' where ' + where}{each}"
+    law = f"${latex(factor.observed)} \\sim {_written(factor.written)}${each}"
+    keywords = dict(factor.written.keywords)
+    match keywords.get("censored"):
+        case Label("right"):
+            return f"{law}, where the true value is known only to exceed the one given"
+        case Label():
+            return f"{law}, where the true value is known only to be at most the one given"
+        case None if factor.written.function == "geometric":
+            return f"{law} (the number of trials, counted from 1)"
+        case None:
+            return law
+        case flag:
+            return f"{law}, where ${latex(flag)} = 1$ means that the true value is larger"
+
+
+def _written(call: Call) -> str:
+    if call.function == "mixture" and isinstance(components := call.arguments[1], Items):
+        weights = call.arguments[0]
+        shares = weights.items if isinstance(weights, Items) else None
+        laws = [_written(part) for part in components.items if isinstance(part, Call)]
+        names = shares or [
+            Entry(str(min(free_names(weights), default="w")), k + 1) for k in range(len(laws))
+        ]
+        return " + ".join(f"{_bracketed(w)}\\,{law}" for w, law in zip(names, laws, strict=True))
+    keywords = {key: value for key, value in call.keywords if key != "censored"}
+    family = FAMILIES[call.function]
+    named = dict(zip(family.arguments, call.arguments, strict=False)) | keywords
+    return distribution_latex(family.name, named)
+
+
+def _bracketed(tree: Node) -> str:
+    is_sum = isinstance(tree, Call) and tree.function in ("+", "-")
+    return f"\\left({latex(tree)}\\right)" if is_sum else latex(tree)
+
+
+def distribution_latex(family: str, arguments: dict[str, Node]) -> str:
+    """Arguments are named where their order or meaning differs between books."""
+    shown = [
+        f"\\text{{{name} }}{latex(tree)}"
+        if len(name) > 1 and name not in _EVIDENT and tree != Name(name)
+        else latex(tree)
+        for name, tree in arguments.items()
+    ]
+    return f"\\operatorname{{{family.capitalize()}}}({', '.join(shown)})"
+
+
+_EVIDENT = ("low", "high", "labels", "alpha", "mu", "sigma")

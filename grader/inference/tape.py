@@ -1,0 +1,193 @@
+"""Many formulas evaluated many times over, with what they share worked out once.
+
+A log-likelihood, its gradient and its Hessian are mostly the same few subformulas, and what holds
+only data never changes. The same tape runs on floats, to search, and on balls, to be sure.
+"""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import arb, fmpq
+
+from grader.errors import ExerciseError
+from grader.inference.algebra import depends
+from grader.inference.model import Data, compiled
+from grader.notation.figures import to_float
+from grader.notation.printing import plain
+from grader.notation.tree import Call, Entry, Name, Node, Reduction
+from grader.notation.values import Real, Value
+
+# A float, a ball, or a NumPy array of either. The code is the same for all, which types cannot say.
+Numeric: TypeAlias = Any
+Operation: TypeAlias = Callable[..., Numeric]
+
+MINUS_INFINITY = arb("-inf")
+
+
+@dataclass(frozen=True, slots=True)
+class Arithmetic:
+    scalar: Callable[[Real], Numeric]
+    dtype: type
+    operations: Mapping[str, Operation]
+
+    def convert(self, value: Value) -> Numeric:
+        if isinstance(value, tuple):
+            return np.array([self.convert(entry) for entry in value], dtype=self.dtype)
+        if not isinstance(value, int | fmpq | arb):
+            raise ExerciseError(f"The model needs a number where the data have {value!r}.")
+        return self.scalar(value)
+
+
+def _folded(operation: Operation) -> Operation:
+    return lambda *arguments: reduce(operation, arguments)
+
+
+def _special(name: str, *leading: int) -> Operation:
+    def function(x: Numeric) -> Numeric:
+        # SciPy is slow to import, and most models do without these functions.
+        from scipy import special
+
+        return getattr(special, name)(*leading, x)
+
+    return function
+
+
+def _each(function: Operation, arity: int = 1) -> Operation:
+    return np.frompyfunc(function, arity, 1)
+
+
+def _ball_log(x: arb) -> arb:
+    return MINUS_INFINITY if x == 0 else x.log()
+
+
+def _ball_log_sum(a: arb, b: arb) -> arb:
+    return _ball_log(sum((x.exp() for x in (a, b) if x != MINUS_INFINITY), arb(0)))
+
+
+_SHARED: dict[str, Operation] = {
+    "+": _folded(operator.add),
+    "*": _folded(operator.mul),
+    "-": operator.sub,
+    "/": operator.truediv,
+    "^": operator.pow,
+    "neg": operator.neg,
+    "abs": abs,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "and": _folded(np.logical_and),
+    "or": _folded(np.logical_or),
+    "if": lambda condition, yes, no: np.where(condition != 0, yes, no)[()],
+    "min": _folded(np.minimum),
+    "max": _folded(np.maximum),
+}
+_ON_BALLS: dict[str, Operation] = {
+    "ln": _ball_log,
+    "exp": arb.exp,
+    "sqrt": arb.sqrt,
+    "gamma": arb.gamma,
+    "lgamma": arb.lgamma,
+    "digamma": arb.digamma,
+    "trigamma": lambda x: arb(2).zeta(x),
+    "erf": arb.erf,
+    "erfc": arb.erfc,
+    "floor": arb.floor,
+    "ceil": arb.ceil,
+}
+
+FLOATS = Arithmetic(
+    lambda value: np.float64(to_float(value)),
+    float,
+    {
+        **_SHARED,
+        **{name: getattr(np, name) for name in ("exp", "sqrt", "floor", "ceil")},
+        **{name: _special(name) for name in ("gamma", "digamma", "erf", "erfc")},
+        "ln": np.log,
+        "lgamma": _special("gammaln"),
+        "trigamma": _special("polygamma", 1),
+        "logsumexp": _folded(np.logaddexp),
+        "weighted": lambda weight, log: np.where(weight == 0, 0.0, weight * log)[()],
+        "over sum": np.add.reduce,
+        "over mean": np.mean,
+        "over prod": np.multiply.reduce,
+        "over min": np.min,
+        "over max": np.max,
+    },
+)
+BALLS = Arithmetic(
+    arb,
+    object,
+    {
+        **_SHARED,
+        **{name: _each(function) for name, function in _ON_BALLS.items()},
+        "logsumexp": _folded(_each(_ball_log_sum, 2)),
+        "weighted": _each(lambda weight, log: arb(0) if weight == 0 else weight * log, 2),
+        "over sum": lambda values: sum(values, arb(0)),
+        "over mean": np.mean,
+        "over prod": lambda values: reduce(operator.mul, values, arb(1)),
+        "over min": min,
+        "over max": max,
+    },
+)
+
+
+class Tape:
+    """Formulas in some inputs and the data, as a list of steps."""
+
+    def __init__(self, inputs: Sequence[Name | Entry]) -> None:
+        self._names = {node.name for node in inputs}
+        self._slots: dict[Node, int] = {node: slot for slot, node in enumerate(inputs)}
+        self._constants: list[tuple[int, Callable[[Data], Value]]] = []
+        self._steps: list[tuple[int, str, tuple[int, ...]]] = []
+
+    def record(self, tree: Node) -> int:
+        """The slot that will hold the tree's value."""
+        if (slot := self._slots.get(tree)) is not None:
+            return slot
+        if not depends(tree, self._names):
+            slot = self._slots[tree] = len(self._slots)
+            self._constants.append((slot, compiled(tree)))
+            return slot
+        match tree:
+            case Call(function, parts, ()) if function in FLOATS.operations:
+                arguments = tuple(map(self.record, parts))
+            case Reduction(name, _, body, None) if (
+                function := f"over {name}"
+            ) in FLOATS.operations:
+                arguments = (self.record(body),)
+            case _:
+                cause = f"A parameter cannot be estimated inside '{plain(tree)}'."
+                raise ExerciseError(cause, "Write the model with arithmetic, ln, exp and abs.")
+        slot = self._slots[tree] = len(self._slots)
+        self._steps.append((slot, function, arguments))
+        return slot
+
+    def bind(self, data: Data, arithmetic: Arithmetic) -> "Run":
+        slots: list[Numeric] = [None] * len(self._slots)
+        for slot, value in self._constants:
+            slots[slot] = arithmetic.convert(value(data))
+        steps = [(slot, arithmetic.operations[name], uses) for slot, name, uses in self._steps]
+        return Run(slots, steps)
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A tape with its data filled in."""
+
+    slots: list[Numeric]
+    steps: list[tuple[int, Operation, tuple[int, ...]]]
+
+    def __call__(self, inputs: Sequence[Numeric], outputs: Sequence[int]) -> list[Numeric]:
+        slots = self.slots
+        slots[: len(inputs)] = inputs
+        last = max(outputs)
+        for slot, operation, uses in self.steps:
+            if slot > last:
+                break
+            slots[slot] = operation(*[slots[used] for used in uses])
+        return [slots[output] for output in outputs]
