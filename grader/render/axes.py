@@ -9,6 +9,7 @@ from grader.exercise.passage import Plot, Series
 
 BAR_WIDTH = 0.8  # of the least gap between bars
 _MARGIN = 0.05
+_LARGEST = 1e300  # beyond it, the width of a range overflows
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,11 @@ class Axis:
 def samples(series: Series) -> Iterator[tuple[float, ...]]:
     """x, y and upper, as far as the series has them, leaving out what cannot be drawn."""
     columns = [column for column in (series.x, series.y, series.upper) if column]
-    return (point for point in zip(*columns, strict=True) if all(map(math.isfinite, point)))
+    return (point for point in zip(*columns, strict=True) if all(map(_is_drawable, point)))
+
+
+def _is_drawable(value: float) -> bool:
+    return -_LARGEST < value < _LARGEST
 
 
 def bar_width(series: Series) -> float:
@@ -67,10 +72,10 @@ def _axes(plots: Sequence[Plot]) -> tuple[Axis, Axis]:
 
 
 def _axis(values: Sequence[float], *, whole: bool) -> Axis:
-    finite = list(filter(math.isfinite, values)) or [0, 1]
+    finite = list(filter(_is_drawable, values)) or [0, 1]
     low, high = min(finite), max(finite)
-    if high - low <= max(1e-12 * abs(high), 1e-300):
-        spread = abs(high) / 2 if abs(high) > 1e-290 else 1
+    if high - low <= max(1e-12 * abs(high), 1e-290):
+        spread = abs(high) / 2 if abs(high) > 1e-280 else 1
         low, high = low - spread, high + spread
     margin = (high - low) * _MARGIN
     # Counts and densities stand on the axis.

@@ -1,5 +1,6 @@
 """A worked solution as a LaTeX document, to compile or to take lecture notes from."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from grader.exercise.markup import Formula, Style
@@ -9,12 +10,14 @@ from grader.render.axes import Axis, bar_width, samples, shared_axes
 from grader.render.maths import filled_tex, tex_escaped
 from grader.render.writer import Table, Values, Writer
 
-_PREAMBLE = r"""% Compile with lualatex or xelatex, which take any character.
+_PREAMBLE = r"""% Compile with lualatex or xelatex, which read Unicode.
 \documentclass[11pt]{article}
 \usepackage[margin=25mm]{geometry}
 \usepackage{amsmath, unicode-math, booktabs, longtable, parskip, pgfplots, hyperref}
 \pgfplotsset{compat=1.16}
-\allowdisplaybreaks"""
+\providecommand{\bm}{\symbfit}"""
+# Greek, small scripts and operators, which only the maths font has.
+_MATHS_CHARACTERS = re.compile("[\u0370-\u03ff\u1d62\u2070-\u209f\u2190-\u22ff\u2113]+")
 _PLOT_STYLES = {
     "points": "only marks, mark size=1.5pt",
     "line": "thick, no marks",
@@ -36,12 +39,14 @@ def solution_latex(title: str, solution: WorkedSolution, text: Passage | None = 
         if part.working:
             blocks.append(writer.write(part.working))
         blocks.append(rf"\textbf{{Answer.}} {writer.write(part.answer)}")
-    return "\n\n".join([*blocks, "\\end{document}\n"])
+    # A blank line above a displayed formula would print as one.
+    return "\n\n".join([*blocks, "\\end{document}\n"]).replace("\n\n\\[", "\n\\[")
 
 
 class _LatexWriter(Writer):
     def text(self, text: str) -> str:
-        return tex_escaped(text).replace("\n", r"\newline ")
+        escaped = tex_escaped(text).replace("\n", r"\newline ")
+        return _MATHS_CHARACTERS.sub(r"\\(\g<0>\\)", escaped)
 
     def formula(self, formula: Formula, values: Values) -> str:
         return rf"\({filled_tex(formula, values)}\)"

@@ -144,7 +144,7 @@ class Writer(ABC):
     def _run(self, run: list[str]) -> Iterator[str]:
         content = "".join(run).strip()
         # The full stop after a table or a displayed formula would stand on a line of its own.
-        if content not in ("", ".", ","):
+        if content not in ("", ".", ",", ";"):
             yield self.paragraph(content)
 
     def _data_table(self, table: DataTable) -> str:

@@ -3,10 +3,9 @@
 from grader.exercise.passage import DataTable, Maths, Passage, Plot, Series, literal, slot
 from grader.exercise.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
 from grader.exercise.sheet import Sheet, SheetPart
-from grader.marking.outcome import Mark, Verdict
+from grader.marking.outcome import Mark, Reading, Verdict, Witness
 from grader.marking.shape import Kind, Shape
-from grader.notation.latex import latex
-from grader.notation.printing import plain
+from grader.notation.problems import Reason
 from grader.notation.reader import read_formula
 from grader.render.documents import Cover, Feedback, MarkedExercise, Paper
 
@@ -72,8 +71,10 @@ def solution(word="trout"):
 
 
 def result(part, typed, outcome, score=0, **fields):
-    tree = read_formula(typed)
-    mark = Mark(Verdict.INCORRECT, "different", tree, plain(tree), latex(tree), "", "At N = 5150.")
+    reading = Reading(Kind.EXPRESSION, read_formula(typed))
+    mark = Mark(
+        Verdict.INCORRECT, Reason.DIFFERENT, reading, "", Witness({"N": 5150}, "it differs")
+    )
     return PartResult(part, typed, outcome, score, 1, mark, "Look at the denominator.", **fields)
 
 

@@ -84,4 +84,7 @@ document.querySelector(".saving").hidden = false;
 for (const data of document.querySelectorAll("section > .data")) {
   if (data.querySelectorAll("td").length > 12) addCopyButton(data);
 }
+/* Chromium can give a file that asks too soon an empty store, which it then throws away.
+   Making a blob address waits until the browser has registered the page. */
+URL.revokeObjectURL(URL.createObjectURL(new Blob()));
 withStorage(restore);
