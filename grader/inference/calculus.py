@@ -1,6 +1,6 @@
 """Derivatives of trees. Needs no SymPy, so it also serves while marking."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from grader.errors import ExerciseError
 from grader.inference.algebra import (
@@ -10,6 +10,7 @@ from grader.inference.algebra import (
     ZERO,
     add,
     apply,
+    depends,
     distribute,
     divide,
     factors,
@@ -22,12 +23,19 @@ from grader.inference.algebra import (
     subtract,
     terms,
 )
-from grader.notation.edit import free_names, indexed_vectors, number, rename_index, uses_index
+from grader.notation.edit import (
+    free_names,
+    indexed_vectors,
+    nodes,
+    number,
+    rename_index,
+    uses_index,
+)
 from grader.notation.functions import COMPARISONS
 from grader.notation.printing import plain
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Reduction
 
-STEPS = frozenset((*COMPARISONS, "floor", "ceil", "round", "sign", "and", "or", "not"))
+_STEPS = frozenset((*COMPARISONS, "floor", "ceil", "round", "sign", "and", "or", "not"))
 
 
 class NoDerivative(ExerciseError):
@@ -107,7 +115,7 @@ def _of_call(tree: Call, of: Name | Entry) -> Node:
         case "logsumexp", logs:
             shares = (apply("exp", subtract(log, tree)) for log in logs)
             return add(*map(multiply, shares, (differentiate(log, of) for log in logs)))
-        case function, _ if function in STEPS:
+        case function, _ if function in _STEPS:
             return ZERO
     raise _no_derivative(tree, of)
 
@@ -134,6 +142,12 @@ def _of_reduction(tree: Reduction, of: Name | Entry) -> Node:
     if tree.function == "mean":
         return fixed
     return multiply(apply("len", Name(vectors[0])), fixed)
+
+
+def has_steps(tree: Node, names: Collection[str]) -> bool:
+    """Whether the formula jumps as these move, which its derivative does not show."""
+    calls = (node for node in nodes(tree) if isinstance(node, Call))
+    return any(node.function in _STEPS and depends(node, names) for node in calls)
 
 
 def by_absolute_value(extreme: Call) -> Node:

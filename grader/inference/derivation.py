@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from grader.inference.cache import cached, digest
@@ -20,7 +21,7 @@ from grader.notation.tree import Node
 @dataclass(frozen=True, slots=True)
 class Derivation:
     method: Method
-    fingerprint: str  # of the model that it belongs to
+
     solution: Solution | None
     note: str = ""  # why there is no formula
     # Where to start climbing, if the likelihood showed a single peak for every sample.
@@ -41,7 +42,6 @@ class Derivation:
     def to_json(self) -> dict[str, Any]:
         return {
             "method": self.method.value,
-            "fingerprint": self.fingerprint,
             "solution": self.solution and _solution_json(self.solution),
             "note": self.note,
             "start": list(self.start),
@@ -51,7 +51,6 @@ class Derivation:
     def from_json(record: Mapping[str, Any]) -> Derivation:
         return Derivation(
             Method(record["method"]),
-            record["fingerprint"],
             record["solution"] and _solution_from(record["solution"]),
             record["note"],
             tuple(record["start"]),
@@ -93,12 +92,7 @@ def derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation:
 def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation:
     from grader.inference.maximum import survey
 
-    identity = fingerprint(model, method)
-    candidates, note = cached(
-        identity,
-        lambda: _solve(model, method),
-        lambda record: ([*map(_solution_from, record["solutions"])], str(record["note"])),
-    )
+    solutions, note = candidates(model, method)
     surveys = []
     for data in samples:
         try:
@@ -106,16 +100,26 @@ def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation
             surveys.append((objective, survey(objective)))
         except NoEstimate:
             continue
-    for solution in (*candidates, *(s for c in candidates for s in _clipped(c, model, method))):
+    for solution in (*solutions, *(s for c in solutions for s in _clipped(c, model, method))):
         points = [(o, found, solution.point(o)) for o, found in surveys]
         verdicts = [found.is_matched(o, point) for o, found, point in points if point is not None]
         if verdicts and all(verdicts):
-            return Derivation(method, identity, solution)
-    if candidates:
+            return Derivation(method, solution)
+    if solutions:
         note = "No solution of the likelihood equations is the maximum for these data."
     starts = [found.single_peak for _, found in surveys]
     start = starts[0] if starts and all(starts) else ()
-    return Derivation(method, identity, None, note, start)
+    return Derivation(method, None, note, start)
+
+
+@lru_cache(maxsize=64)
+def candidates(model: Model, method: Method) -> tuple[tuple[Solution, ...], str]:
+    """Every solution of the likelihood equations that has a formula, or why none has."""
+    return cached(
+        fingerprint(model, method),
+        lambda: _solve(model, method),
+        lambda record: (tuple(map(_solution_from, record["solutions"])), str(record["note"])),
+    )
 
 
 def _solve(model: Model, method: Method) -> dict[str, Any]:

@@ -71,7 +71,9 @@ def from_formula(formula: Node, scope: Scope) -> Factor:
         else:
             kept.append((base, exponent))
     density = product(coefficient, kept)
-    return Factor(density, conditions=tuple(conditions), hidden=_hidden([(ONE, density)]))
+    return Factor(
+        density, conditions=tuple(conditions), hidden=_hidden([(e, base) for base, e in kept])
+    )
 
 
 def _comparisons(condition: Node) -> list[Node]:
@@ -89,7 +91,9 @@ def _index_of(*trees: Node) -> str:
 
 def _hidden(cells: list[tuple[Node, Node]]) -> tuple[tuple[Node, tuple[Node, ...]], ...]:
     """Each probability that is a sum of positive terms has one hidden state a term."""
-    states = [(weight, _summands(cell)) for weight, cell in cells]
+    states = [
+        (weight, (cell,) if is_negated(weight) else _summands(cell)) for weight, cell in cells
+    ]
     return tuple(states) if any(len(parts) > 1 for _, parts in states) else ()
 
 
@@ -296,7 +300,7 @@ def _dirichlet(observed: Node, distribution: Distribution, scope: Scope) -> Fact
         alphas = _cells(alpha, scope) if isinstance(alpha, Items | Name) else (alpha,) * len(shares)
         if len(alphas) != len(shares):
             raise ExerciseError("'dirichlet' needs one alpha for each entry.")
-        each = [_dirichlet_term(*pair) for pair in zip(shares, alphas, strict=True)]
+        each = [dirichlet_term(*pair) for pair in zip(shares, alphas, strict=True)]
         density = multiply(apply("gamma", add(*alphas)), *each)
         total = _adds_to_one(shares)
     else:
@@ -306,16 +310,14 @@ def _dirichlet(observed: Node, distribution: Distribution, scope: Scope) -> Fact
         shares, alphas = (p,), (alpha,)
         size = call("len", Name(p.name))
         weight = Reduction("sum", "i", alpha) if free_indices(alpha) else multiply(size, alpha)
-        density = multiply(
-            apply("gamma", weight), Reduction("prod", "i", _dirichlet_term(p, alpha))
-        )
+        density = multiply(apply("gamma", weight), Reduction("prod", "i", dirichlet_term(p, alpha)))
         total = call("=", Reduction("sum", "i", p), ONE)
     signs = (*(call(">=", s, ZERO) for s in shares), *(call(">", a, ZERO) for a in alphas))
     whole = observed if p is None else Name(p.name)
     return Factor(density, conditions=(*signs, total), observed=whole, distribution=distribution)
 
 
-def _dirichlet_term(share: Node, alpha: Node) -> Node:
+def dirichlet_term(share: Node, alpha: Node) -> Node:
     return divide(power(share, add(alpha, number(-1))), apply("gamma", alpha))
 
 

@@ -28,6 +28,7 @@ class Family:
     requires: tuple[str, ...] = ()  # comparisons that the arguments must meet
     whole: tuple[str, ...] = ()  # which of x and the arguments are whole numbers
     survival: str = ""  # the probability of a value above x
+    mean: str = ""  # for the families that a posterior is recognised as
     # Another keyword for an argument: that argument, and its formula in the keyword.
     alternatives: Mapping[str, tuple[str, str]] = field(default_factory=dict, compare=False)
     # Takes a NumPy generator, the size, and the arguments.
@@ -113,6 +114,7 @@ _ALL = (
         "exp(-(x - mean)^2/(2*sd^2))/(sqrt(2*pi)*sd)",
         requires=("sd > 0",),
         survival="(1 - erf((x - mean)/(sqrt(2)*sd)))/2",
+        mean="mean",
         alternatives={"variance": ("sd", "sqrt(variance)")},
         draw=lambda rng, size, mean, sd: rng.normal(mean, sd, size),
     ),
@@ -151,6 +153,7 @@ _ALL = (
         "rate^shape*x^(shape - 1)*exp(-rate*x)/gamma(shape)",
         support=("x >= 0",),
         requires=("shape > 0", "rate > 0"),
+        mean="shape/rate",
         alternatives=_BY_SCALE,
         draw=lambda rng, size, shape, rate: rng.gamma(shape, 1 / rate, size),
     ),
@@ -178,6 +181,7 @@ _ALL = (
         "gamma(a + b)/(gamma(a)*gamma(b))*x^(a - 1)*(1 - x)^(b - 1)",
         support=("x >= 0", "x <= 1"),
         requires=("a > 0", "b > 0"),
+        mean="a/(a + b)",
         draw=lambda rng, size, a, b: rng.beta(a, b, size),
     ),
     Family("dirichlet", ("alpha",)),

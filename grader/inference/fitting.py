@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 
 from grader.inference.derivation import Derivation
 from grader.inference.model import Data, Model, NoEstimate, compiled
@@ -11,7 +11,7 @@ from grader.inference.objective import Objective, Point, members, real
 from grader.inference.polish import plain_peak
 from grader.inference.solution import is_peak
 from grader.inference.surface import Surface
-from grader.notation.figures import rational
+from grader.notation.figures import rational, to_exact
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Node
@@ -52,8 +52,9 @@ def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False
     try:
         objective = Objective(model, derivation.method, data)
         formula = derivation.solution and derivation.solution.point(objective)
-        quick = None if thorough else _quickly(objective, derivation, formula)
-        points = (quick,) if quick else _by_search(objective, formula)
+        points = (not thorough and _quickly(objective, derivation, formula)) or _by_search(
+            objective, formula
+        )
     except (NoEstimate, NoValueError) as error:
         return Fit({}, (), f"{error.cause} {error.fix}".strip())
     maxima = tuple(map(objective.named, points))
@@ -66,15 +67,27 @@ def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False
     return Fit(objective.values, maxima, problem, points[0] is formula, on_boundary)
 
 
-def _quickly(objective: Objective, derivation: Derivation, formula: Point | None) -> Point | None:
+def _quickly(
+    objective: Objective, derivation: Derivation, formula: Point | None
+) -> tuple[Point, ...]:
     if formula is not None:
-        return formula if is_peak(objective, formula) else None
+        return (formula,) if is_peak(objective, formula) else ()
     if len(derivation.start) != len(objective.names):
-        return None
+        return ()
     with np.errstate(all="ignore"):
-        surface = Surface(objective)
+        surface = Surface(objective.without_twins())
         top = plain_peak(surface, np.array(derivation.start)[surface.free])
-    return None if top is None else tuple(arb(float(x)) for x in surface.point(top))
+    if top is None:
+        return ()
+    point = tuple(to_exact(float(x)) for x in surface.point(top))
+    return (point, *(_shared(point, *pair) for pair in objective.twins))
+
+
+def _shared(point: tuple[fmpq, ...], twin: int, holder: int) -> Point:
+    """Another maximum: some of an entry's value given to one that the data cannot tell from it."""
+    moved = list(point)
+    moved[twin], moved[holder] = point[holder] * fmpq(3, 7), point[holder] * fmpq(4, 7)
+    return tuple(moved)
 
 
 def _by_search(objective: Objective, formula: Point | None) -> tuple[Point, ...]:

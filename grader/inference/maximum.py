@@ -7,6 +7,7 @@ from math import prod
 import numpy as np
 from flint import arb, ctx
 
+from grader.inference.calculus import has_steps
 from grader.inference.model import NoEstimate
 from grader.inference.objective import BITS, Objective, Point
 from grader.inference.polish import Summit, plain_peak, polish
@@ -142,7 +143,11 @@ def _best_of_all(objective: Objective) -> list[tuple[int, ...]]:
     count = prod(map(len, ranges))
     if len(ranges) < len(objective.names):
         # Each point then needs a search of its own.
-        return list(product(*ranges)) if count <= 40 or objective.form.has_steps else []
+        return (
+            list(product(*ranges))
+            if count <= 40 or has_steps(objective.form.log, objective.names)
+            else []
+        )
     if count > MAX_WHOLE_POINTS:
         return []
     points = [whole for whole in product(*ranges) if _meets_totals(objective, whole)]
@@ -201,6 +206,7 @@ def survey(objective: Objective) -> Survey:
     if len(objective.names) > MAX_UNKNOWNS:
         return Survey(None)
     with np.errstate(all="ignore"):
+        objective = objective.without_twins()
         surface = Surface(objective)
         if objective.whole or not surface.free:
             return Survey(maximise(objective)[0])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -19,6 +19,9 @@ from grader.notation.tree import Node
 from grader.notation.values import Value
 
 Data: TypeAlias = Mapping[str, Value]
+
+
+MAX_EM_STEPS = 1_000
 
 
 class Method(StrEnum):
@@ -50,7 +53,7 @@ class Factor:
     written: Node | None = None  # what stands after the ~
     # Hidden states: for each count or observation, its weight and the probability of each state.
     hidden: tuple[tuple[Node, tuple[Node, ...]], ...] = ()
-    place: Place | None = field(default=None, repr=False)
+    place: Place | None = None
 
     def changed(self, change: Callable[[Node], Node]) -> Factor:
         def each(trees: tuple[Node, ...]) -> tuple[Node, ...]:
@@ -84,8 +87,8 @@ class Model:
     prior: tuple[Factor, ...]
     derived: tuple[Symbol, ...]  # names that the model adds to the data, each with its definition
     lengths: Mapping[str, Node]  # of each vector, data or parameter
-    em: EmPlan | None = field(default=None, repr=False)
-    place: Place | None = field(default=None, repr=False)
+    em: EmPlan | None
+    place: Place
 
     @cached_property
     def names(self) -> tuple[str, ...]:

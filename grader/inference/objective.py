@@ -10,17 +10,17 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from grader.inference.algebra import depends
-from grader.inference.calculus import STEPS
+from grader.inference.calculus import differentiate
 from grader.inference.formulas import likelihood, log_likelihood
 from grader.inference.model import Data, Method, Model, NoEstimate, compiled
 from grader.inference.region import region
 from grader.inference.stable import entry_by_entry, stabilised, unrolled, with_weights
 from grader.inference.tape import BALLS, FLOATS, MINUS_INFINITY, Numeric, Run, Tape
-from grader.notation.edit import call, free_names, nodes
+from grader.notation.edit import call, free_names
 from grader.notation.figures import rational
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
-from grader.notation.tree import Call, Entry, Name, Node
+from grader.notation.tree import Entry, Name, Node
 from grader.notation.values import Real, Value
 
 # The parameters in one row, with a vector's entries in place.
@@ -39,12 +39,19 @@ class Form:
     tape: Tape
     outputs: tuple[int, ...]  # the slots of `log` and of `joint`
 
-    @property
-    def has_steps(self) -> bool:
-        """Whether the objective jumps as a parameter moves, as at a change point."""
-        names = {unknown.name for unknown in self.unknowns}
-        calls = (node for node in nodes(self.log) if isinstance(node, Call))
-        return any(node.function in STEPS and depends(node, names) for node in calls)
+    @cached_property
+    def slopes(self) -> list[Node]:
+        return [differentiate(self.log, unknown) for unknown in self.unknowns]
+
+    @cached_property
+    def twins(self) -> list[tuple[int, int]]:
+        """Each entry of a vector that has the same slope as an earlier one, with that one."""
+        if self.joint or all(isinstance(unknown, Name) for unknown in self.unknowns):
+            return []
+        keys = [
+            (unknown.name, slope) for unknown, slope in zip(self.unknowns, self.slopes, strict=True)
+        ]
+        return [(k, keys.index(key)) for k, key in enumerate(keys) if keys.index(key) != k]
 
 
 @lru_cache(maxsize=256)
@@ -122,6 +129,18 @@ class Objective:
             allowed = _between(self.lows[k], arb(value), self.highs[k])
             held.lows[k], held.highs[k] = value, value if allowed else value - 1
         return held
+
+    def without_twins(self) -> "Objective":
+        """A copy with each of several entries that count only by their sum held at 0, but one."""
+        return self.holding({k: 0 for k, _ in self.twins}) if self.twins else self
+
+    @property
+    def twins(self) -> list[tuple[int, int]]:
+        return [
+            (k, other)
+            for k, other in self.form.twins
+            if self.lows[k] == self.lows[other] == 0 and not self.whole
+        ]
 
     @property
     def title(self) -> str:

@@ -13,7 +13,7 @@ from grader.inference.algebra import ONE, add, depends, numeric, subtract, tidy
 from grader.inference.factor import Scope, from_family, from_formula
 from grader.inference.families import FAMILIES
 from grader.inference.functions import FUNCTIONS
-from grader.inference.model import Data, EmPlan, Factor, Model, compiled
+from grader.inference.model import MAX_EM_STEPS, Data, EmPlan, Factor, Model, compiled
 from grader.marking.shape import Symbol
 from grader.notation.edit import (
     call,
@@ -32,7 +32,7 @@ from grader.notation.values import Value
 
 MAX_LENGTH = 10_000
 MAX_FORMULA_SIZE = 2_000
-MAX_EM_STEPS = 1_000
+
 IMPLICIT_LENGTH = "N"
 # Probabilities rounded for a sheet may miss 1 by this much.
 _ROUNDING = fmpq(1, 1000)

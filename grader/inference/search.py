@@ -12,6 +12,7 @@ from scipy.special import expit, logit
 from grader.inference.objective import members
 from grader.inference.surface import Surface
 from grader.inference.tape import FLOATS, Numeric
+from grader.notation.values import Real
 
 _LADDER = 10.0 ** np.concatenate(
     [np.arange(-36, -3, 1.5), np.arange(-3, 3, 0.25), np.arange(3, 37, 1.5)]
@@ -101,13 +102,20 @@ class Search:
         point = np.where(np.isfinite(low), low + 1, np.where(np.isfinite(high), high - 1, 0.0))
         point = np.where(np.isfinite(high - low), (low + high) / 2, point)
         for positions, total in self.objective.totals:
-            point[positions] = FLOATS.scalar(total) / len(positions)
+            point[positions] = self._shares(positions, total, np.ones(len(positions)))
         x = point[self.surface.free]
         movable = [k for k in range(len(x)) if not self._has_total(k)]
         for k in movable * min(len(movable), 3):
             usable = (top for top in self._scan(x, k) if np.isfinite(self._finite_height(top)))
             x = next(usable, x)
         return x
+
+    def _shares(self, positions: list[int], total: Real, weights: Numeric) -> Numeric:
+        """Entries with this total: each at its least, and the rest shared out by weight."""
+        low, high = self._all_lows[positions], self._all_highs[positions]
+        least = np.where(np.isfinite(low), low, 0.0)
+        weights = weights * np.where(np.isfinite(high - low).all(), high - low, 1.0)
+        return least + (FLOATS.scalar(total) - least.sum()) * weights / weights.sum()
 
     def _has_total(self, k: int) -> bool:
         return any(self.surface.free[k] in positions for positions, _ in self.objective.totals)
@@ -130,7 +138,7 @@ class Search:
                 x[k] = x[k] * random.choice([1, 1, -1]) + 3 * widths[k] * random.normal()
         point = self.surface.point(x)
         for positions, total in self.objective.totals:
-            point[positions] = FLOATS.scalar(total) * random.dirichlet(np.full(len(positions), 2))
+            point[positions] = self._shares(positions, total, random.gamma(2, size=len(positions)))
         return point[self.surface.free]
 
     def widths(self, x: Numeric) -> Numeric:

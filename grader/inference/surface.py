@@ -100,15 +100,16 @@ class Surface:
             for k, (low, high) in enumerate(bounds)
             if low is not None and high is not None and rational(low) == rational(high)
         }
-        last = {positions[-1] for positions, _ in objective.totals}
+        totals = [
+            ([k for k in ks if k not in held] or ks, ks, total) for ks, total in objective.totals
+        ]
+        last = {movable[-1] for movable, _, _ in totals}
         self.free = [k for k in range(len(bounds)) if k not in held and k not in last]
         self._basis = np.eye(len(bounds), dtype=int)[:, self.free].astype(arithmetic.dtype)
         self._origin = arithmetic.convert(tuple(held.get(k, 0) for k in range(len(bounds))))
-        for positions, total in objective.totals:
-            self._basis[positions[-1]] = -self._basis[positions[:-1]].sum(axis=0)
-            self._origin[positions[-1]] = arithmetic.scalar(total) - sum(
-                self._origin[positions[:-1]]
-            )
+        for movable, positions, total in totals:
+            self._basis[movable[-1]] = -self._basis[movable[:-1]].sum(axis=0)
+            self._origin[movable[-1]] += arithmetic.scalar(total) - sum(self._origin[positions])
         self._walls = [
             (k, side, arithmetic.scalar(bound))
             for k, pair in enumerate(bounds)

@@ -10,7 +10,7 @@ from grader.inference.model import Factor, Method, Model
 from grader.inference.region import bound_on, extreme, region, tightest
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names
-from grader.notation.latex import latex
+from grader.notation.latex import latex, latex_name
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node
 
 
@@ -108,7 +108,7 @@ def _written(call: Call) -> str:
     keywords = {key: value for key, value in call.keywords if key != "censored"}
     family = FAMILIES[call.function]
     named = dict(zip(family.arguments, call.arguments, strict=False)) | keywords
-    return distribution_latex(family.name, named)
+    return distribution_latex(family.name, {name: latex(tree) for name, tree in named.items()})
 
 
 def _bracketed(tree: Node) -> str:
@@ -116,13 +116,13 @@ def _bracketed(tree: Node) -> str:
     return f"\\left({latex(tree)}\\right)" if is_sum else latex(tree)
 
 
-def distribution_latex(family: str, arguments: dict[str, Node]) -> str:
+def distribution_latex(family: str, arguments: dict[str, str]) -> str:
     """Arguments are named where their order or meaning differs between books."""
     shown = [
-        f"\\text{{{name} }}{latex(tree)}"
-        if len(name) > 1 and name not in _EVIDENT and tree != Name(name)
-        else latex(tree)
-        for name, tree in arguments.items()
+        text
+        if len(name) == 1 or name in _EVIDENT or text == latex_name(name)
+        else f"\\text{{{name} }}{text}"
+        for name, text in arguments.items()
     ]
     return f"\\operatorname{{{family.capitalize()}}}({', '.join(shown)})"
 

@@ -1,0 +1,90 @@
+"""`grader solve`: the estimates that an exercise's model gives, and how they are worked out."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from grader.exercise.keys import Key
+    from grader.exercise.recipe_report import Solved
+    from grader.exercise.spec import Exercise
+
+
+@click.command()
+@click.argument("exercise")
+@click.option("--json", "as_json", is_flag=True, help="Print the estimates and their formulas.")
+@click.option("--latex", is_flag=True, help="Print a LaTeX document.")
+@click.option(
+    "--html",
+    "page",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write a page, with plots.",
+)
+@click.option(
+    "--variant", type=click.IntRange(1), default=1, help="Which data to draw, as in preview."
+)
+def command(exercise: str, as_json: bool, latex: bool, page: Path | None, variant: int) -> None:
+    """Work out an exercise's estimates, step by step."""
+    from grader.errors import GraderError, Place
+    from grader.exercise.loading import load_exercise
+    from grader.exercise.recipe_report import solve_model, solved_json
+    from grader.platforms.workflow_log import inert_json
+
+    if as_json and latex:
+        raise click.UsageError("Give --json or --latex, not both.")
+    spec = load_exercise(exercise)
+    if as_json and spec.model is None:
+        cause = "This exercise has no model, so it has no estimates to print."
+        raise GraderError(cause, "Leave out --json to see its answers.", Place(str(spec.path)))
+    key = _key(spec, variant) if any(entry.drawn for entry in spec.data.entries) else None
+    solved = spec.model and solve_model(spec.model, key.variant.values if key else spec.samples[0])
+    failed = solved is not None and not solved.has_estimate
+    if solved and as_json:
+        click.echo(inert_json(solved_json(solved)))
+    if page or not as_json:
+        key = key or (None if failed else _key(spec, variant))
+        _show(spec, key, solved, page, None if as_json else "latex" if latex else "text")
+    # EM steps are an answer in themselves, and are often set where no maximum exists.
+    if solved and failed and (as_json or not solved.em_path):
+        raise GraderError(" ".join(dict.fromkeys(solved.problems.values())), "", solved.model.place)
+
+
+def _key(spec: "Exercise", variant: int) -> "Key":
+    from grader.exercise.drawing import draw_variant
+    from grader.exercise.keys import make_key
+    from grader.exercise.prepared import prepare
+
+    prepared = prepare(spec)
+    return make_key(prepared, draw_variant(prepared, ("preview", str(variant))))
+
+
+def _show(
+    spec: "Exercise",
+    key: "Key | None",
+    solved: "Solved | None",
+    page: Path | None,
+    form: str | None,
+) -> None:
+    from grader.exercise.recipe_report import solved_steps
+    from grader.exercise.results import WorkedSolution
+    from grader.exercise.sheets import make_sheet
+    from grader.exercise.solution import worked_solution
+    from grader.files import write_file
+    from grader.platforms.workflow_log import inert
+    from grader.render.latex import solution_latex
+    from grader.render.pages import solution_page
+    from grader.render.text import plain_text, solution_text
+
+    sheet = key and make_sheet(key.prepared, key.variant)
+    text = sheet.text if sheet and sheet.text.source else None
+    parts = worked_solution(key).parts if key else ()
+    solution = WorkedSolution(solved_steps(solved) if solved else (), parts)
+    if form == "latex":
+        click.echo(solution_latex(spec.title, solution, text))
+    elif form == "text":
+        blocks = [inert(spec.title), text and plain_text(text), solution_text(solution, sheet)]
+        click.echo("\n\n".join(filter(None, blocks)))
+    if page:
+        write_file(page, solution_page(spec.title, solution, text))
+        click.echo(f"Wrote {page}.", err=True)

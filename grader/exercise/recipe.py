@@ -1,0 +1,256 @@
+"""The worked recipe for a model: likelihood, logarithm, derivative, solve, and the numbers."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from flint import fmpq
+
+from grader.exercise.passage import DataTable, Maths, Passage, Shown, joined, literal, slot
+from grader.exercise.recipe_plots import parameter_plots
+from grader.exercise.results import Step
+from grader.inference.algebra import depends
+from grader.inference.calculus import NoDerivative
+from grader.inference.conjugacy import conjugate
+from grader.inference.derivation import Derivation
+from grader.inference.fitting import Fit, fit
+from grader.inference.formulas import (
+    derivative,
+    lagrangian,
+    likelihood,
+    log_likelihood,
+    multipliers,
+)
+from grader.inference.model import Data, Method, Model, NoEstimate, compiled
+from grader.inference.objective import members, real, value_at
+from grader.inference.region import region
+from grader.inference.symbols import distribution_latex, statement
+from grader.notation.edit import call, free_indices, map_children, nodes
+from grader.notation.figures import read_number, show_exact
+from grader.notation.latex import latex, latex_name
+from grader.notation.printing import unicode_text
+from grader.notation.problems import NoValueError
+from grader.notation.tree import Call, Entry, Name, Node, Reduction
+from grader.notation.values import Value
+
+_LONGEST_LIST = 30
+
+
+def recipe_steps(
+    model: Model, derivation: Derivation, data: Data, found: Fit | None = None
+) -> tuple[Step, ...]:
+    """`found` is the fit to these data, if it has been made already."""
+    found = found or fit(model, derivation, data)
+    formulas = tuple(derivation.steps.items()) if found.by_formula else ()
+    solve = _solve(model, derivation.method, formulas, derivation.note)
+    numbers = joined(_numbers(model, derivation, data, found))
+    return (*_opening(model, derivation.method), solve, Step("Put in the numbers", numbers))
+
+
+def _display(left: str, tree: Node) -> Passage:
+    return Passage(f"$${left} {slot(0)}$$", (Maths(tree),))
+
+
+def _unknown(model: Model, name: str) -> Name | Entry:
+    return Entry(name, "i") if name in model.lengths else Name(name)
+
+
+def _hat(model: Model, name: str) -> str:
+    if name not in model.names:
+        return latex_name(name)
+    return rf"\hat{{{latex_name(name)}}}" + "_i" * (name in model.lengths)
+
+
+@lru_cache(maxsize=64)
+def _opening(model: Model, method: Method) -> tuple[Step, ...]:
+    """The three steps that are the same for everyone."""
+    arguments = ", ".join(map(latex_name, model.names))
+    if method is Method.MAP:
+        title, lead = (
+            "Write the posterior",
+            "The posterior is proportional to the likelihood times the prior.",
+        )
+        left = rf"p({arguments} \mid \text{{data}}) \propto"
+    else:
+        title, lead = (
+            "Write the likelihood",
+            "The likelihood is the probability, or density, of the data.",
+        )
+        left = f"L({arguments}) ="
+    written = [
+        Passage(f"{statement(model, method)} {lead}"),
+        _display(left, likelihood(model, method)),
+    ]
+    if support := _support(model, method):
+        written.append(Passage(f"This holds where {support}. Elsewhere it is zero."))
+    logged = [
+        Passage("The logarithm has its maximum in the same place, and turns products into sums."),
+        _display(rf"\ell({arguments}) =", log_likelihood(model, method)),
+    ]
+    return (
+        Step(title, joined(written)),
+        Step("Take the logarithm", joined(logged)),
+        Step("Differentiate", joined(_derivatives(model, method))),
+    )
+
+
+def _support(model: Model, method: Method) -> str:
+    """The conditions that tie the parameters to the observations."""
+    conditions = (
+        condition
+        for factor in model.likelihood
+        for condition in factor.conditions
+        if factor.observed
+        and factor.observed in nodes(condition)
+        and depends(condition, model.names)
+    )
+    return " and ".join(f"${latex(condition)}$" for condition in dict.fromkeys(conditions))
+
+
+def _derivatives(model: Model, method: Method) -> Iterator[Passage]:
+    function = r"\ell"
+    if multipliers(model):
+        function = r"\mathcal{L}"
+        yield Passage("The entries have a fixed total, so add a Lagrange multiplier.")
+        yield _display(f"{function} =", lagrangian(model, method))
+    for parameter in model.parameters:
+        name = latex_name(parameter.name)
+        if parameter.integer:
+            yield Passage(f"${name}$ is a whole number, so compare each value with the one before.")
+            continue
+        try:
+            slopes = [
+                (u, derivative(model, method, u)) for u in _entries(model, method, parameter.name)
+            ]
+        except NoDerivative:
+            yield Passage(f"There is no derivative with respect to ${name}$.")
+            continue
+        for unknown, slope in slopes:
+            yield _display(rf"\frac{{\partial {function}}}{{\partial {latex(unknown)}}} =", slope)
+
+
+def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
+    """The parameter; or its entries one by one, if the model treats them differently."""
+    entries = (node for node in nodes(log_likelihood(model, method)) if isinstance(node, Entry))
+    numbered = {e.index for e in entries if e.name == name and isinstance(e.index, int)}
+    return [Entry(name, k) for k in sorted(numbered)] or [_unknown(model, name)]
+
+
+@lru_cache(maxsize=64)
+def _solve(model: Model, method: Method, formulas: tuple[tuple[str, Node], ...], note: str) -> Step:
+    if not formulas:
+        reason = note or "The formula for a zero slope does not give the maximum for these data."
+        return Step("Solve", Passage(f"{reason} So the maximum is sought numerically."))
+    passages = []
+    for name, tree in formulas:
+        passages += [
+            Passage(_reason(model, method, name, tree)),
+            _display(f"{_hat(model, name)} =", tree),
+        ]
+    return Step("Solve", joined(passages))
+
+
+def _reason(model: Model, method: Method, name: str, tree: Node) -> str:
+    symbol = f"${latex(_unknown(model, name))}$"
+    if name not in model.names:
+        return f"Solve for each entry in terms of {symbol}. Their total then gives"
+    if tree in region(model, method).bounds(name):
+        return f"The slope in {symbol} is never zero, so the maximum is at the end of its range:"
+    match tree:
+        case Call("floor"):
+            return f"The ratio of each value to the one before is at least 1 until {symbol} is"
+        case Call("min" | "max"):
+            return f"Set the slope in {symbol} to zero, but stop at the bound:"
+        case Reduction("median"):
+            return f"The slope in {symbol} changes sign with as many values above as below:"
+    return f"Set the slope in {symbol} to zero, and solve:"
+
+
+def _numbers(model: Model, derivation: Derivation, data: Data, found: Fit) -> Iterator[Passage]:
+    if found.problem:
+        yield literal(found.problem)
+    if not found.maxima:
+        return
+    values = {**found.values, **found.maxima[0]}
+    for name in model.names:
+        try:
+            estimate = found.estimate(Name(name))
+        except NoEstimate:
+            continue
+        if isinstance(estimate, tuple):
+            yield Passage(rf"$\hat{{{latex_name(name)}}}$ is {slot(0)}.", (_listed(estimate),))
+            continue
+        working = [_with_numbers(derivation.steps[name], values)] if found.by_formula else []
+        yield _chain(_hat(model, name), working, estimate)
+    if found.problem:
+        return
+    if found.on_boundary and not any(
+        t in region(model, derivation.method).bounds(n)
+        for n, t in derivation.steps.items()
+        if n in model.names
+    ):
+        yield Passage("This is on the edge of what is allowed, where the slope need not be zero.")
+    if derivation.method is Method.MAP:
+        yield from _named_posterior(model, found.values)
+    yield from map(literal, parameter_plots(model, derivation.method, data, found.maxima[0]))
+
+
+def _listed(values: Sequence[Value]) -> str:
+    shown = [show_exact(real(value)) for value in values[:_LONGEST_LIST]]
+    return ", ".join(shown + ["…"] * (len(values) > _LONGEST_LIST))
+
+
+def _number(value: Value) -> Node:
+    text = show_exact(real(value))
+    return call("neg", read_number(text[1:])) if text.startswith("-") else read_number(text)
+
+
+def _with_numbers(tree: Node, values: Data) -> Node:
+    """Each symbol and each sum replaced by its value."""
+    if isinstance(tree, Name | Entry | Reduction) and not free_indices(tree):
+        value = compiled(tree)(values)
+        return tree if isinstance(value, tuple | dict | str) else _number(value)
+    return map_children(tree, lambda child: _with_numbers(child, values))
+
+
+def _chain(left: str, working: list[Node], value: Value) -> Passage:
+    """`left = working = value`, with ≈ if the value had to be rounded."""
+    result = _number(value)
+    shown: list[Shown] = [Maths(tree) for tree in working if tree != result]
+    exact = isinstance(value, int | fmpq) and compiled(result)({}) == value
+    links = "".join(f" = {slot(k)}" for k in range(len(shown)))
+    last = "=" if exact else r"\approx"
+    return Passage(f"$${left}{links} {last} {slot(len(shown))}$$", (*shown, Maths(result)))
+
+
+def _named_posterior(model: Model, values: Data) -> Iterator[Passage]:
+    if (found := conjugate(model)) is None or isinstance(found.unknown, Entry):
+        return
+    family = found.distribution.family
+    try:
+        if not all(compiled(condition)(values) for condition in found.conditions):
+            return
+        arguments = [_number(compiled(tree)(values)) for tree in found.distribution.arguments]
+    except NoValueError:
+        return
+    law = distribution_latex(
+        family.name, {name: slot(k) for k, name in enumerate(family.arguments)}
+    )
+    yield Passage(f"The whole posterior is ${law}$.", tuple(map(Maths, arguments)))
+
+
+def em_step(model: Model, method: Method, data: Data, path: Sequence[Data]) -> Step:
+    """A table of the parameters and the log-likelihood, from the start to the last step."""
+    header = ("step", *(unicode_text(Name(name)) for name in model.names), "log-likelihood")
+    rows = tuple(
+        (
+            str(step),
+            *(_listed(members(point[name])) for name in model.names),
+            show_exact(value_at(model, method, data, point, log=True)),
+        )
+        for step, point in enumerate(path)
+    )
+    lead = (
+        "The E step shares each observation among its hidden states, in proportion to their "
+        "probabilities. The M step maximises as if those shares had been counted."
+    )
+    return Step("EM steps", joined([Passage(lead), literal(DataTable(header, rows))]))

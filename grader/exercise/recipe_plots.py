@@ -1,0 +1,110 @@
+"""Plots of the likelihood, and of prior and posterior, around an estimate."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from grader.exercise.passage import Plot, Series
+from grader.inference.model import Data, Method, Model
+from grader.inference.objective import Objective
+from grader.inference.tape import Numeric
+from grader.notation.figures import show_number, to_float
+from grader.notation.printing import unicode_text
+
+_MAX_PLOTS = 3
+_POINTS = 81
+# A plot reaches to where the logarithm has fallen by this much.
+_DEPTH = 5
+
+_Curve = Callable[[float], float]
+
+
+@lru_cache(maxsize=64)
+def _prior_alone(model: Model) -> Model:
+    return replace(model, likelihood=())
+
+
+def parameter_plots(model: Model, method: Method, data: Data, estimate: Data) -> list[Plot]:
+    """One for each scalar parameter, with the others held at their estimates."""
+    objectives = {"likelihood": Objective(model, Method.MLE, data)}
+    if method is Method.MAP:
+        objectives["prior"] = Objective(_prior_alone(model), method, data)
+        objectives["posterior"] = Objective(model, method, data)
+    main = list(objectives.values())[-1]
+    point = np.array([to_float(x) for x in main.point(estimate)])
+    scalars = [k for k, name in enumerate(main.names) if name not in model.lengths]
+    with np.errstate(all="ignore"):
+        return [plot for k in scalars[:_MAX_PLOTS] for plot in _plot(objectives, main, point, k)]
+
+
+def _limits(objective: Objective, k: int) -> tuple[float, float]:
+    low, high = objective.lows[k], objective.highs[k]
+    return -np.inf if low is None else to_float(low), np.inf if high is None else to_float(high)
+
+
+def _curve(objective: Objective, point: Numeric, k: int) -> _Curve:
+    low, high = _limits(objective, k)
+
+    def height(x: float) -> float:
+        moved = point.copy()
+        moved[k] = x
+        return objective.rough_value(moved) if low <= x <= high else -np.inf
+
+    return height
+
+
+def _reach(height: _Curve, top: float, side: int) -> float:
+    floor = height(top) - _DEPTH
+    step = (abs(top) or 1.0) / 4
+    for _ in range(60):
+        if height(top + side * step) >= floor:
+            break
+        step /= 2
+    for _ in range(24):
+        if height(top + side * step) < floor:
+            break
+        step *= 1.25
+    return step
+
+
+def _grid(main: Objective, point: Numeric, k: int) -> Numeric:
+    top, (low, high) = point[k], _limits(main, k)
+    left, right = (_reach(_curve(main, point, k), top, side) for side in (-1, 1))
+    if left + right > (high - low) / 4:
+        first, last = low, high
+    else:
+        # A little beyond a bound that the estimate lies on shows the drop to zero.
+        first = top - right / 5 if top == low != 0 else max(top - left, low)
+        last = top + left / 5 if top == high else min(top + right, high)
+    beside = [np.nextafter(top, end) for end in (first, last) if top in (low, high)]
+    grid = np.array([*np.linspace(first, last, _POINTS), top, *beside])
+    return np.unique(np.round(grid) if k in main.whole else grid)
+
+
+def _plot(
+    objectives: dict[str, Objective], main: Objective, point: Numeric, k: int
+) -> Iterator[Plot]:
+    grid = _grid(main, point, k)
+    series = []
+    for label, objective in objectives.items():
+        heights = np.array([*map(_curve(objective, point, k), grid)])
+        drawn = heights < np.inf
+        if np.isfinite(heights).any():
+            shares = np.exp(heights[drawn] - heights[drawn].max())
+            xs, ys = tuple(grid[drawn].tolist()), tuple(shares.tolist())
+            series.append(Series("points" if k in main.whole else "line", xs, ys, label=label))
+    if len(grid) < 2 or not series:
+        return
+    name = unicode_text(main.form.unknowns[k])
+    held = ", with the other parameters at their estimates" * (len(point) > 1)
+    yield Plot(
+        (*series, Series("rule", (float(point[k]),), label=main.method.upper())),
+        x_label=name,
+        y_label="share of its peak" if len(series) > 1 else "relative likelihood",
+        description=(
+            f"The {' and '.join(objectives)} against {name}{held}. "
+            f"The {main.title} is highest at {show_number(float(point[k]))}."
+        ),
+    )

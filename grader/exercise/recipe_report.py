@@ -1,0 +1,105 @@
+"""A model solved by every method for one set of data, as `grader solve` reports it."""
+
+from dataclasses import dataclass
+
+from grader.exercise.formulas import placed
+from grader.exercise.recipe import em_step, recipe_steps
+from grader.exercise.results import Step
+from grader.inference.derivation import Derivation, derive
+from grader.inference.em import em_steps
+from grader.inference.fitting import Fit, fit
+from grader.inference.model import Data, Method, Model, compiled
+from grader.inference.objective import real
+from grader.notation.edit import free_names, substitute
+from grader.notation.figures import to_float
+from grader.notation.printing import plain
+from grader.notation.tree import Node
+from grader.notation.values import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Solved:
+    model: Model
+    data: Data
+    fits: dict[Method, tuple[Derivation, Fit]]
+    em_path: tuple[Data, ...]  # the start and each step, if the model asks for EM
+
+    @property
+    def problems(self) -> dict[str, str]:
+        return {m.value: found.problem for m, (_, found) in self.fits.items() if found.problem}
+
+    @property
+    def has_estimate(self) -> bool:
+        return len(self.problems) < len(self.fits)
+
+
+def solve_model(model: Model, data: Data) -> Solved:
+    fits = {}
+    path: tuple[Data, ...] = ()
+    with placed(model.place):
+        for method in model.methods:
+            derivation = derive(model, method, [data])
+            fits[method] = derivation, fit(model, derivation, data, thorough=True)
+        if model.em is not None:
+            start = {name: compiled(tree)(data) for name, tree in model.em.start.items()}
+            path = (start, *em_steps(model, Method.MLE, data, start, model.em.steps))
+    return Solved(model, data, fits, path)
+
+
+def solved_steps(solved: Solved) -> tuple[Step, ...]:
+    steps = [
+        Step(f"{method.upper()}: {step.title}", step.body) if len(solved.fits) > 1 else step
+        for method, (derivation, found) in solved.fits.items()
+        for step in recipe_steps(solved.model, derivation, solved.data, found)
+    ]
+    if solved.em_path:
+        steps.append(em_step(solved.model, Method.MLE, solved.data, solved.em_path))
+    return tuple(steps)
+
+
+def solved_json(solved: Solved) -> dict[str, object]:
+    """A method that has no single maximum, or no prior, is null."""
+    model = solved.model
+    estimates: dict[str, object] = dict.fromkeys(method.value for method in Method)
+    estimators = estimates.copy()
+    used: set[str] = set()
+    for method, (derivation, found) in solved.fits.items():
+        formulas: dict[str, str | None] = dict.fromkeys(model.names)
+        if not found.problem:
+            estimates[method] = _numbers(found.maxima[0])
+            for name in model.names if found.by_formula else ():
+                tree = substitute(derivation.estimators[name], _own_scalars(solved))
+                formulas[name] = plain(tree)
+                used |= free_names(tree)
+        estimators[method] = formulas
+    report = {**estimates, "estimators": estimators, "problems": solved.problems}
+    if where := {
+        s.name: plain(s.definition)
+        for s in model.derived
+        if s.definition and s.name in used - {*solved.data, "N"}
+    }:
+        report["where"] = where
+    if solved.em_path:
+        report["em"] = [_numbers(point) for point in solved.em_path[1:]]
+    return report
+
+
+def _own_scalars(solved: Solved) -> dict[str, Node]:
+    """Definitions for the names that the model made up, and that a spec would not understand."""
+    lengths = {len(value) for value in solved.data.values() if isinstance(value, tuple)}
+    understood = {*solved.data, *solved.model.lengths, *["N"] * (len(lengths) == 1)}
+    return {
+        s.name: s.definition
+        for s in solved.model.derived
+        if s.definition and s.name not in understood
+    }
+
+
+def _numbers(point: Data) -> dict[str, object]:
+    return {name: _number(value) for name, value in point.items()}
+
+
+def _number(value: Value) -> object:
+    if isinstance(value, tuple):
+        return [_number(entry) for entry in value]
+    return value if isinstance(value, int) else to_float(real(value))
