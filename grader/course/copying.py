@@ -84,7 +84,8 @@ class Pool:
             key, accepted, slip = (window.holds(index[column].values[rows]) for index in indexes)
             right = key | accepted
             rows, rights = rows[right | slip], (rights + right)[right | slip]
-        return rows[np.argsort(-rights, kind="stable")[: np.count_nonzero(rights)]]
+        ranked: Integers = rows[np.argsort(-rights, kind="stable")]
+        return ranked[: np.count_nonzero(rights)]
 
     def shared_slips(self, student: int, source: int) -> list[Column]:
         """The student's unexplained numbers that are wrong for the source's data too."""

@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import click
+
+from grader.cli.course_options import json_option, open_set, say, set_argument
+
+# What each format takes, beside SET and --out.
+OPTIONS = {
+    "pdf": ("variants", "one_file"),
+    "moodle": ("variants",),
+    "canvas": ("variants",),
+    "gradescope": (),
+    "canvas-gradebook": (),
+    "moodle-gradebook": ("worksheet",),
+    "long": (),
+}
+VARIANT_LIMIT = 2000
+
+
+@click.command()
+@click.argument("format_name", metavar="FORMAT", type=click.Choice(list(OPTIONS)))
+@set_argument
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write to.",
+)
+@click.option(
+    "--variants",
+    metavar="N",
+    type=click.IntRange(1, VARIANT_LIMIT),
+    help="Variants of each exercise in a bank (20 by default); for pdf, N numbered papers.",
+)
+@click.option("--one-file", is_flag=True, help="Put all the PDF sheets in one file.")
+@click.option(
+    "--worksheet",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A Moodle assignment's grading worksheet, to fill in.",
+)
+@json_option
+def command(
+    format_name: str,
+    set_name: str,
+    out: Path,
+    variants: int | None,
+    one_file: bool,
+    worksheet: Path | None,
+    as_json: bool,
+) -> None:
+    """Write a set for paper or a platform, or its marks.
+
+    \b
+    FORMAT is one of:
+      pdf               a sheet for each student, and the keys apart
+      moodle            a question bank, as Moodle XML
+      canvas            a quiz, as a QTI zip
+      gradescope        an autograder zip
+      canvas-gradebook  the marks, for Canvas to import
+      moodle-gradebook  the marks, for Moodle to import
+      long              the marks, with a row for each student and part
+    """
+    from dataclasses import asdict
+
+    from grader.platforms.exporting import FORMATS, Request, write_export
+    from grader.platforms.workflow_log import inert_json
+
+    for name, value in {"variants": variants, "one_file": one_file, "worksheet": worksheet}.items():
+        if value and name not in OPTIONS[format_name]:
+            raise click.UsageError(f"--{name.replace('_', '-')} does not apply to {format_name}.")
+    request = Request(*open_set(set_name), variants, one_file, worksheet)
+    export = FORMATS[format_name](request)
+    paths = write_export(export, out)
+    if as_json:
+        notes = [asdict(note) for note in export.notes]
+        click.echo(inert_json({"files": list(map(str, paths)), "notes": notes}))
+        return
+    for folder in dict.fromkeys(path.parent for path in paths):
+        files = [path for path in paths if path.parent == folder]
+        say(f"Wrote {len(files)} files in {folder}" if files[1:] else f"Wrote {files[0]}")
+    for note in export.notes:
+        say(f"- {note.subject}: {note.text}")

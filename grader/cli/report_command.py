@@ -1,0 +1,26 @@
+import click
+
+from grader.cli.course_options import json_option, open_set, say, set_argument
+
+
+@click.command()
+@set_argument
+@json_option
+def command(set_name: str, as_json: bool) -> None:
+    """Analyse a graded set, and look for copying.
+
+    The page is results/SET/report.html. No mark is changed.
+    """
+    from dataclasses import asdict
+
+    from grader.course.report import make_report
+    from grader.course.report_page import findings, write_report_page
+    from grader.platforms.workflow_log import inert_json
+
+    course, problem_set = open_set(set_name)
+    report = make_report(course, problem_set)
+    path = write_report_page(problem_set, report)
+    if as_json:
+        click.echo(inert_json({"page": str(path), **asdict(report)}))
+    else:
+        say("\n".join([*findings(report), f"The report is in {path}"]))

@@ -1,0 +1,64 @@
+"""What a graded set says about its exercises and its class. It changes no mark."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.course.analysis import HarderVariants, Spread, spread
+from grader.course.issued import open_issued
+from grader.course.marks import Status
+from grader.course.returned import current_marks
+from grader.course.settings import Course, ProblemSet
+from grader.course.tallies import Mistake, PartSummary, PartTally, Unreadable
+from grader.course.variant_review import HANDED_IN, Copying, VariantReview
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    course: str
+    set_name: str
+    points: float
+    statuses: dict[str, int]
+    spread: Spread | None  # None if nobody handed in
+    parts: tuple[PartSummary, ...]
+    mistakes: tuple[Mistake, ...]
+    unreadable: tuple[Unreadable, ...]
+    unreadable_files: tuple[str, ...]  # by student
+    harder: tuple[HarderVariants, ...]
+    copying: Copying
+
+
+def make_report(course: Course, problem_set: ProblemSet) -> Report:
+    marks = current_marks(course, problem_set)
+    review = VariantReview(open_issued(course, problem_set), marks)
+    tallies = {column: PartTally(column, points) for column, points in marks.columns.items()}
+    statuses: Counter[Status] = Counter()
+    scores, unreadable_files = [], []
+    for student in marks:
+        statuses[student.status] += 1
+        review.add(course.roster.require(student.student), student)
+        if student.status is Status.UNREADABLE:
+            unreadable_files.append(student.student)
+        # The zeros of those who were absent would make every part look hard and discriminating.
+        if student.status in HANDED_IN:
+            scores.append(student.score or 0)
+            for part in student.parts:
+                tallies[part.column].add(student.student, part)
+    points = round(sum(marks.columns.values()), 4)
+    totals = np.sum([tally.scores for tally in tallies.values()], axis=0)
+    mistakes = [mistake for tally in tallies.values() for mistake in tally.mistakes()]
+    unreadable = [group for tally in tallies.values() for group in tally.unreadable()]
+    return Report(
+        course=course.title,
+        set_name=problem_set.name,
+        points=points,
+        statuses={status.value: statuses[status] for status in Status if statuses[status]},
+        spread=spread(scores, points) if scores else None,
+        parts=tuple(tally.summary(totals) for tally in tallies.values() if scores),
+        mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.students)),
+        unreadable=tuple(sorted(unreadable, key=lambda group: -group.students)),
+        unreadable_files=tuple(unreadable_files),
+        harder=review.harder(),
+        copying=review.copying(),
+    )

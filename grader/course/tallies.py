@@ -1,0 +1,107 @@
+"""Counting up a class's answers, part by part."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.course.analysis import discrimination
+from grader.course.marks import PartMark
+from grader.course.rarity import Floats
+from grader.exercise.results import Outcome
+
+SUSPECT_BELOW = 0.15  # the share of the class that got a part right
+FEWEST_TO_SUSPECT = 3
+MOST_EXAMPLES = 20
+
+_COLUMN = re.compile(r"^Column \d+: ")
+_QUOTED = re.compile(r"'[^']*'")
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    column: str
+    name: str | None  # of a named mistake
+    description: str  # what its students were told, or else the wrong answer as read
+    students: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """Answers that could not be read, for the same reason."""
+
+    column: str
+    message: str
+    students: int
+    examples: tuple[tuple[str, str], ...]  # who, and what they typed
+
+
+@dataclass(frozen=True, slots=True)
+class PartSummary:
+    column: str
+    points: float
+    difficulty: float  # the share of its marks that was earned, so low is hard
+    discrimination: float | None
+    outcomes: dict[str, int]
+    may_be_broken: bool
+
+
+class PartTally:
+    def __init__(self, column: str, points: float) -> None:
+        self.column = column
+        self.points = points
+        self.scores: list[float] = []
+        self._outcomes: Counter[Outcome] = Counter()
+        self._named: Counter[str] = Counter()
+        self._messages: dict[str, str] = {}
+        self._readings: Counter[str] = Counter()
+        self._unreadable: dict[str, list[tuple[str, PartMark]]] = defaultdict(list)
+
+    def add(self, student: str, mark: PartMark) -> None:
+        self.scores.append(mark.score)
+        self._outcomes[mark.outcome] += 1
+        if mark.mistake:
+            self._named[mark.mistake] += 1
+            self._messages[mark.mistake] = mark.message
+        elif mark.outcome is Outcome.INCORRECT and mark.read_as:
+            self._readings[mark.read_as] += 1
+        elif mark.outcome is Outcome.INVALID:
+            cause = _QUOTED.sub("", _COLUMN.sub("", mark.message)).partition(". ")[0]
+            self._unreadable[cause].append((student, mark))
+
+    def summary(self, totals: Floats) -> PartSummary:
+        scores = np.array(self.scores)
+        right = self._outcomes[Outcome.CORRECT] / len(scores)
+        return PartSummary(
+            column=self.column,
+            points=self.points,
+            difficulty=float(scores.mean() / self.points) if self.points else right,
+            discrimination=discrimination(scores, totals),
+            outcomes={outcome.value: self._outcomes[outcome] for outcome in Outcome},
+            may_be_broken=len(scores) >= FEWEST_TO_SUSPECT and right < SUSPECT_BELOW,
+        )
+
+    def mistakes(self) -> list[Mistake]:
+        """Each named mistake, and any other wrong answer that several students gave."""
+        named = [
+            Mistake(self.column, name, self._messages[name], count)
+            for name, count in self._named.items()
+        ]
+        repeated = [
+            Mistake(self.column, None, reading, count)
+            for reading, count in self._readings.most_common(3)
+            if count > 1
+        ]
+        return named + repeated
+
+    def unreadable(self) -> list[Unreadable]:
+        return [
+            Unreadable(
+                column=self.column,
+                message=_COLUMN.sub("", group[0][1].message),
+                students=len(group),
+                examples=tuple((who, mark.typed) for who, mark in group[:MOST_EXAMPLES]),
+            )
+            for group in self._unreadable.values()
+        ]

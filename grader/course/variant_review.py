@@ -1,0 +1,124 @@
+"""What the report finds by setting marks beside data: harder variants, and copied numbers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from grader.course.adjustments import column
+from grader.course.analysis import Feature, HarderVariants, harder_variants
+from grader.course.attempts import key_numbers, make_attempt, variant_features
+from grader.course.copying import Attempt, Match, Pool, find_matches
+from grader.course.issued import IssuedSet, OwnExercise
+from grader.course.marks import MarksFile, PartMark, Status, StudentMarks
+from grader.course.rarity import Numbers
+from grader.course.roster import Student
+from grader.exercise.drawing import draw_variant
+from grader.exercise.keys import make_key
+
+HANDED_IN = (Status.GRADED, Status.LATE)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    column: str
+    typed: str
+    own_key: str
+    source_key: str
+    source_typed: str
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    student: str
+    source: str  # whose data the numbers fit; they may know nothing of it
+    exercises: tuple[str, ...]
+    evidence: tuple[Evidence, ...]
+    chance: float
+    expected: float
+
+
+@dataclass(frozen=True, slots=True)
+class Copying:
+    flags: tuple[Flag, ...]
+    compared: int  # students with wrong numbers that nothing explains
+    coincidences: int  # of those, the ones with a match that chance could have made
+
+
+class VariantReview:
+    def __init__(self, issued: IssuedSet, marks: MarksFile) -> None:
+        self._issued = issued
+        self._marks = marks
+        self._students: list[str] = []
+        self._attempts: dict[str, list[Attempt]] = {name: [] for name in issued.exercises}
+        self._features: dict[str, dict[str, list[Feature]]] = defaultdict(lambda: defaultdict(list))
+        self._shares: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, student: Student, marks: StudentMarks) -> None:
+        """Take in a student. Even one who handed in nothing has data that could be copied from."""
+        exercises = self._issued.own_exercises(student)
+        if exercises is None or marks.status is Status.NOT_ISSUED:
+            return
+        self._students.append(student.id)
+        for own in exercises:
+            parts = [
+                p for p in marks.parts if p.exercise == own.name and p.part not in own.unmarked
+            ]
+            self._attempts[own.name].append(make_attempt(own.key, parts))
+            counted = [part for part in parts if part.points]
+            if counted and marks.status in HANDED_IN:
+                self._add_variant(own, counted)
+
+    def _add_variant(self, own: OwnExercise, parts: Sequence[PartMark]) -> None:
+        for feature, value in variant_features(own.variant.values).items():
+            self._features[own.name][feature].append(value)
+        shares = self._shares[own.name]
+        shares[own.name].append(sum(p.score for p in parts) / sum(p.points for p in parts))
+        for part in parts:
+            shares[part.column].append(part.score / part.points)
+
+    def harder(self) -> tuple[HarderVariants, ...]:
+        return tuple(filter(None, map(self._harder_in, self._shares)))
+
+    def _harder_in(self, name: str) -> HarderVariants | None:
+        shares = {subject: np.array(marks) for subject, marks in self._shares[name].items()}
+        size = len(shares[name])
+        features = {f: values for f, values in self._features[name].items() if len(values) == size}
+        return harder_variants(shares, features, len(self._shares))
+
+    def copying(self) -> Copying:
+        pools = {
+            name: Pool(attempts, partial(self._fresh_keys, name))
+            for name, attempts in self._attempts.items()
+        }
+        matches = find_matches(pools)
+        flags = tuple(self._flag(match) for match in matches if match.flagged)
+        rows = zip(*self._attempts.values(), strict=True)
+        compared = sum(any(attempt.unexplained for attempt in row) for row in rows)
+        return Copying(flags, compared, len(matches) - len(flags))
+
+    def _fresh_keys(self, name: str, count: int) -> Sequence[Numbers]:
+        prepared, unmarked = self._issued.exercises[name].prepared, self._issued.unmarked[name]
+        variants = (draw_variant(prepared, ("chance", name, str(n))) for n in range(count))
+        return [key_numbers(make_key(prepared, variant, without=unmarked)) for variant in variants]
+
+    def _flag(self, match: Match) -> Flag:
+        student, source = self._students[match.student], self._students[match.source]
+        theirs = {part.column: part for part in self._marked_parts(source)}
+        compared = {
+            column(name, part)
+            for name in match.exercises
+            for part, _ in self._attempts[name][match.student].unexplained
+        }
+        evidence = tuple(
+            Evidence(own.column, own.typed, own.key, other.key, other.typed)
+            for own in self._marked_parts(student)
+            if own.column in compared and (other := theirs.get(own.column))
+        )
+        return Flag(student, source, match.exercises, evidence, match.chance, match.expected)
+
+    def _marked_parts(self, student_id: str) -> Sequence[PartMark]:
+        marks = self._marks.get(student_id)
+        return marks.parts if marks else ()

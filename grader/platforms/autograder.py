@@ -1,0 +1,121 @@
+"""Mark one Gradescope submission. `run_autograder` runs this module in /autograder.
+
+A fault in the course is left to stop the run: Gradescope then shows an error, and not a zero.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from grader.course.folders import IncomingFile, read_submission, walk_files
+from grader.course.grading import mark_student
+from grader.course.issued import open_issued
+from grader.course.marks import PartMark, Status, StudentMarks
+from grader.course.records import is_issued
+from grader.course.roster import Student, fold
+from grader.course.settings import Course, ProblemSet, load_course
+from grader.exercise.results import Outcome
+from grader.files import read_text, write_file
+from grader.handout.answers import ANSWERS_FILE
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    emails: tuple[str, ...]
+    received: datetime
+    earlier: tuple[tuple[datetime, float], ...]  # the times and scores of those before it
+
+
+def run(root: Path) -> None:
+    course = load_course(root / "source" / "course")
+    upload = _read_upload(root / "submission_metadata.json")
+    results = _results(course, upload, root / "submission")
+    # Left to its default, Gradescope would render what a student typed as HTML.
+    formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+    write_file(root / "results" / "results.json", json.dumps({**results, **formats}, indent=2))
+
+
+def _read_upload(path: Path) -> Upload:
+    metadata = json.loads(read_text(path))
+    earlier = sorted(
+        (datetime.fromisoformat(entry["submission_time"]), float(entry["score"]))
+        for entry in metadata.get("previous_submissions") or ()
+        if entry.get("score") is not None and not entry.get("autograder_error")
+    )
+    emails = tuple(user.get("email") or "" for user in metadata.get("users") or ())
+    return Upload(emails, datetime.fromisoformat(metadata["created_at"]), tuple(earlier))
+
+
+def _results(course: Course, upload: Upload, folder: Path) -> dict[str, object]:
+    [problem_set] = course.sets.values()
+    if len(upload.emails) != 1:
+        return _not_marked("Each student has data of their own, so submit on your own.")
+    email = fold(upload.emails[0])
+    student = next((s for s in course.roster if s.email and fold(s.email) == email), None)
+    if student is None or not is_issued(problem_set, student):
+        return _not_marked(
+            f"No sheet is on record for {email}. Tell your instructor, who can put this address "
+            "in the roster and have this submission marked again."
+        )
+    issued = open_issued(course, problem_set, [student])
+    files = [IncomingFile(path, str(name), upload.received) for name, path in walk_files(folder)]
+    versions = [read_submission(files, issued.layout)] if files else []
+    marks = mark_student(issued, student, versions).marks
+    lines = list(_receipt(marks))
+    score = marks.score or 0
+    if (standing := _standing_score(problem_set, student, upload)) > score:
+        lines.append("An earlier submission counts, as this late one would not raise the score.")
+    tests = [_test(part) for part in marks.parts]
+    return {"score": max(score, standing), "output": "\n".join(lines), "tests": tests}
+
+
+def _not_marked(reason: str) -> dict[str, object]:
+    return {"score": 0, "output": f"NOT MARKED. {reason}", "tests": []}
+
+
+def _standing_score(problem_set: ProblemSet, student: Student, upload: Upload) -> float:
+    """Gradescope keeps the latest score, but a late version must never cost an earlier one's."""
+
+    def penalty(received: datetime) -> float | None:
+        return problem_set.deadlines.penalty(student, received, False)
+
+    if problem_set.adjustments.override(student) or student.key in problem_set.adjustments.excused:
+        return 0
+    last = {penalty(time): score for time, score in upload.earlier if time < upload.received}
+    last.pop(penalty(upload.received), None)
+    return max(last.values(), default=0)
+
+
+def _receipt(marks: StudentMarks) -> Iterator[str]:
+    """What is shown at once. It never says what is right, or resubmitting would find the key."""
+    yield from marks.notes
+    if marks.status in (Status.MISSING, Status.UNREADABLE):
+        yield f"Upload the {ANSWERS_FILE} that came with your sheet, filled in."
+        return
+    yield "This is how your answers were read. Marks appear when they are published."
+    for part in marks.parts:
+        if part.outcome is Outcome.INVALID:
+            yield f"{part.column}: CANNOT BE READ. {part.message}"
+        else:
+            yield f"{part.column}: {part.read_as or part.typed or '(blank)'}"
+
+
+def _test(part: PartMark) -> dict[str, object]:
+    reading = f"Read as: {part.read_as}" if part.read_as else ""
+    lines = (f"Typed: {part.typed or '(blank)'}", reading, part.message, part.note)
+    return {
+        "name": part.column,
+        "score": part.score,
+        "max_score": part.points,
+        "status": "passed" if part.score >= part.points else "failed",
+        "output": "\n".join(filter(None, lines)),
+        "output_format": "text",
+        # Gradescope's due date knows nothing of the extensions in course.yaml.
+        "visibility": "after_published",
+    }
+
+
+if __name__ == "__main__":
+    run(Path())

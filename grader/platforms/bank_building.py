@@ -1,0 +1,205 @@
+"""Turn each part into what a platform can mark, and name whatever that changes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from grader.course.adjustments import column
+from grader.course.issued import OwnExercise
+from grader.course.times import show_time
+from grader.errors import GraderError
+from grader.exercise.guides import precision_sentence, promised
+from grader.exercise.keys import PartKey
+from grader.exercise.solution import worked_solution
+from grader.marking.shape import Kind
+from grader.notation.exact import evaluate
+from grader.notation.values import Value
+from grader.platforms.bank import Bank, BankExercise, BankPart, BankVariant, Box, Platform
+from grader.platforms.exported import Note
+from grader.platforms.number_boxes import Target, fitting_powers, target_for
+from grader.platforms.numbered import NumberedSet
+from grader.render.documents import part_letter, solutions_by_part
+
+_UNMARKABLE = {Kind.EXPRESSION: "a formula", Kind.EQUATION: "an equation", Kind.SET: "a set"}
+
+
+class _Unmarkable(Exception):
+    """Why a part cannot be marked on the platform."""
+
+
+def make_bank(numbered: NumberedSet, platform: Platform, count: int) -> Bank:
+    problem_set = numbered.problem_set
+    builder = _Builder(numbered, platform)
+    built = [builder.exercise(name, count) for name in numbered.exercises]
+    exercises = tuple(exercise for exercise in built if exercise.points)
+    notes = [Note(", ".join(subjects), text) for text, subjects in builder.differences.items()]
+    notes += [
+        Note(e.name, "Left out: none of its parts can be marked.") for e in built if not e.points
+    ]
+    if not exercises:
+        listed = "".join(f"\n- {note.subject}: {note.text}" for note in notes)
+        cause = f"{platform.name} can mark nothing in {problem_set.name}:{listed}\n"
+        raise GraderError(cause, "Add a part that asks for a number, or use `grader grade`.")
+    bank = Bank(problem_set.course_title, problem_set.name, exercises, ())
+    return replace(bank, notes=(*notes, *_set_notes(numbered, platform, bank.points)))
+
+
+def _set_notes(numbered: NumberedSet, platform: Platform, points: float) -> Iterator[Note]:
+    problem_set = numbered.problem_set
+    adjustments = problem_set.adjustments
+    on_sheet = sum(
+        share for name, share in numbered.points.items() if name not in adjustments.dropped
+    )
+    if abs(points - on_sheet) > 1e-9:
+        text = f"It is out of {points:g} on {platform.name}, and out of {on_sheet:g} on the sheet."
+        yield Note(problem_set.name, text)
+    text = (
+        f"{platform.name} reads no fractions, percentages or arithmetic, and each question says so."
+    )
+    yield Note(problem_set.name, text)
+    if due := problem_set.deadlines.due:
+        text = f"Set the due date ({show_time(due)}), late penalties and extensions in the quiz."
+        yield Note(problem_set.name, text)
+    if adjustments.excused or adjustments.overrides:
+        yield Note(problem_set.name, "Excuses and overrides in course.yaml are not exported.")
+
+
+class _Builder:
+    def __init__(self, numbered: NumberedSet, platform: Platform) -> None:
+        self.differences: dict[str, list[str]] = {}  # the parts that each is true of
+        self._numbered = numbered
+        self._platform = platform
+        self._adjustments = numbered.problem_set.adjustments
+
+    def exercise(self, name: str, count: int) -> BankExercise:
+        own = [self._numbered.variant(name, "bank", number) for number in range(1, count + 1)]
+        variants = [self._unmarked_variant(number, each) for number, each in enumerate(own, 1)]
+        by_part = [
+            self._part_in_each(name, parts, own)
+            for parts in zip(*(variant.parts for variant in variants), strict=True)
+        ]
+        kept = [parts for parts in by_part if parts]
+        finished = tuple(
+            replace(variant, parts=tuple(parts[index] for parts in kept))
+            for index, variant in enumerate(variants)
+        )
+        return BankExercise(name, own[0].prepared.exercise.title, finished)
+
+    def _unmarked_variant(self, number: int, own: OwnExercise) -> BankVariant:
+        sheet, solution = own.sheet(), worked_solution(own.key)
+        solved, errata = solutions_by_part(solution), self._adjustments.errata
+        parts = tuple(
+            BankPart(
+                part_letter(index),
+                part,
+                solved.get(part.id),
+                errata.get(column(own.name, part.id), ""),
+            )
+            for index, part in enumerate(sheet.parts)
+        )
+        return BankVariant(number, sheet.text, parts, solution.steps)
+
+    def _part_in_each(
+        self, exercise: str, parts: Sequence[BankPart], own: Sequence[OwnExercise]
+    ) -> Sequence[BankPart]:
+        """One part in every variant, marked in all of them or in none."""
+        part_id = parts[0].sheet.id
+        name = column(exercise, part_id)
+        if name in self._adjustments.dropped:
+            self._differs(name, "Dropped in course.yaml, so left out.")
+            return ()
+        try:
+            if name in self._adjustments.full_marks:
+                raise _Unmarkable("course.yaml gives everyone full marks")
+            marked = self._marked(parts, [each.key.part(part_id) for each in own])
+        except _Unmarkable as reason:
+            self._differs(name, f"Shown, but NOT MARKED: {reason}.")
+            return parts
+        for text in self._changes([each.key.part(part_id) for each in own], marked):
+            self._differs(name, text)
+        return marked
+
+    def _differs(self, name: str, text: str) -> None:
+        self.differences.setdefault(text, []).append(name)
+
+    def _marked(self, parts: Sequence[BankPart], keys: Sequence[PartKey]) -> list[BankPart]:
+        kind = keys[0].shape.kind
+        if kind in _UNMARKABLE:
+            raise _Unmarkable(f"{self._platform.name} cannot mark {_UNMARKABLE[kind]}")
+        if not keys[0].points:
+            raise _Unmarkable("it is worth no marks")
+        if kind is Kind.CHOICE:
+            return [_choice(part, key) for part, key in zip(parts, keys, strict=True)]
+        boxes = [self._boxes(key) for key in keys]
+        right = [[box.targets[0] for box in variant] for variant in boxes]
+        powers = fitting_powers(right, self._platform.limits)
+        if powers is None:
+            raise _Unmarkable(f"it needs more digits than {self._platform.name} keeps")
+        return [_scaled(*each) for each in zip(parts, keys, boxes, powers, strict=True)]
+
+    def _boxes(self, key: PartKey) -> list[Box]:
+        boxes = []
+        for label, entry in _entries(key):
+            if not (target := _target(entry, key)):
+                raise _Unmarkable(
+                    "its answer can be infinite, or is asked for exactly and is no decimal"
+                )
+            others = self._other_targets(key) if key.shape.kind is Kind.NUMBER else ()
+            boxes.append(Box(label, (target, *others)))
+        return boxes
+
+    def _other_targets(self, key: PartKey) -> Iterator[Target]:
+        yield from filter(None, (_target(evaluate(tree), key) for tree in key.alternatives))
+        for mistake in key.mistakes if self._platform.part_marks else ():
+            if target := _target(mistake.value, key):
+                yield replace(target, credit=mistake.credit, message=mistake.message)
+
+    def _changes(self, keys: Sequence[PartKey], parts: Sequence[BankPart]) -> Iterator[str]:
+        """How the marks of a part that is marked can differ from the sheet's."""
+        platform, shape = self._platform, keys[0].shape
+        is_number = shape.kind is Kind.NUMBER
+        if any(len(part.boxes) > 1 for part in parts):
+            yield platform.entries_note
+        if shape.several:
+            yield f"On {platform.name} a partly right choice earns marks; on the sheet it does not."
+        if powers := sorted({part.power for part in parts} - {0}):
+            factors = f"10^{powers[0]}" + (f" to 10^{powers[-1]}" if powers[1:] else "")
+            yield f"Asked for times {factors}, to fit the digits that {platform.name} keeps."
+        if any(key.plan.sources for key in keys):
+            yield (
+                f"{platform.name} marks this against the key alone: work that follows from a wrong "
+                "or rounded earlier answer earns nothing."
+            )
+        if not is_number and any(key.alternatives for key in keys):
+            yield "Only the key is right; the answers under 'accept' earn nothing."
+        credited = any(mistake.credit for key in keys for mistake in key.mistakes)
+        if credited and not (is_number and platform.part_marks):
+            yield f"Named mistakes earn no part marks on {platform.name}."
+
+
+def _choice(part: BankPart, key: PartKey) -> BankPart:
+    right = tuple(map(str, key.value)) if isinstance(key.value, tuple) else ()
+    guide = "Choose every option that is right." if key.shape.several else ""
+    return replace(part, right=right, guide=guide)
+
+
+def _entries(key: PartKey) -> list[tuple[str, Value | None]]:
+    if isinstance(key.value, dict):
+        return list(key.value.items())
+    if isinstance(key.value, tuple):
+        return [(f"entry {index}", entry) for index, entry in enumerate(key.value, 1)]
+    return [("", key.value)]
+
+
+def _target(value: Value | None, key: PartKey) -> Target | None:
+    if value is None or isinstance(value, str | tuple | dict):
+        return None
+    return target_for(value, key.tolerance)
+
+
+def _scaled(part: BankPart, key: PartKey, boxes: Sequence[Box], power: int) -> BankPart:
+    scaled = tuple(Box(box.label, tuple(t.scaled(power) for t in box.targets)) for box in boxes)
+    sentences = [precision_sentence(key.tolerance)]
+    sentences += ["Round only at the end."] if promised(key.tolerance) else []
+    sentences += [f"Then multiply by 10^{power}, and type the result."] if power else []
+    sentences.append("Type a plain decimal: no fraction, % sign or arithmetic.")
+    return replace(part, boxes=scaled, power=power, guide=" ".join(sentences))

@@ -1,0 +1,96 @@
+"""The formats of `grader export`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.marks import StudentMarks
+from grader.course.returned import current_marks
+from grader.course.roster import Student
+from grader.course.settings import Course, ProblemSet
+from grader.files import write_file
+from grader.platforms.bank import Bank, Platform
+from grader.platforms.bank_building import make_bank
+from grader.platforms.canvas_qti import CANVAS, canvas_notes, canvas_qti
+from grader.platforms.exported import Export
+from grader.platforms.gradebooks import (
+    Grade,
+    Gradebook,
+    canvas_gradebook,
+    long_table,
+    moodle_gradebook,
+)
+from grader.platforms.gradescope import gradescope_autograder
+from grader.platforms.moodle_worksheet import fill_worksheet
+from grader.platforms.moodle_xml import MOODLE, moodle_notes, moodle_xml
+from grader.platforms.numbered import NumberedSet
+from grader.platforms.papers import numbered_pdfs, students_pdfs
+
+BANK_VARIANTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    course: Course
+    problem_set: ProblemSet
+    variants: int | None
+    one_file: bool
+    worksheet: Path | None
+
+    def bank(self, platform: Platform) -> Bank:
+        numbered = NumberedSet(self.course, self.problem_set)
+        return make_bank(numbered, platform, self.variants or BANK_VARIANTS)
+
+    def marks(self) -> Iterator[tuple[Student, StudentMarks]]:
+        marks = current_marks(self.course, self.problem_set)
+        return ((self.course.roster.require(row.student), row) for row in marks)
+
+    def gradebook(self) -> Gradebook:
+        grades = [
+            Grade(who, row.status, row.score, row.max, row.penalty) for who, row in self.marks()
+        ]
+        return Gradebook(self.problem_set.name, grades)
+
+
+def _pdf(request: Request) -> Export:
+    if request.variants:
+        return numbered_pdfs(
+            request.course, request.problem_set, request.variants, request.one_file
+        )
+    return students_pdfs(request.course, request.problem_set, request.one_file)
+
+
+def _moodle(request: Request) -> Export:
+    bank = request.bank(MOODLE)
+    file = (f"{bank.set_name}-moodle.xml", moodle_xml(bank))
+    return Export([file], [*bank.notes, *moodle_notes(bank)])
+
+
+def _canvas(request: Request) -> Export:
+    bank = request.bank(CANVAS)
+    file = (f"{bank.set_name}-canvas-qti.zip", canvas_qti(bank))
+    return Export([file], [*bank.notes, *canvas_notes(bank)])
+
+
+def _moodle_marks(request: Request) -> Export:
+    book = request.gradebook()
+    return fill_worksheet(book, request.worksheet) if request.worksheet else moodle_gradebook(book)
+
+
+FORMATS: dict[str, Callable[[Request], Export]] = {
+    "pdf": _pdf,
+    "moodle": _moodle,
+    "canvas": _canvas,
+    "gradescope": lambda request: gradescope_autograder(request.course, request.problem_set),
+    "canvas-gradebook": lambda request: canvas_gradebook(request.gradebook()),
+    "moodle-gradebook": _moodle_marks,
+    "long": lambda request: long_table(request.problem_set.name, request.marks()),
+}
+
+
+def write_export(export: Export, folder: Path) -> list[Path]:
+    paths = []
+    for name, content in export.files:
+        write_file(folder / name, content)
+        paths.append(folder / name)
+    return paths

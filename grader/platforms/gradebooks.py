@@ -1,0 +1,123 @@
+"""Marks as tables that Canvas and Moodle import, and as one row a student and part."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+from grader.course.marks import Status, StudentMarks, show_marks
+from grader.course.roster import Student
+from grader.platforms.exported import Export, Note, about_students
+from grader.spreadsheet import csv_text
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    student: Student
+    status: Status
+    score: float | None
+    max: float
+    penalty: float
+
+
+@dataclass(frozen=True, slots=True)
+class Gradebook:
+    set_name: str
+    grades: Sequence[Grade]
+
+    @property
+    def points(self) -> float:
+        return self.grades[0].max
+
+    def ids(self, where: Callable[[Grade], object]) -> list[str]:
+        return [grade.student.id for grade in self.grades if where(grade)]
+
+
+def canvas_gradebook(book: Gradebook) -> Export:
+    rows: list[Sequence[object]] = [
+        ("Student", "ID", "SIS User ID", "SIS Login ID", "Section", book.set_name),
+        ("    Points Possible", "", "", "", "", two_places(book.points)),
+    ]
+    for grade in book.grades:
+        student = grade.student
+        # `ID` is Canvas's own number, and one of ours there could be somebody else's.
+        sis_id = student.sis_id if student.canvas_id else student.sis_id or student.id
+        identity = student.canvas_id, sis_id, student.login or student.email, student.section
+        score = "EX" if grade.status is Status.EXCUSED else two_places(grade.score)
+        rows.append((student.name or student.id, *identity, score))
+    advice = (
+        f"Canvas puts these in the assignment titled exactly '{book.set_name}', or offers to make "
+        f"it, and sets its points to {show_marks(book.points)}."
+    )
+    notes = [Note(book.set_name, advice), *mark_notes(book)]
+    notes += about_students(
+        book.ids(lambda grade: not grade.student.canvas_id),
+        "The roster has no Canvas ID, so Canvas looks for the id as a SIS User ID, then the email "
+        "as a login, then the name. It lists anyone that it cannot place.",
+    )
+    notes += about_students(
+        book.ids(lambda grade: grade.penalty),
+        "The late penalty is already taken off. A late policy in Canvas would take it off again.",
+    )
+    return Export([(f"{book.set_name}-canvas-gradebook.csv", csv_text(rows))], notes)
+
+
+def moodle_gradebook(book: Gradebook) -> Export:
+    rows: list[Sequence[object]] = [("Full name", "ID number", "Email address", book.set_name)]
+    for grade in book.grades:
+        student = grade.student
+        rows.append((student.name, student.id, student.email, two_places(grade.score)))
+    identity = "Email address" if all(g.student.email for g in book.grades) else "ID number"
+    advice = (
+        f"Under Grades > Import > CSV file, identify users by '{identity}', and map the last "
+        f"column to a grade item whose maximum is {show_marks(book.points)}."
+    )
+    notes = [Note(book.set_name, advice), *mark_notes(book), *moodle_excused_notes(book)]
+    return Export([(f"{book.set_name}-moodle-gradebook.csv", csv_text(rows))], notes)
+
+
+def moodle_excused_notes(book: Gradebook) -> list[Note]:
+    return about_students(
+        book.ids(lambda grade: grade.status is Status.EXCUSED),
+        "Excused, so left blank. Exclude the grade in Moodle, which may count a blank as 0.",
+    )
+
+
+def mark_notes(book: Gradebook) -> list[Note]:
+    """The marks that do not arrive as they stand, or that deserve a look first."""
+    reasons: dict[str, Callable[[Grade], object]] = {
+        "No sheet was issued, so the mark is left blank.": lambda g: g.status is Status.NOT_ISSUED,
+        "The file of answers could not be read. Look at it before the mark goes out.": (
+            lambda g: g.status is Status.UNREADABLE
+        ),
+        "The mark is rounded to two decimal places.": (
+            lambda g: g.score and two_places(g.score) != Decimal(show_marks(g.score))
+        ),
+    }
+    return [
+        note for text, where in reasons.items() for note in about_students(book.ids(where), text)
+    ]
+
+
+def two_places(score: float | None) -> Decimal | None:
+    if score is None:
+        return None
+    return Decimal(show_marks(score)).quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+def long_table(set_name: str, students: Iterator[tuple[Student, StudentMarks]]) -> Export:
+    return Export([(f"{set_name}-long.csv", csv_text(_long_rows(students)))])
+
+
+def _long_rows(students: Iterator[tuple[Student, StudentMarks]]) -> Iterator[Sequence[object]]:
+    yield (
+        *("student", "name", "status", "late_penalty", "exercise", "part", "outcome"),
+        *("score", "max", "typed", "read_as", "mistake", "note"),
+    )
+    for student, marks in students:
+        who = student.id, student.name, marks.status.value, Decimal(show_marks(marks.penalty))
+        if not marks.parts:
+            yield (*who, *[""] * 9)
+        for part in marks.parts:
+            score, points = (Decimal(show_marks(number)) for number in (part.score, part.points))
+            marked = part.exercise, part.part, part.outcome.value, score, points
+            yield (*who, *marked, part.typed, part.read_as, part.mistake, part.note)

@@ -1,0 +1,30 @@
+"""Variants that belong to no student, for an exam room or a question bank."""
+
+from grader.course.adjustments import column
+from grader.course.issued import OwnExercise
+from grader.course.settings import Course, ProblemSet
+from grader.course.specs import prepare_set
+from grader.exercise.drawing import draw_variant
+from grader.exercise.variant import variant_to_json
+
+
+class NumberedSet:
+    def __init__(self, course: Course, problem_set: ProblemSet) -> None:
+        self.problem_set = problem_set
+        self.exercises = prepare_set(problem_set)
+        self._seed = course.seed
+        self.points = {
+            column(name, part.id): part.points
+            for name, prepared in self.exercises.items()
+            for part in prepared.exercise.parts
+        }
+        problem_set.adjustments.check_columns(self.points)
+
+    def variant(self, name: str, use: str, number: int) -> OwnExercise:
+        """The same on every export. Each use has its own, so a practice bank gives no exam away."""
+        prepared = self.exercises[name]
+        # No student's id has a slash, so none of them shares this stream.
+        stream = (self._seed, self.problem_set.name, f"{use}/{number}", name)
+        stored = variant_to_json(draw_variant(prepared, stream))
+        unmarked = self.problem_set.adjustments.unmarked_parts(name, prepared.plans)
+        return OwnExercise(name, prepared, stored, unmarked)

@@ -1,0 +1,65 @@
+"""Sheets as PDF, for the students of the roster or for numbered seats, with the keys apart."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from grader.course.issued import open_issued
+from grader.course.records import is_issued
+from grader.course.settings import Course, ProblemSet
+from grader.exercise.keys import Key
+from grader.exercise.solution import worked_solution
+from grader.platforms.exported import Export, about_students
+from grader.platforms.numbered import NumberedSet
+from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise
+from grader.render.pdf import PdfWriter
+
+
+@dataclass(frozen=True, slots=True)
+class _Script:
+    file: str
+    paper: Paper
+    keys: list[Key]
+
+
+def students_pdfs(course: Course, problem_set: ProblemSet, one_file: bool) -> Export:
+    issued = open_issued(course, problem_set)
+    scripts = (
+        _Script(student.id, issued.paper(student, own), [exercise.key for exercise in own])
+        for student in course.roster
+        if (own := issued.own_exercises(student)) is not None
+    )
+    notes = about_students(
+        [student.id for student in course.roster if not is_issued(problem_set, student)],
+        f"No sheet has been issued. Run `grader issue {problem_set.name}`, and export again.",
+    )
+    return Export(_files(PdfWriter(), problem_set.name, scripts, one_file), notes)
+
+
+def numbered_pdfs(course: Course, problem_set: ProblemSet, count: int, one_file: bool) -> Export:
+    numbered = NumberedSet(course, problem_set)
+
+    def script(number: int) -> _Script:
+        own = [numbered.variant(name, "paper", number) for name in numbered.exercises]
+        label = f"Variant {number}"
+        cover = Cover(course.title, problem_set.name, label, notes=problem_set.adjustments.notices)
+        paper = Paper(cover, tuple(exercise.sheet() for exercise in own))
+        file = f"variant-{number:0{len(str(count))}}"
+        return _Script(file, paper, [exercise.key for exercise in own])
+
+    return Export(_files(PdfWriter(), problem_set.name, map(script, range(1, count + 1)), one_file))
+
+
+def _files(
+    writer: PdfWriter, set_name: str, scripts: Iterable[_Script], one_file: bool
+) -> Iterator[tuple[str, bytes]]:
+    """The keys have a folder to themselves, so that printing every sheet cannot print them."""
+    papers, key_papers = [], []
+    for script in scripts:
+        solved = map(SolvedExercise, script.paper.sheets, map(worked_solution, script.keys))
+        key_papers.append(KeyPaper(script.paper.cover, tuple(solved)))
+        papers.append(script.paper)
+        if not one_file:
+            yield f"sheets/{script.file}.pdf", writer.sheets([script.paper])
+    if one_file:
+        yield f"sheets/{set_name}.pdf", writer.sheets(papers)
+    yield f"keys/{set_name}-keys.pdf", writer.keys(key_papers)

@@ -1,0 +1,224 @@
+"""Banks are read back by other people's readers, and marked as the platform would mark them."""
+
+import base64
+import html
+import re
+import zipfile
+from decimal import Decimal
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+import qti2latex as qti
+from moodle_xml_parser.parser import parse_file
+
+from grader.platforms.number_boxes import BoxLimits, Target, fitting_powers
+
+
+def counts(text):
+    return tuple(map(int, re.search(r"holds (\d+) red and (\d+) blue", text).groups()))
+
+
+def power_asked(text):
+    asked = re.search(r"multiply by 10\^(-?\d+)", text)
+    return int(asked[1]) if asked else 0
+
+
+def one_number(formula, more=""):
+    part = f"parts:\n  p: {{prompt: Find it., answer: '{formula}'{more}}}\n  n: {{prompt: n, answer: n}}"
+    return {"one": f"title: One\ndata:\n  n: ~ integers(1, 99)\ntext: n is {{{{ n }}}}.\n{part}\n"}
+
+
+def moodle_questions(path):
+    """Each question's text, and its gaps. The reader takes any pair of braces for a gap."""
+    kinds = ("NUMERICAL", "MULTICHOICE", "MULTIRESPONSE")
+    return [
+        (question.text_pre_parse, [gap for gap in question.gaps if gap.sub_type in kinds])
+        for question in parse_file(path)["cloze"]
+    ]
+
+
+def moodle_percent(gap, typed):
+    for option in gap.options:
+        value, margin = map(float, option.answer.split(":"))
+        if abs(float(typed) - value) <= margin + 1e-14:
+            return option.score
+    return 0
+
+
+def test_moodle_marks_each_variant_as_the_sheet_does(make_course):
+    [path], _ = make_course().export("moodle", "--variants", 6)
+    questions = moodle_questions(path)
+    assert len({counts(text) for text, _ in questions}) == 6
+    for text, (share, total, tiny, first, second, most, true_ones) in questions:
+        red, blue = counts(text)
+        key = red / (red + blue)
+        typed = [f"{key:.3g}", key * 1.004, key * 1.006, 1 - key, 0]
+        assert [moodle_percent(share, number) for number in typed] == [100, 100, 0, 25, 0]
+        assert [moodle_percent(total, red + blue + off) for off in (0, 0.1)] == [100, 0]
+        small = red * 0.5**80 * 10 ** power_asked(text)
+        assert [moodle_percent(tiny, number) for number in (f"{small:.3g}", 0)] == [100, 0]
+        assert (moodle_percent(first, red), moodle_percent(second, blue)) == (100, 100)
+        options = re.findall(r"<li><p>(\w+)</p></li>", text)
+        assert [option.score for option in most.options] == [
+            100 * (o == "blue") for o in options[:3]
+        ]
+        assert [option.score for option in true_ones.options] == [100, 0, 100]
+        weights = [gap.sub_grade for gap in (share, total, tiny, first, second, most, true_ones)]
+        assert weights == [4, 2, 2, 1, 1, 2, 2]
+
+
+def test_moodle_text_cannot_open_or_close_a_gap(make_course):
+    [path], _ = make_course().export("moodle", "--variants", 1)
+    category, question = ElementTree.parse(path).getroot()
+    assert category.findtext("category/text") == "$course$/top/week1/beads"
+    assert question.findtext("name/text") == "Beads <&> bags, variant 1"
+    text = question.findtext("questiontext/text")
+    assert text.count("{") == text.count("}") == 7
+    message = re.search(r"%25%[^#]*#([^~}]*)", text)[1]
+    assert html.unescape(html.unescape(message)) == r"Not <blue> {#1} ~ & \ red."
+
+
+def test_moodle_plots_travel_with_the_question(make_course):
+    [path], _ = make_course().export("moodle", "--variants", 1)
+    text = ElementTree.parse(path).find("question/questiontext")
+    [file] = text.findall("file")
+    assert f'src="@@PLUGINFILE@@/{file.get("name")}"' in text.findtext("text")
+    assert ElementTree.fromstring(base64.b64decode(file.text)).tag.endswith("svg")
+
+
+def canvas_groups(path):
+    """Each part's points and items."""
+    with zipfile.ZipFile(path) as archive:
+        manifest = ElementTree.fromstring(archive.read("imsmanifest.xml"))
+        listed = [file.get("href") for file in qti.findall_anyns(manifest, "file")]
+        assert sorted(listed) == sorted(set(archive.namelist()) - {"imsmanifest.xml"})
+        quiz = ElementTree.fromstring(archive.read(listed[0]))
+    for source in re.findall(r'src="([^"]*)"', "".join(quiz.itertext())):
+        assert source.removeprefix("%24IMS-CC-FILEBASE%24/") in listed
+    root_section, *sections = qti.findall_anyns(quiz, "section")
+    assert root_section.get("ident") == "root_section"
+    groups = {section.get("title").split()[-1]: qti.get_group(section) for section in sections}
+    assert {picked for picked, _, _ in groups.values()} == {1}
+    return {part: (points, items) for part, (_, points, items) in groups.items()}
+
+
+def canvas_accepts(item, typed):
+    cut = Fraction(int(Fraction(str(typed)) * 10_000), 10_000)
+    bounds = zip(qti.findall_anyns(item, "vargte"), qti.findall_anyns(item, "varlte"), strict=True)
+    return any(Fraction(low.text) <= cut <= Fraction(high.text) for low, high in bounds)
+
+
+def canvas_right_options(item):
+    right = qti.get_correct_idents(item)
+    return [re.sub("<.*?>", "", text) for ident, text in qti.get_choices(item) if ident in right]
+
+
+def test_canvas_marks_each_variant_as_the_sheet_does(make_course):
+    [path], _ = make_course().export("canvas", "--variants", 4)
+    groups = canvas_groups(path)
+    sizes = {part: (points, len(items)) for part, (points, items) in groups.items()}
+    assert sizes == {"share": (2, 4)} | dict.fromkeys(
+        ["total", "tiny", "both", "most", "true_ones"], (1, 4)
+    )
+    for share, total, tiny, both, most, true_ones in zip(
+        *(i for _, i in groups.values()), strict=True
+    ):
+        red, blue = counts(qti.get_item_stem(share))
+        key = red / (red + blue)
+        typed = [f"{key:.3g}", key, key * 1.007, 1 - key]
+        assert [canvas_accepts(share, number) for number in typed] == [True, True, False, False]
+        assert [canvas_accepts(total, red + blue + off) for off in (0, 0.1)] == [True, False]
+        small = red * 0.5**80 * 10 ** power_asked(qti.get_item_stem(tiny))
+        assert [canvas_accepts(tiny, n) for n in (f"{small:.3g}", small, 0)] == [True, True, False]
+        assert canvas_accepts(both, red if "entry 1" in qti.get_item_stem(both) else blue)
+        assert canvas_right_options(most) == ["blue"]
+        assert canvas_right_options(true_ones) == ["Red", "Blue"]
+        kinds = [qti.get_qti_metadata(item)["question_type"] for item in (share, most, true_ones)]
+        assert kinds == [
+            "numerical_question",
+            "multiple_choice_question",
+            "multiple_answers_question",
+        ]
+
+
+@pytest.mark.parametrize("key", ["2.56e-6", "0.0123", "-3.21e-9", "4.5e20", "0", "1.5e-600"])
+def test_canvas_takes_a_key_of_any_size(make_course, key):
+    [path], notes = make_course(one_number(f"{key} + 0*n")).export("canvas", "--variants", 1)
+    [item] = canvas_groups(path)["p"][1]
+    power = power_asked(qti.get_item_stem(item))
+    assert canvas_accepts(item, Fraction(key) * Fraction(10) ** power)
+    assert canvas_accepts(item, 0) == (key == "0")
+    assert (f"one.p: Asked for times 10^{power}," in notes) == (key != "0")
+
+
+@pytest.mark.parametrize(
+    ("platform", "named"),
+    [
+        ("moodle", "beads.members: Shown, but NOT MARKED: Moodle cannot mark a set."),
+        ("moodle", "beads.both: Moodle marks each entry on its own"),
+        ("moodle", "beads.true_ones: On Moodle a partly right choice earns marks"),
+        ("moodle", "out of 7 on Moodle, and out of 8 on the sheet"),
+        ("moodle", "set its maximum mark to 7."),
+        ("canvas", "beads.share: Named mistakes earn no part marks on Canvas."),
+        ("canvas", "beads.both: A Canvas question takes one number"),
+        ("canvas", "beads.tiny: Asked for times 10^"),
+    ],
+)
+def test_every_difference_from_the_sheet_is_named(make_course, platform, named):
+    assert named in make_course().export(platform, "--variants", 2)[1]
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+@pytest.mark.parametrize(
+    ("formula", "more"), [("if(n > 50, inf, n)", ""), ("n + 1/3", ", tolerance: 0")]
+)
+def test_a_key_that_no_decimal_meets_is_not_marked(make_course, platform, formula, more):
+    _, notes = make_course(one_number(formula, more)).export(platform)
+    assert "one.p: Shown, but NOT MARKED" in notes
+
+
+def test_formula_parts_and_lost_follow_through_are_named(make_course):
+    _, notes = make_course({"coin-mle": None, "fish-slope": None}).export("moodle", "--variants", 2)
+    assert re.search(r"coin-mle\.log_likelihood.*NOT MARKED: Moodle cannot mark a formula", notes)
+    assert re.search(r"fish-slope\.sigma.*follows from a wrong or rounded earlier answer", notes)
+
+
+def test_remedies_in_the_course_reach_the_bank(make_course):
+    course = make_course(
+        one_number("n/7", ", accept: [n/9]"), "drop: [one.n]\nerrata: {one.p: Divide.}"
+    )
+    [path], notes = course.export("moodle", "--variants", 1)
+    [(text, [gap])] = moodle_questions(path)
+    n = int(re.search(r"n is (\d+)", text)[1])
+    assert [moodle_percent(gap, n / divisor) for divisor in (7, 9, 8)] == [100, 100, 0]
+    assert "Divide." in text
+    assert "one.n: Dropped" in notes
+
+
+def test_a_set_with_nothing_to_mark_is_refused(make_course):
+    course = make_course(one_number("n"), "drop: [one.n]\nfull_marks: [one.p]")
+    result = course.run("export", "canvas", "week1", "--out", "out", status=1)
+    assert "Canvas can mark nothing in week1" in result.output
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+def test_a_bank_is_the_same_on_every_export(make_course, platform):
+    course = make_course()
+    first, second = (course.export(platform, "--variants", 2)[0][0].read_bytes() for _ in range(2))
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("variants", "powers"),
+    [
+        ([("0.5", "0.0025"), ("12", "0.06")], [0, 0]),
+        ([("0.5", "0.0025"), ("2.56e-6", "1.28e-8")], [4, 4]),
+        ([("0.5", "0.0025"), ("1e-30", "5e-33")], [10, 29]),
+        ([("0.03125", "0")], [1]),
+        ([("1.2345678901234", "1e-15")], None),
+    ],
+)
+def test_variants_share_a_power_of_ten_where_they_can(variants, powers):
+    targets = [[Target(Decimal(value), Decimal(margin))] for value, margin in variants]
+    assert fitting_powers(targets, BoxLimits(places=4, digits=10)) == powers

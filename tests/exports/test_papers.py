@@ -1,0 +1,47 @@
+import re
+from pathlib import Path
+
+from pypdf import PdfReader
+
+
+def text_of(path):
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+def bags(text):
+    return re.findall(r"holds (\d+) red and (\d+) blue", text)
+
+
+def test_each_student_gets_their_issued_data_and_the_keys_are_apart(make_course):
+    course = make_course().issue()
+    files, _ = course.export("pdf")
+    names = ["sheets/00417.pdf", "sheets/s2.pdf", "sheets/s3.pdf", "keys/week1-keys.pdf"]
+    assert files == [Path("out", name) for name in names]
+    sheet, keys = text_of(files[0]), text_of(files[-1])
+    [(red, blue)] = bags(sheet)
+    assert bags(Path("handouts/week1/00417/sheet.html").read_text(encoding="utf-8")) == [
+        (red, blue)
+    ]
+    share = f"{int(red) / (int(red) + int(blue)):.6f}"[:5]
+    assert "Zoë Sample" in sheet
+    assert (share in sheet, share in keys) == (False, True)
+
+
+def test_numbered_variants_need_no_issue_and_are_the_same_in_one_file(make_course):
+    course = make_course()
+    *singly, _ = course.export("pdf", "--variants", 3)[0]
+    together, keys = course.export("pdf", "--variants", 3, "--one-file")[0]
+    assert [path.name for path in singly] == ["variant-1.pdf", "variant-2.pdf", "variant-3.pdf"]
+    data = [bag for path in singly for bag in bags(text_of(path))]
+    assert len(set(data)) == 3
+    assert bags(text_of(together)) == data
+    assert "Variant 3" in text_of(keys)
+
+
+def test_a_late_joiner_without_a_sheet_is_named(make_course):
+    course = make_course().issue()
+    with Path("roster.csv").open("a", encoding="utf-8") as roster:
+        roster.write("s4,Fourth Sample,fourth@example.org\n")
+    files, notes = course.export("pdf", "--one-file")
+    assert len(bags(text_of(files[0]))) == 3
+    assert "s4: No sheet has been issued" in notes
