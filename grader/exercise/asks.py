@@ -58,8 +58,6 @@ def completed(ask: Ask, estimates: Estimates) -> Ask:
         cause = "There is no Lagrangian, since no parameter has a 'total' to keep to."
         raise ExerciseError(cause, "Use 'ask: log_likelihood'.")
     if ask.what is Asked.PREDICTIVE:
-        if len(ask.of) != 1:
-            raise ExerciseError("Which outcome is to be predicted?", "Give one, as in 'of: 1'.")
         return ask
     if ask.what is Asked.EM_STEP and not ask.at:
         if model.em is None:

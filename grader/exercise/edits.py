@@ -50,7 +50,7 @@ def check_edit(
 
 
 def _watched_entries(issued: Prepared, current: Prepared, parts: list[str]) -> frozenset[str]:
-    """The entries that the sheets rest on: those shown, and those of a key that the sheet implies."""
+    """The entries that are shown, and those behind a key whose values the sheet implies."""
     entries = issued.exercise.data.entries
     behind_draws = {name for entry in entries if entry.drawn for name in entry.needs}
     in_words = {

@@ -9,7 +9,6 @@ from functools import cached_property
 from grader.errors import ExerciseError
 from grader.exercise.choices import Options, labelled
 from grader.exercise.formulas import placed
-from grader.exercise.guides import promised
 from grader.exercise.own_numbers import uses_own_numbers, with_own_numbers
 from grader.exercise.passage import Passage
 from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
@@ -21,14 +20,17 @@ from grader.exercise.variant import Variant
 from grader.exercise.workings import Quantity, Workings
 from grader.marking.keys import answer_text
 from grader.marking.marker import mark, mark_tree
+from grader.marking.numbers import DEFAULT_TOLERANCE
 from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape
+from grader.marking.writing import answer_plain
 from grader.notation.figures import to_float
+from grader.notation.problems import Reason
 from grader.notation.tree import Items, Label, Node
 from grader.notation.values import Value
 
-_KEY_FIGURES = 6
+_KEY_FIGURES = (6, 9, 12, 17)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,10 +73,11 @@ class PartKey:
     @property
     def text(self) -> str:
         """What to type for full marks."""
-        digits = promised(self.tolerance)
-        if digits is None or not digits[1]:
-            return answer_text(self.shape, self.reference, None if digits is None else 15)
-        return answer_text(self.shape, self.reference, max(_KEY_FIGURES, digits[0] + 1))
+        if self.tolerance == DEFAULT_TOLERANCE:
+            return answer_text(self.shape, self.reference)
+        texts = (answer_text(self.shape, self.reference, figures) for figures in _KEY_FIGURES)
+        passing = (text for text in texts if mark(self.question, text).verdict is Verdict.CORRECT)
+        return next(passing, None) or answer_plain(self.shape.kind, self.reference)
 
     @property
     def numbers(self) -> tuple[float, ...]:
@@ -94,10 +97,8 @@ class PartKey:
         """Mark an answer by this key alone, with no regard to the student's other answers."""
         with placed(self.plan.part.place):
             result = mark(self.question, typed)
-            if result.verdict is Verdict.INCORRECT and result.tree is not None:
-                reason = self._other_reason(result.tree)
-                return accepted(result, reason) if reason else result
-        return result
+            answer = result.tree if result.verdict is Verdict.INCORRECT else None
+            return accepted(result) if answer and self._also_right(answer) else result
 
     def matches(self, question: Question, answer: Node) -> bool:
         return mark_tree(question, answer).verdict is Verdict.CORRECT
@@ -113,12 +114,12 @@ class PartKey:
     def _accepted(self) -> Iterable[Question]:
         raise NotImplementedError
 
-    def _other_reason(self, answer: Node) -> str | None:
-        return "accepted" if any(self.matches(q, answer) for q in self._accepted()) else None
+    def _also_right(self, answer: Node) -> bool:
+        return any(self.matches(question, answer) for question in self._accepted())
 
 
-def accepted(result: Mark, reason: str) -> Mark:
-    return replace(result, verdict=Verdict.CORRECT, reason=reason, message="", counter_example=None)
+def accepted(result: Mark) -> Mark:
+    return Mark(Verdict.CORRECT, Reason.EQUAL, result.reading, "Correct.")
 
 
 class FormulaKey(PartKey):
@@ -142,10 +143,8 @@ class FormulaKey(PartKey):
     def _accepted(self) -> Iterable[Question]:
         return self.plan.accepted
 
-    def _other_reason(self, answer: Node) -> str | None:
-        if self._matches_own(self.question, answer):
-            return "own_numbers"
-        return super()._other_reason(answer)
+    def _also_right(self, answer: Node) -> bool:
+        return self._matches_own(self.question, answer) or super()._also_right(answer)
 
     def _matches_own(self, question: Question, answer: Node) -> bool:
         names = self.plan.own_numbers

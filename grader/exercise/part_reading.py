@@ -16,7 +16,7 @@ from grader.marking.question import Tolerance
 from grader.marking.shape import Kind, Symbol
 from grader.notation.edit import call, free_names, number
 from grader.notation.figures import rational
-from grader.notation.tree import Call, Items, Label, Node
+from grader.notation.tree import Call, Items, Label, Node, Table
 
 # The keys that say what a part asks, each with the keys that go only with it.
 _TASK_KEYS = {
@@ -31,7 +31,7 @@ _ASK_KEYS = {
     Asked.ESTIMATE: ("method", "of", "given", "negative"),
     Asked.POSTERIOR: ("of", "given"),
     Asked.POSTERIOR_MEAN: ("of", "given"),
-    Asked.PREDICTIVE: ("of", "given"),
+    Asked.PREDICTIVE: ("of", "given", "at"),
     Asked.EM_STEP: ("method", "of", "given", "at", "steps"),
 }
 _BAYESIAN = (Asked.POSTERIOR, Asked.POSTERIOR_MEAN, Asked.PREDICTIVE)
@@ -120,13 +120,21 @@ def _read_ask(field: Field, model: Model | None) -> Ask:
         raise field["given"].error("'given' leaves no parameter unknown.", "Use 'at' instead.")
     extra = set(multipliers(model).values())
     if what is Asked.PREDICTIVE:
-        of = tuple(entry.formula() for entry in field.each("of"))
-    else:
-        of = tuple(_read_of(entry, free | extra) for entry in field.each("of"))
+        return Ask(what, method, (_read_outcome(field, model),), given)
+    of = tuple(_read_of(entry, free | extra) for entry in field.each("of"))
     at = _read_settings(field, "at", free | extra)
     if at and (unset := sorted(free - dict(at).keys())):
         raise field["at"].error(f"'at' gives no value for '{unset[0]}'.", "Add one.")
     return Ask(what, method, of, given, at, field.flag("negative"), int(field.get("steps", "1")))
+
+
+def _read_outcome(field: Field, model: Model) -> Node:
+    if ("of" in field) == ("at" in field):
+        fix = "Give either the next observation, as 'of: 1', or new data, as 'at: {D: 2, N: 3}'."
+        raise field.error("What is to be predicted must be said in one way.", fix)
+    if "of" in field:
+        return field["of"].formula()
+    return Table(_read_settings(field, "at", model.data_names(Method.MLE)))
 
 
 def _read_of(field: Field, unknowns: Set[str]) -> Node:
@@ -141,7 +149,7 @@ def _read_settings(field: Field, key: str, known: Set[str]) -> Settings:
     for name, entry in field.named(key):
         if name not in known:
             fix = did_you_mean(name, known, f"Use {' or '.join(sorted(known))}.")
-            raise entry.error(f"'{name}' is not a parameter that '{key}' can set.", fix)
+            raise entry.error(f"'{name}' is not a name that '{key}' can set.", fix)
     return tuple((name, entry.formula()) for name, entry in field.named(key))
 
 

@@ -11,7 +11,7 @@ from grader.inference.symbols import likelihood_statement, prior_statement
 from grader.notation.edit import call, free_names, nodes
 from grader.notation.latex import latex, latex_name
 from grader.notation.printing import plain
-from grader.notation.tree import Call, Entry, Name, Node
+from grader.notation.tree import Call, Entry, Name, Node, Table
 
 _METHODS = {Method.MLE: "maximum-likelihood", Method.MAP: "maximum a posteriori (MAP)"}
 _LIKELIHOODS = {Method.MLE: "likelihood", Method.MAP: "likelihood times the prior"}
@@ -28,7 +28,7 @@ _INSTRUCTIONS = {
     Asked.POSTERIOR: "Write down the posterior density, as a function of {parameters}.",
     Asked.POSTERIOR_MEAN: "Work out the posterior mean of {of} for your data.",
     Asked.PREDICTIVE: "Averaging over the posterior for your data, work out the predictive"
-    " {chance} that the next observation is {outcome}.",
+    " {chance} of {outcome}.",
     Asked.EM_STEP: "Start from {at}, and take {steps} of the EM algorithm for the {method}"
     " estimate. Work out the new value of {of}.",
 }
@@ -92,8 +92,14 @@ def _instruction(ask: Ask, model: Model) -> str:
         at=_settings(ask.at, model),
         steps="one step" if ask.steps == 1 else f"{ask.steps} steps",
         chance="probability" if any(f.observed in f.whole for f in model.likelihood) else "density",
-        outcome=f"⟦{plain(ask.of[0])}⟧",
+        outcome=_outcome(ask.of[0], model),
     )
+
+
+def _outcome(outcome: Node, model: Model) -> str:
+    if isinstance(outcome, Table):
+        return f"new data with {_settings(outcome.rows, model)}"
+    return f"the next observation being ⟦{plain(outcome)}⟧"
 
 
 def _is_constrained(ask: Ask, model: Model) -> bool:

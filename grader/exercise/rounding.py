@@ -79,7 +79,7 @@ def _error(value: Value, right: Value) -> float:
 def follows_by_arithmetic(
     part: ValueKey, answer: Node, earlier: Mapping[str, tuple[Value, Value]]
 ) -> tuple[str, ...]:
-    """The earlier parts whose exact keys make this key, and whose typed answers make this answer."""
+    """The earlier parts whose keys make this key, and whose typed answers make this answer."""
     pool = [
         (name, to_float(one), to_float(other))
         for name, (typed, right) in earlier.items()

@@ -33,7 +33,7 @@ def _result(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResul
     followed = follows(key, part, mark.tree, earlier)
     if followed and followed.rounding_only:
         message = f"This follows from your rounded {_answers(followed)}."
-        mark = accepted(mark, "rounded_earlier_answer")
+        mark = accepted(mark)
         return replace(
             result, outcome=Outcome.CORRECT, score=part.points, mark=mark, message=message
         )

@@ -76,9 +76,9 @@ def _steps(key: Key) -> tuple[Step, ...]:
     estimates, recipes = key.prepared.estimates, _recipes(key)
     steps: list[Step] = []
     for method, given in recipes:
-        made = recipe_steps(
-            estimates.model(given), estimates.derivation(method, given), key.variant.values
-        )
+        model, derivation = estimates.model(given), estimates.derivation(method, given)
+        found = key.workings.fit(model, derivation)
+        made = recipe_steps(model, derivation, key.variant.values, found)
         which = " with ".join([_METHODS[method], *[f"{name} known" for name, _ in given][:1]])
         steps += [Step(f"{which}: {s.title}", s.body) if len(recipes) > 1 else s for s in made]
     return tuple(steps)

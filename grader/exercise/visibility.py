@@ -15,29 +15,11 @@ from grader.notation.tree import Label, Name, Node
 from grader.notation.values import Value
 
 _NUMERAL = re.compile(r"(?<![\w.])[0-9]*\.?[0-9]+(?:e-?[0-9]+)?")
-_WORDS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-]
+_WORDS = re.findall(
+    "[a-z]+",
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+    " sixteen seventeen eighteen nineteen twenty",
+)
 
 
 def numerals(text: str) -> list[str]:
@@ -123,7 +105,7 @@ class Visibility:
         ]
 
     def is_data(self, name: str) -> bool:
-        """Whether a fixed entry is observed, unlike the 6 faces of a die, which go without saying."""
+        """Whether a fixed entry is observed, unlike a die's 6 faces, which go without saying."""
         model = self.prepared.exercise.model
         observed = (factor.observed for factor in model.likelihood) if model else ()
         numbers = list(map(to_float, reals(self.keys[0].variant.values[name])))
