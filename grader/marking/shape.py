@@ -1,9 +1,13 @@
 """The public side of a question: all that is needed to read an answer, and nothing of the key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from typing import Any
 
+from grader.notation.storage import tree_from_json, tree_to_json
 from grader.notation.tree import Node
+
+FORMULA_FIELDS = ("min", "max", "length", "total", "definition")
 
 
 class Kind(StrEnum):
@@ -29,6 +33,10 @@ class Symbol:
     definition: Node | None = None  # N = sum(c_i): its value follows from other symbols
     meaning: str = ""
 
+    def formulas(self) -> dict[str, Node]:
+        """The fields that are given as formulas."""
+        return {key: tree for key in FORMULA_FIELDS if (tree := getattr(self, key))}
+
 
 @dataclass(frozen=True, slots=True)
 class Shape:
@@ -40,3 +48,35 @@ class Shape:
     labels: tuple[str, ...] = ()  # of a table, or a choice's letters
     several: bool = False  # a choice may take more than one letter
     expanded_log: bool = False  # ln( the likelihood ) is invalid: the logarithm must be taken
+
+
+def shape_to_json(shape: Shape) -> dict[str, Any]:
+    data = {field.name: getattr(shape, field.name) for field in fields(shape)}
+    return data | {
+        "kind": shape.kind.value,
+        "symbols": [_symbol_to_json(symbol) for symbol in shape.symbols],
+        "wrt": list(shape.wrt),
+        "labels": list(shape.labels),
+    }
+
+
+def _symbol_to_json(symbol: Symbol) -> dict[str, Any]:
+    formulas = {key: tree_to_json(tree) for key, tree in symbol.formulas().items()}
+    return {"name": symbol.name, "integer": symbol.integer, "meaning": symbol.meaning} | formulas
+
+
+def shape_from_json(data: dict[str, Any]) -> Shape:
+    """Raises ValueError, KeyError or TypeError for data that `shape_to_json` did not make."""
+    symbols = (
+        Symbol(
+            **symbol | {key: tree_from_json(symbol[key]) for key in FORMULA_FIELDS if key in symbol}
+        )
+        for symbol in data["symbols"]
+    )
+    converted = {
+        "kind": Kind(data["kind"]),
+        "symbols": tuple(symbols),
+        "wrt": tuple(data["wrt"]),
+        "labels": tuple(data["labels"]),
+    }
+    return Shape(**data | converted)

@@ -47,8 +47,7 @@ def combine(function: str, values: Sequence[Real]) -> Real:
 
 
 class Balls(Backend[Real]):
-    def __init__(self) -> None:
-        self.operations = arithmetic.OPERATIONS | {"len": len}
+    operations = arithmetic.OPERATIONS | {"len": len}
 
     def number(self, number: Number) -> Real:
         return int(number.value.p) if number.value.q == 1 else number.value

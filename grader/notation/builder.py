@@ -82,8 +82,8 @@ class Builder:
         return Call("^", (base, resolve(exponent, self.calls, [], [])), (), token[2])
 
     def factorial(self, operand: Node, token: Token) -> Node:
-        if isinstance(operand, Call) and operand.function == "factorial":
-            if operand.at == token[2] - 1:
+        match operand:
+            case Call("factorial", at=at) if at == token[2] - 1:
                 raise NotationError(
                     "'!!' has two readings.", "Write (n!)! if you mean it.", token[2]
                 )

@@ -26,7 +26,8 @@ def read_formula(
     vectors: Collection[str] = (),
 ) -> Node:
     """Read an author's formula. Without `names`, every word is taken as a name."""
-    return read(SpecScanner(_fold_outside_quotes(text), SpecVocabulary(names, functions, vectors)))
+    scanner = SpecScanner(_fold_outside_quotes(text), SpecVocabulary(names, functions, vectors))
+    return read(scanner, 0, len(text))
 
 
 def read_draw(
@@ -52,8 +53,9 @@ def _fold_outside_quotes(text: str) -> str:
     return "".join(piece if n % 2 else fold(piece) for n, piece in enumerate(pieces))
 
 
-def read(scanner: Scanner) -> Node:
-    tokens = scanner.run()
+def read(scanner: Scanner, start: int, end: int) -> Node:
+    """The tree of a part of the scanner's text."""
+    tokens = scanner.run(start, end)
     vocabulary = scanner.vocabulary
     calls = Calls(vocabulary.functions, vocabulary.vectors, isinstance(vocabulary, SpecVocabulary))
     long = len(tokens) > DEEPEST_TREE // _FRAMES_A_LEVEL

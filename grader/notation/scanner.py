@@ -35,9 +35,9 @@ class Scanner:
         # Whether there is anything that can only be checked on the whole tree.
         self.unsettled = False
 
-    def run(self) -> list[Token]:
-        self.scan(self.text, 0, len(self.text))
-        return self.tokens.finish(len(self.text))
+    def run(self, start: int, end: int) -> list[Token]:
+        self.scan(self.text, start, end)
+        return self.tokens.finish(end)
 
     def scan(self, text: str, position: int, end: int) -> None:
         """Scan part of the text, or of a copy with the same offsets."""

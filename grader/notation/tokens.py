@@ -56,7 +56,7 @@ class Tokens:
             numbers = isinstance(node, Number) and isinstance(self.items[-1][1], Number)
             if numbers and not (self.spaced and self._exponent_start()):
                 raise NotationError("Two numbers stand side by side.", "Put + or * between.", at)
-            self._join(at)
+            self.join(at)
         self.add("VALUE", node, at)
 
     def prefix(self, prefix: Prefix, at: int) -> None:
@@ -64,11 +64,12 @@ class Tokens:
             if self.spaced and prefix.function.startswith(_CLEAR_AFTER_DIVISOR):
                 self.add("JOIN", Gap.CLEAR, at)
             else:
-                self._join(at)
+                self.join(at)
         self.add("PREFIX", prefix, at)
 
-    def _join(self, at: int) -> None:
-        start = None if self.spaced else self._exponent_start()
+    def join(self, at: int, bracket: bool = False) -> None:
+        """Multiply by what comes next."""
+        start = None if self.spaced or bracket else self._exponent_start()
         # LaTeX gives an exponent one character, so `b^2\sum` has one reading.
         latex = self.command and start == len(self.items) - 1
         self.add("JOIN", Gap.IN_EXPONENT if start and not latex else Gap.PLAIN, at)
@@ -85,7 +86,7 @@ class Tokens:
     def open(self, bracket: str, at: int, terminal: str = "OPEN") -> None:
         function = None
         if terminal == "OPEN" and self.last in _ENDS_OPERAND:
-            self.add("JOIN", Gap.PLAIN, at)
+            self.join(at, bracket=True)
         elif terminal == "OPEN" and self.last == "PREFIX" and not self.items[-1][1].sign:
             _, prefix, start = self.items[-1]
             function = prefix.function
@@ -98,7 +99,8 @@ class Tokens:
 
     def open_call(self, function: str, bracket: str, at: int) -> None:
         """Open brackets that are a function in themselves, as bars are."""
-        self.spaced = True
+        if self.after_operand:
+            self.join(at, bracket=True)
         self.prefix(Prefix(function), at)
         self.open(bracket, at)
 
@@ -110,6 +112,10 @@ class Tokens:
             cause = f"This '{bracket}' does not match the '{opener}' at column {start + 1}."
             raise NotationError(cause, f"Close that with '{CLOSERS[opener]}'.", at)
         self.add("CLOSE", bracket, at)
+
+    def close_limits(self, at: int) -> None:
+        self.close("}", at)
+        self.last = "LIMITS"  # No operand ends here: the body follows.
 
     def bar(self, at: int) -> None:
         if self.after_operand and self.brackets and self.brackets[-1][0] == "|":

@@ -7,4 +7,4 @@ from flint import arb, fmpq
 # Exact wherever it can be. A ball is an irrational value or an infinity.
 Real: TypeAlias = int | fmpq | arb
 # A tuple is a vector or a pair; a dict is a table by label.
-Value: TypeAlias = "bool | Real | str | tuple[Value, ...] | dict[str, Value]"
+Value: TypeAlias = bool | Real | str | tuple["Value", ...] | dict[str, "Value"]

@@ -77,6 +77,7 @@ class Vocabulary:
         self.names = names
         self.vectors = vectors
         self.scalars = frozenset(names).difference(vectors)
+        self.plain_names = {name: Name(name) for name in self.scalars}
         self._unknowns = unknowns  # an equation's, which may be typed as `theta_ML`
         self._exact: dict[str, str] = {}
         self._folded: dict[str, set[str]] = {}

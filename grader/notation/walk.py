@@ -52,6 +52,9 @@ class Backend(ABC, Generic[V]):
     ) -> V:
         """Combine the body's values between the `ends`, or without them over the `vectors`."""
 
+    def operation(self, name: str) -> Callable[..., V] | None:
+        return self.operations.get(name)
+
     def choose(self, condition: V, yes: Callable[[], V], no: Callable[[], V]) -> V:
         return self.operations["if"](condition, yes(), no())
 
@@ -97,7 +100,7 @@ def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
     if tree.function == "if":
         test, yes, no = parts
         return lambda scope: backend.choose(test(scope), lambda: yes(scope), lambda: no(scope))
-    operation = backend.entry if tree.function == "at" else backend.operations.get(tree.function)
+    operation = backend.entry if tree.function == "at" else backend.operation(tree.function)
     if operation is None:
         raise NoValueError(f"'{tree.function}' cannot be used here.", Failure.WRONG_TYPE)
     if tree.keywords:

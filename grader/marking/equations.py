@@ -1,0 +1,173 @@
+"""Decide whether an equation has the same solutions as the reference, on the domain."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import inf
+from typing import Any, NamedTuple
+
+from flint import arb
+
+from grader.errors import ExerciseError
+from grader.marking.domain import Point
+from grader.marking.formula import MOST_WORK, OverworkedError
+from grader.marking.outcome import Finding, Witness
+from grader.marking.roots import Equation, Unknown, difference
+from grader.marking.space import Space, scopes
+from grader.notation.arithmetic import precision
+from grader.notation.edit import free_indices, rename_index, substitute
+from grader.notation.figures import rational
+from grader.notation.problems import Failure, NoValueError, Reason
+from grader.notation.tree import Call, Node
+from grader.notation.values import Real
+from grader.notation.walk import Scope
+
+_FEWEST_WITH_ROOTS = 6
+_LONGEST_USED = 12
+_COMPARING_BITS = 12_000
+
+
+class _Setting(NamedTuple):
+    """Values of the other symbols, and the reference's solutions there."""
+
+    name: str
+    others: Scope
+    unknown: Unknown
+    solutions: list[Real] | None
+
+
+class EquationKey:
+    def __init__(self, reference: Node, space: Space, wrt: tuple[str, ...]) -> None:
+        if not wrt or not space.domain.symbols.keys() >= set(wrt):
+            raise ExerciseError("An equation needs its unknown.", "Name a symbol under 'wrt'.")
+        self.space = space
+        self.wrt = wrt
+        self.side = self._side(reference)
+        self.indices = space.indices(self.side)
+        self._equation = Equation(self.side, inf)
+        self._settings: dict[tuple[Point, tuple[str, ...]], list[_Setting]] = {}
+        if not any(True for _ in self._all_settings(self.indices)):
+            raise ExerciseError("The right equation has no real value on its symbols' domain.")
+
+    def _side(self, tree: Node) -> Node:
+        """The side that equals zero, with symbols that follow from the unknown written out."""
+        if isinstance(tree, Call) and tree.function == "=":
+            tree = difference(*tree.arguments)
+        following = self.space.domain.defined_from(self.wrt).difference(self.wrt)
+        for name, symbol in reversed(self.space.domain.symbols.items()):
+            if name in following and symbol.definition:
+                tree = substitute(tree, {name: symbol.definition})
+        return tree
+
+    def compare(self, answer: Node) -> Finding:
+        side = self._side(answer)
+        if len(theirs := free_indices(side)) == len(self.indices) == 1:
+            side = rename_index(side, theirs[0], next(iter(self.indices)))
+        if side == self.side:
+            return Finding(Reason.EQUAL)
+        try:
+            return self._compare(Equation(side, MOST_WORK), self.space.indices(self.side, side))
+        except OverworkedError:
+            return Finding(Reason.UNCERTAIN)
+
+    def _compare(self, equation: Equation, indices: dict[str, list[str]]) -> Finding:
+        balance = 0  # Dividing by zero is passed over only while it is the exception.
+        for setting in self._all_settings(indices):
+            try:
+                found = self._in_domain(equation.solutions(setting.unknown), setting)
+            except NoValueError as error:
+                if error.reason in (Failure.UNCERTAIN, Failure.TOO_LARGE):
+                    return Finding(Reason.UNCERTAIN)
+                if error.reason is Failure.DIVISION_BY_ZERO:
+                    balance -= 1
+                    continue
+                found = []
+            if witness := _witness(setting, found):
+                return Finding(Reason.DIFFERENT_SOLUTIONS, witness)
+            balance += 2
+        return Finding(Reason.EQUAL if balance > 0 else Reason.PARTLY_UNDEFINED)
+
+    def _all_settings(self, indices: dict[str, list[str]]) -> Iterator[_Setting]:
+        """Settings without solutions say little, so go on until enough have some."""
+        with_roots = 0
+        for point in self.space.sampler.thorough:
+            for setting in self._settings_at(point, indices):
+                with_roots += bool(setting.solutions)
+                yield setting
+        for point in self.space.sampler.spare if with_roots < _FEWEST_WITH_ROOTS else ():
+            yield from (x for x in self._settings_at(point, indices) if x.solutions)
+
+    def _settings_at(self, point: Point, indices: dict[str, list[str]]) -> list[_Setting]:
+        key = point, tuple(indices)
+        if key not in self._settings:
+            self._settings[key] = list(self._solve_at(point, indices))
+        return self._settings[key]
+
+    def _solve_at(self, point: Point, indices: dict[str, list[str]]) -> Iterator[_Setting]:
+        domain = self.space.domain
+        if any(point.values[n] > self._least(n) + _LONGEST_USED for n in domain.sizes):
+            return
+        for scope in islice(scopes(point, indices), 3):
+            for name in self.wrt:
+                entry = next((scope[i] - 1 for i in indices if name in indices[i]), 0)
+                unknown = self._unknown(name, scope, entry)
+                others = {key: value for key, value in scope.items() if key != name}
+                setting = _Setting(
+                    name, scope if name in self.space.vectors else others, unknown, []
+                )
+                if self._is_new(setting, indices):
+                    try:
+                        roots = self._in_domain(self._equation.solutions(unknown), setting)
+                    except NoValueError:
+                        continue
+                    yield setting._replace(solutions=roots)
+
+    def _least(self, name: str) -> int:
+        least: int = self.space.sampler.first.values[name]
+        return least
+
+    def _is_new(self, setting: _Setting, indices: dict[str, list[str]]) -> bool:
+        """Points that differ only in the unknown give one setting."""
+        seen = (
+            x for key, found in self._settings.items() if key[1] == tuple(indices) for x in found
+        )
+        return not any(x.name == setting.name and x.others == setting.others for x in seen)
+
+    def _unknown(self, name: str, scope: Scope, entry: int) -> Unknown:
+        def with_value(value: Any) -> Scope:
+            if isinstance(vector := scope[name], tuple):
+                value = (*vector[:entry], value, *vector[entry + 1 :])
+            return {**scope, name: value}
+
+        low, high = self.space.domain.ranges(name, scope)[entry]
+        if self.space.domain.symbols[name].integer:
+            low, high = (None if low is None else low - 1), (None if high is None else high + 1)
+        return Unknown(low, high, with_value)
+
+    def _in_domain(self, roots: list[Real] | None, setting: _Setting) -> list[Real] | None:
+        """Drop roots that are not whole when they must be, or that put others out of range."""
+        domain = self.space.domain
+        symbol = domain.symbols[setting.name]
+        if roots and symbol.integer:
+            roots = [root for root in roots if arb(root).contains_integer()]
+        if roots and not symbol.total and any(symbol.name in x for x in domain.needs.values()):
+            kept = (setting.unknown.scope(rational(root)) for root in roots)
+            inside = [domain.point(lambda *_: 0.5, kept=values) for values in kept]
+            roots = [root for root, point in zip(roots, inside, strict=True) if point]
+        return roots
+
+
+def _witness(setting: _Setting, found: list[Real] | None) -> Witness | None:
+    name, right = setting.name, setting.solutions
+    if found is None or right is None:
+        whose = "the right" if right is None else "your"
+        text = f"a whole range of {name} solves {whose} equation"
+        return None if found is right else Witness(setting.others, text)
+    with precision(_COMPARING_BITS):
+        for roots, others, text in (
+            (found, right, f"{name} = {{}} solves your equation, but should not"),
+            (right, found, f"{name} = {{}} should solve your equation, but does not"),
+        ):
+            for root in roots:
+                if all(root != other for other in others):
+                    return Witness(setting.others, text, (root,))
+    return None

@@ -1,0 +1,254 @@
+"""Decide whether a formula equals the reference wherever that is defined."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+from math import inf
+
+from grader.errors import ExerciseError
+from grader.marking.domain import Point
+from grader.marking.formula import (
+    MOST_BITS,
+    Agreement,
+    Estimate,
+    Formula,
+    OverworkedError,
+    agreement,
+    bits_to_agree,
+)
+from grader.marking.outcome import Finding, Witness
+from grader.marking.rounding import fit_constants
+from grader.marking.sampling import primed
+from grader.marking.search import critical_points
+from grader.marking.smoothness import Sign
+from grader.marking.space import Space, scopes
+from grader.notation.arithmetic import is_infinite
+from grader.notation.edit import call, free_indices, rename_index, substitute
+from grader.notation.problems import Failure, NoValueError, Reason
+from grader.notation.tree import Name, Node
+from grader.notation.walk import Scope
+
+_EQUAL = Finding(Reason.EQUAL)
+_UNCERTAIN = Finding(Reason.UNCERTAIN)
+_NUDGE = 2.0**-20
+
+# Values of the symbols, and the reference's value there.
+Sample = tuple[Scope, Estimate]
+
+
+class ExpressionKey:
+    def __init__(self, reference: Node, space: Space, up_to: str | None) -> None:
+        self.tree = reference
+        self.space = space
+        self.up_to = up_to
+        self.indices = space.indices(reference)
+        self.formula = Formula(self.contrast(reference), inf)
+        self._samples: dict[tuple[Point, tuple[str, ...]], list[Sample]] = {}
+        points = chain([space.sampler.first], self.points())
+        if not any(self.samples(point, self.indices) for point in points):
+            raise ExerciseError("The right answer has no real value on its symbols' domain.")
+
+    def contrast(self, tree: Node) -> Node:
+        """What stays of a formula when a constant or a positive factor is disregarded."""
+        if not self.up_to:
+            return tree
+        second = substitute(tree, {name: Name(primed(name)) for name in self.space.sampler.varied})
+        if self.up_to == "constant":
+            return call("-", tree, second)
+        return call("/", tree, call("abs", second))
+
+    def critical_parts(self, tree: Node) -> list[Node]:
+        prover = self.space.prover
+        may_vanish = self.up_to == "factor" and prover.sign(tree) is not Sign.POSITIVE
+        return prover.critical_parts(tree) + [tree] * may_vanish
+
+    @cached_property
+    def own_parts(self) -> list[Node]:
+        return self.critical_parts(self.tree)
+
+    @cached_property
+    def _own_points(self) -> list[Point]:
+        return list(critical_points(self.own_parts, self.space.sampler, self.formula.spend))
+
+    def points(self) -> Iterator[Point]:
+        yield from self.space.sampler.thorough
+        yield from self._own_points
+
+    def samples(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
+        """As `evaluate`, but remembered: for the points that every answer is tried at."""
+        key = point, tuple([f"{index} {names[0]}" for index, names in indices.items()])
+        if key not in self._samples:
+            self._samples[key] = self.evaluate(point, indices)
+        return self._samples[key]
+
+    def evaluate(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
+        """The reference for each entry at the point, leaving out where it is undefined."""
+        found = []
+        for scope in scopes(point, indices):
+            try:
+                found.append((scope, self.formula.settled(scope)))
+            except NoValueError as error:
+                if error.reason is Failure.WRONG_TYPE:
+                    raise ExerciseError(f"The right answer has no value. {error}") from error
+        return found
+
+    def compare(self, answer: Formula) -> Finding:
+        if self.indices:
+            answer = self._with_our_index(answer)
+        if answer.tree == self.tree:
+            return _EQUAL
+        try:
+            return _Trial(self, answer).finding()
+        except OverworkedError:
+            return _UNCERTAIN
+
+    def _with_our_index(self, answer: Formula) -> Formula:
+        """`c_k/N` is `c_i/N`."""
+        theirs, ours = free_indices(answer.tree), tuple(self.indices)
+        if len(theirs) != 1 or len(ours) != 1 or theirs == ours:
+            return answer
+        return Formula(rename_index(answer.tree, theirs[0], ours[0]))
+
+
+class _Trial:
+    """One answer's comparison with the key."""
+
+    def __init__(self, key: ExpressionKey, answer: Formula) -> None:
+        self.key = key
+        self.sampler = key.space.sampler
+        self.answer = answer
+        self.formula = Formula(key.contrast(answer.tree)) if key.up_to else answer
+        self.indices = key.space.indices(key.tree, answer.tree)
+        self.constants: Scope = {}
+        self.proved = 0  # how many samples have agreed beyond doubt
+        self.doubts = 0
+
+    def finding(self) -> Finding:
+        exact = self._compare()
+        if exact.reason is not Reason.DIFFERENT or not self.formula.has_decimals:
+            return exact
+        samples = (self.key.samples(point, self.indices) for point in self.key.points())
+        fitted = fit_constants(self.formula, self.key.formula, chain.from_iterable(samples))
+        if fitted is None:
+            return exact
+        self.formula, self.constants = fitted
+        self.proved = self.doubts = 0
+        return _EQUAL if self._compare() is _EQUAL else exact
+
+    def _compare(self) -> Finding:
+        if fault := self._fault(self.sampler.first):
+            return fault
+        parts = self.key.critical_parts(self.answer.tree)
+        if not parts and not self.key.own_parts and self._agrees_generically():
+            return _EQUAL
+        self.doubts = 0
+        for point in self.key.points():
+            if fault := self._fault(point):
+                return fault
+        new_parts = [part for part in parts if part not in self.key.own_parts]
+        for point in critical_points(new_parts, self.sampler, self.formula.spend):
+            if fault := self._fault(point, self.key.evaluate(point, self.indices)):
+                return fault
+        # An analytic answer cannot differ only where its value was too uncertain to compare.
+        return (
+            _EQUAL if self.proved > 1 - (not parts) and not (parts and self.doubts) else _UNCERTAIN
+        )
+
+    def _agrees_generically(self) -> bool:
+        for point in self.sampler.generic:
+            samples = self.key.samples(point, self.indices)
+            try:
+                if not samples or any(self._agreement(*x) is not Agreement.EQUAL for x in samples):
+                    return False
+            except NoValueError:
+                return False
+        return bool(self.sampler.generic)
+
+    def _agreement(self, scope: Scope, right: Estimate) -> Agreement:
+        return agreement(self.formula, self.key.formula, self._with_constants(scope), right)
+
+    def _with_constants(self, scope: Scope) -> Scope:
+        return {**scope, **self.constants} if self.constants else scope
+
+    def _fault(self, point: Point, samples: Iterable[Sample] | None = None) -> Finding | None:
+        for scope, right in self.key.samples(point, self.indices) if samples is None else samples:
+            try:
+                found = self._agreement(scope, right)
+            except NoValueError as error:
+                if error.reason in (Failure.UNCERTAIN, Failure.TOO_LARGE):
+                    found = Agreement.UNCERTAIN
+                elif fault := self._without_value(point, scope):
+                    return fault
+                else:
+                    continue
+            if found is Agreement.DIFFERENT:
+                return self._difference(scope, right)
+            if found is Agreement.EQUAL:
+                self.proved += 1
+            elif bits_to_agree(right) < MOST_BITS / 4 and not is_infinite(right.value):
+                self.doubts += 1
+        return None
+
+    def _without_value(self, point: Point, scope: Scope) -> Finding | None:
+        """The fault, unless this is a lone point at which the answer divides by zero."""
+        failure = _failure(self.answer, scope)
+        if failure is None:
+            second = {name: scope[primed(name)] for name in self.sampler.varied}
+            if _failure(self.answer, {**scope, **second}):
+                return None  # The second values are tried in their own right elsewhere.
+            return Finding(Reason.DIFFERENT, self._witness(scope, "your answer is 0"))
+        if failure in (Failure.DIVISION_BY_ZERO, Failure.LOG_OF_ZERO):
+            steps = failure is Failure.DIVISION_BY_ZERO
+            for near in self._neighbours(point, steps):
+                if not _failure(self.answer, {**scope, **near.values}):
+                    return None
+        witness = self._witness(scope, "your answer has no real value")
+        return Finding(Reason.PARTLY_UNDEFINED, witness)
+
+    def _neighbours(self, point: Point, steps: bool) -> Iterator[Point]:
+        """Points with the reals nudged apart and, with `steps`, integers moved by one as well."""
+        domain = self.sampler.domain
+        integers = [name for name, symbol in domain.symbols.items() if symbol.integer]
+        kept = {name: point.values[name] for name in [*integers, *domain.sizes]}
+        nudged = {
+            key: x + (_NUDGE if x < 0.5 else -_NUDGE) * n
+            for n, (key, x) in enumerate(point.coordinates.items(), 1)
+        }
+        moves: list[Scope] = [{}]
+        for step in (1, -1) if steps else ():
+            singles = [move for name in integers for move in _moves(name, kept[name], step)]
+            moves += [*singles, {name: value for move in singles for name, value in move.items()}]
+            moves += [{**a, **b} for a in singles[:8] for b in singles[:8]]
+        for move in moves:
+            # A bound such as `D <= N` may need its other symbol to follow.
+            near = domain.point(lambda *key: nudged.get(key, 0.5), kept={**kept, **move})
+            if near:
+                yield near
+
+    def _difference(self, scope: Scope, right: Estimate) -> Finding:
+        if self.key.up_to:
+            others = " and ".join(sorted(map(primed, self.sampler.varied)))
+            change = "difference" if self.key.up_to == "constant" else "ratio"
+            text = f"the {change} between your answer here and at {others} is {{}}, not {{}}"
+        else:
+            text = "your answer is {}, not {}"
+        given = self.formula.settled(self._with_constants(scope)).value
+        return Finding(Reason.DIFFERENT, Witness(scope, text, (given, right.value)))
+
+    def _witness(self, scope: Scope, text: str) -> Witness:
+        return Witness({name: scope[name] for name in scope if not name.endswith("'")}, text)
+
+
+def _moves(name: str, value: int | tuple[int, ...], step: int) -> list[Scope]:
+    if not isinstance(value, tuple):
+        return [{name: value + step}]
+    each = [(*value[:n], x + step, *value[n + 1 :]) for n, x in enumerate(value[:8])]
+    return [{name: moved} for moved in (*each, tuple(x + step for x in value))]
+
+
+def _failure(formula: Formula, scope: Scope) -> Failure | None:
+    try:
+        formula.settled(scope)
+    except NoValueError as error:
+        return error.reason
+    return None

@@ -1,0 +1,79 @@
+"""Mark an answer: correct, incorrect or invalid. A broken question raises ExerciseError."""
+
+from grader.errors import ExerciseError
+from grader.marking.answers import read_in_space
+from grader.marking.formula import Formula
+from grader.marking.members import compare_sets
+from grader.marking.numbers import compare_numbers
+from grader.marking.outcome import Finding, Mark, Reading, Verdict
+from grader.marking.question import Question
+from grader.marking.shape import Kind
+from grader.notation.problems import NotationError, Reason
+from grader.notation.tree import Items, Node, Table
+
+_MESSAGES = {
+    Reason.EQUAL: "Correct.",
+    Reason.DIFFERENT: "This is not the right answer.",
+    Reason.TOO_FEW_FIGURES: "This is rounded too coarsely: give three significant figures.",
+    Reason.PERCENTAGE: "Check whether you mean a percentage: 12% is 0.12, and 12 is not.",
+    Reason.PARTLY_UNDEFINED: "This has no real value for some of the values the symbols may take.",
+    Reason.UNCERTAIN: "This could not be shown to equal the right answer. Write it more simply.",
+    Reason.DIFFERENT_SOLUTIONS: "This equation does not have the right solutions.",
+}
+_MORE_FIGURES = "This is rounded too coarsely: three figures are not enough here, so give more."
+
+
+def mark(question: Question, typed: str) -> Mark:
+    try:
+        reading, formula = read_in_space(typed, question.shape, question.space)
+    except NotationError as error:
+        return Mark(Verdict.INVALID, error.reason, None, str(error))
+    return _mark(question, reading, formula)
+
+
+def mark_tree(question: Question, tree: Node) -> Mark:
+    """Mark an answer that has been read already."""
+    return _mark(question, Reading(question.shape.kind, tree), None)
+
+
+def _mark(question: Question, reading: Reading, formula: Formula | None) -> Mark:
+    if reading.kind is Kind.EXPRESSION:
+        finding = question.expression.compare(formula or Formula(reading.tree))
+    elif reading.kind is Kind.EQUATION:
+        finding = question.equation.compare(reading.tree)
+    else:
+        finding = Finding(_worst(_compare_entries(question, reading.tree)))
+    message = _MESSAGES[finding.reason]
+    if finding.reason is Reason.TOO_FEW_FIGURES and not question.tolerance.admits_three_figures:
+        message = _MORE_FIGURES
+    if reading.warning:
+        message = f"{message} {reading.warning}"
+    verdict = Verdict.CORRECT if finding.reason is Reason.EQUAL else Verdict.INCORRECT
+    return Mark(verdict, finding.reason, reading, message, finding.witness)
+
+
+def _compare_entries(question: Question, answer: Node) -> list[Reason]:
+    reference, tolerance = question.reference, question.tolerance
+    match question.shape.kind, answer, reference:
+        case Kind.NUMBER, _, _:
+            pairs = [(answer, reference)]
+        case Kind.VECTOR, Items(given), Items(right) if len(given) == len(right):
+            pairs = list(zip(given, right, strict=True))
+        case Kind.TABLE, Table(rows), Table(wanted) if dict(rows).keys() == dict(wanted).keys():
+            values = dict(rows)
+            pairs = [(values[label], value) for label, value in wanted]
+        case Kind.SET, Items(), Items():
+            return compare_sets(answer, reference, tolerance)
+        case Kind.CHOICE, Items(given), Items(right):
+            return [Reason.EQUAL if set(given) == set(right) else Reason.DIFFERENT]
+        case (Kind.VECTOR, Items(), Items()) | (Kind.TABLE, Table(), Table()):
+            return [Reason.DIFFERENT]
+        case _:
+            raise ExerciseError(f"The right answer is not a {question.shape.kind}.")
+    return [compare_numbers(one, other, tolerance) for one, other in pairs]
+
+
+def _worst(reasons: list[Reason]) -> Reason:
+    """A hint such as "give more figures" is given only if it covers every wrong entry."""
+    wrong = set(reasons) - {Reason.EQUAL}
+    return Reason.EQUAL if not wrong else wrong.pop() if len(wrong) == 1 else Reason.DIFFERENT

@@ -1,0 +1,141 @@
+"""Let a decimal of three or more figures stand for a constant that rounds to it.
+
+Taking the decimal as a ball would pass `1.00*(k+1)/(n+1)` for `(k+1)/(n+2)` at large n. So one
+constant is fitted for each decimal, and the caller then requires equality at other points.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from flint import arb, arb_mat, fmpq
+
+from grader.marking.formula import MOST_BITS, Estimate, Formula, bits_to_agree
+from grader.notation.arithmetic import precision
+from grader.notation.edit import map_children
+from grader.notation.figures import last_place, significant_figures
+from grader.notation.problems import NoValueError
+from grader.notation.tree import Name, Node, Number
+from grader.notation.walk import Scope
+
+LEAST_FIGURES = 3
+_MOST_CONSTANTS = 8
+_MOST_STEPS = 40
+_SPARE_SAMPLES = 4
+
+
+def fit_constants(
+    answer: Formula, reference: Formula, samples: Iterable[tuple[Scope, Estimate]]
+) -> tuple[Formula, Scope] | None:
+    """The answer with a name for each decimal, and the narrow ball that fits each name."""
+    places: dict[fmpq, fmpq] = {}
+    formula = Formula(_with_names(answer.tree, places))
+    if not 0 < len(places) <= _MOST_CONSTANTS:
+        return None
+    fit = _Fit(formula, places)
+    used = list(islice(filter(fit.is_usable, samples), 2 * len(places) + _SPARE_SAMPLES))
+    if not used or not all(fit.may_match(*sample) for sample in used):
+        return None
+    needed = bits_to_agree(*(x for scope, right in used for x in (right, answer.at(scope))))
+    if needed > MOST_BITS / 8:
+        return None
+    try:
+        constants = fit.solve([scope for scope, _ in used], reference, 2 * int(needed) + 100)
+    except (NoValueError, ZeroDivisionError):
+        return None
+    return (formula, constants) if constants else None
+
+
+def _name(value: fmpq) -> str:
+    return f"#{value}"
+
+
+def _with_names(tree: Node, places: dict[fmpq, fmpq]) -> Node:
+    """Equal decimals get one name, or `(1.00 - 1.00)*1e9` could stand for anything."""
+    if not isinstance(tree, Number):
+        return map_children(tree, lambda child: _with_names(child, places))
+    if not tree.decimal or significant_figures(tree.decimal) < LEAST_FIGURES:
+        return tree
+    places[tree.value] = min(last_place(tree), places.get(tree.value, tree.value))
+    return Name(_name(tree.value))
+
+
+class _Fit:
+    """Gauss-Newton, on each constant's shift from its decimal in half units of the last place."""
+
+    def __init__(self, formula: Formula, places: dict[fmpq, fmpq]) -> None:
+        self.formula = formula
+        self.places = places
+
+    def _constants(self, shifts: Sequence[arb]) -> dict[str, arb]:
+        return {
+            _name(value): value + shift * (place / 2)
+            for (value, place), shift in zip(self.places.items(), shifts, strict=True)
+        }
+
+    def _value(self, scope: Scope, shifts: Sequence[arb], bits: int) -> arb:
+        return arb(self.formula.at({**scope, **self._constants(shifts)}, bits).value)
+
+    def is_usable(self, sample: tuple[Scope, Estimate]) -> bool:
+        try:
+            return self._value(sample[0], [arb(0)] * len(self.places), 128).is_finite()
+        except NoValueError:
+            return False
+
+    def may_match(self, scope: Scope, right: Estimate) -> bool:
+        """False if no constants that round to the decimals could give the right value."""
+        try:
+            return self._value(scope, [arb(0, 1)] * len(self.places), 128).overlaps(
+                arb(right.value)
+            )
+        except NoValueError:
+            return True
+
+    def solve(self, scopes: Sequence[Scope], reference: Formula, accuracy: int) -> Scope | None:
+        bits = 3 * accuracy
+        with precision(bits):
+            targets = [arb(reference.at(scope, bits).value) for scope in scopes]
+            shifts = [arb(0)] * len(self.places)
+            tiny = arb(2) ** -accuracy
+            for _ in range(_MOST_STEPS):
+                steps = self._steps(scopes, targets, shifts, tiny, bits)
+                shifts = [_clamped(x + step) for x, step in zip(shifts, steps, strict=True)]
+                if all(abs(step) < tiny for step in steps):
+                    return self._constants([x + tiny * arb(0, 1) for x in shifts])
+        return None
+
+    def _steps(
+        self, scopes: Sequence[Scope], targets: list[arb], shifts: list[arb], tiny: arb, bits: int
+    ) -> list[arb]:
+        count = len(shifts)
+        slopes, misses = [], []
+        for scope, target in zip(scopes, targets, strict=True):
+            here = self._value(scope, shifts, bits)
+            moved = ([x + tiny * (k == n) for k, x in enumerate(shifts)] for n in range(count))
+            row = [(self._value(scope, other, bits) - here) / tiny for other in moved]
+            weight = sum(abs(slope) for slope in row)
+            if weight > 0:
+                slopes.append([(slope / weight).mid() for slope in row])
+                misses.append([((target - here) / weight).mid()])
+        if not slopes:
+            raise ZeroDivisionError
+        steps = _least_squares(slopes, misses, tiny)
+        # A constant held at the end of its range leaves the rest to make up the difference.
+        held = [abs(x) >= 1 and x * step > 0 for x, step in zip(shifts, steps, strict=True)]
+        if any(held):
+            free = [[x * (not stop) for x, stop in zip(row, held, strict=True)] for row in slopes]
+            return _least_squares(free, misses, tiny)
+        return steps
+
+
+def _least_squares(slopes: list[list[arb]], misses: list[list[arb]], tiny: arb) -> list[arb]:
+    """The shortest best step, since `0.399*1.00` does not pin down each constant."""
+    matrix = arb_mat(slopes)
+    normal = matrix.transpose() * matrix
+    for n in range(normal.nrows()):
+        normal[n, n] += tiny.sqrt()
+    solution = normal.solve(matrix.transpose() * arb_mat(misses), algorithm="approx")
+    return [step.mid() for step in solution.entries()]
+
+
+def _clamped(shift: arb) -> arb:
+    return arb(1) if shift > 1 else arb(-1) if shift < -1 else shift.mid()

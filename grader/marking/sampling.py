@@ -1,0 +1,111 @@
+"""Which points of a domain an answer is tried at. They are seeded, so the same everywhere."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from random import Random
+
+from grader.errors import ExerciseError
+from grader.marking.domain import SIZES, Coordinates, Domain, Grain, Point
+
+_ATTEMPTS = 200
+_SCATTERED = 24
+_CORNERS = 12
+_NEAR_EDGE = (0.002, 0.998)
+
+
+def primed(name: str) -> str:
+    """The name under which a point holds a second value of a varied symbol."""
+    return name + "'"
+
+
+class Sampler:
+    """With `varied` symbols, each point also holds other values of those, the rest being kept."""
+
+    def __init__(self, domain: Domain, varied: Collection[str] = ()) -> None:
+        self.domain = domain
+        self.varied = domain.defined_from(varied)
+
+    def point(self, choose: Coordinates, grain: Grain = Grain.FINE) -> Point | None:
+        point = self.domain.point(choose, grain)
+        if point is None or not self.varied:
+            return point
+        kept = {name: value for name, value in point.values.items() if name not in self.varied}
+        random = Random(repr(sorted(point.coordinates.items())))
+        for _ in range(_CORNERS):
+            other = self.domain.point(lambda *_: random.uniform(0.05, 0.95), grain, kept)
+            if other and any(other.values[name] != point.values[name] for name in self.varied):
+                break
+        second = {primed(name): (other or point).values[name] for name in self.varied}
+        return Point({**point.values, **second}, point.coordinates)
+
+    def _interior(self, seed: str, grain: Grain, size: float | None = None) -> Point | None:
+        random = Random(seed)
+
+        def choose(name: str, _: int) -> float:
+            fixed = size is not None and name in self.domain.sizes
+            return size if size is not None and fixed else random.uniform(0.15, 0.85)
+
+        attempts = (self.point(choose, grain) for _ in range(_CORNERS))
+        return next(filter(None, attempts), None)
+
+    @cached_property
+    def first(self) -> Point:
+        """A point with small, round values, which makes a good counter-example."""
+        point = self._interior("first", Grain.ROUND, 0.2) or next(self.scattered("first"), None)
+        if point is None:
+            raise ExerciseError("No values fit the symbols' bounds.", "Check each min and max.")
+        return point
+
+    @cached_property
+    def generic(self) -> list[Point]:
+        """For each length of vector, a point that no formula has a reason to be special at."""
+        found: dict[tuple[int, ...], Point] = {}
+        for size in self._sizes():
+            if point := self._interior(f"generic {size}", Grain.RELAXED, size):
+                found[tuple(point.values[name] for name in sorted(self.domain.sizes))] = point
+        return list(found.values())
+
+    def _sizes(self) -> list[float]:
+        return [*((step + 0.5) / SIZES for step in range(SIZES)), 1.0] if self.domain.sizes else [0]
+
+    @cached_property
+    def thorough(self) -> list[Point]:
+        """Points inside, of every small size, at each symbol's edges, and in corners."""
+        inside = [self._interior(f"inside {size}", Grain.FINE, size) for size in self._sizes()]
+        scattered = [
+            point for point, _ in zip(self.scattered("all"), range(_SCATTERED), strict=False)
+        ]
+        points = [self.first, *inside, *scattered, *map(self.point, self._edges())]
+        return list({repr(point.values): point for point in points if point}.values())
+
+    @cached_property
+    def spare(self) -> list[Point]:
+        return list(self.scattered("spare"))
+
+    def scattered(self, seed: str) -> Iterator[Point]:
+        random = Random(seed)
+        return filter(None, (self.point(lambda *_: random.random()) for _ in range(_ATTEMPTS)))
+
+    def _edges(self) -> Iterator[Coordinates]:
+        random = Random("edges")
+        symbols, sizes = self.domain.symbols, self.domain.sizes
+        integers = [name for name, symbol in symbols.items() if symbol.integer]
+
+        def pinned(names: Collection[str], where: float, count: int = -1) -> Coordinates:
+            return lambda name, entry: (
+                where if name in names and (count < 0 or entry < count) else random.random()
+            )
+
+        for where in (0.0, 1.0):
+            yield pinned(integers, where)
+            yield pinned(symbols.keys() - sizes, where)
+            for name, symbol in symbols.items():
+                yield pinned([name], where)
+                if symbol.length:
+                    yield pinned([name], where, 1)
+        for where in (*_NEAR_EDGE, 0.5):
+            yield from (pinned([name], where) for name in symbols if name not in sizes)
+        for _ in range(_CORNERS):
+            yield lambda name, _: random.random() if name in sizes else random.choice((0.0, 1.0))
+        for _ in range(_CORNERS // 2):
+            yield lambda name, _: random.random() * (0.08 if name in integers else 1)

@@ -1,0 +1,83 @@
+"""Cut an answer into parts without losing their places: links of a chain, entries of a list."""
+
+import re
+from typing import NamedTuple, Self
+
+_OPENER = r"[(\[{⟨]|\\begin|\\langle"
+_CLOSER = r"[)\]}⟩]|\\end|\\rangle"
+_QUOTED = r""""[^"]*"|(?<![\w')\]}])'[^']+'(?!\w)"""
+_SPACE = r"(?:\s|\\[,;: !]|\\q?quad\b|~)"
+_PADDED = re.compile(rf"{_SPACE}*+(.*?)(?:(?<!\\){_SPACE})*", re.DOTALL)
+_WRAPPERS = re.compile(
+    r"\$\$(.*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]|`+([^`]*)`+|(.*[^.])\.|(.*[0-9])(?:\.\.\.|…)",
+    re.DOTALL,
+)
+_BOXED = re.compile(r"\\boxed\s*(\{.*\})", re.DOTALL)
+_BRACKETS = re.compile(f"{_QUOTED}|({_OPENER})|({_CLOSER})")
+
+
+class Separator:
+    def __init__(self, pattern: str) -> None:
+        self.anywhere = re.compile(pattern).search
+        self.each = re.compile(
+            f"{_QUOTED}|(?P<cut>{pattern})|(?P<opener>{_OPENER})|(?P<closer>{_CLOSER})|\\\\[,;:]"
+        ).finditer
+
+
+class Span(NamedTuple):
+    source: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.fullmatch(self.source, self.start, self.end)
+
+    def group(self, match: re.Match[str], number: int = 0) -> Self:
+        """The part that a group matched; by default the last group that did."""
+        return type(self)(self.source, *match.span(number or match.lastindex or 0))
+
+    def stripped(self) -> Self:
+        text = self.text
+        if "\\" in text or "~" in text:
+            return self.group(match) if (match := self.match(_PADDED)) else self
+        start = self.end - len(text.lstrip())
+        return type(self)(self.source, start, start + len(text.strip()))
+
+    def unwrapped(self) -> Self:
+        """Without `$…$` or the like around it, and without a full stop."""
+        span = self.stripped()
+        while span.text.endswith(("$", ".", "`", "…", "\\)", "\\]")) and (
+            x := span.match(_WRAPPERS)
+        ):
+            span = span.group(x).stripped()
+        if (
+            span.text.startswith("\\boxed")
+            and (x := span.match(_BOXED))
+            and span.group(x).is_group()
+        ):
+            return type(self)(span.source, x.start(1) + 1, x.end(1) - 1).stripped()
+        return span
+
+    def is_group(self) -> bool:
+        """Whether the first bracket is closed by the last one."""
+        depth, closings = 0, 0
+        for bracket in _BRACKETS.finditer(self.source, self.start, self.end):
+            depth += bool(bracket[1]) - bool(bracket[2])
+            closings += bool(bracket[2]) and depth <= 0
+        return depth == 0 and closings == 1
+
+    def split(self, separator: Separator) -> list[Self]:
+        """Cut at each separator that is outside all brackets and quotes."""
+        if not separator.anywhere(self.source, self.start, self.end):
+            return [self]
+        parts, start, depth = [], self.start, 0
+        for match in separator.each(self.source, self.start, self.end):
+            depth += (match.lastgroup == "opener") - (match.lastgroup == "closer")
+            if match.lastgroup == "cut" and depth == 0:
+                parts.append(type(self)(self.source, start, match.start()))
+                start = match.end()
+        return [*parts, type(self)(self.source, start, self.end)]
