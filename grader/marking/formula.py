@@ -14,7 +14,7 @@ from flint import arb, ctx, fmpq
 
 from grader.notation import arithmetic
 from grader.notation.balls import Balls, combine, positions, terms
-from grader.notation.edit import nodes
+from grader.notation.edit import node_count
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Node, Number, Reduction
 from grader.notation.values import Real
@@ -136,7 +136,7 @@ class Formula(Balls):
     ) -> Real:
         over = positions(scope, vectors, ends)
         if id(tree) not in self._body_sizes:
-            self._body_sizes[id(tree)] = 2 + sum(1 for _ in nodes(tree.body))
+            self._body_sizes[id(tree)] = 2 + node_count(tree.body)
         work = len(over) * self._body_sizes[id(tree)]
         self._work += work
         if self._work > _MOST_WORK_AT_ONCE:

@@ -54,6 +54,10 @@ def map_children(tree: Node, change: Callable[[Node], Node]) -> Node:
     return tree
 
 
+def node_count(tree: Node) -> int:
+    return sum(1 for _ in nodes(tree))
+
+
 def free_names(tree: Node) -> frozenset[str]:
     """The scalars and vectors that the tree needs values for."""
     if isinstance(tree, Name | Entry):

@@ -1,14 +1,14 @@
 """The back end for data: exact numbers, labels, lists and tables."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from contextvars import ContextVar
 from types import MappingProxyType
 
 from flint import arb, ctx, fmpq
 
 from grader.notation import arithmetic
 from grader.notation.balls import combine, entry_at, positions, terms
-from grader.notation.edit import free_indices, free_names, indexed_vectors, number
+from grader.notation.edit import free_indices, free_names, node_count, number
 from grader.notation.figures import read_number, show_exact, show_number
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Constant, Items, Label, Node, Number, Reduction, Table
@@ -16,6 +16,9 @@ from grader.notation.values import Real, Value
 from grader.notation.walk import Backend, Compiled, Scope, compile_tree
 
 PRECISION = 256
+MOST_STEPS = 3_000_000
+_steps_left = ContextVar("steps left", default=MOST_STEPS)
+_EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _NUMBERS = frozenset({int, fmpq, arb})
 _NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
@@ -32,26 +35,31 @@ def evaluate(
 
 def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], Value]:
     """`evaluate`, with the work that does not depend on the values done once."""
-    compiled = compile_tree(tree, Exact(functions))
-    needed = free_names(tree).difference(free_indices(tree))
     for index in reversed(free_indices(tree)):
-        compiled = partial(_each, compiled, index, indexed_vectors(tree, index))
+        tree = Reduction(_EACH, index, tree)
+    compiled = compile_tree(tree, Exact(functions))
+    needed = free_names(tree)
 
     def run(values: Scope) -> Value:
+        if missing := [name for name in needed if name not in values]:
+            raise NoValueError(f"'{min(missing)}' has no value here.", Failure.WRONG_TYPE)
         before, ctx.prec = ctx.prec, PRECISION
+        outer = _steps_left.set(MOST_STEPS)
         try:
-            missing = needed.difference(values)
-            if missing:
-                raise NoValueError(f"'{min(missing)}' has no value here.", Failure.WRONG_TYPE)
             return compiled(values)
         finally:
+            _steps_left.reset(outer)
             ctx.prec = before
 
     return run
 
 
-def _each(body: Compiled[Value], index: str, vectors: Sequence[str], scope: Scope) -> Value:
-    return tuple(terms(body, scope, index, positions(scope, vectors, ())))
+def _spend(steps: int) -> None:
+    left = _steps_left.get() - steps
+    if left < 0:
+        cause = f"It takes more than {MOST_STEPS:,} steps to work out."
+        raise NoValueError(cause, Failure.TOO_LARGE)
+    _steps_left.set(left)
 
 
 def tree_of(value: Value) -> Node:
@@ -97,6 +105,7 @@ def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> V
     """Apply the operation to each entry of the lists or tables among the arguments."""
     first = next(argument for argument in arguments if isinstance(argument, tuple | dict))
     keys = list(first) if isinstance(first, dict) else range(len(first))
+    _spend(len(first))
     columns = []
     for argument in arguments:
         if not isinstance(argument, tuple | dict):
@@ -130,6 +139,8 @@ def _logarithm(operation: Callable[..., Real]) -> Callable[[Real], Real]:
 def _equal(left: Value, right: Value) -> Value:
     if isinstance(left, tuple | dict) != isinstance(right, tuple | dict):
         return _broadcast(_equal, (left, right))
+    if isinstance(left, str) != isinstance(right, str):
+        return _as_label(left) == _as_label(right)
     if isinstance(left, arb) or isinstance(right, arb):
         return arb(_real(left)).overlaps(arb(_real(right)))
     return left == right
@@ -146,6 +157,7 @@ def _members(value: Value) -> tuple[Value, ...]:
 
 
 def _reduce(function: str, values: Sequence[Value]) -> Value:
+    _spend(len(values))
     if values and isinstance(values[0], tuple | dict):
         return _broadcast(lambda *column: _reduce(function, column), values)
     return _tidy(combine(function, [_real(value) for value in values]))
@@ -157,12 +169,17 @@ def _over_members(function: str) -> Callable[..., Value]:
 
 
 def _entry(whole: Value, position: Value) -> Value:
-    if isinstance(whole, dict) and isinstance(position, str):
-        if position not in whole:
-            raise NoValueError(f'The table has no label "{position}".', Failure.WRONG_TYPE)
-        return whole[position]
-    value: Value = entry_at(_members(whole), _real(position))
-    return value
+    if not isinstance(whole, dict):
+        value: Value = entry_at(_members(whole), _real(position))
+        return value
+    label = _as_label(position)
+    if label not in whole:
+        raise NoValueError(f'The table has no label "{label}".', Failure.WRONG_TYPE)
+    return whole[label]
+
+
+def _as_label(value: Value) -> str:
+    return value if isinstance(value, str) else show_exact(_real(value))
 
 
 _OPERATIONS: dict[str, Callable[..., Value]] = {
@@ -173,6 +190,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     },
     **{name: _over_members(name) for name in arithmetic.REDUCERS},
     "len": lambda value: len(value if isinstance(value, str) else _members(value)),
+    "at": _entry,
     "=": _equal,
     "!=": _unequal,
     # Balls that overlap count as equal, so they are neither less nor greater.
@@ -189,6 +207,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
 class Exact(Backend[Value]):
     def __init__(self, functions: Functions) -> None:
         self.operations = {**_OPERATIONS, **functions} if functions else _OPERATIONS
+        self._body_sizes: dict[int, int] = {}
 
     def number(self, number: Number) -> Value:
         return _tidy(number.value)
@@ -199,7 +218,9 @@ class Exact(Backend[Value]):
     def entry(self, vector: Value, position: Value) -> Value:
         if type(vector) is tuple and type(position) is int and 0 < position <= len(vector):
             return vector[position - 1]
-        return _entry(vector, position)
+        if isinstance(vector, dict):
+            _spend(len(vector) // 100)
+        return _entry(_members(vector), position)
 
     def reduce(
         self,
@@ -210,7 +231,11 @@ class Exact(Backend[Value]):
         ends: list[Value],
     ) -> Value:
         over = positions(scope, vectors, [_real(end) for end in ends])
-        return _reduce(tree.function, terms(body, scope, tree.index, over))
+        if id(tree) not in self._body_sizes:
+            self._body_sizes[id(tree)] = node_count(tree.body)
+        _spend(len(over) * self._body_sizes[id(tree)])
+        values = terms(body, scope, tree.index, over)
+        return tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
 
     def choose(self, condition: Value, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
         if isinstance(condition, tuple | dict):

@@ -20,6 +20,8 @@ from grader.notation.tree import (
     Table,
 )
 
+_CHEAP = ("+", "-", "*", "/", "^", "neg")
+
 V = TypeVar("V")
 # The value of each name: a scalar, a vector, or the index of an enclosing sum.
 Scope: TypeAlias = Mapping[str, Any]
@@ -100,7 +102,9 @@ def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
     if tree.function == "if":
         test, yes, no = parts
         return lambda scope: backend.choose(test(scope), lambda: yes(scope), lambda: no(scope))
-    operation = backend.entry if tree.function == "at" else backend.operation(tree.function)
+    operation = backend.operation(tree.function)
+    if operation is None and tree.function == "at":
+        operation = backend.entry
     if operation is None:
         raise NoValueError(f"'{tree.function}' cannot be used here.", Failure.WRONG_TYPE)
     if tree.keywords:
@@ -118,17 +122,18 @@ def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
 
 
 def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:
-    """Inner sums that do not depend on the index are worked out once, before the loop."""
+    """Inner sums and functions that do not depend on the index are worked out before the loop."""
     fixed: dict[str, Compiled[V]] = {}
 
     def hoist(node: Node) -> Node:
-        if isinstance(node, Reduction):
-            if uses_index(node, tree.index):
-                return node
+        function = node.function if isinstance(node, Call | Reduction) else None
+        if function and function not in _CHEAP and not uses_index(node, tree.index):
             name = f"{id(tree)} {len(fixed)}"
             fixed[name] = compile_tree(node, backend)
             return Name(name)
-        return map_children(node, hoist)
+        # A branch that is not taken may have no value, and an inner sum has its own index.
+        opaque = function == "if" or isinstance(node, Reduction)
+        return node if opaque else map_children(node, hoist)
 
     body = compile_tree(hoist(tree.body), backend)
     vectors = indexed_vectors(tree.body, tree.index)
@@ -144,7 +149,7 @@ def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:
 
 def common_length(scope: Scope, vectors: Sequence[str]) -> int:
     """The one length of these vectors, or of all in scope when a sum names none."""
-    names = vectors or [name for name, value in scope.items() if _is_vector(value)]
+    names = vectors or [name for name in scope if name.isidentifier() and _is_vector(scope[name])]
     for name in names:
         if not _is_vector(scope[name]):
             raise NoValueError(f"'{name}' is not a vector.", Failure.WRONG_TYPE)
