@@ -1,6 +1,7 @@
 """One student's marks: which version of their answers counts, and every adjustment to it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -10,6 +11,7 @@ from grader.course.marks import PartMark, Status, StudentMarks
 from grader.course.received import Submission, digest
 from grader.course.roster import Student
 from grader.course.times import show_time
+from grader.errors import ExerciseError
 from grader.exercise.results import Outcome, PartResult
 from grader.exercise.scoring import mark_answers
 from grader.exercise.solution import worked_solution
@@ -141,10 +143,12 @@ class _Marker:
         self, own: OwnExercise, parts: set[str], typed: dict[str, str]
     ) -> list[PartResult]:
         """A student may not have seen an erratum, so the question as it was asked counts too."""
-        results = []
+        results: list[PartResult] = []
         for edition in self.issued.exercises[own.name].editions:
-            asked = OwnExercise(own.name, edition, own.stored, own.unmarked)
-            results += [result for result in mark_answers(asked.key, typed) if result.part in parts]
+            asked = OwnExercise(own.name, edition, own.stored, frozenset(edition.plans) - parts)
+            # The erratum may be there because that question had no answer.
+            with suppress(ExerciseError):
+                results += mark_answers(asked.key, typed)
         return results
 
     def _unmarked(self, own: OwnExercise, part: str, typed: str) -> PartResult:

@@ -97,12 +97,24 @@ def read_roster(path: Path) -> Roster:
             cause, fix = fault
             faults.append(GraderError(f"Row {row.number} {cause}", fix, table.place(row)))
         students.append(student)
+    if not faults and _ends_in_footer(students):
+        cause = f"Row {rows[-1].number} ({students[-1].id!r}) looks like a footer, not a student."
+        faults.append(GraderError(cause, "Remove it.", table.place(rows[-1])))
     if len(faults) > _FAULTS_SHOWN:
         faults[_FAULTS_SHOWN:] = [GraderError(f"And {len(faults) - _FAULTS_SHOWN} more rows.")]
     raise_all(faults)
     if not students:
         raise GraderError("This roster has no students.", "Add a row for each.", Place(str(path)))
     return Roster(students)
+
+
+def _ends_in_footer(students: Sequence[Student]) -> bool:
+    """A line such as `Total` or `30 students` under the table."""
+    if len(students) < 2:
+        return False
+    *others, last = students
+    alone_in_words = " " in last.id and not last.name and all(" " not in s.id for s in others)
+    return alone_in_words or last.key in ("total", "totals")
 
 
 def _id_fault(student: Student, first_row: int, row: int) -> tuple[str, str] | None:

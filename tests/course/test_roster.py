@@ -80,6 +80,8 @@ def test_moodle_students_without_a_number_go_by_email(tmp_path, content, moodle_
         ("id,name\na,Sample, One\nb,B\n", "Row 2 has more cells"),
         ("name,email\nA,a@example.org\n", "No column is headed 'id'"),
         ("id,ID\na,b\n", "Two columns are headed"),
+        ("id,name\na,A\nb,B\n\n2 students\n", "Row 5 ('2 students') looks like a footer"),
+        ("id,name\na,A\nTotal,1\n", "looks like a footer"),
         ("id,name\n", "no students"),
         ("", "empty"),
     ],
