@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 
-class Form(Enum):
+class Form(IntEnum):
     # A box with text.
     VARIABLE = auto()
     NUMBER = auto()

@@ -169,7 +169,7 @@ class _Reader:
         if name in _FRACTIONS:
             return Box(_FRACTIONS[name], "", (self._argument(name), self._argument(name)))
         if name in ACCENTS:
-            return Box(Form.ACCENT, ACCENTS[name], (self._argument(name),))
+            return self._accented(name)
         if name in ALPHABETS:
             return in_alphabet(self._argument(name), ALPHABETS[name])
         if name in _WORDS:
@@ -177,6 +177,14 @@ class _Reader:
         if name in _TEXT:
             return self._text(name)
         return _STRUCTURES.get(name, _Reader._symbol)(self, name)
+
+    def _accented(self, name: str) -> Box:
+        base = self._argument(name)
+        if name == r"\hat" and base.form is Form.SCRIPTS:
+            # This hat does not stretch, so it belongs on the letter and not above a long subscript.
+            letter, *scripts = base.children
+            return Box(Form.SCRIPTS, "", (Box(Form.ACCENT, ACCENTS[name], (letter,)), *scripts))
+        return Box(Form.ACCENT, ACCENTS[name], (base,))
 
     def _word(self, name: str) -> Box:
         form = _WORDS[name]

@@ -1,7 +1,7 @@
 """The ranges and ticks of a plot, the same in every output."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -22,15 +22,21 @@ class Axis:
         """From 0 at the low end to 1 at the high end."""
         return (value - self.low) / (self.high - self.low)
 
+    def spread(self, values: Iterable[float], start: float, end: float) -> list[float]:
+        """Where values fall when the axis runs from `start` to `end`."""
+        low, scale = self.low, (end - start) / (self.high - self.low)
+        return [start + (value - low) * scale for value in values]
 
-def samples(series: Series) -> Iterator[tuple[float, ...]]:
+
+def samples(series: Series) -> list[tuple[float, ...]]:
     """x, y and upper, as far as the series has them, leaving out what cannot be drawn."""
     columns = [column for column in (series.x, series.y, series.upper) if column]
-    return (point for point in zip(*columns, strict=True) if all(map(_is_drawable, point)))
+    points = list(zip(*columns, strict=True))
+    return points if all(map(_is_drawable, columns)) else list(filter(_is_drawable, points))
 
 
-def _is_drawable(value: float) -> bool:
-    return -_LARGEST < value < _LARGEST
+def _is_drawable(values: Sequence[float]) -> bool:
+    return sum(map(abs, values)) < _LARGEST
 
 
 def bar_width(series: Series) -> float:
@@ -72,15 +78,16 @@ def _axes(plots: Sequence[Plot]) -> tuple[Axis, Axis]:
 
 
 def _axis(values: Sequence[float], *, whole: bool) -> Axis:
-    finite = list(filter(_is_drawable, values)) or [0, 1]
-    low, high = min(finite), max(finite)
+    if not _is_drawable(values):
+        values = [value for value in values if _is_drawable((value,))]
+    low, high = min(values, default=0), max(values, default=1)
     if high - low <= max(1e-12 * abs(high), 1e-290):
         spread = abs(high) / 2 if abs(high) > 1e-280 else 1
         low, high = low - spread, high + spread
     margin = (high - low) * _MARGIN
     # Counts and densities stand on the axis.
     low, high = (0 if 0 <= low < margin else low - margin), high + margin
-    rough = max((high - low) / 6, 1 if whole else 0)
+    rough = max((high - low) / 7, 1 if whole else 0)
     power = math.floor(math.log10(rough))
     multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
     step = multiple * 10.0**power

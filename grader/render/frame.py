@@ -55,7 +55,7 @@ def _environment() -> Environment:
 
 
 def _html(shown: Passage | Shown) -> Markup:
-    return Markup(page_html(shown if isinstance(shown, Passage) else literal(shown)))
+    return page_html(shown if isinstance(shown, Passage) else literal(shown))
 
 
 @cache

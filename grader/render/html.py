@@ -1,29 +1,29 @@
 """Passages as HTML: for our own pages, and as fragments for other people's."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from html import escape
+
+from markupsafe import Markup
 
 from grader.exercise.markup import Formula, Style
 from grader.exercise.passage import Passage, Plot
 from grader.render.axes import shared_axes
 from grader.render.mathml import mathml
 from grader.render.maths import filled_box, filled_tex, printable
+from grader.render.sharing import shared
 from grader.render.svg import plot_svg
 from grader.render.writer import Table, Values, Writer
 
 _PAGE_CHARACTERS = 90
+_PUNCTUATED = re.compile(r"(\(?)<math>.*?</math>([.,;:?!)’-]*)")
 _XML_MATH = '<math xmlns="http://www.w3.org/1998/Math/MathML"'
 
 
-def page_html(passage: Passage) -> str:
+@shared
+def page_html(passage: Passage) -> Markup:
     """The passage for a page that has our style sheet."""
-    return _PageWriter().write(passage) if passage.values else _shared_html(passage.source)
-
-
-@lru_cache(maxsize=2048)
-def _shared_html(source: str) -> str:
-    return _PageWriter().write(Passage(source))
+    return Markup(_PageWriter().write(passage))
 
 
 def html_fragment(passage: Passage, image: Callable[[str], str], *, tex: bool = False) -> str:
@@ -56,7 +56,7 @@ class _PageWriter(Writer):
         return f'<a href="{escape(address)}" rel="noreferrer">{content}</a>'
 
     def paragraph(self, content: str) -> str:
-        return f"<p>{content}</p>"
+        return f"<p>{_PUNCTUATED.sub(_tied, content)}</p>"
 
     def verbatim(self, content: str) -> str:
         return f"<pre>{content}</pre>"
@@ -113,6 +113,12 @@ class _MathJaxWriter(_FragmentWriter):
 
     def display(self, formula: Formula, values: Values) -> str:
         return self.paragraph(rf"\[{escape(filled_tex(formula, values), quote=False)}\]")
+
+
+def _tied(formula: re.Match[str]) -> str:
+    """A browser would let the comma after a formula start the next line."""
+    is_punctuated = formula[1] or formula[2]
+    return f'<span class="tied">{formula[0]}</span>' if is_punctuated else formula[0]
 
 
 def _table(table: Table, attributes: str, sides: Sequence[str]) -> str:

@@ -51,7 +51,8 @@ def _runs(items: Sequence[Box]) -> list[list[Box]]:
     for item in items:
         form = item.nucleus.form
         depth += (form is Form.OPEN) - (form is Form.CLOSE)
-        may_break = len(runs[-1]) > (_RUN_LENGTH if depth > 0 else 0)
+        # A lone symbol on the left of = stays with what it equals.
+        may_break = len(runs[-1]) > (_RUN_LENGTH if depth > 0 else 1)
         if may_break and (form in (Form.RELATION, Form.BINARY) or runs[-1][-1].form is Form.COMMA):
             runs.append([])
         runs[-1].append(item)
@@ -67,6 +68,9 @@ def _items(items: Sequence[Box], display: bool, *, tight: bool = False) -> str:
             written.append(f'<mo lspace="0" rspace="0">{escape(item.text)}</mo>')
         else:
             written.append(_element(item, display))
+    if len(items) > 1 and sum(item.form not in (Form.TEXT, Form.SPACE) for item in items) == 1:
+        # MathML takes an operator with only text beside it for one big operator, unspaced inside.
+        written.append("<mi></mi>")
     return "".join(written)
 
 
@@ -121,7 +125,8 @@ def _accented(base: str, mark: str) -> str:
     # Chromium does not stretch a bar, so the mean of xy would look like the mean of x times y.
     # A border draws it, and the unseen mark is for screen readers.
     barred = f'<mrow style="border-top:0.06em solid;padding-top:0.14em">{base}</mrow>'
-    return f'<mover accent="true">{barred}<mo style="font-size:0;opacity:0">{mark}</mo></mover>'
+    unseen = f'<mo style="font-size:0;opacity:0">{mark}</mo>'
+    return f'<mover accent="true" style="padding-top:0.16em">{barred}{unseen}</mover>'
 
 
 def _fence(bracket: Box, form: str) -> str:

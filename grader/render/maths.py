@@ -12,6 +12,7 @@ from grader.exercise.tex import read_tex
 from grader.notation.latex import latex
 
 NUMERAL = re.compile(r"([-−]?)([0-9]+(?:\.[0-9]+)?)(?:e\+?(-?)0*([0-9]+))?")
+_RATIO = re.compile(r"-?[0-9]+/[0-9]+")
 # Controls, bidirectional overrides, slot marks, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069"
@@ -84,6 +85,10 @@ def _value_tex(value: Shown) -> str:
 
 @lru_cache(maxsize=4096)
 def _piece_tex(text: str) -> str:
+    if _RATIO.fullmatch(text):
+        return text
+    if text in ("inf", "-inf"):
+        return text.replace("inf", r"\infty")
     numeral = NUMERAL.fullmatch(text)
     if not numeral:
         return rf"\text{{{tex_escaped(text)}}}"

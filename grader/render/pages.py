@@ -1,18 +1,21 @@
 """Sheets, feedback, solutions and previews, each as one HTML file."""
 
 import json
+from functools import lru_cache
+from html import escape
 
 from markupsafe import Markup
 
 from grader.exercise.passage import Passage
 from grader.exercise.results import Outcome, WorkedSolution
 from grader.exercise.tex import read_tex
-from grader.marking.outcome import Mark
+from grader.marking.outcome import Mark, Reading
 from grader.marking.shape import Kind
 from grader.render.documents import Feedback, Paper, SolvedExercise
 from grader.render.frame import render_page
 from grader.render.mathml import mathml
 from grader.render.maths import printable
+from grader.render.sharing import SameTree
 
 TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
 # A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
@@ -57,8 +60,17 @@ def preview_page(solved: SolvedExercise, variant: str) -> str:
     return render_page("preview.html", title=title, solved=solved, variant=variant)
 
 
-def _reading(mark: Mark, kind: Kind) -> str:
-    """How an answer was read: set as maths, unless it is words."""
-    if kind in _TYPESET_KINDS and mark.latex and len(mark.latex) <= _TYPESET_LIMIT:
-        return Markup(mathml(read_tex(printable(mark.latex))))
-    return mark.read_as or ""
+def _reading(mark: Mark | None) -> str:
+    """How an answer was read, if it was: set as maths, unless it is words."""
+    if mark is None or mark.reading is None:
+        return ""
+    return _typeset(mark.reading.kind, SameTree(mark.reading.tree))
+
+
+@lru_cache(maxsize=1024)
+def _typeset(kind: Kind, answer: SameTree) -> str:
+    reading = Reading(kind, answer.tree)
+    plain = printable(reading.plain)
+    if kind not in _TYPESET_KINDS or len(tex := reading.latex) > _TYPESET_LIMIT:
+        return plain
+    return Markup(f'<span title="{escape(plain)}">{mathml(read_tex(printable(tex)))}</span>')

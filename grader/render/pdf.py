@@ -1,7 +1,6 @@
 """Sheets and keys as PDF, set by Typst."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -23,6 +22,7 @@ from grader.render.documents import (
     solutions_by_part,
 )
 from grader.render.maths import filled_box, printable
+from grader.render.sharing import shared
 from grader.render.svg import plot_svg
 from grader.render.typst_maths import typst_maths, typst_string
 from grader.render.writer import Table, Values, Writer
@@ -121,13 +121,9 @@ def _string(text: str) -> str:
     return typst_string(printable(text))
 
 
+@shared
 def _typst(passage: Passage) -> str:
-    return _TypstWriter().write(passage) if passage.values else _shared_typst(passage.source)
-
-
-@lru_cache(maxsize=2048)
-def _shared_typst(source: str) -> str:
-    return _TypstWriter().write(Passage(source))
+    return _TypstWriter().write(passage)
 
 
 class _TypstWriter(Writer):

@@ -3,7 +3,7 @@
 Everything is a plain attribute, so a plot looks the same in a page, in a PDF and as a file.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -11,8 +11,8 @@ from grader.exercise.passage import Plot, Series
 from grader.render.axes import Axis, bar_width, samples
 from grader.render.maths import printable
 
-WIDTH = 440
-_PLOT_HEIGHT = 230
+WIDTH = 380
+_PLOT_HEIGHT = 200
 _FONT_SIZE = 14
 _CHARACTER = 0.56 * _FONT_SIZE  # a generous mean width
 _LINE = 20
@@ -41,8 +41,11 @@ class _Frame:
     def y(self, value: float) -> float:
         return self.top + (1 - self.y_axis.position(value)) * _PLOT_HEIGHT
 
-    def path(self, points: Iterable[Sequence[float]]) -> str:
-        return " ".join([f"{self.x(point[0]):.1f},{self.y(point[1]):.1f}" for point in points])
+    def path(self, points: Sequence[Sequence[float]], pattern: str = "%.1f,%.1f ") -> str:
+        """The pattern, filled in with each point's place."""
+        xs = self.x_axis.spread([point[0] for point in points], self.left, self.right)
+        ys = self.y_axis.spread([point[1] for point in points], self.bottom, self.top)
+        return "".join(map(pattern.__mod__, zip(xs, ys, strict=True)))
 
 
 def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
@@ -89,16 +92,11 @@ def _paints(layers: Sequence[Series]) -> Iterator[str]:
 
 
 def _layer(frame: _Frame, series: Series, paint: str) -> str:
-    points = list(samples(series))
+    points = samples(series)
     match series.style:
         case "points":
             radius = 3.4 if len(points) <= 200 else 1.6
-            shapes = "".join(
-                [
-                    f'<circle cx="{frame.x(x):.1f}" cy="{frame.y(y):.1f}" r="{radius}"/>'
-                    for x, y in points
-                ]
-            )
+            shapes = frame.path(points, f'<circle cx="%.1f" cy="%.1f" r="{radius}"/>')
         case "line":
             shapes = f'<polyline points="{frame.path(sorted(points))}"/>'
         case "band":

@@ -1,8 +1,8 @@
 """Passages and worked solutions as plain text, for the terminal and for answers.txt."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import zip_longest
 from typing import Self
 
@@ -13,6 +13,7 @@ from grader.exercise.sheet import Sheet
 from grader.render.axes import Axis, shared_axes
 from grader.render.documents import SolvedExercise, marks_in_words
 from grader.render.maths import filled_box, printable
+from grader.render.sharing import shared
 from grader.render.text_maths import maths_text
 from grader.render.text_plot import marked_layers, plot_lines
 from grader.render.writer import Table, Values, Writer
@@ -26,14 +27,12 @@ _LAYER_NAMES = {"points": "data", "line": "line", "band": "band", "rule": "marke
 
 def plain_text(passage: Passage, width: int = WIDTH) -> str:
     """The passage with Unicode maths, in lines of at most `width` characters."""
-    if not passage.values:
-        return _shared_text(passage.source, width)
-    return _TextWriter(width).write(passage).replace(_TIE, " ")
+    return _writer(width)(passage)
 
 
-@lru_cache(maxsize=2048)
-def _shared_text(source: str, width: int) -> str:
-    return _TextWriter(width).write(Passage(source)).replace(_TIE, " ")
+@cache
+def _writer(width: int) -> Callable[[Passage], str]:
+    return shared(lambda passage: _TextWriter(width).write(passage).replace(_TIE, " "))
 
 
 def solution_text(solution: WorkedSolution, sheet: Sheet | None = None, width: int = WIDTH) -> str:

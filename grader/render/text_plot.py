@@ -1,7 +1,7 @@
 """Plots drawn in characters, closely enough to work a question about them."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from grader.exercise.passage import Plot, Series
 from grader.render.axes import Axis, samples
@@ -47,25 +47,31 @@ def _cell(axis: Axis, value: float, count: int) -> int:
 
 
 def _cells(series: Series, x_axis: Axis, y_axis: Axis, columns: int) -> Iterator[tuple[int, range]]:
+    """Each column that the layer touches, and its rows there."""
     points = sorted(samples(series))
-    if series.style in ("line", "band") and points:
-        points = list(_at_each_column(points, x_axis, columns))
-    for x, *ys in points:
-        rows = [_cell(y_axis, y, HEIGHT) for y in ys] if series.style != "rule" else [0, HEIGHT - 1]
-        yield _cell(x_axis, x, columns), range(min(rows), max(rows) + 1)
+    if not points:
+        return
+    xs, *heights = zip(*points, strict=True)
+    across = x_axis.spread(xs, 0, columns - 1)
+    edges = [y_axis.spread(ys, 0, HEIGHT - 1) for ys in heights]
+    touched: Sequence[int] = list(map(round, across))
+    if series.style == "rule":
+        edges = [[0] * len(xs), [HEIGHT - 1] * len(xs)]
+    elif series.style != "points":
+        touched = range(touched[0], touched[-1] + 1)
+        edges = [list(_interpolated(across, edge, touched)) for edge in edges]
+    for column, low, high in zip(touched, map(round, edges[0]), map(round, edges[-1]), strict=True):
+        yield column, range(low, high + 1) if low <= high else range(high, low + 1)
 
 
-def _at_each_column(
-    points: Sequence[tuple[float, ...]], x_axis: Axis, columns: int
-) -> Iterator[tuple[float, ...]]:
-    xs = [point[0] for point in points]
-    step = (x_axis.high - x_axis.low) / (columns - 1)
-    for column in range(_cell(x_axis, xs[0], columns), _cell(x_axis, xs[-1], columns) + 1):
-        x = min(xs[-1], max(xs[0], x_axis.low + column * step))
-        after = bisect_left(xs, x)
-        before = max(0, after - 1)
-        share = (x - xs[before]) / (xs[after] - xs[before]) if after > before else 0
-        yield tuple(a + share * (b - a) for a, b in zip(points[before], points[after], strict=True))
+def _interpolated(xs: Sequence[float], ys: Sequence[float], at: Iterable[int]) -> Iterator[float]:
+    for x in at:
+        right = bisect_left(xs, x)
+        if 0 < right < len(xs):
+            left = right - 1
+            yield ys[left] + (ys[right] - ys[left]) * (x - xs[left]) / (xs[right] - xs[left])
+        else:
+            yield ys[-1 if right else 0]
 
 
 def _x_axis(axis: Axis, columns: int) -> tuple[str, str]:

@@ -17,13 +17,17 @@
   body
 }
 
+// If the student's name were in the page's style, Typst could reuse no layout between students.
+#let running-title = state("running-title")
+
 #let paper(course, title, owner, details, ask-name, body) = page(
   paper: "a4",
   margin: (x: 24mm, top: 22mm, bottom: 24mm),
   // Loose pages can be told apart and put back in order.
-  footer: aside[#title · #owner #h(1fr) #context counter(page).display()],
+  footer: context aside[#running-title.get() #h(1fr) #counter(page).display()],
 )[
   #counter(page).update(1)
+  #running-title.update(title + " · " + owner)
   #block(width: 100%, stroke: (bottom: 1.2pt), inset: (bottom: 8pt), below: 14pt)[
     #text(size: 9pt, fill: theme, tracking: 0.08em, upper(course))
     #block(above: 9pt, below: 11pt, heading(level: 1, text(size: 21pt, title)))
@@ -94,7 +98,7 @@
 #let plots(..pictures) = {
   let across = calc.min(2, pictures.pos().len())
   align(center, grid(
-    columns: (if across == 1 { 62% } else { 1fr },) * across,
+    columns: (if across == 1 { 54% } else { 1fr },) * across,
     gutter: 10pt,
     ..pictures.pos().map(((svg, alt)) => image(bytes(svg), format: "svg", alt: alt, width: 100%)),
   ))

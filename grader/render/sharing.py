@@ -1,0 +1,45 @@
+"""Writing once what many students share: most prompts, every guide, and the model's formulas."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar
+
+from grader.exercise.passage import Maths, Passage
+from grader.notation.tree import Node
+
+Written = TypeVar("Written")
+_REMEMBERED = 2048
+
+
+class SameTree:
+    """A cache key for one tree object. Equality is slower, and would take 0.50 for 0.5."""
+
+    __slots__ = ("tree",)
+
+    def __init__(self, tree: Node) -> None:
+        self.tree = tree
+
+    def __hash__(self) -> int:
+        return id(self.tree)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SameTree) and self.tree is other.tree
+
+
+def shared(write: Callable[[Passage], Written]) -> Callable[[Passage], Written]:
+    """`write`, remembering its results for passages that have no table or plot."""
+
+    @lru_cache(maxsize=_REMEMBERED)
+    def write_once(source: str, *keys: str | SameTree) -> Written:
+        values = (key if isinstance(key, str) else Maths(key.tree) for key in keys)
+        return write(Passage(source, tuple(values)))
+
+    def write_shared(passage: Passage) -> Written:
+        keys: list[str | SameTree] = []
+        for value in passage.values:
+            if not isinstance(value, str | Maths):
+                return write(passage)
+            keys.append(value if isinstance(value, str) else SameTree(value.tree))
+        return write_once(passage.source, *keys)
+
+    return write_shared
