@@ -11,7 +11,7 @@ def command(set_names: tuple[str, ...], as_json: bool) -> None:
 
     Every version is kept in received/. With no SET, every issued set is collected.
     """
-    from grader.cli.outcome_report import print_outcomes, print_wait
+    from grader.cli.outcome_report import print_outcomes, print_progress
     from grader.course.settings import load_course
     from grader.errors import GraderError
     from grader.platforms.actions import refuse_public_repository
@@ -23,7 +23,7 @@ def command(set_names: tuple[str, ...], as_json: bool) -> None:
     course = load_course()
     # The scheduled workflow names no set, and a course without git is no fault of its.
     sets = issued_sets(course, set_names) if set_names or find_remotes(course) else []
-    outcomes = collect(course, sets, print_wait) if sets else {}
+    outcomes = collect(course, sets, print_progress) if sets else {}
     print_outcomes(outcomes, as_json)
     states = {outcome.state for found in outcomes.values() for outcome in found}
     if states and states <= {State.FAILED, State.NO_REPOSITORY}:

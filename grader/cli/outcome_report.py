@@ -17,7 +17,7 @@ _ROUTINE = {
 }
 
 
-def print_wait(message: str) -> None:
+def print_progress(message: str) -> None:
     click.echo(message, err=True)
 
 
@@ -34,8 +34,9 @@ def print_outcomes(outcomes: Mapping[str, Sequence[Outcome]], as_json: bool) -> 
             f"{title}: {', '.join(f'{counts[s]} {s}' for s in State if counts[s])}", bold=True
         )
         _print_students(found)
-        if counts[State.FAILED] and os.environ.get("GITHUB_ACTIONS") == "true":
-            warning = f"{title}: the repositories of {counts[State.FAILED]} students failed."
+        unreached = counts[State.FAILED] + counts[State.NO_REPOSITORY]
+        if unreached and os.environ.get("GITHUB_ACTIONS") == "true":
+            warning = f"{title}: {unreached} of the repositories could not be reached."
             click.echo(annotation("warning", warning, "course.yaml"))
 
 

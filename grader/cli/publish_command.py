@@ -25,7 +25,7 @@ def command(
 
     Their answers are never overwritten, so it is safe to run again.
     """
-    from grader.cli.outcome_report import print_outcomes, print_wait
+    from grader.cli.outcome_report import print_outcomes, print_progress
     from grader.platforms.accounts import create_repositories
     from grader.platforms.outcomes import Outcome, State
     from grader.platforms.parcels import handout_parcels
@@ -35,7 +35,7 @@ def command(
     check_one_route(moodle_zip, worksheet, mail_merge, create)
     course, problem_set = open_set(set_name)
     parcels = handout_parcels(course, problem_set)
-    report = {"invitations": list(create_repositories(course, print_wait))} if create else {}
+    report = {"invitations": list(create_repositories(course, print_progress))} if create else {}
     with problem_set.locked():
         if moodle_zip:
             sent = write_moodle_zip(
@@ -44,7 +44,7 @@ def command(
         elif mail_merge:
             sent = write_mail_merge(parcels, mail_merge)
         else:
-            sent = list(push_handouts(course, problem_set, parcels, print_wait))
+            sent = list(push_handouts(course, problem_set, parcels, print_progress))
     note = (f"Run `grader issue {set_name}`, then publish again.",)
     sent += [Outcome(s.id, State.NOT_ISSUED, note) for s in course.roster if s not in parcels]
     report[set_name] = sent

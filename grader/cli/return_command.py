@@ -21,7 +21,7 @@ def command(
 
     The marks that went out are recorded in returned/. Commit it.
     """
-    from grader.cli.outcome_report import print_outcomes, print_wait
+    from grader.cli.outcome_report import print_outcomes, print_progress
     from grader.course.returned import marks_to_return, record_returned
     from grader.platforms.outcomes import DELIVERED, Outcome, State
     from grader.platforms.parcels import feedback_parcels
@@ -42,7 +42,7 @@ def command(
             elif mail_merge:
                 sent += write_mail_merge(parcels, mail_merge)
             else:
-                sent += push_feedback(course, problem_set, parcels, print_wait)
+                sent += push_feedback(course, problem_set, parcels, print_progress)
         finally:
             # If the run is cut short, those who already have their marks still count.
             if delivered := [outcome.student for outcome in sent if outcome.state in DELIVERED]:

@@ -7,7 +7,7 @@ from grader.course.roster import Student
 from grader.course.settings import Course
 from grader.errors import GraderError
 from grader.platforms.github_api import ApiError, GitHub, NotFound
-from grader.platforms.outcomes import Outcome, State
+from grader.platforms.outcomes import Outcome, State, with_progress
 from grader.platforms.remotes import OnGitHub, find_remotes
 
 _LOGIN = re.compile(r"(?:(?:https?://)?(?:www\.)?github\.com/)?([A-Za-z0-9][A-Za-z0-9_-]*)/?")
@@ -19,17 +19,17 @@ def login_of(student: Student) -> str | None:
     return written[1].lower() if written else None
 
 
-def create_repositories(course: Course, on_wait: Callable[[str], None]) -> Iterator[Outcome]:
+def create_repositories(course: Course, tell: Callable[[str], None]) -> Iterator[Outcome]:
     """One at a time, as GitHub asks. Whatever is already there is left alone."""
     remotes = {s: r for s, r in find_remotes(course).items() if isinstance(r, OnGitHub)}
     if not remotes:
         fix = "Add 'github' to course.yaml, with an 'organisation' and a 'prefix'."
         raise GraderError("No student's repository is on GitHub, so none can be created.", fix)
     _refuse_shared_logins(course)
-    github = GitHub(on_wait)
+    github = GitHub(tell)
     for organisation in sorted({remote.owner for remote in remotes.values()}):
         _refuse_open_organisation(github, organisation, course)
-    for student, remote in remotes.items():
+    for student, remote in with_progress(remotes.items(), len(remotes), tell):
         try:
             yield _set_up(github, student, remote)
         except ApiError as error:

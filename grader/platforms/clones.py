@@ -14,6 +14,7 @@ from grader.course.roster import Student
 from grader.errors import GraderError
 from grader.platforms.git import Git, GitError
 from grader.platforms.github_api import ApiError, GitHub, NotFound, server_url
+from grader.platforms.outcomes import with_progress
 from grader.platforms.remotes import OnGitHub, Remote
 
 AT_ONCE = 8
@@ -122,11 +123,11 @@ def _counted(data: bytes) -> bytes:
 def visit_all(
     remotes: Mapping[Student, Remote],
     visit: Callable[[Student, Clone], T],
-    on_wait: Callable[[str], None],
+    tell: Callable[[str], None],
 ) -> Iterator[tuple[Student, T | GraderError]]:
     """Visit several repositories at once. One that fails gives its error, and stops no other."""
     on_github = any(isinstance(remote, OnGitHub) for remote in remotes.values())
-    github = GitHub(on_wait) if on_github else None
+    github = GitHub(tell) if on_github else None
 
     def attempt(student: Student) -> tuple[Student, T | GraderError]:
         try:
@@ -137,8 +138,10 @@ def visit_all(
 
     pool = ThreadPoolExecutor(AT_ONCE)
     try:
-        yield from pool.map(attempt, remotes)
+        yield from with_progress(pool.map(attempt, remotes), len(remotes), tell)
     finally:
+        if github:
+            github.stopped.set()
         pool.shutdown(cancel_futures=True)
 
 
@@ -177,7 +180,8 @@ def _clone_from_github(remote: OnGitHub, folder: Path, github: GitHub) -> Clone:
 
 def _fetch(url: str, folder: Path, settings: tuple[tuple[str, str], ...] = ()) -> Clone:
     settings += (("safe.bareRepository", "all"), ("gc.auto", "0"), ("maintenance.auto", "false"))
-    git = Git(folder, settings, {"GIT_TERMINAL_PROMPT": "0"})
+    # A repository on this machine runs its own hooks on a push, and they must not see a token.
+    git = Git(folder, settings, {"GIT_TERMINAL_PROMPT": "0", "GH_TOKEN": "", "GITHUB_TOKEN": ""})
     git.run("clone", "--quiet", "--bare", "--no-local", "--no-tags", "--template=", "--", url, ".")
     branches = _branches(git)
     return Clone(git, url, branches, _default_branch(git, branches))

@@ -21,17 +21,21 @@ from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.times import now, show_time
 from grader.errors import GraderError
+from grader.files import MEGABYTE
 from grader.handout.answers import ANSWERS_FILE, ANSWERS_LIMIT
 from grader.platforms.clones import Clone, Entry, Missing, visit_all
 from grader.platforms.outcomes import Outcome, State
 from grader.platforms.remotes import require_remotes
 
 HISTORY_LIMIT = 100  # commits looked at, where the host keeps no record of pushes
+# Of one student's versions of a set, so that nobody can make their record too large to read.
+STORED_LIMIT = 8 * MEGABYTE
 PUSHED, COLLECTED = "pushed to GitHub", "collected from git"
 
+_NO_ROOM = Submission("", "", problem=f"The versions come to over {STORED_LIMIT // MEGABYTE} MB.")
 # The second is what Notepad makes of the first.
 _NAMES = (ANSWERS_FILE, f"{ANSWERS_FILE}.txt")
-_HEADING = re.compile(r"^\s*\[([^\[\]\n]+)\]", re.MULTILINE)
+_HEADING = re.compile(r"^[ \t]*\[([^\[\]\n]+)\]", re.MULTILINE)
 _NO_ANSWER = re.compile(r"|#.*|\[[^\[\],]*\]|[\w.-]+ *=")
 
 
@@ -55,7 +59,7 @@ def issued_sets(course: Course, names: Sequence[str]) -> list[ProblemSet]:
 
 
 def collect(
-    course: Course, sets: Sequence[ProblemSet], on_wait: Callable[[str], None]
+    course: Course, sets: Sequence[ProblemSet], tell: Callable[[str], None]
 ) -> dict[str, list[Outcome]]:
     """Store what is new for each set, a student at a time, so that a killed run loses little."""
     remotes = require_remotes(course, "Without git, use `grader grade SET --submissions`.")
@@ -67,7 +71,7 @@ def collect(
     with ExitStack() as locks:
         for problem_set in sets:
             locks.enter_context(problem_set.locked())
-        visited = dict(visit_all(remotes, visit, on_wait))
+        visited = dict(visit_all(remotes, visit, tell))
 
     def outcome(student: Student, set_name: str) -> Outcome:
         found = visited.get(student)
@@ -130,11 +134,15 @@ class AnswerReader:
 
     def answers(self, commit: str, set_name: str) -> Submission | None:
         """The file in the set's folder, or failing that one uploaded to the top by mistake."""
-        return self._file(commit, f"{set_name}/") or self.misplaced(commit, set_name)
+        if found := self._file(commit, f"{set_name}/"):
+            return found
+        misplaced, its_set = self.misplaced(commit)
+        return misplaced if its_set == set_name else None
 
-    def misplaced(self, commit: str, set_name: str) -> Submission | None:
+    def misplaced(self, commit: str) -> tuple[Submission | None, str | None]:
+        """The file at the top of the repository, and the set that it is for, if that is clear."""
         found = self._file(commit, "")
-        return found if found and _set_answered(found.text, self._sets) == set_name else None
+        return found, _set_answered(found.text, self._sets) if found else None
 
     def _file(self, commit: str, folder: str) -> Submission | None:
         entries = self._entries(commit)
@@ -176,25 +184,30 @@ def new_versions(
     reader: AnswerReader, set_name: str, held: Sequence[Submission]
 ) -> list[Submission]:
     """The versions that differ from what had been received just before them."""
-    timeline = [
-        (version.received, version) for version in held if version.commit and version.received
-    ]
     recorded = {(version.commit, version.received) for version in held}
-    new = []
+    room = STORED_LIMIT - sum(len(version.text) for version in held)
+    versions = list(held)
     for arrival in reader.arrivals(set_name, held):
         if (arrival.commit, arrival.time) in recorded:
             continue
-        if (found := reader.answers(arrival.commit, set_name)) is None:
+        before = _content_at(arrival.time, versions)
+        found = reader.answers(arrival.commit, set_name)
+        if found is None or found == before:
             continue
-        timeline.sort(key=lambda entry: entry[0])
-        before = [version for time, version in timeline if time <= arrival.time]
-        if before and (before[-1].text, before[-1].problem) == (found.text, found.problem):
-            continue
-        new.append(
-            replace(found, source=arrival.source, received=arrival.time, commit=arrival.commit)
-        )
-        timeline.append((arrival.time, new[-1]))
-    return new
+        if len(found.text) > room:
+            found = _NO_ROOM
+        if found != before:
+            room -= len(found.text)
+            versions.append(
+                replace(found, source=arrival.source, received=arrival.time, commit=arrival.commit)
+            )
+    return versions[len(held) :]
+
+
+def _content_at(time: datetime, versions: Sequence[Submission]) -> Submission | None:
+    by_time = {v.received: v for v in versions if v.commit and v.received and v.received <= time}
+    last = by_time[max(by_time)] if by_time else None
+    return last and Submission(last.text, "", problem=last.problem)
 
 
 def _collect_set(reader: AnswerReader, problem_set: ProblemSet, student: Student) -> Outcome:
@@ -226,8 +239,10 @@ def notes_on_repository(reader: AnswerReader, set_name: str, submitted: bool) ->
     if clone.head is None:
         yield "The repository is empty."
         return
-    misplaced = reader.misplaced(clone.head, set_name)
-    if misplaced and misplaced != reader.answers(clone.head, set_name):
+    misplaced, its_set = reader.misplaced(clone.head)
+    if misplaced and its_set is None:
+        yield f"The {ANSWERS_FILE} at the top is not read, as its headings fit no one set."
+    elif its_set == set_name and misplaced != reader.answers(clone.head, set_name):
         yield f"{set_name}/{ANSWERS_FILE} counts, but a different {ANSWERS_FILE} is at the top."
     if not submitted:
         for branch, commit in clone.branches.items():

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from email.message import Message
 from http import HTTPStatus
 from http.client import HTTPException
-from time import sleep, time
+from threading import Event
+from time import time
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
@@ -75,9 +76,10 @@ class _Response:
 
 @dataclass(frozen=True, slots=True)
 class GitHub:
-    on_wait: Callable[[str], None]
+    tell: Callable[[str], None]
     token: str = field(default_factory=_find_token, repr=False)
     address: str = field(default_factory=_api_url)
+    stopped: Event = field(default_factory=Event)  # ends any wait, as after Ctrl-C
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         return self._request(method, self.address + path, body).json()
@@ -109,8 +111,9 @@ class GitHub:
             wait = _wait_after(response, attempt)
             if wait is None or wait > WAIT_LIMIT or attempt == ATTEMPTS - 1:
                 break
-            self.on_wait(f"GitHub is busy or limiting requests. Waiting {wait:.0f} seconds.")
-            sleep(wait)
+            self.tell(f"GitHub is busy or limiting requests. Waiting {wait:.0f} seconds.")
+            if self.stopped.wait(wait):
+                break
         raise _failure(response)
 
     def _send(self, method: str, url: str, body: object) -> _Response:

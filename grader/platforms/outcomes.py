@@ -1,7 +1,13 @@
 """What a command that goes round the class has to say about each student."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_PROGRESS_STEP = 50
 
 
 class State(StrEnum):
@@ -30,3 +36,10 @@ class Outcome:
 
 
 DELIVERED = (State.SENT, State.WRITTEN, State.UNCHANGED)
+
+
+def with_progress(items: Iterable[T], total: int, tell: Callable[[str], None]) -> Iterator[T]:
+    for done, item in enumerate(items, 1):
+        yield item
+        if done % _PROGRESS_STEP == 0:
+            tell(f"{done} of {total} repositories")

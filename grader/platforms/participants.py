@@ -60,11 +60,11 @@ class Participants:
             if self.roster.find(part):
                 return None
             if moodle := _MOODLE.fullmatch(part):
-                return _only(self._in_moodle(moodle[1], moodle[2]), late=False)
+                return _only(dict.fromkeys(self._in_moodle(moodle[1], moodle[2]), False))
         if _CANVAS_ANONYMOUS.fullmatch(path.name):
             return "is anonymous. Download the submissions with anonymous grading turned off."
         if splits := list(_CANVAS.finditer(path.name)):
-            return _only(self._in_canvas(splits), late=any(split[1] for split in splits[:2]))
+            return _only(self._in_canvas(splits))
         return None
 
     def _in_moodle(self, name: str, number: str) -> set[Student]:
@@ -72,22 +72,26 @@ class Participants:
         numbered, named = self._by_moodle_id.get(number, set()), self.named(name)
         return numbered if name.startswith("Participant") else (numbered & named or named)
 
-    def _in_canvas(self, splits: list[re.Match[str]]) -> set[Student]:
-        names = [split.string[: split.start()] for split in splits]
-        numbered = [self._by_canvas_id.get(split[2], set()) for split in splits]
-        for name, students in zip(names, numbered, strict=True):
-            if agreed := students & self.named(name):
-                return agreed
-        # Later numbers may be from the name that the student gave the file.
-        if certain := {student for student in numbered[0] if student.canvas_id}:
-            return certain
-        named = {student for name in names for student in self.named(name) if not student.canvas_id}
-        return named | {student for student in numbered[0] if _could_be(student, names[0])}
+    def _in_canvas(self, splits: list[re.Match[str]]) -> dict[Student, bool]:
+        """Each student whose file it could be, and whether it would then be late."""
+        possible: dict[Student, bool] = {}
+        for split in splits:
+            name, late = split.string[: split.start()], bool(split[1])
+            numbered, named = self._by_canvas_id.get(split[2], set()), self.named(name)
+            if called := self.roster.find(name):
+                named = named | {called}
+            if agreed := numbered & named:
+                return dict.fromkeys(agreed, late)
+            possible |= {student: late for student in named if not student.canvas_id}
+            # Later numbers may be from the name that the student gave the file.
+            if split is splits[0]:
+                possible |= {s: late for s in numbered if s.canvas_id or _could_be(s, name)}
+        return possible
 
 
-def _only(students: set[Student], late: bool) -> tuple[Student, bool] | str:
+def _only(students: dict[Student, bool]) -> tuple[Student, bool] | str:
     if len(students) == 1:
-        return next(iter(students)), late
+        return next(iter(students.items()))
     ids = " or ".join(sorted(student.id for student in students)[:5])
     return f"could be from {ids}. {_RENAME}" if ids else f"matches no student. {_RENAME}"
 

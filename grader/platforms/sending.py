@@ -22,7 +22,7 @@ def push_handouts(
     course: Course,
     problem_set: ProblemSet,
     parcels: Mapping[Student, Parcel],
-    on_wait: Callable[[str], None],
+    tell: Callable[[str], None],
 ) -> Iterator[Outcome]:
     workflow = student_workflow_files()
     folder = f"{problem_set.name}/"
@@ -39,14 +39,14 @@ def push_handouts(
 
         return clone.push(plan, _MESSAGE.format(f"Hand out {problem_set.name}"), WHEEL_FOLDER)
 
-    return _push_all(course, parcels, visit, on_wait)
+    return _push_all(course, parcels, visit, tell)
 
 
 def push_feedback(
     course: Course,
     problem_set: ProblemSet,
     parcels: Mapping[Student, Parcel],
-    on_wait: Callable[[str], None],
+    tell: Callable[[str], None],
 ) -> Iterator[Outcome]:
     def visit(student: Student, clone: Clone) -> bool:
         if clone.public:
@@ -54,21 +54,21 @@ def push_feedback(
         files = parcels[student].read(f"{problem_set.name}/")
         return clone.push(lambda _: files, _MESSAGE.format(f"Return {problem_set.name}"))
 
-    return _push_all(course, parcels, visit, on_wait)
+    return _push_all(course, parcels, visit, tell)
 
 
 def _push_all(
     course: Course,
     parcels: Mapping[Student, Parcel],
     visit: Callable[[Student, Clone], bool],
-    on_wait: Callable[[str], None],
+    tell: Callable[[str], None],
 ) -> Iterator[Outcome]:
     remotes = require_remotes(course, "Without git, use --moodle-zip or --mail-merge.")
     for student in parcels:
         if student not in remotes:
             yield Outcome(student.id, State.NO_REPOSITORY)
     wanted = {student: remotes[student] for student in parcels if student in remotes}
-    for student, changed in visit_all(wanted, visit, on_wait):
+    for student, changed in visit_all(wanted, visit, tell):
         if isinstance(changed, GraderError):
             yield Outcome(student.id, State.FAILED, (str(changed),))
         else:

@@ -16,7 +16,7 @@ from grader.platforms.remotes import find_remotes
 
 
 def standing(
-    course: Course, sets: Sequence[ProblemSet], on_wait: Callable[[str], None]
+    course: Course, sets: Sequence[ProblemSet], tell: Callable[[str], None]
 ) -> dict[str, list[Outcome]]:
     remotes = find_remotes(course)
     uses_github = any(student.github for student in course.roster)
@@ -24,14 +24,14 @@ def standing(
 
     def visit(student: Student, clone: Clone) -> dict[str, Outcome]:
         reader = AnswerReader(course, clone)
-        if clone.github:
+        if clone.github and uses_github:
             barrier = access(clone.github, student, clone.api_path)
         else:
             barrier = Outcome(student.id, State.ACCEPTED)
         return {s.name: _in_repository(reader, s, barrier) for s in sets}
 
     waited_for = {student for (_, student), state in known.items() if state is None}
-    visited = dict(visit_all({s: r for s, r in remotes.items() if s in waited_for}, visit, on_wait))
+    visited = dict(visit_all({s: r for s, r in remotes.items() if s in waited_for}, visit, tell))
 
     def outcome(student: Student, set_name: str) -> Outcome:
         if state := known[set_name, student]:

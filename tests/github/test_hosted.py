@@ -3,12 +3,12 @@
 import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from grader.course.settings import load_course
 from grader.errors import GraderError
-from grader.platforms import github_api
 from grader.platforms.github_api import GitHub
 from grader.platforms.remotes import OnGitHub, find_remotes
 from tests.github.fake_github import LOGIN, ORGANISATION, TOKEN, FakeGitHub
@@ -19,10 +19,13 @@ DUE = "due: 2020-03-01 17:00 UTC"
 
 
 @pytest.fixture
-def waits(monkeypatch):
-    asked = []
-    monkeypatch.setattr(github_api, "sleep", asked.append)
-    return asked
+def waits():
+    return []
+
+
+@pytest.fixture
+def api(waits):
+    return GitHub(str, stopped=SimpleNamespace(wait=waits.append))
 
 
 def test_the_time_of_a_push_is_githubs_even_after_a_force_push(course, grader, github):
@@ -177,16 +180,16 @@ def test_the_login_of_gh_serves_as_the_token(course, grader, github, tmp_path, m
         ([(502, {}, None)] * 2, [1, 2]),
     ],
 )
-def test_limits_are_waited_out(github, waits, answers, expected):
+def test_limits_are_waited_out(github, api, waits, answers, expected):
     github.scripted = list(answers)
-    assert GitHub(str).exists(f"/orgs/{ORGANISATION}")
+    assert api.exists(f"/orgs/{ORGANISATION}")
     assert waits == expected
 
 
-def test_a_limit_that_never_lifts_is_an_error(github, waits):
+def test_a_limit_that_never_lifts_is_an_error(github, api, waits):
     github.scripted = [(429, {"retry-after": "1"}, {"message": "Slow down"})] * 10
     with pytest.raises(GraderError, match=r"429 .* Slow down"):
-        GitHub(str).exists("/users/anyone")
+        api.exists("/users/anyone")
     assert waits == [1] * 5
 
 

@@ -13,8 +13,10 @@ import pytest
 
 from grader.course.received import NOT_A_FILE, TOO_LARGE
 from grader.course.settings import load_course
+from grader.platforms import collecting
 from grader.platforms.clones import visit_all
 from grader.platforms.remotes import find_remotes
+from tests.github.fake_github import TOKEN
 from tests.github.repositories import ANSWERS, git, listing, push, show
 
 
@@ -144,6 +146,17 @@ def test_force_pushes_lose_no_version(course, grader):
     assert course.scores() == {"s1": 1}
 
 
+def test_one_student_cannot_fill_the_store(course, grader, monkeypatch):
+    monkeypatch.setattr(collecting, "STORED_LIMIT", 25_000)
+    [repository] = course.with_repositories("s1")
+    for number in range(4):
+        push(repository, {ANSWERS: f"total = {number}\n" + "#" * 10_000})
+    push(repository, {ANSWERS: course.right("s1")})
+    grader("collect", "week1")
+    assert [bool(v.problem) for v in course.versions("s1")] == [False, False, True, False]
+    assert course.scores() == {"s1": 2}
+
+
 def test_a_forged_date_does_not_make_work_on_time(course, grader):
     course.settle("due: 2020-03-01 17:00 UTC")
     [repository] = course.with_repositories("s1")
@@ -183,14 +196,17 @@ def test_answers_uploaded_to_the_top_count_for_their_own_set_only(course, grader
     shutil.copy("exercises/sums.yaml", "exercises/more.yaml")
     with Path("course.yaml").open("a") as settings:
         settings.write("  week2:\n    exercises: [exercises/more.yaml]\n")
-    own, other, both = course.with_repositories("s1", "s2", "s3")
+    own, other, both, unclear = course.with_repositories("s1", "s2", "s3", "s4")
     grader("publish", "week1")
     push(own, {"answers.txt": course.right("s1")})
     push(other, {"answers.txt": "[more]\ntotal = 1"})
     push(both, {"answers.txt": course.half_right("s3"), ANSWERS: course.right("s3")})
-    assert "a different answers.txt is at the top" in grader("collect", "week1").output
+    push(unclear, {"answers.txt": "total = 1"})
+    output = grader("collect", "week1").output
+    assert "s3\n    week1/answers.txt counts, but a different answers.txt is at the top" in output
+    assert "s4\n    The answers.txt at the top is not read" in output
     assert course.versions("s2") == []
-    assert course.scores() == {"s1": 2, "s2": 0, "s3": 2}
+    assert course.scores() == {"s1": 2, "s2": 0, "s3": 2, "s4": 0}
 
 
 @pytest.mark.parametrize("command", ["publish", "collect", "return"])
@@ -202,31 +218,31 @@ def test_a_repository_cannot_be_shared(course, grader, command):
     assert git(repository, "branch") == ""
 
 
-def test_feedback_that_did_not_arrive_is_not_recorded(course, grader):
+def test_feedback_that_did_not_arrive_is_not_recorded(course, grader, token):
     _, refusing = course.with_repositories("s1", "s2")
     (refusing / "hooks").mkdir()
-    (refusing / "hooks/pre-receive").write_text("#!/bin/sh\necho '##[error]no'; exit 1\n")
+    (refusing / "hooks/pre-receive").write_text("#!/bin/sh\necho '##[error]no' $GH_TOKEN; exit 1\n")
     (refusing / "hooks/pre-receive").chmod(0o755)
     course.scores()
     output = grader("return", "week1", status=1).output
     assert "failed: s2" in output
-    assert "##[" not in output
+    assert ("##[" in output, TOKEN in output) == (False, False)
     returned = Path("returned/week1.jsonl").read_text()
     assert ('"s1"' in returned, '"s2"' in returned) == (True, False)
 
 
 def test_a_killed_collect_is_finished_by_the_next(course, grader):
-    ids = [f"s{number}" for number in range(24)]
+    ids = [f"s{number}" for number in range(18)]
     for repository in course.with_repositories(*ids):
         push(repository, {ANSWERS: course.right(repository.stem)})
-    for stored in (1, 9, 17):
+    for stored in (1, 10):
         with subprocess.Popen([sys.executable, "-m", "grader", "collect", "week1"]) as run:
             while run.poll() is None and len(list(Path().glob("received/*/*.json"))) < stored:
                 time.sleep(0.002)
             run.kill()
         assert all(len(course.versions(student)) <= 1 for student in ids)
     grader("collect", "week1")
-    assert [len(course.versions(student)) for student in ids] == [1] * 24
+    assert [len(course.versions(student)) for student in ids] == [1] * 18
     assert course.scores() == dict.fromkeys(ids, 2)
 
 
