@@ -23,6 +23,7 @@ parts:
     answer: M + n - k
     tolerance: 0
     hints: [How many different fish have you seen?]
+    solution: You have seen the {{ M }} tagged fish, and {{ n - k }} others.
   likelihood: {ask: likelihood}
   ratio:
     prompt: >-
@@ -30,6 +31,9 @@ parts:
       $L(T)/L(T - 1)$, where $L$ is the likelihood.
     kind: expression
     answer: (T - M)*(T - n)/(T*(T - M - n + k))
+    solution: >-
+      Nearly all the factorials cancel. What is left exceeds 1 exactly when $T < Mn/k$, so the
+      likelihood peaks at the whole number just below $Mn/k$.
     points: 2
     hints: ['$\binom{T}{n} \big/ \binom{T - 1}{n} = T/(T - n)$.']
   mle:

@@ -2,7 +2,7 @@ title: Calls to a help desk
 summary: The recipe for the rate of a Poisson distribution.
 data:
   N: ~ integers(7, 17)
-  busy: ~ uniform(3, 40)
+  busy: ~ uniform(3, 25)
   x: ~ poisson(busy, size=N)
 model:
   parameters: {lambda: {min: 0, meaning: the mean number of calls an hour}}
@@ -23,3 +23,4 @@ parts:
   chance:
     prompt: By the fitted model, what is the probability of exactly {{ x[1] }} calls in an hour?
     answer: mle(lambda)^x[1]*exp(-mle(lambda))/factorial(x[1])
+    solution: Put $k = {{ x[1] }}$ and the estimate of $\lambda$ into $\lambda^k e^{-\lambda}/k!$.

@@ -2,10 +2,11 @@ title: How long between trams?
 summary: A maximum on the boundary, where the derivative is not zero.
 data:
   N: ~ integers(5, 9)
-  interval: ~ uniform(6, 30)
+  interval: ~ uniform(8, 45)
   x: ~ uniform(0, interval, size=N, decimals=1)
-  generous: ceil(max(x)) + 2
-  short: floor(max(x)) - 1
+  margin: ~ integers(1, 9)
+  generous: ceil(max(x)) + margin
+  short: floor(0.9*max(x))
 require: [min(x) > 0, short > 0]
 model:
   parameters: {theta: {min: 0, meaning: the minutes between trams}}
@@ -35,4 +36,4 @@ parts:
   formula:
     ask: estimator
     hints: [The derivative is never 0. Sketch the likelihood instead.]
-  mle: {ask: estimate, tolerance: {absolute: 0.01}}
+  mle: {ask: estimate, tolerance: 0}

@@ -27,28 +27,42 @@ parts:
   tokens:
     prompt: How many tokens does the unigram model count in this corpus?
     answer: len(ngrams(corpus, 1))
+    tolerance: 0
+    solution: There are {{ len(tokens(corpus)) }} words and {{ len(corpus) }} end marks.
     mistakes:
       no_marks: {answer: len(tokens(corpus)), message: The end marks count too.}
       both_marks: {answer: len(tokens(corpus)) + 2*len(corpus), message: Start marks do not count.}
   unigram:
     prompt: What is the unigram probability of ‘{{ word }}’?
     answer: ngram_probability(corpus, word)
+    solution: Divide its count, {{ count(tokens(corpus), word) }}, by the number of tokens.
     follows: ['count(tokens(corpus), word)/part("tokens")']
   bigram:
     prompt: Find the bigram probability $P({{ verb }} \mid {{ word }})$.
     answer: ngram_probability(corpus, verb, word)
+    solution: >-
+      Divide the count of ‘{{ word }} {{ verb }}’, {{ count(ngrams(corpus), join([word, verb])) }},
+      by the count of ‘{{ word }}’, {{ count(tokens(corpus), word) }}.
     hints: ['Find each ‘{{ word }}’, those at the end of a sentence too, and see what comes next.']
   start:
     prompt: By the bigram model, what is the probability that a sentence starts with ‘{{ opener }}’?
     answer: ngram_probability(corpus, opener, "<s>")
+    solution: It is the share of the {{ len(corpus) }} sentences that start so.
   end:
     prompt: What is the probability that the end mark comes next, after ‘{{ word }}’?
     answer: ngram_probability(corpus, "</s>", word)
+    solution: >-
+      Divide the number of sentences that end in ‘{{ word }}’ by the count of that word,
+      {{ count(tokens(corpus), word) }}.
   sentence:
     prompt: What probability does the bigram model give the sentence ‘{{ test }}’?
     answer: sentence_probability(corpus, test)
+    solution: |
+      Multiply these.
+
+      {{ table(ngram_table(corpus, test), header=["bigram", "probability"]) }}
     points: 2
-    hints: [Multiply one bigram probability for each word, and one more for the end mark.]
+    hints: ['Multiply one bigram probability for each word, and one more for the end mark.']
     mistakes:
       unigram: {answer: 'sentence_probability(corpus, test, n=1)', message: That is the unigram model.}
       no_end:

@@ -28,16 +28,31 @@ parts:
   prior:
     prompt: What is the prior probability of the class *good*?
     answer: probability(verdicts, "good")
+    solution: Of the {{ len(reviews) }} reviews, {{ praised }} are good.
   word_good:
     prompt: Find the smoothed probability $P({{ word }} \mid \text{good})$.
     answer: word_probability(reviews, verdicts, word, "good", k=1)
+    solution: >-
+      The good reviews hold {{ len(tokens(good)) }} tokens and the vocabulary has
+      {{ len(vocabulary(reviews)) }} words, so this is
+      $({{ count(tokens(good), word) }} + 1)/({{ len(tokens(good)) }} + {{ len(vocabulary(reviews)) }})$.
     hints: ['The vocabulary is shared by the classes, but the count of tokens is not.']
   word_bad:
     prompt: Find $P({{ word }} \mid \text{bad})$.
     answer: word_probability(reviews, verdicts, word, "bad", k=1)
+    solution: >-
+      The bad reviews hold {{ len(tokens(bad)) }} tokens and the vocabulary has
+      {{ len(vocabulary(reviews)) }} words, so this is
+      $({{ count(tokens(bad), word) }} + 1)/({{ len(tokens(bad)) }} + {{ len(vocabulary(reviews)) }})$.
   joint:
     prompt: For each class, find the joint probability of that class and the new review.
     answer: bayes_joint(reviews, verdicts, test, k=1)
+    solution: |
+      Multiply each class's prior by its entries for the words of the new review.
+
+      {{ table(vocabulary(reviews),
+         entries(add_k(counts(tokens(good), vocabulary(reviews)), 1)),
+         entries(add_k(counts(tokens(bad), vocabulary(reviews)), 1)), header=["word", "good", "bad"]) }}
     points: 2
     hints: [Multiply the prior by one probability for each word.]
   posterior:

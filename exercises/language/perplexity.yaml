@@ -27,9 +27,15 @@ parts:
   size:
     prompt: How large is the vocabulary?
     answer: len(known)
+    tolerance: 0
+    solution: It is {{ known }}.
   familiar:
     prompt: With no smoothing, what is the perplexity on ‘{{ familiar }}’?
     answer: perplexity(corpus, familiar)
+    solution: |
+      $P$ is the product of these, and $M = {{ len(ngrams(familiar)) }}$.
+
+      {{ table(ngram_table(corpus, familiar), header=["bigram", "probability"]) }}
     points: 2
     hints: [$M$ is the number of words plus one.]
     mistakes:
@@ -44,9 +50,15 @@ parts:
   smoothed:
     prompt: Now smooth with $k = {{ k }}$. What is the probability of ‘{{ strange }}’?
     answer: sentence_probability(corpus, strange, k=k, vocabulary=known)
+    solution: |
+      Add $k$ to the count of each bigram, and ${{ len(known) }}k$ to the count of its first word.
+      Then multiply the quotients.
+
+      {{ table(ngram_table(corpus, strange, k=k, vocabulary=known), header=["bigram", "probability"]) }}
     points: 2
     hints: ['After `<UNK>` every count is 0, so every member of the vocabulary is equally likely.']
   smoothed_perplexity:
     prompt: What is the smoothed model's perplexity on that sentence?
     answer: perplexity(corpus, strange, k=k, vocabulary=known)
+    solution: Raise that probability to the power $-1/{{ len(ngrams(strange)) }}$.
     follows: ['part("smoothed")^(-1/(len(words(strange)) + 1))']

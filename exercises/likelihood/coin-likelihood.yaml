@@ -6,8 +6,9 @@ data:
   tosses: ~ choice(["heads", "tails"], [bias, 1 - bias], size=size)
   N: len(tosses)
   D: count(tosses, "heads")
-  low: ~ uniform(0.2, 0.5, decimals=2)
-  candidates: [low, low + 0.1, low + 0.2, low + 0.3]
+  low: ~ uniform(0.15, 0.5, decimals=2)
+  step: ~ uniform(0.08, 0.15, decimals=2)
+  candidates: [low, low + step, low + 2*step, low + 3*step]
   likelihoods: candidates_i^D*(1 - candidates_i)^(N - D)
 require: [D > 0, D < N]
 model:
@@ -30,6 +31,7 @@ parts:
   values:
     prompt: Work out $L(h)$ at $h =$ {{ candidates }}, in that order.
     answer: likelihoods
+    solution: Put each value into $h^{ {{ D }} }(1 - h)^{ {{ N - D }} }$.
     points: 2
     hints: [Multiply a factor $h$ for each head and a factor $1 - h$ for each tail.]
     mistakes:
@@ -42,6 +44,7 @@ parts:
     choices: candidates
     shuffle: false
     answer: argmax(labelled(candidates, likelihoods))
+    solution: It is the one with the largest likelihood.
   logarithm:
     prompt: Work out the natural logarithm $\ln L(h)$ at $h = {{ low }}$.
     ask: log_likelihood

@@ -1,8 +1,8 @@
 title: Is this coin fair?
 summary: The four-step recipe on a binomial count.
 data:
-  N: ~ integers(30, 300)
-  D: ~ integers(8, N - 8)
+  N: ~ integers(40, 400)
+  D: ~ integers(floor(N/5), ceil(4*N/5))
 model:
   parameters: {theta: {min: 0, max: 1, meaning: the probability of heads}}
   likelihood: D ~ binomial(N, theta)

@@ -10,6 +10,7 @@ model:
   likelihood: c ~ multinomial(pi)
 symbols:
   c: {meaning: the count of each face}
+  N: {definition: sum(c_i), meaning: the number of rolls}
 text: |
   A loaded die shows face $i$ with probability $\pi_i$. In {{ rolls }} independent rolls, face $i$
   comes up $c_i$ times.
@@ -25,6 +26,7 @@ parts:
     prompt: Set that derivative to zero, and write $\pi_i$ in terms of $c_i$ and $\lambda$.
     kind: expression
     answer: -c_i/lambda
+    solution: The derivative is zero when $c_i/\pi_i = -\lambda$.
     symbols:
       lambda: {max: 0, meaning: the multiplier}
   multiplier:

@@ -12,6 +12,7 @@ model:
   likelihood: c ~ multinomial(p)
 symbols:
   c: {meaning: the count of each species}
+  N: {definition: sum(c_i), meaning: the number of fish}
 text: |
   A boat lands these fish, in order:
 
@@ -24,18 +25,22 @@ parts:
   counts:
     prompt: How many fish of each species were caught?
     answer: counts(catch, species)
+    tolerance: 0
   formula: {ask: estimator}
   probabilities:
     prompt: Give the maximum likelihood estimate of each species' probability.
     answer: labelled(species, mle(p))
+    solution: Divide each count by the size of the catch, {{ sum(c) }}.
     follows: ['add_k(part("counts"), 0)']
     points: 2
   single_answer:
     prompt: Which species should the deterministic model name, to be right most often?
     choices: species
     answer: most_common(catch)
+    solution: It should name the *mode*, which is the commonest species.
   error_rate:
     prompt: On what fraction of this catch is that deterministic model wrong?
     answer: 1 - max(c)/sum(c)
+    solution: It is right about {{ max(c) }} of the {{ sum(c) }} fish, and wrong about the rest.
     mistakes:
       right: {answer: max(c)/sum(c), message: That is how often it is right.}

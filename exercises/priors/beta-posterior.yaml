@@ -13,6 +13,8 @@ model:
 symbols:
   N: {meaning: the number of tosses}
   D: {meaning: the number of heads}
+  a: {meaning: the prior's first parameter}
+  b: {meaning: its second}
 text: |
   A coin lands heads with probability $\theta$. Your prior for $\theta$ is Beta$(a, b)$ with
   $a = {{ a }}$ and $b = {{ b }}$. That distribution has a density proportional to
@@ -23,6 +25,8 @@ parts:
   parameters:
     prompt: The posterior is a Beta distribution too. Give its two parameters, in the order $a, b$.
     answer: [a + D, b + N - D]
+    tolerance: 0
+    solution: The heads add to the power of $\theta$, and the tails to the power of $1 - \theta$.
   mode: {ask: estimate, method: map}
   mean: {ask: posterior_mean}
   next_toss:

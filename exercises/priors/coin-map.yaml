@@ -27,6 +27,7 @@ parts:
   density:
     prompt: What is the prior density at $\theta = {{ t }}$?
     answer: part("constant")*t*(1 - t)
+    solution: $b \times {{ t }} \times {{ 1 - t }}$
   log_posterior: {ask: log_likelihood, method: map}
   derivative: {ask: derivative, method: map}
   formula: {ask: estimator, method: map}

@@ -27,18 +27,22 @@ parts:
   add_one:
     prompt: Estimate the coin's probability of heads with add-1 smoothing.
     answer: add_k(seen, 1)["heads"]
+    solution: $({{ D }} + 1)/(1 + 2 \times 1)$
     hints: [Pretend that you saw one more head and one more tail.]
   add_half:
     prompt: Estimate it with add-½ smoothing.
     answer: add_k(seen, 1/2)["heads"]
+    solution: $({{ D }} + 0.5)/(1 + 2 \times 0.5)$
   die:
     prompt: Estimate the die's probabilities for faces 1 to 6, in that order, with add-1 smoothing.
     answer: add_k(faces, 1)
+    solution: The counts are {{ faces }}. Add 1 to each, and divide by ${{ number }} + 6$.
     points: 2
     hints: [Each of the six counts goes up by 1. What does that do to the total?]
   unseen:
     prompt: The die never showed a {{ missing }}. Estimate that face's probability with add-½ smoothing.
     answer: add_k(faces, 1/2)[missing]
+    solution: $(0 + 0.5)/({{ number }} + 6 \times 0.5)$
   why:
     prompt: Why might you prefer a smoothed estimate here?
     choices:

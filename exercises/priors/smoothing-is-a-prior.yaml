@@ -12,6 +12,8 @@ model:
   prior: p_i^k
 symbols:
   c: {meaning: the count of each word}
+  N: {definition: sum(c_i), meaning: the number of reports}
+  V: {definition: len(c), meaning: the size of the vocabulary}
   k: {min: 0, meaning: the power in the prior}
 text: |
   A weather station reports each day with one word from a vocabulary of five. Word $i$ has
@@ -25,6 +27,7 @@ parts:
   smoothed:
     prompt: Give each word's probability under add-$k$ smoothing.
     answer: add_k(labelled(word, c), k)
+    solution: Add {{ k }} to each count, and divide by ${{ sum(c) }} + 5 \times {{ k }}$.
     points: 2
   log_posterior: {ask: log_likelihood, method: map}
   formula:
@@ -37,6 +40,7 @@ parts:
       The Dirichlet$(\alpha)$ prior has a density proportional to $\prod_i p_i^{\alpha - 1}$. For
       which $\alpha$ is the MAP estimate the same as your smoothed one?
     answer: k + 1
+    solution: The prior that adds $k$ has the power $k$, so $\alpha - 1 = k$.
     mistakes:
       mean: {answer: k, message: 'That makes the posterior mean agree, not its mode.'}
   beta:
@@ -44,3 +48,5 @@ parts:
       With two outcomes the Dirichlet is a Beta distribution. The MAP estimate for a coin under the
       prior Beta$({{ a }}, {{ a }})$ adds the same number to the heads and to the tails. What number?
     answer: a - 1
+    tolerance: 0
+    solution: The prior multiplies the likelihood by $\theta^{ {{ a - 1 }} }(1 - \theta)^{ {{ a - 1 }} }$.

@@ -34,14 +34,16 @@ parts:
     kind: expression
     answer: r*p/q
     symbols:
-      p: {min: 0, max: 1, meaning: P(A)}
-      q: {min: 0, max: 1, meaning: P(B)}
-      r: {min: 0, max: 1, meaning: P(B given A)}
+      p: {min: 0, max: 1, meaning: $P(A)$}
+      q: {min: 0, max: 1, meaning: $P(B)$}
+      r: {min: 0, max: 1, meaning: $P(B \mid A)$}
     hints: [Write the joint probability of $A$ and $B$ in two ways.]
+    solution: The joint probability is both $P(A \mid B)P(B)$ and $P(B \mid A)P(A)$.
   reversed:
     prompt: >-
       Use that rule to find $P(f = {{ first }} \mid s = {{ second }})$. You can check it by counting.
     answer: r*p/q
+    solution: $({{ r }} \times {{ p }}) \div ({{ q }})$
     mistakes:
       same: {answer: r, message: That is the conditional you were given. The two are not the same.}
       joint: {answer: r*p, message: That is the joint probability. One step remains.}

@@ -28,9 +28,8 @@ parts:
   log_likelihood: {ask: log_likelihood}
   derivative: {ask: derivative, of: b}
   formula: {ask: estimator, of: b}
+  sum_xy: {prompt: 'Work out $\sum_i x_i y_i$.', answer: sum(x_i*y_i), tolerance: 0, points: 0.5}
+  sum_xx: {prompt: 'Work out $\sum_i x_i^2$.', answer: sum(x_i^2), tolerance: 0, points: 0.5}
   slope: {ask: estimate, of: b}
   variance_formula: {ask: estimator, of: sigma^2}
-  sigma:
-    ask: estimate
-    of: sigma
-    follows: ['sqrt((sum(y_i^2) - part("slope")*sum(x_i*y_i))/N)']
+  sigma: {ask: estimate, of: sigma}

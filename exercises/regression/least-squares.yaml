@@ -17,9 +17,9 @@ symbols:
 text: |
   A spring is hung with $N = {{ N }}$ loads $x_i$ in turn, and its extension $y_i$ is measured.
 
-  {{ table(x, y, header=["load x (N)", "extension y (mm)"]) }}
+  {{ table(x, y, header=["load x (kg)", "extension y (mm)"]) }}
 
-  {{ plot(points(x, y), x_label="load (N)", y_label="extension (mm)") }}
+  {{ plot(points(x, y), x_label="load (kg)", y_label="extension (mm)") }}
 
   There are two ways to fit the line $y = bx$. *Least squares* picks the $b$ that minimises $S(b)$,
   the sum of the squared vertical distances from the points to the line. *Maximum likelihood*
@@ -38,6 +38,8 @@ parts:
     prompt: Compare your two answers. Then give the least squares slope as a formula in the data.
     ask: estimator
     of: b
+  sum_xy: {prompt: 'Work out $\sum_i x_i y_i$.', answer: sum(x_i*y_i), tolerance: 0, points: 0.5}
+  sum_xx: {prompt: 'Work out $\sum_i x_i^2$.', answer: sum(x_i^2), tolerance: 0, points: 0.5}
   slope: {ask: estimate, of: b}
   other_sigma:
     prompt: Suppose that $\sigma$ were known to be 2, not 1. The maximum likelihood slope would
@@ -50,7 +52,7 @@ parts:
   least:
     prompt: What is the least value of $S(b)$?
     answer: sum((y_i - mle(b)*x_i)^2)
-    follows: [sum(y_i^2) - part("slope")*sum(x_i*y_i)]
+    solution: The vertical distances $y_i - b x_i$ are {{ round(y_i - mle(b)*x_i, 3) }}. Square and add.
   sigma:
     prompt: >-
       Unlike least squares, the model also says how far from the line to expect a point. What is

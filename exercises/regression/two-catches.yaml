@@ -38,6 +38,7 @@ parts:
       - {text: North, right: mle(b_north) > mle(b_south)}
       - {text: South, right: mle(b_north) < mle(b_south)}
     hints: [In which lake does a fish of a given length weigh more?]
+    solution: The steeper line has the larger $b$.
   larger_spread:
     prompt: Which has the larger $\sigma$?
     shuffle: false
@@ -45,15 +46,18 @@ parts:
       - {text: North, right: mle(sigma_north) > mle(sigma_south)}
       - {text: South, right: mle(sigma_north) < mle(sigma_south)}
     hints: [In which lake does length tell you less about weight?]
+    solution: The wider band has the larger $\sigma$.
   north_slope:
     prompt: Now use the table. What is the fitted $b$ for the north lake, in g/cm?
     answer: mle(b_north)
+    solution: With $x$ for length and $y$ for weight, $b = \sum xy/\sum x^2 = {{ sum(x_i*y_i) }}/{{ sum(x_i^2) }}$.
   south_slope:
     prompt: What is it for the south lake?
     answer: mle(b_south)
+    solution: $b = {{ sum(u_i*v_i) }}/{{ sum(u_i^2) }}$
   south_spread:
     prompt: What is the fitted $\sigma$ for the south lake, in grams?
     answer: mle(sigma_south)
-    follows:
-      - sqrt(mean((v_i - part("south_slope")*u_i)^2))
-      - sqrt(mean(v_i^2) - part("south_slope")*mean(u_i*v_i))
+    solution: >-
+      The errors are {{ round(v_i - mle(b_south)*u_i, 2) }}, and $\sigma^2$ is the mean of their
+      squares.

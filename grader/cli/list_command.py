@@ -5,15 +5,15 @@ import click
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 def command(as_json: bool) -> None:
     """List the exercises in the library."""
-    import json
     from dataclasses import asdict
     from itertools import groupby
 
     from grader.exercise.library import catalogue
+    from grader.platforms.workflow_log import inert_json
 
     listings = catalogue()
     if as_json:
-        click.echo(json.dumps([asdict(listing) for listing in listings], indent=2))
+        click.echo(inert_json([asdict(listing) for listing in listings]))
         return
     formatter = click.HelpFormatter()
     width = max((len(listing.name) for listing in listings), default=0)

@@ -36,7 +36,8 @@ def placed(place: Place) -> Iterator[None]:
     except GraderError as error:
         if error.place:
             raise
-        raise ExerciseError(error.cause, error.fix, place) from None
+        kind = type(error) if isinstance(error, ExerciseError) else ExerciseError
+        raise kind(error.cause, error.fix, place) from None
 
 
 def read_spec_formula(

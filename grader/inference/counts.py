@@ -25,6 +25,10 @@ from grader.notation.figures import rational
 from grader.notation.values import Value
 
 
+class TieError(ExerciseError):
+    """More than one answer is right, where only one can be given."""
+
+
 def outcomes(data: Value) -> tuple[Value, ...]:
     """The distinct members of a list."""
     distinct = {as_label(member): member for member in as_vector(data)}
@@ -150,7 +154,7 @@ def argmax(table: Value) -> str:
     largest = max(values.values())
     best, *tied = (label for label, value in values.items() if value == largest)
     if tied:
-        raise ExerciseError(f"'{best}' and '{tied[0]}' tie.", "Draw data in which one is ahead.")
+        raise TieError(f"'{best}' and '{tied[0]}' tie.", "Draw data in which one is ahead.")
     return best
 
 

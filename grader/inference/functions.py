@@ -30,6 +30,7 @@ _ALL: tuple[Callable[..., Value], ...] = (
     language.letter,
     language.lower,
     language.ngram_probability,
+    language.ngram_table,
     language.ngrams,
     language.perplexity,
     language.sentence_probability,

@@ -120,11 +120,15 @@ class _Model:
         total = self.histories[gram[:-1]]
         return smoothed(self.grams[gram], total, self.k, len(self.predicted), self.spread)
 
-    def chain(self, text: Value) -> tuple[fmpq, int]:
-        """The probability of some sentences, and how many predictions it is made of."""
+    def predictions(self, text: Value) -> list[Words]:
         parts = (_within(sentence, self.known) for sentence in sentences(text))
         grams = [gram for sentence in parts for gram in _grams(sentence, self.n)]
         check_size(len(grams), TEST_WORD_LIMIT)
+        return grams
+
+    def chain(self, text: Value) -> tuple[fmpq, int]:
+        """The probability of some sentences, and how many predictions it is made of."""
+        grams = self.predictions(text)
         factors = []
         for gram in grams:
             factors.append(self.probability(gram))
@@ -155,6 +159,20 @@ def ngram_probability(
     gram = (*words(history), as_label(word))
     model = _train(corpus, _order(len(gram)), k, vocabulary, spread)
     return model.probability(_within(gram, model.known))
+
+
+def ngram_table(
+    corpus: Value,
+    sentence: Value,
+    n: Value = 2,
+    k: Value = 0,
+    vocabulary: Value | None = None,
+    spread: Value = 1,
+) -> dict[str, Value]:
+    """The probability of each distinct n-gram in a sentence."""
+    model = _train(corpus, _order(n), k, vocabulary, spread)
+    grams = model.predictions((words(sentence),))
+    return {" ".join(gram): model.probability(gram) for gram in grams}
 
 
 def sentence_probability(
