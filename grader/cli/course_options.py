@@ -21,7 +21,7 @@ set_argument = click.argument("set_name", metavar="SET")
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 jobs_option = click.option(
     "--jobs",
-    type=click.IntRange(1, 61),  # Windows can wait on no more processes
+    type=click.IntRange(min=1),
     metavar="N",
     help="Use N processes. By default a large class uses every core.",
 )

@@ -60,6 +60,9 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
         yield f"No sheet, so no mark: {few(unissued)}. Run `grader issue {problem_set.name}`."
     if gone := leavers(course, problem_set):
         yield f"No longer on the roster, so not graded: {few(gone)}."
+    if results.rehearsed:
+        keys = counted(results.rehearsed, "key")
+        yield f"Marked {keys} as a rehearsal, until real answers come in."
     if invalid := results.outcomes[Outcome.INVALID]:
         yield f"{counted(invalid, 'answer')} could not be read; `grader report` lists them."
 

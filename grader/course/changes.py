@@ -47,7 +47,7 @@ def find_change(before: StudentMarks, after: StudentMarks) -> Change | None:
         reasons.append(f"late penalty: {before.penalty * 100:g}% -> {after.penalty * 100:g}%")
     reasons += [note for note in after.notes if note not in before.notes]
     reasons += [f"no longer: {note}" for note in before.notes if not reasons]
-    withdrawn = bool(before.submission) and not after.submission
+    withdrawn = bool(before.submission) and not after.submission and not before.rehearsal
     return Change(after.student, total(before), total(after), tuple(reasons), withdrawn)
 
 

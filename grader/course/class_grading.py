@@ -10,7 +10,15 @@ from grader.course.folders import Delivery, IncomingFile, read_submission
 from grader.course.grading import feedback, mark_student
 from grader.course.issued import IssuedSet, leavers, open_issued
 from grader.course.marks import MARKS_FILE, Heading, MarksFile, StudentMarks, write_marks
-from grader.course.received import read_received, with_brought, write_received
+from grader.course.received import (
+    Submission,
+    all_received,
+    read_received,
+    with_brought,
+    without_keys,
+    write_received,
+)
+from grader.course.rehearsal import is_key
 from grader.course.results import (
     FEEDBACK_FOLDER,
     Results,
@@ -76,16 +84,16 @@ def grade_set(
 def grade_shard(
     course: Course, problem_set: ProblemSet, shard: Shard, workers: Workers, intake: Intake | None
 ) -> Results:
-    # Each shard has its own lock, so that several can run side by side in one course.
-    workplace = problem_set.results / f".shard-{shard}"
+    draft = problem_set.results / f".draft-{shard}"
     students = shard.share(list(course.roster))
-    with locked(workplace):
+    # Each shard has its own lock, so that several can run side by side in one course.
+    with locked(problem_set.locks / str(shard)):
         try:
-            _grade_into(workplace / "draft", course, problem_set, students, workers, intake)
+            _grade_into(draft, course, problem_set, students, workers, intake)
             with problem_set.locked(wait=True):
-                return keep_shard(workplace / "draft", shard.folder(problem_set))
+                return keep_shard(draft, shard.folder(problem_set))
         finally:
-            remove_folder(workplace / "draft")
+            remove_folder(draft)
 
 
 def merge_when_complete(
@@ -155,10 +163,19 @@ def _grade_into(
     solutions = problem_set.deadlines.solutions_released(started)
     # A worker is sent only its own students' files.
     terms = intake and replace(intake, delivery=Delivery({}, []))
-    grader = _Grader(issued, folder, solutions, started, terms)
+    grader = _Grader(issued, folder, solutions, started, terms, _still_rehearsing(issued, intake))
     files = intake.delivery.files if intake else {}
     marks = workers.map(grader.grade, [(s, files.get(s.key, ())) for s in students])
     write_marks(folder / MARKS_FILE, Heading(issued.columns, solutions, made_from), marks)
+
+
+def _still_rehearsing(issued: IssuedSet, intake: Intake | None) -> bool:
+    """Whether keys that an earlier run marked go on counting: nothing real has come since."""
+    if intake:
+        found = (read_submission(own, issued.layout) for own in intake.delivery.files.values())
+        if not intake.adding or not any(is_key(version.text) for version in found):
+            return False
+    return all(version.brought for version in all_received(issued.problem_set))
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,21 +185,26 @@ class _Grader:
     solutions: bool
     started: datetime
     intake: Intake | None
+    keys_count: bool
 
     def grade(self, task: tuple[Student, Sequence[IncomingFile]]) -> StudentMarks:
         student, files = task
         problem_set = self.issued.problem_set
         versions = held = read_received(problem_set, student)
+        if not self.keys_count:
+            versions = without_keys(versions)
         if self.intake:
-            brought = read_submission(files, self.issued.layout) if files else None
-            if brought:
-                received = brought.received or self.intake.received
-                brought = replace(brought, received=received, brought=self.started)
-            versions = with_brought(held, brought, self.intake.adding)
-            if versions != held:
-                write_received(problem_set, student, versions)
+            versions = with_brought(versions, self._brought(files, self.intake), self.intake.adding)
+        if versions != held:
+            write_received(problem_set, student, versions)
         marked = mark_student(self.issued, student, versions)
         if marked.own:
             page = feedback_page(feedback(self.issued, student, marked, self.solutions))
             write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", page)
         return marked.marks
+
+    def _brought(self, files: Sequence[IncomingFile], intake: Intake) -> Submission | None:
+        if not files:
+            return None
+        found = read_submission(files, self.issued.layout)
+        return replace(found, received=found.received or intake.received, brought=self.started)

@@ -81,7 +81,7 @@ class Demo:
             elif habit is not Habit.ABSENT and (own := issued.own_exercises(student)):
                 handout = make_handout(issued.paper(student, own))
                 write_file(path, answers_text(handout, _answers(own, habit, student)))
-        # The keys were nobody's work, so they leave no trace in the record.
+        # The sample is clearer without the rehearsal in every student's history.
         remove_folder(self.problem_set.received)
         remove_folder(self.problem_set.results)
         return self._grade(folder, workers)

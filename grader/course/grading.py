@@ -60,6 +60,7 @@ def mark_student(issued: IssuedSet, student: Student, versions: Sequence[Submiss
         penalty=best.penalty or 0,
         submission=describe(best.version),
         notes=_notes(best, attempts),
+        rehearsal=best.version.rehearsal,
         basis=digest(versions),
     )
     return Marked(marker.decided(marks), own, best.results, best.version)

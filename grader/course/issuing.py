@@ -13,6 +13,7 @@ from grader.course.issued import (
     open_issued,
     prepare_current,
 )
+from grader.course.received import all_received
 from grader.course.records import (
     Draw,
     ExerciseRecord,
@@ -22,6 +23,7 @@ from grader.course.records import (
     write_exercise_record,
     write_student_record,
 )
+from grader.course.rehearsal import stamped_key
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import copy_library_exercises, own_paths
@@ -80,6 +82,12 @@ def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet
         if name not in paths:
             fix = did_you_mean(name, paths, f"Its exercises are: {', '.join(paths)}.")
             raise GraderError(f"{problem_set.name} has no exercise '{name}'.", fix)
+    if replaced and not all(version.rehearsal for version in all_received(problem_set)):
+        cause = "Answers to the sheets have come in, so an exercise cannot be replaced."
+        fix = (
+            f"Set a copy under a new name. If they were only trials, delete {problem_set.received}."
+        )
+        raise GraderError(cause, fix)
     exercises = {}
     for name, path in paths.items():
         record = read_exercise_record(problem_set, name)
@@ -163,5 +171,7 @@ class _KeyWriter:
             return False
         handout = make_handout(self.issued.paper(student, own))
         answers = {exercise.name: exercise.key.answers() for exercise in own}
-        write_file(self.out / student.id / ANSWERS_FILE, answers_text(handout, answers))
+        write_file(
+            self.out / student.id / ANSWERS_FILE, stamped_key(answers_text(handout, answers))
+        )
         return True

@@ -60,6 +60,7 @@ class StudentMarks:
     penalty: float = 0  # the share of the parts' sum lost for lateness
     submission: str = ""  # which version counted
     notes: tuple[str, ...] = ()  # the student is shown these
+    rehearsal: bool = False  # what was marked is the key itself
     basis: str = ""  # a digest of the versions that had come in
 
     @property

@@ -1,12 +1,13 @@
 """Every version of a student's answers that has come in. Nothing here is ever deleted."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from grader.course.rehearsal import is_key
 from grader.course.roster import Student
 from grader.course.settings import ProblemSet
 from grader.errors import GraderError, Place
@@ -30,6 +31,10 @@ class Submission:
     problem: str = ""  # why the file cannot be read
     brought: datetime | None = None  # when it was first found in a folder or a download
     withdrawn: bool = False  # a later folder took its place, so it no longer counts
+
+    @property
+    def rehearsal(self) -> bool:
+        return self.brought is not None and is_key(self.text)
 
 
 def submission_from_bytes(
@@ -55,6 +60,11 @@ def read_received(problem_set: ProblemSet, student: Student) -> list[Submission]
         raise damaged(Place(str(path))) from None
 
 
+def all_received(problem_set: ProblemSet) -> Iterator[Submission]:
+    for path in problem_set.received.glob("*.json"):
+        yield from read_received(problem_set, Student(path.stem))
+
+
 def add_received(
     problem_set: ProblemSet, student: Student, submissions: Iterable[Submission]
 ) -> int:
@@ -75,6 +85,10 @@ def digest(versions: Iterable[Submission]) -> str:
         if not v.withdrawn
     ]
     return hashlib.sha256(ascii(live).encode()).hexdigest()[:16]
+
+
+def without_keys(held: Iterable[Submission]) -> list[Submission]:
+    return [replace(version, withdrawn=True) if version.rehearsal else version for version in held]
 
 
 def with_brought(

@@ -45,6 +45,7 @@ class Results:
     notices: list[str] = field(default_factory=list)  # late work, and files or lines not read
     changed: int = 0
     withdrawn: int = 0
+    rehearsed: int = 0
     changes: list[Change] = field(default_factory=list)  # the first few; the file has them all
 
     def add(self, marks: StudentMarks) -> None:
@@ -52,6 +53,7 @@ class Results:
         self.outcomes.update(part.outcome for part in marks.parts)
         self.scored += marks.score or 0
         self.out_of = marks.max
+        self.rehearsed += marks.rehearsal
         if marks.notes and marks.status not in (Status.MISSING, Status.EXCUSED):
             more = f" (and {len(marks.notes) - 1} more)" if marks.notes[1:] else ""
             self.notices.append(f"{marks.student}: {marks.notes[0]}{more}")

@@ -48,6 +48,10 @@ class ProblemSet:
     def results(self) -> Path:
         return self.folder / "results" / self.name
 
+    @property
+    def locks(self) -> Path:
+        return self.folder / ".locks" / self.name
+
     def handout(self, student: Student) -> Path:
         return self.handouts / student.id
 
@@ -66,7 +70,7 @@ class ProblemSet:
 
     def locked(self, wait: bool = False) -> AbstractContextManager[None]:
         """Keep out any other command that changes this set."""
-        return locked(self.issued, wait)
+        return locked(self.locks, wait)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 # Starting a process costs about as much as the work for this many students.
 STUDENTS_A_PROCESS = 600
+PROCESS_LIMIT = 61  # Windows can wait on no more
 _BATCH = 50
 
 _work: Callable[[Any], Any]  # set in each worker process
@@ -30,7 +31,8 @@ class Workers:
 
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """`work` is sent to each process once, so it may carry all that students share."""
-        jobs = min(self.jobs or min(_cores(), len(tasks) // STUDENTS_A_PROCESS), len(tasks))
+        wanted = self.jobs or min(_cores(), len(tasks) // STUDENTS_A_PROCESS)
+        jobs = min(wanted, len(tasks), PROCESS_LIMIT)
         results = _in_processes(work, tasks, jobs) if jobs > 1 else map(work, tasks)
         for done, result in enumerate(results, 1):
             if self.progress:

@@ -5,7 +5,9 @@ from pathlib import Path, PurePosixPath
 import pytest
 
 from grader.course.folders import match_files
+from grader.course.received import Submission, add_received
 from grader.course.roster import Roster, Student
+from grader.course.settings import load_course
 
 ROSTER = Roster(
     [
@@ -94,6 +96,8 @@ def test_a_part_answered_twice_is_unreadable(course):
 
 def test_a_folder_replaces_the_last_unless_it_is_added(course):
     course.issue()
+    for path in Path("k").glob("*/answers.txt"):
+        course.write(path, course.read(path) + "# My own work\n")
     course.write("more/s2.txt", course.read("k/s2/answers.txt"))
     shutil.rmtree("k/s2")
     course.grade("--submissions", "k")
@@ -104,6 +108,24 @@ def test_a_folder_replaces_the_last_unless_it_is_added(course):
     shutil.rmtree("k")
     course.grade()
     assert set(course.scores().values()) == {"4"}
+
+
+@pytest.mark.parametrize("route", ["collected", "added"])
+def test_keys_stop_counting_when_real_answers_come_in(course, route):
+    course.issue()
+    course.grade("--submissions", "k")
+    assert "3 keys as a rehearsal" in course.grade()
+    course.answer("s1", "product", "7")
+    work = course.read("k/s1/answers.txt")
+    if route == "collected":
+        pushed = Submission(work, "repo", commit="c0ffee")
+        add_received(load_course().problem_set("week1"), Student("s1"), [pushed])
+        output = course.grade()
+    else:
+        course.write("real/s1.txt", work)
+        output = course.grade("--submissions", "real", "--add")
+    assert course.scores() == {"s1": "1", "s2": "0", "00417": "0"}
+    assert "--add" not in output
 
 
 def test_the_wrong_folder_wipes_no_marks(course):

@@ -83,6 +83,10 @@ def test_a_constant_changed_after_issue_is_refused(course):
     assert numbers(course, "s1")[0] == 30
 
 
+def test_an_exercise_is_not_replaced_once_answers_are_in(graded):
+    assert "have come in" in graded.run("issue", "week1", "--replace", "sums", status=1).output
+
+
 def test_a_part_taken_out_of_the_spec_no_longer_counts(graded):
     graded.write(SUMS, re.sub(r"  sum:.*\n", "", graded.read(SUMS)))
     assert "sums.sum no longer counts" in graded.grade()
@@ -94,9 +98,6 @@ def test_a_broken_exercise_is_nobodys_zero(graded):
     graded.edit(SUMS, "answer: a*b", f"answer: b/(a - {a})")
     assert "sums.yaml" in graded.grade(status=1)
     assert graded.scores() == {"s1": "4", "s2": "1", "00417": "0"}
-    graded.decide("full_marks: [sums.product]")
-    graded.grade()
-    assert graded.scores() == {"s1": "4", "s2": "4", "00417": "3"}
 
 
 @pytest.mark.parametrize(
@@ -115,8 +116,8 @@ def test_a_broken_exercise_is_nobodys_zero(graded):
     ],
 )
 def test_decisions(graded, decision, scores, most, told):
-    graded.decide(decision)
-    assert told in graded.grade() or "drop" in decision
+    graded.decide(decision, "solutions: true")
+    assert "Marks changed" in graded.grade()
     assert list(graded.scores().values()) == scores
     assert graded.rows()["s2"]["max"] == most
     assert told in graded.page("s2")
