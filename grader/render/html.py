@@ -76,6 +76,9 @@ class _PageWriter(Writer):
         body = _table(table, "", (' class="words"', ""))
         return f'<div class="data"><div{fold}>{body}</div></div>'
 
+    def beside(self, table: str, plot: str) -> str:
+        return f'<div class="beside">{table}{plot}</div>'
+
     def plots(self, plots: Sequence[Plot]) -> str:
         return f'<div class="plots">{"".join(map(plot_svg, plots, shared_axes(plots)))}</div>'
 

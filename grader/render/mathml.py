@@ -11,6 +11,7 @@ from grader.exercise.boxes import (
     Form,
     flattened,
     is_tall,
+    runs,
 )
 
 _BAR = "¯"
@@ -34,29 +35,13 @@ _LEAVES = {
     Form.SPACE: '<mspace width="{}em"/>',
 }
 _BRACKETS = (Form.OPEN, Form.CLOSE, Form.FENCED, Form.SPACE)
-_RUN_LENGTH = 12  # items; inside brackets a line may break only after this many
 
 
 @lru_cache(maxsize=4096)
 def mathml(box: Box, display: bool = False) -> str:
     """A `math` element. Its children are the runs between which a narrow page may break it."""
-    runs = _runs(flattened(box))
-    body = "".join(f"<mrow>{_items(run, display)}</mrow>" for run in runs)
+    body = "".join(f"<mrow>{_items(run, display)}</mrow>" for run in runs(box))
     return f'<math display="block">{body}</math>' if display else f"<math>{body}</math>"
-
-
-def _runs(items: Sequence[Box]) -> list[list[Box]]:
-    runs: list[list[Box]] = [[]]
-    depth = 0
-    for item in items:
-        form = item.nucleus.form
-        depth += (form is Form.OPEN) - (form is Form.CLOSE)
-        # A lone symbol on the left of = stays with what it equals.
-        may_break = len(runs[-1]) > (_RUN_LENGTH if depth > 0 else 1)
-        if may_break and (form in (Form.RELATION, Form.BINARY) or runs[-1][-1].form is Form.COMMA):
-            runs.append([])
-        runs[-1].append(item)
-    return runs
 
 
 def _items(items: Sequence[Box], display: bool, *, tight: bool = False) -> str:

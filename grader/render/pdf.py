@@ -1,6 +1,7 @@
 """Sheets and keys as PDF, set by Typst."""
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -24,7 +25,7 @@ from grader.render.documents import (
 from grader.render.maths import filled_box, printable
 from grader.render.sharing import shared
 from grader.render.svg import plot_svg
-from grader.render.typst_maths import typst_maths, typst_string
+from grader.render.typst_maths import typst_formula, typst_maths, typst_string
 from grader.render.writer import Table, Values, Writer
 
 # The only folder that Typst can read.
@@ -45,80 +46,100 @@ class PdfWriter:
 
     def sheets(self, papers: Sequence[Paper]) -> bytes:
         """One file, in which each paper starts a page and numbers its pages from 1."""
-        return self._compile(papers[0].cover, map(_paper, papers))
+        return self._compile(papers[0].cover, "".join(map(_paper, papers)))
+
+    def answers(self, keys: Sequence[KeyPaper]) -> bytes:
+        """The answers alone, one paper after another, for whoever marks them."""
+        cover = keys[0].cover
+        titles = _strings(cover.course, f"Keys to {cover.set_name}")
+        return self._compile(cover, f"#keys({titles})[\n{''.join(map(_key, keys))}]")
 
     def keys(self, keys: Sequence[KeyPaper]) -> bytes:
-        return self._compile(keys[0].cover, map(_key_paper, keys))
+        """Each paper again, with its answers and worked solutions."""
+        return self._compile(keys[0].cover, "".join(map(_worked_paper, keys)))
 
-    def _compile(self, cover: Cover, papers: Iterable[str]) -> bytes:
-        title = _string(f"{cover.course}: {cover.set_name}")
-        source = f'#import "/paper.typ": *\n#show: setup.with({title})\n{"".join(papers)}'
+    def _compile(self, cover: Cover, body: str) -> bytes:
+        title = _strings(f"{cover.course}: {cover.set_name}")
+        source = f'#import "/paper.typ": *\n#show: setup.with({title})\n{body}'
         document = self._compiler.compile(source.encode(), format="pdf")
         assert isinstance(document, bytes)
         return document
 
 
 def _paper(paper: Paper) -> str:
-    body = "".join(_exercise(number, sheet) for number, sheet in enumerate(paper.sheets, 1))
-    return _covered(paper.cover, paper.cover.set_name, paper.points, body, is_key=False)
+    cover = paper.cover
+    details = marks_in_words(paper.points) + (f" · Due {cover.due}" if cover.due else "")
+    body = "".join(
+        _exercise(number, sheet, map(_answer_space, sheet.parts))
+        for number, sheet in enumerate(paper.sheets, 1)
+    )
+    name_line = "" if cover.student_name else "#name-line\n"
+    return _covered(cover, cover.set_name, details, name_line + body)
 
 
-def _key_paper(key: KeyPaper) -> str:
-    body = "".join(_solved(number, solved) for number, solved in enumerate(key.exercises, 1))
-    points = sum(sheet_points(solved.sheet) for solved in key.exercises)
-    return _covered(key.cover, f"Key to {key.cover.set_name}", points, body, is_key=True)
+def _worked_paper(key: KeyPaper) -> str:
+    body = "".join(_worked(number, solved) for number, solved in enumerate(key.exercises, 1))
+    return _covered(key.cover, f"Key to {key.cover.set_name}", "Worked solutions", body)
 
 
-def _covered(cover: Cover, title: str, points: float, body: str, *, is_key: bool) -> str:
-    details = marks_in_words(points) + (f" · Due {cover.due}" if cover.due else "")
-    fields = ", ".join(map(_string, (cover.course, title, cover.owner, details)))
-    ask_name = "false" if is_key or cover.student_name else "true"
-    notes = "".join(f"#note({_string(note)})\n" for note in cover.notes)
-    return f"#paper({fields}, {ask_name})[\n{notes}{body}]\n"
+def _covered(cover: Cover, title: str, details: str, body: str) -> str:
+    notes = "".join(f"#note({_strings(note)})\n" for note in cover.notes)
+    return f"#paper({_strings(cover.course, title, cover.owner, details)})[\n{notes}{body}]\n"
 
 
-def _heading(number: int, sheet: Sheet) -> str:
-    points = _string(marks_in_words(sheet_points(sheet)))
-    return f"#exercise({number}, {_string(sheet.title)}, {points})\n{_typst(sheet.text)}\n\n"
-
-
-def _exercise(number: int, sheet: Sheet) -> str:
-    parts = (_part(index, part, _answer_space(part)) for index, part in enumerate(sheet.parts))
-    return _heading(number, sheet) + "".join(parts)
-
-
-def _answer_space(part: SheetPart) -> str:
-    is_tall = part.shape.kind in (Kind.EXPRESSION, Kind.EQUATION, Kind.TABLE)
-    box = f"#answer-box({_string(part.id)}, {'14mm' if is_tall else '9mm'})"
-    return f"#guide[{_typst(part.guide)}]\n{box}"
+def _exercise(number: int, sheet: Sheet, responses: Iterable[str]) -> str:
+    """The exercise, with a response under each part."""
+    heading = _strings(str(number), sheet.title, marks_in_words(sheet_points(sheet)))
+    parts = "".join(map(_part, count(), sheet.parts, responses))
+    return f"#exercise({heading})\n{_typst(sheet.text)}\n\n{parts}"
 
 
 def _part(index: int, part: SheetPart, response: str) -> str:
     options = "".join(
-        f"#option({_string(label)})[{_typst(option)}]\n"
+        f"#option({_strings(label)})[{_typst(option)}]\n"
         for label, option in zip(part.shape.labels, part.options, strict=False)
     )
-    label, points = _string(f"({part_letter(index)})"), _string(marks_in_words(part.points))
-    return f"#part({label}, {points})[{_typst(part.prompt)}][{options}{response}]\n"
+    margins = _strings(f"({part_letter(index)})", marks_in_words(part.points))
+    return f"#part({margins})[{_typst(part.prompt)}][{options}{response}]\n"
 
 
-def _solved(number: int, solved: SolvedExercise) -> str:
+def _answer_space(part: SheetPart) -> str:
+    height = "14mm" if part.shape.kind in (Kind.EXPRESSION, Kind.EQUATION, Kind.TABLE) else "9mm"
+    return f"#guide[{_typst(part.guide)}]\n#answer-box({_strings(part.id)}, {height})"
+
+
+def _worked(number: int, solved: SolvedExercise) -> str:
     solutions = solutions_by_part(solved.solution)
-    parts = (
-        _part(index, part, _answer(solutions[part.id]))
+    answers = (_worked_answer(solutions.get(part.id)) for part in solved.sheet.parts)
+    steps = (f"#step({_strings(s.title)})\n{_typst(s.body)}\n\n" for s in solved.solution.steps)
+    return _exercise(number, solved.sheet, answers) + "".join(steps)
+
+
+def _worked_answer(solution: PartSolution | None) -> str:
+    if solution is None:
+        return ""
+    working = _typst(solution.working) if solution.working else ""
+    return f"#answer[{working}][{_typst(solution.answer)}]"
+
+
+def _key(key: KeyPaper) -> str:
+    exercises = (_answers(number, solved) for number, solved in enumerate(key.exercises, 1))
+    return f"#key({_strings(key.cover.owner)})[{''.join(exercises)}]\n"
+
+
+def _answers(number: int, solved: SolvedExercise) -> str:
+    solutions = solutions_by_part(solved.solution)
+    rows = (
+        f"({_strings(f'{number}({part_letter(index)})', part.id, marks_in_words(part.points))}, "
+        f"[{_typst(solutions[part.id].answer)}]),"
         for index, part in enumerate(solved.sheet.parts)
+        if part.id in solutions
     )
-    steps = (f"#step({_string(s.title)})\n{_typst(s.body)}\n\n" for s in solved.solution.steps)
-    return _heading(number, solved.sheet) + "".join(parts) + "".join(steps)
+    return f"#answers({_strings(solved.sheet.title)}, {''.join(rows)})\n"
 
 
-def _answer(solution: PartSolution) -> str:
-    working = f"{_typst(solution.working)}\n\n" if solution.working else ""
-    return f"{working}#answer[{_typst(solution.answer)}]"
-
-
-def _string(text: str) -> str:
-    return typst_string(printable(text))
+def _strings(*texts: str) -> str:
+    return ", ".join(typst_string(printable(text)) for text in texts)
 
 
 @shared
@@ -131,12 +152,13 @@ class _TypstWriter(Writer):
         return f"#{typst_string(text)};"
 
     def formula(self, formula: Formula, values: Values) -> str:
-        return f"${typst_maths(filled_box(formula, values))}$"
+        return typst_formula(filled_box(formula, values))
 
     def display(self, formula: Formula, values: Values) -> str:
         box = filled_box(formula, values)
-        maths = typst_maths(box)
-        return f"$ {maths} $" if box.form is Form.ARRAY else f"#displayed($display({maths})$)"
+        if box.form is Form.ARRAY:
+            return f"$ {typst_maths(box)} $"
+        return f"#displayed[{typst_formula(box)}]"
 
     def styled(self, style: Style, content: str) -> str:
         function = {"em": "emph", "strong": "strong", "code": "typed"}[style]
@@ -164,9 +186,12 @@ class _TypstWriter(Writer):
         caption = f"[{table.caption}]" if table.caption else "none"
         return f"#data({caption}, ({sides}), ({_contents(table.header)}), ({''.join(runs)}))"
 
+    def beside(self, table: str, plot: str) -> str:
+        return f"#beside[{table}][{plot}]"
+
     def plots(self, plots: Sequence[Plot]) -> str:
         pictures = (
-            f"({typst_string(plot_svg(plot, axes))}, {_string(plot.description)}),"
+            f"({typst_string(plot_svg(plot, axes))}, {_strings(plot.description)}),"
             for plot, axes in zip(plots, shared_axes(plots), strict=True)
         )
         return f"#plots({''.join(pictures)})"

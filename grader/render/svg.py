@@ -19,7 +19,13 @@ _LINE = 20
 _INK, _GRID, _FRAME = "#22252a", "#e6e4df", "#6b6f76"
 # Told apart with any colour vision, and by their dashes in grey print.
 _COLOURS = ("#1f5a96", "#b8481c", "#2b7a5b", "#7a4d9c", "#8a6a12")
-_DASHES = ("none", "7 4", "2 3", "9 3 2 3")
+_DASHES = ("none", "7 4", "10 2 2 2", "2 3")
+_DEPTHS = ("band", "bars", "rule", "line", "points")
+_SWATCHES = {
+    **dict.fromkeys(("band", "bars"), "M{x:.0f} -6h20v12h-20z"),
+    **dict.fromkeys(("rule", "line"), "M{x:.0f} 0h20"),
+    "points": "M{x:.0f} 0m10 0a3.4 3.4 0 1 1 0 0.1",
+}
 _FONTS = "Libertinus Serif, Charter, Sitka Text, Cambria, Georgia, serif"
 
 
@@ -57,7 +63,7 @@ def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
     for series, paint in sorted(layers, key=lambda layer: _DEPTHS.index(layer[0].style)):
         body.append(_layer(frame, series, paint))
     x_axis, height = _x_axis(frame, plot.x_label)
-    legend, height = _legend(layers, frame.left, height)
+    legend, height = _legend(layers, height)
     if plot.title:
         body.append(_text((frame.left + frame.right) / 2, 18, plot.title, 'font-weight="bold"'))
     return (
@@ -67,9 +73,6 @@ def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
         f'font-size="{_FONT_SIZE}" text-anchor="middle" fill="{_INK}">'
         f'<rect width="100%" height="100%" fill="#fff"/>{"".join(body)}{x_axis}{legend}</svg>'
     )
-
-
-_DEPTHS = ("band", "bars", "rule", "line", "points")
 
 
 def _paints(layers: Sequence[Series]) -> Iterator[str]:
@@ -138,24 +141,25 @@ def _x_axis(frame: _Frame, label: str) -> tuple[str, float]:
     return "".join(parts), y + (_LINE + 10 if label else 8)
 
 
-def _legend(layers: Sequence[tuple[Series, str]], left: float, top: float) -> tuple[str, float]:
-    """The key to the labelled layers, and how far down it reaches."""
-    parts: list[str] = []
-    x, y = left, top + _LINE / 2
+def _legend(layers: Sequence[tuple[Series, str]], top: float) -> tuple[str, float]:
+    """The key to the labelled layers, in centred lines, and how far down it reaches."""
+    lines: list[tuple[float, str]] = []
     for series, paint in layers:
         if not series.label:
             continue
-        width = 40 + len(series.label) * _CHARACTER * 0.9
-        if x > left and x + width > WIDTH:
-            x, y = left, y + _LINE
-        swatch = {
-            "points": f'<circle cx="{x + 14:.0f}" cy="{y:.0f}" r="3.4" {paint}/>',
-            "line": f'<path d="M{x:.0f} {y:.0f}h22" {paint}/>',
-            "rule": f'<path d="M{x:.0f} {y:.0f}h22" {paint}/>',
-        }.get(series.style, f'<path d="M{x:.0f} {y - 6:.0f}h22v12h-22z" {paint}/>')
-        parts += (swatch, _text(x + 27, y + 4.5, series.label, 'text-anchor="start"'))
-        x += width
-    return "".join(parts), y + _LINE / 2 + 2 if parts else top
+        width = 36 + len(series.label) * _CHARACTER * 0.85
+        if not lines or lines[-1][0] + width > WIDTH:
+            lines.append((0, ""))
+        x, line = lines[-1]
+        shape = _SWATCHES[series.style].format(x=x)
+        name = _text(x + 25, 4.5, series.label, 'text-anchor="start"')
+        lines[-1] = (x + width, f'{line}<path d="{shape}" {paint}/>{name}')
+    placed = (
+        f'<g transform="translate({(WIDTH - width) / 2 + 8:.0f} {top + (at + 0.5) * _LINE:.0f})">'
+        f"{line}</g>"
+        for at, (width, line) in enumerate(lines)
+    )
+    return "".join(placed), top + len(lines) * _LINE + 2
 
 
 def _text(x: float, y: float, text: str, attributes: str = "") -> str:

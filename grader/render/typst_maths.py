@@ -1,15 +1,30 @@
 """Boxes as Typst maths. No character of anyone's text is ever written where Typst would run it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
-from grader.exercise.boxes import Box, Form, flattened, is_tall
+from grader.exercise.boxes import Box, Form, flattened, is_tall, runs
 
 _STRING_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_NOTHING = 'class("normal", \\u{200b})'
 _CLASSES = {Form.SIGN: "unary", Form.OPEN: "opening", Form.CLOSE: "closing"}
 
 
 def typst_string(text: str) -> str:
     return f'"{text.translate(_STRING_ESCAPES)}"'
+
+
+@lru_cache(maxsize=4096)
+def typst_formula(box: Box) -> str:
+    """Inline maths in unbreakable runs. Left alone, Typst would break it inside any bracket."""
+    return "".join(f"#box(${_run(run)}$);" for run in runs(box))
+
+
+def _run(items: Sequence[Box]) -> str:
+    # An operator keeps its spacing only with something on both sides.
+    before = _NOTHING if items and items[0].form in (Form.BINARY, Form.RELATION) else ""
+    after = _NOTHING if items and items[-1].form is Form.COMMA else ""
+    return before + "".join(map(typst_maths, items)) + after
 
 
 @lru_cache(maxsize=4096)
@@ -37,7 +52,8 @@ def typst_maths(box: Box) -> str:
         case Form.ARRAY, _:
             return _array(box)
         case Form.ROW | Form.FENCED, _:
-            return " ".join(map(typst_maths, flattened(box))) or '""'
+            # A space in the source would be printed beside text.
+            return "".join(map(typst_maths, flattened(box))) or _NOTHING
     return _leaf(box)
 
 
@@ -45,7 +61,7 @@ def _leaf(box: Box) -> str:
     string = typst_string(box.text)
     match box.form:
         case Form.SPACE:
-            return f"#h({box.text}em)"
+            return f"#h({box.text}em);"
         case Form.FUNCTION | Form.LIMIT:
             return f"op({string}, limits: #{'true' if box.form is Form.LIMIT else 'false'})"
         case Form.NUMBER if "," not in box.text and box.text.isascii():
@@ -53,7 +69,6 @@ def _leaf(box: Box) -> str:
         case Form.VARIABLE if len(box.text) != 1:
             return f"italic({string})"
         case Form.TEXT | Form.NUMBER:
-            # Without a class, Typst pads text with spaces.
             return f'class("normal", #text({string}))'
         case Form.ORDINARY:
             return f'class("normal", upright({_characters(box.text) or string}))'

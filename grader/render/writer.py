@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Self
 
 from grader.exercise.markup import (
@@ -25,7 +26,8 @@ from grader.exercise.passage import DataTable, Maths, Passage, Plot, Shown
 from grader.render.maths import NUMERAL, printable, tree_formula
 
 Values = Sequence[Shown]
-FOLD_ABOVE = 10  # rows; a longer table is set in several runs side by side
+_NARROW = 36  # characters
+FOLD_ABOVE = 12  # rows; a longer table is set in several runs side by side
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +40,18 @@ class Table:
     numeric: Sequence[bool]  # by column
     characters: int  # roughly how wide it is
 
+    @property
+    def is_narrow(self) -> bool:
+        return self.characters <= _NARROW and len(self.rows) <= FOLD_ABOVE
+
     def runs(self, room: int) -> list[Sequence[Sequence[str]]]:
         """The rows in as many runs as fit side by side in `room` characters."""
         count = max(1, min(room // (self.characters + 4), -(-len(self.rows) // FOLD_ABOVE)))
         length = max(1, -(-len(self.rows) // count))
         return [self.rows[at : at + length] for at in range(0, len(self.rows) or 1, length)]
+
+
+_Piece = str | Table | Plot
 
 
 class Writer(ABC):
@@ -83,6 +92,10 @@ class Writer(ABC):
     def plots(self, plots: Sequence[Plot]) -> str:
         """Plots that follow one another, to be compared."""
 
+    def beside(self, table: str, plot: str) -> str:
+        """A narrow table and the plot that follows it."""
+        return table + self.separator + plot
+
     def indented(self) -> Self:
         """The writer for what is inside a list or quotation."""
         return self
@@ -94,20 +107,22 @@ class Writer(ABC):
         return self.text(printable(text))
 
     def _blocks(self, blocks: Blocks, values: Values) -> str:
+        pieces = (piece for block in blocks for piece in self._block(block, values))
         written: list[str] = []
-        plots: list[Plot] = []
-        for block in blocks:
-            for piece in self._block(block, values):
-                if isinstance(piece, Plot):
-                    plots.append(piece)
-                    continue
-                if plots:
-                    written.append(self.plots(plots))
-                    plots = []
-                written.append(piece)
-        return self.separator.join([*written, self.plots(plots)] if plots else written)
+        before: _Piece = ""
+        for _, alike in groupby(pieces, type):
+            group = list(alike)
+            plots = [piece for piece in group if isinstance(piece, Plot)]
+            if len(plots) == 1 and isinstance(before, Table) and before.is_narrow:
+                written[-1] = self.beside(written[-1], self.plots(plots))
+            elif plots:
+                written.append(self.plots(plots))
+            else:
+                written += (self.table(it) if isinstance(it, Table) else str(it) for it in group)
+            before = group[-1]
+        return self.separator.join(written)
 
-    def _block(self, block: Block, values: Values) -> Iterator[str | Plot]:
+    def _block(self, block: Block, values: Values) -> Iterator[_Piece]:
         match block:
             case Paragraph(content):
                 yield from self._paragraph(content, values)
@@ -119,40 +134,39 @@ class Writer(ABC):
                 yield self.quotation(self.indented()._blocks(blocks, values))
             case Grid(rows):
                 header, *body = ([self._inlines(cell, values) for cell in row] for row in rows)
-                yield self.table(_table(header, body, ""))
+                yield Table(header, body, "", *_measured([header, *body]))
 
-    def _paragraph(self, content: Inlines, values: Values) -> Iterator[str | Plot]:
+    def _paragraph(self, content: Inlines, values: Values) -> Iterator[_Piece]:
         """A paragraph, split round the tables, plots and displayed formulas in it."""
-        run: list[str] = []
+        run: list[Inline] = []
         for item in content:
-            value = values[item] if isinstance(item, int) else item
-            apart: str | Plot
-            if isinstance(value, Plot):
-                apart = value
-            elif isinstance(value, DataTable):
-                apart = self._data_table(value)
-            elif isinstance(value, Formula) and value.display:
-                apart = self.display(value, values)
+            apart = self._apart(values[item] if isinstance(item, int) else item, values)
+            if apart is None:
+                run.append(item)
             else:
-                run.append(self._inline(item, values))
-                continue
-            yield from self._run(run)
-            yield apart
-            run = []
-        yield from self._run(run)
+                yield from self._run(run, values)
+                yield apart
+                run = []
+        yield from self._run(run, values)
 
-    def _run(self, run: list[str]) -> Iterator[str]:
-        content = "".join(run).strip()
+    def _apart(self, item: Inline | Shown, values: Values) -> _Piece | None:
+        if isinstance(item, Formula) and item.display:
+            return self.display(item, values)
+        if isinstance(item, DataTable):
+            rows = (item.header, *item.rows)
+            header, *body = (list(map(self.literal, row)) for row in rows)
+            return Table(
+                header, body, item.caption and self.literal(item.caption), *_measured(rows)
+            )
+        return item if isinstance(item, Plot) else None
+
+    def _run(self, run: list[Inline], values: Values) -> Iterator[str]:
         # The full stop after a table or a displayed formula would stand on a line of its own.
-        if content not in ("", ".", ",", ";"):
-            yield self.paragraph(content)
-
-    def _data_table(self, table: DataTable) -> str:
-        shape = _table(table.header, table.rows, "")
-        header = list(map(self.literal, table.header))
-        rows = [list(map(self.literal, row)) for row in table.rows]
-        caption = self.literal(table.caption)
-        return self.table(Table(header, rows, caption, shape.numeric, shape.characters))
+        if all(isinstance(item, str) and item.strip() in ("", ".", ",", ";") for item in run):
+            return
+        if isinstance(run[0], str):
+            run[0] = run[0].lstrip()
+        yield self.paragraph(self._inlines(tuple(run), values).rstrip())
 
     def _inlines(self, content: Inlines, values: Values) -> str:
         return "".join([self._inline(item, values) for item in content])
@@ -179,8 +193,8 @@ class Writer(ABC):
         return self.literal("; ".join(map(", ".join, (value.header, *value.rows))))
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]], caption: str) -> Table:
-    columns = list(zip(header, *rows, strict=True))
+def _measured(rows: Sequence[Sequence[str]]) -> tuple[list[bool], int]:
+    """Which columns are numbers below the header, and the table's width in characters."""
+    columns = list(zip(*rows, strict=True))
     numeric = [all(map(NUMERAL.fullmatch, column[1:])) for column in columns]
-    characters = sum(max(map(len, column)) + 2 for column in columns)
-    return Table(header, rows, caption, numeric, characters)
+    return numeric, sum(max(map(len, column)) + 2 for column in columns)

@@ -7,9 +7,9 @@ import pytest
 from pypdf import PdfReader
 
 from grader.exercise.passage import Passage, Plot, Series, literal, slot
-from grader.exercise.results import Step, WorkedSolution
+from grader.exercise.sheet import Sheet
 from grader.render.axes import shared_axes
-from grader.render.documents import Cover, KeyPaper, SolvedExercise, marks, part_letter
+from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise, marks, part_letter
 from grader.render.html import html_fragment
 from grader.render.latex import solution_latex
 from grader.render.pdf import PdfWriter
@@ -54,20 +54,27 @@ def test_variants_in_one_file_each_start_a_page_with_a_line_for_a_name(writer):
 
 def test_text_stays_text_in_a_pdf(writer):
     word = samples.MARKUP
-    solved = SolvedExercise(samples.sheet(word=word), samples.solution(word))
-    key = KeyPaper(Cover(word, word, word, word, word, (word,)), (solved,))
-    text = squeezed(*pages_of(writer.keys([key])))
-    assert text.count(squeezed(word)) >= 8
-    assert "11.987" in text
+    paper = Paper(Cover(word, word, word, word, word, (word,)), (samples.sheet(word=word),))
+    assert squeezed(*pages_of(writer.sheets([paper]))).count(squeezed(word)) >= 10
+
+
+def test_keys_give_each_papers_answers(writer):
+    solved = (SolvedExercise(samples.sheet(), samples.solution()),)
+    keys = [KeyPaper(Cover("Course", "exam", f"Variant {n}"), solved) for n in (1, 2)]
+    [page] = pages_of(writer.answers(keys))
+    for key in page.split("Variant")[1:]:
+        assert squeezed("1(b) slope 11.987 1 mark") in squeezed(key)
+    assert page.count("Variant") == 2
+    worked = squeezed(*pages_of(writer.keys(keys[:1])))
+    assert squeezed("Work it out. 1 mark trout Answer 11.987") in worked
+    assert squeezed("Solve for trout") in worked
 
 
 def test_every_kind_of_formula_and_block_can_be_set(writer):
     formulas = "\n\n".join(f"${tex}$ $${tex}$$" for tex, _ in LEGIBLE)
     blocks = "- a\n  1. b\n\n> c\n\n```\nd\n```\n\n[e](https://example.org)\n\n| f |\n|-|\n| end |"
-    step = Step("All", Passage(f"{formulas}\n\n{blocks}"))
-    solution = WorkedSolution((step,), samples.solution().parts)
-    key = KeyPaper(samples.COVER, (SolvedExercise(samples.sheet(), solution),))
-    pages = pages_of(writer.keys([key]))
+    sheet = Sheet("all", "All", Passage(f"{formulas}\n\n{blocks}"), ())
+    pages = pages_of(writer.sheets([Paper(samples.COVER, (sheet,))]))
     assert "end" in pages[-1]
     # Typst prints the code of anything that it takes for a value.
     assert not set("".join(pages)) & set('#"\\')
@@ -94,8 +101,7 @@ def test_a_fragment_is_well_formed_and_hands_over_its_plots():
     assert root.find("p/em").text == samples.MARKUP
     assert root.find("p/img").attrib == {"src": "a&b.svg", "alt": samples.PLOT.description}
     assert len(root.findall(".//{http://www.w3.org/1998/Math/MathML}math")) == 2
-    # One more is in the legend.
-    assert len(pictures[0].findall(f".//{SVG}circle")) == len(samples.LENGTHS) + 1
+    assert len(pictures[0].findall(f".//{SVG}circle")) == len(samples.LENGTHS)
 
 
 def test_a_fragment_for_mathjax_keeps_values_out_of_its_reach():

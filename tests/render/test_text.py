@@ -55,11 +55,11 @@ def test_a_long_formula_breaks_before_a_relation():
 
 
 def test_a_long_table_is_set_in_runs_and_keeps_every_row():
-    table = DataTable(("x", "y"), tuple((str(x), str(x * x)) for x in range(1, 12)))
+    table = DataTable(("x", "y"), tuple((str(x), str(x * x)) for x in range(1, 14)))
     lines = plain_text(literal(table)).splitlines()
     assert lines[0].split() == ["x", "y", "x", "y"]
-    assert lines[2].split() == ["1", "1", "7", "49"]
-    assert lines[-1].split() == ["6", "36"]
+    assert lines[2].split() == ["1", "1", "8", "64"]
+    assert lines[-1].split() == ["7", "49"]
 
 
 def test_a_table_too_wide_names_each_cell():

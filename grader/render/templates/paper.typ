@@ -6,9 +6,18 @@
 #let typed(body) = text(font: "DejaVu Sans Mono", size: 0.8em, body)
 #let indent = 2em
 
+// If the student's name were in the page's style, Typst could reuse no layout between students.
+#let running-title = state("running-title")
+
 #let setup(title, body) = {
   // With no date, the same sheet is always the same file.
   set document(title: title, date: none)
+  set page(
+    paper: "a4",
+    margin: (x: 24mm, top: 22mm, bottom: 24mm),
+    // Loose pages can be told apart and put back in order.
+    footer: context aside[#running-title.get() #h(1fr) #counter(page).display()],
+  )
   set text(font: "Libertinus Serif", size: 11pt, lang: "en")
   set par(leading: 0.62em, spacing: 0.95em)
   set list(indent: 0.6em)
@@ -17,34 +26,30 @@
   body
 }
 
-// If the student's name were in the page's style, Typst could reuse no layout between students.
-#let running-title = state("running-title")
-
-#let paper(course, title, owner, details, ask-name, body) = page(
-  paper: "a4",
-  margin: (x: 24mm, top: 22mm, bottom: 24mm),
-  // Loose pages can be told apart and put back in order.
-  footer: context aside[#running-title.get() #h(1fr) #counter(page).display()],
+#let masthead(course, title, details) = block(
+  width: 100%, stroke: (bottom: 1.2pt), inset: (bottom: 8pt), below: 14pt,
 )[
-  #counter(page).update(1)
-  #running-title.update(title + " · " + owner)
-  #block(width: 100%, stroke: (bottom: 1.2pt), inset: (bottom: 8pt), below: 14pt)[
-    #text(size: 9pt, fill: theme, tracking: 0.08em, upper(course))
-    #block(above: 9pt, below: 11pt, heading(level: 1, text(size: 21pt, title)))
-    #owner #h(1fr) #aside(details)
-  ]
-  #if ask-name {
-    block(above: 22pt)[Name #box(width: 1fr, stroke: (bottom: 0.5pt))]
-  }
-  #body
+  #text(size: 9pt, fill: theme, tracking: 0.08em, upper(course))
+  #block(above: 9pt, below: 11pt, heading(level: 1, text(size: 21pt, title)))
+  #details
 ]
+
+#let paper(course, title, owner, details, body) = {
+  pagebreak(weak: true)
+  counter(page).update(1)
+  running-title.update(title + " · " + owner)
+  masthead(course, title)[#owner #h(1fr) #aside(details)]
+  body
+}
+
+#let name-line = block(above: 22pt)[Name #box(width: 1fr, stroke: (bottom: 0.5pt))]
 
 #let note(body) = block(width: 100%, inset: 7pt, stroke: (left: 2pt + rgb("#a86a08")), body)
 
 #let exercise(number, title, points) = block(above: 20pt, below: 10pt, sticky: true, grid(
   columns: (indent, 1fr, auto),
   align: bottom,
-  text(size: 13pt, weight: "bold", fill: theme, str(number)),
+  text(size: 13pt, weight: "bold", fill: theme, number),
   heading(level: 2, text(size: 13pt, title)),
   aside(points),
 ))
@@ -71,35 +76,70 @@
   text(fill: muted, typed(id)),
 )
 
-#let answer(body) = [#text(weight: "bold", fill: theme)[Answer] #h(0.6em) #body]
+#let full-size(body) = {
+  show math.equation.where(block: false): math.display
+  // Tall formulas push the lines apart.
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  body
+}
+
+#let answer(working, body) = full-size({
+  working
+  grid(
+    columns: (auto, 1fr), column-gutter: 0.9em, align: horizon,
+    text(weight: "bold", fill: theme)[Answer], body,
+  )
+})
 
 #let step(title) = block(
   above: 15pt, below: 8pt, sticky: true,
   heading(level: 3, text(size: 11pt, fill: theme, title)),
 )
 
-// Typst breaks only inline formulas across lines, so a displayed one is an inline one, centred.
-#let displayed(formula) = block(width: 100%, spacing: 1em, {
-  set text(top-edge: "bounds", bottom-edge: "bounds")
-  align(center, formula)
+#let keys(course, title, body) = {
+  running-title.update(title)
+  masthead(course, title, aside[For markers only])
+  body
+}
+
+#let key(owner, body) = {
+  block(
+    width: 100%, above: 22pt, sticky: true, stroke: (bottom: 0.5pt), inset: (bottom: 5pt),
+    heading(level: 2, text(size: 12pt, owner)),
+  )
+  body
+}
+
+#let answers(title, ..rows) = block(above: 11pt, {
+  block(sticky: true, below: 7pt, text(weight: "bold", fill: theme, title))
+  for (label, id, points, answer) in rows.pos() {
+    block(spacing: 9pt, grid(
+      columns: (2.6em, 11em, 1fr, 4.2em), align: (horizon, horizon, horizon, horizon + right),
+      label, typed(id), full-size(answer), aside(points),
+    ))
+  }
 })
+
+// Typst breaks only inline formulas across lines, so a displayed one is an inline one, centred.
+#let displayed(formula) = block(width: 100%, spacing: 1.1em, align(center, full-size(formula)))
 
 #let data(caption, sides, header, runs) = align(center, block(spacing: 12pt, {
   set text(size: 10pt)
   if caption != none { block(sticky: true, emph(caption)) }
   grid(columns: runs.len(), column-gutter: 1.6em, ..runs.map(cells => table(
-    columns: sides.len(), align: sides, stroke: none, inset: (x: 6pt, y: 3.2pt),
+    columns: sides.len(), align: sides, stroke: none, inset: (x: 6pt, y: 3.8pt),
     table.header(table.hline(stroke: 0.8pt), ..header.map(strong), table.hline(stroke: 0.4pt)),
     ..cells,
     table.hline(stroke: 0.8pt),
   )))
 }))
 
-#let plots(..pictures) = {
-  let across = calc.min(2, pictures.pos().len())
-  align(center, grid(
-    columns: (if across == 1 { 54% } else { 1fr },) * across,
-    gutter: 10pt,
-    ..pictures.pos().map(((svg, alt)) => image(bytes(svg), format: "svg", alt: alt, width: 100%)),
-  ))
-}
+#let beside(table, plot) = block(spacing: 12pt, grid(
+  columns: (1fr, 1.15fr), align: horizon, table, plot,
+))
+
+#let plots(..pictures) = align(center, grid(
+  columns: if pictures.pos().len() == 1 { 80mm } else { (1fr, 1fr) },
+  gutter: 10pt,
+  ..pictures.pos().map(((svg, alt)) => image(bytes(svg), format: "svg", alt: alt, width: 100%)),
+))

@@ -81,7 +81,7 @@ addEventListener("beforeunload", (event) => {
 });
 document.querySelector("#save").addEventListener("click", save);
 document.querySelector(".saving").hidden = false;
-for (const data of document.querySelectorAll("section > .data")) {
+for (const data of document.querySelectorAll(":is(section, .beside) > .data")) {
   if (data.querySelectorAll("td").length > 12) addCopyButton(data);
 }
 /* Chromium can give a file that asks too soon an empty store, which it then throws away.
