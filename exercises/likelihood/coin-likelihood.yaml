@@ -10,7 +10,9 @@ data:
   step: ~ uniform(0.08, 0.15, decimals=2)
   candidates: [low, low + step, low + 2*step, low + 3*step]
   likelihoods: candidates_i^D*(1 - candidates_i)^(N - D)
-require: [D > 0, D < N]
+require:
+  - D > 0 and D < N
+  - count(likelihoods, max(likelihoods)) = 1
 model:
   parameters: {h: {min: 0, max: 1, meaning: the probability of heads}}
   likelihood: h^D*(1 - h)^(N - D)

@@ -6,7 +6,7 @@ data:
   size: ~ integers(18, 32)
   catch: ~ choice(species, stock, size=size)
   c: entries(counts(catch, species))
-require: min(c) > 0
+require: min(c) > 0 and count(c, max(c)) = 1
 model:
   parameters: {p: {min: 0, max: 1, length: 4, total: 1, meaning: the probability of each species}}
   likelihood: c ~ multinomial(p)
@@ -18,9 +18,11 @@ text: |
 
   > {{ catch }}
 
-  These are the only four species in its waters. We compare two models of the next fish. The
-  *categorical* model says that each fish is of species $i$ with probability $p_i$, independently
-  of the others. The *deterministic* model names one species and predicts it every time.
+  Its waters hold only these four species: {{ species }}.
+
+  We compare two models of the next fish. The *categorical* model says that each fish is of species
+  $i$ with probability $p_i$, independently of the others. The *deterministic* model names one
+  species and predicts it every time.
 parts:
   counts:
     prompt: How many fish of each species were caught?

@@ -14,11 +14,11 @@ data:
     "mends machines", "needs naps", "orders olives", "plays piano", "reads rhymes",
     "types tirelessly", "tries twice", "upsets uncles", "visits volcanoes", "writes wittily"],
     ["while", "when", "and", "but", "although", "because", "until", "unless", "yet", "once"],
-    ["the lodger", "a knight", "an actor", "our dentist", "my aunt", "every pupil", "that clown",
+    ["the lodger", "the knight", "an actor", "our dentist", "my aunt", "every pupil", "that clown",
     "your twin", "each guest", "one umpire", "Grandma", "nobody", "everyone", "an echo", "the owl"],
     ["laughs", "dreams", "whistles", "yawns", "idles", "objects", "blushes", "grumbles", "applauds",
     "knocks", "dwells", "jogs", "practises", "remains", "quarrels", "vanishes", "meditates"],
-    ["by the lake", "at the window", "upstairs", "in the gym", "behind a tree", "next door",
+    ["by the lake", "at the window", "upstairs", "in the gym", "behind my tree", "next door",
     "abroad", "on the bridge", "under an oak", "downtown", "near the zoo", "overhead", "till dawn"])
   f: letter(words(text), 1)
   s: letter(words(text), 2)
