@@ -1,7 +1,8 @@
 """The worked recipe for a model: likelihood, logarithm, derivative, solve, and the numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import TypeAlias
 
 from flint import fmpq
 
@@ -34,6 +35,8 @@ from grader.notation.values import Value
 
 _LONGEST_LIST = 30
 
+_Formulas: TypeAlias = tuple[tuple[str, Node], ...]
+
 
 def recipe_steps(
     model: Model, derivation: Derivation, data: Data, found: Fit | None = None
@@ -41,7 +44,9 @@ def recipe_steps(
     """`found` is the fit to these data, if it has been made already."""
     found = found or fit(model, derivation, data)
     formulas = tuple(derivation.steps.items()) if found.by_formula else ()
-    solve = _solve(model, derivation.method, formulas, derivation.note)
+    solve = _solve(
+        model, derivation.method, formulas, tuple(derivation.estimators.items()), derivation.note
+    )
     numbers = joined(_numbers(model, derivation, data, found))
     return (*_opening(model, derivation.method), solve, Step("Put in the numbers", numbers))
 
@@ -55,8 +60,6 @@ def _unknown(model: Model, name: str) -> Name | Entry:
 
 
 def _hat(model: Model, name: str) -> str:
-    if name not in model.names:
-        return latex_name(name)
     return rf"\hat{{{latex_name(name)}}}" + "_i" * (name in model.lengths)
 
 
@@ -136,23 +139,35 @@ def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
 
 
 @lru_cache(maxsize=64)
-def _solve(model: Model, method: Method, formulas: tuple[tuple[str, Node], ...], note: str) -> Step:
+def _solve(
+    model: Model, method: Method, formulas: _Formulas, estimators: _Formulas, note: str
+) -> Step:
     if not formulas:
         reason = note or "The formula for a zero slope does not give the maximum for these data."
         return Step("Solve", Passage(f"{reason} So the maximum is sought numerically."))
-    passages = []
-    for name, tree in formulas:
-        passages += [
-            Passage(_reason(model, method, name, tree)),
-            _display(f"{_hat(model, name)} =", tree),
-        ]
-    return Step("Solve", joined(passages))
+    return Step("Solve", joined(_solving(model, method, dict(formulas), dict(estimators))))
+
+
+def _solving(
+    model: Model, method: Method, steps: Mapping[str, Node], estimators: Mapping[str, Node]
+) -> Iterator[Passage]:
+    names = multipliers(model)
+    for name, tree in steps.items():
+        if name not in model.names:
+            continue
+        yield Passage(_reason(model, method, name, tree))
+        yield _display(f"{_hat(model, name)} =", tree)
+        if name in names:
+            yield Passage("The total of these entries fixes the multiplier.")
+            multiplier = latex_name(names[name])
+            yield Passage(
+                rf"$${multiplier} = {slot(0)}, \qquad {_hat(model, name)} = {slot(1)}$$",
+                (Maths(steps[names[name]]), Maths(estimators[name])),
+            )
 
 
 def _reason(model: Model, method: Method, name: str, tree: Node) -> str:
     symbol = f"${latex(_unknown(model, name))}$"
-    if name not in model.names:
-        return f"Solve for each entry in terms of {symbol}. Their total then gives"
     if tree in region(model, method).bounds(name):
         return f"The slope in {symbol} is never zero, so the maximum is at the end of its range:"
     match tree:
@@ -177,7 +192,10 @@ def _numbers(model: Model, derivation: Derivation, data: Data, found: Fit) -> It
         except NoEstimate:
             continue
         if isinstance(estimate, tuple):
-            yield Passage(rf"$\hat{{{latex_name(name)}}}$ is {slot(0)}.", (_listed(estimate),))
+            yield Passage(
+                rf"The entries of $\hat{{{latex_name(name)}}}$ are, in order: {slot(0)}.",
+                (_listed(estimate),),
+            )
             continue
         working = [_with_numbers(derivation.steps[name], values)] if found.by_formula else []
         yield _chain(_hat(model, name), working, estimate)

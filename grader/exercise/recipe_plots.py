@@ -13,7 +13,7 @@ from grader.inference.tape import Numeric
 from grader.notation.figures import show_number, to_float
 from grader.notation.printing import unicode_text
 
-_MAX_PLOTS = 3
+_MAX_PLOTS = 4
 _POINTS = 81
 # A plot reaches to where the logarithm has fallen by this much.
 _DEPTH = 5
@@ -104,7 +104,6 @@ def _plot(
         x_label=name,
         y_label="share of its peak" if len(series) > 1 else "relative likelihood",
         description=(
-            f"The {' and '.join(objectives)} against {name}{held}. "
-            f"The {main.title} is highest at {show_number(float(point[k]))}."
+            f"The {main.title} is highest at {name} = {show_number(float(point[k]))}{held}."
         ),
     )

@@ -8,18 +8,21 @@ from itertools import islice
 from types import FrameType
 from typing import TypeAlias
 
-from grader.inference.algebra import apply, depends, split
+from grader.inference.algebra import apply, depends, split, tidy
 from grader.inference.calculus import NoDerivative
 from grader.inference.formulas import constraints, lagrangian, likelihood, slope_of
 from grader.inference.model import Method, Model
 from grader.inference.region import region
 from grader.inference.roots import Translation, ratio_roots, roots
 from grader.inference.solution import Solution, substituted
+from grader.notation.edit import nodes, substitute
 from grader.notation.printing import plain
-from grader.notation.tree import Call, Entry, Name, Node, Reduction
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 
 TIME_LIMIT = 10.0  # seconds of processor time
 _MAX_SOLUTIONS = 16
+# A regression with more coefficients has formulas that no book would print.
+_MAX_LINKED = 3
 
 _Equations: TypeAlias = Mapping[Name | Entry, Node]  # by the unknown that each is the slope in
 
@@ -65,6 +68,7 @@ class _Solver:
         self.method = method
         self.region = region(model, method)
         self.facts = self.region.facts
+        self.whole = {parameter.name for parameter in model.parameters if parameter.integer}
 
     def equations(self) -> _Equations:
         objective = lagrangian(self.model, self.method)
@@ -93,12 +97,20 @@ class _Solver:
                 for later in self.solve(rest):
                     yield from ({unknown.name: root, **later} for root in found)
                 return
+        linked = [u for u in equations if sum(u.name in names for names in involved.values()) > 1]
+        under_sums = any(
+            isinstance(node, Reduction) for node in nodes(Items((*equations.values(),)))
+        )
+        if len(linked) > _MAX_LINKED and under_sums:
+            return
         # No equation stands alone, so eliminate the unknown that troubles the fewest others.
         for unknown in sorted(equations, key=lambda u: sum(u.name in s for s in involved.values())):
-            if found := roots(equations[unknown], unknown, self.facts):
+            if unknown.name not in self.whole and (
+                found := roots(equations[unknown], unknown, self.facts)
+            ):
                 for root in found:
                     rest = {
-                        other: substituted(tree, {unknown.name: root})
+                        other: tidy(substitute(tree, {unknown.name: root}))
                         if unknown.name in involved[other]
                         else tree
                         for other, tree in equations.items()
@@ -115,9 +127,7 @@ class _Solver:
                 for bound in self.region.bounds(unknown.name)
                 if bound and depends(bound, self.model.known_names(self.method))
             ]
-        if isinstance(unknown, Name) and any(
-            p.integer and p.name == unknown.name for p in self.model.parameters
-        ):
+        if unknown.name in self.whole:
             level = ratio_roots(likelihood(self.model, self.method), unknown, self.facts)
             return [apply("floor", root) for root in level]
         return roots(equation, unknown, self.facts) or self._at_kink(unknown, equation)
@@ -133,9 +143,11 @@ class _Solver:
         """Each formula with the earlier ones put in."""
         found: dict[str, Node] = {}
         for name, tree in steps.items():
-            found[name] = substituted(tree, found)
+            filled = tidy(substitute(tree, found))
             if depends(tree, found):
                 translation = Translation(self.facts, ())
-                neat = translation.neatest(translation.expression(found[name]))
-                found[name] = min(found[name], neat, key=lambda tree: len(plain(tree)))
-        return found
+                neat = translation.neatest(translation.expression(filled))
+                # Simplifying is worth a few more characters, but not multiplying everything out.
+                filled = neat if len(plain(neat)) <= 1.2 * len(plain(filled)) else filled
+            found[name] = filled
+        return {name: substituted(tree, {}) for name, tree in found.items()}

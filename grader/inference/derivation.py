@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from grader.inference.cache import cached, digest
@@ -26,6 +27,8 @@ class Derivation:
     note: str = ""  # why there is no formula
     # Where to start climbing, if the likelihood showed a single peak for every sample.
     start: tuple[float, ...] = ()
+    # The equations' other solutions. For other data, one of them may be the maximum.
+    rivals: tuple[Solution, ...] = ()
 
     @property
     def estimators(self) -> Mapping[str, Node]:
@@ -45,6 +48,7 @@ class Derivation:
             "solution": self.solution and _solution_json(self.solution),
             "note": self.note,
             "start": list(self.start),
+            "rivals": [*map(_solution_json, self.rivals)],
         }
 
     @staticmethod
@@ -54,6 +58,7 @@ class Derivation:
             record["solution"] and _solution_from(record["solution"]),
             record["note"],
             tuple(record["start"]),
+            tuple(map(_solution_from, record["rivals"])),
         )
 
 
@@ -90,7 +95,7 @@ def derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation:
 
 
 def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation:
-    from grader.inference.maximum import survey
+    from grader.inference.survey import splits_easily, survey
 
     solutions, note = candidates(model, method)
     surveys = []
@@ -100,15 +105,17 @@ def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation
             surveys.append((objective, survey(objective)))
         except NoEstimate:
             continue
-    for solution in (*solutions, *(s for c in solutions for s in _clipped(c, model, method))):
+    clipped = ((root, clip) for root in solutions for clip in _clipped(root, model, method))
+    for root, solution in chain(zip(solutions, solutions, strict=True), clipped):
         points = [(o, found, solution.point(o)) for o, found in surveys]
         verdicts = [found.is_matched(o, point) for o, found, point in points if point is not None]
         if verdicts and all(verdicts):
-            return Derivation(method, solution)
+            rivals = tuple(other for other in solutions if other is not root)
+            return Derivation(method, solution, rivals=rivals)
     if solutions:
         note = "No solution of the likelihood equations is the maximum for these data."
     starts = [found.single_peak for _, found in surveys]
-    start = starts[0] if starts and all(starts) else ()
+    start = starts[0] if starts and all(starts) and not splits_easily(surveys[0][0]) else ()
     return Derivation(method, None, note, start)
 
 

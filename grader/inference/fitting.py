@@ -9,7 +9,7 @@ from grader.inference.derivation import Derivation
 from grader.inference.model import Data, Model, NoEstimate, compiled
 from grader.inference.objective import Objective, Point, members, real
 from grader.inference.polish import plain_peak
-from grader.inference.solution import is_peak
+from grader.inference.solution import is_peak, whole_ties
 from grader.inference.surface import Surface
 from grader.notation.figures import rational, to_exact
 from grader.notation.printing import plain
@@ -18,6 +18,7 @@ from grader.notation.tree import Node
 from grader.notation.values import Value
 
 _SAME = arb("1e-20")
+_CLOSE = arb("1e-6")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +39,13 @@ class Fit:
         return first
 
 
-def _same(first: Value, second: Value) -> bool:
+def _same(first: Value, second: Value, within: arb = _SAME) -> bool:
     if isinstance(first, str) or isinstance(second, str):
         return first == second
     if isinstance(first, tuple | dict):
         return all(map(_same, members(first), members(second)))
     a, b = rational(first), rational(real(second))
-    return not arb(abs(a - b)) > _SAME * abs(a) + _SAME**2
+    return not arb(abs(a - b)) > within * abs(a) + within**2
 
 
 def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False) -> Fit:
@@ -71,7 +72,12 @@ def _quickly(
     objective: Objective, derivation: Derivation, formula: Point | None
 ) -> tuple[Point, ...]:
     if formula is not None:
-        return (formula,) if is_peak(objective, formula) else ()
+        rivals = filter(None, (rival.point(objective) for rival in derivation.rivals))
+        alone = not any(objective.value(rival).is_finite() for rival in rivals)
+        if alone and is_peak(objective, formula):
+            return (formula,)
+        ties = whole_ties(objective, formula) if alone else []
+        return (formula, *ties) if ties else ()
     if len(derivation.start) != len(objective.names):
         return ()
     with np.errstate(all="ignore"):
@@ -98,8 +104,12 @@ def _by_search(objective: Objective, formula: Point | None) -> tuple[Point, ...]
     points = maximise(objective)
     if formula is None or not is_as_high(objective, formula, points[0]):
         return points
-    # The formula is exact, so it stands in for the point that the search found.
-    return (formula,) if len(points) == 1 and is_peak(objective, formula) else (formula, *points)
+    if len(points) == 1 and all(
+        _same(a, b, _CLOSE) for a, b in zip(formula, points[0], strict=True)
+    ):
+        # The formula is exact, so it stands in for the point that the search found.
+        return (formula,)
+    return (formula, *points)
 
 
 def _not_unique(objective: Objective, maxima: tuple[Data, ...]) -> str:

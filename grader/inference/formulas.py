@@ -34,6 +34,9 @@ def joint_density(factor: Factor) -> Node:
         return factor.density
     if uses_index(factor.density, factor.index):
         return Reduction("prod", factor.index, factor.density)
+    match factor.density:
+        case Call("/", (top, bottom)) if top == ONE:
+            return divide(ONE, power(bottom, factor.size))
     return power(factor.density, factor.size)
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import lcm
 
 from flint import fmpq
 
 from grader.inference.algebra import (
     HALF,
     ONE,
+    ZERO,
     add,
     apply,
     distribute,
@@ -23,7 +25,7 @@ from grader.inference.algebra import (
     terms,
 )
 from grader.inference.ranges import Known, never_negative
-from grader.notation.edit import free_names, indexed_vectors
+from grader.notation.edit import free_names, indexed_vectors, number
 from grader.notation.tree import Call, Node, Reduction
 
 
@@ -88,6 +90,9 @@ def _of_constant(tree: Node) -> Node:
 
 
 def _of_power(base: Node, exponent: Node, facts: Facts) -> Node:
+    if base == ZERO:
+        # 0^x marks x = 0, and x*ln(0) has no value there.
+        return apply("ln", Call("^", (base, exponent)))
     n = numeric(exponent)
     if n is not None and n.q == 1 and n.p % 2 == 0 and not never_negative(base, facts.known):
         return multiply(exponent, HALF, apply("ln", multiply(base, base)))
@@ -110,7 +115,11 @@ def _of_base(base: Node, facts: Facts) -> Node:
 
 
 def _one_fraction(tree: Node) -> Node | None:
-    """`1 - 1/(1 + u)` as `u/(1 + u)`, which floats can hold where the difference is lost."""
+    """`1/2 + t/4` as `(2 + t)/4`; and `1 - 1/(1 + u)` as `u/(1 + u)`, which floats can hold."""
+    parts = [factors(term) for term in terms(tree)]
+    common = lcm(*(int(coefficient.q) for coefficient, _ in parts))
+    if 1 < common < 10 and all(len(powers) <= 1 for _, powers in parts):
+        return divide(distribute(number(common), tree), number(common))
     match terms(tree):
         case [first, second] if first == ONE:
             _, powers = factors(second)

@@ -1,27 +1,24 @@
 """The numerical maximum: every point that attains it, or why nothing does."""
 
-from dataclasses import dataclass
 from itertools import product
 from math import prod
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from grader.inference.calculus import has_steps
 from grader.inference.model import NoEstimate
-from grader.inference.objective import BITS, Objective, Point
+from grader.inference.objective import Objective, Point
 from grader.inference.polish import Summit, plain_peak, polish
-from grader.inference.search import Peak, Search
-from grader.inference.solution import is_peak
+from grader.inference.search import LONG_NUMBERS_UP_TO, Peak, Search
 from grader.inference.surface import Surface
-from grader.inference.tape import BALLS, MINUS_INFINITY
+from grader.inference.tape import MINUS_INFINITY
 from grader.notation.figures import rational, show_exact, to_float
 from grader.notation.printing import plain
 
 MAX_UNKNOWNS = 40
 MAX_WHOLE_POINTS = 20_000
-# Beyond this many observations a plain peak is left as floats found it, good to about 12 figures.
-_LONG_NUMBERS_UP_TO = 2_000
+
 _MAX_POLISHED = 6
 _TIE = arb("1e-40")
 
@@ -77,9 +74,9 @@ def _only_point(objective: Objective) -> Point:
 def _polished(surface: Surface, peak: Peak) -> Summit:
     objective = surface.objective
     top = plain_peak(surface, peak.x)
-    if top is None or not surface.height(top, 0.0) > peak.height - 1e-6:
+    if top is None or not surface.height(top, 0.0) > surface.height(peak.x, 0.0) - 1e-6:
         return polish(objective, peak.x, peak.widths, plain=False)
-    if objective.observations <= _LONG_NUMBERS_UP_TO:
+    if objective.observations <= LONG_NUMBERS_UP_TO:
         return polish(objective, top, peak.widths, plain=True)
     point = tuple(arb(float(x)) for x in surface.point(top))
     error = abs(surface.point(peak.widths) - surface.point(0 * top)) * 1e-6
@@ -184,39 +181,3 @@ def _with_whole(objective: Objective, whole: tuple[int, ...]) -> Summit:
 def is_as_high(objective: Objective, point: Point, rival: Point) -> bool:
     height = objective.value(point)
     return height.is_finite() and not objective.value(rival, anywhere=True) - height > _TIE
-
-
-@dataclass(frozen=True, slots=True)
-class Survey:
-    """What a light search saw: enough to check a formula against, or to start a climb from."""
-
-    best: Point | None  # None if there are too many unknowns to search
-    single_peak: tuple[float, ...] = ()
-
-    def is_matched(self, objective: Objective, point: Point) -> bool:
-        return (
-            is_peak(objective, point)
-            if self.best is None
-            else is_as_high(objective, point, self.best)
-        )
-
-
-def survey(objective: Objective) -> Survey:
-    """Raises NoEstimate if it sees that there is no maximum."""
-    if len(objective.names) > MAX_UNKNOWNS:
-        return Survey(None)
-    with np.errstate(all="ignore"):
-        objective = objective.without_twins()
-        surface = Surface(objective)
-        if objective.whole or not surface.free:
-            return Survey(maximise(objective)[0])
-        search = Search(surface)
-        peaks = search.peaks(effort=0.3)
-        if not peaks or search.spike(peaks[0].x) is not None:
-            raise NoEstimate(f"The {objective.title} has no maximum.")
-        point = surface.point(peaks[0].x).tolist()
-        single = len(peaks) == 1 and plain_peak(surface, peaks[0].x) is not None
-    with ctx.workprec(BITS):
-        # Worked out afresh in long numbers, so that the totals hold exactly.
-        free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)
-        return Survey(tuple(Surface(objective, BALLS).point(free)), tuple(point) if single else ())

@@ -66,7 +66,7 @@ def _form(model: Model, method: Method, vectors: tuple[tuple[str, int], ...]) ->
     log = stabilised(unrolled(log_likelihood(model, method), sizes), model.names, where.facts)
     joint = [each for room in where.joint for each in entry_by_entry(unrolled(room, sizes), sizes)]
     tape = Tape(unknowns)
-    outputs = tuple(map(tape.record, (with_weights(log), *joint)))
+    outputs = tuple(map(tape.record, (with_weights(log, model.names), *joint)))
     return Form(tuple(unknowns), log, tuple(joint), tape, outputs)
 
 

@@ -5,7 +5,7 @@ numbers, which tell a maximum from a ridge, and from a slope that only ever flat
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 from flint import arb, ctx
@@ -28,6 +28,10 @@ _NEGLIGIBLE = arb("1e-24")
 _NUDGE = arb(2) ** -120
 
 
+# A coordinate that keeps moving, and which way.
+Escape: TypeAlias = tuple[int, Literal["rises", "falls"]]
+
+
 @dataclass(frozen=True, slots=True)
 class Summit:
     """Where a climb ends: at one point, at two of many, or never."""
@@ -35,8 +39,7 @@ class Summit:
     points: tuple[Point, ...]
     height: arb
     error: tuple[arb, ...] = ()  # how far each coordinate may be from the true maximum
-    # If it never ends: the coordinate that keeps moving, and which way.
-    escape: tuple[int, Literal["rises", "falls"]] | None = None
+    escape: Escape | None = None  # if it never ends
 
     def coincides(self, other: "Summit") -> bool:
         gaps = (
@@ -212,14 +215,21 @@ def polish(objective: Objective, start: Numeric, widths: Numeric, plain: bool) -
             ends.append(_Path(surface, x + scales * _uneven(len(x)) / 1000, scales).follow(x))
         for end in ends:
             if not end.settled:
-                k = max(range(len(x)), key=lambda k: abs(end.moving[k]).mid())
                 point = tuple(surface.point(end.x))
-                way = "rises" if end.moving[k] > 0 else "falls"
-                return Summit(
-                    (point,), objective.value(point, anywhere=True), escape=(surface.free[k], way)
-                )
+                escape = _escape(surface, x, end)
+                return Summit((point,), objective.value(point, anywhere=True), escape=escape)
         apart = _largest((ends[0].x - ends[-1].x) / scales) > _SETTLED / 100
         return _summit(surface, [end.x for end in ends[: 1 + apart]], scales)
+
+
+def _escape(surface: Surface, start: Numeric, end: _End) -> Escape:
+    """A coordinate that is closing in on its lower bound, or else the one that moves fastest."""
+    for k, position in enumerate(surface.free):
+        low = surface.objective.lows[position]
+        if low is not None and end.x[k] - low < _SETTLED * (start[k] - low):
+            return position, "falls"
+    k = max(range(len(start)), key=lambda k: abs(end.moving[k]).mid())
+    return surface.free[k], "rises" if end.moving[k] > 0 else "falls"
 
 
 def _summit(surface: Surface, ends: list[Numeric], scales: Numeric) -> Summit:
@@ -233,12 +243,9 @@ def _summit(surface: Surface, ends: list[Numeric], scales: Numeric) -> Summit:
     if objective.value(snapped[0], anywhere=True).is_finite():
         return Summit(tuple(snapped), height, tuple(widths * _SETTLED * 100))
     # The path leads to a bound at which the objective has no value.
-    k = next(k for k, x in enumerate(snapped[0]) if not isinstance(x, arb) or x is not points[0][k])
-    return Summit(
-        (tuple(points[0]),),
-        height,
-        escape=(k, "rises" if snapped[0][k] == objective.highs[k] else "falls"),
-    )
+    k = next((k for k, x in enumerate(snapped[0]) if x is not points[0][k]), 0)
+    escape: Escape = k, "rises" if snapped[0][k] == objective.highs[k] else "falls"
+    return Summit((tuple(points[0]),), height, escape=escape)
 
 
 def _snapped(x: arb, width: arb, low: Real | None, high: Real | None) -> Real:

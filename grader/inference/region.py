@@ -184,5 +184,9 @@ def _either_sign(bound: Node, others: Sequence[Node]) -> tuple[Node, Node] | Non
     if isinstance(bound, Reduction) and bound.function == "max" and bound in others:
         mirror = over_entries("max", bound.index, add(negate(bound.body)))
         if mirror in others:
-            return mirror, Reduction("max", bound.index, apply("abs", bound.body))
+            # The way round that starts with the observation: y_i - b*x_i.
+            body = min(
+                bound.body, add(negate(bound.body)), key=lambda u: len([*nodes(terms(u)[0])])
+            )
+            return mirror, Reduction("max", bound.index, apply("abs", body))
     return None

@@ -9,10 +9,22 @@ from collections.abc import Collection
 import sympy
 
 from grader.errors import GraderError
-from grader.inference.algebra import ZERO, add, apply, depends, divide, negate, numeric, tidy
+from grader.inference.algebra import (
+    ONE,
+    ZERO,
+    add,
+    apply,
+    depends,
+    divide,
+    factors,
+    negate,
+    numeric,
+    terms,
+    tidy,
+)
 from grader.inference.logarithm import Facts
 from grader.inference.model import compiled
-from grader.inference.ranges import never_negative
+from grader.inference.ranges import interval, never_negative
 from grader.notation.edit import (
     call,
     free_names,
@@ -25,9 +37,14 @@ from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
 from grader.notation.symbolic import Expr, from_sympy, to_sympy
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
+from grader.notation.values import Value
 
 _ARITHMETIC = ("+", "-", "*", "/", "neg")
 _OPEN_TO_SYMPY = ("^", "sqrt", "exp", "ln", "binomial", "factorial", "gamma")
+
+
+def shortest(*trees: Node) -> Node:
+    return min(trees, key=lambda tree: len(plain(tree)))
 
 
 class Translation:
@@ -55,12 +72,13 @@ class Translation:
         parts: dict[str, Expr] = {}
 
         def outline(node: Node) -> Node:
+            match node:
+                case Reduction("mean", index, Entry(name) as entry, None):
+                    node = divide(Reduction("sum", index, entry), self._facts.lengths[name])
             if isinstance(node, Number | Constant) or self._is_open(node):
                 return map_children(node, outline)
-            is_sum = isinstance(node, Reduction) and node.function == "sum" and not node.limits
-            part = (
-                self._sum(node) if is_sum and depends(node, self._unknowns) else self.symbol(node)
-            )
+            is_open_sum = isinstance(node, Reduction) and self._is_open_sum(node)
+            part = self._sum(node) if is_open_sum else self.symbol(node)
             parts[name := f"part{len(parts)}"] = part
             return Name(name)
 
@@ -73,6 +91,14 @@ class Translation:
         if node.function in _ARITHMETIC or (power is not None and power.q == 1):
             return True
         return node.function in _OPEN_TO_SYMPY and depends(node, self._unknowns)
+
+    def _is_open_sum(self, node: Reduction) -> bool:
+        has_bracket = any(e == ONE and len(terms(base)) > 1 for base, e in factors(node.body)[1])
+        return (
+            node.function == "sum"
+            and not node.limits
+            and (has_bracket or depends(node, self._unknowns))
+        )
 
     def _sum(self, tree: Node) -> Expr:
         assert isinstance(tree, Reduction)
@@ -106,38 +132,49 @@ class Translation:
 
     def neatest(self, expression: Expr) -> Node:
         """The shortest of the usual ways to write an expression."""
-        forms = [self._with_means(expression), expression]
-        trees = []
-        for form in forms:
-            top, bottom = sympy.cancel(sympy.together(form)).as_numer_denom()
-            sign = -1 if self._tends_negative(bottom) else 1
-            top, bottom = sign * top, sign * bottom
-            for arrange in (sympy.expand, sympy.factor):
-                trees.append(divide(self.tree(arrange(top)), self.tree(arrange(bottom))))
-            if not bottom.is_Add:
-                trees.append(self.tree(sympy.expand(top / bottom)))
-        return min(trees, key=lambda tree: len(plain(tree)))
+        top, bottom = self._in_means(sympy.cancel(sympy.together(expression))).as_numer_denom()
+        if self._tends_negative(bottom):
+            top, bottom = -top, -bottom
+        arrangements = (sympy.expand, sympy.factor)
+        trees = [
+            divide(self.tree(arrange(top)), self.tree(arrange(bottom))) for arrange in arrangements
+        ]
+        if not bottom.is_Add:
+            trees.append(self.tree(sympy.expand(top / bottom)))
+        return shortest(*trees)
 
     def _tends_negative(self, expression: Expr) -> bool:
         """Tried on made-up data, so that a denominator is written the way round that is positive."""
         tree = self.tree(expression)
-        vectors = self._facts.lengths
-        made_up = {name: (2, 3, 5, 8, 13) if name in vectors else 5 for name in free_names(tree)}
+        if never_negative(tree, self._facts.known) or never_negative(
+            add(negate(tree)), self._facts.known
+        ):
+            return not never_negative(tree, self._facts.known)
+        made_up: dict[str, Value] = {}
+        for name in free_names(tree):
+            is_share = interval(Name(name), self._facts.known)[1] <= 1
+            values = (0, 1, 0, 0, 1) if is_share else (5, 2, 3, 8, 13)
+            made_up[name] = values if name in self._facts.lengths else values[0]
         try:
             return compiled(call("<", tree, ZERO))(made_up) is True
         except GraderError:
             return False
 
-    def _with_means(self, expression: Expr) -> Expr:
-        means = {}
+    def _in_means(self, expression: Expr) -> Expr:
+        """With mean(x) for sum(x_i)/N, if that does away with N."""
+        means, sizes = {}, set()
         for symbol in expression.free_symbols:
             match self.meaning(symbol):
                 case Reduction("sum", index, Entry(name) as entry, None) if isinstance(
                     self._facts.lengths[name], Name
                 ):
                     size = self.expression(self._facts.lengths[name])
+                    sizes.add(size)
                     means[symbol] = size * self.symbol(Reduction("mean", index, entry))
-        return expression.xreplace(means)
+        if sizes.isdisjoint(expression.free_symbols):
+            return expression
+        averaged = sympy.cancel(expression.xreplace(means))
+        return averaged if sizes.isdisjoint(averaged.free_symbols) else expression
 
 
 def roots(equation: Node, unknown: Name | Entry, facts: Facts) -> list[Node]:
@@ -157,7 +194,9 @@ def _roots_of(factor: Expr, symbol: Expr, translation: Translation) -> list[Node
     polynomial = factor.as_poly(symbol)
     if polynomial is None:
         try:
-            return [neat(root) for root in sympy.solve(factor, symbol, check=False)]
+            return [
+                _neat_root(root, translation) for root in sympy.solve(factor, symbol, check=False)
+            ]
         except (NotImplementedError, NoValueError):
             return []
     a, *between, c = polynomial.all_coeffs()
@@ -165,7 +204,7 @@ def _roots_of(factor: Expr, symbol: Expr, translation: Translation) -> list[Node
         return [neat(-c / a)]
     if between == [0]:
         root = apply("sqrt", neat(-c / a))
-        return [root, negate(root)]
+        return [root] if symbol.is_positive else [root, negate(root)]
     if not any(between):
         return [tidy(Call("^", (neat(-c / a), neat(sympy.Rational(1, len(between) + 1)))))]
     if len(between) > 1:
@@ -176,15 +215,21 @@ def _roots_of(factor: Expr, symbol: Expr, translation: Translation) -> list[Node
     return [divide(add(lead, signed), below) for signed in (root, negate(root))]
 
 
+def _neat_root(root: Expr, translation: Translation) -> Node:
+    if isinstance(root, sympy.log):
+        return apply("ln", translation.neatest(root.args[0]))
+    return shortest(translation.tree(sympy.powsimp(root, force=True)), translation.neatest(root))
+
+
 def _shorter(b: Expr, a: Expr, c: Expr, translation: Translation) -> Node:
     """The discriminant, as the formula gives it or multiplied out."""
     neat = translation.neatest
     square = neat(-b if b.could_extract_minus_sign() else b)
     as_given = add(Call("*", (square, square)), neat(-4 * a * c))
-    return min(as_given, neat(b**2 - 4 * a * c), key=lambda tree: len(plain(tree)))
+    return shortest(as_given, neat(b**2 - 4 * a * c))
 
 
-def ratio_roots(likelihood: Node, unknown: Name, facts: Facts) -> list[Node]:
+def ratio_roots(likelihood: Node, unknown: Name | Entry, facts: Facts) -> list[Node]:
     """Where the likelihood is the same at n as at n - 1."""
     translation = Translation(facts, [unknown.name])
     n = translation.symbol(unknown)

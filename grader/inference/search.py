@@ -17,6 +17,8 @@ from grader.notation.values import Real
 _LADDER = 10.0 ** np.concatenate(
     [np.arange(-36, -3, 1.5), np.arange(-3, 3, 0.25), np.arange(3, 37, 1.5)]
 )
+# With more observations, balls are too slow for all but the doubtful cases.
+LONG_NUMBERS_UP_TO = 2_000
 _MAX_LANDMARKS = 48
 _MAX_IMAGES = 3_000
 # The number of climbs falls as the data grow, when the likelihood has fewer false peaks.
@@ -31,6 +33,12 @@ class Peak:
 
     def is_near(self, other: "Peak") -> bool:
         return bool(np.all(abs(self.x - other.x) <= 1e-3 * np.minimum(self.widths, other.widths)))
+
+
+def _convex(hessian: Numeric) -> Numeric:
+    """Every curvature made positive, so that a step leads away from a saddle."""
+    sizes, axes = np.linalg.eigh(hessian)
+    return (axes * np.maximum(abs(sizes), 1e-14 * abs(sizes).max() + 1e-100)) @ axes.T
 
 
 class Search:
@@ -106,9 +114,33 @@ class Search:
         x = point[self.surface.free]
         movable = [k for k in range(len(x)) if not self._has_total(k)]
         for k in movable * min(len(movable), 3):
-            usable = (top for top in self._scan(x, k) if np.isfinite(self._finite_height(top)))
-            x = next(usable, x)
+            x = self._best_of(self._scan(x, k), x)
         return x
+
+    def _best_of(self, tops: list[Numeric], otherwise: Numeric) -> Numeric:
+        """The first of these whose height is not just rounding error, or else the truly highest."""
+        tried = (
+            [(self._true_height(otherwise), otherwise)]
+            if np.isfinite(self._finite_height(otherwise))
+            else []
+        )
+        for top in islice((top for top in tops if np.isfinite(self._finite_height(top))), 30):
+            tried.insert(0, (self._true_height(top), top))
+            if np.isclose(tried[0][0], self.height(top), atol=0.1, rtol=1e-6):
+                break
+        return max(tried, key=lambda pair: pair[0], default=(0, otherwise))[1]
+
+    def _true_height(self, x: Numeric) -> float:
+        """By balls. Floats make false peaks where a formula such as (e^b - 1)/b cancels."""
+        if self.objective.observations > LONG_NUMBERS_UP_TO:
+            return self.height(x)
+        height = self.objective.value(
+            tuple(map(arb, self.surface.point(x).tolist())), anywhere=True
+        )
+        return float(height) if height.is_finite() else -np.inf
+
+    def _peak(self, x: Numeric) -> Peak:
+        return Peak(x, self._true_height(x), self.widths(x))
 
     def _shares(self, positions: list[int], total: Real, weights: Numeric) -> Numeric:
         """Entries with this total: each at its least, and the rest shared out by weight."""
@@ -162,16 +194,18 @@ class Search:
         widths = self.widths(centre)
         scattered = [self._scatter(centre, widths) for _ in range(8 * count)]
         scattered = [x for x in scattered if np.isfinite(self._finite_height(x))]
-        best = sorted(scattered[count // 2 :], key=self.height, reverse=True)
+        higher = sorted(scattered[count // 2 :], key=self.height, reverse=True)
         on_axes = [
             top for k in range(min(len(centre), 6)) for top in self._scan(centre, k)[: count // 2]
         ]
-        starts = [centre, *on_axes, *scattered[: count // 2], *best[: count // 2]]
+        starts = [centre, *on_axes, *scattered[: count // 2], *higher[: count // 2]]
         self.starts = [x for x in starts if np.isfinite(self._finite_height(x))]
-        found = self._distinct([Peak(x, self.height(x), self.widths(x)) for x in self.starts])
+        found = self._distinct([self._peak(x) for x in self.starts])
         awkward = self.surface.has_kinks or self.objective.form.joint or self.objective.totals
+        best = found[:3] if self.surface.has_kinks else []
         for softness in (1e-1, 1e-3, 1e-5, 1e-8) if awkward else (1e-4, 1e-8):
-            found = self._distinct([self._climb(peak, softness) for peak in found])
+            # A soft surface merges peaks that lie at nearby kinks, so the best starts rejoin.
+            found = self._distinct([self._climb(peak, softness) for peak in found + best])
         return self._distinct(found + self._images(found[0])) if found else []
 
     @staticmethod
@@ -222,28 +256,23 @@ class Search:
             lambda u: cost(u)[:2],
             np.zeros(size),
             jac=True,
-            hess=lambda u: cost(u)[2],
-            method="trust-exact",
+            hess=lambda u: _convex(cost(u)[2]),
+            method="dogleg",
             options={"gtol": softness / 100, "maxiter": 80, "max_trust_radius": 1e12},
         )
         x = self._unbounded(start, result.x)[0]
-        return (
-            Peak(x, self.height(x), self.widths(x))
-            if np.isfinite(self._finite_height(x))
-            else start
-        )
+        return self._peak(x) if np.isfinite(self._finite_height(x)) else start
 
     def _images(self, peak: Peak) -> list[Peak]:
         """Other peaks as high by symmetry: components relabelled, or signs changed."""
-        found = []
+        found, top = [], self.height(peak.x)
         for point in islice(
             self._rearranged(self.surface.point(peak.x)),
             _MAX_IMAGES * 100 // (100 + self.objective.observations),
         ):
             x = point[self.surface.free]
-            height = self.height(x)
-            if abs(height - peak.height) < 1e-6 and np.isfinite(self._finite_height(x)):
-                found.append(Peak(x, height, self.widths(x)))
+            if abs(self.height(x) - top) < 1e-6 and np.isfinite(self._finite_height(x)):
+                found.append(self._peak(x))
                 if len(found := self._distinct(found)) > 6:
                     break
         return found

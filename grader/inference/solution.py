@@ -8,9 +8,9 @@ from flint import arb, ctx, fmpq
 from grader.inference.algebra import tidy
 from grader.inference.model import compiled
 from grader.inference.objective import BITS, Objective, Point
-from grader.notation.edit import substitute
+from grader.notation.edit import free_indices, map_children, rename_index, substitute
 from grader.notation.problems import NoValueError
-from grader.notation.tree import Node
+from grader.notation.tree import Entry, Node, Reduction
 from grader.notation.values import Value
 
 _NUDGE = fmpq(1, 2**64)
@@ -33,11 +33,25 @@ class Solution:
                     values[name] = (values[name],) * objective.names.count(name)
         except NoValueError:
             return None
-        return objective.point(values)
+        point = objective.point(values)
+        return point if all(isinstance(point[k], int) for k in objective.whole) else None
 
 
 def substituted(tree: Node, formulas: Mapping[str, Node]) -> Node:
-    return tidy(substitute(tree, formulas))
+    return _reindexed(tidy(filled := substitute(tree, formulas)), free_indices(filled))
+
+
+def _reindexed(tree: Node, outer: tuple[str, ...]) -> Node:
+    """A sum inside a sum takes another index, and one over a whole vector reads as `mean(x)`."""
+    if isinstance(tree, Reduction) and tree.limits is None:
+        if isinstance(tree.body, Entry) and tree.function != "sum":
+            return Reduction(tree.function, "i", rename_index(tree.body, tree.index, "i"))
+        if tree.index in outer:
+            taken = (*outer, *free_indices(tree.body))
+            index = next((letter for letter in "ijk" if letter not in taken), tree.index)
+            tree = Reduction(tree.function, index, rename_index(tree.body, tree.index, index))
+        outer = (*outer, tree.index)
+    return map_children(tree, lambda child: _reindexed(child, outer))
 
 
 def is_peak(objective: Objective, point: Point) -> bool:
@@ -50,6 +64,16 @@ def is_peak(objective: Objective, point: Point) -> bool:
     )
 
 
+def whole_ties(objective: Objective, point: Point) -> list[Point]:
+    """Neighbours as high as a whole-number point, if none is higher."""
+    if len(objective.whole) < len(point) or not (top := objective.value(point)).is_finite():
+        return []
+    heights = [(near, objective.value(near)) for near in _neighbours(objective, point)]
+    if any(height > top for _, height in heights):
+        return []
+    return [near for near, height in heights if height.is_finite() and height.overlaps(top)]
+
+
 def _neighbours(objective: Objective, point: Point) -> Iterator[Point]:
     with ctx.workprec(BITS):
         balls = [arb(x) for x in point]
@@ -59,7 +83,7 @@ def _neighbours(objective: Objective, point: Point) -> Iterator[Point]:
             largest = sorted(positions, key=lambda k: -balls[k].mid())[:2]
             moves.append(
                 {
-                    k: sign * balls[largest[-1]] * _NUDGE
+                    k: sign * balls[largest[0]] * _NUDGE
                     for k, sign in zip(largest, (1, -1), strict=False)
                 }
             )

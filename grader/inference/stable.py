@@ -10,12 +10,12 @@ from grader.inference.algebra import (
     divide,
     is_log,
     multiply,
+    negate,
     numeric,
     rewrite,
     subtract,
     terms,
 )
-from grader.inference.calculus import by_absolute_value
 from grader.inference.logarithm import Facts, logarithm
 from grader.inference.ranges import never_negative
 from grader.notation.edit import (
@@ -65,47 +65,30 @@ def stabilised(log: Node, parameters: Collection[str], facts: Facts) -> Node:
     """Without the terms that hold no parameter, and safe from overflow and underflow."""
 
     def rule(node: Node) -> Node:
-        if not isinstance(node, Call) or not depends(node, parameters):
-            return node
-        match node.function, node.arguments:
-            case "ln", (inner,):
-                return _of_log(inner, parameters, facts) or node
-            case "log2" | "log10", (inner,):
-                return divide(apply("ln", inner), apply("ln", number(int(node.function[3:]))))
-            case "factorial", (n,):
+        match node:
+            case Call("ln", (Call("+", parts),)) if depends(node, parameters):
+                if any(map(_is_exponential, nodes(node))) and all(
+                    never_negative(part, facts.known) for part in parts
+                ):
+                    return call(
+                        "logsumexp", *(rewrite(logarithm(part, facts), rule) for part in parts)
+                    )
+            case Call("ln", (Call("gamma", (u,)),)):
+                return apply("lgamma", u)
+            case Call("ln", (Call("binomial", (n, k)),)) if depends(node, parameters):
+                top, *bottom = (apply("lgamma", add(part, ONE)) for part in (n, k, subtract(n, k)))
+                return subtract(top, add(*bottom))
+            case Call("log2" | "log10" as function, (u,)):
+                return divide(apply("ln", u), apply("ln", number(int(function[3:]))))
+            case Call("factorial", (n,)):
                 return apply("gamma", add(n, ONE))
-            case "min" | "max", _:
-                return by_absolute_value(node)
-            case "-", (one, Call("erf", (u,))) if one == ONE:
+            case Call("-", (one, Call("erf", (u,)))) if one == ONE:
                 return apply("erfc", u)
+            case Call("+", (one, Call("erf", (u,)))) if one == ONE:
+                return apply("erfc", negate(u))
         return node
 
     return add(*(term for term in terms(rewrite(log, rule)) if depends(term, parameters)))
-
-
-def _of_log(inner: Node, parameters: Collection[str], facts: Facts) -> Node | None:
-    match inner:
-        case Call("gamma", (u,)):
-            return apply("lgamma", u)
-        case Call("binomial", (n, k)):
-            top, *bottom = (apply("lgamma", add(part, ONE)) for part in (n, k, subtract(n, k)))
-            return subtract(top, add(*bottom))
-        case Call("+", parts) if any(map(_is_exponential, nodes(inner))):
-            if all(never_negative(part, facts.known) for part in parts):
-                return call("logsumexp", *(_stable_log(part, parameters, facts) for part in parts))
-    return None
-
-
-def _stable_log(tree: Node, parameters: Collection[str], facts: Facts) -> Node:
-    def rule(node: Node) -> Node:
-        match node:
-            case Call("ln", (inner,)):
-                return _of_log(inner, parameters, facts) or node
-            case Call("factorial", (n,)):
-                return apply("gamma", add(n, ONE))
-        return node
-
-    return rewrite(logarithm(tree, facts), rule)
 
 
 def _is_exponential(tree: Node) -> bool:
@@ -115,9 +98,11 @@ def _is_exponential(tree: Node) -> bool:
     return isinstance(tree, Call) and tree.function == "exp"
 
 
-def with_weights(tree: Node) -> Node:
+def with_weights(tree: Node, parameters: Collection[str]) -> Node:
     """Products with a logarithm marked, so that a count of 0 times ln(0) is 0."""
-    tree = map_children(tree, with_weights)
+    if not depends(tree, parameters):
+        return tree
+    tree = map_children(tree, lambda child: with_weights(child, parameters))
     if isinstance(tree, Call) and tree.function == "*":
         logs = [part for part in tree.arguments if any(map(is_log, nodes(part)))]
         weights = [part for part in tree.arguments if part not in logs]

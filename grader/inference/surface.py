@@ -23,7 +23,7 @@ from grader.inference.algebra import (
     rewrite,
     subtract,
 )
-from grader.inference.calculus import differentiate
+from grader.inference.calculus import by_absolute_value, differentiate
 from grader.inference.objective import Form, Objective
 from grader.inference.tape import FLOATS, Arithmetic, Numeric, Tape
 from grader.notation.edit import free_indices
@@ -32,6 +32,8 @@ from grader.notation.tree import Call, Name, Node, Reduction
 
 # A space keeps these apart from any name in a spec.
 _SOFTNESS = Name("the softness")
+# A kink is measured over this fraction of a step, where it is still nearly straight.
+_FRACTION = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,8 @@ def _record(form: Form) -> _Recording:
 
     def round_off(node: Node) -> Node:
         match node:
+            case Call("min" | "max") if depends(node, names):
+                return rewrite(by_absolute_value(node), round_off)
             case Call("abs", (u,)) if depends(u, names):
                 width = widths.setdefault(u, Name(f"the width {len(widths)}"))
                 return _rounded_abs(u, multiply(_SOFTNESS, width))
@@ -129,9 +133,12 @@ class Surface:
         if not self.has_kinks:
             return
         # Unequal steps cannot cancel in a kink such as abs(a - b).
-        uneven = scales / np.arange(1, len(scales) + 1).astype(self.arithmetic.dtype)
+        uneven = scales / _FRACTION / np.arange(1, len(scales) + 1).astype(self.arithmetic.dtype)
         here, there = (self._read(x, 0, self._recording.kinks) for x in (free, free + uneven))
-        moves = [np.max(abs(a - b), initial=0) for a, b in zip(here, there, strict=True)]
+        moves = [
+            _FRACTION * max(np.ravel(abs(a - b)), default=0)
+            for a, b in zip(here, there, strict=True)
+        ]
         self._widths = [move if move > 0 else self.arithmetic.scalar(1) for move in moves]
 
     def _read(self, free: Numeric, softness: Numeric, slots: tuple[int, ...]) -> list[Numeric]:

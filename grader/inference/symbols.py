@@ -62,26 +62,40 @@ def statement(model: Model, method: Method) -> str:
 
 
 def likelihood_statement(model: Model) -> str:
-    return _sentence(
-        "The model is", [_clause(factor, is_prior=False) for factor in model.likelihood]
-    )
+    several = " All the observations are independent." * (len(model.likelihood) > 1)
+    return " ".join(map(_sentence, model.likelihood)) + several
 
 
 def prior_statement(model: Model) -> str:
-    return _sentence("The prior is", [_clause(factor, is_prior=True) for factor in model.prior])
+    laws = [_law(factor) or f"proportional to {_formula(factor)}" for factor in model.prior]
+    each = [f" for each ${factor.index}$" * bool(factor.index) for factor in model.prior]
+    several = ", independently" * (len(laws) > 1)
+    return f"The prior is {' and '.join(map(str.__add__, laws, each))}{several}."
 
 
-def _sentence(opening: str, clauses: list[str]) -> str:
-    return f"{opening} {', and independently '.join(clauses)}."
+def _sentence(factor: Factor) -> str:
+    law = _law(factor)
+    if factor.index is None:
+        return (
+            f"The model is {law}."
+            if law
+            else f"The data have probability or density {_formula(factor)}."
+        )
+    if law:
+        return f"Independently for each ${factor.index}$, {law}."
+    return f"Independently, each observation ${factor.index}$ has probability or density {_formula(factor)}."
 
 
-def _clause(factor: Factor, is_prior: bool) -> str:
-    each = f" independently for each ${factor.index}$" if factor.index else ""
+def _formula(factor: Factor) -> str:
+    where = " and ".join(f"${latex(condition)}$" for condition in factor.conditions)
+    return f"${latex(factor.density)}$" + (where and f" where {where}")
+
+
+def _law(factor: Factor) -> str:
+    """Empty if the factor is a formula."""
     if factor.observed is None or not isinstance(factor.written, Call):
-        where = " and ".join(f"${latex(condition)}$" for condition in factor.conditions)
-        lead = "proportional to" if is_prior else "given by the density or probability"
-        return f"{lead} ${latex(factor.density)}${where and ' where ' + where}{each}"
-    law = f"${latex(factor.observed)} \\sim {_written(factor.written)}${each}"
+        return ""
+    law = f"${latex(factor.observed)} \\sim {_written(factor.written)}$"
     keywords = dict(factor.written.keywords)
     match keywords.get("censored"):
         case Label("right"):
@@ -121,7 +135,7 @@ def distribution_latex(family: str, arguments: dict[str, str]) -> str:
     shown = [
         text
         if len(name) == 1 or name in _EVIDENT or text == latex_name(name)
-        else f"\\text{{{name} }}{text}"
+        else f"\\text{{{name}}} = {text}"
         for name, text in arguments.items()
     ]
     return f"\\operatorname{{{family.capitalize()}}}({', '.join(shown)})"

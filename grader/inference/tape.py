@@ -64,6 +64,15 @@ def _ball_log(x: arb) -> arb:
     return MINUS_INFINITY if x == 0 else x.log()
 
 
+def _ball_power(base: arb, exponent: arb) -> arb:
+    if exponent == 2:
+        return base * base
+    if base.contains(0) and exponent > 0:
+        # A ball around 0 has no logarithm, so flint gives it no power either.
+        return arb(0, (base.abs_upper() ** exponent).abs_upper())
+    return base**exponent
+
+
 def _ball_log_sum(a: arb, b: arb) -> arb:
     return _ball_log(sum((x.exp() for x in (a, b) if x != MINUS_INFINITY), arb(0)))
 
@@ -73,7 +82,6 @@ _SHARED: dict[str, Operation] = {
     "*": _folded(operator.mul),
     "-": operator.sub,
     "/": operator.truediv,
-    "^": operator.pow,
     "neg": operator.neg,
     "abs": abs,
     "<": operator.lt,
@@ -107,6 +115,7 @@ FLOATS = Arithmetic(
         **_SHARED,
         **{name: getattr(np, name) for name in ("exp", "sqrt", "floor", "ceil")},
         **{name: _special(name) for name in ("gamma", "digamma", "erf", "erfc")},
+        "^": operator.pow,
         "ln": np.log,
         "lgamma": _special("gammaln"),
         "trigamma": _special("polygamma", 1),
@@ -125,6 +134,7 @@ BALLS = Arithmetic(
     {
         **_SHARED,
         **{name: _each(function) for name, function in _ON_BALLS.items()},
+        "^": _each(_ball_power, 2),
         "logsumexp": _folded(_each(_ball_log_sum, 2)),
         "weighted": _each(lambda weight, log: arb(0) if weight == 0 else weight * log, 2),
         "over sum": lambda values: sum(values, arb(0)),

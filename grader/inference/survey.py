@@ -1,0 +1,70 @@
+"""A light numerical search, to check a closed form against or to find where to start climbing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from flint import arb, ctx
+
+from grader.inference.maximum import MAX_UNKNOWNS, is_as_high, maximise
+from grader.inference.model import NoEstimate
+from grader.inference.objective import BITS, Objective, Point, members
+from grader.inference.polish import plain_peak
+from grader.inference.search import Search
+from grader.inference.solution import is_peak
+from grader.inference.surface import Surface
+from grader.inference.tape import BALLS, FLOATS
+from grader.notation.problems import NoValueError
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    best: Point | None  # None if there are too many unknowns to search
+    single_peak: tuple[float, ...] = ()
+
+    def is_matched(self, objective: Objective, point: Point) -> bool:
+        return (
+            is_peak(objective, point)
+            if self.best is None
+            else is_as_high(objective, point, self.best)
+        )
+
+
+def survey(objective: Objective) -> Survey:
+    """Raises NoEstimate if it sees that there is no maximum."""
+    if len(objective.names) > MAX_UNKNOWNS:
+        return Survey(None)
+    with np.errstate(all="ignore"):
+        objective = objective.without_twins()
+        surface = Surface(objective)
+        if objective.whole or not surface.free:
+            return Survey(maximise(objective)[0])
+        search = Search(surface)
+        peaks = search.peaks(effort=0.3)
+        if not peaks or search.spike(peaks[0].x) is not None:
+            raise NoEstimate(f"The {objective.title} has no maximum.")
+        point = surface.point(peaks[0].x).tolist()
+        single = len(peaks) == 1 and plain_peak(surface, peaks[0].x) is not None
+    with ctx.workprec(BITS):
+        # Worked out afresh in long numbers, so that the totals hold exactly.
+        free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)
+        return Survey(tuple(Surface(objective, BALLS).point(free)), tuple(point) if single else ())
+
+
+def splits_easily(objective: Objective) -> bool:
+    """Whether the extreme observations alone give two peaks, as some student's data then may."""
+    model = objective.model
+    data = dict(objective.values)
+    vectors = sorted(model.known_names(objective.method) & model.lengths.keys())
+    for size in set(model.lengths.values()):
+        columns = {name: members(data[name]) for name in vectors if model.lengths[name] == size}
+        numbers = [FLOATS.convert(c) for c in columns.values() if c and not isinstance(c[0], str)]
+        rows = sorted({int(end(column)) for column in numbers for end in (np.argmin, np.argmax)})
+        data |= {name: tuple(column[row] for row in rows) for name, column in columns.items()}
+    try:
+        surface = Surface(Objective(model, objective.method, data).without_twins())
+    except (NoEstimate, NoValueError):
+        return False
+    with np.errstate(all="ignore"):
+        peaks = Search(surface).peaks(effort=0.3)
+        tops = [top for peak in peaks if (top := plain_peak(surface, peak.x)) is not None]
+    return any(np.any(abs(top - tops[0]) > 1e-3 * peaks[0].widths) for top in tops)
