@@ -23,6 +23,7 @@ from grader.notation.walk import Scope
 
 _FEWEST_WITH_ROOTS = 6
 _LONGEST_USED = 12
+_PASSED_OVER = (Failure.DIVISION_BY_ZERO, Failure.UNCERTAIN, Failure.TOO_LARGE)
 _COMPARING_BITS = 12_000
 
 
@@ -70,21 +71,19 @@ class EquationKey:
             return Finding(Reason.UNCERTAIN)
 
     def _compare(self, equation: Equation, indices: dict[str, list[str]]) -> Finding:
-        balance = 0  # Dividing by zero is passed over only while it is the exception.
+        balance = 0  # A setting is passed over only while that is the exception.
         for setting in self._all_settings(indices):
             try:
                 found = self._in_domain(equation.solutions(setting.unknown), setting)
             except NoValueError as error:
-                if error.reason in (Failure.UNCERTAIN, Failure.TOO_LARGE):
-                    return Finding(Reason.UNCERTAIN)
-                if error.reason is Failure.DIVISION_BY_ZERO:
-                    balance -= 1
+                if error.reason in _PASSED_OVER:
+                    balance -= 2
                     continue
                 found = []
             if witness := _witness(setting, found):
                 return Finding(Reason.DIFFERENT_SOLUTIONS, witness)
-            balance += 2
-        return Finding(Reason.EQUAL if balance > 0 else Reason.PARTLY_UNDEFINED)
+            balance += 1
+        return Finding(Reason.EQUAL if balance > 0 else Reason.UNCERTAIN)
 
     def _all_settings(self, indices: dict[str, list[str]]) -> Iterator[_Setting]:
         """Settings without solutions say little, so go on until enough have some."""

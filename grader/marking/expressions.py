@@ -1,6 +1,7 @@
 """Decide whether a formula equals the reference wherever that is defined."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from math import inf
@@ -68,7 +69,15 @@ class ExpressionKey:
 
     @cached_property
     def _own_points(self) -> list[Point]:
-        return list(critical_points(self.own_parts, self.space.sampler, self.formula.spend))
+        found: list[Point] = []
+        # These points are an extra, so a reference too costly to search keeps those found so far.
+        with suppress(OverworkedError):
+            found.extend(self.search(self.own_parts, Formula(self.tree)))
+        return found
+
+    def search(self, parts: list[Node], payer: Formula) -> Iterator[Point]:
+        signed = [factor for part in parts for factor in self.space.prover.signed_parts(part)]
+        return critical_points(signed, self.space.sampler, payer.spend)
 
     def points(self) -> Iterator[Point]:
         yield from self.space.sampler.thorough
@@ -146,7 +155,7 @@ class _Trial:
             if fault := self._fault(point):
                 return fault
         new_parts = [part for part in parts if part not in self.key.own_parts]
-        for point in critical_points(new_parts, self.sampler, self.formula.spend):
+        for point in self.key.search(new_parts, self.formula):
             if fault := self._fault(point, self.key.evaluate(point, self.indices)):
                 return fault
         # An analytic answer cannot differ only where its value was too uncertain to compare.

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from grader.notation import arithmetic
 from grader.notation.balls import Balls, combine, positions, terms
@@ -67,9 +67,10 @@ class Formula(Balls):
     def __init__(self, tree: Node, allowance: float = MOST_WORK) -> None:
         self.tree = tree
         self.allowance = allowance
+        self.spent = 0.0
         self.extreme = False  # some value has left the range of floats
         self.has_decimals = False
-        self._literal_bits = self._spread = self._smallest = 0.0
+        self.literal_bits = self._spread = self._smallest = 0.0
         self._cost, self._work, self._rate = 1.0, 0.0, 1.0
         self._body_sizes: dict[int, int] = {}
         self._last: tuple[Scope, Estimate] | None = None
@@ -79,7 +80,7 @@ class Formula(Balls):
         """Raises NoValueError where there is none, and OverworkedError."""
         if bits == FIRST_BITS and self._last and self._last[0] is scope:
             return self._last[1]
-        self._spread, self._smallest, self._work = self._literal_bits, 0.0, 0.0
+        self._spread, self._smallest, self._work = self.literal_bits, 0.0, 0.0
         self._rate = 1.0 if bits == FIRST_BITS else max(1.0, bits / 400) ** 1.6
         self.spend(self._cost)
         before, ctx.prec = ctx.prec, bits
@@ -104,8 +105,8 @@ class Formula(Balls):
                     raise
 
     def spend(self, work: float) -> None:
-        self.allowance -= work * self._rate
-        if self.allowance < 0:
+        self.spent += work * self._rate
+        if self.spent > self.allowance:
             raise OverworkedError
 
     def operation(self, name: str) -> Callable[..., Real] | None:
@@ -118,8 +119,8 @@ class Formula(Balls):
 
     def number(self, number: Number) -> Real:
         bits = number.value.height_bits()
-        if bits > self._literal_bits:
-            self._literal_bits = bits
+        if bits > self.literal_bits:
+            self.literal_bits = bits
         self.has_decimals |= number.decimal is not None
         value = super().number(number)
         if bits > arithmetic.EXACT_BITS:
@@ -245,15 +246,3 @@ def _narrow(one: Estimate, other: Estimate, needed: float) -> bool:
         return False
     limit = min(one.smallest, other.smallest) - needed
     return all(ball.is_exact() or size(ball.rad()) < limit for ball in balls)
-
-
-def sign_at(formula: Formula, scope: Scope) -> tuple[int, float] | None:
-    """The sign and size of the value, or None where there is none."""
-    try:
-        value = formula.at(scope).value
-    except NoValueError:
-        return None
-    if not (value > 0 or value < 0):
-        return 0, -math.inf
-    bits = abs(arb(value) if isinstance(value, int | fmpq) else value).log()
-    return (1 if value > 0 else -1), float(bits)

@@ -244,7 +244,7 @@ class _Scan:
         self.formula = formula
         self.unknown = unknown
         self.bits = bits
-        if bits >= _MOST_BITS:
+        if bits >= _MOST_BITS // 3:
             raise NoValueError("Its terms differ too much in size.", Failure.UNCERTAIN)
 
     def _value(self, x: Real) -> arb:
@@ -279,11 +279,11 @@ class _Scan:
             if value.contains(0) or abs(high - low) < error:
                 # The sign also changes at a pole or a jump.
                 return x + error * arb(0, 4) if abs(value) < reach / 2**20 else None
-            if value * at_high < 0:
+            if (value > 0) != (at_high > 0):
                 low, at_low = high, at_high
             else:
                 at_low /= 2
-            high, at_high = x, value
+            high, at_high = x, value.mid()
         return None
 
     def _touching(self, low: arb, high: arb) -> arb | None:

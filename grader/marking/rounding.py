@@ -31,6 +31,7 @@ def fit_constants(
     formula = Formula(_with_names(answer.tree, places))
     if not 0 < len(places) <= _MOST_CONSTANTS:
         return None
+    formula.literal_bits = answer.literal_bits
     fit = _Fit(formula, places)
     used = list(islice(filter(fit.is_usable, samples), 2 * len(places) + _SPARE_SAMPLES))
     if not used or not all(fit.may_match(*sample) for sample in used):

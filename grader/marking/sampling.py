@@ -27,10 +27,13 @@ class Sampler:
 
     def point(self, choose: Coordinates, grain: Grain = Grain.FINE) -> Point | None:
         point = self.domain.point(choose, grain)
-        if point is None or not self.varied:
+        return point and self.paired(point, grain)
+
+    def paired(self, point: Point, grain: Grain = Grain.FINE) -> Point:
+        if not self.varied:
             return point
         kept = {name: value for name, value in point.values.items() if name not in self.varied}
-        random = Random(repr(sorted(point.coordinates.items())))
+        random = Random(int(sum(point.coordinates.values()) * 2**40))
         for _ in range(_CORNERS):
             other = self.domain.point(lambda *_: random.uniform(0.05, 0.95), grain, kept)
             if other and any(other.values[name] != point.values[name] for name in self.varied):

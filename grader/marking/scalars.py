@@ -20,7 +20,7 @@ from grader.notation.tree import Call, Node, Number, Reduction
 
 LINKS = Separator(
     r"(?<![<>])(?<! !)(?<!_[a-z])(?:[&:~]?==?(?!>))|(?<=_[a-z])=(?![0-9]+\^)|[≈∝≃≅≡]"
-    r"|&?\\(?:approx|propto|simeq|equiv)(?![a-z])"
+    r"|&?\\(?:approx|propto|simeq|equiv)(?![a-z])|\\(?:stackrel|overset)\{[^{}]*\}\{=\}"
 )
 _SEVERAL = Separator(r"(?<![0-9]),|,(?![0-9])|;|\b(?:or|and)\b")
 _LABEL = re.compile(r"[^-+*/^()0-9][^-+*/^()]*(?:\(.*\))?|")

@@ -4,19 +4,28 @@ An answer can be wrong on a sliver of the domain that no fixed points would hit,
 lies between zeros of its critical parts.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from flint import arb
 
 from grader.marking.domain import Point
-from grader.marking.formula import Formula, sign_at
+from grader.marking.formula import Formula
 from grader.marking.sampling import Sampler
 from grader.notation.edit import free_indices, free_names, rename_index
+from grader.notation.problems import NoValueError
 from grader.notation.tree import Node
 
-_HALVINGS = 40
-_MOST_STEPS = 250
-_POINT_COST = 25
-_Position = Mapping[tuple[str, int], float]
-_Probe = tuple[int, float, Point]  # the part's sign and size at the point
+_HALVINGS = 24
+_MOST_STEPS = 200
+_COORDINATE_COST = 3
+
+
+class _Probe(NamedTuple):
+    sign: int
+    size: float  # the logarithm of the part's absolute value
+    point: Point
 
 
 def critical_points(
@@ -25,73 +34,80 @@ def critical_points(
     for part in dict.fromkeys(parts):
         for index in free_indices(part):
             part = rename_index(part, index, 1)
-        if free_names(part) and free_names(part) <= sampler.domain.symbols.keys():
-            yield from _Search(part, sampler, spend).points()
+        names = free_names(part)
+        if names and names <= sampler.domain.symbols.keys():
+            search = _Search(part, sampler, spend)
+            yield from map(sampler.paired, search.points())
 
 
 class _Search:
     def __init__(self, part: Node, sampler: Sampler, spend: Callable[[float], None]) -> None:
-        self.formula = Formula(part)
+        self.formula = Formula(part, math.inf)
         self.sampler = sampler
         self.spend = spend
         self.names = sampler.domain.sources(free_names(part))
 
     def points(self) -> Iterator[Point]:
-        probes = [probe for probe in map(self._probe, self.sampler.thorough) if probe]
-        signed = [probe for probe in probes if probe[0]]
-        if not signed:
-            return
-        start = signed[0]
-        opposite = next((probe for probe in signed if probe[0] != start[0]), None)
+        signed: list[_Probe] = []
+        for probe in map(self._probe, self.sampler.thorough):
+            if probe and probe.sign:
+                signed.append(probe)
+                if probe.sign != signed[0].sign:
+                    yield from self._bisect(signed[0], probe)
+                    return
         # The smallest value often lies at an edge that it only tends to, so start inside too.
-        for origin in () if opposite else (min(signed, key=lambda probe: probe[1]), start):
+        for origin in (min(signed, key=lambda probe: probe.size), signed[0]) if signed else ():
             lowest = self._descend(origin)
-            yield lowest[2]
-            if lowest[0] == -start[0]:
-                opposite = lowest
-                break
-        if opposite:
-            yield from self._bisect(start, opposite)
+            yield lowest.point
+            if lowest.sign == -origin.sign:
+                yield from self._bisect(origin, lowest)
+                return
 
     def _probe(self, point: Point | None) -> _Probe | None:
         if point is None:
             return None
-        before = self.formula.allowance
-        found = sign_at(self.formula, point.values)
-        self.spend(before - self.formula.allowance)
-        return (*found, point) if found else None
+        before = self.formula.spent
+        try:
+            value = arb(self.formula.at(point.values).value)
+        except NoValueError:
+            return None
+        finally:
+            self.spend(self.formula.spent - before)
+        if value.contains(0):
+            return _Probe(0, -math.inf, point)
+        return _Probe(1 if value > 0 else -1, float(abs(value).log()), point)
 
-    def _at(self, position: _Position) -> _Probe | None:
-        self.spend(_POINT_COST)
-        return self._probe(self.sampler.point(lambda *key: position.get(key, 0.5)))
+    def _at(self, position: Mapping[tuple[str, int], float]) -> _Probe | None:
+        self.spend(_COORDINATE_COST * len(position))
+        return self._probe(self.sampler.domain.point(lambda *key: position.get(key, 0.5)))
 
     def _descend(self, best: _Probe) -> _Probe:
         """Step along each coordinate toward zero, and stop on crossing it."""
-        sign, step, steps = best[0], 0.25, 0
-        keys = [key for key in best[2].coordinates if key[0] in self.names]
+        sign, step, steps = best.sign, 0.25, 0
+        keys = [key for key in best.point.coordinates if key[0] in self.names]
         while step > 2.0**-_HALVINGS and steps < _MOST_STEPS:
             before = best
             for key in keys:
-                for move in (step, -step):
-                    position = best[2].coordinates
-                    probe = self._at({**position, key: position.get(key, 0.5) + move})
+                position = best.point.coordinates
+                here = position.get(key, 0.5)
+                for there in {min(here + step, 1.0), max(here - step, 0.0)} - {here}:
+                    probe = self._at({**position, key: there})
                     steps += 1
-                    if probe and probe[0] != sign:
+                    if probe and probe.sign == -sign:
                         return probe
-                    if probe and probe[1] < best[1]:
+                    if probe and probe.size < best.size:
                         best = probe
-                        break
             if best is before:
-                step /= 4
+                step /= 2
         return best
 
     def _bisect(self, one: _Probe, other: _Probe) -> Iterator[Point]:
         """Points on both sides of a zero, ever closer to it."""
         for halving in range(1, _HALVINGS + 1):
-            first, second = one[2].coordinates, other[2].coordinates
+            first, second = one.point.coordinates, other.point.coordinates
             middle = self._at({key: (x + second.get(key, x)) / 2 for key, x in first.items()})
             if middle is None:
                 break
-            one, other = (middle, other) if middle[0] == one[0] else (one, middle)
+            one, other = (middle, other) if middle.sign == one.sign else (one, middle)
             if halving in (6, 14, _HALVINGS):
-                yield from (one[2], other[2])
+                yield from (one.point, other.point)

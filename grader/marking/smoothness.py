@@ -56,6 +56,23 @@ class Prover:
                     found.append(call("-", first, second))
         return found
 
+    def signed_parts(self, tree: Node) -> list[Node]:
+        """The factors worth searching for a zero.
+
+        A sum of squares is left out: it vanishes only where all its terms do at once.
+        """
+        sign = self.sign(tree)
+        match tree:
+            case _ if sign is Sign.POSITIVE:
+                return []
+            case Call("*" | "/" | "neg", factors):
+                return [part for factor in factors for part in self.signed_parts(factor)]
+            case Call("^" | "abs" | "sqrt", (base, *_)):
+                return self.signed_parts(base)
+            case Reduction() | Name() | Entry() if sign:
+                return []
+        return [tree]
+
     def _critical_in(self, tree: Call) -> list[Node]:
         function, first = tree.function, tree.arguments[0]
         if function == "^" and _is_whole(tree.arguments[1]):
@@ -78,8 +95,9 @@ class Prover:
                 return self._name_signs.get(name, Sign.UNKNOWN)
             case Constant():
                 return Sign.POSITIVE
-            case Reduction(limits=None):
-                return self.sign(tree.body)
+            case Reduction(function, _, body, limits):
+                empty = function == "sum" and limits and not self.sign(call("-", *limits[::-1]))
+                return min(self.sign(body), Sign.NOT_NEGATIVE) if empty else self.sign(body)
             case Call():
                 return self._call_sign(tree)
             case Number(value) if value >= 0:

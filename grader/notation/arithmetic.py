@@ -17,8 +17,9 @@ from grader.notation.values import Real
 
 # Exact values with more bits than this become balls, which bounds the cost of any operation.
 EXACT_BITS = 8192
-# Nothing past about 2^2^70 is worked out, since even its exponent would be costly.
-_LARGEST_LOGARITHM = 1e21
+# Nothing past about e^1e60 is worked out, since even its exponent would be costly.
+_LARGEST_LOGARITHM = 1e60
+_LARGEST_GAMMA = 1e19
 _EXACT_FACTORIAL = 900
 INFINITY = arb.pos_inf()
 
@@ -177,7 +178,10 @@ def exp(x: Real) -> Real:
         if is_infinite(ball):
             return INFINITY if ball > 0 else 0
         raise _too_large()
-    return 1 if ball.is_zero() else ball.exp()
+    result = ball.exp()
+    if not result.is_finite():
+        raise _uncertain()
+    return 1 if ball.is_zero() else result
 
 
 def ln(x: Real) -> Real:
@@ -201,7 +205,7 @@ def _with_poles(function: Callable[[arb], arb]) -> Callable[[Real], Real]:
         if count is not None and count <= 0:
             cause = "It takes the factorial of a negative whole number."
             raise NoValueError(cause, Failure.DIVISION_BY_ZERO)
-        if not abs(float(ball)) < _LARGEST_LOGARITHM / 100:
+        if not abs(float(ball)) < _LARGEST_GAMMA:
             raise _too_large()
         result = function(ball)
         if not result.is_finite():

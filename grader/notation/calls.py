@@ -96,6 +96,8 @@ class Calls:
             return self._reduction_call(function, [body], (), at)
         index = index or self.likely_index(body)
         body = self._with_entries(body, index)
+        if function not in ("sum", "prod") and not uses_index(body, index):
+            raise NotationError(f"'{function}' needs a vector, or several values.", "", at)
         if limits and limits[0] == _ZERO and index in free_indices(body):
             body, limits = _from_zero(body, index), (_ONE, _next(limits[1]))
         return Reduction(function, index, body, limits, at)

@@ -67,7 +67,7 @@ def resolve(
         join, following = tail[0]
         inside = calls.apply(prefix.function, [call("*", operand, following)], [], at)
         raise ambiguous(inside, call("*", applied, following), join[2])
-    return applied
+    return call("^", applied, prefix.power) if prefix.power else applied
 
 
 def _reach(

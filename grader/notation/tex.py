@@ -14,7 +14,8 @@ from grader.notation.typed import LOWERED, RAISED, STYLE, TypedScanner
 _SIGNS = {"Σ": "sum", "Sigma": "sum", "Π": "prod", "Pi": "prod"}
 _SIGN = (
     r"[ΣΠ]|\\(?:sum|prod|Sigma|Pi)(?![A-Za-z])"
-    rf"|\\?(?:[sS]um|[pP]rod|max|min)(?=(?:\\limits)?(?:_(?:[{{(]|[A-Za-z](?![A-Za-z]))|[{LOWERED}]))"
+    r"|\\(?:max|min)(?=(?:\\limits)?_)"
+    rf"|(?:[sS]um|[pP]rod|max|min)(?=(?:\\limits)?(?:_(?:[{{(]|[A-Za-z](?![A-Za-z]))|[{LOWERED}]))"
 )
 _SCRIPT = re.compile(rf"(?:\s*\\(?:no)?limits)?(?:\s*([_^])\s*|([{LOWERED}]+)|([{RAISED}]+))")
 _BARE_SCRIPT = re.compile(r"[A-Za-z]\s*=\s*[0-9]+|[0-9]+|\\[A-Za-z]+|[^\s{(]")

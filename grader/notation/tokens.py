@@ -27,6 +27,11 @@ class Prefix(NamedTuple):
     function: str
     sign: bool = False
     over: str | None = None
+    power: Node | None = None  # as in ln²x
+
+    @property
+    def takes_brackets(self) -> bool:
+        return not self.sign and self.power is None
 
 
 class Tokens:
@@ -87,7 +92,7 @@ class Tokens:
         function = None
         if terminal == "OPEN" and self.last in _ENDS_OPERAND:
             self.join(at, bracket=True)
-        elif terminal == "OPEN" and self.last == "PREFIX" and not self.items[-1][1].sign:
+        elif terminal == "OPEN" and self.last == "PREFIX" and self.items[-1][1].takes_brackets:
             _, prefix, start = self.items[-1]
             function = prefix.function
             self.items[-1] = ("FUNCTION", function, start)

@@ -49,6 +49,7 @@ _TIMES = re.compile(r"[xX](?=\s*[0-9.]|\s+\()")
 _LOOP_NAME = re.compile(r"\bfor\s+(\w+)\s+in\b")
 _MODULE = r"(?:(?:np|numpy|math|scipy|sympy|sp|special|torch)\.)+"
 _DIGITS = "[0-9]{1,9}"
+_BASE = rf"(?:{_DIGITS}|e(?![a-z]))"
 _CHOOSE = (
     rf"(?:\{{\}})?[\^_]\{{?{_DIGITS}\}}?\s*C_\{{?{_DIGITS}\}}?"
     rf"|[{RAISED[:10]}{LOWERED[:10]}]+C[{LOWERED[:10]}]+"
@@ -64,13 +65,14 @@ class TypedScanner(Scanner):
         "closer": r"[)\]}⌋⌉]",
         "module": rf"{_MODULE}\w+",
         "loop": r"for\s+\w+\s*(?:in\b|=)",
-        "logarithm": rf"\\?log(?:_(?:[0-9]+|\{{\s*[0-9]+\s*\}}|\([0-9]+\))|[{LOWERED[:10]}]+)",
+        "raised": r"\\?(?:ln|log)(?:\^[2-9]|\^\{[2-9]\}|[²³])",
+        "logarithm": rf"\\?log(?:_(?:{_BASE}|[{{(]\s*{_BASE}\s*[}})])|[{LOWERED[:10]}]+)",
         "dots": r"\.{2,3}|:|to\b",
         "word": _WORD,
         "comma": ",",
         "bar": r"\|",
+        "fraction": f"[{FRACTIONS}]|[{RAISED[:10]}]{{1,9}}/[{LOWERED[:10]}]{{1,9}}",
         "superscript": f"[{RAISED}]+",
-        "fraction": f"[{FRACTIONS}]",
         "symbol": "[√Γ∞⌊⌈]",
         "stray": r"\S",
     }
@@ -125,8 +127,12 @@ class TypedScanner(Scanner):
         self.comma(",", at, match)
         self.tokens.add("KEYWORD", re.split(r"[\s=]+", lexeme)[1], at)
 
+    def raised(self, lexeme: str, at: int, _: Match) -> None:
+        power = read_number(lexeme.translate(FROM_SUPERSCRIPT).rstrip("}")[-1])
+        self.tokens.prefix(Prefix("ln", power=power), at)
+
     def logarithm(self, lexeme: str, at: int, _: Match) -> None:
-        function = "log_" + re.sub("[^0-9]", "", lexeme.translate(FROM_SUBSCRIPT))[:20]
+        function = "log_" + re.sub("[^0-9e]", "", lexeme.translate(FROM_SUBSCRIPT))[:20]
         self.tokens.command = lexeme.startswith("\\")
         self.emit(SPELLINGS.get(function, function), at)
 
@@ -194,21 +200,16 @@ class TypedScanner(Scanner):
         return None
 
     def superscript(self, lexeme: str, at: int, match: Match) -> None:
-        self.tokens.add("POWER", "^", at)
+        self.operator("^", at, match)
         self.tokens.open("{", at)
         self.scan(match.string.translate(FROM_SUPERSCRIPT), at, match.end())
         self.tokens.close("}", at)
 
     def fraction(self, lexeme: str, at: int, _: Match) -> None:
-        top, bottom = unicodedata.normalize("NFKC", lexeme).split("⁄")
-        if self.tokens.last == "VALUE" and isinstance(self.tokens.items[-1][1], Number):
-            self.tokens.value(Number(fmpq(int(top), int(bottom))), at)
-            return
-        self.tokens.open_call("/", "(", at)
-        self.tokens.value(read_number(top), at)
-        self.tokens.add("COMMA", ",", at)
-        self.tokens.value(read_number(bottom), at)
-        self.tokens.close(")", at)
+        top, bottom = re.findall("[0-9]+", unicodedata.normalize("NFKC", lexeme))
+        if not int(bottom):
+            raise NotationError("This divides by zero.", "", at, Reason.NO_REAL_VALUE)
+        self.tokens.value(Number(fmpq(int(top), int(bottom))), at)
 
     def symbol(self, lexeme: str, at: int, _: Match) -> None:
         if lexeme in "⌊⌈":

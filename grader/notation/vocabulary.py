@@ -103,9 +103,6 @@ class Vocabulary:
             return (Name(name),)
         if built_in := _built_in(word):
             return (built_in,)
-        estimate = _ESTIMATE.fullmatch(word)
-        if estimate and (name := self.declared(estimate[1])) and name in self._unknowns:
-            return (Name(name),)
         for built_ins in (False, True):
             if len(word) <= LONGEST_RUN and (ways := self._splits(word, built_ins)):
                 return _only_way(word, ways)
@@ -136,6 +133,8 @@ class Vocabulary:
             yield entry
         elif (mean := _MEAN.fullmatch(piece)) and self.declared(mean[1]) in self.vectors:
             yield Reduction("mean", "i", Entry(str(self.declared(mean[1])), "i"))
+        elif (hat := _ESTIMATE.fullmatch(piece)) and self.declared(hat[1]) in self._unknowns:
+            yield Name(str(self.declared(hat[1])))
         elif built_ins and (piece in _IN_RUNS or piece in ("pi", "e")):
             yield _built_in(piece) or piece
         elif built_ins and piece.isdigit() and word[:start].endswith(("ln", "exp", "sqrt")):

@@ -1,0 +1,96 @@
+coin:
+  reference: D/N
+  symbols: &coin
+    N: {min: 1, max: 80, integer: true}
+    D: {min: 0, max: N, integer: true}
+    theta: {min: 0, max: 1}
+coin-likelihood:
+  {reference: "binomial(N, D)*theta^D*(1-theta)^(N-D)", symbols: *coin, up_to: factor, wrt: [theta]}
+coin-mass: {reference: "binomial(N, D)*theta^D*(1-theta)^(N-D)", symbols: *coin}
+coin-log: {reference: D*ln(theta) + (N-D)*ln(1-theta), symbols: *coin, up_to: constant, wrt: [theta]}
+coin-score: {reference: D/theta - (N-D)/(1-theta), symbols: *coin}
+coin-equation:
+  kind: equation
+  reference: D/theta - (N-D)/(1-theta)
+  wrt: [theta]
+  symbols:
+    N: {min: 2, max: 80, integer: true}
+    D: {min: 1, max: N-1, integer: true}
+    theta: {min: 0, max: 1}
+line: {reference: x, symbols: {x: {min: -2, max: 50}}}
+laplace:
+  reference: exp(-abs(x-mu)/b)/(2*b)
+  symbols: {x: {min: -6, max: 6}, mu: {min: -3, max: 3}, b: {min: 0, max: 4}}
+normal:
+  reference: -ln(2*pi)/2 - ln(sigma) - (x-mu)^2/(2*sigma^2)
+  symbols: {x: {min: -6, max: 6}, mu: {min: -3, max: 3}, sigma: {min: 0, max: 4}}
+shrink:
+  reference: (tau^2*S + sigma^2*mu_0)/(n*tau^2 + sigma^2)
+  symbols:
+    n: {min: 1, max: 40, integer: true}
+    S: {min: -50, max: 50}
+    mu_0: {min: -3, max: 3}
+    sigma: {min: 0, max: 4}
+    tau: {min: 0, max: 4}
+entropy: {reference: -(p*ln(p) + (1-p)*ln(1-p))/ln(2), symbols: {p: {min: 0, max: 1}}}
+slope:
+  reference: sum(x_i*y_i)/sum(x_i^2)
+  symbols: &pairs
+    N: {min: 2, max: 7, integer: true}
+    x: {min: 1, max: 30, length: N}
+    y: {min: -30, max: 30, length: N}
+    b: {min: -4, max: 4}
+    sigma: {min: 0, max: 5}
+regression-log:
+  reference: -N*ln(sigma) - sum((y_i-b*x_i)^2)/(2*sigma^2)
+  symbols: *pairs
+  up_to: constant
+  wrt: [b, sigma]
+variance: {reference: sum((y_i-mean(y))^2)/N, symbols: *pairs}
+widest: {reference: max(abs(y_i-b*x_i)), symbols: *pairs}
+sigma-equation:
+  {kind: equation, reference: -N/sigma + sum((y_i-b*x_i)^2)/sigma^3, wrt: [sigma], symbols: {
+    N: {min: 2, max: 5, integer: true}, x: {min: 0, max: 2, length: N},
+    y: {min: 0, max: 2, length: N}, b: {min: -1, max: 1}, sigma: {min: 0, max: 9}}}
+power-law:
+  reference: prod((theta+1)*x_i^theta)
+  symbols: &unit
+    N: {min: 1, max: 6, integer: true}
+    x: {min: 0, max: 1, length: N}
+    theta: {min: -1, max: 30}
+power-equation:
+  {kind: equation, reference: N/(theta+1) + sum(ln(x_i)), symbols: *unit, wrt: [theta]}
+half-life:
+  kind: equation
+  reference: exp(-lambda*t) - 1/2
+  wrt: [lambda]
+  symbols: {t: {min: 1, max: 9}, lambda: {min: 0, max: 3}}
+add-k:
+  reference: (c_i+k)/(N+k*V)
+  symbols:
+    V: {min: 2, max: 6, integer: true}
+    N: {min: 1, max: 40, integer: true}
+    c: {min: 0, max: N, integer: true, length: V, total: N}
+    k: {min: 0, max: 2}
+die-log:
+  reference: sum(c_i*ln(p_i))
+  up_to: constant
+  wrt: [p]
+  symbols:
+    K: {min: 2, max: 6, integer: true}
+    c: {min: 1, max: 20, integer: true, length: K}
+    p: {min: 0, max: 1, length: K, total: 1}
+sevenths: {reference: 3/7}
+tiny: {reference: 0.2^40*0.8^60}
+log-value: {reference: 7*ln(0.7) + 3*ln(0.3)}
+mass: {reference: "binomial(12, 4)*0.25^4*0.75^8"}
+exact-root: {reference: sqrt(2)/2, tolerance: {relative: 0}}
+big: {reference: 1234.5}
+infinite: {reference: -inf}
+vector: {reference: [1/8, 3/8, 1/2]}
+table: {reference: {cod: 1/6, sea bass: 1/3, salmon: 1/2}}
+counts: {reference: {"0": 1/4, "1": 1/2, "2": 1/4}}
+joint: {reference: {"(S, a)": 1/6, "(l, a)": 1/2, "(l, o)": 1/3}}
+letters: {kind: set, reference: [e, t, I, x]}
+pairs: {kind: set, reference: ["(S, a)", "(l, a)", "(l, o)"]}
+faces: {kind: set, reference: [2, 3, 4, 5, 6, 7, 8]}
