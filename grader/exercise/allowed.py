@@ -103,7 +103,7 @@ def with_data_symbols(
         elif isinstance(value, tuple):
             known[name] = Symbol(name, length=Name(_SOME_LENGTH.name))
     symbols = merged(known.values(), declared)
-    if _SOME_LENGTH.name in used.union(*map(needs, symbols.values())):
+    if _SOME_LENGTH.name in set(used).union(*map(needs, symbols.values())):
         symbols.setdefault(_SOME_LENGTH.name, _SOME_LENGTH)
     return symbols
 

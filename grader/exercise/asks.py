@@ -1,5 +1,6 @@
 """What each `ask` wants from the model: a formula, or a number."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from flint import fmpq
@@ -8,6 +9,7 @@ from grader.errors import ExerciseError
 from grader.exercise.estimates import Estimates
 from grader.exercise.quantities import model_call
 from grader.exercise.spec import Ask, Asked, Settings
+from grader.inference.algebra import add, negate, terms
 from grader.inference.formulas import (
     derivative,
     lagrangian,
@@ -15,7 +17,7 @@ from grader.inference.formulas import (
     log_likelihood,
     multipliers,
 )
-from grader.inference.model import Model
+from grader.inference.model import Method, Model
 from grader.notation.edit import call, free_names
 from grader.notation.printing import plain
 from grader.notation.tree import Entry, Items, Name, Node, Number, Table
@@ -39,7 +41,7 @@ STAGES = {
     Asked.ESTIMATOR: 5,
 }
 
-_OBJECTIVES = {
+_OBJECTIVES: dict[Asked, Callable[[Model, Method], Node]] = {
     Asked.LIKELIHOOD: likelihood,
     Asked.POSTERIOR: likelihood,
     Asked.LOG_LIKELIHOOD: log_likelihood,
@@ -113,7 +115,7 @@ def _formula(ask: Ask, estimates: Estimates) -> Node:
 
 
 def _signed(tree: Node, ask: Ask) -> Node:
-    return call("neg", tree) if ask.negative else tree
+    return add(*map(negate, terms(tree))) if ask.negative else tree
 
 
 def _estimator(ask: Ask, estimates: Estimates) -> Node:
@@ -157,7 +159,8 @@ def _points(at: Settings, model: Model) -> list[Settings]:
 
 def _value_at(ask: Ask, estimates: Estimates) -> Node:
     if ask.what in (Asked.LIKELIHOOD, Asked.LOG_LIKELIHOOD):
-        return _signed(model_call(ask.what, method=ask.method, given=ask.given, at=ask.at), ask)
+        value = model_call(ask.what, method=ask.method, given=ask.given, at=ask.at)
+        return call("neg", value) if ask.negative else value
     formula = _formula(ask, estimates)
     needed = free_names(formula) & set(multipliers(estimates.model(ask.given)).values())
     if unset := sorted(needed - dict(ask.at).keys()):

@@ -1,17 +1,14 @@
 """One student's options in a choice part, and which of them are right."""
 
 from dataclasses import dataclass
-from string import ascii_lowercase
+from string import ascii_uppercase
 
 from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.display import show
 from grader.exercise.passage import SLOT, Passage, literal
+from grader.inference.counts import TieError
 from grader.marking.shape import Kind, Shape
 from grader.notation.values import Value
-
-
-class TieError(ExerciseError):
-    """For these data a part has no single right answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +19,7 @@ class Options:
 
     @property
     def shape(self) -> Shape:
-        letters = tuple(ascii_lowercase[: len(self.order)])
+        letters = tuple(ascii_uppercase[: len(self.order)])
         return Shape(Kind.CHOICE, labels=letters, several=self.several)
 
     @property
@@ -30,7 +27,7 @@ class Options:
         return tuple(self.passages[position] for position in self.order)
 
     def letters(self, positions: set[int]) -> tuple[str, ...]:
-        lettered = zip(ascii_lowercase, self.order, strict=False)
+        lettered = zip(ascii_uppercase, self.order, strict=False)
         return tuple(letter for letter, position in lettered if position in positions)
 
     def named(self, answer: Value) -> set[int]:
@@ -73,7 +70,7 @@ def _alike(text: str, label: str) -> bool:
 def labelled(labels: Value) -> tuple[Passage, ...]:
     """The options that a formula gives: the members of a list, or the labels of a table."""
     texts = dict.fromkeys(map(show, labels)) if isinstance(labels, tuple | dict) else {}
-    if not 2 <= len(texts) <= len(ascii_lowercase):
+    if not 2 <= len(texts) <= len(ascii_uppercase):
         cause = f"'choices' gives {len(texts) or 1} different values, and must give 2 to 26."
         raise ExerciseError(cause, "Use a list of labels.")
     return tuple(map(literal, texts))

@@ -99,10 +99,14 @@ def _part_changes(old: Key, new: Key, parts: list[str]) -> Iterator[ExerciseErro
             yield ExerciseError(f"{cause} {promise}", "Restore its tolerance.", place)
         elif _same_key(was, now):
             continue
-        elif (old.fill(was.plan.prompt), was.options) != (new.fill(now.plan.prompt), now.options):
+        elif _question(old, was) != _question(new, now):
             yield _both_changed(f"The question of part '{part}'", now, place)
         elif not same_text:
             yield _both_changed("The text", now, new.prepared.exercise.text_place)
+
+
+def _question(key: Key, part: PartKey) -> tuple[object, ...]:
+    return key.fill(part.plan.prompt), part.plan.reminder, part.options
 
 
 def _both_changed(what: str, part: PartKey, place: Place) -> ExerciseError:

@@ -63,6 +63,10 @@ class Estimates:
         at = dict(setting(call, "at"))
         if call.function == "where":
             return substitute(call.arguments[0], at)
-        if build := {"likelihood": likelihood, "log_likelihood": log_likelihood}.get(call.function):
-            return substitute(build(self.model(setting(call, "given")), method_of(call)), at)
+        if call.function in ("likelihood", "log_likelihood"):
+            model, method = self.model(setting(call, "given")), method_of(call)
+            log = call.function == "log_likelihood"
+            return substitute(
+                log_likelihood(model, method) if log else likelihood(model, method), at
+            )
         return call

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from grader.errors import ExerciseError
-from grader.exercise.choices import TieError
 from grader.exercise.formulas import placed
 from grader.exercise.guides import as_promised
 from grader.exercise.keys import Key, ValueKey
 from grader.exercise.plans import Plan
 from grader.exercise.references import reals
 from grader.exercise.spec import Asked
+from grader.inference.counts import TieError
 from grader.inference.model import NoEstimate
 from grader.marking.question import Tolerance
 from grader.marking.shape import Kind

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.allowed import needs, spelt_out, with_data_symbols, without
@@ -11,6 +12,7 @@ from grader.exercise.quantities import model_calls
 from grader.exercise.spec import Answer, Ask, Asked, Part
 from grader.inference.formulas import multipliers
 from grader.inference.model import Method, Model
+from grader.inference.solution import substituted
 from grader.inference.symbols import default_symbols
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape, Symbol
@@ -30,7 +32,7 @@ class Form:
         names = {symbol.name for symbol in self.shape.symbols}
         return free_names(tree) <= names and not model_calls(tree)
 
-    def question(self, reference: Node) -> Question:
+    def question(self, reference: Node, up_to: str | None = None) -> Question:
         if isinstance(reference, Items | Table):
             cause = "A formula part has one formula for its answer, not a list or a table."
             raise ExerciseError(cause, "Write the formula for entry i, as in 'c_i/N'.")
@@ -40,7 +42,8 @@ class Form:
             raise ExerciseError(
                 cause, "Declare what is missing under 'symbols', or ask for a number."
             )
-        return Question(self.private, reference)
+        shape = replace(self.private, up_to=up_to) if up_to and self.shape.up_to else self.private
+        return Question(shape, reference)
 
 
 def ask_form(part: Part, ask: Ask, tree: Node, estimates: Estimates) -> Form:
@@ -70,11 +73,16 @@ def ask_form(part: Part, ask: Ask, tree: Node, estimates: Estimates) -> Form:
 def _estimator_form(ask: Ask, tree: Node, symbols: dict[str, Symbol], estimates: Estimates) -> Form:
     """Another parameter stands for its own estimate, as b does in Σ(y − bx)²/N."""
     model = estimates.model(ask.given)
-    solved = estimates.derivation(ask.method, ask.given).estimators
-    symbols = without(symbols, set(model.names) - solved.keys())
+    derivation = estimates.derivation(ask.method, ask.given)
+    solved = derivation.estimators
+    about = unknowns(ask, model)
+    # Only those solved before it: otherwise each of two estimators could be given as the other.
+    before = takewhile(lambda name: name not in about, derivation.steps)
+    usable = set(before) if set(about) <= set(model.names) else set()
+    symbols = without(symbols, set(model.names) - usable)
     others = symbols.keys() & set(model.names)
     public = (
-        replace(symbol, meaning="its own estimate") if name in others else symbol
+        replace(symbol, meaning="its estimate") if name in others else symbol
         for name, symbol in symbols.items()
     )
     private = (
@@ -83,6 +91,8 @@ def _estimator_form(ask: Ask, tree: Node, symbols: dict[str, Symbol], estimates:
     )
     shape = Shape(Kind.EXPRESSION, tuple(public))
     constants = _constants(model, ask, estimates) & symbols.keys()
+    if free_names(short := substituted(ask.of[0], derivation.steps)) <= symbols.keys():
+        tree = short
     return Form(shape, replace(shape, symbols=tuple(private)), tree, frozenset(constants))
 
 

@@ -1,7 +1,7 @@
 """The lines under a prompt that say how to answer it."""
 
 from collections.abc import Sequence, Set
-from functools import cache
+from functools import cache, lru_cache
 
 from flint import arb, fmpq
 
@@ -12,7 +12,7 @@ from grader.marking.shape import Kind, Shape, Symbol
 from grader.notation.figures import rational, round_figures, show_exact
 from grader.notation.latex import latex_name
 from grader.notation.printing import plain
-from grader.notation.tree import Name
+from grader.notation.tree import Entry, Name
 from grader.notation.values import Real
 
 YES_NO = ("yes", "no")
@@ -40,7 +40,7 @@ def precision_sentence(tolerance: Tolerance) -> str:
             return "Rounding to the nearest whole number is enough."
         case digits, is_figures:
             unit = "significant figure" if is_figures else "decimal place"
-            return f"Give at least {digits} {unit}{'s' * (digits > 1)}."
+            return f"If you round, keep at least {digits} {unit}{'s' * (digits > 1)}."
 
 
 def as_promised(value: Real, tolerance: Tolerance) -> Real:
@@ -53,12 +53,64 @@ def as_promised(value: Real, tolerance: Tolerance) -> Real:
     return fmpq((rational(value) * 10 ** digits[0] + fmpq(1, 2)).floor(), 10 ** digits[0])
 
 
-def follow_sentence(share: float) -> str:
-    amount = {0.5: "half", 1.0: "all"}.get(share) or f"{show_exact(100 * share, 3)}% of"
-    return f"Correct work from a wrong earlier answer earns {amount} the marks."
+class Guides:
+    """Writes the guides of one exercise in order, saying only once what holds throughout."""
+
+    def __init__(self) -> None:
+        self._said: set[object] = set()
+        self._share = 0.0
+
+    def _is_new(self, point: object) -> bool:
+        new = point not in self._said
+        self._said.add(point)
+        return new
+
+    def follow_through(self, share: float) -> str:
+        """The rule for work from a wrong answer, where it starts or changes."""
+        before, self._share = self._share, share
+        if share == before:
+            return ""
+        amount = {0: "none of", 0.5: "half", 1: "all"}.get(share)
+        return (
+            "From here on, correct work from your own wrong earlier answer earns"
+            f" {amount or f'{show_exact(100 * share, 3)}% of'} the marks."
+        )
+
+    def formula(
+        self, shape: Shape, own_numbers: Set[str], notes: Sequence[str], follow: str
+    ) -> Passage:
+        sentences = list(notes)
+        if shape.up_to:
+            what = "positive factor" if shape.up_to == "factor" else "term"
+            unknowns = listed([maths(Name(name)) for name in shape.wrt], "or")
+            sentences.append(f"You may drop any {what} that does not depend on {unknowns}.")
+        form = "an equation" if shape.kind is Kind.EQUATION else "a formula"
+        symbols = listed(list(map(self._symbol, shape.symbols)))
+        how = [f"Type {form} in {symbols}." if symbols else f"Type {form}."]
+        if any(symbol.length for symbol in shape.symbols) and self._is_new("sums"):
+            how.append("Write a sum over $i$ as `sum(…)`, and a product as `prod(…)`.")
+        own = [s.name for s in shape.symbols if s.name in own_numbers and s.definition is None]
+        if own:
+            how.append(f"You may put in your numbers for {listed([f'`{n}`' for n in own])}.")
+        return Passage(
+            "\n\n".join(filter(None, (" ".join([*sentences, follow]).strip(), " ".join(how))))
+        )
+
+    def _symbol(self, symbol: Symbol) -> str:
+        typed = symbol.name + "_i" * (symbol.length is not None)
+        if symbol.definition is not None:
+            typed += f" = {plain(symbol.definition)}"
+        glosses = [symbol.meaning.rstrip(".")] if symbol.meaning else []
+        if latex_name(symbol.name) == f"\\{symbol.name}":
+            glosses.insert(
+                0, maths(Entry(symbol.name, "i") if symbol.length else Name(symbol.name))
+            )
+        glosses = [gloss for gloss in glosses if self._is_new((symbol.name, gloss))]
+        return f"`{typed}` ({', '.join(glosses)})" if glosses else f"`{typed}`"
 
 
-def value_guide(shape: Shape, tolerance: Tolerance, notes: Sequence[str]) -> Passage:
+@lru_cache(maxsize=1024)
+def value_guide(shape: Shape, tolerance: Tolerance, note: str) -> Passage:
     precision = precision_sentence(tolerance)
     values: tuple[str, ...] = ()
     match shape.kind:
@@ -69,7 +121,7 @@ def value_guide(shape: Shape, tolerance: Tolerance, notes: Sequence[str]) -> Pas
             form = f"Type {count}, as `[…, …]`. {precision}"
         case Kind.TABLE:
             values = (", ".join(f"{label}: …" for label in shape.labels),)
-            form = f"Type a number after each label, like this: {slot(0)} {precision}"
+            form = f"Type a number after each label, as `{slot(0)}`. {precision}"
         case Kind.SET:
             form = "Type each member once, in any order, as `{…, …}`."
         case _ if shape.labels == YES_NO:
@@ -78,34 +130,4 @@ def value_guide(shape: Shape, tolerance: Tolerance, notes: Sequence[str]) -> Pas
             form = "Type the letter of every option that is right, with commas between them."
         case _:
             form = "Type the letter of one option."
-    return Passage(" ".join([form, *notes]), values)
-
-
-def formula_guide(
-    shape: Shape, own_numbers: Set[str], conventions: Sequence[str], notes: Sequence[str]
-) -> Passage:
-    sentences = list(conventions)
-    unknowns = listed([maths(Name(name)) for name in shape.wrt], "or")
-    if shape.up_to:
-        what = "positive factor" if shape.up_to == "factor" else "term"
-        sentences.append(f"You may drop any {what} that does not depend on {unknowns}.")
-    form = "an equation" if shape.kind is Kind.EQUATION else "a formula"
-    if shape.symbols:
-        sentences.append(f"Type {form} in these symbols: {'; '.join(map(_entry, shape.symbols))}.")
-    else:
-        sentences.append(f"Type {form}.")
-    if any(symbol.length is not None for symbol in shape.symbols):
-        sentences.append("Write a sum over $i$ as `sum(…)`, and a product as `prod(…)`.")
-    if own := [f"`{symbol.name}`" for symbol in shape.symbols if symbol.name in own_numbers]:
-        sentences.append(f"You may put in your own numbers for {listed(own)}.")
-    return Passage(" ".join([*sentences, *notes]))
-
-
-def _entry(symbol: Symbol) -> str:
-    typed = symbol.name + "_i" * (symbol.length is not None)
-    text = f"`{typed}`"
-    if symbol.definition is not None:
-        text = f"`{typed} = {plain(symbol.definition)}`"
-    elif latex_name(symbol.name) == f"\\{symbol.name}":
-        text += f" for {maths(Name(symbol.name))}"
-    return f"{text}, {symbol.meaning.rstrip('.')}" if symbol.meaning else text
+    return Passage(f"{form} {note}".strip(), values)

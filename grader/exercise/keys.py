@@ -134,8 +134,18 @@ class FormulaKey(PartKey):
     def text(self) -> str:
         return self.plan.text
 
+    def is_personal(self, answer: Node) -> bool:
+        return uses_own_numbers(answer, self.reference, self.plan.own_numbers)
+
     def matches(self, question: Question, answer: Node) -> bool:
-        return super().matches(question, answer) or self._matches_own(question, answer)
+        if super().matches(question, answer):
+            return True
+        return self.is_personal(answer) and self._matches_own(question, answer)
+
+    @property
+    def mistakes(self) -> tuple[KnownMistake, ...]:
+        plain_match = super().matches
+        return tuple(m for m in self.candidates() if not plain_match(self.question, m.reference))
 
     def candidates(self) -> Iterable[KnownMistake]:
         return (_known(mistake, question) for mistake, question in self.plan.mistakes)
@@ -144,13 +154,11 @@ class FormulaKey(PartKey):
         return self.plan.accepted
 
     def _also_right(self, answer: Node) -> bool:
-        return self._matches_own(self.question, answer) or super()._also_right(answer)
+        own = self.is_personal(answer) and self._matches_own(self.question, answer)
+        return own or super()._also_right(answer)
 
     def _matches_own(self, question: Question, answer: Node) -> bool:
-        names = self.plan.own_numbers
-        if not uses_own_numbers(answer, question.reference, names):
-            return False
-        shape = with_own_numbers(question.shape, names, self.workings.values)
+        shape = with_own_numbers(question.shape, self.plan.own_numbers, self.workings.values)
         try:
             return super().matches(Question(shape, question.reference), answer)
         except ExerciseError:

@@ -60,7 +60,7 @@ def _sources(prepared: Prepared) -> Iterator[_Source]:
 
 def _messages(plan: Plan) -> list[str]:
     options = plan.choice.options if isinstance(plan, ChoicePlan) else ()
-    return [said.message for said in (*plan.part.mistakes, *options) if said.message]
+    return [mistake.message for mistake in plan.part.mistakes] + [o.message for o in options]
 
 
 def leaks(keys: Sequence[Key], visibility: Visibility) -> Iterator[tuple[Flaw, bool]]:

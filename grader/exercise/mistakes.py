@@ -254,6 +254,7 @@ class _Usual:
     rule: _Rule
     # A slip that can be made anywhere is no reason to redraw: a key of 0 has no sign to lose.
     guarded: bool = True
+    up_to: str | None = None
 
 
 _SIGN = ("lost_sign", "a lost sign", "A sign has gone astray. Check each minus sign.")
@@ -312,12 +313,14 @@ _USUAL = (
         "likelihood for log-likelihood",
         "The logarithm has not been taken: this is the likelihood itself.",
         _no_logarithm,
+        up_to="factor",
     ),
     _Usual(
         "log_for_likelihood",
         "log-likelihood for likelihood",
         "This is a log-likelihood, and the likelihood itself is asked for.",
         _logarithm,
+        up_to="constant",
     ),
     _Usual(
         "base_10",
@@ -383,4 +386,11 @@ def usual_mistakes(tree: Node, ask: Ask | None, estimates: Estimates) -> Iterato
             # The wrong method may have no closed form, so there is no such formula to type.
             continue
         if wrong is not None and wrong != tree:
-            yield Mistake(usual.id, usual.title, usual.message, wrong, guarded=usual.guarded)
+            yield Mistake(
+                usual.id,
+                usual.title,
+                usual.message,
+                wrong,
+                guarded=usual.guarded,
+                up_to=usual.up_to,
+            )

@@ -17,10 +17,12 @@ def uses_own_numbers(answer: Node, reference: Node, names: Set[str]) -> bool:
     """
     if not names:
         return False
-    missing = (free_names(reference) - free_names(answer)) & names
-    return bool(missing and free_names(answer).isdisjoint(names)) or (
-        not _numbers(answer) <= _numbers(reference)
-    )
+    used = free_names(answer)
+    new_numbers = _numbers(answer) - _numbers(reference)
+    if (free_names(reference) - used) & names:
+        return bool(new_numbers) or used.isdisjoint(names)
+    # With every symbol still there, a 1 or a 2 is part of the formula.
+    return any(number.value not in (1, 2) for number in new_numbers)
 
 
 def _numbers(tree: Node) -> set[Number]:

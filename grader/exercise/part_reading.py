@@ -3,6 +3,7 @@
 import re
 from collections.abc import Set
 from dataclasses import replace
+from itertools import pairwise
 
 from flint import fmpq
 
@@ -10,6 +11,7 @@ from grader.errors import did_you_mean
 from grader.exercise.fields import Field
 from grader.exercise.formulas import work_out
 from grader.exercise.spec import Answer, Ask, Asked, Choice, Mistake, Option, Part, Settings
+from grader.exercise.template import Template
 from grader.inference.formulas import multipliers
 from grader.inference.model import Method, Model
 from grader.marking.question import Tolerance
@@ -82,7 +84,7 @@ def read_part(
             for name, entry in wrong.named("mistakes")
         ),
         follows=tuple(entry.formula() for entry in field.each("follows")),
-        hints=tuple(entry.template() for entry in field.each("hints")),
+        hints=_read_hints(field),
         solution=field["solution"].template() if "solution" in field else None,
     )
 
@@ -97,6 +99,21 @@ def _check_keys(field: Field) -> None:
     if main != "ask" and "prompt" not in field:
         cause = f"Part '{field.keys[-1]}' has no 'prompt', so students cannot tell what it asks."
         raise field.error(cause, "Add one: only an 'ask' writes its own.")
+
+
+def _read_hints(field: Field) -> tuple[Template, ...]:
+    hints = field.each("hints")
+    for first, second in pairwise(hints):
+        unquoted = second.keys not in field.document.quoted
+        if (
+            unquoted
+            and first.place == second.place
+            and second.raw[0].islower()
+            and first.raw[-1].isalnum()
+        ):
+            cause = f"The comma after '{first.raw[-30:]}' splits one hint into two."
+            raise first.error(cause, "Put each hint in single quotes.")
+    return tuple(hint.template() for hint in hints)
 
 
 def _read_ask(field: Field, model: Model | None) -> Ask:
@@ -133,6 +150,9 @@ def _read_outcome(field: Field, model: Model) -> Node:
         fix = "Give either the next observation, as 'of: 1', or new data, as 'at: {D: 2, N: 3}'."
         raise field.error("What is to be predicted must be said in one way.", fix)
     if "of" in field:
+        if any(factor.index is None and factor.observed for factor in model.likelihood):
+            cause = "The data are one count, so there is no one next observation."
+            raise field["of"].error(cause, "Describe the new data, as in 'at: {D: 1, N: 1}'.")
         return field["of"].formula()
     return Table(_read_settings(field, "at", model.data_names(Method.MLE)))
 
@@ -191,7 +211,7 @@ def _read_choice(field: Field) -> Choice:
 def _read_option(field: Field) -> Option:
     if isinstance(field.raw, str):
         return Option(field.template())
-    right = None
+    right: Node | None = None
     if (truth := _TRUTHS.get(field.get("right").lower())) is not None:
         right = call("=", number(truth), number(1))
     elif "right" in field:

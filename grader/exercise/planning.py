@@ -16,12 +16,13 @@ from grader.exercise.estimates import Estimates
 from grader.exercise.formula_parts import answer_form, ask_form
 from grader.exercise.mistakes import usual_mistakes
 from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
-from grader.exercise.prompts import conventions, generated_prompt
+from grader.exercise.prompts import conventions, generated_prompt, model_statement
 from grader.exercise.quantities import MODEL_FUNCTIONS
 from grader.exercise.routes import Route, answer_name, find_routes
 from grader.exercise.spec import Answer, Ask, Asked, Choice, Mistake, Part
 from grader.exercise.template import Template, read_template
 from grader.exercise.workings import Quantity
+from grader.inference.symbols import likelihood_statement
 from grader.marking.question import Question
 from grader.marking.shape import Kind
 from grader.notation.edit import map_children
@@ -54,11 +55,13 @@ class Planner:
         # The worked solution needs the derivation, whether or not the key does.
         self.estimates.derivation(ask.method, ask.given)
         tree = key_tree(ask, self.estimates)
+        prompt, reminder = self._wording(part, ask)
         plan = Plan(
             part=part,
-            prompt=part.prompt or self._prompt(part, ask),
+            prompt=prompt,
+            reminder=reminder,
             ask=ask,
-            conventions=tuple(conventions(ask, self.estimates.closed(tree))),
+            conventions=tuple(conventions(ask, self.estimates.model())),
             steps=self._steps_before(ask),
         )
         if not is_formula(ask):
@@ -87,8 +90,8 @@ class Planner:
             part=part,
             prompt=_prompt_of(part),
             choice=choice,
-            labels=choice.labels and quantity(choice.labels),
-            answer=choice.answer and quantity(choice.answer),
+            labels=quantity(choice.labels) if choice.labels else None,
+            answer=quantity(choice.answer) if choice.answer else None,
             conditions={n: quantity(tree) for n, tree in rights.items()},
             accepted=tuple(map(quantity, part.accept)),
             mistakes=tuple((mistake, quantity(mistake.tree)) for mistake in part.mistakes),
@@ -107,7 +110,7 @@ class Planner:
         mistakes = [(mistake, question(mistake.tree)) for mistake in part.mistakes]
         for usual in self._usual(part, form.reference, plan.ask):
             if form.allows(usual.tree):
-                mistakes.append((usual, form.question(usual.tree)))
+                mistakes.append((usual, form.question(usual.tree, usual.up_to)))
         return FormulaPlan(
             **vars(plan),
             shape=form.shape,
@@ -170,18 +173,25 @@ class Planner:
             and set(about) <= set(unknowns(earlier, self.estimates.model(ask.given)))
         )
 
-    def _prompt(self, part: Part, ask: Ask) -> Template:
+    def _wording(self, part: Part, ask: Ask) -> tuple[Template, str]:
+        """The prompt, and a reminder of the model if an earlier prompt has stated it."""
+        if part.prompt is not None:
+            return part.prompt, ""
         model = self.estimates.model()
-        # A likelihood that is written as one formula is the answer to the part that asks for it.
-        secret = any(f.index is None and f.observed is None for f in model.likelihood) and any(
-            isinstance(other.task, Ask)
-            and other.task.what is Asked.LIKELIHOOD
-            and not other.task.at
-            for other in self.exercise.parts
-        )
-        text = generated_prompt(ask, model, self._constants(ask), not secret, self._model_stated)
-        self._model_stated = True
-        return read_template(text, self.exercise.data.names, part.place, MODEL_FUNCTIONS)
+        opening = reminder = ""
+        if self._model_stated:
+            reminder = likelihood_statement(model)
+        elif not self._model_is_an_answer():
+            opening, self._model_stated = model_statement(model), True
+        text = generated_prompt(ask, model, opening, self._constants(ask))
+        return read_template(text, self.exercise.data.names, part.place, MODEL_FUNCTIONS), reminder
+
+    def _model_is_an_answer(self) -> bool:
+        """Whether the likelihood is written as the very formula that some part asks for."""
+        asks = (part.task for part in self.exercise.parts if isinstance(part.task, Ask))
+        asked = any(ask.what is Asked.LIKELIHOOD and not ask.at for ask in asks)
+        factors = self.estimates.model().likelihood
+        return asked and all(f.index is None and f.observed is None for f in factors)
 
     def _constants(self, ask: Ask) -> list[str]:
         """The numbers in the prior that belong to its statement, being the same for everyone."""

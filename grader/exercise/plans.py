@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.exercise.guides import follow_sentence, formula_guide
-from grader.exercise.passage import Passage
+from grader.exercise.results import PartResult
 from grader.exercise.routes import Route
 from grader.exercise.spec import Ask, Choice, Mistake, Part
 from grader.exercise.template import Template
@@ -21,6 +20,7 @@ class Plan:
     prompt: Template
     ask: Ask | None = None  # with its defaults filled in
     conventions: tuple[str, ...] = ()
+    reminder: str = ""  # of the model, where an earlier prompt has stated it
     # The earlier steps of the same recipe, latest first, from which this one may follow.
     steps: tuple[str, ...] = ()
 
@@ -28,11 +28,6 @@ class Plan:
     def sources(self) -> tuple[str, ...]:
         """The earlier parts whose answers this one may follow from."""
         return self.steps
-
-    @cached_property
-    def notes(self) -> tuple[str, ...]:
-        share = self.part.follow_through
-        return (follow_sentence(share),) if self.sources and share else ()
 
     @property
     def templates(self) -> tuple[Template, ...]:
@@ -53,10 +48,8 @@ class FormulaPlan(Plan):
     own_numbers: frozenset[str]  # the symbols that a student may replace by their values
     accepted: tuple[Question, ...]
     mistakes: tuple[tuple[Mistake, Question], ...]
-
-    @cached_property
-    def guide(self) -> Passage:
-        return formula_guide(self.shape, self.own_numbers, self.conventions, self.notes)
+    # Results by what was typed, here and in earlier steps: a class repeats the same formulas.
+    results: dict[tuple[str, ...], PartResult] = field(default_factory=dict, repr=False)
 
     @cached_property
     def text(self) -> str:

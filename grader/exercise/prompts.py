@@ -8,7 +8,8 @@ from grader.exercise.spec import Ask, Asked, Settings
 from grader.inference.formulas import multipliers
 from grader.inference.model import Method, Model
 from grader.inference.symbols import likelihood_statement, prior_statement
-from grader.notation.edit import call, free_names, nodes
+from grader.marking.shape import Symbol
+from grader.notation.edit import call, free_names
 from grader.notation.latex import latex, latex_name
 from grader.notation.printing import plain
 from grader.notation.tree import Call, Entry, Name, Node, Table
@@ -49,20 +50,40 @@ def listed(items: list[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def generated_prompt(
-    ask: Ask, model: Model, constants: list[str], with_likelihood: bool, stated_before: bool
-) -> str:
-    """A template that says what is wanted, and under which model. `constants` go with the prior."""
-    likelihood = likelihood_statement(model) if with_likelihood else ""
-    sentences = [] if stated_before else [likelihood]
+def model_statement(model: Model) -> str:
+    """The likelihood, and the ranges that the author has given the parameters."""
+    ranges = [text for parameter in model.parameters if (text := _range(parameter))]
+    sentence = likelihood_statement(model)
+    return f"{sentence} Here {listed(ranges)}." if ranges else sentence
+
+
+def _range(parameter: Symbol) -> str:
+    name = latex(Entry(parameter.name, "i") if parameter.length else Name(parameter.name))
+    # A bound that must be worked out from the data, such as max(x), may be an answer.
+    low, high = (
+        latex(bound) if bound and (isinstance(bound, Name) or not free_names(bound)) else ""
+        for bound in (parameter.min, parameter.max)
+    )
+    facts = []
+    if low and high:
+        facts.append(rf"${low} \le {name} \le {high}$")
+    elif low or high:
+        facts.append(rf"${name} \ge {low}$" if low else rf"${name} \le {high}$")
+    if parameter.integer:
+        facts = [f"{facts[0] if facts else f'${name}$'} is a whole number"]
+    if parameter.total is not None:
+        facts.append(rf"$\sum_i {name} = {latex(parameter.total)}$")
+    return " with ".join(facts)
+
+
+def generated_prompt(ask: Ask, model: Model, opening: str, constants: list[str]) -> str:
+    """A template that says what is wanted. The values of `constants` go with the prior."""
+    sentences = [opening]
     if ask.method is Method.MAP:
         sentences.append(prior_statement(model))
     if known := (*((name, Name(name)) for name in constants), *ask.given):
         sentences.append(f"Take {_settings(known, model)}.")
     sentences.append(_instruction(ask, model))
-    # Each part stands alone, since a question bank may take some parts and not others.
-    if stated_before and likelihood:
-        sentences.append(f"({likelihood})")
     # LaTeX's own doubled braces must not be taken for a field.
     text = re.sub(r"([{}])(?=\1)", r"\1 ", " ".join(sentences).strip())
     return text.replace("⟦", "{{ ").replace("⟧", " }}")
@@ -140,31 +161,27 @@ def _hatted(estimate: Call) -> Node:
     return estimate
 
 
-def conventions(ask: Ask, key: Node) -> list[str]:
+def conventions(ask: Ask, model: Model) -> list[str]:
     """What a student could otherwise only guess. They go with an author's prompt too."""
     said = []
-    if ask.what in (Asked.LOG_LIKELIHOOD, Asked.LAGRANGIAN, Asked.DERIVATIVE):
-        said.append("Logarithms are natural.")
-    if ask.method is Method.MAP and ask.what in (Asked.LOG_LIKELIHOOD, *SLOPES):
+    if ask.method is Method.MAP and ask.what in (Asked.LOG_LIKELIHOOD, Asked.LAGRANGIAN, *SLOPES):
         said.append("The log-posterior is the log-likelihood plus the logarithm of the prior.")
+    if ask.what is Asked.DERIVATIVE:
+        said.append("Use natural logarithms, and do not rescale the derivative.")
+    elif UP_TO.get(ask.what) == "constant":
+        expanded = ", taken factor by factor" if is_formula(ask) else ""
+        said.append(f"Use natural logarithms{expanded}.")
     if ask.at and ask.what in UP_TO:
-        said.append(_constant_factors(key))
+        said.append(_constant_factors(model))
         if ask.method is Method.MAP:
             said.append("Use the prior exactly as it is stated, and do not divide by the evidence.")
-    elif ask.what is Asked.DERIVATIVE:
-        said.append("Give the derivative itself, not a multiple of it.")
-    if is_formula(ask) and UP_TO.get(ask.what) == "constant":
-        said.append("Take the logarithm factor by factor: do not leave it around a product.")
     return said
 
 
-def _constant_factors(likelihood: Node) -> str:
-    functions = {node.function for node in nodes(likelihood) if isinstance(node, Call)}
-    if "binomial" in functions:
-        return "The data are counts, so keep the binomial coefficient and every other constant."
-    if "factorial" in functions:
-        return "The data are counts, so keep the factorials and every other constant."
-    return (
-        "Keep every constant. The data are taken in the order observed, so there is no factor"
-        " for the number of orderings."
-    )
+def _constant_factors(model: Model) -> str:
+    families = {f.distribution.family.name for f in model.likelihood if f.distribution}
+    if counted := sorted(families & {"binomial", "multinomial"}):
+        return f"The data are counts, so keep the {counted[0]} coefficient."
+    if families & {"bernoulli", "choice"}:
+        return "The data are one sequence, so there is no binomial or multinomial coefficient."
+    return "Keep every constant."

@@ -12,6 +12,7 @@ from grader.notation.values import Real, Value
 
 ENTRIES_LIMIT = 200
 
+_NOUNS: dict[type, str] = {str: "a label", tuple: "a list", dict: "a table"}
 _NUMBER = Shape(Kind.NUMBER)
 _SET = Shape(Kind.SET)
 _YES_OR_NO = Shape(Kind.CHOICE, labels=YES_NO)
@@ -75,7 +76,7 @@ def _unfit(value: Value, kind: Kind | None) -> ExerciseError:
     if kind is None:
         cause = "The answer is a list of lists of numbers."
         return ExerciseError(cause, "Ask for one row, or add 'kind: set' if they are pairs.")
-    what = {str: "a label", tuple: "a list", dict: "a table"}.get(type(value), "a number")
+    what = _NOUNS.get(type(value), "a number")
     cause = f"The answer works out to {what}, which does not fit 'kind: {kind}'."
     return ExerciseError(cause, "Mend the formula, or remove 'kind'.")
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from grader.exercise.following import Followed, follows
 from grader.exercise.formulas import placed
-from grader.exercise.keys import Key, PartKey, accepted
+from grader.exercise.keys import FormulaKey, Key, PartKey, accepted
 from grader.exercise.prompts import listed
 from grader.exercise.results import Outcome, PartResult
 from grader.marking.outcome import Verdict
+
+REMEMBERED_LIMIT = 2000
 
 
 def mark_answers(key: Key, answers: Mapping[str, str]) -> tuple[PartResult, ...]:
@@ -16,8 +18,28 @@ def mark_answers(key: Key, answers: Mapping[str, str]) -> tuple[PartResult, ...]
     results: dict[str, PartResult] = {}
     for part in key.parts:
         with placed(part.plan.part.place):
-            results[part.id] = _result(key, part, answers.get(part.id, ""), results)
+            typed = answers.get(part.id, "")
+            if isinstance(part, FormulaKey):
+                results[part.id] = _remembered(key, part, typed, results)
+            else:
+                results[part.id] = _result(key, part, typed, results)
     return tuple(results.values())
+
+
+def _remembered(
+    key: Key, part: FormulaKey, typed: str, earlier: Mapping[str, PartResult]
+) -> PartResult:
+    """A formula in symbols has the same result for everyone whose wrong steps are the same."""
+    steps = (earlier.get(step) for step in part.plan.steps)
+    context = (typed, *(s.typed if s and s.outcome is not Outcome.CORRECT else "" for s in steps))
+    results = part.plan.results
+    if context in results:
+        return results[context]
+    result = _result(key, part, typed, earlier)
+    answer = result.mark and result.mark.tree
+    if len(results) < REMEMBERED_LIMIT and not (answer and part.is_personal(answer)):
+        results[context] = result
+    return result
 
 
 def _result(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResult]) -> PartResult:
@@ -28,16 +50,17 @@ def _result(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResul
     result = PartResult(
         part.id, typed, Outcome(mark.verdict), score, part.points, mark, mark.message
     )
-    if mark.verdict is not Verdict.INCORRECT or mark.tree is None:
+    answer = mark.tree
+    if mark.verdict is not Verdict.INCORRECT or answer is None:
         return result
-    followed = follows(key, part, mark.tree, earlier)
+    followed = follows(key, part, answer, earlier)
     if followed and followed.rounding_only:
         message = f"This follows from your rounded {_answers(followed)}."
         mark = accepted(mark)
         return replace(
             result, outcome=Outcome.CORRECT, score=part.points, mark=mark, message=message
         )
-    if mistake := part.diagnose(mark.tree):
+    if mistake := part.diagnose(answer):
         score = mistake.credit * part.points
         result = replace(result, score=score, message=mistake.message, mistake=mistake.id)
     share = part.plan.part.follow_through * part.points

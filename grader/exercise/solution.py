@@ -2,18 +2,20 @@
 
 from grader.exercise.display import show
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
-from grader.exercise.passage import Maths, Passage, joined, literal, slot
+from grader.exercise.passage import DataTable, Maths, Passage, joined, literal, slot
 from grader.exercise.quantities import is_estimate, method_of, model_calls, setting
 from grader.exercise.recipe import recipe_steps
-from grader.exercise.references import is_real
+from grader.exercise.references import is_real, reals
 from grader.exercise.results import PartSolution, Step, WorkedSolution
 from grader.exercise.spec import Asked, Settings
 from grader.inference.functions import FUNCTIONS
 from grader.inference.model import Method
 from grader.marking.shape import Kind
 from grader.notation.edit import call, free_names, nodes, number, substitute
+from grader.notation.figures import show_exact
 from grader.notation.reader import read_formula
 from grader.notation.tree import Call, Name
+from grader.notation.values import Real
 
 # They say what to do, and never what comes of it.
 _HINTS = {
@@ -100,7 +102,24 @@ def _answer(part: PartKey) -> Passage:
         lettered = zip(part.shape.labels, part.options, strict=True)
         right = (joined([Passage(f"({a})"), text], " ") for a, text in lettered if a in part.value)
         return joined(right, "; ")
+    if isinstance(part.value, dict):
+        return literal(DataTable(tuple(part.value), (tuple(map(_number, reals(part.value))),)))
+    if part.shape.kind is Kind.VECTOR and part.value is not None:
+        return literal(f"[{', '.join(map(_number, reals(part.value)))}]")
+    if (
+        part.shape.kind is Kind.NUMBER
+        and part.tolerance.admits_three_figures
+        and part.value is not None
+    ):
+        return literal(_number(next(reals(part.value))))
     return literal(part.text)
+
+
+def _number(value: Real) -> str:
+    """A simple fraction comes with its decimal, which is what most students will have."""
+    decimal = show_exact(value).replace("inf", "∞")
+    exact = show(value)
+    return f"{exact} ≈ {decimal}" if "/" in exact else decimal
 
 
 def _working(part: PartKey) -> Passage | None:
@@ -116,4 +135,6 @@ def _working(part: PartKey) -> Passage | None:
     if not numbers or not all(map(is_real, numbers.values())):
         return None
     filled = substitute(tree, {name: read_formula(show(value)) for name, value in numbers.items()})
-    return Passage(f"${slot(0)} = {slot(1)}$", (Maths(filled), part.text))
+    return Passage(
+        f"$${slot(0)} = {slot(1)}$$", (Maths(filled), show_exact(next(reals(part.value))))
+    )

@@ -99,6 +99,7 @@ class Mistake:
     credit: float = 0.0
     # Whether a variant is unfit to issue if this mistake would pass for the key in it.
     guarded: bool = True
+    up_to: str | None = None  # how a formula is compared, if not as the key is
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from grader.inference.algebra import ONE, ZERO
 from grader.inference.calculus import differentiate
 from grader.inference.formulas import constraints, slope_of
 from grader.inference.model import Model
+from grader.marking.formula import OverworkedError
 from grader.marking.marker import mark_tree
 from grader.marking.outcome import Verdict
 from grader.marking.question import Question
@@ -37,10 +38,10 @@ def follows_from_step(part: PartKey, answer: Node, earlier: FormulaKey, theirs: 
         if isinstance(part, ValueKey):
             there = Quantity(model_call("where", step, at=end.at), part.plan.part.place, estimates)
             return part.matches(part.question_for(there(part.workings)), answer)
-        if end.what is Asked.ESTIMATOR:
+        if isinstance(part, FormulaKey) and end.what is Asked.ESTIMATOR:
             return _solves(answer, step, end, part)
         return part.matches(Question(part.question.shape, step), answer)
-    except GraderError:
+    except (GraderError, OverworkedError):
         # Their step has no logarithm, derivative or value, so nothing follows from it.
         return False
 
@@ -86,7 +87,7 @@ def _stretch(ask: Ask, model: Model) -> Node:
     return differentiate(ask.of[0], _unknown(ask, model))
 
 
-def _solves(answer: Node, slope: Node, ask: Ask, part: PartKey) -> bool:
+def _solves(answer: Node, slope: Node, ask: Ask, part: FormulaKey) -> bool:
     match ask.of[0]:
         case Name(name):
             root = answer
@@ -94,8 +95,11 @@ def _solves(answer: Node, slope: Node, ask: Ask, part: PartKey) -> bool:
             root = call("^", answer, call("/", ONE, exponent))
         case _:
             return False
+    # As the reference, it needs to vanish only where it is defined.
     residue = call("+", ONE, substitute(slope, {name: root}))
-    return part.matches(Question(part.question.shape, ONE), residue)
+    return is_substantial(part, answer) and part.matches(
+        Question(part.question.shape, residue), ONE
+    )
 
 
 def is_substantial(part: FormulaKey, tree: Node) -> bool:

@@ -331,7 +331,7 @@ def test_trivial_or_unrelated_work_earns_nothing(student, answers):
 def test_the_share_for_following_is_the_authors_and_is_stated(student):
     ada = student(COIN + "follow_through: 0.75\n")
     assert ada.last(formula="D/(N+D)", mle="0.259").score == 0.75
-    assert "earns 75% of the marks" in ada.reads("mle")
+    assert "earns 75% of the marks" in ada.reads("log")
     assert "earns" not in ada.reads("L")
 
 
