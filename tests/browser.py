@@ -64,11 +64,12 @@ def open_page(chromium):
     assert faults == []
 
 
-def accessibility_faults(page):
+def accessibility_faults(page, *, contrast=True):
     """Everything that axe-core finds, of any impact."""
     from axe_playwright_python.sync_playwright import Axe
 
-    violations = Axe().run(page).response["violations"]
+    options = {"resultTypes": ["violations"], "rules": {"color-contrast": {"enabled": contrast}}}
+    violations = Axe().run(page, options=options).response["violations"]
     return [(fault["id"], fault["impact"], fault["nodes"][0]["html"][:200]) for fault in violations]
 
 

@@ -58,7 +58,6 @@ EMPTY = Box(Form.ROW)
 OPERATORS = (Form.SIGN, Form.BINARY, Form.RELATION, Form.COMMA)
 NAMED_OPERATORS = (Form.FUNCTION, Form.LIMIT, Form.LARGE)
 _TALL = (Form.FRACTION, Form.BINOMIAL, Form.LARGE, Form.ARRAY)
-_BRACKETED_RUN = 12  # items; inside brackets a line breaks only after this many
 
 
 def row(items: Sequence[Box]) -> Box:
@@ -90,18 +89,3 @@ def flattened(box: Box) -> list[Box]:
         else:
             items.append(item)
     return items
-
-
-def runs(box: Box) -> list[list[Box]]:
-    """The formula cut where a line may break: before an operator, or after a comma."""
-    found: list[list[Box]] = [[]]
-    depth = 0
-    for item in flattened(box):
-        run, form = found[-1], item.nucleus.form
-        depth += (form is Form.OPEN) - (form is Form.CLOSE)
-        # A lone symbol stays with what it equals.
-        is_long_enough = len(run) > (_BRACKETED_RUN if depth > 0 else 1)
-        if is_long_enough and (form in (Form.RELATION, Form.BINARY) or run[-1].form is Form.COMMA):
-            found.append([])
-        found[-1].append(item)
-    return found

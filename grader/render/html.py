@@ -9,14 +9,16 @@ from markupsafe import Markup
 from grader.exercise.markup import Formula, Style
 from grader.exercise.passage import Passage, Plot
 from grader.render.axes import shared_axes
-from grader.render.mathml import mathml
+from grader.render.mathml import WIDE, mathml
 from grader.render.maths import filled_box, filled_tex, printable
 from grader.render.sharing import shared
 from grader.render.svg import plot_svg
 from grader.render.writer import Table, Values, Writer
 
 _PAGE_CHARACTERS = 90
-_PUNCTUATED = re.compile(r"(\(?)<math>.*?</math>([.,;:?!)’-]*)")
+_PUNCTUATED = re.compile(r"(\(?)<math.*?</math>([.,;:?!)’-]*)")
+# What may scroll must be in reach of the keyboard.
+_SCROLLS = ' class="scroll" tabindex="0"'
 _XML_MATH = '<math xmlns="http://www.w3.org/1998/Math/MathML"'
 
 
@@ -45,9 +47,8 @@ class _PageWriter(Writer):
         return mathml(filled_box(formula, values))
 
     def display(self, formula: Formula, values: Values) -> str:
-        # What may scroll must be in reach of the keyboard.
         maths = mathml(filled_box(formula, values), True)
-        return f'<div class="display" tabindex="0">{maths}</div>'
+        return f'<div class="display">{self.paragraph(maths)}</div>'
 
     def styled(self, style: Style, content: str) -> str:
         return f"<{style}>{content}</{style}>"
@@ -56,7 +57,7 @@ class _PageWriter(Writer):
         return f'<a href="{escape(address)}" rel="noreferrer">{content}</a>'
 
     def paragraph(self, content: str) -> str:
-        return f"<p>{_PUNCTUATED.sub(_tied, content)}</p>"
+        return f"<p{_SCROLLS * (WIDE in content)}>{_PUNCTUATED.sub(_tied, content)}</p>"
 
     def verbatim(self, content: str) -> str:
         return f"<pre>{content}</pre>"
@@ -72,7 +73,7 @@ class _PageWriter(Writer):
         # It stays one table, so that it copies and is spoken as one. Columns of the page fold it.
         runs = len(table.runs(_PAGE_CHARACTERS))
         style = f"--runs:{runs};--run:{table.characters}ch"
-        fold = f' class="folded" style="{style}"' if runs > 1 else ' class="scroll" tabindex="0"'
+        fold = f' class="folded" style="{style}"' if runs > 1 else _SCROLLS
         body = _table(table, "", (' class="words"', ""))
         return f'<div class="data"><div{fold}>{body}</div></div>'
 
@@ -86,6 +87,9 @@ class _PageWriter(Writer):
 class _FragmentWriter(_PageWriter):
     def __init__(self, image: Callable[[str], str]) -> None:
         self.image = image
+
+    def paragraph(self, content: str) -> str:
+        return f"<p>{content}</p>"
 
     def formula(self, formula: Formula, values: Values) -> str:
         return super().formula(formula, values).replace("<math", _XML_MATH, 1)

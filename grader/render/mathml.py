@@ -11,9 +11,11 @@ from grader.exercise.boxes import (
     Form,
     flattened,
     is_tall,
-    runs,
 )
+from grader.render.breaking import runs
 
+WIDE = ' class="wide-formula"'  # it may not fit a phone, even when broken
+_PHONE_CHARACTERS = 20
 _BAR = "¯"
 _ACCENTS = dict(zip("\u0302\u0303\u0304\u0305\u0307\u0308\u030c\u20d7", "ˆ˜¯¯˙¨ˇ→", strict=True))
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
@@ -40,8 +42,11 @@ _BRACKETS = (Form.OPEN, Form.CLOSE, Form.FENCED, Form.SPACE)
 @lru_cache(maxsize=4096)
 def mathml(box: Box, display: bool = False) -> str:
     """A `math` element. Its children are the runs between which a narrow page may break it."""
-    body = "".join(f"<mrow>{_items(run, display)}</mrow>" for run in runs(box))
-    return f'<math display="block">{body}</math>' if display else f"<math>{body}</math>"
+    pieces = runs(box)
+    body = "".join(f"<mrow>{_items(run.items, display)}</mrow>" for run in pieces)
+    is_wide = any(run.width > _PHONE_CHARACTERS for run in pieces)
+    attributes = ' display="block"' * display + WIDE * is_wide
+    return f"<math{attributes}>{body}</math>"
 
 
 def _items(items: Sequence[Box], display: bool, *, tight: bool = False) -> str:

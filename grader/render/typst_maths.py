@@ -1,12 +1,13 @@
 """Boxes as Typst maths. No character of anyone's text is ever written where Typst would run it."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
-from grader.exercise.boxes import Box, Form, flattened, is_tall, runs
+from grader.exercise.boxes import Box, Form, flattened, is_tall
+from grader.render.breaking import Run, runs
 
 _STRING_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 _NOTHING = 'class("normal", \\u{200b})'
+_SURE_TO_FIT = 36  # characters
 _CLASSES = {Form.SIGN: "unary", Form.OPEN: "opening", Form.CLOSE: "closing"}
 
 
@@ -17,14 +18,16 @@ def typst_string(text: str) -> str:
 @lru_cache(maxsize=4096)
 def typst_formula(box: Box) -> str:
     """Inline maths in unbreakable runs. Left alone, Typst would break it inside any bracket."""
-    return "".join(f"#box(${_run(run)}$);" for run in runs(box))
+    return "".join(map(_run, runs(box)))
 
 
-def _run(items: Sequence[Box]) -> str:
+def _run(run: Run) -> str:
+    items = run.items
     # An operator keeps its spacing only with something on both sides.
     before = _NOTHING if items and items[0].form in (Form.BINARY, Form.RELATION) else ""
     after = _NOTHING if items and items[-1].form is Form.COMMA else ""
-    return before + "".join(map(typst_maths, items)) + after
+    maths = before + "".join(map(typst_maths, items)) + after
+    return f"#{'fitted' if run.width > _SURE_TO_FIT else 'box'}(${maths}$);"
 
 
 @lru_cache(maxsize=4096)

@@ -76,6 +76,12 @@
   text(fill: muted, typed(id)),
 )
 
+// What cannot break is made smaller if it must be, and never runs off the page.
+#let fitted(body) = box(layout(room => {
+  let width = measure(body).width
+  if width <= room.width { body } else { scale(room.width / width * 100%, reflow: true, box(body)) }
+}))
+
 #let full-size(body) = {
   show math.equation.where(block: false): math.display
   // Tall formulas push the lines apart.

@@ -1,0 +1,53 @@
+"""Where a formula may break across lines. Neither browsers nor Typst choose well by themselves."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from grader.exercise.boxes import NAMED_OPERATORS, OPERATORS, Box, Form, flattened
+
+# Widths are in characters, roughly.
+_SHORT = 8  # a run this short is not left on a line by itself
+_LONG = 18  # a run this long may also break inside brackets, or between factors
+_SCRIPT_SIZE = 0.7
+_HOLDS_ON = (*OPERATORS, *NAMED_OPERATORS, Form.OPEN, Form.SPACE)
+_FACTORS = (Form.FRACTION, Form.BINOMIAL, Form.FENCED, Form.OPEN, *NAMED_OPERATORS)
+
+
+@dataclass(slots=True)
+class Run:
+    """Boxes that stay on one line."""
+
+    items: list[Box]
+    width: float = 0
+
+
+def runs(box: Box) -> list[Run]:
+    found = [Run([])]
+    depth = 0
+    for item in flattened(box):
+        run = found[-1]
+        if run.width > _SHORT and _may_break(run, item.nucleus.form, depth):
+            found.append(run := Run([]))
+        run.items.append(item)
+        run.width += _width(item)
+        depth += (item.form is Form.OPEN) - (item.nucleus.form is Form.CLOSE)
+    return found
+
+
+def _may_break(run: Run, following: Form, depth: int) -> bool:
+    last = run.items[-1].nucleus.form
+    if following in (Form.RELATION, Form.BINARY) or last is Form.COMMA:
+        return depth <= 0 or run.width > _LONG
+    return depth <= 0 and run.width > _LONG and following in _FACTORS and last not in _HOLDS_ON
+
+
+@lru_cache(maxsize=4096)
+def _width(box: Box) -> float:
+    if not box.children:
+        return 1 if box.form is Form.SPACE else len(box.text) + (box.form in OPERATORS)
+    widths = list(map(_width, box.children))
+    if box.form in (Form.ROW, Form.FENCED, Form.ACCENT):
+        return sum(widths)
+    if box.form is Form.SCRIPTS:
+        return widths[0] + _SCRIPT_SIZE * max(widths[1:])
+    return max(widths) + 1

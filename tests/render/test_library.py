@@ -1,0 +1,76 @@
+"""Every library exercise, in every output."""
+
+import io
+import re
+
+import pytest
+from pypdf import PdfReader
+
+from grader.exercise.drawing import draw_variant
+from grader.exercise.keys import make_key
+from grader.exercise.library import library_names
+from grader.exercise.loading import load_exercise
+from grader.exercise.prepared import prepare
+from grader.exercise.scoring import mark_answers
+from grader.exercise.sheets import make_sheet
+from grader.exercise.solution import worked_solution
+from grader.render.documents import Feedback, KeyPaper, MarkedExercise, Paper, SolvedExercise
+from grader.render.pages import feedback_page, sheet_page
+from grader.render.pdf import PdfWriter
+from grader.render.text import preview_text
+from tests.browser import PHONE, accessibility_faults, scrolls_sideways
+from tests.render.samples import COVER
+
+RAW_MARKUP = re.compile(r"\\[a-zA-Z]|\$|\{\{|[_^]\{|[\ue000-\ue004\ufffd]")
+
+
+@pytest.fixture(scope="module")
+def library():
+    """Each exercise, marked on its own key."""
+    exercises = []
+    for name in library_names():
+        prepared = prepare(load_exercise(name))
+        variant = draw_variant(prepared, ("render",))
+        key = make_key(prepared, variant)
+        results = mark_answers(key, key.answers())
+        exercises.append(
+            MarkedExercise(make_sheet(prepared, variant), results, worked_solution(key))
+        )
+    return tuple(exercises)
+
+
+def solved(exercises):
+    return tuple(SolvedExercise(exercise.sheet, exercise.solution) for exercise in exercises)
+
+
+def test_terminal_text_is_legible_in_80_columns(library):
+    for exercise in solved(library):
+        text = preview_text(exercise)
+        assert RAW_MARKUP.findall(text) == [], exercise.sheet.exercise
+        assert max(map(len, text.splitlines())) <= 80, exercise.sheet.exercise
+
+
+@pytest.mark.parametrize("kind", ["sheet", "feedback"])
+def test_pages_are_accessible_on_a_phone(library, kind, open_page, tmp_path):
+    if kind == "sheet":
+        html = sheet_page(Paper(COVER, tuple(exercise.sheet for exercise in library)))
+    else:
+        html = feedback_page(Feedback(COVER, 1, 1, library))
+    (tmp_path / "page.html").write_text(html, encoding="utf-8")
+    page = open_page(tmp_path / "page.html", PHONE)
+    assert page.locator("h2").count() == len(library)
+    assert RAW_MARKUP.findall(page.inner_text("main")) == []
+    assert not scrolls_sideways(page)
+    # Contrast is slow to check on so long a page, and the sample pages have every colour.
+    assert accessibility_faults(page, contrast=False) == []
+
+
+def test_pdfs_have_every_part(library):
+    writer = PdfWriter()
+    sheets = writer.sheets([Paper(COVER, tuple(exercise.sheet for exercise in library))])
+    keys = [KeyPaper(COVER, solved(library))]
+    parts = sum(len(exercise.sheet.parts) for exercise in library)
+    for pdf in (sheets, writer.answers(keys), writer.keys(keys)):
+        text = "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages)
+        assert RAW_MARKUP.findall(text) == []
+        assert len(re.findall(r"\d marks?\b", text)) >= parts
