@@ -22,7 +22,8 @@ parts:
     prompt: What is the smallest number of fish that the pond could hold?
     answer: M + n - k
     tolerance: 0
-    hints: [How many different fish have you seen?]
+    hints:
+      - How many different fish have you seen?
     solution: You have seen the {{ M }} tagged fish, and {{ n - k }} others.
   likelihood: {ask: likelihood}
   ratio:
@@ -35,11 +36,13 @@ parts:
       Nearly all the factorials cancel. What is left exceeds 1 exactly when $T < Mn/k$, so the
       likelihood peaks at the whole number just below $Mn/k$.
     points: 2
-    hints: ['$\binom{T}{n} \big/ \binom{T - 1}{n} = T/(T - n)$.']
+    hints:
+      - $\binom{T}{n} \big/ \binom{T - 1}{n} = T/(T - n)$.
   mle:
     ask: estimate
     tolerance: 0
     points: 2
-    hints: [The likelihood rises for as long as the ratio is above 1.]
+    hints:
+      - The likelihood rises for as long as the ratio is above 1.
     mistakes:
       fraction: {answer: ceil(M*n/k), message: Check the ratio at your answer., credit: 0.5}

@@ -24,4 +24,5 @@ parts:
     prompt: By the fitted model, what is the probability that a battery holds under half its charge?
     answer: (1/2)^(mle(theta) + 1)
     solution: The area under the density up to $x$ is $x^{\theta + 1}$. Put in $x = 1/2$.
-    hints: [Integrate the density from 0 to 1/2.]
+    hints:
+      - Integrate the density from 0 to 1/2.

@@ -23,7 +23,9 @@ parts:
   long_gap:
     prompt: By the fitted model, what is the probability that a gap is over {{ wait }} minutes?
     answer: exp(-mle(lambda)*wait)
-    solution: The area under the density beyond $t$ is $e^{-\lambda t}$. Put in the estimate of $\lambda$.
-    hints: ['Integrate the density from {{ wait }} to infinity.']
+    solution: >-
+      The area under the density beyond $t$ is $e^{-\lambda t}$. Put in the estimate of $\lambda$.
+    hints:
+      - Integrate the density from {{ wait }} to infinity.
     mistakes:
       shorter: {answer: 1 - exp(-mle(lambda)*wait), message: That is the chance of a shorter gap.}

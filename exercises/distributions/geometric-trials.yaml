@@ -27,4 +27,5 @@ parts:
     prompt: By the fitted model, what is the probability that a round takes over {{ tries }} throws?
     answer: (1 - mle(p))^tries
     solution: The first {{ tries }} throws must all miss, and each does so with probability $1 - p$.
-    hints: ['What must the first {{ tries }} throws all do?']
+    hints:
+      - What must the first {{ tries }} throws all do?

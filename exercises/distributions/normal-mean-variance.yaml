@@ -36,7 +36,8 @@ parts:
   why:
     prompt: Why is the maximum likelihood estimate of $\sigma^2$ too small on average?
     choices:
-      - {text: 'It measures spread about the sample mean, which is closer to the data than $\mu$ is.', right: true}
-      - {text: Normal data are seldom far from their mean.}
+      - {text: The data lie closer to their own mean than to $\mu$., right: true}
+      - {text: Normal data are seldom more than $2\sigma$ from their mean.}
       - {text: Taking the logarithm of the likelihood moves its peak.}
-      - {text: The sample mean is too small on average.}
+      - {text: The sample mean is smaller than $\mu$ on average.}
+    solution: The sample mean minimises the sum of squared distances, so $\mu$ gives a larger one.

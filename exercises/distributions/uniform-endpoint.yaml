@@ -32,8 +32,10 @@ parts:
     prompt: What is the likelihood at $\theta = {{ short }}$?
     ask: likelihood
     at: {theta: short}
-    hints: [Could each of your waits have happened?]
+    hints:
+      - Could each of your waits have happened?
   formula:
     ask: estimator
-    hints: [The derivative is never 0. Sketch the likelihood instead.]
+    hints:
+      - The derivative is never 0. Sketch the likelihood instead.
   mle: {ask: estimate, tolerance: 0}

@@ -43,7 +43,8 @@ parts:
     solution: >-
       Divide the count of ‘{{ word }} {{ verb }}’, {{ count(ngrams(corpus), join([word, verb])) }},
       by the count of ‘{{ word }}’, {{ count(tokens(corpus), word) }}.
-    hints: ['Find each ‘{{ word }}’, those at the end of a sentence too, and see what comes next.']
+    hints:
+      - Find each ‘{{ word }}’, those at the end of a sentence too, and see what comes next.
   start:
     prompt: By the bigram model, what is the probability that a sentence starts with ‘{{ opener }}’?
     answer: ngram_probability(corpus, opener, "<s>")
@@ -62,9 +63,12 @@ parts:
 
       {{ table(ngram_table(corpus, test), header=["bigram", "probability"]) }}
     points: 2
-    hints: ['Multiply one bigram probability for each word, and one more for the end mark.']
+    hints:
+      - Multiply one bigram probability for each word, and one more for the end mark.
     mistakes:
-      unigram: {answer: 'sentence_probability(corpus, test, n=1)', message: That is the unigram model.}
+      unigram:
+        answer: sentence_probability(corpus, test, n=1)
+        message: That is the unigram model.
       no_end:
         answer: sentence_probability(corpus, join(["<s>", test]))
         message: The end mark must be predicted too.

@@ -10,8 +10,11 @@ data:
     ["", "weak ending", "dull ending", "great music"], size=2)
   reviews: combined(good, bad)
   verdicts: combined(repeated("good", praised), repeated("bad", 2))
-  test: ~ sentence(["great", "clever", "funny"], ["cast", "plot"], ["dull", "weak", "long"], "ending")
+  test: >-
+    ~ sentence(["great", "clever", "funny"], ["cast", "plot"], ["dull", "weak", "long"], "ending")
   word: words(test)[1]
+  known: vocabulary(reviews)
+  V: len(known)
 require: count(tokens(reviews), word) > 0
 text: |
   A classifier learns from these film reviews.
@@ -34,27 +37,28 @@ parts:
     answer: word_probability(reviews, verdicts, word, "good", k=1)
     solution: >-
       The good reviews hold {{ len(tokens(good)) }} tokens and the vocabulary has
-      {{ len(vocabulary(reviews)) }} words, so this is
-      $({{ count(tokens(good), word) }} + 1)/({{ len(tokens(good)) }} + {{ len(vocabulary(reviews)) }})$.
-    hints: ['The vocabulary is shared by the classes, but the count of tokens is not.']
+      {{ V }} words, so this is
+      $({{ count(tokens(good), word) }} + 1)/({{ len(tokens(good)) }} + {{ V }})$.
+    hints:
+      - The vocabulary is shared by the classes, but the count of tokens is not.
   word_bad:
     prompt: Find $P({{ word }} \mid \text{bad})$.
     answer: word_probability(reviews, verdicts, word, "bad", k=1)
     solution: >-
       The bad reviews hold {{ len(tokens(bad)) }} tokens and the vocabulary has
-      {{ len(vocabulary(reviews)) }} words, so this is
-      $({{ count(tokens(bad), word) }} + 1)/({{ len(tokens(bad)) }} + {{ len(vocabulary(reviews)) }})$.
+      {{ V }} words, so this is
+      $({{ count(tokens(bad), word) }} + 1)/({{ len(tokens(bad)) }} + {{ V }})$.
   joint:
     prompt: For each class, find the joint probability of that class and the new review.
     answer: bayes_joint(reviews, verdicts, test, k=1)
     solution: |
       Multiply each class's prior by its entries for the words of the new review.
 
-      {{ table(vocabulary(reviews),
-         entries(add_k(counts(tokens(good), vocabulary(reviews)), 1)),
-         entries(add_k(counts(tokens(bad), vocabulary(reviews)), 1)), header=["word", "good", "bad"]) }}
+      {{ table(known, entries(add_k(counts(tokens(good), known), 1)),
+         entries(add_k(counts(tokens(bad), known), 1)), header=["word", "good", "bad"]) }}
     points: 2
-    hints: [Multiply the prior by one probability for each word.]
+    hints:
+      - Multiply the prior by one probability for each word.
   posterior:
     prompt: What is the posterior probability that the new review is good?
     answer: bayes_posterior(reviews, verdicts, test, k=1)["good"]

@@ -37,7 +37,8 @@ parts:
 
       {{ table(ngram_table(corpus, familiar), header=["bigram", "probability"]) }}
     points: 2
-    hints: [$M$ is the number of words plus one.]
+    hints:
+      - $M$ is the number of words plus one.
     mistakes:
       words:
         answer: sentence_probability(corpus, familiar)^(-1/len(words(familiar)))
@@ -54,9 +55,11 @@ parts:
       Add $k$ to the count of each bigram, and ${{ len(known) }}k$ to the count of its first word.
       Then multiply the quotients.
 
-      {{ table(ngram_table(corpus, strange, k=k, vocabulary=known), header=["bigram", "probability"]) }}
+      {{ table(ngram_table(corpus, strange, k=k, vocabulary=known),
+         header=["bigram", "probability"]) }}
     points: 2
-    hints: ['After `<UNK>` every count is 0, so every member of the vocabulary is equally likely.']
+    hints:
+      - After `<UNK>` every count is 0, so every member of the vocabulary is equally likely.
   smoothed_perplexity:
     prompt: What is the smoothed model's perplexity on that sentence?
     answer: perplexity(corpus, strange, k=k, vocabulary=known)

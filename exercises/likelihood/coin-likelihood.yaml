@@ -35,7 +35,8 @@ parts:
     answer: likelihoods
     solution: Put each value into $h^{ {{ D }} }(1 - h)^{ {{ N - D }} }$.
     points: 2
-    hints: [Multiply a factor $h$ for each head and a factor $1 - h$ for each tail.]
+    hints:
+      - Multiply a factor $h$ for each head and a factor $1 - h$ for each tail.
     mistakes:
       count:
         answer: binomial(N, D)*likelihoods_i

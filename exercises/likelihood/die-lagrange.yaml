@@ -18,7 +18,7 @@ text: |
   {{ table([1, 2, 3, 4, 5, 6], c, header=["face", "count"]) }}
 
   Raising any $\pi_i$ raises the likelihood, so setting its derivatives to zero gets nowhere. We
-  must maximise it *subject to* $\sum_i \pi_i = 1$, and we do so with a Lagrange multiplier $\lambda$.
+  must maximise it *subject to* $\sum_i \pi_i = 1$, using a Lagrange multiplier $\lambda$.
 parts:
   lagrangian: {ask: lagrangian}
   derivative: {ask: derivative}
@@ -32,6 +32,7 @@ parts:
   multiplier:
     ask: estimator
     of: lambda
-    hints: [Add up your last answer over the six faces. What must the total be?]
+    hints:
+      - Add up your last answer over the six faces. What must the total be?
   formula: {ask: estimator}
   estimates: {ask: estimate}

@@ -14,17 +14,20 @@ symbols:
 text: |
   Two genes on one chromosome tend to be inherited together. In a breeding experiment each plant
   falls, independently, into one of four classes, with probabilities
-  $$\frac{2 + \theta}{4}, \quad \frac{1 - \theta}{4}, \quad \frac{1 - \theta}{4}, \quad \frac{\theta}{4},$$
+  $$\frac{2 + \theta}{4}, \quad \frac{1 - \theta}{4}, \quad \frac{1 - \theta}{4},
+  \quad \frac{\theta}{4},$$
   where $\theta$ measures how closely the genes are linked. The counts $c_1, \dots, c_4$ are:
 
-  {{ table(["purple, long", "purple, round", "red, long", "red, round"], c, header=["flower, pollen", "plants"]) }}
+  {{ table(["purple, long", "purple, round", "red, long", "red, round"], c,
+     header=["flower, pollen", "plants"]) }}
 parts:
   log_likelihood: {ask: log_likelihood}
   derivative: {ask: derivative}
   mle:
     ask: estimate
     points: 2
-    hints: [Clear the fractions to get a quadratic. Only one of its roots lies between 0 and 1.]
+    hints:
+      - Clear the fractions to get a quadratic. Only one of its roots lies between 0 and 1.
   em_step:
     prompt: >-
       EM treats the first class as two hidden ones, with probabilities $1/2$ and $\theta/4$.

@@ -40,7 +40,8 @@ parts:
     solution: >-
       Faces 2 and 3 look alike, so face 2 gets its share of their count:
       ${{ c[2] }} \times {{ guess[2] }}/({{ guess[2] }} + {{ guess[3] }})$.
-    hints: ['Share a count among the faces that could have caused it, in proportion to the guess.']
+    hints:
+      - Share a count among the faces that could have caused it, in proportion to the guess.
   em_step:
     prompt: '*M step.* Give the six probabilities after one whole step of EM from the guess.'
     ask: em_step

@@ -33,9 +33,11 @@ parts:
     prompt: Given what you have seen, what is the probability that the next toss lands **tails**?
     ask: predictive
     at: {D: 0, N: 1}
-    hints: [Average the probability of tails over the posterior.]
+    hints:
+      - Average the probability of tails over the posterior.
   two_heads:
     prompt: And the probability that the next two tosses both land heads?
     ask: predictive
     at: {D: 2, N: 2}
-    hints: [The first of those heads would change your posterior before the second toss.]
+    hints:
+      - The first of those heads would change your posterior before the second toss.

@@ -22,7 +22,8 @@ parts:
   constant:
     prompt: What must $b$ be for $p(\theta)$ to be a probability density?
     answer: 1/(1/2 - 1/3)
-    hints: ['The area under a density is 1. Integrate $\theta - \theta^2$ from 0 to 1.']
+    hints:
+      - The area under a density is 1. Integrate $\theta - \theta^2$ from 0 to 1.
     solution: The area under $b(\theta - \theta^2)$ is $b(1/2 - 1/3)$, and it must be 1.
   density:
     prompt: What is the prior density at $\theta = {{ t }}$?
@@ -35,5 +36,6 @@ parts:
   no_data:
     prompt: What was the MAP estimate before the first toss, when $D = N = 0$?
     answer: (0 + 1)/(0 + 2)
-    hints: [With no data the posterior is the prior. Where is its peak?]
+    hints:
+      - With no data the posterior is the prior. Where is its peak?
     solution: With no data the posterior is the prior, which peaks midway between 0 and 1.

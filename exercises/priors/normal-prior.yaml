@@ -50,6 +50,7 @@ parts:
     solution: >-
       Up to a constant, the negative log-posterior is $\sum_i (y_i - b x_i)^2/(2s^2) + b^2/(2t^2)$.
       Multiplying it by $2s^2$ does not move its minimum.
-    hints: ['Multiply the negative log-posterior of $b$ by $2s^2$.']
+    hints:
+      - Multiply the negative log-posterior of $b$ by $2s^2$.
   ridge_formula: {ask: estimator, method: map, of: b, points: 2}
   ridge: {ask: estimate, method: map, of: b}

@@ -28,7 +28,8 @@ parts:
     prompt: Estimate the coin's probability of heads with add-1 smoothing.
     answer: add_k(seen, 1)["heads"]
     solution: $({{ D }} + 1)/(1 + 2 \times 1)$
-    hints: [Pretend that you saw one more head and one more tail.]
+    hints:
+      - Pretend that you saw one more head and one more tail.
   add_half:
     prompt: Estimate it with add-½ smoothing.
     answer: add_k(seen, 1/2)["heads"]
@@ -38,15 +39,22 @@ parts:
     answer: add_k(faces, 1)
     solution: The counts are {{ faces }}. Add 1 to each, and divide by ${{ number }} + 6$.
     points: 2
-    hints: [Each of the six counts goes up by 1. What does that do to the total?]
+    hints:
+      - Each of the six counts goes up by 1. What does that do to the total?
   unseen:
-    prompt: The die never showed a {{ missing }}. Estimate that face's probability with add-½ smoothing.
+    prompt: >-
+      The die never showed a {{ missing }}. Estimate that face's probability with add-½ smoothing.
     answer: add_k(faces, 1/2)[missing]
     solution: $(0 + 0.5)/({{ number }} + 6 \times 0.5)$
   why:
     prompt: Why might you prefer a smoothed estimate here?
     choices:
-      - {text: It does not call an outcome impossible just because it has not happened yet., right: true}
-      - {text: It gives the observed data a higher likelihood., message: No estimate does better on that than the MLE.}
-      - {text: The maximum likelihood estimates do not add up to 1., message: Shares of a total always add up to 1.}
-      - {text: It is always nearer to the true probability., message: A coin may really have two heads.}
+      - text: It calls no outcome impossible.
+        right: true
+      - text: It gives the observed data a higher likelihood.
+        message: No estimate does better on that than the MLE.
+      - text: The maximum likelihood estimates do not add up to 1.
+        message: Shares of a total always add up to 1.
+      - text: It is always nearer to the true probability.
+        message: A coin may really have two heads.
+    solution: The MLE gives probability 0 to whatever has not happened yet, however few the data.

@@ -34,7 +34,8 @@ parts:
     ask: estimator
     method: map
     points: 2
-    hints: [The posterior has the form of a likelihood with other counts. Which counts?]
+    hints:
+      - The posterior has the form of a likelihood with other counts. Which counts?
   dirichlet:
     prompt: >-
       The Dirichlet$(\alpha)$ prior has a density proportional to $\prod_i p_i^{\alpha - 1}$. For
@@ -46,7 +47,9 @@ parts:
   beta:
     prompt: >-
       With two outcomes the Dirichlet is a Beta distribution. The MAP estimate for a coin under the
-      prior Beta$({{ a }}, {{ a }})$ adds the same number to the heads and to the tails. What number?
+      prior Beta$({{ a }}, {{ a }})$ adds the same number to the heads and to the tails. What
+      number?
     answer: a - 1
     tolerance: 0
-    solution: The prior multiplies the likelihood by $\theta^{ {{ a - 1 }} }(1 - \theta)^{ {{ a - 1 }} }$.
+    solution: >-
+      The prior multiplies the likelihood by $\theta^{ {{ a - 1 }} }(1 - \theta)^{ {{ a - 1 }} }$.

@@ -37,11 +37,13 @@ parts:
       p: {min: 0, max: 1, meaning: $P(A)$}
       q: {min: 0, max: 1, meaning: $P(B)$}
       r: {min: 0, max: 1, meaning: $P(B \mid A)$}
-    hints: [Write the joint probability of $A$ and $B$ in two ways.]
+    hints:
+      - Write the joint probability of $A$ and $B$ in two ways.
     solution: The joint probability is both $P(A \mid B)P(B)$ and $P(B \mid A)P(A)$.
   reversed:
     prompt: >-
-      Use that rule to find $P(f = {{ first }} \mid s = {{ second }})$. You can check it by counting.
+      Use that rule to find $P(f = {{ first }} \mid s = {{ second }})$. You can check it by
+      counting.
     answer: r*p/q
     solution: $({{ r }} \times {{ p }}) \div ({{ q }})$
     mistakes:
@@ -53,7 +55,8 @@ parts:
       probability {{ hit }} if they have it, and {{ alarm }} if they do not. What is the probability
       that their test is positive?
     answer: hit*rate + alarm*(1 - rate)
-    hints: ['A positive test comes about in two ways: with the illness, or without it.']
+    hints:
+      - 'A positive test comes about in two ways: with the illness, or without it.'
     solution: ${{ hit }} \times {{ rate }} + {{ alarm }} \times {{ 1 - rate }}$
   ill:
     prompt: Their test is positive. What is the probability that they have the illness?

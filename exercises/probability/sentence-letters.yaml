@@ -36,7 +36,8 @@ parts:
   first_letters:
     prompt: 'What is the outcome space of $f$: the set of values that it can take?'
     answer: outcomes(f)
-    hints: ['Write down the first letter of each word, then cross out the repeats.']
+    hints:
+      - Write down the first letter of each word, then cross out the repeats.
     solution: The first letters are {{ f }}.
   second_letters:
     prompt: What is the outcome space of $s$?
@@ -49,15 +50,19 @@ parts:
   p_second:
     prompt: Find $P(s = {{ second }})$.
     answer: probability(s, second)
-    solution: Of the {{ len(s) }} words, the number with this second letter is {{ count(s, second) }}.
+    solution: >-
+      Of the {{ len(s) }} words, the number with this second letter is {{ count(s, second) }}.
   joint:
     prompt: Find the joint probability $P(f = {{ first }}, s = {{ second }})$.
     answer: joint(s, second, f, first)
-    hints: [Count the words in which both letters match.]
-    solution: The pairs of letters are {{ pairs(f, s) }}. Count those that match, out of {{ len(f) }}.
+    hints:
+      - Count the words in which both letters match.
+    solution: >-
+      The pairs of letters are {{ pairs(f, s) }}. Count those that match, out of {{ len(f) }}.
   conditional:
     prompt: Find the conditional probability $P(s = {{ second }} \mid f = {{ first }})$.
     answer: conditional(s, second, f, first)
     follows: [part("joint")/part("p_first")]
-    hints: [Keep only the words that meet the condition. What share of those match?]
+    hints:
+      - Keep only the words that meet the condition. What share of those match?
     solution: Divide the joint probability by $P(f = {{ first }})$.

@@ -27,7 +27,8 @@ text: |
   A spinner stops on one of four colours. Four people each write down what they claim is its
   probability distribution.
 
-  {{ table(["red", "green", "blue", "yellow"], A, B, C, D, header=["colour", "table A", "table B", "table C", "table D"]) }}
+  {{ table(["red", "green", "blue", "yellow"], A, B, C, D,
+     header=["colour", "table A", "table B", "table C", "table D"]) }}
 parts:
   valid:
     prompt: Which of the tables are probability distributions?
@@ -39,7 +40,8 @@ parts:
       - {text: Table B, right: sum(B) = 1 and min(B) >= 0}
       - {text: Table C, right: sum(C) = 1 and min(C) >= 0}
       - {text: Table D, right: sum(D) = 1 and min(D) >= 0}
-    hints: [There are two things to check. One is about each entry and one is about their total.]
+    hints:
+      - There are two things to check. One is about each entry and one is about their total.
     solution: >-
       No entry may be negative, though 0 is allowed, and the total must be 1. The totals of A to D
       are {{ [sum(A), sum(B), sum(C), sum(D)] }}.
@@ -59,5 +61,6 @@ parts:
       On a loaded die the probabilities of faces 1 to 6 are proportional to {{ weights }}.
       Give its parameter vector.
     answer: weights_i/sum(weights_j)
-    hints: [Scale the six numbers so that they add up to 1.]
+    hints:
+      - Scale the six numbers so that they add up to 1.
     solution: Divide each number by their total, {{ sum(weights) }}.

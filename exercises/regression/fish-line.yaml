@@ -35,7 +35,8 @@ parts:
     ask: estimator
     of: b
     points: 2
-    hints: ['Solve the equation for $a$ first, and put the result into the equation for $b$.']
+    hints:
+      - Solve the equation for $a$ first, and put the result into the equation for $b$.
   sum_xy: {prompt: 'Work out $\sum_i x_i y_i$.', answer: sum(x_i*y_i), tolerance: 0, points: 0.5}
   sum_xx: {prompt: 'Work out $\sum_i x_i^2$.', answer: sum(x_i^2), tolerance: 0, points: 0.5}
   slope: {ask: estimate, of: b}
@@ -49,4 +50,5 @@ parts:
     solution: |
       Put the length into the fitted line.
 
-      {{ plot(points(x, y), line(x, mle(a) + mle(b)*x_i), x_label="length (cm)", y_label="weight (g)") }}
+      {{ plot(points(x, y), line(x, mle(a) + mle(b)*x_i),
+         x_label="length (cm)", y_label="weight (g)") }}

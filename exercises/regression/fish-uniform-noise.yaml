@@ -35,11 +35,11 @@ parts:
   why:
     prompt: Why does setting the derivative to zero not find the best $w$?
     choices:
-      - text: The likelihood rises as $w$ shrinks, until it drops to 0, so its slope is never 0 at the top.
-        right: true
+      - {text: 'The likelihood rises as $w$ shrinks, and then drops to 0.', right: true}
       - {text: The likelihood is the same for every $w$.}
       - {text: The likelihood keeps rising as $w$ grows.}
       - {text: 'The derivative is 0 at several values of $w$, and we cannot tell which is best.'}
+    solution: The top is at the edge of a cliff, where $w$ only just covers the largest error.
   formula: {ask: estimator}
   width: {ask: estimate}
   rival_width:

@@ -52,7 +52,8 @@ parts:
   least:
     prompt: What is the least value of $S(b)$?
     answer: sum((y_i - mle(b)*x_i)^2)
-    solution: The vertical distances $y_i - b x_i$ are {{ round(y_i - mle(b)*x_i, 3) }}. Square and add.
+    solution: >-
+      The vertical distances $y_i - b x_i$ are {{ round(y_i - mle(b)*x_i, 3) }}. Square and add.
   sigma:
     prompt: >-
       Unlike least squares, the model also says how far from the line to expect a point. What is

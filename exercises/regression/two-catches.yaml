@@ -1,11 +1,11 @@
 title: Two lakes
 summary: Reading the slope and the spread from plots of two fitted models.
 data:
-  slopes: ~ sample([9, 12, 15], size=2)
-  spreads: ~ shuffle([18, 55])
-  x: ~ uniform(24, 46, size=8, decimals=0)
+  slopes: ~ sample([10.5, 13.5, 16.5], size=2)
+  spreads: ~ shuffle([15, 45])
+  x: ~ uniform(27, 43, size=8, decimals=0)
   y: ~ normal(slopes[1]*x_i, spreads[1], decimals=0)
-  u: ~ uniform(24, 46, size=8, decimals=0)
+  u: ~ uniform(27, 43, size=8, decimals=0)
   v: ~ normal(slopes[2]*u_i, spreads[2], decimals=0)
 model:
   parameters: {b_north: {}, sigma_north: {min: 0}, b_south: {}, sigma_south: {min: 0}}
@@ -16,7 +16,7 @@ model:
 require:
   - abs(mle(b_north) - mle(b_south)) > 2
   - abs(ln(mle(sigma_north)/mle(sigma_south))) > 0.6
-  - min(y) > 120 and min(v) > 120
+  - max(x) - min(x) > 8 and max(u) - min(u) > 8
 text: |
   Eight trout are caught in each of two lakes. For each lake, the model
   $\text{weight} = b \cdot \text{length} + \varepsilon$, with $\varepsilon$ normal of mean 0 and
@@ -37,20 +37,24 @@ parts:
     choices:
       - {text: North, right: mle(b_north) > mle(b_south)}
       - {text: South, right: mle(b_north) < mle(b_south)}
-    hints: [In which lake does a fish of a given length weigh more?]
-    solution: The steeper line has the larger $b$.
+    hints:
+      - In which lake does a fish of a given length weigh more?
+    solution: Both lines pass through the origin, so the higher one has the larger $b$.
   larger_spread:
     prompt: Which has the larger $\sigma$?
     shuffle: false
     choices:
       - {text: North, right: mle(sigma_north) > mle(sigma_south)}
       - {text: South, right: mle(sigma_north) < mle(sigma_south)}
-    hints: [In which lake does length tell you less about weight?]
+    hints:
+      - In which lake does length tell you less about weight?
     solution: The wider band has the larger $\sigma$.
   north_slope:
     prompt: Now use the table. What is the fitted $b$ for the north lake, in g/cm?
     answer: mle(b_north)
-    solution: With $x$ for length and $y$ for weight, $b = \sum xy/\sum x^2 = {{ sum(x_i*y_i) }}/{{ sum(x_i^2) }}$.
+    solution: >-
+      With $x$ for length and $y$ for weight,
+      $b = \sum xy/\sum x^2 = {{ sum(x_i*y_i) }}/{{ sum(x_i^2) }}$.
   south_slope:
     prompt: What is it for the south lake?
     answer: mle(b_south)

@@ -83,12 +83,15 @@ def _cell(value: Value) -> str:
 
 
 def _cells(values: Sequence[Value]) -> list[str]:
-    """The entries of a list. Measurements get the same decimals: 20.0 beside 31.4."""
+    """The entries of a list. They are written alike: 20.0 beside 31.4, and 1/4 beside 4/7."""
     check_size(len(values), SHOWN_LIMIT)
     cells = list(map(_cell, values))
     if not all(type(value) in (int, fmpq) for value in values):
         return cells
-    if any("e" in cell or "/" in cell for cell in cells):
+    if any("/" in cell for cell in cells):
+        shares = zip(values, cells, strict=True)
+        return [str(v) if isinstance(v, fmpq) and _is_simple(v) else cell for v, cell in shares]
+    if any("e" in cell for cell in cells):
         return cells
     parts = [cell.partition(".") for cell in cells]
     places = max((len(decimals) for _, _, decimals in parts), default=0)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -19,7 +20,9 @@ SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "?", "."}
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|mean|average", re.IGNORECASE)
-_GROUPING = " '’\xa0\u202f\u2009"
+_CONTROL = re.compile("[\x00-\x1f\x7f]")
+_CATEGORIES = 20
+_GROUPING = " '’"
 # A number, by the decimal mark that it is written with.
 _NUMBERS = {
     mark: re.compile(
@@ -40,8 +43,7 @@ def source_functions(folder: Path) -> dict[str, Callable[..., Value]]:
         return columns(file, name)[name]
 
     def lines(file: str) -> Value:
-        text = unicodedata.normalize("NFC", read_text(source_path(folder, file), FILE_LIMIT))
-        return tuple(" ".join(line.split()) for line in text.split("\n") if line.strip())
+        return read_lines(source_path(folder, file))
 
     return {"column": cache(column), "columns": cache(columns), "lines": cache(lines)}
 
@@ -72,6 +74,21 @@ def source_path(folder: Path, file: str) -> Path:
     except (OSError, RuntimeError) as error:  # before Python 3.13 a loop of links is the latter
         raise ExerciseError(f"Cannot read '{file}': {error}.", "Check its name.") from None
     return folder.joinpath(*written.parts)
+
+
+def read_lines(path: Path) -> tuple[Value, ...]:
+    lines = [_tidy(line) for line in read_text(path).split("\n")]
+    for number, line in enumerate(lines, 1):
+        if _CONTROL.search(line):
+            place = Place(str(path), number)
+            raise ExerciseError("This line holds a control character.", "Delete it.", place)
+    if not any(lines):
+        raise ExerciseError("This file is empty.", "Give one sentence a line.", Place(str(path)))
+    return tuple(filter(None, lines))
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def read_columns(path: Path, names: Sequence[str]) -> dict[str, Value]:
@@ -119,35 +136,54 @@ def _check_row(row: Row, heading: Row, last: bool, path: Path) -> None:
         raise ExerciseError(cause, "Delete it.", place)
 
 
+@dataclass(frozen=True, slots=True)
+class _Column:
+    name: str
+    cells: list[str]
+    body: Sequence[Row]
+    path: Path
+
+    def fault(self, at: int, cause: str, fix: str) -> ExerciseError:
+        place = Place(str(self.path), self.body[at].number)
+        return ExerciseError(f"Under '{self.name}', '{self.cells[at]}' {cause}.", fix, place)
+
+
 def _column(body: Sequence[Row], index: int, name: str, path: Path) -> tuple[Value, ...]:
-    cells = [row.cells[index] if index < len(row.cells) else "" for row in body]
-
-    def fault(at: int, cause: str, fix: str) -> ExerciseError:
-        return ExerciseError(f"Under '{name}', {cause}", fix, Place(str(path), body[at].number))
-
+    cells = [_tidy(row.cells[index]) if index < len(row.cells) else "" for row in body]
+    column = _Column(name, cells, body, path)
     for at, cell in enumerate(cells):
         if cell.casefold() in _MISSING:
-            raise fault(at, f"'{cell}' is a missing value.", "Fill it in, or delete the row.")
+            raise column.fault(at, "is a missing value", "Fill it in, or delete the row.")
     by_point, by_comma = ([_number(cell, mark) for cell in cells] for mark in ".,")
     numbers = max(by_point, by_comma, key=lambda found: sum(n is not None for n in found))
     unread = [at for at, number in enumerate(numbers) if number is None]
-    if len(unread) == len(cells) or (
-        all(not cells[at][0].isdigit() for at in unread) and 2 * len(unread) > len(cells)
-    ):
-        return tuple(unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells)
+    if 2 * len(unread) > len(cells):
+        return _labels(column)
     if unread:
-        cause = f"'{cells[unread[0]]}' is not a number like the others."
-        raise fault(unread[0], cause, "Write it as they are written, without a unit.")
-    if None not in by_comma and by_comma != numbers:
+        fix = "Write it as they are written, without a unit."
+        raise column.fault(unread[0], "is not a number like the others", fix)
+    if by_comma != numbers and all(number is not None for number in by_comma):
         # Only values such as 1,234 and 1.234 are left, so the rest of the file must decide.
         at = next(at for at, number in enumerate(numbers) if number != by_comma[at])
         marks = _decimal_marks(body)
         if marks == {","}:
             numbers = by_comma
         elif marks != {"."} and "," in cells[at]:
-            cause = f"the comma in '{cells[at]}' may mark thousands or decimals."
-            raise fault(at, cause, "Save the numbers without thousands separators or commas.")
+            fix = "Save the file with decimal points and no thousands separators."
+            raise column.fault(at, "has a comma that may mark thousands or decimals", fix)
     return tuple(number for number in numbers if number is not None)
+
+
+def _labels(column: _Column) -> tuple[Value, ...]:
+    """Among a few categories, `Cod` beside `cod.` is a slip that would split one in two."""
+    if len(distinct := dict.fromkeys(column.cells)) <= _CATEGORIES:
+        spellings: dict[str, str] = {}
+        # Short codes do differ in case alone: the genotypes Aa and aa.
+        for cell in (cell for cell in distinct if len(cell) > 2):
+            if (first := spellings.setdefault(_folded(cell).rstrip("."), cell)) != cell:
+                cause = f"would be counted apart from '{first}'"
+                raise column.fault(column.cells.index(cell), cause, "Spell them alike.")
+    return tuple(column.cells)
 
 
 def _decimal_marks(body: Sequence[Row]) -> set[str]:

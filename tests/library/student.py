@@ -502,7 +502,7 @@ def normal_mean_variance(page):
         "variance_formula": "sum((x_i - xbar)^2)/N",
         "variance": squares / len(x),
         "unbiased": squares / (len(x) - 1),
-        "why": Choose(["closer"]),
+        "why": Choose(["closer to their own"]),
     }
 
 

@@ -14,7 +14,7 @@ from grader.exercise.prepared import prepare
 from grader.exercise.results import Outcome
 from grader.exercise.scoring import mark_answers
 from grader.exercise.sheets import make_sheet
-from tests.library.student import WORKERS, work
+from tests.library.student import WORKERS, Page, dot, work
 
 NAMES = sorted(WORKERS)
 SAM = "Sam laughs last and laughs loudest"
@@ -46,6 +46,34 @@ def test_lints_clean(name):
     assert [
         str(finding.error) for finding in lint_exercise(load_exercise(name), 500).findings
     ] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_any_yaml_reader_can_read_it(name):
+    assert yaml.safe_load(library_names()[name].read_text(encoding="utf-8"))["title"]
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "slope", "sigma"),
+    [
+        ("fish-slope", (0, 1), "slope", "sigma"),
+        ("least-squares", (0, 1), "slope", "sigma"),
+        ("two-catches", (2, 3), "south_slope", "south_spread"),
+    ],
+)
+def test_the_short_cut_to_sigma_from_a_rounded_slope_loses_nothing(name, columns, slope, sigma):
+    tried = 0
+    for student in range(25):
+        variant = draw_variant(prepared(name), ("class", str(student)))
+        sheet = make_sheet(prepared(name), variant)
+        x, y = map(Page(sheet).column, columns)
+        answers = work(sheet)
+        if (squares := dot(y, y) - float(answers[slope]) * dot(x, y)) > 0:
+            tried += 1
+            answers[sigma] = f"{(squares / len(x)) ** 0.5:.3g}"
+            results = mark_answers(make_key(prepared(name), variant), answers)
+            assert {result.outcome for result in results} == {Outcome.CORRECT}, student
+    assert tried > 12
 
 
 def test_a_whole_mle_exercise_takes_fifteen_lines():
@@ -90,7 +118,7 @@ def test_fish_are_plausible(name):
         (
             "coin-likelihood",
             {"tosses": ["heads", "heads", "tails"], "low": 0.5, "step": 0.1},
-            {"values": (0.125, 0.144, 0.147, 0.128), "best": {"c"}, "mle": 2 / 3},
+            {"values": (0.125, 0.144, 0.147, 0.128), "best": {"C"}, "mle": 2 / 3},
         ),
         ("coin-mle", {"N": 3, "D": 2}, {"formula": "D/N", "mle": 2 / 3}),
         ("coin-map", {}, {"constant": 6, "formula": "(D+1)/(N+2)", "no_data": 1 / 2}),

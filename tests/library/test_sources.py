@@ -35,6 +35,7 @@ def test_a_column_as_people_save_it(drawn, tmp_path, saved):
         ('length,b\n"1,250",0.5\n2,1', (1250, 2)),
         ("length,b\n−0.5,1\n12%,1", (fmpq(-1, 2), fmpq(3, 25))),
         ("length,b\nshort,1\nlong,1", ("short", "long")),
+        ("length,b\nAa,1\naa,1", ("Aa", "aa")),
     ],
 )
 def test_how_cells_are_read(drawn, tmp_path, saved, expected):
@@ -53,7 +54,8 @@ def test_how_cells_are_read(drawn, tmp_path, saved, expected):
         ("name,length\nA,1\nB,2 cm\n", "fish.csv:3: Under 'length', '2 cm' is not a number"),
         ("name,length\nA,1\nB,2\nTotal,3\n", "fish.csv:4: This 'Total' row"),
         ("name,length\nA,1\nB,2,5\n", "fish.csv:3: This row has more cells"),
-        ("name;length\nA;1,250\nB;2\n", "fish.csv:2: Under 'length', the comma in '1,250'"),
+        ("name;length\nA;1,250\nB;2\n", "fish.csv:2: Under 'length', '1,250' has a comma"),
+        ("length,b\nlong,1\nLong.,1", "fish.csv:3: Under 'length', 'Long.' would be counted apart"),
     ],
 )
 def test_a_doubtful_file_is_refused_with_its_row(drawn, tmp_path, saved, message):
@@ -69,6 +71,16 @@ def test_a_corpus_can_be_sampled(block, drawn, tmp_path):
     entries = 'corpus: ~ sample(lines("./texts/own.txt"), size=2)'
     assert sorted(drawn(entries)["corpus"]) == ["café noir", "the vert"]
     assert block(entries).files == ("texts/own.txt",)
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [("\n \n", "is empty"), ("a\n\x1b[32mb", "own.txt:2: .* control character")],
+)
+def test_a_damaged_corpus_is_refused(drawn, tmp_path, saved, message):
+    (tmp_path / "own.txt").write_text(saved, encoding="utf-8")
+    with pytest.raises(GraderError, match=message):
+        drawn('corpus: lines("own.txt")')
 
 
 @pytest.mark.parametrize(
