@@ -1,7 +1,7 @@
 """Whether hidden data are fixed by what is shown, as a rate is by the total of unseen times."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 from flint import fmpq
@@ -60,32 +60,54 @@ def _spans(columns: np.ndarray, target: np.ndarray) -> bool:
 
 
 def is_determined(tree: Node, formulas: Sequence[Node], known: Collection[str], key: Key) -> bool:
-    """Whether no small change in the hidden numbers moves the formula but nothing on the sheet."""
-    estimates = key.prepared.estimates
+    """Whether no change in the hidden numbers moves the formula but nothing on the sheet."""
+    estimates, values = key.prepared.estimates, key.variant.values
     rules = definitions(key.prepared.exercise)
-    free = [name for name in key.variant.values if name not in known and name not in rules]
+    free = [name for name in values if name not in known and name not in rules]
+    sizes = _sizes(free, key)
     try:
         wanted = replace_model_calls(estimates.closed(tree), lambda call: _scores(call, key))
-        seen = [estimates.closed(formula) for formula in formulas]
-        shown = Items(tuple(formula for formula in seen if not model_calls(formula)))
-        here = _outputs((wanted, shown), key.variant.values, key)
-        moved = [
-            _outputs((wanted, shown), values, key) for values in _nudged(key.variant.values, free)
-        ]
+        seen = map(estimates.closed, formulas)
+        trees = (wanted, Items(tuple(formula for formula in seen if not model_calls(formula))))
+        here = _outputs(trees, values, key)
+        nudged = _nudged(values, [name for name in free if name not in sizes])
+        moved = [_outputs(trees, there, key) for there in nudged]
+        longer = [_outputs(trees, there, key) for there in _lengthened(values, sizes)]
     except ExerciseError:
         return False
     if not moved or any(list(map(len, there)) != list(map(len, here)) for there in moved):
         return False
-    targets, columns = (
-        np.array(
-            [
-                [to_float((b - a) / _STEP) for a, b in zip(here[n], there[n], strict=True)]
-                for there in moved
-            ]
-        )
-        for n in (0, 1)
-    )
+    if any(shown == here[1] and target != here[0] for target, shown in longer):
+        return False
+    targets, columns = (np.array([_slopes(here[n], there[n]) for there in moved]) for n in (0, 1))
     return bool(targets.any()) and all(_spans(columns, target) for target in targets.T)
+
+
+def _slopes(here: Sequence[fmpq], there: Sequence[fmpq]) -> list[float]:
+    return [to_float((after - before) / _STEP) for before, after in zip(here, there, strict=True)]
+
+
+def _sizes(hidden: Sequence[str], key: Key) -> dict[str, list[str]]:
+    """Each hidden entry that is the length of hidden lists, with those lists."""
+    samples = key.prepared.exercise.samples
+
+    def lists(size: str) -> list[str]:
+        return [
+            name
+            for name in hidden
+            if all(isinstance(v := data[name], tuple) and len(v) == data[size] for data in samples)
+        ]
+
+    return {size: found for size in hidden if (found := lists(size))}
+
+
+def _lengthened(values: Values, sizes: Mapping[str, list[str]]) -> Iterator[Values]:
+    """The data with a 0 added, which keeps totals, and with all twice over, which keeps means."""
+    for size, names in sizes.items():
+        lists = {name: value for name in names if isinstance(value := values[name], tuple)}
+        for twice in (False, True):
+            longer = {name: value + (value if twice else (0,)) for name, value in lists.items()}
+            yield {**values, **longer, size: len(longer[names[0]])}
 
 
 def _scores(call: Node, key: Key) -> Node:

@@ -1,12 +1,14 @@
 """Drawing a student's variant, again and again until it is fit to hand out."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from grader.errors import ExerciseError
 from grader.exercise.data import draw_data
-from grader.exercise.flaws import close_mistakes, flaws
+from grader.exercise.flaws import Code, Flaw, close_mistakes, flaw_of, flaws
 from grader.exercise.keys import Key, make_key
 from grader.exercise.plans import ChoicePlan
 from grader.exercise.prepared import Prepared
@@ -14,6 +16,7 @@ from grader.exercise.streams import generator
 from grader.exercise.variant import Variant
 
 ATTEMPTS_LIMIT = 1000
+FLAWED_LIMIT = 100  # of the attempts that meet `require`
 # A mistake that passes for the key in this many variants running will not be drawn away.
 _PATIENCE = 30
 
@@ -44,48 +47,58 @@ def draw_unchecked(prepared: Prepared, stream: tuple[str, ...], thorough: bool =
     return make_key(prepared, variant, thorough=thorough)
 
 
-def _draw_sound(prepared: Prepared, stream: tuple[str, ...], attempt: int) -> Key:
-    key = draw_unchecked(prepared, (*stream, f"attempt {attempt}"))
-    if flaw := next(flaws(key), None):
-        raise flaw.error
-    return key
-
-
 def _first_fit(prepared: Prepared, stream: tuple[str, ...]) -> Key:
-    if not varies(prepared):
-        return _draw_sound(prepared, stream, 0)
-    errors: list[ExerciseError] = []
-    sound: list[tuple[int, Key]] = []
-    for attempt in range(ATTEMPTS_LIMIT):
-        try:
-            key = _draw_sound(prepared, stream, attempt)
-        except ExerciseError as error:
-            errors.append(error)
-            continue
+    search = _Search(prepared, stream)
+    closest: list[tuple[int, Key]] = []
+    for key in search:
         close = close_mistakes(key)
         if not close or not (close := close - unavoidable(prepared)):
             return key
-        sound.append((len(close), key))
-    if sound:
-        return min(sound, key=lambda entry: entry[0])[1]
-    place = Counter(error.place for error in errors).most_common(1)[0][0]
-    usual = next(error for error in errors if error.place == place)
-    cause = f"None of {ATTEMPTS_LIMIT:,} draws was fit to hand out. {usual.cause}"
-    raise ExerciseError(cause, usual.fix, place)
+        closest.append((len(close), key))
+    if closest:
+        return min(closest, key=lambda entry: entry[0])[1]
+    raise search.failure()
+
+
+class _Search:
+    """The variants of a stream that have no flaw, as far as the limits."""
+
+    def __init__(self, prepared: Prepared, stream: tuple[str, ...]) -> None:
+        self.prepared = prepared
+        self.stream = stream
+        self.found: list[Flaw] = []
+
+    def __iter__(self) -> Iterator[Key]:
+        flawed = 0
+        for attempt in range(ATTEMPTS_LIMIT if varies(self.prepared) else 1):
+            try:
+                key = draw_unchecked(self.prepared, (*self.stream, f"attempt {attempt}"))
+                flaw = next(flaws(key), None)
+            except ExerciseError as error:
+                flaw = flaw_of(error)
+            if flaw is None:
+                yield key
+                continue
+            self.found.append(flaw)
+            flawed += flaw.code is not Code.REQUIREMENT
+            if flawed == FLAWED_LIMIT:
+                return
+
+    def failure(self) -> ExerciseError:
+        place = Counter(flaw.error.place for flaw in self.found).most_common(1)[0][0]
+        usual = next(flaw.error for flaw in self.found if flaw.error.place == place)
+        if len(self.found) == 1:
+            return usual
+        cause = f"None of {len(self.found):,} draws was fit to hand out. {usual.cause}"
+        return ExerciseError(cause, usual.fix, place)
 
 
 @lru_cache(maxsize=256)
 def unavoidable(prepared: Prepared) -> frozenset[tuple[str, str]]:
     """The named mistakes that pass for the key whatever is drawn. `lint` reports them."""
     close: set[tuple[str, str]] | None = None
-    tried = 0
-    for attempt in range(ATTEMPTS_LIMIT if varies(prepared) else 1):
-        try:
-            found = close_mistakes(_draw_sound(prepared, ("probe",), attempt))
-        except ExerciseError:
-            continue
-        close = found if close is None else close & found
-        tried += 1
-        if not close or tried == _PATIENCE:
+    for key in islice(_Search(prepared, ("probe",)), _PATIENCE):
+        close = close_mistakes(key) if close is None else close & close_mistakes(key)
+        if not close:
             break
     return frozenset(close or ())

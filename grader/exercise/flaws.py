@@ -8,15 +8,20 @@ from grader.errors import ExerciseError
 from grader.exercise.formulas import placed
 from grader.exercise.guides import as_promised
 from grader.exercise.keys import Key, ValueKey
-from grader.exercise.plans import Plan
+from grader.exercise.plans import FormulaPlan, Plan
 from grader.exercise.references import reals
 from grader.exercise.spec import Asked
 from grader.inference.counts import TieError
 from grader.inference.model import NoEstimate
+from grader.marking.outcome import Verdict
 from grader.marking.question import Tolerance
 from grader.marking.shape import Kind
 from grader.notation.tree import Name
 from grader.notation.values import Real, Value
+
+
+class RejectedKeyError(ExerciseError):
+    """Not even the key would earn the marks."""
 
 
 class Code(StrEnum):
@@ -41,10 +46,12 @@ class Flaw:
     part: str | None = None
 
 
+_CODES = {NoEstimate: Code.NO_ESTIMATE, TieError: Code.TIE, RejectedKeyError: Code.KEY_REJECTED}
+
+
 def flaw_of(error: ExerciseError, part: str | None = None) -> Flaw:
-    if isinstance(error, NoEstimate):
-        return Flaw(Code.NO_ESTIMATE, error, part)
-    return Flaw(Code.TIE if isinstance(error, TieError) else Code.UNDEFINED, error, part)
+    codes = (code for kind, code in _CODES.items() if isinstance(error, kind))
+    return Flaw(next(codes, Code.UNDEFINED), error, part)
 
 
 def flaws(key: Key) -> Iterator[Flaw]:
@@ -71,6 +78,9 @@ def flaws(key: Key) -> Iterator[Flaw]:
 
 def _check_part(key: Key, plan: Plan) -> None:
     part = key.part(plan.part.id)
+    if isinstance(plan, FormulaPlan) and plan.own_mark.verdict is not Verdict.CORRECT:
+        cause = f"The checker rejects the key, {plan.text[:80]}. {plan.own_mark.message}"
+        raise RejectedKeyError(cause, "Ask for a formula that students can type, or for a number.")
     if plan.part.accept:
         _ = part.alternatives
     if plan.ask is not None and plan.ask.what is Asked.ESTIMATOR:

@@ -13,7 +13,6 @@ from grader.exercise.routes import Route, answer_name
 from grader.exercise.spec import Asked
 from grader.exercise.steps import follows_from_step, is_substantial
 from grader.exercise.workings import Quantity
-from grader.marking.formula import OverworkedError
 from grader.marking.shape import Kind
 from grader.notation.edit import free_names, substitute
 from grader.notation.figures import to_float
@@ -113,7 +112,7 @@ class _Work:
         if name in self.read and name not in self._earlier:
             try:
                 self._earlier[name] = self._value(name, self.key.part(name))
-            except (GraderError, OverworkedError):
+            except GraderError:
                 self._earlier[name] = None
         return self._earlier.get(name)
 

@@ -30,7 +30,7 @@ from grader.notation.problems import Reason
 from grader.notation.tree import Items, Label, Node
 from grader.notation.values import Value
 
-_KEY_FIGURES = (6, 9, 12, 17)
+_KEY_FIGURES = (6, 9, 12, 17, 32)
 
 
 @dataclass(frozen=True, slots=True)

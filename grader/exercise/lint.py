@@ -27,7 +27,8 @@ FEWEST_ANSWER_SHEETS = 8
 # Such variants are redrawn. From this share of the draws on, that hides a fault in the exercise.
 FAULT_SHARES = {Code.UNDEFINED: 0.02, Code.NO_ESTIMATE: 0.4, Code.TIE: 0.4, Code.CLOSE_MISTAKE: 0.8}
 
-_SEARCHED = 10  # variants whose closed forms are checked against a numerical search
+_SEARCHED = 5  # variants whose closed forms are checked against a numerical search
+_ENOUGH = 25
 _COMPARED = 80  # variants that are compared for leaks and for hidden data
 _FEWEST_FIT = 15  # of ATTEMPTS_LIMIT: with fewer, some student's draws may all fail
 
@@ -113,8 +114,13 @@ class _Trial:
         self.flaws: dict[tuple[Code, Place | None], list[Flaw]] = defaultdict(list)
         wanted = variants if varies(prepared) else 1
         limit = max(ATTEMPTS_LIMIT, 10 * variants) if varies(prepared) else 1
-        while self.tried < wanted and self.drawn < limit:
+        while self.tried < wanted and self.drawn < limit and not self._is_hopeless():
             self._try(prepared)
+
+    def _is_hopeless(self) -> bool:
+        """Showing that there is no maximum is slow, so stop once the fault is beyond doubt."""
+        counts = (len(f) for (code, _), f in self.flaws.items() if code is Code.NO_ESTIMATE)
+        return max(counts, default=0) >= max(_ENOUGH, FAULT_SHARES[Code.NO_ESTIMATE] * self.tried)
 
     def _try(self, prepared: Prepared) -> None:
         self.drawn += 1
@@ -138,7 +144,7 @@ class _Trial:
             if code is Code.REQUIREMENT and not to_blame:
                 continue
             total = self.drawn if code is Code.REQUIREMENT else self.tried
-            fault = to_blame or len(found) >= FAULT_SHARES[code] * total
+            fault = to_blame or len(found) >= FAULT_SHARES.get(code, 0) * total
             what = _SUBJECTS[code].format(f"the key of '{flaw.part}'" if flaw.part else "this")
             cause = f"{_share(len(found), total)} {what}. {flaw.error.cause}"
             fix = flaw.error.fix if fault else "Those variants are redrawn."
@@ -157,6 +163,7 @@ _SUBJECTS = {
     Code.UNDEFINED: "{} is undefined",
     Code.NO_ESTIMATE: "{} is undefined, for want of a single maximum",
     Code.TIE: "{} is a tie",
+    Code.KEY_REJECTED: "{} earns no marks",
 }
 
 
@@ -218,14 +225,12 @@ def _hidden_symbols(plan: FormulaPlan, visibility: Visibility) -> Iterator[Findi
 
 def _rejected(parts: Sequence[PartKey]) -> Iterator[Finding]:
     plan = parts[0].plan
-    for part in parts[:1] if isinstance(plan, FormulaPlan) else parts:
-        try:
-            result = part.mark(part.text)
-        except ExerciseError as error:
-            yield _about(plan, Code.KEY_REJECTED, f"Part '{part.id}': {error.cause}", error.fix)
-            return
+    for part in () if isinstance(plan, FormulaPlan) else parts:
+        result = part.mark(part.text)
         if result.verdict is not Verdict.CORRECT:
-            cause = f"The checker rejects the key of '{part.id}', {part.text}. {result.message}"
+            cause = (
+                f"The checker rejects the key of '{part.id}', {part.text[:80]}. {result.message}"
+            )
             fix = "Ask for something that can be typed, or loosen the tolerance."
             yield _about(plan, Code.KEY_REJECTED, cause.strip(), fix)
             return

@@ -94,7 +94,7 @@ def _check_keys(field: Field) -> None:
     for other, keys in _TASK_KEYS.items():
         for key in (other, *keys):
             if key in field and key not in (main, *_TASK_KEYS[main]):
-                fix = "Keep one of them." if key == other else f"It belongs with '{other}'."
+                fix = "Keep one of them." if key in _TASK_KEYS else f"It belongs with '{other}'."
                 raise field[key].error(f"'{key}' cannot be used with '{main}'.", fix)
     if main != "ask" and "prompt" not in field:
         cause = f"Part '{field.keys[-1]}' has no 'prompt', so students cannot tell what it asks."

@@ -9,6 +9,8 @@ from grader.exercise.spec import Ask, Choice, Mistake, Part
 from grader.exercise.template import Template
 from grader.exercise.workings import Quantity
 from grader.marking.keys import answer_text
+from grader.marking.marker import mark
+from grader.marking.outcome import Mark
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape
 from grader.notation.tree import Node
@@ -50,6 +52,11 @@ class FormulaPlan(Plan):
     mistakes: tuple[tuple[Mistake, Question], ...]
     # Results by what was typed, here and in earlier steps: a class repeats the same formulas.
     results: dict[tuple[str, ...], PartResult] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def own_mark(self) -> Mark:
+        """How the key itself is marked. Raises if it cannot be compared with anything."""
+        return mark(self.question, self.text)
 
     @cached_property
     def text(self) -> str:

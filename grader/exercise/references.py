@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from flint import arb, fmpq
+
 from grader.errors import ExerciseError
 from grader.exercise.guides import YES_NO
 from grader.marking.question import Question, Tolerance
@@ -13,6 +15,9 @@ from grader.notation.values import Real, Value
 ENTRIES_LIMIT = 200
 
 _NOUNS: dict[type, str] = {str: "a label", tuple: "a list", dict: "a table"}
+_EXACT = Tolerance(fmpq(0), fmpq(0))
+# An irrational key is held only to so many digits, and sqrt(2) must still equal it.
+_ALL_BUT_EXACT = Tolerance(fmpq(1, 10**30), fmpq(0))
 _NUMBER = Shape(Kind.NUMBER)
 _SET = Shape(Kind.SET)
 _YES_OR_NO = Shape(Kind.CHOICE, labels=YES_NO)
@@ -84,4 +89,6 @@ def _unfit(value: Value, kind: Kind | None) -> ExerciseError:
 def question_of(value: Value, shape: Shape, tolerance: Tolerance) -> Question:
     if shape.kind is Kind.CHOICE and isinstance(value, tuple):
         return Question(shape, Items(tuple(Label(str(letter)) for letter in value)))
+    if tolerance == _EXACT and any(isinstance(number, arb) for number in reals(value)):
+        tolerance = _ALL_BUT_EXACT
     return Question(shape, tree_of(value), tolerance)

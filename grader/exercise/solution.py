@@ -63,6 +63,11 @@ def worked_solution(key: Key) -> WorkedSolution:
     return WorkedSolution(_steps(key), tuple(_part(key, part) for part in key.parts))
 
 
+def answers_only(key: Key) -> WorkedSolution:
+    """For a marker's key, which has no use for the working."""
+    return WorkedSolution((), tuple(PartSolution(part.id, _answer(part)) for part in key.parts))
+
+
 def _recipes(key: Key) -> list[tuple[Method, Settings]]:
     """Each maximisation that some part rests on."""
     found = []

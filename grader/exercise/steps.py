@@ -12,11 +12,10 @@ from grader.inference.algebra import ONE, ZERO
 from grader.inference.calculus import differentiate
 from grader.inference.formulas import constraints, slope_of
 from grader.inference.model import Model
-from grader.marking.formula import OverworkedError
 from grader.marking.marker import mark_tree
 from grader.marking.outcome import Verdict
 from grader.marking.question import Question
-from grader.marking.shape import Kind, Shape
+from grader.marking.shape import Kind, Shape, Symbol
 from grader.notation.edit import call, free_names, nodes, substitute
 from grader.notation.tree import Call, Entry, Name, Node, Number
 
@@ -38,10 +37,14 @@ def follows_from_step(part: PartKey, answer: Node, earlier: FormulaKey, theirs: 
         if isinstance(part, ValueKey):
             there = Quantity(model_call("where", step, at=end.at), part.plan.part.place, estimates)
             return part.matches(part.question_for(there(part.workings)), answer)
+        # Their step may hold symbols that this part has no use for, such as σ.
+        symbols = {s.name: s for s in (*earlier.shape.symbols, *part.question.shape.symbols)}
+        symbols |= {name: Symbol(name) for name in free_names(step) - symbols.keys()}
+        shape = replace(part.question.shape, symbols=tuple(symbols.values()))
         if isinstance(part, FormulaKey) and end.what is Asked.ESTIMATOR:
-            return _solves(answer, step, end, part)
-        return part.matches(Question(part.question.shape, step), answer)
-    except (GraderError, OverworkedError):
+            return _solves(answer, step, end.of[0], part, shape)
+        return part.matches(Question(shape, step), answer)
+    except GraderError:
         # Their step has no logarithm, derivative or value, so nothing follows from it.
         return False
 
@@ -87,8 +90,8 @@ def _stretch(ask: Ask, model: Model) -> Node:
     return differentiate(ask.of[0], _unknown(ask, model))
 
 
-def _solves(answer: Node, slope: Node, ask: Ask, part: FormulaKey) -> bool:
-    match ask.of[0]:
+def _solves(answer: Node, slope: Node, of: Node, part: FormulaKey, shape: Shape) -> bool:
+    match of:
         case Name(name):
             root = answer
         case Call("^", (Name(name), exponent)):
@@ -97,9 +100,7 @@ def _solves(answer: Node, slope: Node, ask: Ask, part: FormulaKey) -> bool:
             return False
     # As the reference, it needs to vanish only where it is defined.
     residue = call("+", ONE, substitute(slope, {name: root}))
-    return is_substantial(part, answer) and part.matches(
-        Question(part.question.shape, residue), ONE
-    )
+    return is_substantial(part, answer) and part.matches(Question(shape, residue), ONE)
 
 
 def is_substantial(part: FormulaKey, tree: Node) -> bool:

@@ -24,7 +24,7 @@ from grader.inference.model import Model
 from grader.inference.objective import value_at
 from grader.inference.posterior import posterior_mean, predictive
 from grader.notation.edit import free_indices, free_names
-from grader.notation.tree import Call, Node, Number
+from grader.notation.tree import Call, Node, Number, Table
 from grader.notation.values import Value
 
 
@@ -111,8 +111,9 @@ class Quantity:
 
 def _check_argument(call: Call, model: Model) -> None:
     names = [parameter.name for parameter in model.parameters]
+    strange = any(key != "given" or not isinstance(tree, Table) for key, tree in call.keywords)
     if call.function in MODEL_FUNCTIONS and (
-        len(call.arguments) != 1 or free_names(call.arguments[0]).isdisjoint(names)
+        strange or len(call.arguments) != 1 or free_names(call.arguments[0]).isdisjoint(names)
     ):
         cause = f"{call.function}(…) takes one parameter, or one formula in the parameters."
         raise ExerciseError(cause, f"Write it like {call.function}({names[0]}).")

@@ -76,7 +76,7 @@ def test_a_fix_is_allowed_and_moves_only_its_own_keys(prepared, variants, old, n
         ("prior: theta*", "prior: theta^3*", 17, "question of part 'map'"),
         ("add-one., answer: (D + k)", "more., answer: (D + 1)", 16, "Restore the wording"),
         ("  smooth:", "  smoothed:", 16, "not on the sheets"),
-        ("mle: {ask: estimate", "mle: {ask: estimate, tolerance: 0.00001", 14, "stricter"),
+        ("method: map", "method: map, tolerance: 0.00001", 17, "stricter"),
         ("answer: (D + k)/(N + 2*k)", "answer: [D, N]", 16, "another form"),
         ("this, that, other", "that, this, other", 18, "question of part 'pick'"),
         ("that, other", "that", 18, "has 3 options"),

@@ -59,6 +59,7 @@ def test_the_designs_example_lints_clean(grader, coin, tmp_path):
 GOOD = {
     "sufficient statistics": WAITS.replace("SHOWN", "'{{ N }} waits add up to {{ total }}'"),
     "a mean for a total": WAITS.replace("SHOWN", "'The mean is {{ mean(t) }} of {{ N }}'"),
+    "a mean alone": WAITS.replace("SHOWN", "'The mean is {{ total/N }}'"),
     "a posterior from a total": WAITS.replace("SHOWN", "'{{ N }} and {{ sum(t) }}'")
     + "  mean: {ask: posterior_mean}\n",
     "a length that can be counted": WAITS.replace("SHOWN", "'{{ t }}'")
@@ -141,7 +142,7 @@ FAULTY = {
         ("leak", "f", 13),
     ),
     "a key that cannot be typed": (
-        TOSSES + "  x: {prompt: X?, answer: (D/N + 1)^9000, tolerance: 0}\n",
+        TOSSES + "  x: {prompt: X?, answer: 'round(D/N, 1)', kind: expression}\n",
         ("key_rejected", "x", 13),
     ),
     "a tie": (
@@ -153,9 +154,9 @@ FAULTY = {
         """\
         title: Middle
         data: {x: '~ normal(0, 9, size=6, decimals=1)'}
-        model: {parameters: {m: {}}, likelihood: 'x_i ~ laplace(m, 1)'}
+        model: {parameters: {m: {}, b: {}}, likelihood: 'x_i ~ normal(m + b, 1)'}
         text: '{{ x }}'
-        parts: {m: {ask: estimate}}
+        parts: {m: {ask: estimate, of: m}}
         """,
         ("no_estimate", "m", 5),
     ),
@@ -164,7 +165,7 @@ FAULTY = {
         ("close_mistake", "map", 13),
     ),
     "too few answers": (TOSSES.replace("12, 40", "2, 3"), ("few_answers", None, 3)),
-    "a rare requirement": (TOSSES + "require: [N = 12, D = 1]\n", ("requirement", None, 13)),
+    "a rare requirement": (TOSSES + "require: [N = 12, D < 5]\n", ("requirement", None, 13)),
     "a mistake of another form": (
         TOSSES + "  x: {prompt: X?, answer: 2*D, mistakes: {m: {answer: [D, N], message: No.}}}\n",
         ("bad_mistake", "x", 13),
@@ -179,7 +180,7 @@ FAULTY = {
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_fault_is_found_at_its_line(name):
     text, expected = FAULTY[name]
-    assert set(findings(text, 20 if "maximum" in name else 60)) == {expected}
+    assert set(findings(text, 2 if "maximum" in name else 60)) == {expected}
 
 
 def test_one_bad_file_does_not_stop_the_others(grader, tmp_path):

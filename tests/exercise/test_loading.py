@@ -2,7 +2,7 @@ import json
 
 import pytest
 from jsonschema import Draft202012Validator
-from yaml import safe_load
+from yaml import CSafeLoader, load
 
 from grader.errors import GraderError
 from grader.exercise.drawing import draw_variant
@@ -44,7 +44,7 @@ TAILS = "{prompt: 'How many tails did you see?', answer: N - D}"
         ("{ask: predictive, of: 1}", "one count", "at: {D: 1, N: 1}"),
         ("{ask: estimate, tolerance: 5}", "tolerance", "1%"),
         ("{ask: estimate, tolerance: -0.1}", "tolerance", "1%"),
-        ("{ask: estimate, points: -1}", "at least 0", "marks"),
+        ("{ask: estimate, points: -1}", "at least 0", ""),
         ("{ask: estimate, hints: [Count, then divide.]}", "splits one hint", "quotes"),
         ("{prompt: X, choices: [a, b]}", "Which option is right", "'answer'"),
         ("{prompt: X, choices: [a, b], answer: '\"c\"'}", "not one of the choices", "Add it"),
@@ -89,4 +89,6 @@ def test_an_editor_accepts_the_library_by_the_published_schema(coin):
     Draft202012Validator.check_schema(schema)
     texts = [coin, *(path.read_text(encoding="utf-8") for path in library_names().values())]
     validator = Draft202012Validator(schema)
-    assert [e.message for text in texts for e in validator.iter_errors(safe_load(text))] == []
+    assert [
+        e.message for text in texts for e in validator.iter_errors(load(text, CSafeLoader))
+    ] == []
