@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from grader.cli.course_options import json_option, open_set, say, set_argument
+from grader.cli.course_options import counted, json_option, open_set, say, set_argument
 
 # What each format takes, beside SET and --out.
 OPTIONS = {
-    "pdf": ("variants", "one_file"),
+    "pdf": ("variants", "one_file", "worked"),
     "moodle": ("variants",),
     "canvas": ("variants",),
     "gradescope": (),
@@ -33,6 +33,7 @@ VARIANT_LIMIT = 2000
     help="Variants of each exercise in a bank (20 by default); for pdf, N numbered papers.",
 )
 @click.option("--one-file", is_flag=True, help="Put all the PDF sheets in one file.")
+@click.option("--worked", is_flag=True, help="Put the full worked solutions in the PDF of keys.")
 @click.option(
     "--worksheet",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -45,6 +46,7 @@ def command(
     out: Path,
     variants: int | None,
     one_file: bool,
+    worked: bool,
     worksheet: Path | None,
     as_json: bool,
 ) -> None:
@@ -65,10 +67,11 @@ def command(
     from grader.platforms.exporting import FORMATS, Request, write_export
     from grader.platforms.workflow_log import inert_json
 
-    for name, value in {"variants": variants, "one_file": one_file, "worksheet": worksheet}.items():
+    given = {"variants": variants, "one_file": one_file, "worked": worked, "worksheet": worksheet}
+    for name, value in given.items():
         if value and name not in OPTIONS[format_name]:
             raise click.UsageError(f"--{name.replace('_', '-')} does not apply to {format_name}.")
-    request = Request(*open_set(set_name), variants, one_file, worksheet)
+    request = Request(*open_set(set_name), variants, one_file, worked, worksheet)
     export = FORMATS[format_name](request)
     paths = write_export(export, out)
     if as_json:
@@ -77,6 +80,7 @@ def command(
         return
     for folder in dict.fromkeys(path.parent for path in paths):
         files = [path for path in paths if path.parent == folder]
-        say(f"Wrote {len(files)} files in {folder}" if files[1:] else f"Wrote {files[0]}")
+        for what in files if folder == out else [f"{counted(len(files), 'file')} in {folder}"]:
+            say(f"Wrote {what}")
     for note in export.notes:
         say(f"- {note.subject}: {note.text}")

@@ -10,8 +10,9 @@ from grader.course.issued import open_issued
 from grader.course.marks import Status
 from grader.course.returned import current_marks
 from grader.course.settings import Course, ProblemSet
-from grader.course.tallies import Mistake, PartSummary, PartTally, Unreadable
+from grader.course.tallies import Mistake, PartSummary, PartTally, Unreadable, group_unreadable
 from grader.course.variant_review import HANDED_IN, Copying, VariantReview
+from grader.exercise.results import Outcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
     review = VariantReview(open_issued(course, problem_set), marks)
     tallies = {column: PartTally(column, points) for column, points in marks.columns.items()}
     statuses: Counter[Status] = Counter()
-    scores, unreadable_files = [], []
+    scores, unreadable, unreadable_files = [], [], []
     for student in marks:
         statuses[student.status] += 1
         review.add(course.roster.require(student.student), student)
@@ -44,11 +45,12 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
         if student.status in HANDED_IN:
             scores.append(student.score or 0)
             for part in student.parts:
-                tallies[part.column].add(student.student, part)
+                tallies[part.column].add(part)
+                if part.outcome is Outcome.INVALID:
+                    unreadable.append((student.student, part))
     points = round(sum(marks.columns.values()), 4)
     totals = np.sum([tally.scores for tally in tallies.values()], axis=0)
     mistakes = [mistake for tally in tallies.values() for mistake in tally.mistakes()]
-    unreadable = [group for tally in tallies.values() for group in tally.unreadable()]
     return Report(
         course=course.title,
         set_name=problem_set.name,
@@ -57,7 +59,7 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
         spread=spread(scores, points) if scores else None,
         parts=tuple(tally.summary(totals) for tally in tallies.values() if scores),
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.students)),
-        unreadable=tuple(sorted(unreadable, key=lambda group: -group.students)),
+        unreadable=tuple(group_unreadable(unreadable)),
         unreadable_files=tuple(unreadable_files),
         harder=review.harder(),
         copying=review.copying(),

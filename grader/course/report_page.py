@@ -34,7 +34,7 @@ def findings(report: Report) -> Iterator[str]:
     for part in report.parts:
         if part.may_be_broken:
             yield f"Nearly everyone missed {part.column}, so it may be broken."
-    if unreadable := sum(group.students for group in report.unreadable):
+    if unreadable := sum(group.count for group in report.unreadable):
         yield f"Unreadable answers to review: {unreadable}."
     for group in report.harder:
         yield f"{group.column} was harder where {group.description}."

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,6 @@ from grader.exercise.results import Outcome
 
 SUSPECT_BELOW = 0.15  # the share of the class that got a part right
 FEWEST_TO_SUSPECT = 3
-MOST_EXAMPLES = 20
 
 _COLUMN = re.compile(r"^Column \d+: ")
 _QUOTED = re.compile(r"'[^']*'")
@@ -28,13 +28,19 @@ class Mistake:
 
 
 @dataclass(frozen=True, slots=True)
+class Typed:
+    column: str
+    text: str
+    students: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Unreadable:
     """Answers that could not be read, for the same reason."""
 
-    column: str
-    message: str
-    students: int
-    examples: tuple[tuple[str, str], ...]  # who, and what they typed
+    message: str  # what one of the students was told
+    count: int
+    answers: tuple[Typed, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +62,8 @@ class PartTally:
         self._named: Counter[str] = Counter()
         self._messages: dict[str, str] = {}
         self._readings: Counter[str] = Counter()
-        self._unreadable: dict[str, list[tuple[str, PartMark]]] = defaultdict(list)
 
-    def add(self, student: str, mark: PartMark) -> None:
+    def add(self, mark: PartMark) -> None:
         self.scores.append(mark.score)
         self._outcomes[mark.outcome] += 1
         if mark.mistake:
@@ -66,9 +71,6 @@ class PartTally:
             self._messages[mark.mistake] = mark.message
         elif mark.outcome is Outcome.INCORRECT and mark.read_as:
             self._readings[mark.read_as] += 1
-        elif mark.outcome is Outcome.INVALID:
-            cause = _QUOTED.sub("", _COLUMN.sub("", mark.message)).partition(". ")[0]
-            self._unreadable[cause].append((student, mark))
 
     def summary(self, totals: Floats) -> PartSummary:
         scores = np.array(self.scores)
@@ -95,13 +97,20 @@ class PartTally:
         ]
         return named + repeated
 
-    def unreadable(self) -> list[Unreadable]:
-        return [
-            Unreadable(
-                column=self.column,
-                message=_COLUMN.sub("", group[0][1].message),
-                students=len(group),
-                examples=tuple((who, mark.typed) for who, mark in group[:MOST_EXAMPLES]),
-            )
-            for group in self._unreadable.values()
-        ]
+
+def group_unreadable(answers: Iterable[tuple[str, PartMark]]) -> list[Unreadable]:
+    """Students' unreadable answers, by cause and then by what was typed, the commonest first."""
+    groups: dict[str, dict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
+    messages: dict[str, str] = {}
+    for student, mark in answers:
+        message = _COLUMN.sub("", mark.message)
+        # Messages of one kind open alike, apart from what they quote.
+        cause = " ".join(_QUOTED.sub("", message).split()[:3])
+        messages.setdefault(cause, message)
+        groups[cause][mark.column, mark.typed].append(student)
+    unreadable = []
+    for cause, group in groups.items():
+        typed = [Typed(*answer, tuple(students)) for answer, students in group.items()]
+        typed.sort(key=lambda answer: (-len(answer.students), answer.column))
+        unreadable.append(Unreadable(messages[cause], sum(map(len, group.values())), tuple(typed)))
+    return sorted(unreadable, key=lambda group: -group.count)

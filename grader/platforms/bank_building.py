@@ -15,7 +15,7 @@ from grader.notation.exact import evaluate
 from grader.notation.values import Value
 from grader.platforms.bank import Bank, BankExercise, BankPart, BankVariant, Box, Platform
 from grader.platforms.exported import Note
-from grader.platforms.number_boxes import Target, fitting_powers, target_for
+from grader.platforms.number_boxes import Target, fits, fitting_powers, target_for
 from grader.platforms.numbered import NumberedSet
 from grader.render.documents import part_letter, solutions_by_part
 
@@ -110,11 +110,12 @@ class _Builder:
         try:
             if name in self._adjustments.full_marks:
                 raise _Unmarkable("course.yaml gives everyone full marks")
-            marked = self._marked(parts, [each.key.part(part_id) for each in own])
+            keys = [each.key.part(part_id) for each in own]
+            marked = self._marked(parts, keys)
         except _Unmarkable as reason:
             self._differs(name, f"Shown, but NOT MARKED: {reason}.")
             return parts
-        for text in self._changes([each.key.part(part_id) for each in own], marked):
+        for text in self._changes(keys, marked):
             self._differs(name, text)
         return marked
 
@@ -129,34 +130,25 @@ class _Builder:
             raise _Unmarkable("it is worth no marks")
         if kind is Kind.CHOICE:
             return [_choice(part, key) for part, key in zip(parts, keys, strict=True)]
-        boxes = [self._boxes(key) for key in keys]
-        right = [[box.targets[0] for box in variant] for variant in boxes]
+        boxes = [_boxes(key) for key in keys]
+        right = [[target for box in variant for target in box.targets] for variant in boxes]
         powers = fitting_powers(right, self._platform.limits)
         if powers is None:
             raise _Unmarkable(f"it needs more digits than {self._platform.name} keeps")
-        return [_scaled(*each) for each in zip(parts, keys, boxes, powers, strict=True)]
+        return [self._scaled(*each) for each in zip(parts, keys, boxes, powers, strict=True)]
 
-    def _boxes(self, key: PartKey) -> list[Box]:
-        boxes = []
-        for label, entry in _entries(key):
-            if not (target := _target(entry, key)):
-                raise _Unmarkable(
-                    "its answer can be infinite, or is asked for exactly and is no decimal"
-                )
-            others = self._other_targets(key) if key.shape.kind is Kind.NUMBER else ()
-            boxes.append(Box(label, (target, *others)))
-        return boxes
-
-    def _other_targets(self, key: PartKey) -> Iterator[Target]:
-        yield from filter(None, (_target(evaluate(tree), key) for tree in key.alternatives))
-        for mistake in key.mistakes if self._platform.part_marks else ():
-            if target := _target(mistake.value, key):
-                yield replace(target, credit=mistake.credit, message=mistake.message)
+    def _scaled(self, part: BankPart, key: PartKey, boxes: Sequence[Box], power: int) -> BankPart:
+        mistakes = _mistakes(key) if self._platform.part_marks else ()
+        known = [wrong for wrong in mistakes if fits(wrong.scaled(power), self._platform.limits)]
+        scaled = tuple(
+            Box(box.label, tuple(target.scaled(power) for target in (*box.targets, *known)))
+            for box in boxes
+        )
+        return replace(part, boxes=scaled, power=power, guide=_number_guide(key, power))
 
     def _changes(self, keys: Sequence[PartKey], parts: Sequence[BankPart]) -> Iterator[str]:
         """How the marks of a part that is marked can differ from the sheet's."""
         platform, shape = self._platform, keys[0].shape
-        is_number = shape.kind is Kind.NUMBER
         if any(len(part.boxes) > 1 for part in parts):
             yield platform.entries_note
         if shape.several:
@@ -169,11 +161,10 @@ class _Builder:
                 f"{platform.name} marks this against the key alone: work that follows from a wrong "
                 "or rounded earlier answer earns nothing."
             )
-        if not is_number and any(key.alternatives for key in keys):
+        if shape.kind is not Kind.NUMBER and any(key.alternatives for key in keys):
             yield "Only the key is right; the answers under 'accept' earn nothing."
-        credited = any(mistake.credit for key in keys for mistake in key.mistakes)
-        if credited and not (is_number and platform.part_marks):
-            yield f"Named mistakes earn no part marks on {platform.name}."
+        if any(map(_loses_credit, keys, parts)):
+            yield f"Named mistakes do not earn the sheet's part marks on {platform.name}."
 
 
 def _choice(part: BankPart, key: PartKey) -> BankPart:
@@ -190,16 +181,38 @@ def _entries(key: PartKey) -> list[tuple[str, Value | None]]:
     return [("", key.value)]
 
 
+def _boxes(key: PartKey) -> list[Box]:
+    accepted = map(evaluate, key.alternatives) if key.shape.kind is Kind.NUMBER else ()
+    boxes = []
+    for label, entry in _entries(key):
+        targets = [_target(value, key) for value in (entry, *accepted)]
+        if not all(targets):
+            raise _Unmarkable("its answer can be infinite, or is wanted exactly and is no decimal")
+        boxes.append(Box(label, tuple(filter(None, targets))))
+    return boxes
+
+
+def _mistakes(key: PartKey) -> Iterator[Target]:
+    """The named mistakes that are single numbers, with their credit in whole percent."""
+    for mistake in key.mistakes:
+        if target := _target(mistake.value, key):
+            yield replace(target, credit=round(mistake.credit, 2), message=mistake.message)
+
+
+def _loses_credit(key: PartKey, part: BankPart) -> bool:
+    targets = (target for box in part.boxes for target in box.targets)
+    kept = [target.credit for target in targets if target.credit and target.message]
+    return kept != [mistake.credit for mistake in key.mistakes if mistake.credit]
+
+
 def _target(value: Value | None, key: PartKey) -> Target | None:
     if value is None or isinstance(value, str | tuple | dict):
         return None
     return target_for(value, key.tolerance)
 
 
-def _scaled(part: BankPart, key: PartKey, boxes: Sequence[Box], power: int) -> BankPart:
-    scaled = tuple(Box(box.label, tuple(t.scaled(power) for t in box.targets)) for box in boxes)
+def _number_guide(key: PartKey, power: int) -> str:
     sentences = [precision_sentence(key.tolerance)]
     sentences += ["Round only at the end."] if promised(key.tolerance) else []
     sentences += [f"Then multiply by 10^{power}, and type the result."] if power else []
-    sentences.append("Type a plain decimal: no fraction, % sign or arithmetic.")
-    return replace(part, boxes=scaled, power=power, guide=" ".join(sentences))
+    return " ".join([*sentences, "Type a plain decimal: no fraction, % sign or arithmetic."])

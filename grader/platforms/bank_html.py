@@ -45,7 +45,8 @@ class Fragments:
         for part in parts or variant.parts:
             if solved := part.solution:
                 working = self.html(solved.working) if solved.working else ""
-                pieces += [_heading(part, "Answer"), working + self.html(solved.answer)]
+                scale = f", before multiplying by 10^{part.power}" if part.power else ""
+                pieces += [_heading(part, f"Answer{scale}"), working + self.html(solved.answer)]
         return "\n".join(pieces)
 
     def _address(self, svg: str) -> str:

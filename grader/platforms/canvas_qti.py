@@ -133,7 +133,7 @@ def _item(ident: str, variant: BankVariant, part: BankPart, fragments: Fragments
     else:
         kind = "numerical_question"
         box = part.boxes[variant.number % len(part.boxes)]
-        text += f"<p>Give only this entry: <strong>{escape(box.label)}</strong></p>" * bool(
+        text += f"<p>Give only the number for: <strong>{escape(box.label)}</strong></p>" * bool(
             box.label
         )
         response, conditions = _number(box)
@@ -167,7 +167,7 @@ def _earlier_parts(variant: BankVariant, part: BankPart, fragments: Fragments) -
 def _number(box: Box) -> tuple[Element, list[Element]]:
     field = element("render_fib", element("response_label", ident="answer1"), fibtype="Decimal")
     response = element("response_str", field, ident=_RESPONSE, rcardinality="Single")
-    return response, [_range(target) for target in box.targets if target.credit == 1]
+    return response, [_range(target) for target in box.targets]
 
 
 def _range(target: Target) -> Element:

@@ -24,7 +24,7 @@ from grader.platforms.gradescope import gradescope_autograder
 from grader.platforms.moodle_worksheet import fill_worksheet
 from grader.platforms.moodle_xml import MOODLE, moodle_notes, moodle_xml
 from grader.platforms.numbered import NumberedSet
-from grader.platforms.papers import numbered_pdfs, students_pdfs
+from grader.platforms.papers import Printing, numbered_pdfs, students_pdfs
 
 BANK_VARIANTS = 20
 
@@ -35,6 +35,7 @@ class Request:
     problem_set: ProblemSet
     variants: int | None
     one_file: bool
+    worked: bool
     worksheet: Path | None
 
     def bank(self, platform: Platform) -> Bank:
@@ -53,11 +54,10 @@ class Request:
 
 
 def _pdf(request: Request) -> Export:
+    printing = Printing(request.one_file, request.worked)
     if request.variants:
-        return numbered_pdfs(
-            request.course, request.problem_set, request.variants, request.one_file
-        )
-    return students_pdfs(request.course, request.problem_set, request.one_file)
+        return numbered_pdfs(request.course, request.problem_set, request.variants, printing)
+    return students_pdfs(request.course, request.problem_set, printing)
 
 
 def _moodle(request: Request) -> Export:

@@ -16,7 +16,7 @@ from grader.platforms.xml_tree import element, xml_text
 MOODLE = Platform(
     name="Moodle",
     # Some versions widen every tolerance by 1e-14, and would take 0 for a small likelihood.
-    limits=BoxLimits(places=9, digits=14),
+    limits=BoxLimits(places=12, digits=14),
     part_marks=True,
     entries_note="Moodle marks each entry on its own; the sheet gives marks only if all are right.",
 )

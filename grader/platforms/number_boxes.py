@@ -59,6 +59,10 @@ def fitting_powers(variants: Sequence[Sequence[Target]], limits: BoxLimits) -> l
     return [min(max(common, powers[0]), powers[-1]) for powers in ranges]
 
 
+def fits(target: Target, limits: BoxLimits) -> bool:
+    return 0 in _workable_powers([target], limits)
+
+
 def _workable_powers(targets: Sequence[Target], limits: BoxLimits) -> range:
     lowest, highest = -(10**9), 10**9
     for target in targets:

@@ -6,12 +6,19 @@ from dataclasses import dataclass
 from grader.course.issued import open_issued
 from grader.course.records import is_issued
 from grader.course.settings import Course, ProblemSet
+from grader.errors import GraderError
 from grader.exercise.keys import Key
-from grader.exercise.solution import worked_solution
+from grader.exercise.solution import answers_only, worked_solution
 from grader.platforms.exported import Export, about_students
 from grader.platforms.numbered import NumberedSet
 from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise
 from grader.render.pdf import PdfWriter
+
+
+@dataclass(frozen=True, slots=True)
+class Printing:
+    one_file: bool
+    worked: bool  # whether the keys have the worked solutions, or only the answers
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +28,7 @@ class _Script:
     keys: list[Key]
 
 
-def students_pdfs(course: Course, problem_set: ProblemSet, one_file: bool) -> Export:
+def students_pdfs(course: Course, problem_set: ProblemSet, printing: Printing) -> Export:
     issued = open_issued(course, problem_set)
     scripts = (
         _Script(student.id, issued.paper(student, own), [exercise.key for exercise in own])
@@ -32,10 +39,12 @@ def students_pdfs(course: Course, problem_set: ProblemSet, one_file: bool) -> Ex
         [student.id for student in course.roster if not is_issued(problem_set, student)],
         f"No sheet has been issued. Run `grader issue {problem_set.name}`, and export again.",
     )
-    return Export(_files(PdfWriter(), problem_set.name, scripts, one_file), notes)
+    return Export(_files(problem_set.name, scripts, printing), notes)
 
 
-def numbered_pdfs(course: Course, problem_set: ProblemSet, count: int, one_file: bool) -> Export:
+def numbered_pdfs(
+    course: Course, problem_set: ProblemSet, count: int, printing: Printing
+) -> Export:
     numbered = NumberedSet(course, problem_set)
 
     def script(number: int) -> _Script:
@@ -46,20 +55,27 @@ def numbered_pdfs(course: Course, problem_set: ProblemSet, count: int, one_file:
         file = f"variant-{number:0{len(str(count))}}"
         return _Script(file, paper, [exercise.key for exercise in own])
 
-    return Export(_files(PdfWriter(), problem_set.name, map(script, range(1, count + 1)), one_file))
+    scripts = map(script, range(1, count + 1))
+    return Export(_files(f"{problem_set.name}-variants", scripts, printing))
 
 
 def _files(
-    writer: PdfWriter, set_name: str, scripts: Iterable[_Script], one_file: bool
+    stem: str, scripts: Iterable[_Script], printing: Printing
 ) -> Iterator[tuple[str, bytes]]:
-    """The keys have a folder to themselves, so that printing every sheet cannot print them."""
+    """The keys stay out of the sheets' folder, so that printing all of it cannot print them."""
+    writer = PdfWriter()
+    solve, write_keys = (
+        (worked_solution, writer.keys) if printing.worked else (answers_only, writer.answers)
+    )
     papers, key_papers = [], []
     for script in scripts:
-        solved = map(SolvedExercise, script.paper.sheets, map(worked_solution, script.keys))
+        solved = map(SolvedExercise, script.paper.sheets, map(solve, script.keys))
         key_papers.append(KeyPaper(script.paper.cover, tuple(solved)))
         papers.append(script.paper)
-        if not one_file:
-            yield f"sheets/{script.file}.pdf", writer.sheets([script.paper])
-    if one_file:
-        yield f"sheets/{set_name}.pdf", writer.sheets(papers)
-    yield f"keys/{set_name}-keys.pdf", writer.keys(key_papers)
+        if not printing.one_file:
+            yield f"{stem}-sheets/{script.file}.pdf", writer.sheets([script.paper])
+    if not papers:
+        raise GraderError("Nobody on the roster has a sheet.", f"Run `grader issue {stem}`.")
+    if printing.one_file:
+        yield f"{stem}-sheets.pdf", writer.sheets(papers)
+    yield f"{stem}-keys.pdf", write_keys(key_papers)

@@ -25,7 +25,7 @@ def power_asked(text):
 
 
 def one_number(formula, more=""):
-    part = f"parts:\n  p: {{prompt: Find it., answer: '{formula}'{more}}}\n  n: {{prompt: n, answer: n}}"
+    part = f"parts:\n  p: {{prompt: P, answer: '{formula}'{more}}}\n  n: {{prompt: N, answer: n}}"
     return {"one": f"title: One\ndata:\n  n: ~ integers(1, 99)\ntext: n is {{{{ n }}}}.\n{part}\n"}
 
 
@@ -160,7 +160,7 @@ def test_canvas_takes_a_key_of_any_size(make_course, key):
         ("moodle", "beads.true_ones: On Moodle a partly right choice earns marks"),
         ("moodle", "out of 7 on Moodle, and out of 8 on the sheet"),
         ("moodle", "set its maximum mark to 7."),
-        ("canvas", "beads.share: Named mistakes earn no part marks on Canvas."),
+        ("canvas", "beads.share: Named mistakes do not earn the sheet's part marks on Canvas."),
         ("canvas", "beads.both: A Canvas question takes one number"),
         ("canvas", "beads.tiny: Asked for times 10^"),
     ],
@@ -176,6 +176,18 @@ def test_every_difference_from_the_sheet_is_named(make_course, platform, named):
 def test_a_key_that_no_decimal_meets_is_not_marked(make_course, platform, formula, more):
     _, notes = make_course(one_number(formula, more)).export(platform)
     assert "one.p: Shown, but NOT MARKED" in notes
+
+
+@pytest.mark.parametrize(
+    ("answer", "credit", "named"),
+    [("2*n", 0.5, False), ("2*n", 0.125, True), ("1e-400", 0.5, True)],
+)
+def test_part_marks_that_moodle_cannot_give_are_named(make_course, answer, credit, named):
+    more = f", mistakes: {{slip: {{answer: {answer}, message: No., credit: {credit}}}}}"
+    [path], notes = make_course(one_number("n/7", more)).export("moodle", "--variants", 1)
+    [(_, [gap, _])] = moodle_questions(path)
+    assert moodle_percent(gap, 0) == 0
+    assert ("one.p: Named mistakes do not earn" in notes) == named
 
 
 def test_formula_parts_and_lost_follow_through_are_named(make_course):

@@ -13,9 +13,10 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5)
 """
 
 WORKSHEET = """\
-Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade)
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,\
+Last modified (grade)
 Participant 412,Zoë Sample,ZOE@example.org,Submitted,,8.00,Yes,-
-Participant 413,Second Sample,second@example.org,Submitted,1.00,8.00,No,"Monday, 1 March 2027, 9:00 AM"
+Participant 413,Second Sample,second@example.org,Submitted,1.00,8.00,No,"1 March 2027, 9:00 AM"
 Participant 414,Other Sample,other@example.org,No submission,,8.00,Yes,-
 """
 

@@ -1,4 +1,5 @@
 import re
+from fractions import Fraction
 from pathlib import Path
 
 from pypdf import PdfReader
@@ -15,14 +16,14 @@ def bags(text):
 def test_each_student_gets_their_issued_data_and_the_keys_are_apart(make_course):
     course = make_course().issue()
     files, _ = course.export("pdf")
-    names = ["sheets/00417.pdf", "sheets/s2.pdf", "sheets/s3.pdf", "keys/week1-keys.pdf"]
+    names = [*(f"week1-sheets/{id}.pdf" for id in ("00417", "s2", "s3")), "week1-keys.pdf"]
     assert files == [Path("out", name) for name in names]
     sheet, keys = text_of(files[0]), text_of(files[-1])
     [(red, blue)] = bags(sheet)
     assert bags(Path("handouts/week1/00417/sheet.html").read_text(encoding="utf-8")) == [
         (red, blue)
     ]
-    share = f"{int(red) / (int(red) + int(blue)):.6f}"[:5]
+    share = str(Fraction(int(red), int(red) + int(blue)))
     assert "Zoë Sample" in sheet
     assert (share in sheet, share in keys) == (False, True)
 
@@ -30,12 +31,12 @@ def test_each_student_gets_their_issued_data_and_the_keys_are_apart(make_course)
 def test_numbered_variants_need_no_issue_and_are_the_same_in_one_file(make_course):
     course = make_course()
     *singly, _ = course.export("pdf", "--variants", 3)[0]
-    together, keys = course.export("pdf", "--variants", 3, "--one-file")[0]
+    together, keys = course.export("pdf", "--variants", 3, "--one-file", "--worked")[0]
     assert [path.name for path in singly] == ["variant-1.pdf", "variant-2.pdf", "variant-3.pdf"]
     data = [bag for path in singly for bag in bags(text_of(path))]
     assert len(set(data)) == 3
     assert bags(text_of(together)) == data
-    assert "Variant 3" in text_of(keys)
+    assert bags(text_of(keys)) == data
 
 
 def test_a_late_joiner_without_a_sheet_is_named(make_course):

@@ -63,9 +63,8 @@ def test_the_report_finds_what_was_planted_and_changes_no_mark(course):
     assert [part["column"] for part in report["parts"] if part["may_be_broken"]] == ["sums.broken"]
     mistakes = {(m["column"], m["description"]): m["students"] for m in report["mistakes"]}
     assert (mistakes["sums.broken", "2"], mistakes["sums.first", "You multiplied."]) == (58, 3)
-    assert [[who for who, _ in group["examples"]] for group in report["unreadable"]] == [
-        ["s4", "s5"]
-    ]
+    groups = [[answer["students"] for answer in group["answers"]] for group in report["unreadable"]]
+    assert groups == [[["s4"], ["s5"]]]
     [harder] = report["harder"]
     assert (harder["column"], harder["description"]) == ("sums.signed", "sign is minus")
     [flag] = report["copying"]["flags"]
