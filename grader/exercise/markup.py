@@ -12,6 +12,7 @@ from grader.errors import ExerciseError
 from grader.exercise.boxes import Box, Form
 from grader.exercise.passage import SLOT
 from grader.exercise.tex import read_tex
+from grader.exercise.text_maths import maths_text
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -76,8 +77,10 @@ Blocks: TypeAlias = tuple[Block, ...]
 _CHARACTER = r"(?:\\.|[^$\\\n]|\n(?![ \t]*\n))"
 # Formulas are lifted out first, or Markdown would take their * _ | and line starts for its own.
 # A $ with a space on its inner side alone, or before a digit, is money.
+# The stars of 2*3*4 are products: as emphasis they would leave 234.
 _FORMULA = re.compile(
     r"(?P<ticks>`+)[^`].*?(?P=ticks)|\\[\\$`]"
+    r"|(?<=[^\W_]|[)\ue001])(?P<times>\*)(?=[\w(\ue000])"
     r"|\$\$(?P<display>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<rounded>.+?)\\\)"
     rf"|\$(?P<inline>(?!\s){_CHARACTER}+?(?<!\s)|[ ]{_CHARACTER}+?[ ])\$(?![0-9])",
     re.DOTALL,
@@ -93,6 +96,22 @@ def read_markup(source: str) -> Blocks:
     if SLOT.fullmatch(source):
         return (Paragraph((int(source[1:-1]),)),)
     return _Reader(source).read()
+
+
+@lru_cache(maxsize=2048)
+def spelt_out(text: str) -> str:
+    """An author's title, label or message as plain text, with any formula in Unicode."""
+
+    def spell(match: re.Match[str]) -> str:
+        tex = _tex_of(match)
+        return match[0] if tex is None else maths_text(read_tex(tex))
+
+    return _FORMULA.sub(spell, text)
+
+
+def _tex_of(match: re.Match[str]) -> str | None:
+    tex = match["inline"] or match["display"] or match["rounded"] or match["bracketed"]
+    return tex and tex.strip()
 
 
 @cache
@@ -119,10 +138,11 @@ class _Reader:
         return self._blocks(SyntaxTreeNode(_markdown().parse(prose)))
 
     def _lift(self, match: re.Match[str]) -> str:
-        if match.lastgroup in (None, "ticks"):
+        if match["times"]:
+            return r"\*"
+        tex = _tex_of(match)
+        if tex is None:
             return match[0]
-        assert match.lastgroup
-        tex = match[match.lastgroup].strip()
         box = read_tex(tex)
         display = match.lastgroup in ("display", "bracketed") or box.form is Form.ARRAY
         self.formulas.append(Formula(tex, box, display))

@@ -1,5 +1,6 @@
 """Sheets and keys as PDF, set by Typst."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
@@ -30,7 +31,9 @@ from grader.render.writer import Table, Values, Writer
 
 # The only folder that Typst can read.
 _STYLE_FOLDER = Path(__file__).parent / "templates"
-_PAGE_CHARACTERS = 96
+_PAGE_CHARACTERS = 88
+# A longer word, such as a run of tosses, may break anywhere rather than leave the page.
+_LONG_WORD = re.compile(r"\S{30,}")
 
 
 class PdfWriter:
@@ -149,7 +152,8 @@ def _typst(passage: Passage) -> str:
 
 class _TypstWriter(Writer):
     def text(self, text: str) -> str:
-        return f"#{typst_string(text)};"
+        breakable = _LONG_WORD.sub(lambda word: "\u200b".join(word[0]), text)
+        return f"#{typst_string(breakable)};"
 
     def formula(self, formula: Formula, values: Values) -> str:
         return typst_formula(filled_box(formula, values))
@@ -181,6 +185,9 @@ class _TypstWriter(Writer):
         return f"#pad(x: 2em, emph[{content}])"
 
     def table(self, table: Table) -> str:
+        return self.separator.join(map(self._band, table.bands(_PAGE_CHARACTERS)))
+
+    def _band(self, table: Table) -> str:
         sides = "".join("right," if numeric else "left," for numeric in table.numeric)
         runs = (f"({''.join(map(_contents, run))})," for run in table.runs(_PAGE_CHARACTERS))
         caption = f"[{table.caption}]" if table.caption else "none"

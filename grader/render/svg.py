@@ -87,7 +87,7 @@ def _paints(layers: Sequence[Series]) -> Iterator[str]:
         dash = _DASHES[(number + (series.style == "rule")) % len(_DASHES)]
         yield {
             "points": f'fill="{colour}" fill-opacity="0.85"',
-            "bars": f'fill="{colour}" fill-opacity="0.8"',
+            "bars": f'fill="{colour}" fill-opacity="0.9"',
             "band": f'fill="{colour}" fill-opacity="0.16"',
             "line": f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"',
             "rule": f'stroke="{_INK}" stroke-width="1.2" stroke-dasharray="{dash}"',

@@ -10,11 +10,11 @@ from grader.exercise.markup import Formula, Style
 from grader.exercise.passage import Passage, Plot, joined, literal
 from grader.exercise.results import WorkedSolution
 from grader.exercise.sheet import Sheet
+from grader.exercise.text_maths import maths_text
 from grader.render.axes import Axis, shared_axes
 from grader.render.documents import SolvedExercise, marks_in_words
 from grader.render.maths import filled_box, printable
 from grader.render.sharing import shared
-from grader.render.text_maths import maths_text
 from grader.render.text_plot import marked_layers, plot_lines
 from grader.render.writer import Table, Values, Writer
 

@@ -27,7 +27,8 @@ from grader.render.maths import NUMERAL, printable, tree_formula
 
 Values = Sequence[Shown]
 _NARROW = 36  # characters
-FOLD_ABOVE = 12  # rows; a longer table is set in several runs side by side
+_WRAPS_AT = 24  # characters; a wider cell is words, which can wrap
+_FOLD_ABOVE = 12  # rows; a longer table is set in several runs side by side
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,15 +39,33 @@ class Table:
     rows: Sequence[Sequence[str]]
     caption: str
     numeric: Sequence[bool]  # by column
-    characters: int  # roughly how wide it is
+    widths: Sequence[int]  # by column, in characters, with a gap
+
+    @property
+    def characters(self) -> int:
+        return sum(self.widths)
 
     @property
     def is_narrow(self) -> bool:
-        return self.characters <= _NARROW and len(self.rows) <= FOLD_ABOVE
+        return self.characters <= _NARROW and len(self.rows) <= _FOLD_ABOVE
+
+    def bands(self, room: int) -> Iterator["Table"]:
+        """A table too wide for `room` as several, each starting with the first column."""
+        bands, used = [[0]], 0
+        for column, width in enumerate(min(width, _WRAPS_AT) for width in self.widths):
+            if used + width > room and len(bands[-1]) > 1:
+                bands.append([0])
+                used = min(self.widths[0], _WRAPS_AT)
+            bands[-1] += [column] * (column > 0)
+            used += width
+        for band in bands:
+            header, *rows = ([row[at] for at in band] for row in (self.header, *self.rows))
+            numeric, widths = [self.numeric[at] for at in band], [self.widths[at] for at in band]
+            yield Table(header, rows, self.caption, numeric, widths)
 
     def runs(self, room: int) -> list[Sequence[Sequence[str]]]:
         """The rows in as many runs as fit side by side in `room` characters."""
-        count = max(1, min(room // (self.characters + 4), -(-len(self.rows) // FOLD_ABOVE)))
+        count = max(1, min(room // (self.characters + 4), -(-len(self.rows) // _FOLD_ABOVE)))
         length = max(1, -(-len(self.rows) // count))
         return [self.rows[at : at + length] for at in range(0, len(self.rows) or 1, length)]
 
@@ -134,7 +153,8 @@ class Writer(ABC):
                 yield self.quotation(self.indented()._blocks(blocks, values))
             case Grid(rows):
                 header, *body = ([self._inlines(cell, values) for cell in row] for row in rows)
-                yield Table(header, body, "", *_measured([header, *body]))
+                sketch = [[_sketch(cell, values) for cell in row] for row in rows]
+                yield Table(header, body, "", *_measured(sketch))
 
     def _paragraph(self, content: Inlines, values: Values) -> Iterator[_Piece]:
         """A paragraph, split round the tables, plots and displayed formulas in it."""
@@ -193,8 +213,14 @@ class Writer(ABC):
         return self.literal("; ".join(map(", ".join, (value.header, *value.rows))))
 
 
-def _measured(rows: Sequence[Sequence[str]]) -> tuple[list[bool], int]:
-    """Which columns are numbers below the header, and the table's width in characters."""
+def _sketch(content: Inlines, values: Values) -> str:
+    """Text about as long as a cell will look, whatever the format."""
+    items = (values[item] if isinstance(item, int) else item for item in content)
+    return "".join(item if isinstance(item, str) else "formula" for item in items)
+
+
+def _measured(rows: Sequence[Sequence[str]]) -> tuple[list[bool], list[int]]:
+    """Which columns are numbers below the header, and how wide each is."""
     columns = list(zip(*rows, strict=True))
     numeric = [all(map(NUMERAL.fullmatch, column[1:])) for column in columns]
-    return numeric, sum(max(map(len, column)) + 2 for column in columns)
+    return numeric, [max(map(len, column)) + 2 for column in columns]

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from pypdf import PdfReader
 
-from grader.exercise.passage import Passage, Plot, Series, literal, slot
+from grader.exercise.passage import DataTable, Passage, Plot, Series, literal, slot
 from grader.exercise.sheet import Sheet
 from grader.render.axes import shared_axes
 from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise, marks, part_letter
@@ -78,6 +78,22 @@ def test_every_kind_of_formula_and_block_can_be_set(writer):
     assert "end" in pages[-1]
     # Typst prints the code of anything that it takes for a value.
     assert not set("".join(pages)) & set('#"\\')
+
+
+def test_nothing_runs_off_the_page(writer):
+    tosses, sum_of_terms = "HT" * 100, "+".join(f"x_{{{i}}}" for i in range(40))
+    wide = DataTable(tuple(f"column {i}" for i in range(16)), (("1234567.89",) * 16,))
+    text = Passage(f"{slot(0)} $$\\frac{{{sum_of_terms}}}{{2}}$$ {slot(1)}", (tosses, wide))
+    pdf = writer.sheets([Paper(samples.COVER, (Sheet("wide", "Wide", text, ()),))])
+    [page] = PdfReader(io.BytesIO(pdf)).pages
+    starts = []
+    lines = page.extract_text(
+        visitor_text=lambda _, matrix, *rest: starts.append(matrix[4])
+    ).splitlines()
+    assert max(starts) < page.mediabox.width
+    assert tosses in squeezed(*lines).replace("\u200b", "")
+    assert max(line.count("H") for line in lines) < 40
+    assert max(line.count("1234567.89") for line in lines) <= 7
 
 
 def test_latex_document():

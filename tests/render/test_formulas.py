@@ -9,10 +9,10 @@ from grader.errors import ExerciseError
 from grader.exercise.markup import read_markup
 from grader.exercise.passage import Maths, Passage, literal, slot
 from grader.exercise.tex import DEPTH_LIMIT, read_tex
+from grader.exercise.text_maths import maths_text
 from grader.notation.tree import Items, Label
 from grader.render.mathml import mathml
 from grader.render.text import plain_text
-from grader.render.text_maths import maths_text
 from tests.render.samples import maths
 
 LEGIBLE = [
@@ -44,6 +44,7 @@ LEGIBLE = [
     (r"1{,}000 \times 50\%", "1,000 × 50%"),
     (r"\text{a \& b\_c}", "a & b_c"),
     (r"\begin{cases} 1 & \text{if } x > 0 \\ 0 & \text{else}\end{cases}", "{1 if x > 0; 0 else}"),
+    (r"\begin{cases} 2 & x > 0 \end{cases}", "{2 if x > 0}"),
     (r"\begin{aligned} ab &= c \\ &= d \end{aligned}", "a b = c\n    = d"),
 ]
 

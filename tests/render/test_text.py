@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.exercise.markup import spelt_out
 from grader.exercise.passage import DataTable, Passage, Plot, Series, joined, literal, slot
 from grader.render.handouts import make_handout
 from grader.render.text import plain_text, solution_text
@@ -15,6 +16,7 @@ from tests.render import samples
     [
         ("one\ntwo\n\nthree", "one two\n\nthree"),
         ("*a* **b** `c*d*e` <b>f</b>", "a b c*d*e <b>f</b>"),
+        ("2*3*4 and p*(1 - p)*q, *not* add-*k*", "2*3*4 and p*(1 - p)*q, not add-k"),
         ("$a*b$ and $c*d$", "a * b and c * d"),
         ("It costs $5, or $6 with $n$ lids.", "It costs $5, or $6 with n lids."),
         (r"\$x\$ and `$y$`", "$x$ and $y$"),
@@ -27,6 +29,10 @@ from tests.render import samples
 )
 def test_markdown(source, text):
     assert plain_text(Passage(source)) == text
+
+
+def test_a_title_has_its_formulas_spelt_out():
+    assert spelt_out(r"$\hat\sigma^2$ for *$5* or $6") == "σ̂² for *$5* or $6"
 
 
 def test_a_value_is_never_markup():

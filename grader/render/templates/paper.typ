@@ -118,12 +118,13 @@
 
 #let answers(title, ..rows) = block(above: 11pt, {
   block(sticky: true, below: 7pt, text(weight: "bold", fill: theme, title))
-  for (label, id, points, answer) in rows.pos() {
-    block(spacing: 9pt, grid(
-      columns: (2.6em, 11em, 1fr, 4.2em), align: (horizon, horizon, horizon, horizon + right),
+  grid(
+    columns: (2.4em, auto, 1fr, auto), column-gutter: 1em, row-gutter: 9pt,
+    align: (horizon, horizon, horizon, horizon + right),
+    ..rows.pos().map(((label, id, points, answer)) => (
       label, typed(id), full-size(answer), aside(points),
-    ))
-  }
+    )).flatten(),
+  )
 })
 
 // Typst breaks only inline formulas across lines, so a displayed one is an inline one, centred.

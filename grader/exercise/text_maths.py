@@ -12,6 +12,7 @@ _SUBSCRIPTS = dict(zip("0123456789−+ijkn", "₀₁₂₃₄₅₆₇₈₉₋�
 _PLAINER = str.maketrans("∑∏∼∣⋅∗ϵϕ⟹⟺", "ΣΠ~|·*εφ⇒⇔")
 _ACCENT_NAMES = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar"}
 _CLOSED = (Form.FENCED, Form.BINOMIAL, Form.ACCENT, Form.ROOT)
+_CASE_WORDS = ("if", "for", "when", "otherwise", "else", "with", "on")
 _GLUED = frozenset("!′%./|‖°")
 
 
@@ -141,7 +142,16 @@ def _accented(text: str, mark: str) -> str:
 
 def _array(box: Box, between_rows: str) -> str:
     rows = [[_text(cell) for cell in line.children] for line in box.children]
+    if box.text == "l":
+        return between_rows.join(map(_case, rows))
     if box.text != "rl":
-        return between_rows.join(map((" " if box.text == "l" else ", ").join, rows))
+        return between_rows.join(map(", ".join, rows))
     indent = min(16, max(len(cells[0]) for cells in rows))
     return between_rows.join(" ".join((first.rjust(indent), *rest)) for first, *rest in rows)
+
+
+def _case(cells: Sequence[str]) -> str:
+    value, *conditions = cells
+    # A bare condition would read as a further factor of the value.
+    worded = (c if c.startswith(_CASE_WORDS) else f"if {c}" for c in conditions if c)
+    return " ".join((value, *worded))
