@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 import click
 
+from grader.platforms.actions import write_notes_summary
 from grader.platforms.outcomes import Outcome, State
 from grader.platforms.workflow_log import annotation, inert, inert_json
 
@@ -30,22 +31,22 @@ def print_outcomes(outcomes: Mapping[str, Sequence[Outcome]], as_json: bool) -> 
         click.echo("No set has been handed out yet.")
     for title, found in outcomes.items():
         counts = Counter(outcome.state for outcome in found)
-        click.secho(
-            f"{title}: {', '.join(f'{counts[s]} {s}' for s in State if counts[s])}", bold=True
-        )
-        _print_students(found)
+        heading = f"{title}: {', '.join(f'{counts[s]} {s}' for s in State if counts[s])}"
+        listed = _worth_listing(found)
+        click.secho(heading, bold=True)
+        for lines in listed:
+            click.echo(inert("  " + "\n    ".join(lines)))
+        write_notes_summary(heading, [". ".join(lines) for lines in listed])
         unreached = counts[State.FAILED] + counts[State.NO_REPOSITORY]
         if unreached and os.environ.get("GITHUB_ACTIONS") == "true":
             warning = f"{title}: {unreached} of the repositories could not be reached."
             click.echo(annotation("warning", warning, "course.yaml"))
 
 
-def _print_students(outcomes: Sequence[Outcome]) -> None:
+def _worth_listing(outcomes: Sequence[Outcome]) -> list[tuple[str, ...]]:
+    """For each group of students who fared alike, a line that names them, and then the notes."""
     alike = defaultdict(list)
     for outcome in outcomes:
         if outcome.notes or outcome.state not in _ROUTINE:
             alike[outcome.state, outcome.notes].append(outcome.student)
-    for (state, notes), students in alike.items():
-        click.echo(inert(f"  {state}: {', '.join(students)}"))
-        for note in notes:
-            click.echo(inert(f"    {note}"))
+    return [(f"{state}: {', '.join(ids)}", *notes) for (state, notes), ids in alike.items()]

@@ -20,6 +20,15 @@ from grader.platforms.remotes import OnGitHub, Remote
 AT_ONCE = 8
 PUSH_ATTEMPTS = 3
 
+_SETTINGS = (
+    ("safe.bareRepository", "all"),
+    # The copy is thrown away, and most of it is a wheel that is compressed already.
+    ("gc.auto", "0"),
+    ("maintenance.auto", "false"),
+    ("fastimport.unpackLimit", "0"),
+    ("core.compression", "0"),
+)
+
 T = TypeVar("T")
 Files = Mapping[str, bytes]  # path in the repository → content
 
@@ -179,9 +188,12 @@ def _clone_from_github(remote: OnGitHub, folder: Path, github: GitHub) -> Clone:
 
 
 def _fetch(url: str, folder: Path, settings: tuple[tuple[str, str], ...] = ()) -> Clone:
-    settings += (("safe.bareRepository", "all"), ("gc.auto", "0"), ("maintenance.auto", "false"))
     # A repository on this machine runs its own hooks on a push, and they must not see a token.
-    git = Git(folder, settings, {"GIT_TERMINAL_PROMPT": "0", "GH_TOKEN": "", "GITHUB_TOKEN": ""})
+    git = Git(
+        folder,
+        settings + _SETTINGS,
+        {"GIT_TERMINAL_PROMPT": "0", "GH_TOKEN": "", "GITHUB_TOKEN": ""},
+    )
     git.run("clone", "--quiet", "--bare", "--no-local", "--no-tags", "--template=", "--", url, ".")
     branches = _branches(git)
     return Clone(git, url, branches, _default_branch(git, branches))

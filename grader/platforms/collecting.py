@@ -122,12 +122,7 @@ class AnswerReader:
         return self.pushes + [Arrival(commit, self.seen, COLLECTED) for commit in (*unseen, head)]
 
     def _history(self, set_name: str, head: str, known: set[str]) -> list[str]:
-        options = (
-            "--first-parent",
-            f"--max-count={HISTORY_LIMIT}",
-            "--ignore-missing",
-            "--reverse",
-        )
+        options = "--first-parent", "--reverse", "--ignore-missing", f"-{HISTORY_LIMIT}"
         since = (f"^{commit}" for commit in known if commit)
         paths = (set_name, ANSWERS_FILE)
         return self.clone.git.text("rev-list", *options, head, *since, "--", *paths).split()
@@ -184,12 +179,9 @@ def new_versions(
     reader: AnswerReader, set_name: str, held: Sequence[Submission]
 ) -> list[Submission]:
     """The versions that differ from what had been received just before them."""
-    recorded = {(version.commit, version.received) for version in held}
     room = STORED_LIMIT - sum(len(version.text) for version in held)
     versions = list(held)
-    for arrival in reader.arrivals(set_name, held):
-        if (arrival.commit, arrival.time) in recorded:
-            continue
+    for arrival in _unsettled(reader.arrivals(set_name, held), held):
         before = _content_at(arrival.time, versions)
         found = reader.answers(arrival.commit, set_name)
         if found is None or found == before:
@@ -202,6 +194,13 @@ def new_versions(
                 replace(found, source=arrival.source, received=arrival.time, commit=arrival.commit)
             )
     return versions[len(held) :]
+
+
+def _unsettled(arrivals: Sequence[Arrival], held: Sequence[Submission]) -> list[Arrival]:
+    """GitHub counts whole seconds. Within one, all before a stored push has been dealt with."""
+    stored = {(version.commit, version.received) for version in held}
+    settled = {a.time: index for index, a in enumerate(arrivals) if (a.commit, a.time) in stored}
+    return [a for index, a in enumerate(arrivals) if index > settled.get(a.time, -1)]
 
 
 def _content_at(time: datetime, versions: Sequence[Submission]) -> Submission | None:

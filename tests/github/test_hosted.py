@@ -49,6 +49,16 @@ def test_the_time_of_a_push_is_githubs_even_after_a_force_push(course, grader, g
     assert course.scores() == {"s1": 1}
 
 
+def test_pushes_within_one_second_keep_their_order(course, grader, github):
+    [repository] = course.on_github(github, "s1")
+    push(repository, {ANSWERS: course.half_right("s1")})
+    push(repository, {"notes.txt": "working"})
+    push(repository, {ANSWERS: course.right("s1")})
+    assert course.states("collect", "week1") == {"s1": "received"}
+    assert course.states("collect", "week1") == {"s1": "unchanged"}
+    assert course.scores() == {"s1": 2}
+
+
 def test_a_commit_that_github_has_lost_is_reported(course, grader, github):
     [repository] = course.on_github(github, "s1")
     start = git(repository, "rev-parse", "HEAD")

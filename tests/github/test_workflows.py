@@ -132,6 +132,7 @@ def test_a_terms_set_for_thirty_students(course, grader, github, origin, tmp_pat
     assert github.refusals > 0
     assert course.read_scores(results / "grades.csv") == expected
     assert "| s07 | 1 | 2 | late |" in nightly.summary
+    assert r"- not submitted\: s09, s10" in nightly.summary
     for page in (results / "report.html", results / "feedback/s02.html"):
         assert "<script>alert" not in page.read_text(encoding="utf-8")
     assert course.scores() == expected
