@@ -21,6 +21,7 @@ from grader.cli.course_options import counted, say, workers
 def command(folder: Path | None, students: int) -> None:
     """Run a sample course from issue to report, in a new folder."""
     from grader.course.demo import DEMO_SET, Demo
+    from grader.course.issuing import SHEET_FILE
     from grader.course.marks import GRADES_FILE, read_marks, show_marks
 
     folder = folder or _unused_folder()
@@ -44,7 +45,7 @@ def command(folder: Path | None, students: int) -> None:
     mistaken, _ = demo.examples()[1]
     say("\nWhere to look next:")
     for label, path in (
-        ("a sheet", problem_set.handout(mistaken) / "sheet.html"),
+        ("a sheet", problem_set.handout(mistaken) / SHEET_FILE),
         ("its feedback", problem_set.feedback_page(mistaken)),
         ("the grades", problem_set.results / GRADES_FILE),
         ("the report", demo.report()),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.course.folders import Delivery, IncomingFile, read_submission
 from grader.course.grading import feedback, mark_student
-from grader.course.issued import IssuedSet, leavers, open_issued
+from grader.course.issued import IssuedSet, open_issued
 from grader.course.marks import MARKS_FILE, Heading, MarksFile, StudentMarks, write_marks
 from grader.course.received import (
     Submission,
@@ -32,7 +32,7 @@ from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.times import now
 from grader.course.workers import Workers
-from grader.errors import GraderError, Place
+from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.files import locked, write_file
 from grader.render.pages import feedback_page
 
@@ -154,7 +154,6 @@ def _grade_into(
 ) -> None:
     made_from = basis(course, problem_set)
     issued = open_issued(course, problem_set, students)
-    leavers(course, problem_set)
     if intake and not intake.delivery.files and any(problem_set.received.glob("*.json")):
         cause = "No file in these submissions is any student's, so the marks were left as they are."
         raise GraderError(cause, "Check the folder, and name each file ID/answers.txt or ID.txt.")
@@ -197,6 +196,13 @@ class _Grader:
             versions = with_brought(versions, self._brought(files, self.intake), self.intake.adding)
         if versions != held:
             write_received(problem_set, student, versions)
+        try:
+            return self._marked(student, versions)
+        except ExerciseError as error:
+            cause = f"That came up with the data of {student.id}. No mark was changed."
+            raise SeveralErrors([error, GraderError(cause, "Mend it and grade again.")]) from None
+
+    def _marked(self, student: Student, versions: Sequence[Submission]) -> StudentMarks:
         marked = mark_student(self.issued, student, versions)
         if marked.own:
             page = feedback_page(feedback(self.issued, student, marked, self.solutions))

@@ -50,7 +50,6 @@ class Demo:
         create_course(folder)
         rows = [(f"s{n:03}", f"Sample Student {n}") for n in range(1, size + 1)]
         write_file(folder / ROSTER_FILE, csv_text([("id", "name"), *rows]))
-        write_file(folder / COURSE_FILE, read_text(folder / COURSE_FILE) + "    solutions: true\n")
         course = load_course(folder)
         usual = cycle([Habit.RIGHT, *[Habit.MISTAKEN] * 17, Habit.UNREADABLE, Habit.ABSENT])
         first = iter(Habit)
@@ -84,14 +83,19 @@ class Demo:
         # The sample is clearer without the rehearsal in every student's history.
         remove_folder(self.problem_set.received)
         remove_folder(self.problem_set.results)
+        settings = self.course.folder / COURSE_FILE
+        write_file(settings, read_text(settings) + "    solutions: true\n")
         return self._grade(folder, workers)
 
     def _grade(self, folder: Path, workers: Workers) -> Results:
-        intake = Intake(read_folder(folder, self.course.roster))
-        return grade_set(self.course, self.problem_set, workers, intake)
+        course = load_course(self.course.folder)
+        intake = Intake(read_folder(folder, course.roster))
+        return grade_set(course, course.problem_set(DEMO_SET), workers, intake)
 
     def report(self) -> Path:
-        return write_report_page(self.problem_set, make_report(self.course, self.problem_set))
+        course = load_course(self.course.folder)
+        report = make_report(course, course.problem_set(DEMO_SET))
+        return write_report_page(self.problem_set, report)
 
 
 def _answers(own: list[OwnExercise], habit: Habit, student: Student) -> dict[str, dict[str, str]]:

@@ -11,11 +11,12 @@ from grader.course.records import (
     Edition,
     ExerciseRecord,
     StudentRecord,
+    is_issued,
     issued_keys,
     read_exercise_record,
     read_student_record,
 )
-from grader.course.roster import Roster, Student
+from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import spec_paths
 from grader.course.times import show_time
@@ -25,7 +26,7 @@ from grader.exercise.keys import Key, make_key
 from grader.exercise.loading import load_exercise, parse_exercise
 from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.sheet import Sheet
-from grader.exercise.sheets import make_sheet
+from grader.exercise.sheets import make_sheet, sheet_of
 from grader.exercise.variant import Variant, variant_from_json
 from grader.render.documents import Cover, Paper
 
@@ -84,7 +85,8 @@ class OwnExercise:
         return make_key(self.prepared, self.variant, without=self.unmarked)
 
     def sheet(self) -> Sheet:
-        return make_sheet(self.prepared, self.variant)
+        # The key lacks the unmarked parts, which are still on the sheet.
+        return make_sheet(self.prepared, self.variant) if self.unmarked else sheet_of(self.key)
 
 
 @dataclass(frozen=True)
@@ -189,6 +191,7 @@ def open_issued(
     course: Course, problem_set: ProblemSet, students: Sequence[Student] | None = None
 ) -> IssuedSet:
     """The set, once its edits are found fair to `students`, who by default are the whole class."""
+    refuse_lost_zeros(course, problem_set)
     exercises = {}
     for name, path in spec_paths(problem_set).items():
         record = read_exercise_record(problem_set, name)
@@ -207,17 +210,15 @@ def open_issued(
 
 def leavers(course: Course, problem_set: ProblemSet) -> list[str]:
     """Those who were given a sheet and are no longer on the roster."""
-    keys = issued_keys(problem_set)
-    gone = sorted(key for key in keys if not course.roster.find(key))
-    _refuse_lost_zeros(course.roster, keys, gone, Place(str(course.roster_path)))
-    return gone
+    return sorted(key for key in issued_keys(problem_set) if not course.roster.find(key))
 
 
-def _refuse_lost_zeros(roster: Roster, issued: set[str], gone: list[str], place: Place) -> None:
+def refuse_lost_zeros(course: Course, problem_set: ProblemSet) -> None:
     """A spreadsheet saves 00417 as 417, who would then pass for a new student with new data."""
-    padded = {key.lstrip("0"): key for key in gone if key.isdigit()}
-    for student in roster if padded else ():
-        if student.key not in issued and (before := padded.get(student.key.lstrip("0"))):
+    gone = {key.lstrip("0"): key for key in leavers(course, problem_set) if key.isdigit()}
+    for student in course.roster:
+        before = gone.get(student.key.lstrip("0"))
+        if before and not is_issued(problem_set, student):
             cause = f"The id '{student.id}' was '{before}' when the sheets were issued."
             fix = "A spreadsheet may have changed its zeros: write it as it was."
-            raise GraderError(cause, fix, place)
+            raise GraderError(cause, fix, Place(str(course.roster_path)))

@@ -12,12 +12,14 @@ from grader.course.issued import (
     leavers,
     open_issued,
     prepare_current,
+    refuse_lost_zeros,
 )
 from grader.course.received import all_received
 from grader.course.records import (
     Draw,
     ExerciseRecord,
     StudentRecord,
+    issued_keys,
     read_exercise_record,
     read_student_record,
     write_exercise_record,
@@ -61,7 +63,7 @@ def issue_set(
     """Write every handout. Data are drawn only where there are none, or where asked."""
     students = list(course.roster)
     with problem_set.locked():
-        gone = leavers(course, problem_set)
+        refuse_lost_zeros(course, problem_set)
         copied = copy_library_exercises(problem_set)
         issued = _next_issue(problem_set, replaced)
         problem_set.adjustments.check_columns(issued.points)
@@ -73,7 +75,7 @@ def issue_set(
         issuer = _Issuer(issued, course.seed, frozenset(student.key for student in redraw))
         drawn = sum(workers.map(issuer.hand_out, students))
     edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
-    return Issue(len(students), drawn, list(map(str, copied)), edited, gone)
+    return Issue(len(students), drawn, list(map(str, copied)), edited, leavers(course, problem_set))
 
 
 def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet:
@@ -103,8 +105,8 @@ def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet
 
 def _held(problem_set: ProblemSet, name: str, record: ExerciseRecord) -> bool:
     """Whether anyone has this exercise; an issue may have failed at the first draw."""
-    keys = (path.stem for path in problem_set.draws.glob("*.json"))
-    records = filter(None, (read_student_record(problem_set, Student(key)) for key in keys))
+    students = map(Student, issued_keys(problem_set))
+    records = filter(None, (read_student_record(problem_set, student) for student in students))
     return any(name in r.draws and r.draws[name].generation == record.generation for r in records)
 
 

@@ -78,6 +78,7 @@ def keep_shard(draft: Path, folder: Path) -> Results:
     results = Results(folder, marks.solutions)
     _write_grades(draft / GRADES_FILE, marks, results)
     remove_folder(folder)
+    folder.parent.mkdir(exist_ok=True)
     _move(draft, folder)
     return results
 
@@ -166,6 +167,7 @@ def _write_changes(path: Path, changes: Iterable[Change], results: Results) -> N
 
 
 def _move_pages(course: Course, folders: Sequence[Path], target: Path) -> None:
+    target.mkdir(exist_ok=True)
     for page in list(target.glob("*.html")):
         student = course.roster.find(page.stem)
         if student is None or student.id != page.stem:
@@ -177,7 +179,6 @@ def _move_pages(course: Course, folders: Sequence[Path], target: Path) -> None:
 
 def _move(source: Path, target: Path) -> None:
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
         source.replace(target)
     except OSError as error:
         fix = "If another program has it open, close that. Then run the command again."

@@ -96,7 +96,7 @@ def test_a_part_taken_out_of_the_spec_no_longer_counts(graded):
 def test_a_broken_exercise_is_nobodys_zero(graded):
     a, _ = numbers(graded, "s2")
     graded.edit(SUMS, "answer: a*b", f"answer: b/(a - {a})")
-    assert "sums.yaml" in graded.grade(status=1)
+    assert re.search(r"sums\.yaml:8: .*\n.*(s2|No mark)", graded.grade(status=1))
     assert graded.scores() == {"s1": "4", "s2": "1", "00417": "0"}
 
 
