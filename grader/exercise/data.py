@@ -12,7 +12,7 @@ from flint import fmpq
 
 from grader.errors import ExerciseError, GraderError, Place, raise_all
 from grader.exercise.display import as_shown
-from grader.exercise.draws import Draw
+from grader.exercise.draws import WAYS_TO_DRAW, Draw
 from grader.exercise.formulas import (
     LENGTH,
     SIZE_LIMIT,
@@ -37,6 +37,7 @@ ENTRY_LIMIT = 200
 
 _DECIMAL = re.compile(r"[+-]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})([eE][+-]?[0-9]{1,3})?")
 _OPERATOR = re.compile(r'[(\[*^+/="]|\s-\s|^[-~]|_[ijk]\b')
+_SIGN = re.compile(r"[A-Za-z]*[-+*?]+")  # "+" and "A+" can be no formula
 _MARKS = re.compile(r"</?s>|<UNK>")
 
 
@@ -138,11 +139,18 @@ class _Reader:
         if _DECIMAL.fullmatch(written):
             # The grammar would read it too, but slowly for a list of many thousands.
             return number(fmpq(*Decimal(written).as_integer_ratio()))
-        if keys in self.document.quoted and _is_prose(written):
+        if _is_prose(written) and (keys in self.document.quoted or self.is_sentence(written)):
             return _label(written)
         if not written.strip():
             raise ExerciseError("This has no value.", "Give it one, or delete it.", place)
-        return read_spec_formula(written, self.allowed, place, self.sources)
+        try:
+            return read_spec_formula(written, self.allowed, place, self.sources)
+        except ExerciseError as error:
+            raise ExerciseError(error.cause, _fix_for(written) or error.fix, place) from None
+
+    def is_sentence(self, text: str) -> bool:
+        parts = text.split()
+        return len(parts) > 2 and all(part not in self.allowed for part in parts)
 
     def items(self, written: list[Any], keys: Keys) -> Items:
         """In a list, a word that names no entry is a label, and then so are the rest."""
@@ -166,7 +174,17 @@ class _Reader:
 def _is_prose(text: str) -> bool:
     if _DECIMAL.fullmatch(text):
         return False
+    if _SIGN.fullmatch(text):
+        return True
     return any(map(str.isalpha, text)) and not _OPERATOR.search(_MARKS.sub("", text))
+
+
+def _fix_for(unreadable: str) -> str:
+    if unreadable.partition("(")[0].strip() in WAYS_TO_DRAW:
+        return "To draw it, put '~' in front."
+    if "," in unreadable and "(" not in unreadable and "[" not in unreadable:
+        return "A list goes in square brackets, and a number has a decimal point."
+    return ""
 
 
 def _label(text: str) -> Label:

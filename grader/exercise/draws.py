@@ -158,6 +158,7 @@ _PICKS: Mapping[str, Callable[[Sequence[Value], Generator, int | None], Value]] 
     "shuffle": _shuffle,
     "sentence": _sentence,
 }
+WAYS_TO_DRAW = (*FAMILIES, *_PICKS)
 _USAGE = {
     "sample": "sample(list), or sample(list, size=…)",
     "shuffle": "shuffle(list)",
@@ -168,8 +169,7 @@ _USAGE = {
 def _check_pick(call: Call) -> None:
     name = call.function
     if name not in _PICKS:
-        known = (*FAMILIES, *_PICKS)
-        fix = did_you_mean(name, known, f"Use one of: {', '.join(known)}.")
+        fix = did_you_mean(name, WAYS_TO_DRAW, f"Use one of: {', '.join(WAYS_TO_DRAW)}.")
         raise ExerciseError(f"'{name}' is not a way to draw.", fix)
     fits = len(call.arguments) >= 1 if name == "sentence" else len(call.arguments) == 1
     allowed = () if name == "shuffle" else ("size",)

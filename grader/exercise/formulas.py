@@ -106,21 +106,23 @@ def work_out(
 
 def spend(allowance: int, value: Value, depth: int = 0) -> int:
     """What is left after a value: 1 for each number or label in it, and more for long ones."""
-    if isinstance(value, tuple | dict):
-        if depth == DEPTH_LIMIT:
-            raise ExerciseError(f"Lists are nested more than {DEPTH_LIMIT} deep.", "Flatten them.")
-        for entry in value if isinstance(value, tuple) else (*value, *value.values()):
-            allowance = spend(allowance, entry, depth + 1)
-    elif isinstance(value, str):
-        allowance -= len(value) // 8
-    elif isinstance(value, int):
-        allowance -= value.bit_length() // 64
-    elif isinstance(value, fmpq):
-        allowance -= value.height_bits() // 64
-    elif isinstance(value, arb) and value.is_finite():
-        # Small as a ball, but as long as its exponent once it is made exact.
-        allowance -= int(abs(value.mid().man_exp()[1])) // 8
-    if allowance <= 0:
+    if depth == DEPTH_LIMIT:
+        raise ExerciseError(f"Lists are nested more than {DEPTH_LIMIT} deep.", "Flatten them.")
+    if isinstance(value, dict):
+        value = (*value, *value.values())
+    for entry in value if isinstance(value, tuple) else (value,):
+        if isinstance(entry, str):
+            allowance -= 1 + len(entry) // 8
+        elif isinstance(entry, int):
+            allowance -= 1 + entry.bit_length() // 64
+        elif isinstance(entry, fmpq):
+            allowance -= 1 + entry.height_bits() // 64
+        elif isinstance(entry, arb):
+            # Small as a ball, but as long as its exponent once it is made exact.
+            allowance -= 1 + (int(abs(entry.mid().man_exp()[1])) // 8 if entry.is_finite() else 0)
+        else:
+            allowance = spend(allowance - 1, entry, depth + 1)
+    if allowance < 0:
         cause = f"This is larger than the limit of {SIZE_LIMIT:,} ordinary values."
         raise ExerciseError(cause, "Use less data, or less extreme numbers.")
-    return allowance - 1
+    return allowance

@@ -55,7 +55,7 @@ def band(x: Value, y: Value, reach: Value, label: Value = "") -> Layer:
 def bars(table: Value, label: Value = "") -> Layer:
     heights = as_table(table)
     across, up = _coordinates(tuple(range(len(heights))), tuple(heights.values()))
-    words = "Bars: " + ", ".join(f"{name} {_rough(_float(h), 3)}" for name, h in heights.items())
+    words = "Bars: " + ", ".join(f"{name}: {_rough(_float(h), 3)}" for name, h in heights.items())
     return Layer(Series("bars", across, up, label=show(label)), words, tuple(heights))
 
 

@@ -5,7 +5,7 @@ What stands between the braces is a formula, a `table(…)` or a `plot(…)`. It
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.display import column_table, show, shown_value
@@ -18,13 +18,13 @@ from grader.exercise.formulas import (
     read_spec_formula,
     spend,
 )
-from grader.exercise.markup import read_markup
+from grader.exercise.markup import read_markup, spelt_out
 from grader.exercise.passage import SLOT, DataTable, Passage, Shown, slot
 from grader.exercise.plots import LAYERS, plot
 from grader.inference.arguments import as_vector
 from grader.notation.edit import free_names, nodes
 from grader.notation.printing import plain
-from grader.notation.tree import Call, Items, Name, Node
+from grader.notation.tree import Call, Items, Label, Name, Node
 from grader.notation.values import Value
 
 FIELD_LIMIT = 200
@@ -105,11 +105,27 @@ def _read_field(text: str, names: Collection[str], at: Place, functions: Collect
     tree = read_spec_formula(text.strip(), names, at, (*functions, *_BLOCKS))
     with placed(at):
         check_calls(tree, {"table": _table, "plot": plot, **LAYERS})
+        tree = _with_legible_options(tree)
         inputs = _inputs(tree)
         if any(_is(node, *_BLOCKS) for formula in inputs for node in nodes(formula)):
             raise _misplaced()
     own = (tree for tree in inputs if not any(_is(node, *functions) for node in nodes(tree)))
     return Field(tree, at, inputs, {id(tree): Formula(tree, at) for tree in own})
+
+
+def _with_legible_options(tree: Node) -> Node:
+    """Headings and axis labels are plain text, so any $LaTeX$ in them is spelt out."""
+    if not isinstance(tree, Call) or tree.function not in _BLOCKS:
+        return tree
+    arguments = tuple(map(_with_legible_options, tree.arguments))
+    keywords = tuple((name, _legible(option)) for name, option in tree.keywords)
+    return replace(tree, arguments=arguments, keywords=keywords)
+
+
+def _legible(tree: Node) -> Node:
+    if isinstance(tree, Items):
+        return Items(tuple(map(_legible, tree.items)))
+    return Label(spelt_out(tree.text)) if isinstance(tree, Label) else tree
 
 
 def _inputs(tree: Node) -> tuple[Node, ...]:

@@ -39,6 +39,7 @@ def test_how_values_are_shown(number, text):
     [
         ("See {{x}} and {{ sum(y) }}.", f"See {slot(0)} and {slot(1)}.", ("3, 1", "9.5")),
         (r"$\frac{{{ x[1] }}}{2^{a^{b}}}$", rf"$\frac{{{slot(0)}}}{{2^{{a^{{b}}}}}}$", ("3",)),
+        (r'{{ table([1], header=["$\theta^2$"]) }}', slot(0), (DataTable(("θ²",), (("1",),)),)),
         ("{{ N }}", slot(0), ("2",)),
         ("{{ note }}", slot(0), ("**$x$** {{ y }}",)),
         ("{{ counts(f) }}", slot(0), (DataTable(("a", "b"), (("1", "1"),)),)),
