@@ -93,8 +93,6 @@ _STRAY_TEX = re.compile(r"\$\$|\$[^\s0-9]*\\[a-zA-Z]+")
 @lru_cache(maxsize=2048)
 def read_markup(source: str) -> Blocks:
     """Raises ExerciseError, without a place, for what cannot be shown."""
-    if SLOT.fullmatch(source):
-        return (Paragraph((int(source[1:-1]),)),)
     return _Reader(source).read()
 
 

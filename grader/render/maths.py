@@ -1,7 +1,7 @@
 """Putting a student's values into a formula."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from grader.errors import ExerciseError
@@ -41,7 +41,16 @@ def tree_formula(maths: Maths) -> Formula:
 
 
 def filled_box(formula: Formula, values: Sequence[Shown]) -> Box:
-    return _filled(formula.box, values) if SLOT.search(formula.tex) else formula.box
+    slots = SLOT.findall(formula.tex)
+    if not slots:
+        return formula.box
+    return _filled_once(formula.box, *((slot, _value_tex(values[int(slot)])) for slot in slots))
+
+
+# The same box comes back for the same values, so what is written from it is remembered too.
+@lru_cache(maxsize=4096)
+def _filled_once(box: Box, *fillings: tuple[str, str]) -> Box:
+    return _filled(box, dict(fillings))
 
 
 def filled_tex(formula: Formula, values: Sequence[Shown]) -> str:
@@ -62,12 +71,12 @@ def _is_in_text(before: str) -> bool:
     return re.search(r"\\(?:text[a-z]{0,2}|mbox)\s*\{[^{}]*\Z", before) is not None
 
 
-def _filled(box: Box, values: Sequence[Shown]) -> Box:
+def _filled(box: Box, tex_by_slot: Mapping[str, str]) -> Box:
     if box.form is Form.HOLE:
-        return read_tex(_value_tex(values[int(box.text)]))
+        return read_tex(tex_by_slot[box.text])
     if not box.children:
         return box
-    children = [_filled(child, values) for child in box.children]
+    children = [_filled(child, tex_by_slot) for child in box.children]
     is_power_of_hole = box.nucleus.form is Form.HOLE and box.children[-1].items
     if is_power_of_hole and children[0].form not in _SIMPLE_BASES:
         # −3 squared is not −3².

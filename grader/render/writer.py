@@ -22,10 +22,11 @@ from grader.exercise.markup import (
     Verbatim,
     read_markup,
 )
-from grader.exercise.passage import DataTable, Maths, Passage, Plot, Shown
+from grader.exercise.passage import DataTable, Maths, Passage, Plot, Shown, slot
 from grader.render.maths import NUMERAL, printable, tree_formula
 
 Values = Sequence[Shown]
+_ONE_SLOT = slot(0)
 _NARROW = 36  # characters
 _WRAPS_AT = 24  # characters; a wider cell is words, which can wrap
 _FOLD_ABOVE = 12  # rows; a longer table is set in several runs side by side
@@ -120,7 +121,11 @@ class Writer(ABC):
         return self
 
     def write(self, passage: Passage) -> str:
-        return self._blocks(read_markup(passage.source), passage.values)
+        values = passage.values
+        # Most answers are one value, and need no walk.
+        if passage.source == _ONE_SLOT and isinstance(values[0], str | Maths):
+            return self.paragraph(self._value(values[0]))
+        return self._blocks(read_markup(passage.source), values)
 
     def literal(self, text: str) -> str:
         return self.text(printable(text))
