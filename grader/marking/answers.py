@@ -1,6 +1,6 @@
 """Read an answer. Only the question's public shape goes in, so "invalid" cannot leak the key."""
 
-from grader.marking import lists, scalars
+from grader.marking import scalars
 from grader.marking.formula import Formula
 from grader.marking.logarithms import require_log_taken
 from grader.marking.outcome import Reading
@@ -53,9 +53,12 @@ def _read_expression(span: Span, shape: Shape, space: Space) -> tuple[Reading, F
 
 
 def _read_other(span: Span, shape: Shape, space: Space) -> Node:
+    if shape.kind is Kind.EQUATION:
+        return scalars.read_equation(scalars.links_of(span), space)
+    # Imported late, as its patterns take a tenth of the time that a command has to start.
+    from grader.marking import lists
+
     match shape.kind:
-        case Kind.EQUATION:
-            return scalars.read_equation(scalars.links_of(span), space)
         case Kind.VECTOR:
             return lists.read_vector(span, shape.length, space)
         case Kind.TABLE:

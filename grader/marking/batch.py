@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from grader.errors import ExerciseError
-from grader.marking.cases import make_question
+from grader.marking.cases import remembered_question
 from grader.marking.marker import mark
 from grader.marking.outcome import Mark
-from grader.marking.question import Question
 from grader.marking.shape import Kind
 from grader.marking.spans import Separator, Span
 
@@ -56,12 +54,7 @@ def _mark_case(case: Mapping[str, Any]) -> Mark:
     if case.get("reference") is None or not isinstance(case.get("answer"), str):
         raise ExerciseError("A case needs a 'reference', and an 'answer' that is a string.")
     fields = {key: case[key] for key in _QUESTION_FIELDS if case.get(key) is not None}
-    return mark(_question(json.dumps(fields)), case["answer"])
-
-
-@lru_cache(maxsize=1024)
-def _question(fields: str) -> Question:
-    return make_question(**json.loads(fields))
+    return mark(remembered_question(fields), case["answer"])
 
 
 def mark_typed_case(reference: str, answer: str, options: Mapping[str, Any]) -> Mark:

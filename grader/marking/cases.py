@@ -1,10 +1,9 @@
 """Questions given as plain data: for `grader.compare` and `grader compare`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from grader.errors import ExerciseError, did_you_mean
-from grader.marking.lists import read_member
 from grader.marking.marker import mark
 from grader.marking.outcome import Mark
 from grader.marking.question import Question, read_tolerance
@@ -22,6 +21,8 @@ Scalar: TypeAlias = str | int | float
 Reference: TypeAlias = Scalar | Sequence[Scalar] | Mapping[str, Scalar]
 Symbols: TypeAlias = Mapping[str, Mapping[str, object]]
 
+_MOST_REMEMBERED = 1000
+_questions: dict[str, Question] = {}
 KINDS = [kind.value for kind in Kind if kind is not Kind.CHOICE]
 
 
@@ -46,15 +47,23 @@ def compare(
     `tolerance` has `relative` and `absolute`, and is 0.5% unless given.
 
     No answer raises: one that cannot be read is invalid. A fault in the other arguments raises
-    ExerciseError. To mark many answers to one question, use `make_question` and `mark`.
+    ExerciseError.
 
     >>> compare("D/N", "1 - (N - D)/N").verdict.value
     'correct'
     """
-    question = make_question(
-        reference, kind=kind, symbols=symbols, up_to=up_to, wrt=wrt, tolerance=tolerance
-    )
-    return mark(question, answer)
+    fields = {"kind": kind, "symbols": symbols, "up_to": up_to, "wrt": wrt, "tolerance": tolerance}
+    return mark(remembered_question({"reference": reference, **fields}), answer)
+
+
+def remembered_question(arguments: Mapping[str, Any]) -> Question:
+    """`make_question`, done once for a run of answers to the same question."""
+    key = repr(arguments)
+    if key not in _questions:
+        if len(_questions) >= _MOST_REMEMBERED:
+            _questions.clear()
+        _questions[key] = make_question(**arguments)
+    return _questions[key]
 
 
 def make_question(
@@ -122,6 +131,8 @@ def _collection(reference: object, kind: str | None) -> tuple[Shape, Node]:
         entries = tuple(read_formula(str(entry), ()) for entry in reference)
         return Shape(Kind.VECTOR, length=len(entries)), Items(entries)
     if isinstance(reference, Sequence) and kind == Kind.SET:
+        from grader.marking.lists import read_member
+
         shape = Shape(Kind.SET)
         texts = (
             f"({', '.join(map(str, x))})" if isinstance(x, list | tuple) else str(x)

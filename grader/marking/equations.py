@@ -9,12 +9,12 @@ from flint import arb
 
 from grader.errors import ExerciseError
 from grader.marking.domain import Point
-from grader.marking.formula import MOST_WORK, OverworkedError
+from grader.marking.meter import MOST_WORK, OverworkedError
 from grader.marking.outcome import Finding, Witness
-from grader.marking.roots import Equation, Unknown, difference
+from grader.marking.roots import Equation, Unknown
 from grader.marking.space import Space, scopes
 from grader.notation.arithmetic import precision
-from grader.notation.edit import free_indices, rename_index, substitute
+from grader.notation.edit import difference, free_indices, rename_index, substitute
 from grader.notation.figures import rational
 from grader.notation.problems import Failure, NoValueError, Reason
 from grader.notation.tree import Call, Node

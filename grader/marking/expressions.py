@@ -7,16 +7,11 @@ from itertools import chain
 from math import inf
 
 from grader.errors import ExerciseError
+from grader.marking.agreement import Agreement, agreement, differ
+from grader.marking.contrast import Contrast, second_values
 from grader.marking.domain import Point
-from grader.marking.formula import (
-    MOST_BITS,
-    Agreement,
-    Estimate,
-    Formula,
-    OverworkedError,
-    agreement,
-    bits_to_agree,
-)
+from grader.marking.formula import MOST_BITS, Estimate, Evaluated, Formula
+from grader.marking.meter import OverworkedError
 from grader.marking.outcome import Finding, Witness
 from grader.marking.rounding import fit_constants
 from grader.marking.sampling import primed
@@ -24,9 +19,10 @@ from grader.marking.search import critical_points
 from grader.marking.smoothness import Sign
 from grader.marking.space import Space, scopes
 from grader.notation.arithmetic import is_infinite
-from grader.notation.edit import call, free_indices, rename_index, substitute
+from grader.notation.edit import free_indices, rename_index
 from grader.notation.problems import Failure, NoValueError, Reason
-from grader.notation.tree import Name, Node
+from grader.notation.tree import Node
+from grader.notation.values import Real
 from grader.notation.walk import Scope
 
 _EQUAL = Finding(Reason.EQUAL)
@@ -43,20 +39,14 @@ class ExpressionKey:
         self.space = space
         self.up_to = up_to
         self.indices = space.indices(reference)
-        self.formula = Formula(self.contrast(reference), inf)
-        self._samples: dict[tuple[Point, tuple[str, ...]], list[Sample]] = {}
+        self.formula = self.compared(Formula(reference, inf))
+        self._samples: dict[tuple[Point, str], list[Sample]] = {}
         points = chain([space.sampler.first], self.points())
         if not any(self.samples(point, self.indices) for point in points):
             raise ExerciseError("The right answer has no real value on its symbols' domain.")
 
-    def contrast(self, tree: Node) -> Node:
-        """What stays of a formula when a constant or a positive factor is disregarded."""
-        if not self.up_to:
-            return tree
-        second = substitute(tree, {name: Name(primed(name)) for name in self.space.sampler.varied})
-        if self.up_to == "constant":
-            return call("-", tree, second)
-        return call("/", tree, call("abs", second))
+    def compared(self, formula: Formula) -> Evaluated:
+        return Contrast(formula, self.up_to, self.space.sampler.varied) if self.up_to else formula
 
     def critical_parts(self, tree: Node) -> list[Node]:
         prover = self.space.prover
@@ -77,7 +67,7 @@ class ExpressionKey:
 
     def search(self, parts: list[Node], payer: Formula) -> Iterator[Point]:
         signed = [factor for part in parts for factor in self.space.prover.signed_parts(part)]
-        return critical_points(signed, self.space.sampler, payer.spend)
+        return critical_points(signed, self.space.sampler, payer.meter.spend)
 
     def points(self) -> Iterator[Point]:
         yield from self.space.sampler.thorough
@@ -85,7 +75,7 @@ class ExpressionKey:
 
     def samples(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
         """As `evaluate`, but remembered: for the points that every answer is tried at."""
-        key = point, tuple([f"{index} {names[0]}" for index, names in indices.items()])
+        key = point, repr(indices) if indices else ""
         if key not in self._samples:
             self._samples[key] = self.evaluate(point, indices)
         return self._samples[key]
@@ -126,7 +116,7 @@ class _Trial:
         self.key = key
         self.sampler = key.space.sampler
         self.answer = answer
-        self.formula = Formula(key.contrast(answer.tree)) if key.up_to else answer
+        self.formula = key.compared(answer)
         self.indices = key.space.indices(key.tree, answer.tree)
         self.constants: Scope = {}
         self.proved = 0  # how many samples have agreed beyond doubt
@@ -134,34 +124,45 @@ class _Trial:
 
     def finding(self) -> Finding:
         exact = self._compare()
-        if exact.reason is not Reason.DIFFERENT or not self.formula.has_decimals:
+        if exact.reason is not Reason.DIFFERENT or not self.answer.meter.has_decimals:
             return exact
         samples = (self.key.samples(point, self.indices) for point in self.key.points())
-        fitted = fit_constants(self.formula, self.key.formula, chain.from_iterable(samples))
+        fitted = fit_constants(
+            self.answer, self.key.compared, self.key.formula, chain.from_iterable(samples)
+        )
         if fitted is None:
             return exact
         self.formula, self.constants = fitted
-        self.proved = self.doubts = 0
         return _EQUAL if self._compare() is _EQUAL else exact
 
     def _compare(self) -> Finding:
-        if fault := self._fault(self.sampler.first):
+        if fault := self._fault_at_first():
             return fault
         parts = self.key.critical_parts(self.answer.tree)
         if not parts and not self.key.own_parts and self._agrees_generically():
             return _EQUAL
-        self.doubts = 0
+        self.proved = self.doubts = 0
         for point in self.key.points():
             if fault := self._fault(point):
                 return fault
         new_parts = [part for part in parts if part not in self.key.own_parts]
-        for point in self.key.search(new_parts, self.formula):
+        for point in self.key.search(new_parts, self.answer):
             if fault := self._fault(point, self.key.evaluate(point, self.indices)):
                 return fault
-        # An analytic answer cannot differ only where its value was too uncertain to compare.
-        return (
-            _EQUAL if self.proved > 1 - (not parts) and not (parts and self.doubts) else _UNCERTAIN
-        )
+        # An analytic answer that differed would do so nearly everywhere, not just at a few edges.
+        excused = 0 if parts else self.proved // 3
+        return _EQUAL if self.proved and self.doubts <= excused else _UNCERTAIN
+
+    def _fault_at_first(self) -> Finding | None:
+        """A quick look at the first point, where most wrong answers show."""
+        try:
+            for scope, right in self.key.samples(self.sampler.first, self.indices):
+                given = self.formula.at(self._with_constants(scope)).value
+                if differ(given, right.value):
+                    return self._difference(scope, given, right)
+        except NoValueError:
+            return self._fault(self.sampler.first)
+        return None
 
     def _agrees_generically(self) -> bool:
         for point in self.sampler.generic:
@@ -191,10 +192,11 @@ class _Trial:
                 else:
                     continue
             if found is Agreement.DIFFERENT:
-                return self._difference(scope, right)
+                given = self.formula.settled(self._with_constants(scope)).value
+                return self._difference(scope, given, right)
             if found is Agreement.EQUAL:
                 self.proved += 1
-            elif bits_to_agree(right) < MOST_BITS / 4 and not is_infinite(right.value):
+            elif right.needed_bits < MOST_BITS / 4 and not is_infinite(right.value):
                 self.doubts += 1
         return None
 
@@ -202,8 +204,7 @@ class _Trial:
         """The fault, unless this is a lone point at which the answer divides by zero."""
         failure = _failure(self.answer, scope)
         if failure is None:
-            second = {name: scope[primed(name)] for name in self.sampler.varied}
-            if _failure(self.answer, {**scope, **second}):
+            if _failure(self.answer, second_values(scope, self.sampler.varied)):
                 return None  # The second values are tried in their own right elsewhere.
             return Finding(Reason.DIFFERENT, self._witness(scope, "your answer is 0"))
         if failure in (Failure.DIVISION_BY_ZERO, Failure.LOG_OF_ZERO):
@@ -234,14 +235,13 @@ class _Trial:
             if near:
                 yield near
 
-    def _difference(self, scope: Scope, right: Estimate) -> Finding:
+    def _difference(self, scope: Scope, given: Real, right: Estimate) -> Finding:
         if self.key.up_to:
             others = " and ".join(sorted(map(primed, self.sampler.varied)))
             change = "difference" if self.key.up_to == "constant" else "ratio"
             text = f"the {change} between your answer here and at {others} is {{}}, not {{}}"
         else:
             text = "your answer is {}, not {}"
-        given = self.formula.settled(self._with_constants(scope)).value
         return Finding(Reason.DIFFERENT, Witness(scope, text, (given, right.value)))
 
     def _witness(self, scope: Scope, text: str) -> Witness:

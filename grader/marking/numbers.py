@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from flint import arb, fmpq
 
 from grader.errors import ExerciseError
-from grader.marking.formula import MOST_BITS, Agreement, Formula, OverworkedError, agreement
+from grader.marking.agreement import Agreement, agreement
+from grader.marking.formula import MOST_BITS, Formula
+from grader.marking.meter import OverworkedError
 from grader.notation.arithmetic import is_infinite, precision
 from grader.notation.edit import call, number
 from grader.notation.figures import last_place

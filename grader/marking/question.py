@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from grader.errors import ExerciseError
-from grader.marking.equations import EquationKey
 from grader.marking.expressions import ExpressionKey
 from grader.marking.numbers import DEFAULT_TOLERANCE, Tolerance
 from grader.marking.shape import Shape
@@ -15,6 +15,9 @@ from grader.marking.space import Space, space_of
 from grader.notation.problems import NotationError
 from grader.notation.reader import read_formula
 from grader.notation.tree import Node, Number
+
+if TYPE_CHECKING:
+    from grader.marking.equations import EquationKey
 
 __all__ = ["Question", "Tolerance", "read_tolerance"]
 
@@ -36,7 +39,9 @@ class Question:
         return ExpressionKey(self.reference, self.space, self.shape.up_to)
 
     @cached_property
-    def equation(self) -> EquationKey:
+    def equation(self) -> "EquationKey":
+        from grader.marking.equations import EquationKey
+
         return EquationKey(self.reference, self.space, self.shape.wrt)
 
 

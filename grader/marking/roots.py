@@ -14,10 +14,9 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq, fmpq_poly
 
 from grader.marking.domain import Bound, scale
-from grader.marking.formula import Formula, bits_to_agree, size
+from grader.marking.formula import Formula, size
 from grader.notation import arithmetic
 from grader.notation.balls import Balls, combine, positions, terms
-from grader.notation.edit import call, number
 from grader.notation.figures import rational
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Node, Reduction
@@ -26,7 +25,6 @@ from grader.notation.walk import Compiled, Scope, compile_tree
 
 _HIGHEST_DEGREE = 150
 _MOST_BITS = 3000
-_ZERO = number(0)
 _EDGES = [fmpq(1, 2**power) for power in (44, 30, 20, 14, 10, 8, 7)]
 _GRID = [*_EDGES, *(fmpq(n, 61) for n in range(1, 61)), *(1 - edge for edge in reversed(_EDGES))]
 
@@ -47,7 +45,7 @@ class Equation:
     def __init__(self, side: Node, allowance: float) -> None:
         """`side` is the side that equals zero."""
         self.formula = Formula(side, allowance)
-        self._quotients = _Quotients(self.formula.spend)
+        self._quotients = _Quotients(self.formula.meter.spend)
         self._quotient = compile_tree(side, self._quotients)
         self._factors: list[Equation] | None = None
 
@@ -71,14 +69,14 @@ class Equation:
             except NoValueError as error:
                 failure = error
             else:
-                return int(min(bits_to_agree(estimate), _MOST_BITS))
+                return int(min(estimate.needed_bits, _MOST_BITS))
         raise failure
 
     def _by_factors(self, unknown: Unknown, bits: int) -> list[Real] | None:
         if self._factors is None:
             parts = list(_vanishing_factors(self.formula.tree))
             whole = parts == [self.formula.tree]
-            allowance = self.formula.allowance / max(len(parts), 1)
+            allowance = self.formula.meter.allowance / max(len(parts), 1)
             self._factors = [] if whole else [Equation(part, allowance) for part in parts]
         if not self._factors:
             return _Scan(self.formula, unknown, bits).roots()
@@ -96,10 +94,6 @@ class Equation:
         except NoValueError as error:
             return error.reason is Failure.UNCERTAIN
         return True
-
-
-def difference(left: Node, right: Node) -> Node:
-    return left if right == _ZERO else right if left == _ZERO else call("-", left, right)
 
 
 def _vanishing_factors(tree: Node) -> Iterator[Node]:

@@ -4,12 +4,12 @@ Taking the decimal as a ball would pass `1.00*(k+1)/(n+1)` for `(k+1)/(n+2)` at 
 constant is fitted for each decimal, and the caller then requires equality at other points.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 
 from flint import arb, arb_mat, fmpq
 
-from grader.marking.formula import MOST_BITS, Estimate, Formula, bits_to_agree
+from grader.marking.formula import MOST_BITS, Estimate, Evaluated, Formula
+from grader.marking.meter import LEAST_FIGURES
 from grader.notation.arithmetic import precision
 from grader.notation.edit import map_children
 from grader.notation.figures import last_place, significant_figures
@@ -17,30 +17,38 @@ from grader.notation.problems import NoValueError
 from grader.notation.tree import Name, Node, Number
 from grader.notation.walk import Scope
 
-LEAST_FIGURES = 3
 _MOST_CONSTANTS = 8
-_MOST_STEPS = 40
-_SPARE_SAMPLES = 4
+_MOST_STEPS = 25
+_SPARE_SAMPLES = 2
 
 
 def fit_constants(
-    answer: Formula, reference: Formula, samples: Iterable[tuple[Scope, Estimate]]
-) -> tuple[Formula, Scope] | None:
+    answer: Formula,
+    compared: Callable[[Formula], Evaluated],
+    reference: Evaluated,
+    samples: Iterable[tuple[Scope, Estimate]],
+) -> tuple[Evaluated, Scope] | None:
     """The answer with a name for each decimal, and the narrow ball that fits each name."""
     places: dict[fmpq, fmpq] = {}
-    formula = Formula(_with_names(answer.tree, places))
-    if not 0 < len(places) <= _MOST_CONSTANTS:
+    named = Formula(_with_names(answer.tree, places))
+    if len(places) > _MOST_CONSTANTS:
         return None
-    formula.literal_bits = answer.literal_bits
+    named.meter.literal_bits = answer.meter.literal_bits
+    formula = compared(named)
     fit = _Fit(formula, places)
-    used = list(islice(filter(fit.is_usable, samples), 2 * len(places) + _SPARE_SAMPLES))
-    if not used or not all(fit.may_match(*sample) for sample in used):
-        return None
-    needed = bits_to_agree(*(x for scope, right in used for x in (right, answer.at(scope))))
-    if needed > MOST_BITS / 8:
+    used, needed = [], 0.0
+    for scope, right in samples:
+        if typed := fit.as_typed(scope):
+            if not fit.may_match(scope, right):
+                return None
+            used.append(scope)
+            needed = max(needed, typed.needed_bits, right.needed_bits)
+        if len(used) == len(places) + _SPARE_SAMPLES:
+            break
+    if not used or needed > MOST_BITS / 8:
         return None
     try:
-        constants = fit.solve([scope for scope, _ in used], reference, 2 * int(needed) + 100)
+        constants = fit.solve(used, reference, int(needed) + 160)
     except (NoValueError, ZeroDivisionError):
         return None
     return (formula, constants) if constants else None
@@ -63,7 +71,7 @@ def _with_names(tree: Node, places: dict[fmpq, fmpq]) -> Node:
 class _Fit:
     """Gauss-Newton, on each constant's shift from its decimal in half units of the last place."""
 
-    def __init__(self, formula: Formula, places: dict[fmpq, fmpq]) -> None:
+    def __init__(self, formula: Evaluated, places: dict[fmpq, fmpq]) -> None:
         self.formula = formula
         self.places = places
 
@@ -76,11 +84,11 @@ class _Fit:
     def _value(self, scope: Scope, shifts: Sequence[arb], bits: int) -> arb:
         return arb(self.formula.at({**scope, **self._constants(shifts)}, bits).value)
 
-    def is_usable(self, sample: tuple[Scope, Estimate]) -> bool:
+    def as_typed(self, scope: Scope) -> Estimate | None:
         try:
-            return self._value(sample[0], [arb(0)] * len(self.places), 128).is_finite()
+            return self.formula.at({**scope, **{_name(value): value for value in self.places}})
         except NoValueError:
-            return False
+            return None
 
     def may_match(self, scope: Scope, right: Estimate) -> bool:
         """False if no constants that round to the decimals could give the right value."""
@@ -91,7 +99,7 @@ class _Fit:
         except NoValueError:
             return True
 
-    def solve(self, scopes: Sequence[Scope], reference: Formula, accuracy: int) -> Scope | None:
+    def solve(self, scopes: Sequence[Scope], reference: Evaluated, accuracy: int) -> Scope | None:
         bits = 3 * accuracy
         with precision(bits):
             targets = [arb(reference.at(scope, bits).value) for scope in scopes]

@@ -8,7 +8,7 @@ from grader.errors import ExerciseError
 from grader.marking.domain import SIZES, Coordinates, Domain, Grain, Point
 
 _ATTEMPTS = 200
-_SCATTERED = 24
+_SCATTERED = 16
 _CORNERS = 12
 _NEAR_EDGE = (0.002, 0.998)
 

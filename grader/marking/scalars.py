@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from grader.marking.domain import Point
-from grader.marking.formula import Formula, OverworkedError, size
+from grader.marking.formula import Formula, size
+from grader.marking.meter import OverworkedError
 from grader.marking.numbers import DEFAULT_TOLERANCE, compare_numbers
-from grader.marking.roots import difference
 from grader.marking.search import critical_points
 from grader.marking.space import Space, scopes
 from grader.marking.spans import Separator, Span
 from grader.notation.arithmetic import is_infinite
-from grader.notation.edit import call, children, free_indices, free_names
+from grader.notation.edit import call, children, difference, free_indices, free_names
 from grader.notation.figures import LARGEST_EXPONENT
 from grader.notation.problems import Failure, NotationError, NoValueError, Reason
 from grader.notation.reader import read
@@ -81,7 +81,7 @@ def require_value(formula: Formula, space: Space, at: int) -> None:
     """Refuse a formula that has no real value anywhere, or a constant past the limit."""
     try:
         failure = _failure_everywhere(formula, space)
-        if formula.extreme or failure:
+        if formula.meter.extreme or failure:
             _refuse_huge_constants(formula.tree, at)
     except OverworkedError:
         failure = NoValueError("It takes too much work.", Failure.TOO_LARGE)
@@ -95,7 +95,7 @@ def _points(formula: Formula, space: Space) -> Iterator[Point]:
     yield space.sampler.first
     yield from space.sampler.thorough
     parts = space.prover.critical_parts(formula.tree)
-    yield from critical_points(parts, space.sampler, formula.spend)
+    yield from critical_points(parts, space.sampler, formula.meter.spend)
 
 
 def _failure_everywhere(formula: Formula, space: Space) -> NoValueError | None:

@@ -20,6 +20,8 @@ from grader.notation.tree import Node
 _HALVINGS = 24
 _MOST_STEPS = 200
 _COORDINATE_COST = 3
+# A dip whose sides rise by less than this, in logarithms, cannot reach zero between them.
+_FLAT = 0.1
 
 
 class _Probe(NamedTuple):
@@ -66,13 +68,13 @@ class _Search:
     def _probe(self, point: Point | None) -> _Probe | None:
         if point is None:
             return None
-        before = self.formula.spent
+        before = self.formula.meter.spent
         try:
             value = arb(self.formula.at(point.values).value)
         except NoValueError:
             return None
         finally:
-            self.spend(self.formula.spent - before)
+            self.spend(self.formula.meter.spent - before)
         if value.contains(0):
             return _Probe(0, -math.inf, point)
         return _Probe(1 if value > 0 else -1, float(abs(value).log()), point)
@@ -86,7 +88,7 @@ class _Search:
         sign, step, steps = best.sign, 0.25, 0
         keys = [key for key in best.point.coordinates if key[0] in self.names]
         while step > 2.0**-_HALVINGS and steps < _MOST_STEPS:
-            before = best
+            before, highest = best, best.size
             for key in keys:
                 position = best.point.coordinates
                 here = position.get(key, 0.5)
@@ -95,9 +97,12 @@ class _Search:
                     steps += 1
                     if probe and probe.sign == -sign:
                         return probe
+                    highest = max(highest, probe.size if probe else math.inf)
                     if probe and probe.size < best.size:
                         best = probe
             if best is before:
+                if highest - best.size < _FLAT:
+                    break
                 step /= 2
         return best
 

@@ -1,6 +1,7 @@
 """Cut an answer into parts without losing their places: links of a chain, entries of a list."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple, Self
 
 _OPENER = r"[(\[{⟨]|\\begin|\\langle"
@@ -18,10 +19,13 @@ _BRACKETS = re.compile(f"{_QUOTED}|({_OPENER})|({_CLOSER})")
 
 class Separator:
     def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
         self.anywhere = re.compile(pattern).search
-        self.each = re.compile(
-            f"{_QUOTED}|(?P<cut>{pattern})|(?P<opener>{_OPENER})|(?P<closer>{_CLOSER})|\\\\[,;:]"
-        ).finditer
+
+    @cached_property
+    def with_brackets(self) -> re.Pattern[str]:
+        parts = f"(?P<cut>{self._pattern})|(?P<opener>{_OPENER})|(?P<closer>{_CLOSER})"
+        return re.compile(rf"{_QUOTED}|{parts}|\\[,;:]")
 
 
 class Span(NamedTuple):
@@ -75,7 +79,7 @@ class Span(NamedTuple):
         if not separator.anywhere(self.source, self.start, self.end):
             return [self]
         parts, start, depth = [], self.start, 0
-        for match in separator.each(self.source, self.start, self.end):
+        for match in separator.with_brackets.finditer(self.source, self.start, self.end):
             depth += (match.lastgroup == "opener") - (match.lastgroup == "closer")
             if match.lastgroup == "cut" and depth == 0:
                 parts.append(type(self)(self.source, start, match.start()))

@@ -41,11 +41,8 @@ def is_infinite(x: Real) -> bool:
     return isinstance(x, arb) and not x.is_finite() and (x > 0 or x < 0)
 
 
-def bounded(x: Real) -> Real:
-    if isinstance(x, arb):
-        return x
-    bits = x.bit_length() if isinstance(x, int) else x.height_bits()
-    return x if bits <= EXACT_BITS else +arb(x)
+def exact_bits(x: Real) -> int:
+    return x.height_bits() if isinstance(x, fmpq) else x.bit_length() if isinstance(x, int) else 0
 
 
 def whole(x: Real) -> int | None:
@@ -105,7 +102,8 @@ def multiply(x: Real, y: Real) -> Real:
     result = x * y
     if isinstance(result, arb):
         return result if result.is_finite() else _with_infinity(operator.mul, x, y)
-    return bounded(result)
+    bits = result.bit_length() if isinstance(result, int) else result.height_bits()
+    return result if bits <= EXACT_BITS else +arb(result)
 
 
 def divide(x: Real, y: Real) -> Real:
@@ -118,11 +116,16 @@ def divide(x: Real, y: Real) -> Real:
 
 
 def total(values: Sequence[Real]) -> Real:
-    return reduce(lambda x, y: bounded(add(x, y)), values, 0)
+    result: Real = 0
+    for value in values:
+        result = add(result, value)
+        if type(result) is fmpq and result.height_bits() > EXACT_BITS:
+            result = +arb(result)
+    return result
 
 
 def product(values: Sequence[Real]) -> Real:
-    return reduce(multiply, values, 1)
+    return reduce(multiply, values) if values else 1
 
 
 def power(base: Real, exponent: Real) -> Real:
@@ -146,8 +149,7 @@ def _whole_power(base: Real, count: int) -> Real:
     if count < 0:
         return divide(1, _whole_power(base, -count))
     if not isinstance(base, arb):
-        bits = base.bit_length() if isinstance(base, int) else base.height_bits()
-        if bits * count <= EXACT_BITS:
+        if exact_bits(base) * count <= EXACT_BITS:
             exact: Real = base**count
             return exact
         base = arb(base)

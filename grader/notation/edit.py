@@ -16,6 +16,12 @@ def call(function: str, *arguments: Node) -> Call:
     return Call(function, arguments)
 
 
+def difference(left: Node, right: Node) -> Node:
+    """What is zero where `left = right`."""
+    zero = number(0)
+    return left if right == zero else right if left == zero else call("-", left, right)
+
+
 def children(tree: Node) -> tuple[Node, ...]:
     if isinstance(tree, Call):
         if tree.keywords:

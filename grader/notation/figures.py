@@ -4,6 +4,7 @@ Rounding is exact and goes half away from zero, so 107/400 shows as 0.268 everyw
 """
 
 import math
+from functools import lru_cache
 
 from flint import arb, fmpq, fmpz
 
@@ -17,6 +18,7 @@ _LARGEST_EXPANDED = 5000
 _TEN = fmpq(10)
 
 
+@lru_cache(maxsize=1024)
 def read_number(text: str) -> Node:
     """The exact value of digits with an optional point, exponent and percent sign."""
     if text.isdigit():

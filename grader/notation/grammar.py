@@ -5,7 +5,7 @@ The tables ship as grammar.json, because importing Lark would take a third of th
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -16,7 +16,7 @@ from grader.notation.tree import Node
 Token: TypeAlias = tuple[str, Any, int]
 # A state to shift to; or a rule's name, its length, and its alias unless it passes a value on.
 Action: TypeAlias = int | tuple[str, int, str | None]
-_Step: TypeAlias = int | tuple[str, int, Callable[..., Any] | None]
+_Row: TypeAlias = dict[str, Any]
 
 END = "$END"
 TABLES = Path(__file__).with_name("grammar.json")
@@ -55,25 +55,44 @@ def compile_tables() -> list[dict[str, Action]]:
     return rows
 
 
-@cache
-def _steps(builder: type) -> list[dict[str, _Step]]:
-    def step(action: Action) -> _Step:
-        if isinstance(action, int):
-            return action
-        rule, length, alias = action
-        return rule, length, getattr(builder, alias) if alias else None
+class _Landing(dict[str, _Row]):
+    """The row reached once a rule is complete, by the next terminal.
 
-    rows = json.loads(TABLES.read_text(encoding="utf-8"))
-    return [{symbol: step(action) for symbol, action in row.items()} for row in rows]
+    Rules that only pass a value on are skipped, and they are most of a parse.
+    """
+
+    def __init__(self, below: _Row, row: _Row) -> None:
+        self.below = below
+        self.row = row
+
+    def __missing__(self, terminal: str) -> _Row:
+        step = self.row.get(terminal)
+        passes = isinstance(step, tuple) and step[2] is None and step[0] != "start"
+        self[terminal] = self.below[step[0]][terminal] if step and passes else self.row
+        return self[terminal]
+
+
+@cache
+def _start(builder: type) -> _Row:
+    """The first row. A shift holds its row, and a rule the builder's method."""
+    stored = json.loads(TABLES.read_text(encoding="utf-8"))
+    rows: list[_Row] = [{} for _ in stored]
+    for row, actions in zip(rows, stored, strict=True):
+        for symbol, action in actions.items():
+            if isinstance(action, int):
+                row[symbol] = rows[action] if symbol.isupper() else _Landing(row, rows[action])
+            else:
+                rule, length, alias = action
+                row[symbol] = (rule, length, alias and getattr(builder, alias))
+    return rows[0]
 
 
 def parse(tokens: Sequence[Token], builder: object) -> Node:
     """Run the tables over tokens that end with END, calling the builder's method for each rule."""
-    table = _steps(type(builder))
-    rows: list[dict[str, Any]] = [table[0]]
+    row = _start(type(builder))
+    rows = [row]
     values: list[Any] = []
-    row = rows[0]
-    for position, token in enumerate(tokens):
+    for token in tokens:
         terminal = token[0]
         step = row.get(terminal)
         while type(step) is tuple:
@@ -83,17 +102,17 @@ def parse(tokens: Sequence[Token], builder: object) -> Node:
                 del rows[1 - length :]
             elif method:
                 values[-1] = method(builder, values[-1])
-            elif rule == "start":
+            else:
                 tree: Node = values[0]
                 return tree
-            row = rows[-1] = table[rows[-2][rule]]
+            row = rows[-1] = rows[-2][rule][terminal]
             step = row.get(terminal)
         if step is None:
-            raise UnexpectedTokenError(position)
-        row = table[step]
+            break
+        row = step
         rows.append(row)
         values.append(token)
-    raise UnexpectedTokenError(len(tokens) - 1)
+    raise UnexpectedTokenError(next(n for n, other in enumerate(tokens) if other is token))
 
 
 if __name__ == "__main__":

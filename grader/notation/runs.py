@@ -40,13 +40,16 @@ def settle(runs: list[tuple[str, Run]], calls: Calls) -> Node:
     """Work from the right, so that an inner Σ has bound its index before an outer one looks."""
     terms: Terms = []
     for sign, run in reversed(runs):
+        if len(run) == 1 and not isinstance(only := run[0][1], Prefixed):
+            terms.insert(0, (sign, only))
+            continue
         tail: Tail = []
         for join, factor in reversed(run):
             if isinstance(factor, Prefixed):
                 factor = resolve(factor, calls, tail, terms, divisor=join[1] == "/")
             tail.insert(0, (join, factor))
         terms.insert(0, (sign, product(tail[0][1], tail[1:])))
-    return total(terms[0][1], terms[1:])
+    return total(terms[0][1], terms[1:]) if len(terms) > 1 else terms[0][1]
 
 
 def resolve(

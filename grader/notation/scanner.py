@@ -80,10 +80,10 @@ class Scanner:
         if isinstance(meaning, str):
             self.tokens.prefix(Prefix(meaning), at)
             return
-        if isinstance(meaning, Entry):
+        if type(meaning) is Entry:
             meaning = Entry(meaning.name, meaning.index, at)
             self.unsettled = True
-        elif isinstance(meaning, Name) and meaning.name not in self.vocabulary.scalars:
+        elif type(meaning) is Name and meaning.name not in self.vocabulary.scalars:
             meaning = Name(meaning.name, at)
             self.unsettled = True
         self.tokens.value(meaning, at)

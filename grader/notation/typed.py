@@ -43,8 +43,10 @@ _INDEX = re.compile(r"\s*\[\s*([A-Za-z])\s*\]|_?\(\s*([i-k])\s*\)")
 _POSITION = re.compile(r"\s*_?(\[)|_([({])")
 _TWO_ARGUMENTS = re.compile(r"\s*(?:\\left)?\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*,")
 _KEYWORD = re.compile(r"\s*=(?!=)")
+_QUALIFIED = re.compile(rf"[\[_]|{_KEYWORD.pattern}|{_LATE_SUBSCRIPT.pattern}").match
 _COMMA_DIGITS = re.compile(rf"(?:,|\{{,\}})([0-9]+)({EXPONENT})")
 _PERCENT = re.compile(r"(?:\s|\\[,; ])*\\?%")
+_COMMA_OR_PERCENT = re.compile(rf"[,{{]|{_PERCENT.pattern}").match
 _TIMES = re.compile(r"[xX](?=\s*[0-9.]|\s+\()")
 _LOOP_NAME = re.compile(r"\bfor\s+(\w+)\s+in\b")
 _MODULE = r"(?:(?:np|numpy|math|scipy|sympy|sp|special|torch)\.)+"
@@ -80,7 +82,7 @@ class TypedScanner(Scanner):
 
     def number(self, lexeme: str, at: int, match: Match) -> int | None:
         end = match.end()
-        if match.string[end : end + 1] not in ",{%\\ ":
+        if not _COMMA_OR_PERCENT(match.string, end):
             self.tokens.value(read_number(lexeme), at)
             return None
         comma = _COMMA_DIGITS.match(match.string, end, match.endpos)
@@ -138,9 +140,9 @@ class TypedScanner(Scanner):
 
     def word(self, lexeme: str, at: int, match: Match) -> int | None:
         text, end = match.string, match.end()
-        known = self.vocabulary.plain_names.get(lexeme)
-        if known and not self.unsettled and text[end : end + 1] not in "(=\\":
-            self.tokens.value(known, at)
+        plain = self.vocabulary.plain_words.get(lexeme)
+        if plain and not self.unsettled and not _QUALIFIED(text, end):
+            self.emit(plain, at)
             return None
         if self.tokens.last in ("OPEN", "COMMA") and (sign := _KEYWORD.match(text, end)):
             self.tokens.add("KEYWORD", lexeme, at)

@@ -17,6 +17,7 @@ LONGEST_RUN = 60
 _INDEX = re.compile(r"(.+?)(?:_([A-Za-z]|[0-9]{1,6})|([ijkmnt]|[0-9]{1,6}))")
 _MEAN = re.compile(r"(.+?)_?bar")
 _ESTIMATE = re.compile(r"(?i)(.+?)(?:_?(?:hat|mle?|map|star))+")
+_USUAL_WORDS = ("ln", "log", "exp", "sqrt", "abs", "binomial", "factorial", "gamma", "pi", "e")
 _IN_RUNS = ("ln", "log", "log2", "log10", "log_2", "log_10", "exp", "sqrt", "sum", "prod")
 
 
@@ -77,7 +78,6 @@ class Vocabulary:
         self.names = names
         self.vectors = vectors
         self.scalars = frozenset(names).difference(vectors)
-        self.plain_names = {name: Name(name) for name in self.scalars}
         self._unknowns = unknowns  # an equation's, which may be typed as `theta_ML`
         self._exact: dict[str, str] = {}
         self._folded: dict[str, set[str]] = {}
@@ -87,6 +87,10 @@ class Vocabulary:
         self._exact |= {name: name for name in names}
         for spelling, name in self._exact.items():
             self._folded.setdefault(spelling.lower(), set()).add(name)
+        # Words whose meaning needs no look at what surrounds them. `c(` may be a binomial.
+        usual = (word for word in _USUAL_WORDS if word != "pi" or "p" not in vectors)
+        self.plain_words = {word: self.meanings(word, False)[0] for word in usual}
+        self.plain_words |= {name: Name(name) for name in self.scalars if name[-1] not in "cC"}
 
     def declared(self, word: str) -> str | None:
         """The declared name that the word spells, if there is just one."""
