@@ -78,12 +78,12 @@ def read_adjustments(document: Document, set_name: str) -> Adjustments:
     named: list[tuple[str, Place]] = []
 
     def by_part(key: str) -> dict[str, str]:
-        reasons = _reasons(fields.get(key))
+        reasons = _reasons(fields.get(key, []))
         named.extend((name, document.place("sets", set_name, key, name)) for name in reasons)
         return reasons
 
     overrides: dict[tuple[str, str], Override] = {}
-    for index, entry in enumerate(fields.get("overrides") or ()):
+    for index, entry in enumerate(fields.get("overrides", ())):
         place = document.place("sets", set_name, "overrides", index)
         student, part = fold(entry["student"]), entry.get("part", "")
         if earlier := overrides.get((student, part)):
@@ -91,10 +91,10 @@ def read_adjustments(document: Document, set_name: str) -> Adjustments:
             raise GraderError(cause, "Keep one of the two.", place)
         overrides[student, part] = Override(float(entry["score"]), entry["reason"], place)
         named += [(part, place)] if part else []
-    excused = {fold(student): why for student, why in _reasons(fields.get("excused")).items()}
+    excused = {fold(student): why for student, why in _reasons(fields.get("excused", [])).items()}
     remedies = by_part("drop"), by_part("full_marks"), by_part("errata")
     return Adjustments(excused, *remedies, overrides, tuple(named))
 
 
-def _reasons(entries: list[str] | dict[str, str] | None) -> dict[str, str]:
-    return entries if isinstance(entries, dict) else dict.fromkeys(entries or (), "")
+def _reasons(entries: list[str] | dict[str, str]) -> dict[str, str]:
+    return entries if isinstance(entries, dict) else dict.fromkeys(entries, "")

@@ -10,6 +10,9 @@ from grader.course.times import parse_duration, parse_time
 from grader.errors import GraderError, Place
 from grader.yamlfile import Document
 
+# Leaves room to add a delay to an extension that is meant never to end.
+_END_OF_TIME = datetime(9000, 1, 1, tzinfo=UTC)
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class LateStep:
@@ -50,7 +53,7 @@ class Deadlines:
             return None
         last = max((self.due, *self.extensions.values())).astimezone(UTC)
         window = max((s.within for s in self.late if s.penalty < 1), default=timedelta(0))
-        return (last + window).astimezone(self.due.tzinfo)
+        return (min(last, _END_OF_TIME) + window).astimezone(self.due.tzinfo)
 
     def solutions_released(self, now: datetime) -> bool:
         return self.solutions and (self.closes is None or now > self.closes)
@@ -62,17 +65,17 @@ def read_deadlines(document: Document, set_name: str) -> Deadlines:
     def place(*keys: str) -> Place:
         return document.place("sets", set_name, *keys)
 
-    due = parse_time(fields["due"], place("due")) if fields.get("due") else None
+    due = parse_time(fields["due"], place("due")) if "due" in fields else None
     for key in ("late", "extensions"):
         if fields.get(key) and due is None:
             raise GraderError(f"'{key}' needs a due date.", "Add 'due' to the set.", place(key))
     extensions = {
         fold(student): parse_time(text, place("extensions", student))
-        for student, text in (fields.get("extensions") or {}).items()
+        for student, text in fields.get("extensions", {}).items()
     }
     late = sorted(
         LateStep(parse_duration(within, place("late", within)), _share(cost, place("late", within)))
-        for within, cost in (fields.get("late") or {}).items()
+        for within, cost in fields.get("late", {}).items()
     )
     # With no due date nothing says that everyone has finished, so the instructor must.
     wanted = fields.get("solutions", "true" if due else "false").lower() in ("true", "yes")

@@ -25,7 +25,7 @@ from grader.course.records import (
     write_exercise_record,
     write_student_record,
 )
-from grader.course.rehearsal import stamped_key
+from grader.course.rehearsal import began_as_key, stamped_key
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import copy_library_exercises, own_paths
@@ -158,6 +158,10 @@ def write_keys(course: Course, problem_set: ProblemSet, out: Path, workers: Work
         cause = "Whatever is under handouts/ goes to the students."
         raise GraderError(cause, "Write the keys to another folder.", Place(str(out)))
     students = list(course.roster)
+    for path in (out / student.id / ANSWERS_FILE for student in students):
+        if _typed_in(path) and not began_as_key(read_text(path)):
+            cause = "This file is not a key, and may hold a student's answers."
+            raise GraderError(cause, "Write the keys to another folder.", Place(str(path)))
     written = workers.map(_KeyWriter(open_issued(course, problem_set), out).write, students)
     return [student.id for done, student in zip(written, students, strict=True) if not done]
 

@@ -14,6 +14,10 @@ def stamped_key(answers: str) -> str:
     return f"{_STAMP}{digest}\n{answers}"
 
 
+def began_as_key(text: str) -> bool:
+    return text.startswith(_STAMP)
+
+
 def is_key(text: str) -> bool:
     """Whether `grader key` wrote this text, and nobody has changed it since."""
-    return text.startswith(_STAMP) and text == stamped_key(text.partition("\n")[2])
+    return began_as_key(text) and text == stamped_key(text.partition("\n")[2])

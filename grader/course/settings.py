@@ -98,6 +98,8 @@ def load_course(folder: Path = Path()) -> Course:
     document = read_yaml(folder / COURSE_FILE)
     document.check(json.loads(SCHEMA_PATH.read_text(encoding="utf-8")))
     fields = document.data
+    for entries in (fields, *fields["sets"].values()):
+        _drop_empty(entries)
     roster_path = folder / fields.get("roster", ROSTER_FILE)
     roster = read_roster(roster_path)
     sets = {name: _read_set(document, name, folder) for name in fields["sets"]}
@@ -105,7 +107,7 @@ def load_course(folder: Path = Path()) -> Course:
         cause = "Two sets have names that differ only in letter case, so they would share a folder."
         raise GraderError(cause, "Rename one.", document.place("sets"))
     raise_all([fault for s in sets.values() for fault in _strangers(document, s, roster)])
-    github = fields.get("github") or {}
+    github = fields.get("github", {})
     return Course(
         folder=folder,
         title=fields["title"],
@@ -116,6 +118,13 @@ def load_course(folder: Path = Path()) -> Course:
         organisation=github.get("organisation", ""),
         repository_prefix=github.get("prefix", ""),
     )
+
+
+def _drop_empty(entries: dict[str, object]) -> None:
+    """A key that is left empty, or set to YAML's null, is as if it were not there."""
+    for key in entries.keys() - {"title", "seed", "sets"}:
+        if str(entries[key]).lower() in ("", "null", "~"):
+            del entries[key]
 
 
 def _read_set(document: Document, name: str, folder: Path) -> ProblemSet:
@@ -136,7 +145,7 @@ def _strangers(document: Document, problem_set: ProblemSet, roster: Roster) -> l
     named = [
         (student, document.place("sets", problem_set.name, key, student))
         for key in ("extensions", "excused")
-        for student in fields.get(key) or ()
+        for student in fields.get(key, ())
     ]
     named += [(key, entry.place) for (key, _), entry in problem_set.adjustments.overrides.items()]
     return [

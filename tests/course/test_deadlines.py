@@ -143,6 +143,7 @@ def test_a_file_is_not_late_if_it_was_held_before_the_time_given(course):
         ([PAST, "solutions: false"], False),
         ([f"due: {FUTURE}", "solutions: true"], False),
         ([PAST, f"extensions: {{s2: {FUTURE}}}"], False),
+        ([PAST, "late: {1 week: 5%}", "extensions: {s2: 9999-12-31 23:59 UTC}"], False),
         ([PAST, "late: {9999 weeks: 50%}"], False),
     ],
 )

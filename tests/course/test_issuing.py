@@ -133,6 +133,20 @@ def test_keys_are_not_written_among_the_handouts(course):
     assert "goes to the students" in output
 
 
+def test_keys_never_overwrite_answers(course):
+    course.issue()
+    course.write("in/s2/answers.txt", "[sums]\nsum = 1\n")
+    assert "not a key" in course.run("key", "week1", "--out", "in", status=1).output
+    assert course.files("in") == {"in/s2/answers.txt": b"[sums]\nsum = 1\n"}
+
+
+def test_empty_settings_are_as_if_absent(course):
+    course.decide("due: null", "late: ~", "extensions:", "excused: null", "overrides: []")
+    course.issue()
+    course.grade("--submissions", "k")
+    assert set(course.scores().values()) == {"4"}
+
+
 def test_next_year_has_the_exercises_and_a_new_seed(course):
     course.decide("due: 2020-03-05 12:00 UTC", "excused: [s1]")
     create_course(Path("../next"), previous=Path())

@@ -1,0 +1,35 @@
+title: Weight from length
+summary: The recipe for a line through the origin with normal noise, then its spread.
+data:
+  N: ~ integers(5, 7)
+  slope: ~ uniform(10, 16)
+  spread: ~ uniform(25, 45)
+  x: ~ uniform(26, 44, size=N, decimals=0)
+  y: ~ normal(slope*x_i, spread, decimals=0)
+model:
+  parameters:
+    b: {meaning: the slope}
+    sigma: {min: 0, meaning: the standard deviation of the noise}
+  likelihood: y_i ~ normal(b*x_i, sigma)
+symbols:
+  x: {meaning: the lengths}
+  y: {meaning: the weights}
+text: |
+  An angler measures the length $x_i$ and the weight $y_i$ of each of $N = {{ N }}$ trout.
+
+  {{ table(x, y, header=["length x (cm)", "weight y (g)"]) }}
+
+  {{ plot(points(x, y), x_label="length (cm)", y_label="weight (g)") }}
+
+  She models weight as proportional to length, $y_i = b x_i + \varepsilon_i$, where the errors
+  $\varepsilon_i$ are independent and normal, with mean 0 and standard deviation $\sigma$.
+parts:
+  likelihood: {ask: likelihood}
+  log_likelihood: {ask: log_likelihood}
+  derivative: {ask: derivative, of: b}
+  formula: {ask: estimator, of: b}
+  sum_xy: {prompt: 'Work out $\sum_i x_i y_i$.', answer: sum(x_i*y_i), tolerance: 0, points: 0.5}
+  sum_xx: {prompt: 'Work out $\sum_i x_i^2$.', answer: sum(x_i^2), tolerance: 0, points: 0.5}
+  slope: {ask: estimate, of: b}
+  variance_formula: {ask: estimator, of: sigma^2}
+  sigma: {ask: estimate, of: sigma}

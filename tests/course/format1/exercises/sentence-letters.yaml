@@ -1,0 +1,68 @@
+title: Letters in a sentence
+summary: Outcome spaces, and marginal, joint and conditional probabilities.
+data:
+  # Some words start alike, so that the conditional is worth asking for.
+  text: >-
+    ~ sentence(
+    ["Sam", "Anna", "Bruno", "Chloe", "Dmitri", "Ezra", "Fatima", "Gwen", "Hugo", "Ivan", "Jin",
+    "Kofi", "Lydia", "Mei", "Nkechi", "Omar", "Priya", "Quinn", "Rhys", "Tom", "Uma", "Vlad",
+    "Wendy", "Xavier", "Yusuf", "Zoe"],
+    ["", "", "always", "never", "usually", "just", "only", "even", "rarely", "actually", "gladly"],
+    ["argues angrily", "bakes bread", "buys bicycles", "climbs carefully", "cycles cheerfully",
+    "dances divinely", "draws ducks", "eats eggs", "explores everywhere", "grows garlic",
+    "hums happily", "imitates insects", "juggles jars", "knits kilts", "laughs loudly",
+    "mends machines", "needs naps", "orders olives", "plays piano", "reads rhymes",
+    "types tirelessly", "tries twice", "upsets uncles", "visits volcanoes", "writes wittily"],
+    ["while", "when", "and", "but", "although", "because", "until", "unless", "yet", "once"],
+    ["the lodger", "the knight", "an actor", "our dentist", "my aunt", "every pupil", "that clown",
+    "your twin", "each guest", "one umpire", "Grandma", "nobody", "everyone", "an echo", "the owl"],
+    ["laughs", "dreams", "whistles", "yawns", "idles", "objects", "blushes", "grumbles", "applauds",
+    "knocks", "dwells", "jogs", "practises", "remains", "quarrels", "vanishes", "meditates"],
+    ["by the lake", "at the window", "upstairs", "in the gym", "behind my tree", "next door",
+    "abroad", "on the bridge", "under an oak", "downtown", "near the zoo", "overhead", "till dawn"])
+  f: letter(words(text), 1)
+  s: letter(words(text), 2)
+  word: ~ sample(words(text))
+  first: letter(word, 1)
+  second: letter(word, 2)
+require: conditional(s, second, f, first) < 1
+text: |
+  > {{ text }}.
+
+  One of the words of this sentence is picked at random, each position being equally likely, so
+  a word that occurs twice has two chances. Let $f$ be its first letter and $s$ its second.
+  A capital and its small letter are different outcomes. Ignore the full stop.
+parts:
+  first_letters:
+    prompt: 'What is the outcome space of $f$: the set of values that it can take?'
+    answer: outcomes(f)
+    hints:
+      - Write down the first letter of each word, then cross out the repeats.
+    solution: The first letters are {{ f }}.
+  second_letters:
+    prompt: What is the outcome space of $s$?
+    answer: outcomes(s)
+    solution: The second letters are {{ s }}.
+  p_first:
+    prompt: Find $P(f = {{ first }})$.
+    answer: probability(f, first)
+    solution: Of the {{ len(f) }} words, the number with this first letter is {{ count(f, first) }}.
+  p_second:
+    prompt: Find $P(s = {{ second }})$.
+    answer: probability(s, second)
+    solution: >-
+      Of the {{ len(s) }} words, the number with this second letter is {{ count(s, second) }}.
+  joint:
+    prompt: Find the joint probability $P(f = {{ first }}, s = {{ second }})$.
+    answer: joint(s, second, f, first)
+    hints:
+      - Count the words in which both letters match.
+    solution: >-
+      The pairs of letters are {{ pairs(f, s) }}. Count those that match, out of {{ len(f) }}.
+  conditional:
+    prompt: Find the conditional probability $P(s = {{ second }} \mid f = {{ first }})$.
+    answer: conditional(s, second, f, first)
+    follows: [part("joint")/part("p_first")]
+    hints:
+      - Keep only the words that meet the condition. What share of those match?
+    solution: Divide the joint probability by $P(f = {{ first }})$.
