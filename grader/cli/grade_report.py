@@ -8,7 +8,7 @@ import click
 from grader.cli.course_options import counted, few, say
 from grader.course.class_grading import Intake
 from grader.course.issued import leavers
-from grader.course.marks import GRADES_FILE, Status, read_marks, show_marks
+from grader.course.marks import Status, read_marks, show_marks
 from grader.course.results import CHANGES_FILE, FEEDBACK_FOLDER, Results
 from grader.course.settings import Course, ProblemSet
 from grader.course.times import show_time
@@ -39,7 +39,7 @@ def report_grading(
 
 def _as_json(results: Results, unmatched: list[str], notes: list[str]) -> str:
     report = {
-        "grades": str(results.folder / GRADES_FILE),
+        "grades": str(results.grades),
         "students": results.students,
         "mean": results.mean,
         "max": results.out_of,
@@ -90,7 +90,7 @@ def _lines(problem_set: ProblemSet, results: Results, notes: list[str]) -> Itera
         yield f"Marks changed for {counted(results.changed, 'student')}:"
         yield from (f"  {change}" for change in results.changes)
         yield f"The whole list is in {results.folder / CHANGES_FILE}."
-    yield f"Grades: {results.folder / GRADES_FILE}"
+    yield f"Grades: {results.grades}"
     yield f"Feedback: {results.folder / FEEDBACK_FOLDER} ({_solutions(problem_set, results)})"
     if results.folder != problem_set.results:
         yield f"This is one shard. Once all are done, `grader merge {problem_set.name}` joins them."

@@ -91,7 +91,7 @@ def grade_shard(
         try:
             _grade_into(draft, course, problem_set, students, workers, intake)
             with problem_set.locked(wait=True):
-                return keep_shard(draft, shard.folder(problem_set))
+                return keep_shard(problem_set, draft, shard.folder(problem_set))
         finally:
             remove_folder(draft)
 

@@ -37,6 +37,7 @@ class Results:
     """What an instructor needs to know of a grading."""
 
     folder: Path
+    grades: Path
     solutions: bool
     students: dict[Status, list[str]] = field(default_factory=lambda: {s: [] for s in Status})
     outcomes: Counter[Outcome] = field(default_factory=Counter)
@@ -73,10 +74,13 @@ def basis(course: Course, problem_set: ProblemSet) -> str:
     return hashlib.sha256(decided.encode()).hexdigest()
 
 
-def keep_shard(draft: Path, folder: Path) -> Results:
+def keep_shard(problem_set: ProblemSet, draft: Path, folder: Path) -> Results:
+    """Set a shard aside for the merge. Its grades never take the place of a whole class's."""
     marks = MarksFile(draft / MARKS_FILE)
-    results = Results(folder, marks.solutions)
-    _write_grades(draft / GRADES_FILE, marks, results)
+    whole = (problem_set.results / MARKS_FILE).exists()
+    grades = (folder if whole else problem_set.results) / GRADES_FILE
+    results = Results(folder, grades, marks.solutions)
+    _write_grades(draft / GRADES_FILE if whole else grades, marks, results)
     remove_folder(folder)
     folder.parent.mkdir(exist_ok=True)
     _move(draft, folder)
@@ -92,7 +96,7 @@ def install_results(
     """
     pieces = [MarksFile(folder / MARKS_FILE) for folder in folders]
     heading = replace(pieces[0].heading, solutions=any(piece.solutions for piece in pieces))
-    results = Results(problem_set.results, heading.solutions)
+    results = Results(problem_set.results, problem_set.results / GRADES_FILE, heading.solutions)
     staged = problem_set.results / ".staged"
     empty_folder(staged)
     try:

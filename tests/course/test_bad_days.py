@@ -35,9 +35,17 @@ def test_serial_parallel_and_sharded_results_are_identical(issued):
         shutil.rmtree("results")
         shutil.rmtree("received")
         for index in range(count, 0, -1):
-            assert not Path("results/week1/grades.csv").exists()
+            assert not Path("results/week1/marks.jsonl").exists()
             issued.grade("--submissions", "k", "--shard", f"{index}/{count}")
         assert issued.files("results") == serial
+
+
+def test_a_shard_writes_its_grades_but_not_over_a_whole_class(issued):
+    issued.grade("--submissions", "k", "--shard", "1/3")
+    assert issued.scores() == {"s7": "4", "s6": "4"}
+    issued.grade("--submissions", "k")
+    issued.grade("--shard", "1/2")
+    assert len(issued.scores()) == 7
 
 
 def test_merge_needs_every_shard_of_the_same_course(issued):
