@@ -5,7 +5,8 @@ data:
   M: ~ integers(40, 99)
   n: ~ integers(40, 99)
   k: ~ hypergeometric(fish, M, n)
-require: k >= 3
+# Where Mn/k is whole, two values of T tie.
+require: [k >= 3, floor(M*n/k) != M*n/k]
 model:
   parameters: {T: {min: M + n - k, integer: true, meaning: the number of fish in the pond}}
   likelihood: k ~ hypergeometric(T, M, n)

@@ -32,6 +32,8 @@ parts:
     prompt: What is the *unbiased* estimate of $\sigma^2$, which divides by $N - 1$?
     answer: mle(sigma)^2*N/(N - 1)
     solution: Divide the same sum of squares, {{ sum((x_i - mean(x))^2) }}, by {{ N - 1 }}.
+    mistakes:
+      biased: {answer: mle(sigma)^2, message: That still divides by N.}
     follows: [part("variance")*N/(N - 1), (sum(x_i^2) - N*part("mean")^2)/(N - 1)]
   why:
     prompt: Why is the maximum likelihood estimate of $\sigma^2$ too small on average?

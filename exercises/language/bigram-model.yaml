@@ -11,9 +11,10 @@ data:
   word: ~ sample(animals)
   verb: ~ sample(verbs)
   opener: words(test)[1]
+  together: count(ngrams(corpus), join([word, verb]))
 require:
-  - count(ngrams(corpus, 2), join([word, verb])) > 0
-  - count(ngrams(corpus, 2), join([word, "</s>"])) > 0
+  - together > 0
+  - count(ngrams(corpus), join([word, "</s>"])) > 0
 text: |
   Here is a very small corpus.
 
@@ -40,13 +41,17 @@ parts:
   bigram:
     prompt: Find the bigram probability $P({{ verb }} \mid {{ word }})$.
     answer: ngram_probability(corpus, verb, word)
+    mistakes:
+      joint:
+        answer: together/len(ngrams(corpus))
+        message: That is a joint probability, and a conditional one is asked for.
     solution: >-
-      Divide the count of ‘{{ word }} {{ verb }}’, {{ count(ngrams(corpus), join([word, verb])) }},
+      Divide the count of ‘{{ word }} {{ verb }}’, {{ together }},
       by the count of ‘{{ word }}’, {{ count(tokens(corpus), word) }}.
     hints:
       - Find each ‘{{ word }}’, those at the end of a sentence too, and see what comes next.
   start:
-    prompt: By the bigram model, what is the probability that a sentence starts with ‘{{ opener }}’?
+    prompt: What is the bigram model's probability that a sentence starts with ‘{{ opener }}’?
     answer: ngram_probability(corpus, opener, "<s>")
     solution: It is the share of the {{ len(corpus) }} sentences that start so.
   end:

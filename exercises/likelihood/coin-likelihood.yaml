@@ -11,7 +11,7 @@ data:
   candidates: [low, low + step, low + 2*step, low + 3*step]
   likelihoods: candidates_i^D*(1 - candidates_i)^(N - D)
 require:
-  - D > 0 and D < N
+  - D > 0 and D < N and 2*D != N
   - count(likelihoods, max(likelihoods)) = 1
 model:
   parameters: {h: {min: 0, max: 1, meaning: the probability of heads}}
@@ -42,6 +42,9 @@ parts:
         answer: binomial(N, D)*likelihoods_i
         message: A sequence has one order only, so it has no binomial coefficient.
         credit: 0.5
+      swapped:
+        answer: candidates_i^(N - D)*(1 - candidates_i)^D
+        message: Heads and tails have changed places.
   best:
     prompt: Which of those values of $h$ explains the tosses best?
     choices: candidates
@@ -55,3 +58,5 @@ parts:
   mle:
     prompt: Of all the values from 0 to 1, which $h$ has the largest likelihood?
     ask: estimate
+    mistakes:
+      swapped: {answer: 1 - mle(h), message: Check which side of the coin you counted.}
