@@ -27,7 +27,7 @@ def command(texts: tuple[str, ...], batch: bool, as_json: bool, **options: str |
     if batch:
         _compare_batch(click.File("rb").convert(texts[0] if texts else "-", None, None))
     else:
-        _compare_one(*texts, options, as_json)
+        _compare_one(texts[0], texts[1], options, as_json)
 
 
 def _compare_one(

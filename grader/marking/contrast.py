@@ -6,7 +6,7 @@ from flint import ctx
 
 from grader.marking.formula import FIRST_BITS, Estimate, Evaluated, Formula
 from grader.marking.sampling import primed
-from grader.notation.arithmetic import divide, subtract
+from grader.notation.arithmetic import absolute, divide, subtract
 from grader.notation.walk import Scope
 
 
@@ -26,7 +26,7 @@ class Contrast(Evaluated):
         try:
             if self.up_to == "factor":
                 # The absolute value keeps the sign, so that a negative factor shows.
-                return Estimate(divide(here.value, abs(there.value)), sums, here.literal_bits)
+                return Estimate(divide(here.value, absolute(there.value)), sums, here.literal_bits)
             sums.append((here.value, there.value))
             return Estimate(subtract(here.value, there.value), sums, here.literal_bits)
         finally:

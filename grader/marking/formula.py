@@ -27,7 +27,7 @@ def size(x: Real) -> float:
     if x.contains(0) or not x.is_finite():
         return math.nan
     mantissa, exponent = x.mid().man_exp()
-    return float(max(min(exponent + mantissa.bit_length(), 2**200), -(2**200)))
+    return float(max(min(int(exponent) + mantissa.bit_length(), 2**200), -(2**200)))
 
 
 class Estimate:

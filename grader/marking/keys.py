@@ -29,7 +29,7 @@ def _worked_out(tree: Node, figures: int) -> Node:
     value = value_of(tree)
     if (
         not isinstance(value, arb)
-        and value.denominator * abs(value.numerator) < _LARGEST_TYPED_FRACTION
+        and value.denominator * abs(int(value.numerator)) < _LARGEST_TYPED_FRACTION
     ):
         return number(value)
     text = show_exact(value, figures)

@@ -121,7 +121,7 @@ class Meter(Balls):
             # Near 0 these are a constant plus a small term, and far out erf is 1 less one.
             self._sums.append((1, *arguments))
             if name.startswith("erf"):
-                self._sums.append((1, arb(abs(arguments[0])).erfc()))
+                self._sums.append((1, abs(arb(arguments[0])).erfc()))
             return self._checked(operation(*arguments))
 
         return apply

@@ -8,7 +8,7 @@ from grader.errors import ExerciseError
 from grader.marking.agreement import Agreement, agreement
 from grader.marking.formula import MOST_BITS, Formula
 from grader.marking.meter import OverworkedError
-from grader.notation.arithmetic import is_infinite, precision
+from grader.notation.arithmetic import absolute, is_infinite, precision
 from grader.notation.edit import call, number
 from grader.notation.figures import last_place
 from grader.notation.problems import NoValueError, Reason
@@ -26,13 +26,13 @@ class Tolerance:
         return self.relative >= fmpq(1, 200)
 
     def allowed(self, reference: Real) -> Real:
-        return self.absolute + self.relative * abs(reference)
+        return self.absolute + self.relative * absolute(reference)
 
     def admits(self, answer: Real, reference: Real) -> bool:
         """Whether the answer is certainly close enough."""
         if is_infinite(answer) or is_infinite(reference):
             return answer == reference
-        return abs(answer - reference) <= self.allowed(reference)
+        return absolute(answer - reference) <= self.allowed(reference)
 
 
 DEFAULT_TOLERANCE = Tolerance()
@@ -54,7 +54,7 @@ def compare_numbers(answer: Node, reference: Node, tolerance: Tolerance) -> Reas
             return Reason.EQUAL
         if is_infinite(given) or is_infinite(right):
             return Reason.DIFFERENT
-        if abs(given - right) > tolerance.allowed(right):
+        if absolute(given - right) > tolerance.allowed(right):
             return _why_wrong(answer, given, right, tolerance)
         return _on_the_bound(answer, reference, tolerance)
     except (NoValueError, OverworkedError):
@@ -82,9 +82,9 @@ def _why_wrong(answer: Node, given: Real, right: Real, tolerance: Tolerance) -> 
     typed = answer.arguments[0] if isinstance(answer, Call) and answer.function == "neg" else answer
     if not isinstance(typed, Number) or not typed.value:
         return Reason.DIFFERENT
-    if abs(given - right) <= last_place(typed) / 2:
+    if absolute(given - right) <= last_place(typed) / 2:
         return Reason.TOO_FEW_FIGURES
     percent = (typed.decimal or "").endswith("%")
     meant = given * (100 if percent else fmpq(1, 100))
-    plausible = percent or abs(right) <= 1
+    plausible = percent or absolute(right) <= 1
     return Reason.PERCENTAGE if plausible and tolerance.admits(meant, right) else Reason.DIFFERENT

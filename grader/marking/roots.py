@@ -11,7 +11,7 @@ from functools import partial, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq, fmpq_poly
+from flint import acb, arb, fmpq, fmpq_poly
 
 from grader.marking.domain import Bound, scale
 from grader.marking.formula import Formula, size
@@ -119,6 +119,11 @@ class _Quotient(NamedTuple):
 _ONE = fmpq_poly([1])
 
 
+def _complex_roots(polynomial: Any) -> list[acb]:
+    # The stubs leave out each root's multiplicity.
+    return [root for root, _ in polynomial.complex_roots()]
+
+
 class _Quotients(Balls):
     """The back end of rational functions of the unknown. Values free of it stay numbers."""
 
@@ -147,13 +152,13 @@ class _Quotients(Balls):
             if factor.degree() == 1:
                 found.append(-factor[0] / factor[1])
             else:
-                found += [root.real for root, _ in factor.complex_roots() if root.imag.is_zero()]
+                found += [root.real for root in _complex_roots(factor) if root.imag.is_zero()]
         return found
 
     def _near_roots(self, top: fmpq_poly, bits: int) -> list[Real]:
         """Rounded coefficients can split a double root, or give one far off where terms cancel."""
         error = arb(2) ** -bits
-        roots = [root for root, _ in top.complex_roots() if abs(root) < 1 / error]
+        roots = [root for root in _complex_roots(top) if abs(root) < 1 / error]
         real = [root.real for root in roots if not abs(root.imag) > error * abs(root)]
         blurred = [root + arb(0, 1) * error * (abs(root) + error) for root in real]
         return [x for x in blurred if not any(pole.numer()(x).contains(0) for pole in self._poles)]

@@ -73,7 +73,7 @@ def shape_from_json(data: dict[str, Any]) -> Shape:
         )
         for symbol in data["symbols"]
     )
-    converted = {
+    converted: dict[str, Any] = {
         "kind": Kind(data["kind"]),
         "symbols": tuple(symbols),
         "wrt": tuple(data["wrt"]),

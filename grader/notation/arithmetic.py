@@ -62,6 +62,10 @@ def _too_large() -> NoValueError:
     return NoValueError("A value is too large to work out.", Failure.TOO_LARGE)
 
 
+def absolute(x: Real) -> Real:
+    return x.__abs__()  # The built-in loses the type of a union.
+
+
 def sign(x: Real) -> int:
     if x > 0:
         return 1
@@ -109,7 +113,7 @@ def multiply(x: Real, y: Real) -> Real:
 def divide(x: Real, y: Real) -> Real:
     if y == 0:
         raise NoValueError("It divides by zero.", Failure.DIVISION_BY_ZERO)
-    result = fmpq(x, y) if isinstance(x, int) and isinstance(y, int) else x / y
+    result = (fmpq(x) if isinstance(x, int) else x) / y
     if isinstance(result, arb) and not result.is_finite():
         return _with_infinity(operator.truediv, x, y)
     return result
@@ -267,7 +271,7 @@ def median(values: Sequence[Real]) -> Real:
 def rounded(x: Real, decimals: Real = 0) -> Real:
     """Half away from zero, as figures are shown."""
     scale = power(10, decimals)
-    size = divide(floor(abs(x) * scale + fmpq(1, 2)), scale)
+    size = divide(floor(absolute(x) * scale + fmpq(1, 2)), scale)
     return -size if x < 0 else size
 
 

@@ -1,7 +1,6 @@
 """The back end for data: exact numbers, labels, lists and tables."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextvars import ContextVar
 from types import MappingProxyType
 
 from flint import arb, ctx, fmpq
@@ -11,13 +10,12 @@ from grader.notation.balls import combine, entry_at, positions, terms
 from grader.notation.edit import free_indices, free_names, node_count, number
 from grader.notation.figures import read_number, show_exact, show_number
 from grader.notation.problems import Failure, NoValueError
+from grader.notation.steps import MOST_STEPS, formula_steps, spend_steps
 from grader.notation.tree import Call, Constant, Items, Label, Node, Number, Reduction, Table
 from grader.notation.values import Real, Value
 from grader.notation.walk import Backend, Compiled, Scope, compile_tree
 
 PRECISION = 256
-MOST_STEPS = 3_000_000
-_steps_left = ContextVar("steps left", default=MOST_STEPS)
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _NUMBERS = frozenset({int, fmpq, arb})
@@ -44,22 +42,14 @@ def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], 
         if missing := [name for name in needed if name not in values]:
             raise NoValueError(f"'{min(missing)}' has no value here.", Failure.WRONG_TYPE)
         before, ctx.prec = ctx.prec, PRECISION
-        outer = _steps_left.set(MOST_STEPS)
+        outer = formula_steps.set(MOST_STEPS)
         try:
             return compiled(values)
         finally:
-            _steps_left.reset(outer)
+            formula_steps.reset(outer)
             ctx.prec = before
 
     return run
-
-
-def _spend(steps: int) -> None:
-    left = _steps_left.get() - steps
-    if left < 0:
-        cause = f"It takes more than {MOST_STEPS:,} steps to work out."
-        raise NoValueError(cause, Failure.TOO_LARGE)
-    _steps_left.set(left)
 
 
 def tree_of(value: Value) -> Node:
@@ -105,8 +95,8 @@ def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> V
     """Apply the operation to each entry of the lists or tables among the arguments."""
     first = next(argument for argument in arguments if isinstance(argument, tuple | dict))
     keys = list(first) if isinstance(first, dict) else range(len(first))
-    _spend(len(first))
-    columns = []
+    spend_steps(len(first))
+    columns: list[Sequence[Value]] = []
     for argument in arguments:
         if not isinstance(argument, tuple | dict):
             columns.append([argument] * len(first))
@@ -157,7 +147,7 @@ def _members(value: Value) -> tuple[Value, ...]:
 
 
 def _reduce(function: str, values: Sequence[Value]) -> Value:
-    _spend(len(values))
+    spend_steps(len(values))
     if values and isinstance(values[0], tuple | dict):
         return _broadcast(lambda *column: _reduce(function, column), values)
     return _tidy(combine(function, [_real(value) for value in values]))
@@ -178,6 +168,10 @@ def _entry(whole: Value, position: Value) -> Value:
     return whole[label]
 
 
+def _length(value: Value) -> Value:
+    return len(value if isinstance(value, str) else _members(value))
+
+
 def _as_label(value: Value) -> str:
     return value if isinstance(value, str) else show_exact(_real(value))
 
@@ -189,7 +183,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
         for name in ("ln", "log2", "log10")
     },
     **{name: _over_members(name) for name in arithmetic.REDUCERS},
-    "len": lambda value: len(value if isinstance(value, str) else _members(value)),
+    "len": _length,
     "at": _entry,
     "=": _equal,
     "!=": _unequal,
@@ -219,7 +213,7 @@ class Exact(Backend[Value]):
         if type(vector) is tuple and type(position) is int and 0 < position <= len(vector):
             return vector[position - 1]
         if isinstance(vector, dict):
-            _spend(len(vector) // 100)
+            spend_steps(len(vector) // 100)
         return _entry(_members(vector), position)
 
     def reduce(
@@ -233,7 +227,7 @@ class Exact(Backend[Value]):
         over = positions(scope, vectors, [_real(end) for end in ends])
         if id(tree) not in self._body_sizes:
             self._body_sizes[id(tree)] = node_count(tree.body)
-        _spend(len(over) * self._body_sizes[id(tree)])
+        spend_steps(len(over) * self._body_sizes[id(tree)])
         values = terms(body, scope, tree.index, over)
         return tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
 

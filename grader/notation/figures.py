@@ -123,7 +123,7 @@ def show_exact(value: Real | float, figures: int = 6) -> str:
     if isinstance(value, float) and math.isfinite(value):
         value = to_exact(value)
     if isinstance(value, int | fmpq):
-        if value.denominator == 1 and abs(value) < 10**15:
+        if value.denominator == 1 and -(10**15) < value < 10**15:
             return str(value)
         digits, exponent = _digits(abs(fmpq(value)), 15)
         if digits * _TEN ** (exponent - 14) == abs(value):

@@ -31,13 +31,14 @@ class UnexpectedTokenError(Exception):
 
 def compile_tables() -> list[dict[str, Action]]:
     """Each state's action for each symbol. State 0 is the start."""
+    from lark import Lark
     from lark.common import ParserConf
-    from lark.load_grammar import load_grammar
     from lark.parsers.lalr_analysis import LALR_Analyzer, Shift
 
     source = TABLES.with_suffix(".lark").read_text(encoding="utf-8")
-    _, rules, _ = load_grammar(source, "grammar", [], False)[0].compile(["start"], set())
-    analyzer = LALR_Analyzer(ParserConf(rules, {}, ["start"]), strict=True)
+    rules = Lark(source, parser="lalr", lexer="basic").rules
+    # Strict, because Lark would otherwise settle a conflict silently.
+    analyzer: Any = LALR_Analyzer(ParserConf(rules, {}, ["start"]), strict=True)
     analyzer.compute_lalr()
     table = analyzer.parse_table
     # Lark numbers states by hash order, so number them again as they are reached.
@@ -89,7 +90,8 @@ def _start(builder: type) -> _Row:
 
 def parse(tokens: Sequence[Token], builder: object) -> Node:
     """Run the tables over tokens that end with END, calling the builder's method for each rule."""
-    row = _start(type(builder))
+    methods: type = type(builder)
+    row = _start(methods)
     rows = [row]
     values: list[Any] = []
     for token in tokens:

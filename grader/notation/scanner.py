@@ -41,7 +41,7 @@ class Scanner:
 
     def scan(self, text: str, position: int, end: int) -> None:
         """Scan part of the text, or of a copy with the same offsets."""
-        next_lexeme, handlers = _compile(type(self))
+        next_lexeme, handlers = self._compiled()
         tokens = self.tokens
         while match := next_lexeme(text, position, end):
             lexeme = match.lastgroup or ""
@@ -53,6 +53,13 @@ class Scanner:
             except NotationError as error:
                 error.at = at if error.at is None else error.at
                 raise
+
+    @classmethod
+    @cache
+    def _compiled(cls) -> tuple[Callable[..., Match | None], dict[str, Any]]:
+        choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in cls.LEXEMES.items())
+        handlers = {name: getattr(cls, name) for name in cls.LEXEMES}
+        return re.compile(rf"\s*+(?:{choices})").match, handlers
 
     def operator(self, lexeme: str, at: int, _: Match) -> None:
         self.tokens.add(_TERMINALS.get(lexeme, "POWER"), lexeme, at)
@@ -87,13 +94,6 @@ class Scanner:
             meaning = Name(meaning.name, at)
             self.unsettled = True
         self.tokens.value(meaning, at)
-
-
-@cache
-def _compile(scanner: type[Scanner]) -> tuple[Callable[..., Match | None], dict[str, Any]]:
-    choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in scanner.LEXEMES.items())
-    handlers = {name: getattr(scanner, name) for name in scanner.LEXEMES}
-    return re.compile(rf"\s*+(?:{choices})").match, handlers
 
 
 class SpecScanner(Scanner):

@@ -64,6 +64,8 @@ class SpecVocabulary:
         names = list(self.names or ())
         otherwise = f"The names here are {', '.join(names)}." if names else ""
         fix = did_you_mean(word, [*names, *self.functions, *FUNCTIONS, *REDUCTIONS], otherwise)
+        if self.functions and not fix.startswith("Did"):
+            fix = f"{fix} A label goes in double quotes.".strip()
         return NotationError(f"'{word}' is not declared.", fix, at, Reason.UNDECLARED_NAME)
 
 
