@@ -15,20 +15,21 @@ from grader.exercise.display import as_shown
 from grader.exercise.draws import WAYS_TO_DRAW, Draw
 from grader.exercise.formulas import (
     LENGTH,
-    SIZE_LIMIT,
+    STEP_LIMIT,
     Formula,
     Functions,
     Values,
+    charge,
     check_calls,
     placed,
     read_spec_formula,
-    spend,
 )
 from grader.exercise.sources import source_functions
 from grader.exercise.streams import generator
 from grader.inference.functions import FUNCTIONS
 from grader.notation.edit import free_names, nodes, number
 from grader.notation.reader import read_draw
+from grader.notation.steps import shared_steps
 from grader.notation.tree import Call, Items, Label, Node, Table
 from grader.notation.values import Value
 from grader.yamlfile import Document, Keys
@@ -213,6 +214,7 @@ def _fixed_values(block: DataBlock, shown: Collection[str]) -> dict[str, Value]:
     return block.worked[key]
 
 
+@shared_steps(STEP_LIMIT)
 def _work_through(
     entries: Iterable[DataEntry],
     known: Values,
@@ -220,7 +222,6 @@ def _work_through(
     stream: tuple[str, ...] | None = None,
 ) -> dict[str, Value]:
     values: dict[str, Value] = {}
-    allowance = SIZE_LIMIT
     for entry in entries:
         if entry.name in known:
             values[entry.name] = known[entry.name]
@@ -233,6 +234,6 @@ def _work_through(
                 raise ExerciseError(cause, "Undo that edit, or issue a new set.")
             else:
                 value = entry.rule(values, generator((*stream, entry.name)))
-            allowance = spend(allowance, value)
+            charge(value)
         values[entry.name] = as_shown(value) if entry.drawn or entry.name in shown else value
     return values

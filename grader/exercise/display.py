@@ -13,6 +13,7 @@ from grader.errors import ExerciseError
 from grader.exercise.passage import DataTable
 from grader.inference.arguments import as_label, check_size
 from grader.notation.figures import round_figures
+from grader.notation.steps import spend_steps
 from grader.notation.values import Real, Value
 
 EXACT_FIGURES = 17
@@ -21,6 +22,7 @@ SHOWN_LIMIT = 200_000
 
 _SIMPLE_DENOMINATOR = 1000
 _PADDED_PLACES = 6
+_STEPS_TO_SHOW = 10
 
 
 def as_shown(value: Value) -> Value:
@@ -85,6 +87,7 @@ def _cell(value: Value) -> str:
 def _cells(values: Sequence[Value]) -> list[str]:
     """The entries of a list. They are written alike: 20.0 beside 31.4, and 1/4 beside 4/7."""
     check_size(len(values), SHOWN_LIMIT)
+    spend_steps(_STEPS_TO_SHOW * len(values))
     cells = list(map(_cell, values))
     if not all(type(value) in (int, fmpq) for value in values):
         return cells

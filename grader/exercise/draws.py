@@ -13,12 +13,13 @@ from flint import fmpq
 
 from grader.errors import ExerciseError, Place, did_you_mean
 from grader.exercise.decimals import SPREAD_FIGURES, decimals_for, round_draws, round_shares
-from grader.exercise.formulas import SIZE_LIMIT, Formula, Functions, Values, spend
+from grader.exercise.formulas import Formula, Functions, Values, charge
 from grader.exercise.streams import generator
 from grader.inference.arguments import as_label, as_real, as_vector, as_whole
 from grader.inference.counts import entries
 from grader.inference.families import FAMILIES, Family, bind
 from grader.notation.figures import rational
+from grader.notation.steps import spend_steps
 from grader.notation.tree import Call
 from grader.notation.values import Value
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 DRAW_LIMIT = 200_000
 DECIMALS_LIMIT = 15
 
+_STEPS_TO_ROUND = 10
 _TRIAL_DRAWS = 25
 _Trial = fmpq | tuple[fmpq, ...]
 
@@ -51,7 +53,7 @@ class Draw:
 
     def __call__(self, values: Values, rng: Generator) -> Value:
         arguments = [argument(values) for argument in self._arguments]
-        spend(SIZE_LIMIT, tuple(arguments))
+        charge(tuple(arguments))
         size = self._option("size", values, 0, DRAW_LIMIT)
         if self._name in _PICKS:
             return _PICKS[self._name](arguments, rng, size)
@@ -76,6 +78,7 @@ def _from_family(
     drawn = sample(family, arguments, rng, size)
     if not (floats := _floats(drawn)):
         return cast("Value", drawn)
+    spend_steps(_STEPS_TO_ROUND * len(floats))
     if family.name == "dirichlet":
         enough = SPREAD_FIGURES - 1 + len(str(len(floats)))
         return round_shares(floats, enough if decimals is None else decimals)
@@ -144,7 +147,7 @@ def _sentence(arguments: Sequence[Value], rng: Generator, size: int | None) -> V
     count = 1 if size is None else size
     phrases = [list(map(as_label, slot)) for slot in slots]
     longest = " ".join(max(choices, key=len) for choices in phrases)
-    spend(SIZE_LIMIT // max(count, 1), (longest,) + ("",) * len(slots))
+    spend_steps(count * (len(slots) + len(longest) // 8))
     rows = rng.integers([len(slot) for slot in slots], size=(count, len(slots))).tolist()
     made = tuple(
         " ".join(filter(None, (choices[pick] for choices, pick in zip(phrases, row, strict=True))))

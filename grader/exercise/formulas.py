@@ -15,6 +15,7 @@ from grader.inference.functions import FUNCTIONS
 from grader.notation.edit import free_names, nodes
 from grader.notation.exact import evaluator
 from grader.notation.reader import read_formula
+from grader.notation.steps import StepsExhausted, spend_steps
 from grader.notation.tree import Call, Node
 from grader.notation.values import Value
 
@@ -22,7 +23,8 @@ Values = Mapping[str, Value]
 Functions = Mapping[str, Callable[..., Value]]
 
 LENGTH = "N"
-SIZE_LIMIT = 3_000_000
+SIZE_LIMIT = 2_000_000
+STEP_LIMIT = 10_000_000  # for all of one student's data, or all of one text
 DEPTH_LIMIT = 5
 
 _NO_FUNCTIONS: Functions = MappingProxyType({})
@@ -36,7 +38,7 @@ def placed(place: Place) -> Iterator[None]:
     except GraderError as error:
         if error.place:
             raise
-        kind = type(error) if isinstance(error, ExerciseError) else ExerciseError
+        kind = type(error) if isinstance(error, ExerciseError | StepsExhausted) else ExerciseError
         raise kind(error.cause, error.fix, place) from None
 
 
@@ -68,26 +70,14 @@ class Formula:
         self.tree = tree
         self.place = place
         self.names = free_names(tree)
-        self._allowance = SIZE_LIMIT
-        called = {node.function for node in nodes(tree) if isinstance(node, Call)}
-        metered = {name: self._metered(FUNCTIONS[name]) for name in called & FUNCTIONS.keys()}
         with placed(place):
-            self._evaluate = evaluator(tree, {**metered, **functions})
+            self._evaluate = evaluator(tree, {**_CHARGED, **functions})
 
     def __call__(self, values: Values) -> Value:
-        self._allowance = SIZE_LIMIT
         with placed(self.place):
             if LENGTH in self.names and LENGTH not in values:
                 values = {**values, LENGTH: self._length(values)}
             return self._evaluate(values)
-
-    def _metered(self, function: Callable[..., Value]) -> Callable[..., Value]:
-        def call(*arguments: Value, **keywords: Value) -> Value:
-            for argument in (*arguments, *keywords.values()):
-                self._allowance = spend(self._allowance, argument)
-            return function(*arguments, **keywords)
-
-        return call
 
     def _length(self, values: Values) -> int:
         lengths = {name: len(value) for name, value in values.items() if isinstance(value, tuple)}
@@ -104,25 +94,41 @@ def work_out(
     return Formula(tree, place, functions)(values)
 
 
-def spend(allowance: int, value: Value, depth: int = 0) -> int:
-    """What is left after a value: 1 for each number or label in it, and more for long ones."""
-    if depth == DEPTH_LIMIT:
+def charge(value: Value) -> None:
+    """Count a step for each number or label in a value, and more for long ones."""
+    spend_steps(_size(value, 0))
+
+
+def _size(value: Value, depth: int) -> int:
+    if depth > DEPTH_LIMIT:
         raise ExerciseError(f"Lists are nested more than {DEPTH_LIMIT} deep.", "Flatten them.")
     if isinstance(value, dict):
         value = (*value, *value.values())
+    size = 0
     for entry in value if isinstance(value, tuple) else (value,):
         if isinstance(entry, str):
-            allowance -= 1 + len(entry) // 8
+            size += 1 + len(entry) // 8
         elif isinstance(entry, int):
-            allowance -= 1 + entry.bit_length() // 64
+            size += 1 + entry.bit_length() // 64
         elif isinstance(entry, fmpq):
-            allowance -= 1 + entry.height_bits() // 64
+            size += 1 + entry.height_bits() // 64
         elif isinstance(entry, arb):
             # Small as a ball, but as long as its exponent once it is made exact.
-            allowance -= 1 + (int(abs(entry.mid().man_exp()[1])) // 8 if entry.is_finite() else 0)
+            size += 1 + (int(abs(entry.mid().man_exp()[1])) // 8 if entry.is_finite() else 0)
         else:
-            allowance = spend(allowance - 1, entry, depth + 1)
-    if allowance < 0:
-        cause = f"This is larger than the limit of {SIZE_LIMIT:,} ordinary values."
-        raise ExerciseError(cause, "Use less data, or less extreme numbers.")
-    return allowance
+            size += 1 + _size(entry, depth + 1)
+        if size > SIZE_LIMIT:
+            cause = f"This is larger than the limit of {SIZE_LIMIT:,} ordinary values."
+            raise ExerciseError(cause, "Use less data, or less extreme numbers.")
+    return size
+
+
+def _charged(function: Callable[..., Value]) -> Callable[..., Value]:
+    def call(*arguments: Value, **keywords: Value) -> Value:
+        charge((*arguments, *keywords.values()))
+        return function(*arguments, **keywords)
+
+    return call
+
+
+_CHARGED = {name: _charged(function) for name, function in FUNCTIONS.items()}

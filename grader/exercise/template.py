@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from grader.errors import ExerciseError, Place
 from grader.exercise.display import column_table, show, shown_value
 from grader.exercise.formulas import (
-    SIZE_LIMIT,
+    STEP_LIMIT,
     Formula,
     Values,
+    charge,
     check_calls,
     placed,
     read_spec_formula,
-    spend,
 )
 from grader.exercise.markup import read_markup, spelt_out
 from grader.exercise.passage import SLOT, DataTable, Passage, Shown, slot
@@ -24,6 +24,7 @@ from grader.exercise.plots import LAYERS, plot
 from grader.inference.arguments import as_vector
 from grader.notation.edit import free_names, nodes
 from grader.notation.printing import plain
+from grader.notation.steps import shared_steps
 from grader.notation.tree import Call, Items, Label, Name, Node
 from grader.notation.values import Value
 
@@ -147,18 +148,17 @@ def _misplaced() -> ExerciseError:
     return ExerciseError(cause, "Write it like {{ plot(points(x, y)) }}.")
 
 
+@shared_steps(STEP_LIMIT)
 def fill(template: Template, values: Values, evaluate: Evaluate | None = None) -> Passage:
     """One student's passage. `evaluate` works out the formulas that need more than the data."""
-    allowance = SIZE_LIMIT
 
     def value_of(field: Field, tree: Node) -> Value:
-        nonlocal allowance
         ready = field.ready.get(id(tree))
         if evaluate and not (ready and ready.names <= values.keys()):
             value = evaluate(tree)
         else:
             value = (ready or Formula(tree, field.place))(values)
-        allowance = spend(allowance, value)
+        charge(value)
         return value
 
     def shown(field: Field) -> Shown:

@@ -76,9 +76,9 @@ def test_faults_name_their_line(drawn, written, message):
 @pytest.mark.parametrize(
     ("first", "step", "message"),
     [
-        ('"ha"', "join([{0}, {0}, {0}, {0}])", "limit of 3,000,000"),
+        ('"ha"', "join([{0}, {0}, {0}, {0}])", "limit of 2,000,000"),
         ("[1, 2]", "[{0}, {0}]", "nested more than 5 deep"),
-        ("repeated(1, 100000)", "combined({0}, {0}, {0}, {0})", "limit of 3,000,000"),
+        ("repeated(1, 100000)", "combined({0}, {0}, {0}, {0})", "limit of 2,000,000"),
         ("3", "{0}*{0}*{0}*{0}", "limit|large"),
     ],
 )
@@ -89,8 +89,14 @@ def test_runaway_growth_is_refused(drawn, first, step, message):
 
 
 def test_work_repeated_for_each_entry_is_bounded(drawn):
-    with pytest.raises(GraderError, match="limit of 3,000,000"):
+    with pytest.raises(GraderError, match="more than 3,000,000 steps"):
         drawn('x: repeated("a", 100000)\ny: sum(len(combined(x, [x_i])))')
+
+
+def test_many_entries_share_one_limit(drawn):
+    entries = ['x: repeated("a", 100000)', *(f"y{n}: x" for n in range(150))]
+    with pytest.raises(GraderError, match=r"spec\.yaml:\d+: .* too many steps"):
+        drawn("\n".join(entries))
 
 
 def test_each_student_and_entry_has_its_own_stream(drawn):
