@@ -16,7 +16,7 @@ from grader.notation.tree import Call, Entry, Items, Name, Node
 from grader.notation.values import Value
 
 # In nodes. Entries that each use the last twice would otherwise double the formula every time.
-SPELT_OUT_LIMIT = 500
+INLINED_LIMIT = 500
 # The lengths at which a formula over a vector is tried, where the spec names none.
 _SOME_LENGTH = Symbol("N", number(2), number(8), integer=True, meaning="the number of values")
 
@@ -69,9 +69,7 @@ def _counts(node: Node) -> bool:
     return isinstance(node, Call) and node.function in FUNCTIONS
 
 
-def spelt_out(
-    tree: Node, exercise: Exercise, kept: Collection[str], counting: bool = False
-) -> Node:
+def inlined(tree: Node, exercise: Exercise, kept: Collection[str], counting: bool = False) -> Node:
     """The tree with the formula of each entry in its place, unless the entry is to be kept."""
     for name, formula in reversed(definitions(exercise, counting).items()):
         # Only a formula with a free index can stand for one entry of a list.
@@ -79,7 +77,7 @@ def spelt_out(
         if name in kept or (indexed and not free_indices(formula)):
             continue
         longer = substitute(tree, {name: formula})
-        if next(islice(nodes(longer), SPELT_OUT_LIMIT, None), None) is None:
+        if next(islice(nodes(longer), INLINED_LIMIT, None), None) is None:
             tree = longer
     return tree
 
@@ -88,8 +86,11 @@ def with_data_symbols(
     defaults: Iterable[Symbol], declared: tuple[Symbol, ...], used: Set[str], exercise: Exercise
 ) -> dict[str, Symbol]:
     """All the symbols of a part: the model's, the author's, and the data that its key uses."""
-    known = {symbol.name: symbol for symbol in defaults}
     stated = merged((), declared)
+    known = {
+        s.name: s if s.name in stated and _has_domain(stated[s.name]) else _narrowed(s, exercise)
+        for s in defaults
+    }
     wanted = set(stated).union(used, *map(needs, declared)) - known.keys()
     formulas = definitions(exercise)
     for name, value in exercise.samples[0].items():
@@ -106,6 +107,22 @@ def with_data_symbols(
     if _SOME_LENGTH.name in set(used).union(*map(needs, symbols.values())):
         symbols.setdefault(_SOME_LENGTH.name, _SOME_LENGTH)
     return symbols
+
+
+def _narrowed(symbol: Symbol, exercise: Exercise) -> Symbol:
+    """A density that is a formula has no support, yet x may be dropped from it only if positive."""
+    factors = exercise.model.likelihood if exercise.model else ()
+    written = free_names(Items(tuple(f.density for f in factors if f.observed is None)))
+    is_data = (
+        symbol.name in exercise.samples[0]
+        and exercise.model is not None
+        and symbol.name not in exercise.model.names
+    )
+    if symbol.name not in written or not is_data or _has_domain(symbol):
+        return symbol
+    return replace(
+        _like_samples(symbol.name, exercise), length=symbol.length, meaning=symbol.meaning
+    )
 
 
 def _has_domain(symbol: Symbol) -> bool:

@@ -6,14 +6,17 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from grader.errors import ExerciseError
+from grader.errors import ExerciseError, Place
 from grader.exercise.data import draw_data
 from grader.exercise.flaws import Code, Flaw, close_mistakes, flaw_of, flaws
+from grader.exercise.formulas import placed
 from grader.exercise.keys import Key, make_key
 from grader.exercise.plans import ChoicePlan
 from grader.exercise.prepared import Prepared
+from grader.exercise.spec import STEPS_LIMIT
 from grader.exercise.streams import generator
 from grader.exercise.variant import Variant
+from grader.notation.steps import shared_steps
 
 ATTEMPTS_LIMIT = 1000
 FLAWED_LIMIT = 100  # of the attempts that meet `require`
@@ -23,7 +26,8 @@ _PATIENCE = 30
 
 def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
     """The first variant from this stream that has no flaw."""
-    key = _first_fit(prepared, stream)
+    with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
+        key = _first_fit(prepared, stream)
     orders = {
         part_id: _shuffled(len(key.part(part_id).options), (*stream, "order of", part_id))
         for part_id, plan in prepared.plans.items()

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from grader.errors import ExerciseError, Place, raise_all
-from grader.exercise.data import restore_data
+from grader.errors import ExerciseError, raise_all
+from grader.exercise.data import DataEntry, restore_data
 from grader.exercise.display import show
 from grader.exercise.guides import as_promised, precision_sentence
 from grader.exercise.keys import Key, PartKey, ValueKey, make_key
@@ -15,6 +15,8 @@ from grader.exercise.variant import variant_from_json
 from grader.exercise.visibility import is_stated, needed_entries
 from grader.marking.shape import Shape
 from grader.notation.printing import plain
+
+_RESTORE = "Restore the wording, and mend only the key."
 
 
 def check_edit(
@@ -100,22 +102,36 @@ def _part_changes(old: Key, new: Key, parts: list[str]) -> Iterator[ExerciseErro
         elif _same_key(was, now):
             continue
         elif _question(old, was) != _question(new, now):
-            yield _both_changed(f"The question of part '{part}'", now, place)
+            yield _question_changed(old.prepared, new.prepared, now)
         elif not same_text:
-            yield _both_changed("The text", now, new.prepared.exercise.text_place)
+            cause = f"The text has changed, and so has the key of '{part}'."
+            yield ExerciseError(cause, _RESTORE, new.prepared.exercise.text_place)
+        elif entry := _edited_draw(old.prepared, new.prepared, now):
+            cause = f"The draw of '{entry.name}' has changed, and so has the key of '{part}'."
+            fix = "Students hold the old draws: restore this one, and mend only the key."
+            yield ExerciseError(cause, fix, entry.place)
+
+
+def _edited_draw(issued: Prepared, current: Prepared, part: PartKey) -> DataEntry | None:
+    before = {entry.name: entry.tree for entry in issued.exercise.data.entries}
+    needed = needed_entries(part.plan.trees, current)
+    draws = (entry for entry in current.exercise.data.entries if entry.drawn)
+    return next((e for e in draws if e.name in needed and e.tree != before.get(e.name)), None)
 
 
 def _question(key: Key, part: PartKey) -> tuple[object, ...]:
     return key.fill(part.plan.prompt), part.plan.reminder, part.options
 
 
-def _both_changed(what: str, part: PartKey, place: Place) -> ExerciseError:
-    cause = f"{what} has changed, and so has the key of '{part.id}': the sheets ask something else."
-    if part.plan.part.prompt is None and what != "The text":
-        return ExerciseError(
-            f"{cause} Its prompt is made from the model.", "Undo that edit.", place
-        )
-    return ExerciseError(cause, "Restore the wording, and mend only the key.", place)
+def _question_changed(issued: Prepared, current: Prepared, part: PartKey) -> ExerciseError:
+    cause = f"The question of part '{part.id}' has changed, and so has its key."
+    old, new, ask = issued.exercise.model, current.exercise.model, part.plan.ask
+    if part.plan.part.prompt is not None or ask is None or old is None or new is None:
+        return ExerciseError(cause, _RESTORE, part.plan.part.place)
+    stated = {factor.density for factor in (*old.likelihood, *old.prior)}
+    edited = (factor.place for factor in new.factors(ask.method) if factor.density not in stated)
+    place = next(edited, None) or part.plan.part.place
+    return ExerciseError(f"{cause} Its prompt is made from the model.", "Undo that edit.", place)
 
 
 def _still_reads(was: Shape, now: Shape) -> bool:

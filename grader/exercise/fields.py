@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.errors import ExerciseError, Place
-from grader.exercise.formulas import read_spec_formula
-from grader.exercise.markup import read_markup
+from grader.exercise.formulas import placed, read_spec_formula
+from grader.exercise.markup import read_markup, spelt_out
 from grader.exercise.quantities import MODEL_FUNCTIONS, outside_model_calls
 from grader.exercise.template import Template, read_template
 from grader.marking.shape import Symbol
@@ -45,6 +45,16 @@ class Field:
 
     def get(self, key: str, default: str = "") -> str:
         return str(self.raw[key]) if key in self else default
+
+    def words(self, key: str) -> str:
+        """Text that is shown as it stands, so that any LaTeX in it must become Unicode."""
+        if key not in self:
+            return ""
+        if "{{" in self.get(key):
+            fix = "Say it in words: it is the same for every student."
+            raise self[key].error(f"A {key} cannot show a value with {{{{ … }}}}.", fix)
+        with placed(self[key].place):
+            return spelt_out(self.get(key))
 
     def flag(self, key: str, default: bool = False) -> bool:
         return self.get(key).lower() in ("true", "yes") if key in self else default
@@ -97,10 +107,8 @@ class Field:
             short = "meaning" if is_word or _PROSE.search(text) else "definition"
             return replace(self, raw={short: text} if text else {})._symbol(name)
         formulas = {key: self[key].formula() for key in _SYMBOL_FORMULAS if key in self}
-        try:
+        with placed(self.place):
             read_markup(self.get("meaning"))
-        except ExerciseError as error:
-            raise self.error(error.cause, error.fix) from None
         return Symbol(name, integer=self.flag("integer"), meaning=self.get("meaning"), **formulas)
 
     def _check_parameters(self, tree: Node) -> None:

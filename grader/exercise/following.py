@@ -11,10 +11,10 @@ from grader.exercise.results import Outcome, PartResult
 from grader.exercise.rounding import carried_further, follows_by_arithmetic, is_same
 from grader.exercise.routes import Route, answer_name
 from grader.exercise.spec import Asked
-from grader.exercise.steps import follows_from_step, is_substantial
+from grader.exercise.steps import follows_from_formulas, is_substantial, with_definitions
 from grader.exercise.workings import Quantity
 from grader.marking.shape import Kind
-from grader.notation.edit import free_names, substitute
+from grader.notation.edit import free_names
 from grader.notation.figures import to_float
 from grader.notation.tree import Name, Node
 from grader.notation.values import Value
@@ -41,23 +41,17 @@ def follows(
     """The best account of the answer: rounding first, and then a wrong earlier answer."""
     read = {name: r.mark.tree for name, r in results.items() if r.mark and r.mark.tree}
     work = _Work(key, read, {name for name in read if results[name].outcome is Outcome.CORRECT})
-    found = []
+    wrong = {name: tree for name, tree in read.items() if name not in work.accepted}
     if isinstance(part, ValueKey) and part.shape.kind not in (Kind.SET, Kind.CHOICE):
-        found = list(work.by_routes(part, answer))
-        if best := next((way for way in found if way.rounding_only), None):
-            return best
+        found = sorted(work.by_routes(part, answer), key=lambda way: not way.rounding_only)
+        if found and found[0].rounding_only:
+            return found[0]
         if used := follows_by_arithmetic(part, answer, work.accepted_numbers()):
             return Followed(used, rounding_only=True)
-    if found:
-        return found[0]
-    for name in part.plan.steps:
-        if name in read and name not in work.accepted:
-            earlier = key.part(name)
-            if isinstance(earlier, FormulaKey) and follows_from_step(
-                part, answer, earlier, read[name]
-            ):
-                return Followed((name,), rounding_only=False)
-    return None
+        if found:
+            return found[0]
+    used = follows_from_formulas(key, part, answer, wrong)
+    return Followed(used, rounding_only=False) if used else None
 
 
 class _Work:
@@ -97,9 +91,9 @@ class _Work:
 
         typed = {name: earlier.value for name, earlier in found.items()}
         rights = {name: e.right for name, e in found.items() if e.right is not None}
-        if route.shortcut and not (
-            rights.keys() == typed.keys() and is_same(through(rights), part.value)
-        ):
+        # A route must give the key from the right answers, as a shortcut does only at a maximum.
+        checkable = rights.keys() == typed.keys()
+        if not (is_same(through(rights), part.value) if checkable else not route.shortcut):
             return False
         rounded = {
             name: (typed[name], right) for name, right in rights.items() if found[name].accepted
@@ -131,16 +125,11 @@ class _Work:
     def _of_formula(self, part: FormulaKey, tree: Node, accepted: bool) -> _Earlier | None:
         if not accepted and not is_substantial(part, tree):
             return None
-        values = dict(part.workings.values)
-        for parameter, source in self._estimates_of(part, tree).items():
-            values[parameter] = source.value
-            accepted = accepted and source.accepted
-        for symbol in reversed(part.question.shape.symbols):
-            if symbol.definition is not None and symbol.name not in self._estimates_of(part, tree):
-                tree = substitute(tree, {symbol.name: symbol.definition})
-        if not free_names(tree) <= values.keys():
-            return None
-        return _Earlier(work_out(tree, values, part.plan.part.place), None, accepted)
+        estimates = self._estimates_of(part, tree)
+        values = {**part.workings.values, **{name: e.value for name, e in estimates.items()}}
+        symbols = [symbol for symbol in part.question.shape.symbols if symbol.name not in estimates]
+        value = work_out(with_definitions(tree, symbols), values, part.plan.part.place)
+        return _Earlier(value, None, accepted and all(e.accepted for e in estimates.values()))
 
     def _estimates_of(self, part: FormulaKey, tree: Node) -> dict[str, _Earlier]:
         """Their own numbers for the other parameters in their estimator, such as b in σ²."""

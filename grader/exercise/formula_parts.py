@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from grader.errors import ExerciseError, did_you_mean
-from grader.exercise.allowed import needs, spelt_out, with_data_symbols, without
+from grader.exercise.allowed import inlined, needs, with_data_symbols, without
 from grader.exercise.asks import SLOPES, UP_TO, unknowns
 from grader.exercise.estimates import Estimates
 from grader.exercise.quantities import model_calls
@@ -122,7 +122,7 @@ def answer_form(part: Part, answer: Answer, tree: Node, estimates: Estimates) ->
         defaults = default_symbols(model, Method.MLE, lifted)
     named = {symbol.name for symbol in (*defaults, *part.symbols)}
     whole_answer = {plain(tree)} - named
-    tree = spelt_out(tree, exercise, named | exercise.text.shown - whole_answer)
+    tree = inlined(tree, exercise, named | exercise.text.shown - whole_answer)
     if model is not None:
         # What is only in the prior is a symbol where the formula has it.
         in_prior = default_symbols(model, model.methods[-1])

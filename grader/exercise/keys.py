@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from grader.errors import ExerciseError
 from grader.exercise.choices import Options, labelled
 from grader.exercise.formulas import placed
-from grader.exercise.own_numbers import uses_own_numbers, with_own_numbers
+from grader.exercise.own_numbers import unrounded, uses_own_numbers, with_own_numbers
 from grader.exercise.passage import Passage
 from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
 from grader.exercise.prepared import Prepared
@@ -158,9 +159,13 @@ class FormulaKey(PartKey):
         return own or super()._also_right(answer)
 
     def _matches_own(self, question: Question, answer: Node) -> bool:
-        shape = with_own_numbers(question.shape, self.plan.own_numbers, self.workings.values)
+        names, values = self.plan.own_numbers, self.workings.values
+        own = Question(with_own_numbers(question.shape, names, values), question.reference)
+        readings: Iterable[Node] = (answer,)
+        if own.shape.kind is Kind.EQUATION:
+            readings = chain(readings, unrounded(answer, own.reference, names, values))
         try:
-            return super().matches(Question(shape, question.reference), answer)
+            return any(mark_tree(own, tree).verdict is Verdict.CORRECT for tree in readings)
         except ExerciseError:
             # The formula, sound in general, has no value for these data: nothing can equal it.
             return False

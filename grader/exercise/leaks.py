@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.errors import ExerciseError, Place
-from grader.exercise.allowed import spelt_out
+from grader.exercise.allowed import inlined
 from grader.exercise.choices import text_of
 from grader.exercise.display import show
 from grader.exercise.flaws import Code, Flaw
@@ -143,7 +143,7 @@ def _shows_key(tree: Node, parts: Sequence[ValueKey], source: _Source, prepared:
     if plan.ask is not None and isinstance(key, Name | Entry) and tree == key:
         return False
     if len({show(part.value) for part in parts}) == 1:
-        written = (spelt_out(t, prepared.exercise, (), True) for t in (estimates.closed(tree), key))
+        written = (inlined(t, prepared.exercise, (), True) for t in (estimates.closed(tree), key))
         return len(set(written)) == 1
     quantity = Quantity(tree, source.place, estimates)
     return all(_equal(quantity(part.workings), part) for part in parts)

@@ -8,6 +8,7 @@ from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.exercise.choices import text_of
 from grader.exercise.drawing import ATTEMPTS_LIMIT, draw_unchecked, unavoidable, varies
 from grader.exercise.flaws import Code, Flaw, close_mistakes, flaw_of, flaws
+from grader.exercise.formulas import placed
 from grader.exercise.keys import ChoiceKey, Key, PartKey, ValueKey
 from grader.exercise.leaks import leaks
 from grader.exercise.loading import load_exercise
@@ -17,18 +18,22 @@ from grader.exercise.rounding import is_same
 from grader.exercise.routes import answer_name
 from grader.exercise.sheets import sheet_of
 from grader.exercise.solution import worked_solution
-from grader.exercise.spec import Exercise
+from grader.exercise.spec import STEPS_LIMIT, Exercise
 from grader.exercise.visibility import Visibility, mentions
 from grader.marking.outcome import Verdict
+from grader.notation.steps import shared_steps
 from grader.notation.tree import Items, Name
 
 VARIANTS = 500
 FEWEST_ANSWER_SHEETS = 8
+# The chance that two students have the same answers throughout.
+ALIKE_NOTE = 0.1
+ALIKE_FAULT = 0.25
 # Such variants are redrawn. From this share of the draws on, that hides a fault in the exercise.
 FAULT_SHARES = {Code.UNDEFINED: 0.02, Code.NO_ESTIMATE: 0.4, Code.TIE: 0.4, Code.CLOSE_MISTAKE: 0.8}
 
 _SEARCHED = 5  # variants whose closed forms are checked against a numerical search
-_ENOUGH = 25
+_ENOUGH = 25  # variants to judge a share by
 _COMPARED = 80  # variants that are compared for leaks and for hidden data
 _FEWEST_FIT = 15  # of ATTEMPTS_LIMIT: with fewer, some student's draws may all fail
 
@@ -115,7 +120,8 @@ class _Trial:
         wanted = variants if varies(prepared) else 1
         limit = max(ATTEMPTS_LIMIT, 10 * variants) if varies(prepared) else 1
         while self.tried < wanted and self.drawn < limit and not self._is_hopeless():
-            self._try(prepared)
+            with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
+                self._try(prepared)
 
     def _is_hopeless(self) -> bool:
         """Showing that there is no maximum is slow, so stop once the fault is beyond doubt."""
@@ -279,19 +285,19 @@ def _few_answers(keys: Sequence[Key]) -> Iterator[Finding]:
         yield Finding(Code.FEW_ANSWERS, None, False, error)
         return
     sheets = Counter(tuple(map(_answer, key.parts)) for key in keys)
-    alike = sum(count * (count - 1) for count in sheets.values())
-    if len(keys) > 2 * FEWEST_ANSWER_SHEETS and alike * FEWEST_ANSWER_SHEETS > len(keys) * (
-        len(keys) - 1
-    ):
+    if len(keys) < _ENOUGH:
+        return
+    alike = sum(count * (count - 1) for count in sheets.values()) / len(keys) / (len(keys) - 1)
+    if alike > ALIKE_NOTE:
         cause = (
-            f"There are too few distinct answers: {len(keys)} variants have {len(sheets)} answer"
-            f" sheets, and two students have the same one {alike / len(keys) / (len(keys) - 1):.0%}"
-            " of the time."
+            f"There are few distinct answers: {len(keys)} variants have {len(sheets)} answer"
+            f" sheets, and two students have the same one {alike:.0%} of the time."
         )
         error = ExerciseError(cause, "Draw from wider ranges, or draw more of the data.", place)
+        too_few = len(sheets) < FEWEST_ANSWER_SHEETS or alike > ALIKE_FAULT
         # Options alone cannot make many sheets.
         has_numbers = any(isinstance(plan, ValuePlan) for plan in prepared.plans.values())
-        yield Finding(Code.FEW_ANSWERS, None, has_numbers, error)
+        yield Finding(Code.FEW_ANSWERS, None, too_few and has_numbers, error)
 
 
 def _answer(part: PartKey) -> object:

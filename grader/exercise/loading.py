@@ -9,15 +9,18 @@ from typing import Any
 from grader.errors import ExerciseError, GraderError, raise_all
 from grader.exercise.data import DataBlock, draw_data, read_data
 from grader.exercise.fields import Field
-from grader.exercise.formulas import work_out
+from grader.exercise.formulas import LENGTH, Formula, placed, work_out
 from grader.exercise.library import find_exercise
 from grader.exercise.part_reading import read_part
 from grader.exercise.quantities import model_calls
-from grader.exercise.spec import Exercise, Part, Requirement
+from grader.exercise.spec import STEPS_LIMIT, Exercise, Part, Requirement
 from grader.files import read_text
 from grader.inference.model import Model
 from grader.inference.reading import read_model
 from grader.inference.symbols import default_symbols
+from grader.marking.shape import Symbol
+from grader.notation.edit import free_names
+from grader.notation.steps import shared_steps
 from grader.notation.values import Value
 from grader.yamlfile import SIZE_LIMIT, parse_yaml
 
@@ -47,7 +50,8 @@ def parse_exercise(text: str, path: Path) -> Exercise:
     parameters = frozenset(block.get("parameters", ()))
     root = Field(document, (), document.data, frozenset(data.names), parameters)
     require = tuple(Requirement(field.formula(), field.place) for field in root.each("require"))
-    samples = _samples(data, require)
+    with placed(root.place), shared_steps(STEPS_LIMIT):
+        samples = _samples(data, require)
     model = None
     if block:
         model = read_model(block, samples, lambda *keys: document.place("model", *keys))
@@ -57,17 +61,20 @@ def parse_exercise(text: str, path: Path) -> Exercise:
         template = text_field.template()
     except ExerciseError as error:
         errors.append(error)
-    parts = _read_parts(root, model, errors)
+    names = _model_symbols(model)
+    symbols = root.knowing(names).symbols()
+    parts = _read_parts(root, model, names, symbols, errors)
     raise_all(errors)
     return Exercise(
         name=path.stem,
         path=path,
         source=text,
-        title=root.get("title"),
+        title=root.words("title"),
         data=data,
         samples=samples,
         model=model,
         model_source=json.dumps(block, sort_keys=True),
+        total=_total(root, symbols),
         text=template,
         text_place=text_field.place,
         require=require,
@@ -97,26 +104,36 @@ def _samples(data: DataBlock, require: tuple[Requirement, ...]) -> tuple[dict[st
     return tuple(samples)
 
 
-def _read_parts(root: Field, model: Model | None, errors: list[GraderError]) -> tuple[Part, ...]:
+def _model_symbols(model: Model | None) -> set[str]:
+    if model is None:
+        return set()
+    return {s.name for s in default_symbols(model, model.methods[-1], lifted=True)}
+
+
+def _total(root: Field, symbols: tuple[Symbol, ...]) -> Formula | None:
+    entries = dict(root.named("data")).keys()
+    definition = next((symbol.definition for symbol in symbols if symbol.name == LENGTH), None)
+    if definition is None or LENGTH in entries or not free_names(definition) <= entries:
+        return None
+    return Formula(definition, root["symbols"][LENGTH].place)
+
+
+def _read_parts(
+    root: Field,
+    model: Model | None,
+    model_symbols: set[str],
+    shared: tuple[Symbol, ...],
+    errors: list[GraderError],
+) -> tuple[Part, ...]:
     fields = dict(root.named("parts"))
     if len(fields) > PARTS_LIMIT:
         cause = f"There are {len(fields)} parts, and the limit is {PARTS_LIMIT}."
         raise root["parts"].error(cause, "Split the exercise.")
-    symbols = set(root.parameters)
-    if model is not None:
-        for method in model.methods:
-            symbols.update(symbol.name for symbol in default_symbols(model, method, lifted=True))
-    shared = root.knowing(symbols).symbols()
     follow_through = root.get("follow_through", "0.5")
     parts = []
-    first_spelling: dict[str, str] = {}
     for part_id, field in fields.items():
-        # Answer files are read without regard to case.
-        twin = first_spelling.setdefault(part_id.casefold(), part_id)
         try:
-            if twin != part_id:
-                raise field.error(f"'{part_id}' and '{twin}' differ only in case.", "Rename one.")
-            parts.append(read_part(part_id, field, model, symbols, shared, follow_through))
+            parts.append(read_part(part_id, field, model, model_symbols, shared, follow_through))
         except ExerciseError as error:
             errors.append(error)
     return tuple(parts)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from grader.errors import ExerciseError
-from grader.exercise.allowed import spelt_out
+from grader.exercise.allowed import inlined
 from grader.exercise.asks import SLOPES, is_formula, key_tree
 from grader.exercise.estimates import Estimates
 from grader.exercise.quantities import is_estimate, model_calls
@@ -377,7 +377,7 @@ def usual_mistakes(tree: Node, ask: Ask | None, estimates: Estimates) -> Iterato
     """Those that apply to this key, the more telling first."""
     formula = estimates.closed(tree)
     if ask is None:
-        formula = spelt_out(formula, estimates.exercise, (), counting=True)
+        formula = inlined(formula, estimates.exercise, (), counting=True)
     key = _Key(tree, formula, ask, estimates)
     for usual in _USUAL:
         try:

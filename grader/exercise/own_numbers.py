@@ -1,13 +1,21 @@
 """A formula in which a student has put their own numbers for the symbols."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations_with_replacement, islice, permutations, product
+
+from flint import fmpq
 
 from grader.exercise.formulas import Values
 from grader.marking.shape import Shape, Symbol
-from grader.notation.edit import free_names, nodes, number
-from grader.notation.exact import tree_of
-from grader.notation.tree import Node, Number
+from grader.notation.edit import call, free_indices, free_names, map_children, nodes, number
+from grader.notation.exact import evaluate, tree_of
+from grader.notation.figures import last_place, rational, significant_figures
+from grader.notation.problems import NoValueError
+from grader.notation.tree import Entry, Node, Number, Reduction
+
+_READINGS_LIMIT = 8
 
 
 def uses_own_numbers(answer: Node, reference: Node, names: Set[str]) -> bool:
@@ -40,3 +48,55 @@ def with_own_numbers(shape: Shape, names: Set[str], values: Values) -> Shape:
         return Symbol(symbol.name, length=length, definition=tree_of(value))
 
     return replace(shape, symbols=tuple(map(fixed, shape.symbols)))
+
+
+def unrounded(equation: Node, reference: Node, names: Set[str], values: Values) -> Iterator[Node]:
+    """The equation with its decimals as the sums of the data that round to them.
+
+    The checker lets a decimal stand for a constant in an expression, but solves an equation as it
+    is typed, and `74.4/s^3 = 12/s` then has not quite the right root.
+    """
+    decimals = [n for n in _numbers(equation) if n.decimal and significant_figures(n.decimal) >= 3]
+    if not decimals:
+        return
+    candidates = list(_statistics(reference, names, values))
+    choices = [
+        [
+            *(tree for tree, size in candidates if abs(size - d.value) <= last_place(d) / 2),
+            d,
+        ]
+        for d in sorted(decimals, key=lambda decimal: decimal.value)
+    ]
+    for chosen in islice(product(*choices), _READINGS_LIMIT):
+        exact = {d: tree for (*_, d), tree in zip(choices, chosen, strict=True)}
+        yield _swap_numbers(equation, exact)
+
+
+def _statistics(reference: Node, names: Set[str], values: Values) -> Iterator[tuple[Node, fmpq]]:
+    """The sizes of the data's sums, of their ratios, and of twice and half of these."""
+    found: dict[Node, fmpq] = {}
+    for tree in dict.fromkeys([*nodes(reference), *_split_sums(reference, names)]):
+        used = free_names(tree)
+        if used and used <= names & values.keys() and not free_indices(tree):
+            with suppress(NoValueError):
+                value = evaluate(tree, values)
+                if not isinstance(value, str | tuple | dict) and (size := abs(rational(value))):
+                    found[call("abs", tree)] = size
+    ratios = {call("/", a, b): found[a] / found[b] for a, b in permutations(found, 2)}
+    for tree, size in (found | ratios).items():
+        for factor in (fmpq(1), fmpq(2), fmpq(1, 2)):
+            yield call("*", number(factor), tree), factor * size
+
+
+def _split_sums(reference: Node, names: Set[str]) -> Iterator[Node]:
+    """Σx, Σx² and Σxy, which a student has where the key has Σx(y − bx)."""
+    entries = (node for node in nodes(reference) if isinstance(node, Entry) and node.name in names)
+    vectors = [Entry(name, "i") for name in dict.fromkeys(entry.name for entry in entries)]
+    products = (call("*", *pair) for pair in combinations_with_replacement(vectors, 2))
+    return (Reduction("sum", "i", body) for body in (*vectors, *products))
+
+
+def _swap_numbers(tree: Node, exact: Mapping[Node, Node]) -> Node:
+    if isinstance(tree, Number):
+        return exact.get(tree, tree)
+    return map_children(tree, lambda child: _swap_numbers(child, exact))

@@ -77,7 +77,7 @@ def read_part(
             Mistake(
                 id=name,
                 title=name.replace("_", " "),
-                message=entry.get("message"),
+                message=entry.words("message"),
                 tree=read(entry["answer"], field),
                 credit=float(entry.get("credit", "0")),
             )
@@ -216,7 +216,7 @@ def _read_option(field: Field) -> Option:
         right = call("=", number(truth), number(1))
     elif "right" in field:
         right = field["right"].formula()
-    return Option(field["text"].template(), right, field.get("message"))
+    return Option(field["text"].template(), right, field.words("message"))
 
 
 def _read_labels(entry: Field, part: Field) -> Node:

@@ -13,7 +13,7 @@ from grader.exercise.asks import (
     unknowns,
 )
 from grader.exercise.estimates import Estimates
-from grader.exercise.formula_parts import answer_form, ask_form
+from grader.exercise.formula_parts import Form, answer_form, ask_form
 from grader.exercise.mistakes import usual_mistakes
 from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
 from grader.exercise.prompts import conventions, generated_prompt, model_statement
@@ -66,20 +66,16 @@ class Planner:
         )
         if not is_formula(ask):
             return self._value(plan, tree, None)
-        made = self._formula(plan, tree)
-        if ask.what is Asked.ESTIMATOR:
-            self._quantities[part.id] = estimate_call(ask, ask.of[0])
-        return made
+        quantity = estimate_call(ask, ask.of[0]) if ask.what is Asked.ESTIMATOR else None
+        return self._formula(plan, ask_form(part, ask, tree, self.estimates), quantity)
 
     def _answer(self, part: Part, answer: Answer) -> Plan:
         plan = Plan(part=part, prompt=_prompt_of(part))
         tree = self._resolved(answer.tree)
         if answer.kind not in (Kind.EXPRESSION, Kind.EQUATION):
             return self._value(plan, tree, answer.kind)
-        made = self._formula(plan, tree)
-        if answer.kind is Kind.EXPRESSION and not answer.up_to:
-            self._quantities[part.id] = tree
-        return made
+        quantity = tree if answer.kind is Kind.EXPRESSION and not answer.up_to else None
+        return self._formula(plan, answer_form(part, answer, tree, self.estimates), quantity)
 
     def _choice(self, part: Part, choice: Choice) -> Plan:
         def quantity(tree: Node) -> Quantity:
@@ -97,12 +93,9 @@ class Planner:
             mistakes=tuple((mistake, quantity(mistake.tree)) for mistake in part.mistakes),
         )
 
-    def _formula(self, plan: Plan, tree: Node) -> Plan:
+    def _formula(self, plan: Plan, form: Form, quantity: Node | None) -> Plan:
+        """`quantity` is what the formula is for, if it is for one value."""
         part = plan.part
-        if isinstance(part.task, Answer):
-            form = answer_form(part, part.task, tree, self.estimates)
-        elif plan.ask is not None:
-            form = ask_form(part, plan.ask, tree, self.estimates)
 
         def question(reference: Node) -> Question:
             return form.question(self.estimates.closed(self._resolved(reference)))
@@ -111,7 +104,17 @@ class Planner:
         for usual in self._usual(part, form.reference, plan.ask):
             if form.allows(usual.tree):
                 mistakes.append((usual, form.question(usual.tree, usual.up_to)))
+        routes = []
+        if quantity is not None:
+            formulas = {
+                name: tree
+                for name, tree in self._quantities.items()
+                if isinstance(self.plans[name], FormulaPlan)
+            }
+            routes = [r for r in find_routes(quantity, formulas, self.estimates) if not r.shortcut]
+            self._quantities[part.id] = quantity
         return FormulaPlan(
+            routes=tuple(routes),
             **vars(plan),
             shape=form.shape,
             question=form.question(form.reference),

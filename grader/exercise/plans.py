@@ -1,5 +1,6 @@
 """A part made ready for any student: its wording, and how its key is found."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -50,8 +51,13 @@ class FormulaPlan(Plan):
     own_numbers: frozenset[str]  # the symbols that a student may replace by their values
     accepted: tuple[Question, ...]
     mistakes: tuple[tuple[Mistake, Question], ...]
+    routes: tuple[Route, ...]  # through earlier formulas
     # Results by what was typed, here and in earlier steps: a class repeats the same formulas.
     results: dict[tuple[str, ...], PartResult] = field(default_factory=dict, repr=False)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return _sources(self.routes, self.steps)
 
     @cached_property
     def own_mark(self) -> Mark:
@@ -73,8 +79,7 @@ class ValuePlan(Plan):
 
     @property
     def sources(self) -> tuple[str, ...]:
-        through = (part for route, _ in self.routes for part in route.parts)
-        return tuple(dict.fromkeys((*through, *self.steps)))
+        return _sources((route for route, _ in self.routes), self.steps)
 
     @property
     def trees(self) -> tuple[Node, ...]:
@@ -98,3 +103,7 @@ class ChoicePlan(Plan):
     def trees(self) -> tuple[Node, ...]:
         quantities = (self.answer, *self.conditions.values())
         return tuple(quantity.tree for quantity in quantities if quantity)
+
+
+def _sources(routes: Iterable[Route], steps: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*(part for route in routes for part in route.parts), *steps]))

@@ -3,7 +3,7 @@
 import re
 
 from grader.exercise.asks import SLOPES, UP_TO, is_formula, unknowns
-from grader.exercise.quantities import is_estimate, model_calls, replace_model_calls
+from grader.exercise.quantities import is_estimate, method_of, model_calls, replace_model_calls
 from grader.exercise.spec import Ask, Asked, Settings
 from grader.inference.formulas import multipliers
 from grader.inference.model import Method, Model
@@ -147,15 +147,20 @@ def _settings(settings: Settings, model: Model) -> str:
 def _setting(name: str, tree: Node, model: Model) -> str:
     """`theta = 0.6`. A value is shown, unless working it out is part of the exercise."""
     left = latex_name(name)
+    if isinstance(tree, Call) and is_estimate(tree):
+        of = "" if tree.arguments == (Name(name),) else f" of {maths(tree.arguments[0])}"
+        return (
+            f"${left}$ equal to {'the' if of else 'its'} {_METHODS[method_of(tree)]} estimate{of}"
+        )
     if model_calls(tree):
-        return f"${left} = {latex(replace_model_calls(tree, _hatted))}$"
+        return f"${left} = {latex(replace_model_calls(tree, _in_capitals))}$"
     names = free_names(tree)
     if not isinstance(tree, Name) and names <= model.data_names(Method.MLE):
         return f"${left} = {latex(tree)}$"
     return f"${left} = ⟦{plain(tree)}⟧$"
 
 
-def _hatted(estimate: Call) -> Node:
+def _in_capitals(estimate: Call) -> Node:
     if is_estimate(estimate):
         return call(estimate.function.upper(), *estimate.arguments)
     return estimate

@@ -30,7 +30,7 @@ def _remembered(
     key: Key, part: FormulaKey, typed: str, earlier: Mapping[str, PartResult]
 ) -> PartResult:
     """A formula in symbols has the same result for everyone whose wrong steps are the same."""
-    steps = (earlier.get(step) for step in part.plan.steps)
+    steps = (earlier.get(step) for step in part.plan.sources)
     context = (typed, *(s.typed if s and s.outcome is not Outcome.CORRECT else "" for s in steps))
     results = part.plan.results
     if context in results:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.data import DataBlock
+from grader.exercise.formulas import Formula
 from grader.exercise.template import Template
 from grader.inference.model import Method, Model
 from grader.marking.question import Tolerance
@@ -14,6 +15,9 @@ from grader.marking.shape import Kind, Symbol
 from grader.notation.printing import plain
 from grader.notation.tree import Node
 from grader.notation.values import Value
+
+# For all the formulas that are worked out in finding one student's variant.
+STEPS_LIMIT = 20_000_000
 
 Settings: TypeAlias = tuple[tuple[str, Node], ...]
 
@@ -135,6 +139,7 @@ class Exercise:
     samples: tuple[dict[str, Value], ...]
     model: Model | None
     model_source: str  # what a stored derivation must have been made from
+    total: Formula | None  # N, where `symbols` defines it as something other than a length
     text: Template
     text_place: Place
     require: tuple[Requirement, ...]

@@ -1,11 +1,13 @@
 """Carrying a student's own wrong step of the recipe on to a later step."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.errors import GraderError
 from grader.exercise.asks import SLOPES, STAGES, unknowns
-from grader.exercise.keys import FormulaKey, PartKey, ValueKey
+from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.quantities import model_call
+from grader.exercise.routes import Route, answer_name
 from grader.exercise.spec import Ask, Asked
 from grader.exercise.workings import Quantity
 from grader.inference.algebra import ONE, ZERO
@@ -23,38 +25,85 @@ from grader.notation.tree import Call, Entry, Name, Node, Number
 SIZE_LIMIT = 200
 
 
-def follows_from_step(part: PartKey, answer: Node, earlier: FormulaKey, theirs: Node) -> bool:
-    start, end = earlier.plan.ask, part.plan.ask
+def follows_from_formulas(
+    key: Key, part: PartKey, answer: Node, wrong: Mapping[str, Node]
+) -> tuple[str, ...]:
+    """The earlier parts from whose wrong formulas the answer follows, if any."""
+    attempts = {
+        name: (earlier, wrong[name])
+        for name in part.plan.sources
+        if name in wrong and isinstance(earlier := key.part(name), FormulaKey)
+    }
+    routes = part.plan.routes if isinstance(part, FormulaKey) else ()
+    ways = [(route.parts, route) for route in routes] + [
+        ((name,), None) for name in part.plan.steps
+    ]
+    for names, route in ways:
+        if not attempts.keys() >= set(names):
+            continue
+        used = [attempts[name] for name in names]
+        # Their formulas may hold symbols that this part has no use for, such as σ.
+        shapes = (*(earlier.shape for earlier, _ in used), part.question.shape)
+        symbols = {symbol.name: symbol for shape in shapes for symbol in shape.symbols}
+        try:
+            if all(is_substantial(*attempt) for attempt in used) and (
+                _is_route(part, answer, route, used, symbols)
+                if route
+                else _is_next_step(part, answer, *used[0], symbols)
+            ):
+                return names
+        except GraderError:
+            # Their formula has no logarithm, derivative or value, so nothing follows from it.
+            continue
+    return ()
+
+
+def _question(part: PartKey, reference: Node, symbols: Mapping[str, Symbol]) -> Question:
+    others = map(Symbol, sorted(free_names(reference) - symbols.keys()))
+    return Question(replace(part.question.shape, symbols=(*symbols.values(), *others)), reference)
+
+
+def _is_route(
+    part: PartKey,
+    answer: Node,
+    route: Route,
+    used: Sequence[tuple[FormulaKey, Node]],
+    symbols: Mapping[str, Symbol],
+) -> bool:
+    theirs = {answer_name(earlier.id): tree for earlier, tree in used}
+    reference = substitute(part.workings.estimates.closed(route.tree), theirs)
+    return part.matches(_question(part, reference, symbols), answer)
+
+
+def _is_next_step(
+    part: PartKey, answer: Node, earlier: FormulaKey, theirs: Node, symbols: Mapping[str, Symbol]
+) -> bool:
+    start, end, estimates = earlier.plan.ask, part.plan.ask, part.workings.estimates
     if start is None or end is None:
         return False
-    estimates = part.workings.estimates
-    try:
-        if not is_substantial(earlier, theirs):
-            return False
-        step = _carried(
-            _defined(_side(theirs), earlier.shape), start, end, estimates.model(end.given)
-        )
-        if isinstance(part, ValueKey):
-            there = Quantity(model_call("where", step, at=end.at), part.plan.part.place, estimates)
-            return part.matches(part.question_for(there(part.workings)), answer)
-        # Their step may hold symbols that this part has no use for, such as σ.
-        symbols = {s.name: s for s in (*earlier.shape.symbols, *part.question.shape.symbols)}
-        symbols |= {name: Symbol(name) for name in free_names(step) - symbols.keys()}
-        shape = replace(part.question.shape, symbols=tuple(symbols.values()))
-        if isinstance(part, FormulaKey) and end.what is Asked.ESTIMATOR:
-            return _solves(answer, step, end.of[0], part, shape)
-        return part.matches(Question(shape, step), answer)
-    except GraderError:
-        # Their step has no logarithm, derivative or value, so nothing follows from it.
+    step = _carried(
+        with_definitions(_side(theirs), earlier.shape.symbols),
+        start,
+        end,
+        estimates.model(end.given),
+    )
+    if isinstance(part, ValueKey):
+        there = Quantity(model_call("where", step, at=end.at), part.plan.part.place, estimates)
+        return part.matches(part.question_for(there(part.workings)), answer)
+    if not isinstance(part, FormulaKey) or end.what is not Asked.ESTIMATOR:
+        return part.matches(_question(part, step, symbols), answer)
+    if (root := _root(answer, end.of[0])) is None or not is_substantial(part, answer):
         return False
+    # Their estimator must make their slope 0, wherever that slope is defined.
+    return part.matches(_question(part, call("+", ONE, substitute(step, root)), symbols), ONE)
 
 
 def _side(tree: Node) -> Node:
     return call("-", *tree.arguments) if isinstance(tree, Call) and tree.function == "=" else tree
 
 
-def _defined(tree: Node, shape: Shape) -> Node:
-    for symbol in reversed(shape.symbols):
+def with_definitions(tree: Node, symbols: Sequence[Symbol]) -> Node:
+    for symbol in reversed(symbols):
         if symbol.definition is not None:
             tree = substitute(tree, {symbol.name: symbol.definition})
     return tree
@@ -90,17 +139,14 @@ def _stretch(ask: Ask, model: Model) -> Node:
     return differentiate(ask.of[0], _unknown(ask, model))
 
 
-def _solves(answer: Node, slope: Node, of: Node, part: FormulaKey, shape: Shape) -> bool:
+def _root(estimator: Node, of: Node) -> dict[str, Node] | None:
+    """The parameter, given a formula for it or for a power of it."""
     match of:
         case Name(name):
-            root = answer
+            return {name: estimator}
         case Call("^", (Name(name), exponent)):
-            root = call("^", answer, call("/", ONE, exponent))
-        case _:
-            return False
-    # As the reference, it needs to vanish only where it is defined.
-    residue = call("+", ONE, substitute(slope, {name: root}))
-    return is_substantial(part, answer) and part.matches(Question(shape, residue), ONE)
+            return {name: call("^", estimator, call("/", ONE, exponent))}
+    return None
 
 
 def is_substantial(part: FormulaKey, tree: Node) -> bool:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.estimates import Estimates
-from grader.exercise.formulas import Formula, Values, placed
+from grader.exercise.formulas import LENGTH, Formula, Values, placed
 from grader.exercise.quantities import (
     MODEL_FUNCTIONS,
     is_estimate,
@@ -40,8 +40,9 @@ class Workings:
     @cached_property
     def values(self) -> Values:
         """The data, and the names that the model brings in, such as N."""
-        model = self.estimates.exercise.model
-        return {**self.data, **model.values(self.data)} if model else self.data
+        model, total = self.estimates.exercise.model, self.estimates.exercise.total
+        values = {**self.data, **model.values(self.data)} if model else self.data
+        return {**values, LENGTH: total(values)} if total else values
 
     def fit(self, model: Model, derivation: Derivation) -> Fit:
         if id(derivation) not in self._fits:

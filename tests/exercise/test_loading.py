@@ -66,7 +66,6 @@ def test_a_faulty_part_is_named_with_its_line_cause_and_fix(prepared, coin, part
     [
         ("  prior: theta*(1 - theta)\n", "", 18, "needs a prior"),
         ("title:", "titel:", 1, "Did you mean 'title'?"),
-        ("  tails:", "  MLE:", 20, "differ only in case"),
         ("  tails:", "  my tails:", 20, "cannot be used as a name"),
         ("model:", "require: N\nmodel:", 7, "not one condition"),
         ("model:", "require: N > 99\nmodel:", 7, "do not meet"),

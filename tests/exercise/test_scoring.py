@@ -83,6 +83,7 @@ parts:
   L: {ask: likelihood}
   log: {ask: log_likelihood}
   slope: {ask: derivative}
+  equation: {ask: equation}
   formula: {ask: estimator}
 """
 
@@ -153,6 +154,8 @@ def test_the_key_earns_full_marks(student, spec):
         (RATE, "log", "4 ln(theta+1) - 2.16 theta"),
         (RATE, "log", "4 ln(theta+1) + theta (ln(0.31) + ln(0.72) + ln(0.55) + ln(0.94))"),
         (RATE, "slope", "4/(theta+1) - 2.159"),
+        (RATE, "equation", "4/(theta+1) = 2.16"),
+        (FISH, "equation", f"{XY:.3g} = {XX:.3g} b"),
         (RATE, "formula", "-N/sum(ln(x_i)) - 1"),
     ],
     ids=short,
@@ -172,6 +175,7 @@ def test_honest_work_earns_full_marks(student, spec, part, typed):
         (COIN, "mle", " ", "blank"),
         (FISH, "log", "-sum((y_i - b x_i)^2)/(2 sigma^2)", "incorrect"),
         (FISH, "variance_formula", "sigma^2", "invalid"),
+        (RATE, "equation", "4/(theta+1) = 2.17", "incorrect"),
         (DIE, "lagrangian", "sum(c_i ln(p_i))", "incorrect"),
         (DIE, "lagrangian", "sum(c_i ln(p_i)) + lambda sum(p_i)", "incorrect"),
     ],
@@ -286,6 +290,10 @@ WRONG_LOG = "D ln(theta) + N ln(1-theta)"
         (FISH, {"formula": "sum(y_i)/sum(x_i) + 1", "b": f"{sum(Y) / sum(X) + 1:.3g}"}),
         (FISH, {"slope": "sum(y_i - b x_i)/sigma^2", "formula": "mean(y)/mean(x)"}),
         (FISH, {"b": "12", "variance": f"{(YY - 24 * XY + 144 * XX) / 5:.3g}"}),
+        (
+            FISH,
+            {"formula": "sum(y_i)/sum(x_i)", "variance_formula": "sum((y_i - x_i ybar/xbar)^2)/N"},
+        ),
         (FISH, {"variance": "49", "sd": "7"}),
         (
             DIE,
