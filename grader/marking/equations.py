@@ -1,6 +1,7 @@
 """Decide whether an equation has the same solutions as the reference, on the domain."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from math import inf
 from typing import Any, NamedTuple
@@ -9,12 +10,14 @@ from flint import arb
 
 from grader.errors import ExerciseError
 from grader.marking.domain import Point
+from grader.marking.expressions import ExpressionKey
+from grader.marking.formula import Formula
 from grader.marking.meter import MOST_WORK, OverworkedError
 from grader.marking.outcome import Finding, Witness
 from grader.marking.roots import Equation, Unknown
 from grader.marking.space import Space, scopes
 from grader.notation.arithmetic import precision
-from grader.notation.edit import difference, free_indices, rename_index, substitute
+from grader.notation.edit import call, difference, free_indices, rename_index, substitute
 from grader.notation.figures import rational
 from grader.notation.problems import Failure, NoValueError, Reason
 from grader.notation.tree import Call, Node
@@ -63,18 +66,36 @@ class EquationKey:
         side = self._side(answer)
         if len(theirs := free_indices(side)) == len(self.indices) == 1:
             side = rename_index(side, theirs[0], next(iter(self.indices)))
-        if side == self.side:
+        if side == self.side or self._is_rearranged(side):
             return Finding(Reason.EQUAL)
-        try:
-            return self._compare(Equation(side, MOST_WORK), self.space.indices(self.side, side))
-        except OverworkedError:
-            return Finding(Reason.UNCERTAIN)
+        return self._compare(Equation(side, MOST_WORK), self.space.indices(self.side, side))
+
+    def _is_rearranged(self, side: Node) -> bool:
+        """Whether terms have only been moved or rewritten, which is quicker to see than roots."""
+        prover = self.space.prover
+        if prover.has_poles(side) or prover.critical_parts(side) or prover.has_poles(self.side):
+            return False
+        formula = Formula(side)
+        # A rounded constant moves the solutions, so it gets no allowance here.
+        keys = [] if formula.meter.has_decimals else self._signed_keys
+        return any(key.compare(formula).reason is Reason.EQUAL for key in keys)
+
+    @cached_property
+    def _signed_keys(self) -> list[ExpressionKey]:
+        if self.space.prover.critical_parts(self.side):
+            return []
+        return [ExpressionKey(x, self.space, None) for x in (self.side, call("neg", self.side))]
 
     def _compare(self, equation: Equation, indices: dict[str, list[str]]) -> Finding:
+        shared_roots = 0
         balance = 0  # A setting is passed over only while that is the exception.
         for setting in self._all_settings(indices):
             try:
                 found = self._in_domain(equation.solutions(setting.unknown), setting)
+            except OverworkedError:
+                # Roots that have to be searched for are dear, so fewer settings must do.
+                enough = balance > 0 and shared_roots >= _FEWEST_WITH_ROOTS
+                return Finding(Reason.EQUAL if enough else Reason.UNCERTAIN)
             except NoValueError as error:
                 if error.reason in _PASSED_OVER:
                     balance -= 2
@@ -83,6 +104,7 @@ class EquationKey:
             if witness := _witness(setting, found):
                 return Finding(Reason.DIFFERENT_SOLUTIONS, witness)
             balance += 1
+            shared_roots += bool(found)
         return Finding(Reason.EQUAL if balance > 0 else Reason.UNCERTAIN)
 
     def _all_settings(self, indices: dict[str, list[str]]) -> Iterator[_Setting]:

@@ -1,6 +1,6 @@
 """Decide whether a formula equals the reference wherever that is defined."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
@@ -27,6 +27,7 @@ from grader.notation.walk import Scope
 
 _EQUAL = Finding(Reason.EQUAL)
 _UNCERTAIN = Finding(Reason.UNCERTAIN)
+_DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
 _NUDGE = 2.0**-20
 
 # Values of the symbols, and the reference's value there.
@@ -56,6 +57,10 @@ class ExpressionKey:
     @cached_property
     def own_parts(self) -> list[Node]:
         return self.critical_parts(self.tree)
+
+    @cached_property
+    def has_kinks(self) -> bool:
+        return self.space.prover.has_kinks(self.tree)
 
     @cached_property
     def _own_points(self) -> list[Point]:
@@ -136,32 +141,36 @@ class _Trial:
         return _EQUAL if self._compare() is _EQUAL else exact
 
     def _compare(self) -> Finding:
-        if fault := self._fault_at_first():
+        key, first = self.key, self.sampler.first
+        if fault := self._glance(first, key.samples(first, self.indices)):
             return fault
-        parts = self.key.critical_parts(self.answer.tree)
-        if not parts and not self.key.own_parts and self._agrees_generically():
+        parts = key.critical_parts(self.answer.tree)
+        kinked = key.has_kinks or (parts and key.space.prover.has_kinks(self.answer.tree))
+        # Analytic formulas that agree generically can differ only in where they are defined.
+        identical = not kinked and self._agrees_generically()
+        if identical and not parts and not key.own_parts:
             return _EQUAL
         self.proved = self.doubts = 0
-        for point in self.key.points():
-            if fault := self._fault(point):
+        check = self._glance if identical else self._examine
+        for point in key.points():
+            if fault := check(point, key.samples(point, self.indices)):
                 return fault
-        new_parts = [part for part in parts if part not in self.key.own_parts]
-        for point in self.key.search(new_parts, self.answer):
-            if fault := self._fault(point, self.key.evaluate(point, self.indices)):
+        for point in key.search([part for part in parts if part not in key.own_parts], self.answer):
+            if fault := check(point, key.evaluate(point, self.indices)):
                 return fault
-        # An analytic answer that differed would do so nearly everywhere, not just at a few edges.
-        excused = 0 if parts else self.proved // 3
-        return _EQUAL if self.proved and self.doubts <= excused else _UNCERTAIN
+        return _EQUAL if identical or (self.proved and not self.doubts) else _UNCERTAIN
 
-    def _fault_at_first(self) -> Finding | None:
-        """A quick look at the first point, where most wrong answers show."""
-        try:
-            for scope, right in self.key.samples(self.sampler.first, self.indices):
+    def _glance(self, point: Point, samples: list[Sample]) -> Finding | None:
+        """Look only for a fault that shows at the first precision, as most do."""
+        for scope, right in samples:
+            try:
                 given = self.formula.at(self._with_constants(scope)).value
+            except NoValueError as error:
+                if error.reason not in _DOUBTFUL and (fault := self._without_value(point, scope)):
+                    return fault
+            else:
                 if differ(given, right.value):
                     return self._difference(scope, given, right)
-        except NoValueError:
-            return self._fault(self.sampler.first)
         return None
 
     def _agrees_generically(self) -> bool:
@@ -180,12 +189,13 @@ class _Trial:
     def _with_constants(self, scope: Scope) -> Scope:
         return {**scope, **self.constants} if self.constants else scope
 
-    def _fault(self, point: Point, samples: Iterable[Sample] | None = None) -> Finding | None:
-        for scope, right in self.key.samples(point, self.indices) if samples is None else samples:
+    def _examine(self, point: Point, samples: list[Sample]) -> Finding | None:
+        """Prove or disprove equality at the point, or count it as in doubt."""
+        for scope, right in samples:
             try:
                 found = self._agreement(scope, right)
             except NoValueError as error:
-                if error.reason in (Failure.UNCERTAIN, Failure.TOO_LARGE):
+                if error.reason in _DOUBTFUL:
                     found = Agreement.UNCERTAIN
                 elif fault := self._without_value(point, scope):
                     return fault

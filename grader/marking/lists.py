@@ -83,8 +83,8 @@ def _entry(span: Span, space: Space) -> Node:
 
 def read_vector(span: Span, length: int | None, space: Space) -> Node:
     contents = _contents(links_of(span)[-1])
-    while len(contents.split(_ENTRIES)) == 1 and (inner := _inside(contents)):
-        contents = inner
+    if len(contents.split(_ENTRIES)) == 1:
+        contents = _inside(contents) or contents
     entries = contents.split(_ROWS)
     if len(entries) == 1:
         entries = contents.split(_COMMAS)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from grader.marking.domain import Point
 from grader.marking.formula import Formula, size
 from grader.marking.meter import OverworkedError
-from grader.marking.numbers import DEFAULT_TOLERANCE, compare_numbers
+from grader.marking.numbers import DEFAULT_TOLERANCE
 from grader.marking.search import critical_points
 from grader.marking.space import Space, scopes
 from grader.marking.spans import Separator, Span
@@ -150,12 +150,8 @@ def _disagrees(link: Span, last: Node, space: Space) -> bool:
     try:
         tree = read_tree(link, space)
         require_value(earlier := Formula(tree), space, link.start)
-        if not free_names(call("+", tree, last)):
-            return compare_numbers(last, tree, DEFAULT_TOLERANCE) is Reason.DIFFERENT
-        scope = {
-            **space.sampler.first.values,
-            **dict.fromkeys(free_indices(call("+", tree, last)), 1),
-        }
+        indices = free_indices(call("+", tree, last))
+        scope = {**space.sampler.first.values, **dict.fromkeys(indices, 1)}
         return not DEFAULT_TOLERANCE.admits(Formula(last).at(scope).value, earlier.at(scope).value)
     except (NotationError, NoValueError, OverworkedError):
         return False

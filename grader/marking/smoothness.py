@@ -4,16 +4,18 @@ Two analytic formulas that agree at a generic point agree everywhere, so those n
 Any other has critical parts, such as the inside of `abs` or `ln`, whose sign must be explored.
 """
 
+from collections.abc import Collection
 from enum import IntEnum
 
 from flint import fmpq
 
 from grader.marking.domain import Domain
-from grader.notation.edit import call, children, number, rename_index
+from grader.notation.edit import call, children, nodes, number, rename_index
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
 
 _ONE = number(1)
 _POSITIVE_ARGUMENT = ("ln", "log2", "log10", "sqrt", "gamma", "lgamma", "digamma", "trigamma")
+_ARITHMETIC = ("+", "-", "*", "/", "neg")
 _CONSTANT_TERM = ""
 # The coefficient of each symbol, and the constant term.
 Linear = dict[str, fmpq]
@@ -39,7 +41,19 @@ class Prover:
         }
         self._name_signs = {name: self._linear_sign({name: fmpq(1)}) for name in domain.symbols}
 
-    def critical_parts(self, tree: Node) -> list[Node]:
+    def has_kinks(self, tree: Node) -> bool:
+        """False if the tree is analytic wherever it is defined."""
+        return bool(self.critical_parts(tree, (*_ARITHMETIC, "ln", "log2", "log10")))
+
+    def has_poles(self, tree: Node) -> bool:
+        """False if nothing that the tree divides by can be zero."""
+        calls = [node for node in nodes(tree) if isinstance(node, Call)]
+        divisors = [node.arguments[1] for node in calls if node.function == "/"]
+        powers = [node.arguments for node in calls if node.function == "^"]
+        divisors += [base for base, exponent in powers if not self.sign(exponent)]
+        return any(self.sign(divisor) is not Sign.POSITIVE for divisor in divisors)
+
+    def critical_parts(self, tree: Node, ignored: Collection[str] = _ARITHMETIC) -> list[Node]:
         """Formulas at whose zeros the tree may have a kink, a jump or an end."""
         found: list[Node] = []
         pending = [tree]
@@ -47,7 +61,7 @@ class Prover:
             node = pending.pop()
             if isinstance(node, Call):
                 pending += node.arguments
-                if node.function not in "+-*/neg":
+                if node.function not in ignored:
                     found += self._critical_in(node)
             elif isinstance(node, Reduction):
                 pending += children(node)

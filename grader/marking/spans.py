@@ -7,8 +7,7 @@ from typing import NamedTuple, Self
 _OPENER = r"[(\[{⟨]|\\begin|\\langle"
 _CLOSER = r"[)\]}⟩]|\\end|\\rangle"
 _QUOTED = r""""[^"]*"|(?<![\w')\]}])'[^']+'(?!\w)"""
-_SPACE = r"(?:\s|\\[,;: !]|\\q?quad\b|~)"
-_PADDED = re.compile(rf"{_SPACE}*+(.*?)(?:(?<!\\){_SPACE})*", re.DOTALL)
+_LATEX_SPACE = re.compile(r"(\\\\)|\\[,;: !]|\\q?quad\b|~")
 _WRAPPERS = re.compile(
     r"\$\$(.*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]|`+([^`]*)`+|(.*[^.])\.|(.*[0-9])(?:\.\.\.|…)",
     re.DOTALL,
@@ -45,9 +44,10 @@ class Span(NamedTuple):
         return type(self)(self.source, *match.span(number or match.lastindex or 0))
 
     def stripped(self) -> Self:
+        """Without the space around it, LaTeX's kinds included."""
         text = self.text
         if "\\" in text or "~" in text:
-            return self.group(match) if (match := self.match(_PADDED)) else self
+            text = _LATEX_SPACE.sub(lambda x: x[0] if x[1] else " " * len(x[0]), text)
         start = self.end - len(text.lstrip())
         return type(self)(self.source, start, start + len(text.strip()))
 

@@ -164,7 +164,7 @@ def _whole_power(base: Real, count: int) -> Real:
 
 
 def _exact_root(x: Real, degree: int | fmpz) -> fmpq | None:
-    if isinstance(x, arb) or degree > 64:
+    if isinstance(x, arb) or not 2 <= degree <= 64:
         return None
     exact, count = fmpq(x), int(degree)
     root = fmpq(exact.p.root(count), exact.q.root(count))

@@ -11,11 +11,16 @@ from grader.notation.edit import children, map_children
 from grader.notation.grammar import END, Token, UnexpectedTokenError, parse
 from grader.notation.problems import NotationError, Reason
 from grader.notation.scanner import Scanner, SpecScanner
+from grader.notation.tokens import ENDS_OPERAND
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 from grader.notation.vocabulary import SpecVocabulary, Vocabulary
 
 DEEPEST_TREE = 450
-_FRAMES_A_LEVEL = 8
+_LONGEST_CHAIN = 30
+_SHALLOW = 30  # levels, and
+_SHORT = 300  # tokens, that certainly fit in Python's usual stack
+_FRAMES = 10 * DEEPEST_TREE
+_NESTING = ("PREFIX", "POWER", "FACTORIAL", "CHOOSE")
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 
 
@@ -58,15 +63,15 @@ def read(scanner: Scanner, start: int, end: int) -> Node:
     tokens = scanner.run(start, end)
     vocabulary = scanner.vocabulary
     calls = Calls(vocabulary.functions, vocabulary.vectors, isinstance(vocabulary, SpecVocabulary))
-    long = len(tokens) > DEEPEST_TREE // _FRAMES_A_LEVEL
-    if long:
-        _refuse_long_chain(tokens)
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + DEEPEST_TREE * _FRAMES_A_LEVEL))
+    deep = len(tokens) > _SHALLOW and (_nesting(tokens) > _SHALLOW or len(tokens) > _SHORT)
+    if deep:
+        # Python's usual limit is too low for a walk over the 100 levels of brackets allowed.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     try:
         tree = parse(tokens, Builder(calls))
     except UnexpectedTokenError as error:
         raise _unexpected(tokens, error.position, scanner.text) from None
-    if long:
+    if deep:
         _refuse_deep_tree(tree)
     return _settled(tree, vocabulary, frozenset()) if scanner.unsettled else tree
 
@@ -77,29 +82,34 @@ def _too_deep(at: int) -> NotationError:
     )
 
 
-def _refuse_long_chain(tokens: list[Token]) -> None:
-    """`ln ln ln …` and `x^x^x^…` nest without brackets, and building them would recurse."""
-    outer: list[int] = []
-    depth = 0
+def _nesting(tokens: list[Token]) -> int:
+    """The deepest level, counting `ln ln x`, `x^x^x` and `--x`, which nest without brackets."""
+    outer = [0]
+    depth = deepest = 0
+    last = ""
     for terminal, _, at in tokens:
         if terminal in ("OPEN", "INDEX", "LIMITS"):
+            depth += 1
             outer.append(depth)
         elif terminal == "CLOSE":
-            depth = outer.pop()
-        elif terminal in ("JOIN", "COMMA"):
-            depth = outer[-1] if outer else 0
-        elif terminal in ("PREFIX", "POWER", "FACTORIAL", "CHOOSE"):
+            depth = outer.pop() - 1
+        elif terminal in _NESTING or (terminal == "SIGN" and last not in ENDS_OPERAND):
             depth += 1
-        if depth > DEEPEST_TREE:
+        elif terminal != "VALUE" and terminal != "FUNCTION":
+            depth = outer[-1]
+        if depth - outer[-1] > _LONGEST_CHAIN or depth > DEEPEST_TREE:
             raise _too_deep(at)
+        deepest, last = max(deepest, depth), terminal
+    return deepest
 
 
 def _refuse_deep_tree(tree: Node) -> None:
     level = [tree]
     for _ in range(DEEPEST_TREE):
         level = [child for node in level for child in children(node)]
-    if level:
-        raise _too_deep(0)
+        if not level:
+            return
+    raise _too_deep(0)
 
 
 def _unexpected(tokens: list[Token], position: int, text: str) -> NotationError:
@@ -119,17 +129,19 @@ def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozens
     """Check what depends on the sums around it, and read `x_N` as the last entry."""
     typed = isinstance(vocabulary, Vocabulary)
     match tree:
-        case Name(name, at) if name not in bound and vocabulary.names is not None:
-            if name not in vocabulary.names:
-                raise vocabulary.undeclared(name, at)
-            if typed and name in vocabulary.vectors:
-                fix = f"Write {name}_i for an entry, or sum({name}_i) for the total."
-                raise NotationError(f"'{name}' is a vector.", fix, at)
+        case Entry(index=index, at=at) | Reduction(index=index, at=at) if (
+            index in vocabulary.vectors
+        ):
+            raise NotationError(f"The vector '{index}' cannot be an index.", "Use i or j.", at)
+        case Name() if tree.name not in bound:
+            _require_declared(tree, vocabulary)
         case Entry(name, str(index), at) if index not in bound and index in vocabulary.scalars:
             if typed or index not in "ij":
                 return Call("at", (Name(name, at), Name(index)), (), at)
-        case Reduction(index=index):
-            bound |= {index}
+        case Reduction(function, index, body, limits, at):
+            ends = [_settled(end, vocabulary, bound) for end in limits or ()]
+            body = _settled(body, vocabulary, bound | {index})
+            return Reduction(function, index, body, (ends[0], ends[1]) if ends else None, at)
         case Call("at" | "len", (Name(name) as vector, *rest)) if name in vocabulary.vectors:
             positions = (_settled(position, vocabulary, bound) for position in rest)
             return Call(tree.function, (vector, *positions), (), tree.at)
@@ -139,3 +151,12 @@ def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozens
         case Items() if typed:
             raise NotationError("A list stands where one value should.", "Give one answer.")
     return map_children(tree, lambda child: _settled(child, vocabulary, bound))
+
+
+def _require_declared(tree: Name, vocabulary: Vocabulary | SpecVocabulary) -> None:
+    name = tree.name
+    if vocabulary.names is not None and name not in vocabulary.names:
+        raise vocabulary.undeclared(name, tree.at)
+    if isinstance(vocabulary, Vocabulary) and name in vocabulary.vectors:
+        fix = f"Write {name}_i for an entry, or sum({name}_i) for the total."
+        raise NotationError(f"'{name}' is a vector.", fix, tree.at)

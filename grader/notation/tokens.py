@@ -9,7 +9,7 @@ from grader.notation.tree import Node, Number
 
 MOST_BRACKETS = 100
 CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⌊": "⌋", "⌈": "⌉"}
-_ENDS_OPERAND = frozenset({"VALUE", "CLOSE", "FACTORIAL"})
+ENDS_OPERAND = frozenset({"VALUE", "CLOSE", "FACTORIAL"})
 _CLEAR_AFTER_DIVISOR = ("ln", "log", "exp", "sum", "prod")
 
 
@@ -44,7 +44,7 @@ class Tokens:
 
     @property
     def after_operand(self) -> bool:
-        return self.last in _ENDS_OPERAND
+        return self.last in ENDS_OPERAND
 
     @property
     def function(self) -> str | None:
@@ -57,7 +57,7 @@ class Tokens:
         self.spaced = self.command = False
 
     def value(self, node: Node, at: int) -> None:
-        if self.last in _ENDS_OPERAND:
+        if self.last in ENDS_OPERAND:
             numbers = isinstance(node, Number) and isinstance(self.items[-1][1], Number)
             if numbers and not (self.spaced and self._exponent_start()):
                 raise NotationError("Two numbers stand side by side.", "Put + or * between.", at)
@@ -65,7 +65,7 @@ class Tokens:
         self.add("VALUE", node, at)
 
     def prefix(self, prefix: Prefix, at: int) -> None:
-        if self.last in _ENDS_OPERAND:
+        if self.last in ENDS_OPERAND:
             if self.spaced and prefix.function.startswith(_CLEAR_AFTER_DIVISOR):
                 self.add("JOIN", Gap.CLEAR, at)
             else:
@@ -90,7 +90,7 @@ class Tokens:
 
     def open(self, bracket: str, at: int, terminal: str = "OPEN") -> None:
         function = None
-        if terminal == "OPEN" and self.last in _ENDS_OPERAND:
+        if terminal == "OPEN" and self.last in ENDS_OPERAND:
             self.join(at, bracket=True)
         elif terminal == "OPEN" and self.last == "PREFIX" and self.items[-1][1].takes_brackets:
             _, prefix, start = self.items[-1]

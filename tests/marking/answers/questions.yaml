@@ -94,3 +94,15 @@ joint: {reference: {"(S, a)": 1/6, "(l, a)": 1/2, "(l, o)": 1/3}}
 letters: {kind: set, reference: [e, t, I, x]}
 pairs: {kind: set, reference: ["(S, a)", "(l, a)", "(l, o)"]}
 faces: {kind: set, reference: [2, 3, 4, 5, 6, 7, 8]}
+logistic-log:
+  reference: sum(y_i*(a + b*x_i) - ln(1 + exp(a + b*x_i)))
+  up_to: constant
+  wrt: [a, b]
+  symbols: &logistic
+    N: {min: 2, integer: true}
+    x: {length: N}
+    y: {min: 0, max: 1, integer: true, length: N}
+    a: {}
+    b: {}
+logistic-equation:
+  {kind: equation, reference: sum(y_i - 1/(1 + exp(-a - b*x_i))), wrt: [a], symbols: *logistic}
