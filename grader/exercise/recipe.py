@@ -186,7 +186,8 @@ def _numbers(model: Model, derivation: Derivation, data: Data, found: Fit) -> It
     if not found.maxima:
         return
     values = {**found.values, **found.maxima[0]}
-    for name in model.names:
+    in_order = [name for name in derivation.steps if name in model.names]
+    for name in in_order or model.names:
         try:
             estimate = found.estimate(Name(name))
         except NoEstimate:
@@ -224,6 +225,10 @@ def _number(value: Value) -> Node:
 
 def _with_numbers(tree: Node, values: Data) -> Node:
     """Each symbol and each sum replaced by its value."""
+    match tree:
+        case Reduction("mean", index, Entry(name) as entry, None):
+            total = _with_numbers(Reduction("sum", index, entry), values)
+            return call("/", total, _number(len(members(values[name]))))
     if isinstance(tree, Name | Entry | Reduction) and not free_indices(tree):
         value = compiled(tree)(values)
         return tree if isinstance(value, tuple | dict | str) else _number(value)

@@ -1,6 +1,6 @@
 """Plots of the likelihood, and of prior and posterior, around an estimate."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -14,11 +14,12 @@ from grader.notation.figures import show_number, to_float
 from grader.notation.printing import unicode_text
 
 _MAX_PLOTS = 4
-_POINTS = 81
+_POINTS = 61
 # A plot reaches to where the logarithm has fallen by this much.
 _DEPTH = 5
 
-_Curve = Callable[[float], float]
+# Distances tried from the estimate, as fractions of its size.
+_STEPS = 1.3 ** np.arange(-135.0, 40.0)
 
 
 @lru_cache(maxsize=64)
@@ -39,39 +40,23 @@ def parameter_plots(model: Model, method: Method, data: Data, estimate: Data) ->
         return [plot for k in scalars[:_MAX_PLOTS] for plot in _plot(objectives, main, point, k)]
 
 
-def _limits(objective: Objective, k: int) -> tuple[float, float]:
-    low, high = objective.lows[k], objective.highs[k]
-    return -np.inf if low is None else to_float(low), np.inf if high is None else to_float(high)
+def _heights(objective: Objective, point: Numeric, k: int, grid: Numeric) -> Numeric:
+    points = np.tile(point, (len(grid), 1))
+    points[:, k] = grid
+    return objective.rough_values(points)
 
 
-def _curve(objective: Objective, point: Numeric, k: int) -> _Curve:
-    low, high = _limits(objective, k)
-
-    def height(x: float) -> float:
-        moved = point.copy()
-        moved[k] = x
-        return objective.rough_value(moved) if low <= x <= high else -np.inf
-
-    return height
-
-
-def _reach(height: _Curve, top: float, side: int) -> float:
-    floor = height(top) - _DEPTH
-    step = (abs(top) or 1.0) / 4
-    for _ in range(60):
-        if height(top + side * step) >= floor:
-            break
-        step /= 2
-    for _ in range(24):
-        if height(top + side * step) < floor:
-            break
-        step *= 1.25
-    return step
+def _reach(main: Objective, point: Numeric, k: int, side: int) -> float:
+    """How far to one side of the estimate the curve has all but vanished."""
+    steps = (abs(point[k]) or 1.0) * _STEPS
+    heights = _heights(main, point, k, point[k] + side * steps)
+    low = heights < main.rough_value(point) - _DEPTH
+    return float(steps[low.argmax()] if low.any() else abs(point[k]) or 1.0)
 
 
 def _grid(main: Objective, point: Numeric, k: int) -> Numeric:
-    top, (low, high) = point[k], _limits(main, k)
-    left, right = (_reach(_curve(main, point, k), top, side) for side in (-1, 1))
+    top, low, high = point[k], *(bounds[k] for bounds in main.rough_bounds)
+    left, right = (_reach(main, point, k, side) for side in (-1, 1))
     if left + right > (high - low) / 4:
         first, last = low, high
     else:
@@ -89,7 +74,7 @@ def _plot(
     grid = _grid(main, point, k)
     series = []
     for label, objective in objectives.items():
-        heights = np.array([*map(_curve(objective, point, k), grid)])
+        heights = _heights(objective, point, k, grid)
         drawn = heights < np.inf
         if np.isfinite(heights).any():
             shares = np.exp(heights[drawn] - heights[drawn].max())

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from grader.inference.algebra import (
     ONE,
@@ -18,7 +18,7 @@ from grader.inference.algebra import (
     terms,
     tidy,
 )
-from grader.inference.calculus import NoDerivative
+from grader.inference.calculus import NoDerivative, has_steps
 from grader.inference.factor import dirichlet_term
 from grader.inference.families import FAMILIES, Distribution
 from grader.inference.formulas import log_likelihood, slope_of
@@ -28,19 +28,19 @@ from grader.notation.edit import call, substitute, uses_index
 from grader.notation.tree import Entry, Name, Node, Reduction
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Conjugate:
     distribution: Distribution
     unknown: Name | Entry
 
-    @property
+    @cached_property
     def mean(self) -> Node:
         if self.distribution.family.name == "dirichlet":
             (alpha,) = self.distribution.arguments
             return divide(alpha, Reduction("sum", "i", alpha))
         return self.distribution.formula(self.distribution.family.mean, self.unknown)
 
-    @property
+    @cached_property
     def density(self) -> Node:
         if self.distribution.family.name == "dirichlet":
             (alpha,) = self.distribution.arguments
@@ -48,7 +48,7 @@ class Conjugate:
             return multiply(apply("gamma", Reduction("sum", "i", alpha)), each)
         return self.distribution.formula(self.distribution.family.density, self.unknown)
 
-    @property
+    @cached_property
     def conditions(self) -> tuple[Node, ...]:
         """What makes it a distribution, rather than something with an infinite integral."""
         if self.distribution.family.name == "dirichlet":
@@ -65,8 +65,11 @@ def conjugate(model: Model, extra: Node = ZERO) -> Conjugate | None:
         return None
     (parameter,) = model.parameters
     unknown = Name(parameter.name) if parameter.length is None else Entry(parameter.name, "i")
+    log = add(log_likelihood(model, Method.MAP), extra)
+    if has_steps(log, model.names):
+        return None
     try:
-        slope = slope_of(model, add(log_likelihood(model, Method.MAP), extra), unknown)
+        slope = slope_of(model, log, unknown)
         curvature = slope_of(model, slope, unknown)
     except NoDerivative:
         return None

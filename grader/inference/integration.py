@@ -1,12 +1,12 @@
 """The mean of a formula under a posterior that is of no known family."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise, product
+from collections.abc import Sequence
+from itertools import product
 from math import prod
 
 import numpy as np
 from flint import arb, ctx
-from scipy.integrate import quad
+from scipy.integrate import cubature
 
 from grader.inference.factor import slack
 from grader.inference.maximum import MAX_WHOLE_POINTS
@@ -14,12 +14,12 @@ from grader.inference.model import NoEstimate, compiled
 from grader.inference.objective import BITS, Objective, members, real
 from grader.inference.search import Peak, Search
 from grader.inference.surface import Surface
-from grader.inference.tape import FLOATS, Tape
+from grader.inference.tape import FLOATS, Numeric, Tape
 from grader.notation.tree import Node
 from grader.notation.values import Real
 
 MAX_DIMENSIONS = 2
-_ACCURACY = 1e-7
+_ACCURACY = 1e-9
 
 
 def average(objective: Objective, of: Node, conditions: Sequence[Node]) -> Real:
@@ -62,63 +62,57 @@ def _by_summing(objective: Objective, of: Node, conditions: Sequence[Node]) -> R
 
 
 def _by_integrating(objective: Objective, of: Node, conditions: Sequence[Node]) -> Real:
-    search = Search(Surface(objective))
-    peaks = search.peaks(effort=0.3)[:4]
-    unsettled = NoEstimate(
+    peaks = Search(Surface(objective)).peaks(effort=0.3)[:4]
+    if peaks and len(peaks[0].x) == len(objective.names):
+        integrand = _Integrand(objective, of, conditions, peaks)
+        # A tail that is too heavy to have an integral shows as a change with the reach.
+        near, far = integrand.mean(reach=30), integrand.mean(reach=60)
+        mean, size = far
+        if abs(near[0] - mean) <= 100 * _ACCURACY * size <= 120 * _ACCURACY * near[1]:
+            return arb(mean)
+    raise NoEstimate(
         "The integral over the posterior does not settle, so this average may not exist.",
         "Use more data, or another prior.",
     )
-    if not peaks or len(peaks[0].x) < len(objective.names):
-        raise unsettled
-    tape = Tape(objective.form.unknowns)
-    slots = [tape.record(tree) for tree in (of, *map(slack, conditions))]
-    run = tape.bind(objective.values, FLOATS)
-
-    def weight(x: list[float]) -> float:
-        return float(np.exp(objective.rough_value(np.array(x)) - peaks[0].height))
-
-    def weighted(x: list[float]) -> float:
-        value, *rooms = run(np.array(x), slots)
-        share = 0 if any(np.any(room < 0) for room in rooms) else weight(x)
-        return float(share and share * value)
-
-    # Cut in two different ways: a divergent or missed part then shows as a disagreement.
-    means = [
-        np.float64(_integral(weighted, search, peaks, cuts, []))
-        / _integral(weight, search, peaks, cuts, [])
-        for cuts in ((-9, -2, 0, 2, 9), (-23, -3.3, 0, 3.1, 29))
-    ]
-    size = abs(run(peaks[0].x + peaks[0].widths / 2, slots)[0] - run(peaks[0].x, slots)[0])
-    if not abs(means[0] - means[1]) <= _ACCURACY * max(abs(means[0]), size):
-        raise unsettled
-    return arb(float(means[0]))
 
 
-def _integral(
-    function: Callable[[list[float]], float],
-    search: Search,
-    peaks: Sequence[Peak],
-    cuts: Sequence[float],
-    outer: list[float],
-) -> float:
-    """Over the coordinates after `outer`, in units of the peak's width. NaN if it diverges."""
-    k = len(outer)
-    if k == len(search.lows):
-        return function(outer)
-    centre, width = peaks[0].x[k], peaks[0].widths[k]
-    low, high = ((bound[k] - centre) / width for bound in (search.lows, search.highs))
-    inner = {(p.x[k] + cut * p.widths[k] - centre) / width for p in peaks for cut in cuts}
-    edges = [low, *sorted(t for t in inner if low + 0.01 < t < high - 0.01), high]
+class _Integrand:
+    """In coordinates u with x = peak + width*sinh(u), which bring far tails near."""
 
-    def along(t: float) -> float:
-        return _integral(function, search, peaks, cuts, [*outer, centre + width * t])
+    def __init__(
+        self, objective: Objective, of: Node, conditions: Sequence[Node], peaks: Sequence[Peak]
+    ) -> None:
+        self._objective = objective
+        self._peaks = peaks
+        tape = Tape(objective.form.unknowns)
+        self._slots = [tape.record(tree) for tree in (of, *map(slack, conditions))]
+        self._run = tape.bind(objective.values, FLOATS)
 
-    pieces = [
-        quad(along, a, b, epsabs=0, epsrel=_ACCURACY / 10, limit=60, full_output=1)
-        for a, b in pairwise(edges)
-    ]
-    total, size = sum(piece[0] for piece in pieces), sum(abs(piece[0]) for piece in pieces)
-    # SciPy adds a message when it is in doubt, and may then have extrapolated a divergent tail.
-    doubtful = sum(abs(piece[0]) for piece in pieces if len(piece) > 3 and "diverg" in piece[3])
-    error = doubtful + sum(piece[1] for piece in pieces)
-    return float(total) if outer or error <= 10 * _ACCURACY * size else np.nan
+    def _coordinates(self, x: Numeric) -> Numeric:
+        return np.arcsinh((x - self._peaks[0].x) / self._peaks[0].widths)
+
+    def _at(self, u: Numeric) -> Numeric:
+        """For each row: the density, and that times the formula and times its size."""
+        top = self._peaks[0]
+        x = top.x + top.widths * np.sinh(u)
+        heights = self._objective.rough_values(np.vstack([top.x, x]))
+        density = np.exp(heights[1:] - heights[0]) * np.cosh(u).prod(axis=1)
+        value, *rooms = self._run([*x.T[:, :, None]], self._slots)
+        counts = density > 0
+        for room in rooms:
+            counts &= (room >= 0).all(axis=-1)
+        moment = np.where(counts, density * np.ravel(value), 0.0)
+        return np.column_stack([density, moment, abs(moment)])
+
+    def mean(self, reach: float) -> tuple[float, float]:
+        """The formula's mean, NaN if it does not settle, and the mean of its size."""
+        box = [self._coordinates(ends).clip(-reach, reach) for ends in self._objective.rough_bounds]
+        cuts = [self._coordinates(p.x + k * p.widths) for p in self._peaks for k in (-4, 0, 4)]
+        options = {"points": cuts, "max_subdivisions": 400}
+        mass, _, size = cubature(self._at, *box, rtol=0.1, atol=1e-300, **options).estimate
+        units = np.array([mass, size or 1.0])
+        fine = cubature(
+            lambda u: self._at(u)[:, :2] / units, *box, rtol=0, atol=_ACCURACY, **options
+        )
+        mass, moment = fine.estimate * units
+        return float(moment / mass) if fine.status == "converged" else np.nan, float(size / mass)

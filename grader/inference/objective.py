@@ -17,7 +17,7 @@ from grader.inference.region import region
 from grader.inference.stable import entry_by_entry, stabilised, unrolled, with_weights
 from grader.inference.tape import BALLS, FLOATS, MINUS_INFINITY, Numeric, Run, Tape
 from grader.notation.edit import call, free_names
-from grader.notation.figures import rational
+from grader.notation.figures import rational, to_float
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Entry, Name, Node
@@ -27,6 +27,7 @@ from grader.notation.values import Real, Value
 Point: TypeAlias = tuple[Real, ...]
 
 BITS = 384
+_ARRAY_SIZE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,10 +172,29 @@ class Objective:
             outside = not anywhere and any(np.any(room < 0) for room in rooms)
             return MINUS_INFINITY if outside else arb(log)
 
+    def rough_values(self, points: Numeric) -> Numeric:
+        """The same in floats, for each row of an array. No value counts as -inf."""
+        lows, highs = self.rough_bounds
+        heights = []
+        rows = max(1, _ARRAY_SIZE // max(self.observations, 1))
+        for first in range(0, len(points), rows):
+            some = points[first : first + rows]
+            log, *rooms = self._on_floats([*some.T[:, :, None]], self.form.outputs)
+            outside = ((some < lows) | (some > highs)).any(axis=1, keepdims=True) | np.isnan(log)
+            for room in rooms:
+                outside |= (room < 0).any(axis=-1, keepdims=True)
+            heights.append(np.where(outside, -np.inf, log)[:, 0])
+        return np.concatenate([np.empty(0), *heights])
+
     def rough_value(self, point: Numeric) -> float:
-        """The same in floats, for a point within the bounds. No value counts as -inf."""
-        log, *rooms = self._on_floats(point, self.form.outputs)
-        return -np.inf if np.isnan(log) or any(np.any(room < 0) for room in rooms) else float(log)
+        return float(self.rough_values(point[None])[0])
+
+    @cached_property
+    def rough_bounds(self) -> tuple[Numeric, Numeric]:
+        return (
+            np.array([-np.inf if low is None else to_float(low) for low in self.lows]),
+            np.array([np.inf if high is None else to_float(high) for high in self.highs]),
+        )
 
     def named(self, point: Point) -> dict[str, Value]:
         """A point by parameter."""

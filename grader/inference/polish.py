@@ -124,7 +124,8 @@ class _Path:
         self._scales = scales
 
     def _height(self, x: Numeric, softness: arb) -> arb:
-        pull = _PULL * softness * sum(((x - self._anchor) / self._scales) ** 2) / 2
+        away = (x - self._anchor) / self._scales
+        pull = _PULL * softness * (away @ away) / 2
         return arb(self._surface.height(x, softness) - pull)
 
     def _slopes(self, x: Numeric, softness: arb) -> tuple[Numeric, Numeric]:

@@ -46,12 +46,7 @@ class Search:
         self.surface = surface
         objective = self.objective = surface.objective
         self._random = np.random.default_rng(0)
-        self._all_lows = np.array(
-            [-np.inf if b is None else FLOATS.scalar(b) for b in objective.lows]
-        )
-        self._all_highs = np.array(
-            [np.inf if b is None else FLOATS.scalar(b) for b in objective.highs]
-        )
+        self._all_lows, self._all_highs = objective.rough_bounds
         self.lows, self.highs = self._all_lows[surface.free], self._all_highs[surface.free]
         self._landmarks = self._from_data()
         self.starts: list[Numeric] = []
@@ -71,9 +66,10 @@ class Search:
         return np.unique(np.concatenate(found))
 
     def height(self, x: Numeric) -> float:
-        point = self.surface.point(x)
-        inside = np.all(point >= self._all_lows) and np.all(point <= self._all_highs)
-        return self.objective.rough_value(point) if inside else -np.inf
+        return self.objective.rough_value(self.surface.point(x))
+
+    def _heights(self, rows: Numeric) -> Numeric:
+        return self.objective.rough_values(self.surface.point(rows))
 
     def _finite_height(self, x: Numeric) -> float:
         """-inf wherever a climb cannot start."""
@@ -95,7 +91,7 @@ class Search:
         grid = self._grid(k)
         line = np.tile(x, (len(grid), 1))
         line[:, k] = grid
-        heights = np.array([-np.inf, *map(self.height, line), -np.inf])
+        heights = np.array([-np.inf, *self._heights(line), -np.inf])
         middle = heights[1:-1]
         tops = np.flatnonzero(
             (middle >= heights[:-2]) & (middle >= heights[2:]) & np.isfinite(middle)
@@ -134,9 +130,7 @@ class Search:
         """By balls. Floats make false peaks where a formula such as (e^b - 1)/b cancels."""
         if self.objective.observations > LONG_NUMBERS_UP_TO:
             return self.height(x)
-        height = self.objective.value(
-            tuple(map(arb, self.surface.point(x).tolist())), anywhere=True
-        )
+        height = self.objective.value(tuple(map(arb, self.surface.point(x).tolist())))
         return float(height) if height.is_finite() else -np.inf
 
     def _peak(self, x: Numeric) -> Peak:
@@ -174,17 +168,19 @@ class Search:
         return point[self.surface.free]
 
     def widths(self, x: Numeric) -> Numeric:
-        floor = self.height(x) - 1
-        found = []
-        for k, axis in enumerate(np.eye(len(x))):
-            least, most = -200, 200
-            while most - least > 1:
-                middle = (least + most) // 2
-                steps = (sign * 2.0**middle * axis for sign in (1, -1))
-                within = any(self.height(x + step) > floor for step in steps)
-                least, most = (middle, most) if within else (least, middle)
-            found.append(2.0**least if least < 199 else max(abs(x[k]), 1.0))
-        return np.array(found)
+        """Found by halving the range of exponents, for all coordinates at once."""
+        height = self.height(x)
+        floor = height - 1 - 1e-13 * abs(height)
+        least, most = np.full(len(x), -256), np.full(len(x), 256)
+        while (most - least > 1).any():
+            middle = (least + most) // 2
+            steps = np.diag(2.0**middle)
+            within = (
+                (self._heights(x + np.vstack([steps, -steps])) > floor).reshape(2, -1).any(axis=0)
+            )
+            least, most = np.where(within, middle, least), np.where(within, most, middle)
+        found = np.where(least < 255, 2.0**least, np.maximum(abs(x), 1.0))
+        return np.maximum(found, np.spacing(abs(x)))
 
     def peaks(self, effort: float = 1.0) -> list[Peak]:
         """The distinct peaks reached from many starts, highest first."""
@@ -261,7 +257,9 @@ class Search:
             options={"gtol": softness / 100, "maxiter": 80, "max_trust_radius": 1e12},
         )
         x = self._unbounded(start, result.x)[0]
-        return self._peak(x) if np.isfinite(self._finite_height(x)) else start
+        # Floats may have stepped over a boundary that they cannot resolve.
+        end = self._peak(x) if np.isfinite(self._finite_height(x)) else start
+        return end if np.isfinite(end.height) else start
 
     def _images(self, peak: Peak) -> list[Peak]:
         """Other peaks as high by symmetry: components relabelled, or signs changed."""

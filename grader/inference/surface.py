@@ -126,7 +126,7 @@ class Surface:
         return bool(self._widths)
 
     def point(self, free: Numeric) -> Numeric:
-        return self._origin + self._basis @ free
+        return self._origin + free @ self._basis.T
 
     def fit_kinks(self, free: Numeric, scales: Numeric) -> None:
         """Round each kink in proportion to how far steps of these sizes move it."""

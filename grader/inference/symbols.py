@@ -62,8 +62,16 @@ def statement(model: Model, method: Method) -> str:
 
 
 def likelihood_statement(model: Model) -> str:
-    several = " All the observations are independent." * (len(model.likelihood) > 1)
-    return " ".join(map(_sentence, model.likelihood)) + several
+    factors = model.likelihood
+    if len(factors) > 1 or factors[0].index:
+        return (
+            f"The observations are independent, with {', and with '.join(map(_clause, factors))}."
+        )
+    return (
+        f"The model is {_law(factors[0])}."
+        if factors[0].written
+        else f"The data have {_clause(factors[0])}."
+    )
 
 
 def prior_statement(model: Model) -> str:
@@ -73,17 +81,8 @@ def prior_statement(model: Model) -> str:
     return f"The prior is {' and '.join(map(str.__add__, laws, each))}{several}."
 
 
-def _sentence(factor: Factor) -> str:
-    law = _law(factor)
-    if factor.index is None:
-        return (
-            f"The model is {law}."
-            if law
-            else f"The data have probability or density {_formula(factor)}."
-        )
-    if law:
-        return f"Independently for each ${factor.index}$, {law}."
-    return f"Independently, each observation ${factor.index}$ has probability or density {_formula(factor)}."
+def _clause(factor: Factor) -> str:
+    return _law(factor) or f"probability or density {_formula(factor)}"
 
 
 def _formula(factor: Factor) -> str:
@@ -99,9 +98,9 @@ def _law(factor: Factor) -> str:
     keywords = dict(factor.written.keywords)
     match keywords.get("censored"):
         case Label("right"):
-            return f"{law}, where the true value is known only to exceed the one given"
+            return f"{law} (the true value is known only to exceed this one)"
         case Label():
-            return f"{law}, where the true value is known only to be at most the one given"
+            return f"{law} (the true value is known only to be at most this one)"
         case None if factor.written.function == "geometric":
             return f"{law} (the number of trials, counted from 1)"
         case None:

@@ -56,6 +56,11 @@ def _special(name: str, *leading: int) -> Operation:
     return function
 
 
+def _by_row(reduction: Operation) -> Operation:
+    """Many points at once come as a column, which makes a row of terms for each."""
+    return lambda terms: reduction(terms, axis=-1, keepdims=terms.ndim > 1)
+
+
 def _each(function: Operation, arity: int = 1) -> Operation:
     return np.frompyfunc(function, arity, 1)
 
@@ -121,11 +126,11 @@ FLOATS = Arithmetic(
         "trigamma": _special("polygamma", 1),
         "logsumexp": _folded(np.logaddexp),
         "weighted": lambda weight, log: np.where(weight == 0, 0.0, weight * log)[()],
-        "over sum": np.add.reduce,
-        "over mean": np.mean,
-        "over prod": np.multiply.reduce,
-        "over min": np.min,
-        "over max": np.max,
+        "over sum": _by_row(np.add.reduce),
+        "over mean": _by_row(np.mean),
+        "over prod": _by_row(np.multiply.reduce),
+        "over min": _by_row(np.min),
+        "over max": _by_row(np.max),
     },
 )
 BALLS = Arithmetic(

@@ -1,0 +1,122 @@
+"""One derivation serves every student, and is right for data that it was never checked on."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from flint import fmpq
+
+from grader.inference import closed_form
+from grader.inference.derivation import Derivation, derive
+from grader.inference.fitting import fit
+from grader.inference.model import Method, NoEstimate
+from grader.notation.figures import to_float
+from grader.notation.printing import plain
+from grader.notation.reader import read_formula
+
+UNIT = {"min": 0, "max": 1}
+COIN = {"N": 3, "D": 2}, {"t": UNIT}, "D ~ binomial(N, t)"
+
+
+@pytest.fixture
+def fit_to(model_of):
+    """Derive on one set of data, store the result, and fit another."""
+
+    def run(other, *spec, **more):
+        model, data = model_of(*spec, **more)
+        stored = json.dumps(derive(model, model.methods[-1], [data]).to_json())
+        return fit(model, Derivation.from_json(json.loads(stored)), other)
+
+    return run
+
+
+def estimate(found, of):
+    return found.estimate(read_formula(of, ["t", "a", "b", "m", "p", "T"], vectors=["p"]))
+
+
+def test_a_formula_gives_an_exact_estimate(fit_to):
+    found = fit_to({"N": 7, "D": 3}, *COIN)
+    assert (estimate(found, "t/(1 - t)"), found.by_formula) == (fmpq(3, 4), True)
+
+
+def test_a_formula_is_not_used_outside_the_bounds(fit_to):
+    found = fit_to({"N": 10, "D": 9}, COIN[0], {"t": {"min": 0, "max": 0.7}}, COIN[2])
+    assert (estimate(found, "t"), found.by_formula, found.on_boundary) == (fmpq(7, 10), False, True)
+
+
+def test_a_stationary_point_may_be_a_minimum(fit_to):
+    assert "no maximum" in fit_to({"N": 0, "D": 0}, *COIN, prior="t ~ beta(0.5, 0.5)").problem
+
+
+def test_the_other_root_may_be_higher(fit_to):
+    found = fit_to(
+        {"x": (-1, -2, -4)}, {"x": [1, 2, 4]}, {"a": {}}, "x_i ~ normal(a, variance=a^2)"
+    )
+    assert to_float(estimate(found, "a")) == pytest.approx((7 - 301**0.5) / 6)
+
+
+def test_other_data_may_have_several_peaks(fit_to):
+    found = fit_to({"x": (0, 30, 30)}, {"x": [-2, 0, 2]}, {"m": {}}, "1/(1 + (x_i - m)^2)")
+    assert to_float(estimate(found, "m")) == pytest.approx(29.98, abs=0.01)
+
+
+def test_other_data_may_be_separable(fit_to):
+    spec = {"x": [1, 2, 3, 4], "y": [0, 1, 0, 1]}, {"a": {}, "b": {}}
+    other = {"x": (1, 2, 3, 4), "y": (0, 0, 1, 1)}
+    assert "no maximum" in fit_to(other, *spec, "y_i ~ bernoulli(1/(1 + exp(-a - b*x_i)))").problem
+
+
+@pytest.mark.parametrize(
+    ("other", "spec", "unique", "value", "not_unique"),
+    [
+        ({"c": (2, 6)}, ({"c": [3, 4]}, {"p": {"length": 3}}, "c ~ multinomial([p_1, p_2 + p_3])"), "p_2 + p_3", 0.75, "p_2*p_3"),
+        ({"x": (1, 2, 4, 9)}, ({"x": [1, 2, 4]}, {"m": {}, "b": {}}, "x_i ~ laplace(m, b)"), "b", 2.5, "m"),
+        ({"x": (1, 5)}, ({"x": [1, 2]}, {"a": {"min": 0}, "b": {"min": 0}}, "x_i ~ poisson(a*b)"), "a*b", 3, "a"),
+        ({"x": (3, 5)}, ({"x": [1, 2]}, {"a": {}}, "x_i ~ normal(a^2, 1)"), "abs(a)", 2, "a"),
+        ({"k": 8}, ({"k": 7}, {"T": {}}, "k ~ hypergeometric(T, 50, 40)"), "ceil(T/2)", 125, "T"),
+    ],
+)  # fmt: skip
+def test_a_function_of_several_maxima_may_be_unique(fit_to, other, spec, unique, value, not_unique):
+    found = fit_to(other, *spec)
+    assert to_float(estimate(found, unique)) == pytest.approx(value, rel=1e-12)
+    with pytest.raises(NoEstimate, match="not unique"):
+        estimate(found, not_unique)
+
+
+def test_past_the_time_limit_the_numbers_remain(model_of, monkeypatch, tmp_path):
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
+    monkeypatch.setattr(closed_form, "TIME_LIMIT", -1)
+    model, data = model_of(*COIN)
+    derivation = derive(model, Method.MLE, [data])
+    assert "time limit" in derivation.note
+    assert to_float(estimate(fit(model, derivation, data), "t")) == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda text: "", lambda text: "[]", lambda text: text.replace('"/"', '"*"')]
+)
+def test_a_damaged_cache_is_made_again(model_of, monkeypatch, tmp_path, damage):
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
+    model, data = model_of(*COIN)
+    derive(model, Method.MLE, [data])
+    for path in (files := list(tmp_path.rglob("*.json"))):
+        path.write_text(damage(path.read_text(encoding="utf-8")), encoding="utf-8")
+    assert files
+    assert plain(derive(model_of(*COIN)[0], Method.MLE, [data]).estimators["t"]) == "D/N"
+
+
+def test_a_cached_derivation_needs_neither_sympy_nor_scipy(model_of, spec_file):
+    model, data = model_of(*COIN)
+    derive(model, Method.MLE, [data])
+    script = f"""
+import sys
+from grader.exercise.loading import load_exercise
+from grader.inference.derivation import derive
+from grader.inference.fitting import fit
+spec = load_exercise({str(spec_file(*COIN))!r})
+found = fit(spec.model, derive(spec.model, spec.model.methods[0], spec.samples), dict(N=4, D=1))
+print(found.maxima[0]["t"], "sympy" in sys.modules, "scipy" in sys.modules)
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert printed.stdout.split() == ["1/4", "False", "False"]

@@ -1,0 +1,90 @@
+from math import exp, pi, sqrt
+
+import pytest
+from flint import fmpq
+
+from grader.errors import ExerciseError
+from grader.inference.em import em_steps
+from grader.inference.model import Method, NoEstimate
+from grader.inference.objective import members
+from grader.inference.posterior import posterior_mean, predictive
+from grader.notation.figures import to_float
+from grader.notation.reader import read_formula
+
+COIN = {"N": 3, "D": 2}, {"t": {}}, "D ~ binomial(N, t)"
+CALLS = {"x": [1, 0, 4]}, {"r": {}}, "x_i ~ poisson(r)"
+LEVEL = {"x": [1, 2]}, {"m": {}}, "x_i ~ normal(m, 1)"
+DIE = {"c": [3, 0, 5]}, {"p": {"length": 3}}, "c ~ multinomial(p)"
+WAITS = {"x": [1, 3]}, {"t": {}}, "x_i ~ uniform(0, t)"
+BOTH = {"x": [1, 2, 6]}, {"m": {}, "v": {"min": 0}}, "x_i ~ normal(m, variance=v)"
+
+
+def floats(value):
+    return [to_float(entry) for entry in members(value)]
+
+
+@pytest.mark.parametrize(
+    ("spec", "prior", "of", "expected"),
+    [
+        (COIN, "t*(1 - t)", "t", [4 / 7]),
+        (COIN, "t*(1 - t)", "t/(1 - t)", [2]),
+        (COIN, "1 + t", "t", [(1 / 20 + 1 / 30) / (1 / 12 + 1 / 20)]),
+        (CALLS, "r ~ gamma(2, 1)", "2*r + 1", [4.5]),
+        (CALLS, "r ~ gamma(2, 1)", "exp(-r)", [0.8**7]),
+        (LEVEL, "m ~ normal(0, 1)", "m", [1]),
+        (LEVEL, "m ~ normal(0, 1)", "m^2", [4 / 3]),
+        (LEVEL, "m ~ normal(0, 1)", "m > 1", [0.5]),
+        (DIE, "p ~ dirichlet(1)", "p", [4 / 11, 1 / 11, 6 / 11]),
+        (DIE, "p ~ dirichlet(1)", "p_1 + p_2", [5 / 11]),
+        (WAITS, "t ~ pareto(2, 1)", "t", [4.5]),
+        (BOTH, "v^(-5)", "v", [7 / 4]),
+    ],
+)
+def test_posterior_mean(model_of, spec, prior, of, expected):
+    model, data = model_of(*spec, prior=prior)
+    mean = posterior_mean(model, data, read_formula(of, model.names, vectors=model.lengths))
+    assert floats(mean) == pytest.approx(expected, rel=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("spec", "prior", "new", "expected"),
+    [
+        (COIN, "t*(1 - t)", {"N": 1, "D": 1}, 4 / 7),
+        (COIN, "t*(1 - t)", {"N": 2, "D": 1}, 2 * 4 / 7 * 3 / 8),
+        (CALLS, "r ~ gamma(2, 1)", 1, 7 * 0.8**7 * 0.2),
+        (LEVEL, "m ~ normal(0, 1)", 3, exp(-1.5) / sqrt(2 * pi * 4 / 3)),
+        (DIE, "p ~ dirichlet(1)", {"c": (0, 1, 0)}, 1 / 11),
+        (WAITS, "t ~ pareto(2, 1)", 6, 81 / (4 * 6**4)),
+    ],
+)
+def test_predictive(model_of, spec, prior, new, expected):
+    assert to_float(predictive(*model_of(*spec, prior=prior), new)) == pytest.approx(
+        expected, rel=1e-7
+    )
+
+
+@pytest.mark.parametrize(
+    ("spec", "prior", "of"),
+    [
+        (({"N": 3, "D": 0}, *COIN[1:]), "1/(t*(1 - t))", "t"),
+        (WAITS, "1", "t"),
+        (WAITS, "t ~ pareto(2, 1)", "t^4"),
+        (({"x": [0]}, {"m": {}}, "1/(1 + (x_i - m)^2)"), "1", "m"),
+    ],
+)
+def test_an_infinite_integral_is_refused(model_of, spec, prior, of):
+    with pytest.raises(NoEstimate, match="integral"):
+        posterior_mean(*model_of(*spec, prior=prior), read_formula(of))
+
+
+def test_em_shares_a_count_among_its_hidden_faces(model_of):
+    model, data = model_of({"c": [2, 6]}, DIE[1], "c ~ multinomial([p_1, p_2 + p_3])")
+    start = {"p": (fmpq(1, 2), fmpq(1, 6), fmpq(1, 3))}
+    (step,) = em_steps(model, Method.MLE, data, start, 1)
+    assert floats(step["p"]) == pytest.approx([0.25, 0.25, 0.5], rel=1e-12)
+
+
+def test_em_needs_hidden_states(model_of):
+    model, data = model_of(*COIN)
+    with pytest.raises(ExerciseError, match="needs hidden states"):
+        em_steps(model, Method.MLE, data, {"t": fmpq(1, 2)}, 1)

@@ -1,0 +1,81 @@
+"""Each family's density, survival function and draws are those of scipy.stats."""
+
+import numpy as np
+import pytest
+from flint import fmpq
+from scipy import stats
+
+from grader.errors import ExerciseError
+from grader.inference.families import FAMILIES, bind
+from grader.inference.sampling import sample
+from grader.notation.exact import evaluate
+from grader.notation.figures import to_float
+from grader.notation.reader import read_draw, read_formula
+
+LAWS = {
+    "bernoulli(0.3)": stats.bernoulli(0.3),
+    "binomial(p=0.3, n=8)": stats.binom(8, 0.3),
+    "poisson(2.5)": stats.poisson(2.5),
+    "geometric(0.3)": stats.geom(0.3),
+    "integers(-1, 4)": stats.randint(-1, 5),
+    "hypergeometric(20, 7, 5)": stats.hypergeom(20, 7, 5),
+    "uniform(-1, 4)": stats.uniform(-1, 5),
+    "normal(2, variance=9)": stats.norm(2, 3),
+    "lognormal(1, 0.5)": stats.lognorm(0.5, scale=np.e),
+    "laplace(2, 3)": stats.laplace(2, 3),
+    "exponential(scale=3)": stats.expon(scale=3),
+    "gamma(3, 2)": stats.gamma(3, scale=0.5),
+    "weibull(3, 2)": stats.weibull_min(3, scale=2),
+    "pareto(0.5, 5)": stats.pareto(5, scale=0.5),
+    "beta(2, 1)": stats.beta(2, 1),
+}
+
+
+def draw(text, size):
+    distribution = bind(read_draw(text))
+    arguments = [evaluate(tree) for tree in distribution.arguments]
+    return sample(distribution.family, arguments, np.random.default_rng(1), size)
+
+
+def test_every_family_of_numbers_is_checked():
+    named = {text.partition("(")[0] for text in LAWS}
+    assert named == {name for name, family in FAMILIES.items() if family.density}
+
+
+@pytest.mark.parametrize(("text", "law"), LAWS.items(), ids=LAWS)
+def test_family(text, law):
+    distribution = bind(read_draw(text))
+    family = distribution.family
+    expected = {
+        family.density: law.pmf if "x" in family.whole else law.pdf,
+        family.survival: law.sf,
+    }
+    for formula in filter(None, expected):
+        value = evaluate(distribution.formula(formula, read_formula("x")), {"x": fmpq(1)})
+        assert to_float(value) == pytest.approx(expected[formula](1))
+    assert np.mean(draw(text, 4000)) == pytest.approx(law.mean(), abs=4 * law.std() / 4000**0.5)
+
+
+def test_draws_of_vectors_and_labels():
+    assert draw("multinomial([0, 1])", 7) == (0, 7)
+    assert draw('choice(["a", "b"], [0, 1])', 2) == ("b", "b")
+    assert sum(draw("dirichlet([1, 2, 3])", None)) == pytest.approx(1)
+    assert draw("binomial([3, 5], 1)", None) == (3, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("normal(0, -1)", "needs sd > 0"),
+        ("binomial(2.5, 0.5)", "whole number"),
+        ("poisson(1e30)", "too large"),
+        ("normal([1, 2], 1)", "different lengths"),
+        ('choice(["a", "b"], [0.5, 0.6])', "adds up to 1"),
+        ("normal(0)", "needs its argument 'sd'"),
+        ("normal(0, 1, variance=2)", "its sd twice"),
+        ("normel(0, 1)", "Did you mean 'normal'"),
+    ],
+)
+def test_bad_arguments_are_named(text, cause):
+    with pytest.raises(ExerciseError, match=cause):
+        draw(text, 3)
