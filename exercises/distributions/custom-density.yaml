@@ -4,6 +4,7 @@ data:
   N: ~ integers(5, 8)
   power: ~ uniform(1.5, 5)
   x: ~ beta(power + 1, 1, size=N, decimals=2)
+  low: ~ uniform(0.4, 0.8, decimals=2)
 require: mle(theta) > 0.3
 model:
   parameters: {theta: {min: -1}}
@@ -21,8 +22,8 @@ parts:
   formula: {ask: estimator}
   mle: {ask: estimate}
   worn:
-    prompt: By the fitted model, what is the probability that a battery holds under half its charge?
-    answer: (1/2)^(mle(theta) + 1)
-    solution: The area under the density up to $x$ is $x^{\theta + 1}$. Put in $x = 1/2$.
+    prompt: By the fitted model, what is the probability that a battery has $x < {{ low }}$?
+    answer: low^(mle(theta) + 1)
+    solution: The area under the density up to $x$ is $x^{\theta + 1}$. Put in $x = {{ low }}$.
     hints:
-      - Integrate the density from 0 to 1/2.
+      - Integrate the density from 0 to {{ low }}.

@@ -4,7 +4,7 @@ data:
   N: ~ integers(6, 10)
   typical: ~ uniform(2, 12)
   t: ~ exponential(scale=typical, size=N, decimals=1)
-  wait: ~ integers(3, 10)
+  wait: ~ uniform(2, 12, decimals=1)
 model:
   parameters: {lambda: {min: 0, meaning: the rate per minute}}
   likelihood: t_i ~ exponential(lambda)

@@ -4,6 +4,8 @@ data:
   N: ~ integers(7, 17)
   busy: ~ uniform(3, 25)
   x: ~ poisson(busy, size=N)
+  calls: ~ poisson(busy)
+require: calls > 1
 model:
   parameters: {lambda: {min: 0, meaning: the mean number of calls an hour}}
   likelihood: x_i ~ poisson(lambda)
@@ -21,6 +23,6 @@ parts:
   formula: {ask: estimator}
   rate: {ask: estimate}
   chance:
-    prompt: By the fitted model, what is the probability of exactly {{ x[1] }} calls in an hour?
-    answer: mle(lambda)^x[1]*exp(-mle(lambda))/factorial(x[1])
-    solution: Put $k = {{ x[1] }}$ and the estimate of $\lambda$ into $\lambda^k e^{-\lambda}/k!$.
+    prompt: By the fitted model, what is the probability of exactly {{ calls }} calls in an hour?
+    answer: mle(lambda)^calls*exp(-mle(lambda))/factorial(calls)
+    solution: Put $k = {{ calls }}$ and the estimate of $\lambda$ into $\lambda^k e^{-\lambda}/k!$.

@@ -1,10 +1,10 @@
 title: The whole posterior
 summary: A Beta posterior, its mode and its mean, and the next toss.
 data:
-  a: ~ integers(2, 9)
-  b: ~ integers(2, 9)
-  bias: ~ choice([0.2, 0.3, 0.7, 0.8])
-  N: ~ integers(8, 30)
+  a: ~ integers(2, 15)
+  b: ~ integers(2, 15)
+  bias: ~ uniform(0.1, 0.9)
+  N: ~ integers(8, 45)
   D: ~ binomial(N, bias)
 model:
   parameters: {theta: {min: 0, max: 1, meaning: the probability of heads}}

@@ -29,7 +29,7 @@ from grader.exercise.streams import generator
 from grader.inference.functions import FUNCTIONS
 from grader.notation.edit import free_names, nodes, number
 from grader.notation.reader import read_draw
-from grader.notation.steps import shared_steps
+from grader.notation.steps import StepsExhausted, shared_steps
 from grader.notation.tree import Call, Items, Label, Node, Table
 from grader.notation.values import Value
 from grader.yamlfile import Document, Keys
@@ -77,11 +77,14 @@ def read_data(document: Document, folder: Path) -> DataBlock:
     reader = _Reader(document, tuple(written), source_functions(folder))
     entries: dict[str, DataEntry] = {}
     errors: list[GraderError] = []
-    for name, entry in written.items():
-        try:
-            entries[name] = reader.entry(name, entry, entries)
-        except GraderError as error:
-            errors.append(error)
+    with shared_steps(STEP_LIMIT):
+        for name, entry in written.items():
+            try:
+                entries[name] = reader.entry(name, entry, entries)
+            except StepsExhausted:
+                raise
+            except GraderError as error:
+                errors.append(error)
     raise_all(errors)
     block = DataBlock(tuple(entries.values()), tuple(dict.fromkeys(reader.files)), {})
     _fixed_values(block, ())

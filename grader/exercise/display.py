@@ -38,7 +38,10 @@ def _readable(number: Real) -> Real:
         if not number.is_finite():
             return number
         return 0 if number.contains(0) else round_figures(number, ROUNDED_FIGURES)
-    if _decimal(number) is not None or _is_simple(fmpq(number)):
+    exact = fmpq(number)
+    # The first test passes ordinary measurements without dividing them out.
+    short = exact.height_bits() < 26 and 10**9 % exact.q == 0
+    if short or _is_simple(exact) or _decimal(exact) is not None:
         return number
     return round_figures(number, ROUNDED_FIGURES)
 

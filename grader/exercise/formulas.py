@@ -27,6 +27,7 @@ SIZE_LIMIT = 2_000_000
 STEP_LIMIT = 10_000_000  # for all of one student's data, or all of one text
 DEPTH_LIMIT = 5
 
+_STEPS_A_CHARACTER = 100
 _NO_FUNCTIONS: Functions = MappingProxyType({})
 
 
@@ -46,6 +47,7 @@ def read_spec_formula(
     text: str, names: Collection[str], place: Place, functions: Collection[str] = ()
 ) -> Node:
     with placed(place):
+        spend_steps(_STEPS_A_CHARACTER * len(text))
         tree = read_formula(text, names, (*FUNCTIONS, *functions))
         check_calls(tree, FUNCTIONS)
     return tree

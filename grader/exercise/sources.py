@@ -12,6 +12,7 @@ from flint import fmpq
 
 from grader.errors import ExerciseError, Place, did_you_mean
 from grader.files import MEGABYTE, read_text
+from grader.notation.steps import spend_steps
 from grader.notation.values import Value
 from grader.spreadsheet import WORKBOOK_SUFFIXES, Row, read_rows
 
@@ -22,6 +23,8 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "?", "."}
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|mean|average", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 _CATEGORIES = 20
+_STEPS_A_CELL = 5
+_BYTES_A_STEP = 10
 _GROUPING = " '’"
 # A number, by the decimal mark that it is written with.
 _NUMBERS = {
@@ -36,19 +39,22 @@ _NUMBERS = {
 def source_functions(folder: Path) -> dict[str, Callable[..., Value]]:
     """The functions that read files in an exercise's folder. Each call is made only once."""
 
+    rows = cache(read_rows)
+
     def columns(file: str, *names: str) -> dict[str, Value]:
-        return read_columns(source_path(folder, file), names)
+        path = _source_path(folder, file)
+        return _columns(rows(path), names, path)
 
     def column(file: str, name: str) -> Value:
         return columns(file, name)[name]
 
     def lines(file: str) -> Value:
-        return read_lines(source_path(folder, file))
+        return _lines(_source_path(folder, file))
 
     return {"column": cache(column), "columns": cache(columns), "lines": cache(lines)}
 
 
-def source_path(folder: Path, file: str) -> Path:
+def _source_path(folder: Path, file: str) -> Path:
     """Where a data file is. An exercise may come from a stranger, so it can name little else."""
     written = PureWindowsPath(file)
     outside = ExerciseError(
@@ -68,15 +74,16 @@ def source_path(folder: Path, file: str) -> Path:
             beside = (other.name for other in home.iterdir())
             fix = did_you_mean(file, beside, "Put it beside the exercise.")
             raise ExerciseError(f"There is no file '{file}'.", fix)
-        if path.stat().st_size > FILE_LIMIT:
+        if (size := path.stat().st_size) > FILE_LIMIT:
             cause = f"'{file}' is larger than the limit of {FILE_LIMIT // MEGABYTE} MB."
             raise ExerciseError(cause, "Keep a sample of it.")
     except (OSError, RuntimeError) as error:  # before Python 3.13 a loop of links is the latter
         raise ExerciseError(f"Cannot read '{file}': {error}.", "Check its name.") from None
+    spend_steps(size // _BYTES_A_STEP)
     return folder.joinpath(*written.parts)
 
 
-def read_lines(path: Path) -> tuple[Value, ...]:
+def _lines(path: Path) -> tuple[Value, ...]:
     lines = [_tidy(line) for line in read_text(path).split("\n")]
     for number, line in enumerate(lines, 1):
         if _CONTROL.search(line):
@@ -91,9 +98,9 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
-def read_columns(path: Path, names: Sequence[str]) -> dict[str, Value]:
+def _columns(rows: Sequence[Row], names: Sequence[str], path: Path) -> dict[str, Value]:
     """The named columns, each of numbers or of labels. Rows above the headings are passed over."""
-    rows = read_rows(path)
+    spend_steps(_STEPS_A_CELL * len(rows) * len(names))
     heading = _heading_row(rows, names, path)
     body = [row for row in rows if row.number > heading.number and row.cells != heading.cells]
     if not body:
@@ -154,7 +161,8 @@ def _column(body: Sequence[Row], index: int, name: str, path: Path) -> tuple[Val
     for at, cell in enumerate(cells):
         if cell.casefold() in _MISSING:
             raise column.fault(at, "is a missing value", "Fill it in, or delete the row.")
-    by_point, by_comma = ([_number(cell, mark) for cell in cells] for mark in ".,")
+    readings = ({cell: _number(cell, mark) for cell in set(cells)} for mark in ".,")
+    by_point, by_comma = ([reading[cell] for cell in cells] for reading in readings)
     numbers = max(by_point, by_comma, key=lambda found: sum(n is not None for n in found))
     unread = [at for at, number in enumerate(numbers) if number is None]
     if 2 * len(unread) > len(cells):

@@ -515,7 +515,7 @@ def custom_density(page):
         "derivative": "N/(theta+1) + sum(ln x_i)",
         "formula": "-N/sum(ln(x_i)) - 1",
         "mle": theta,
-        "worn": 0.5 ** (theta + 1),
+        "worn": page.number("x <", "worn") ** (theta + 1),
     }
 
 

@@ -111,6 +111,13 @@ def test_links_are_not_followed(drawn, tmp_path, tmp_path_factory):
             drawn(f'x: lines("{file}")')
 
 
+def test_reading_files_counts_towards_the_limit_on_steps(drawn, tmp_path):
+    (tmp_path / "fish.csv").write_text("length,b\n" + "1,2\n" * 20_000, encoding="utf-8")
+    names = ", ".join(['"length"'] * 150)
+    with pytest.raises(GraderError, match="too many steps"):
+        drawn(f'x: columns("fish.csv", {names})')
+
+
 def test_a_file_name_cannot_be_computed(drawn):
     with pytest.raises(GraderError, match="named in quotes"):
         drawn('name: "a.txt"\nx: lines(name)')
