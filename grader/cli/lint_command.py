@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from grader.exercise.lint import LintReport
+    from grader.exercise.findings import LintReport
 
 
 @click.command()

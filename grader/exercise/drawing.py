@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
@@ -21,11 +20,15 @@ from grader.notation.steps import shared_steps
 ATTEMPTS_LIMIT = 1000
 FLAWED_LIMIT = 100  # of the attempts that meet `require`
 # A mistake that passes for the key in this many variants running will not be drawn away.
-_PATIENCE = 30
+_PATIENCE = 200
 
 
 def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
-    """The first variant from this stream that has no flaw."""
+    return draw_key(prepared, stream).variant
+
+
+def draw_key(prepared: Prepared, stream: tuple[str, ...]) -> Key:
+    """The first variant from this stream that has no flaw, with the key made in checking it."""
     with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
         key = _first_fit(prepared, stream)
     orders = {
@@ -33,7 +36,7 @@ def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
         for part_id, plan in prepared.plans.items()
         if isinstance(plan, ChoicePlan) and plan.choice.shuffle
     }
-    return replace(key.variant, orders=orders)
+    return key.reordered(orders)
 
 
 def _shuffled(count: int, stream: tuple[str, ...]) -> tuple[int, ...]:
@@ -54,7 +57,7 @@ def draw_unchecked(prepared: Prepared, stream: tuple[str, ...], thorough: bool =
 def _first_fit(prepared: Prepared, stream: tuple[str, ...]) -> Key:
     search = _Search(prepared, stream)
     closest: list[tuple[int, Key]] = []
-    for key in search:
+    for key in islice(search, 2 * _PATIENCE):
         close = close_mistakes(key)
         if not close or not (close := close - unavoidable(prepared)):
             return key

@@ -10,7 +10,7 @@ from grader.exercise.display import show
 from grader.exercise.guides import as_promised, precision_sentence
 from grader.exercise.keys import Key, PartKey, ValueKey, make_key
 from grader.exercise.prepared import Prepared
-from grader.exercise.references import reals
+from grader.exercise.references import form_of, reals
 from grader.exercise.variant import variant_from_json
 from grader.exercise.visibility import is_stated, needed_entries
 from grader.marking.shape import Shape
@@ -137,8 +137,7 @@ def _question_changed(issued: Prepared, current: Prepared, part: PartKey) -> Exe
 def _still_reads(was: Shape, now: Shape) -> bool:
     """Whether every answer of the form that the sheet asked for is still of the right form."""
     names = [{symbol.name for symbol in shape.symbols} for shape in (was, now)]
-    forms = [(s.kind, s.length, set(s.labels), s.several) for s in (was, now)]
-    return forms[0] == forms[1] and names[0] <= names[1]
+    return form_of(was) == form_of(now) and names[0] <= names[1]
 
 
 def _is_stricter(was: PartKey, now: PartKey) -> bool:

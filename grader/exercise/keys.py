@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain
 
 from grader.errors import ExerciseError
@@ -14,7 +15,7 @@ from grader.exercise.own_numbers import unrounded, uses_own_numbers, with_own_nu
 from grader.exercise.passage import Passage
 from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
 from grader.exercise.prepared import Prepared
-from grader.exercise.references import as_kind, question_of, reals
+from grader.exercise.references import as_kind, form_of, question_of, reals
 from grader.exercise.spec import Mistake
 from grader.exercise.template import Template, fill
 from grader.exercise.variant import Variant
@@ -52,7 +53,7 @@ def _known(mistake: Mistake, question: Question, value: Value | None = None) -> 
     return KnownMistake(mistake.id, mistake.title, mistake.message, mistake.credit, question, value)
 
 
-class PartKey:
+class PartKey(ABC):
     """One part's key. Its subclasses are the three ways in which a key comes about."""
 
     shape: Shape
@@ -82,8 +83,9 @@ class PartKey:
 
     @property
     def numbers(self) -> tuple[float, ...]:
-        numeric = self.value is not None and self.shape.kind is not Kind.SET
-        return tuple(map(to_float, reals(self.value))) if numeric and self.value is not None else ()
+        if self.value is None or self.shape.kind is Kind.SET:
+            return ()
+        return tuple(map(to_float, reals(self.value)))
 
     @property
     def alternatives(self) -> tuple[Node, ...]:
@@ -108,12 +110,13 @@ class PartKey:
         """The named mistake that a wrong answer is, if any."""
         return next((m for m in self.candidates() if self.matches(m.question, answer)), None)
 
+    @abstractmethod
     def candidates(self) -> Iterable[KnownMistake]:
         """The named mistakes that have a value here, whether or not it differs from the key."""
-        raise NotImplementedError
 
+    @abstractmethod
     def _accepted(self) -> Iterable[Question]:
-        raise NotImplementedError
+        """The other answers that the author accepts."""
 
     def _also_right(self, answer: Node) -> bool:
         return any(self.matches(question, answer) for question in self._accepted())
@@ -178,24 +181,17 @@ class ValueKey(PartKey):
     def __init__(self, plan: ValuePlan, workings: Workings) -> None:
         super().__init__(plan, workings)
         self.value, self.shape = as_kind(plan.quantity(workings), plan.kind)
-
-    @cached_property
-    def question(self) -> Question:  # type: ignore[override]
-        return question_of(self.value, self.shape, self.tolerance)
+        self.question = question_of(self.value, self.shape, self.tolerance)
 
     def comparable(self, value: Value) -> Value:
         """Another value as an answer to this part. Raises if it has another shape."""
         value, shape = as_kind(value, self.plan.kind)
-        if replace(shape, labels=()) != replace(self.shape, labels=()) or (
-            set(shape.labels) != set(self.shape.labels)
-        ):
+        if form_of(shape) != form_of(self.shape):
             cause = "A mistake or another accepted answer has a different form from the key."
             raise ExerciseError(cause, "Give it the same kind, length and labels.")
-        return (
-            {label: value[label] for label in self.shape.labels}
-            if isinstance(value, dict)
-            else value
-        )
+        if isinstance(value, dict):
+            return {label: value[label] for label in self.shape.labels}
+        return value
 
     def question_for(self, value: Value) -> Question:
         return question_of(self.comparable(value), self.shape, self.tolerance)
@@ -304,6 +300,13 @@ class Key:
         if isinstance(plan, ChoicePlan):
             return ChoiceKey(plan, self)
         raise TypeError(plan)
+
+    def reordered(self, orders: dict[str, tuple[int, ...]]) -> Key:
+        """The key for the same data, with options in another order."""
+        key = copy(self)
+        key.variant = replace(self.variant, orders=orders)
+        key._parts = {name: part for name, part in self._parts.items() if name not in orders}
+        return key
 
     def answers(self) -> dict[str, str]:
         """What to type for full marks, by part."""

@@ -1,27 +1,27 @@
 """Trying an exercise on many variants, to find what would go wrong in a class."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
+from grader.errors import ExerciseError, GraderError, SeveralErrors
 from grader.exercise.choices import text_of
-from grader.exercise.drawing import ATTEMPTS_LIMIT, draw_unchecked, unavoidable, varies
-from grader.exercise.flaws import Code, Flaw, close_mistakes, flaw_of, flaws
-from grader.exercise.formulas import placed
+from grader.exercise.drawing import unavoidable, varies
+from grader.exercise.findings import Finding, LintReport
+from grader.exercise.flaws import Code, Flaw, close_mistakes, flaw_of
 from grader.exercise.keys import ChoiceKey, Key, PartKey, ValueKey
 from grader.exercise.leaks import leaks
 from grader.exercise.loading import load_exercise
 from grader.exercise.plans import FormulaPlan, Plan, ValuePlan
-from grader.exercise.prepared import Prepared, prepare
+from grader.exercise.prepared import prepare
 from grader.exercise.rounding import is_same
 from grader.exercise.routes import answer_name
 from grader.exercise.sheets import sheet_of
 from grader.exercise.solution import worked_solution
-from grader.exercise.spec import STEPS_LIMIT, Exercise
+from grader.exercise.spec import Exercise
+from grader.exercise.trial import ENOUGH, FAULT_SHARES, Trial, how_often
 from grader.exercise.visibility import Visibility, mentions
 from grader.marking.outcome import Verdict
-from grader.notation.steps import shared_steps
 from grader.notation.tree import Items, Name
 
 VARIANTS = 500
@@ -29,47 +29,7 @@ FEWEST_ANSWER_SHEETS = 8
 # The chance that two students have the same answers throughout.
 ALIKE_NOTE = 0.1
 ALIKE_FAULT = 0.25
-# Such variants are redrawn. From this share of the draws on, that hides a fault in the exercise.
-FAULT_SHARES = {Code.UNDEFINED: 0.02, Code.NO_ESTIMATE: 0.4, Code.TIE: 0.4, Code.CLOSE_MISTAKE: 0.8}
-
-_SEARCHED = 5  # variants whose closed forms are checked against a numerical search
-_ENOUGH = 25  # variants to judge a share by
 _COMPARED = 80  # variants that are compared for leaks and for hidden data
-_FEWEST_FIT = 15  # of ATTEMPTS_LIMIT: with fewer, some student's draws may all fail
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    code: Code
-    part: str | None
-    fault: bool  # otherwise it is a note
-    error: GraderError
-
-
-@dataclass(frozen=True, slots=True)
-class LintReport:
-    findings: tuple[Finding, ...]
-    variants: int  # that were tried, having met `require`
-    redrawn: int  # those of them that would not be handed out
-
-    @property
-    def faults(self) -> int:
-        return sum(finding.fault for finding in self.findings)
-
-    def to_json(self) -> dict[str, object]:
-        findings = [
-            {
-                "level": "fault" if finding.fault else "note",
-                "code": finding.code,
-                "part": finding.part,
-                "file": finding.error.place and finding.error.place.path,
-                "line": finding.error.place and finding.error.place.line,
-                "cause": finding.error.cause,
-                "fix": finding.error.fix,
-            }
-            for finding in self.findings
-        ]
-        return {"variants": self.variants, "redrawn": self.redrawn, "findings": findings}
 
 
 def lint_file(name_or_path: str, variants: int = VARIANTS) -> LintReport:
@@ -83,7 +43,7 @@ def lint_file(name_or_path: str, variants: int = VARIANTS) -> LintReport:
 
 def lint_exercise(exercise: Exercise, variants: int = VARIANTS) -> LintReport:
     prepared = prepare(exercise)
-    trial = _Trial(prepared, variants)
+    trial = Trial(prepared, variants)
     findings = [*trial.findings()]
     keys = trial.sound
     close = list(map(close_mistakes, keys))
@@ -93,7 +53,11 @@ def lint_exercise(exercise: Exercise, variants: int = VARIANTS) -> LintReport:
         findings += _close_mistakes(keys, close)
         for plan in prepared.plans.values():
             parts = [key.part(plan.part.id) for key in keys]
-            findings += (*_hidden_data(plan, visibility), *_rejected(parts))
+            findings += (
+                *_unasked(plan, exercise),
+                *_hidden_data(plan, visibility),
+                *_rejected(parts),
+            )
             findings += (*_bad_mistakes(parts), *_bad_routes(keys[0], parts[0]))
         findings += (_finding(*leak) for leak in leaks(keys[:_COMPARED], visibility))
         findings += (*_few_answers(fit or keys), *_unprintable(fit or keys))
@@ -108,73 +72,6 @@ def _finding(flaw: Flaw, fault: bool = True) -> Finding:
 
 def _about(plan: Plan, code: Code, cause: str, fix: str, fault: bool = True) -> Finding:
     return Finding(code, plan.part.id, fault, ExerciseError(cause, fix, plan.part.place))
-
-
-class _Trial:
-    """Draws variants as `issue` does, but keeps count of the flaws instead of passing them by."""
-
-    def __init__(self, prepared: Prepared, variants: int) -> None:
-        self.sound: list[Key] = []
-        self.tried = self.drawn = 0
-        self.flaws: dict[tuple[Code, Place | None], list[Flaw]] = defaultdict(list)
-        wanted = variants if varies(prepared) else 1
-        limit = max(ATTEMPTS_LIMIT, 10 * variants) if varies(prepared) else 1
-        while self.tried < wanted and self.drawn < limit and not self._is_hopeless():
-            with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
-                self._try(prepared)
-
-    def _is_hopeless(self) -> bool:
-        """Showing that there is no maximum is slow, so stop once the fault is beyond doubt."""
-        counts = (len(f) for (code, _), f in self.flaws.items() if code is Code.NO_ESTIMATE)
-        return max(counts, default=0) >= max(_ENOUGH, FAULT_SHARES[Code.NO_ESTIMATE] * self.tried)
-
-    def _try(self, prepared: Prepared) -> None:
-        self.drawn += 1
-        try:
-            key = draw_unchecked(prepared, ("lint", str(self.drawn)), self.tried < _SEARCHED)
-        except ExerciseError as error:
-            found = [flaw_of(error)]
-        else:
-            found = list(flaws(key))
-            self.sound += [] if found else [key]
-        self.tried += not found or found[0].code is not Code.REQUIREMENT
-        for kind, flaw in {(flaw.code, flaw.error.place): flaw for flaw in found}.items():
-            self.flaws[kind].append(flaw)
-
-    def findings(self) -> Iterator[Finding]:
-        rare = len(self.sound) * ATTEMPTS_LIMIT < _FEWEST_FIT * self.drawn
-        most = max(map(len, self.flaws.values()), default=0)
-        for (code, place), found in self.flaws.items():
-            flaw = found[0]
-            to_blame = rare and len(found) == most
-            if code is Code.REQUIREMENT and not to_blame:
-                continue
-            total = self.drawn if code is Code.REQUIREMENT else self.tried
-            fault = to_blame or len(found) >= FAULT_SHARES.get(code, 0) * total
-            what = _SUBJECTS[code].format(f"the key of '{flaw.part}'" if flaw.part else "this")
-            cause = f"{_share(len(found), total)} {what}. {flaw.error.cause}"
-            fix = flaw.error.fix if fault else "Those variants are redrawn."
-            if (
-                fault
-                and len(found) < total
-                and "require" not in fix
-                and code is not Code.REQUIREMENT
-            ):
-                fix = f"{fix} Rule those data out under 'require', or change the draws.".strip()
-            yield Finding(code, flaw.part, fault, ExerciseError(cause, fix, place))
-
-
-_SUBJECTS = {
-    Code.REQUIREMENT: "{} condition fails",
-    Code.UNDEFINED: "{} is undefined",
-    Code.NO_ESTIMATE: "{} is undefined, for want of a single maximum",
-    Code.TIE: "{} is a tie",
-    Code.KEY_REJECTED: "{} earns no marks",
-}
-
-
-def _share(count: int, total: int) -> str:
-    return f"In {count} of {total} variants" if total > 1 else "For these data"
 
 
 def _close_mistakes(
@@ -192,11 +89,19 @@ def _close_mistakes(
         )
         if count >= FAULT_SHARES[Code.CLOSE_MISTAKE] * len(keys) and not no_mistake:
             cause = (
-                f"{_share(count, len(keys))} the mistake '{mistake.title}' is within tolerance of"
+                f"{how_often(count, len(keys))} the mistake '{mistake.title}' is within tolerance of"
                 f" the right answer to '{part_id}', and would earn full marks."
             )
             fix = "Use data that tell them apart, such as a smaller sample, or a tighter tolerance."
             yield _about(plan, Code.CLOSE_MISTAKE, cause, fix)
+
+
+def _unasked(plan: Plan, exercise: Exercise) -> Iterator[Finding]:
+    part = plan.part.id
+    if plan.part.prompt is None and plan.ask is None:
+        cause = f"Part '{part}' has no 'prompt', so the sheet shows only its id."
+        in_text = part in re.findall(r"[\w-]+", exercise.text.source)
+        yield _about(plan, Code.SPEC, cause, "Add one: only an 'ask' writes its own.", not in_text)
 
 
 def _hidden_data(plan: Plan, visibility: Visibility) -> Iterator[Finding]:
@@ -285,7 +190,7 @@ def _few_answers(keys: Sequence[Key]) -> Iterator[Finding]:
         yield Finding(Code.FEW_ANSWERS, None, False, error)
         return
     sheets = Counter(tuple(map(_answer, key.parts)) for key in keys)
-    if len(keys) < _ENOUGH:
+    if len(keys) < ENOUGH:
         return
     alike = sum(count * (count - 1) for count in sheets.values()) / len(keys) / (len(keys) - 1)
     if alike > ALIKE_NOTE:

@@ -93,7 +93,8 @@ def _split_sums(reference: Node, names: Set[str]) -> Iterator[Node]:
     entries = (node for node in nodes(reference) if isinstance(node, Entry) and node.name in names)
     vectors = [Entry(name, "i") for name in dict.fromkeys(entry.name for entry in entries)]
     products = (call("*", *pair) for pair in combinations_with_replacement(vectors, 2))
-    return (Reduction("sum", "i", body) for body in (*vectors, *products))
+    bodies: list[Node] = [*vectors, *products]
+    return (Reduction("sum", "i", body) for body in bodies)
 
 
 def _swap_numbers(tree: Node, exact: Mapping[Node, Node]) -> Node:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 from dataclasses import replace
 from itertools import pairwise
+from string import ascii_uppercase
 
 from flint import fmpq
 
@@ -96,9 +97,6 @@ def _check_keys(field: Field) -> None:
             if key in field and key not in (main, *_TASK_KEYS[main]):
                 fix = "Keep one of them." if key in _TASK_KEYS else f"It belongs with '{other}'."
                 raise field[key].error(f"'{key}' cannot be used with '{main}'.", fix)
-    if main != "ask" and "prompt" not in field:
-        cause = f"Part '{field.keys[-1]}' has no 'prompt', so students cannot tell what it asks."
-        raise field.error(cause, "Add one: only an 'ask' writes its own.")
 
 
 def _read_hints(field: Field) -> tuple[Template, ...]:
@@ -195,9 +193,10 @@ def _read_side(entry: Field, part: Field) -> Node:
 
 def _read_choice(field: Field) -> Choice:
     answer = _read_labels(field["answer"], field) if "answer" in field else None
-    choice = Choice(
-        answer=answer, several=field.flag("several"), shuffle=field.flag("shuffle", True)
-    )
+    # Options that read A, B and C would clash with their own letters in any other order.
+    letters = ascii_uppercase.startswith("".join(_option_texts(field)).upper())
+    shuffle = field.flag("shuffle", not letters)
+    choice = Choice(answer=answer, several=field.flag("several"), shuffle=shuffle)
     if isinstance(field["choices"].raw, str):
         choice = replace(choice, labels=field["choices"].formula())
     else:
@@ -206,6 +205,10 @@ def _read_choice(field: Field) -> Choice:
         cause = "Which option is right must be said in one way."
         raise field.error(cause, "Give either the part an 'answer', or its options 'right'.")
     return choice
+
+
+def _option_texts(part: Field) -> list[str]:
+    return [option.get("text") or option.raw for option in part.each("choices")]
 
 
 def _read_option(field: Field) -> Option:
@@ -223,9 +226,8 @@ def _read_labels(entry: Field, part: Field) -> Node:
     """The options that an answer names, by their own text or by a formula."""
     if isinstance(entry.raw, list):
         return Items(tuple(_read_labels(entry[n], part) for n in range(len(entry.raw))))
-    texts = [option.get("text") or option.raw for option in part.each("choices")]
     written_out = isinstance(part["choices"].raw, list)
-    return Label(entry.raw) if written_out and entry.raw in texts else entry.formula()
+    return Label(entry.raw) if written_out and entry.raw in _option_texts(part) else entry.formula()
 
 
 def _read_tolerance(field: Field) -> Tolerance:

@@ -205,6 +205,5 @@ class Planner:
 
 
 def _prompt_of(part: Part) -> Template:
-    if part.prompt is None:
-        raise ExerciseError(f"Part '{part.id}' has no prompt.", "Add one.")
-    return part.prompt
+    """Without a prompt, the question is in the exercise's text, under the part's id."""
+    return part.prompt or read_template(f"Give `{part.id}`.", (), part.place)

@@ -86,6 +86,11 @@ def _unfit(value: Value, kind: Kind | None) -> ExerciseError:
     return ExerciseError(cause, "Mend the formula, or remove 'kind'.")
 
 
+def form_of(shape: Shape) -> tuple[object, ...]:
+    """What two shapes must share for an answer to one to be an answer to the other."""
+    return shape.kind, shape.length, frozenset(shape.labels), shape.several
+
+
 def question_of(value: Value, shape: Shape, tolerance: Tolerance) -> Question:
     if shape.kind is Kind.CHOICE and isinstance(value, tuple):
         return Question(shape, Items(tuple(Label(str(letter)) for letter in value)))

@@ -1,6 +1,7 @@
 """The worked solution and the hints, with one student's numbers."""
 
 from grader.exercise.display import show
+from grader.exercise.guides import promised
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.passage import DataTable, Maths, Passage, joined, literal, slot
 from grader.exercise.quantities import is_estimate, method_of, model_calls, setting
@@ -56,6 +57,8 @@ _HINTS = {
         "M step: estimate the parameters as if those shares had been observed.",
     ),
 }
+_FIGURES = 6
+_LONGEST_FRACTION = len("100/300")
 _METHODS = {Method.MLE: "MLE", Method.MAP: "MAP"}
 
 
@@ -107,24 +110,24 @@ def _answer(part: PartKey) -> Passage:
         lettered = zip(part.shape.labels, part.options, strict=True)
         right = (joined([Passage(f"({a})"), text], " ") for a, text in lettered if a in part.value)
         return joined(right, "; ")
+    if not part.numbers or part.value is None:
+        return literal(part.text)
+    digits = promised(part.tolerance)
+    figures = max(_FIGURES, digits[0] + 1 if digits else 0)
+    decimals = [show_exact(x, figures).replace("inf", "∞") for x in reals(part.value)]
+    exact = [
+        _fraction(x) or decimal for x, decimal in zip(reals(part.value), decimals, strict=True)
+    ]
+    # A fraction comes with its decimal, which is what most students will have.
     if isinstance(part.value, dict):
-        return literal(DataTable(tuple(part.value), (tuple(map(_number, reals(part.value))),)))
-    if part.shape.kind is Kind.VECTOR and part.value is not None:
-        return literal(f"[{', '.join(map(_number, reals(part.value)))}]")
-    if (
-        part.shape.kind is Kind.NUMBER
-        and part.tolerance.admits_three_figures
-        and part.value is not None
-    ):
-        return literal(_number(next(reals(part.value))))
-    return literal(part.text)
+        cells = (" ≈ ".join(dict.fromkeys(pair)) for pair in zip(exact, decimals, strict=True))
+        return literal(DataTable(tuple(part.value), (tuple(cells),)))
+    form = "[{}]" if part.shape.kind is Kind.VECTOR else "{}"
+    return literal(" ≈ ".join(dict.fromkeys(form.format(", ".join(x)) for x in (exact, decimals))))
 
 
-def _number(value: Real) -> str:
-    """A simple fraction comes with its decimal, which is what most students will have."""
-    decimal = show_exact(value).replace("inf", "∞")
-    exact = show(value)
-    return f"{exact} ≈ {decimal}" if "/" in exact else decimal
+def _fraction(value: Real) -> str | None:
+    return text if "/" in (text := show(value)) and len(text) <= _LONGEST_FRACTION else None
 
 
 def _working(part: PartKey) -> Passage | None:

@@ -101,6 +101,7 @@ FAULTY = {
         TOSSES.replace("model:", "  r: 1/(N - N)\nmodel:").replace("1/(N - N)", "sqrt(30 - N)"),
         ("undefined", None, 6),
     ),
+    "no prompt": (TOSSES + "  x: {answer: N - D}\n", ("spec", "x", 13)),
     "a true value": (TOSSES + "  x: {prompt: Bias?, answer: bias}\n", ("hidden_data", "x", 13)),
     "a count not shown": (TOSSES.replace("{{ D }}", "Some"), ("hidden_data", "mle", 12)),
     "a total without its count": (
