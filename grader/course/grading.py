@@ -202,21 +202,20 @@ class _Marker:
 
 
 def feedback(issued: IssuedSet, student: Student, marked: Marked, solutions: bool) -> Feedback:
-    paper = issued.paper(student, marked.own)
-    adjustments = issued.problem_set.adjustments
-    exercises = tuple(
-        MarkedExercise(
-            sheet=sheet,
-            results=tuple(results),
-            solution=worked_solution(own.key) if solutions else None,
-            notes={
-                result.part: note
-                for result in results
-                if (note := adjustments.note(student, column(own.name, result.part)))
-            },
-        )
-        for own, sheet, results in zip(marked.own, paper.sheets, marked.results, strict=True)
-    )
     marks = marked.marks
-    which = (f"Marked: {marks.submission}.",) if marks.submission else ()
-    return Feedback(paper.cover, marks.score, marks.max, exercises, which + marks.notes)
+    notes = [f"Marked: {marks.submission}.", *marks.notes] if marks.submission else [*marks.notes]
+    adjustments = issued.problem_set.adjustments
+    exercises = []
+    for own, results in zip(marked.own, marked.results, strict=True):
+        sheet = own.sheet()
+        shown = {part.id for part in sheet.parts}
+        decided = {
+            result.part: note
+            for result in results
+            if (note := adjustments.note(student, column(own.name, result.part)))
+        }
+        notes += [f"{column(own.name, p)}: {note}" for p, note in decided.items() if p not in shown]
+        on_sheet = tuple(result for result in results if result.part in shown)
+        solution = worked_solution(own.key) if solutions else None
+        exercises.append(MarkedExercise(sheet, on_sheet, solution, decided))
+    return Feedback(issued.cover(student), marks.score, marks.max, tuple(exercises), tuple(notes))

@@ -20,13 +20,13 @@ from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import spec_paths
 from grader.course.times import show_time
-from grader.errors import GraderError, Place, SeveralErrors
+from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.exercise.edits import check_edit
 from grader.exercise.keys import Key, make_key
 from grader.exercise.loading import load_exercise, parse_exercise
 from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.sheet import Sheet
-from grader.exercise.sheets import make_sheet, sheet_of
+from grader.exercise.sheets import sheet_of
 from grader.exercise.variant import Variant, variant_from_json
 from grader.render.documents import Cover, Paper
 
@@ -85,8 +85,18 @@ class OwnExercise:
         return make_key(self.prepared, self.variant, without=self.unmarked)
 
     def sheet(self) -> Sheet:
-        # The key lacks the unmarked parts, which are still on the sheet.
-        return make_sheet(self.prepared, self.variant) if self.unmarked else sheet_of(self.key)
+        """Parts that are not marked stay on the sheet, unless they are too broken to show."""
+        if not self.unmarked:
+            return sheet_of(self.key)
+        broken = [part for part in self.unmarked if self._is_broken(part)]
+        return sheet_of(make_key(self.prepared, self.variant, without=broken))
+
+    def _is_broken(self, part: str) -> bool:
+        try:
+            make_key(self.prepared, self.variant).part(part)
+        except ExerciseError:
+            return True
+        return False
 
 
 @dataclass(frozen=True)
@@ -131,17 +141,19 @@ class IssuedSet:
     def own_exercises(self, student: Student) -> list[OwnExercise] | None:
         """None if the student has no sheet."""
         record = read_student_record(self.problem_set, student)
-        return None if record is None else self.from_record(student, record)
-
-    def from_record(self, student: Student, record: StudentRecord) -> list[OwnExercise]:
+        if record is None:
+            return None
         own = []
-        for name, exercise in self.exercises.items():
+        for name in self.exercises:
             stored = self.stored_variant(record, name)
             if stored is None:
                 cause = f"'{name}' has not been issued to {student.id}."
                 raise GraderError(cause, f"Run `grader issue {self.problem_set.name}`.")
-            own.append(OwnExercise(name, exercise.prepared, stored, self.unmarked[name]))
+            own.append(self.own_exercise(name, stored))
         return own
+
+    def own_exercise(self, name: str, stored: dict[str, Any]) -> OwnExercise:
+        return OwnExercise(name, self.exercises[name].prepared, stored, self.unmarked[name])
 
     def stored_variant(self, record: StudentRecord, name: str) -> dict[str, Any] | None:
         draw = record.draws.get(name)
@@ -149,8 +161,11 @@ class IssuedSet:
         return draw.variant if draw and current else None
 
     def paper(self, student: Student, own: Iterable[OwnExercise]) -> Paper:
+        return Paper(self.cover(student), tuple(exercise.sheet() for exercise in own))
+
+    def cover(self, student: Student) -> Cover:
         due = self.problem_set.deadlines.due_for(student)
-        cover = Cover(
+        return Cover(
             course=self.problem_set.course_title,
             set_name=self.problem_set.name,
             student=student.id,
@@ -158,7 +173,6 @@ class IssuedSet:
             due=show_time(due) if due else None,
             notes=self.problem_set.adjustments.notices,
         )
-        return Paper(cover, tuple(exercise.sheet() for exercise in own))
 
     def check_edits(self, students: Sequence[Student]) -> None:
         """Refuse an edit that would make a key disagree with the sheets these students hold."""

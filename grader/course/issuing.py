@@ -31,11 +31,13 @@ from grader.course.settings import Course, ProblemSet
 from grader.course.specs import copy_library_exercises, own_paths
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place, did_you_mean
-from grader.exercise.drawing import draw_variant
+from grader.exercise.drawing import draw_key
+from grader.exercise.sheets import sheet_of
 from grader.exercise.variant import variant_to_json
 from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE, answers_text
 from grader.handout.record import HANDOUT_FILE, handout_json
+from grader.render.documents import Paper
 from grader.render.handouts import make_handout
 from grader.render.pages import sheet_page
 
@@ -120,8 +122,20 @@ class _Issuer:
         """Write one student's handout, and say whether anything was drawn for it."""
         problem_set = self.issued.problem_set
         before = read_student_record(problem_set, student)
-        record = self._completed(student, before or StudentRecord())
-        paper = self.issued.paper(student, self.issued.from_record(student, record))
+        record = before or StudentRecord()
+        if student.key in self.redraw:
+            record = StudentRecord(redraws=record.redraws + 1)
+        draws, sheets = dict(record.draws), []
+        for name, exercise in self.issued.exercises.items():
+            stored = self.issued.stored_variant(record, name)
+            if stored is None:
+                key = draw_key(exercise.prepared, self._stream(student, name, record.redraws))
+                draws[name] = Draw(exercise.record.generation, variant_to_json(key.variant))
+                sheets.append(sheet_of(key))
+            else:
+                sheets.append(self.issued.own_exercise(name, stored).sheet())
+        record = replace(record, draws=draws)
+        paper = Paper(self.issued.cover(student), tuple(sheets))
         page, handout = sheet_page(paper), make_handout(paper)
         # The record goes first, so that no sheet ever exists whose data are not stored.
         if record != before:
@@ -133,17 +147,9 @@ class _Issuer:
             write_file(folder / ANSWERS_FILE, answers_text(handout))
         return record != before
 
-    def _completed(self, student: Student, record: StudentRecord) -> StudentRecord:
-        if student.key in self.redraw:
-            record = StudentRecord(redraws=record.redraws + 1)
-        draws = dict(record.draws)
-        for name, exercise in self.issued.exercises.items():
-            if self.issued.stored_variant(record, name) is None:
-                stream = (self.seed, self.issued.problem_set.name, student.key, name)
-                again = (f"redraw {record.redraws}",) if record.redraws else ()
-                variant = draw_variant(exercise.prepared, stream + again)
-                draws[name] = Draw(exercise.record.generation, variant_to_json(variant))
-        return replace(record, draws=draws)
+    def _stream(self, student: Student, exercise: str, redraws: int) -> tuple[str, ...]:
+        again = (f"redraw {redraws}",) if redraws else ()
+        return (self.seed, self.issued.problem_set.name, student.key, exercise, *again)
 
 
 def _typed_in(answers: Path) -> bool:

@@ -98,6 +98,10 @@ def test_a_broken_exercise_is_nobodys_zero(graded):
     graded.edit(SUMS, "answer: a*b", f"answer: b/(a - {a})")
     assert re.search(r"sums\.yaml:8: .*\n.*(s2|No mark)", graded.grade(status=1))
     assert graded.scores() == {"s1": "4", "s2": "1", "00417": "0"}
+    graded.decide("full_marks: {sums.product: It had no answer}", "solutions: true")
+    graded.grade()
+    assert graded.scores() == {"s1": "4", "s2": "4", "00417": "3"}
+    assert "It had no answer" in graded.page("s2")
 
 
 @pytest.mark.parametrize(
