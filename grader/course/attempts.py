@@ -50,7 +50,7 @@ def make_attempt(key: Key, marks: Sequence[PartMark]) -> Attempt:
                 accepted[part.id, index] = number
                 continue
             rejected[part.id, index] = number
-            if mark.outcome is Outcome.INCORRECT and not mark.mistake:
+            if not mark.mistake:
                 unexplained[part.id, index] = Window(number - margin, number + margin)
     return Attempt(key_numbers(key), accepted, rejected, unexplained)
 

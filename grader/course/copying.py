@@ -36,7 +36,7 @@ class Attempt:
     key: Numbers
     accepted: Numbers  # what they typed, where it was right
     rejected: Numbers
-    unexplained: Mapping[Column, Window]  # wrong, and not by a named mistake or an earlier answer
+    unexplained: Mapping[Column, Window]  # wrong, and not by a named mistake
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +109,12 @@ class Pool:
         others = min(len(self._rejected[column].within(windows[column])) for column in slips) - 1
         choices: int = 2 ** min(len(windows), 1000)
         return min(1.0, chance * choices * others / (len(self.attempts) - 1))
+
+    def hides_copies(self) -> bool:
+        """Whether there are wrong numbers, yet too few keys for even a whole copy to be flagged."""
+        if not any(attempt.unexplained for attempt in self.attempts):
+            return False
+        return math.prod(self._floors.values()) * (len(self.attempts) - 1) >= FLAG_BELOW
 
     def _share(self, column: Column, window: Window) -> float:
         keys = self._sample_keys[column]

@@ -80,7 +80,7 @@ def _raised_rates(ranks: Integers, given: Sequence[Integers]) -> Iterator[float]
 
     Few pairs agree exactly on continuous values, so ever wider runs of ranks count as agreeing.
     """
-    all_pairs = math.comb(len(ranks), 2)
+    all_pairs = math.comb(len(ranks), 2) or 1
     for power in range(len(ranks).bit_length()):
         run = ranks >> power
         groups = _groups([other >> power for other in given])

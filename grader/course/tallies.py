@@ -68,7 +68,9 @@ class PartTally:
         self._outcomes[mark.outcome] += 1
         if mark.mistake:
             self._named[mark.mistake] += 1
-            self._messages[mark.mistake] = mark.message
+            # Work that follows from an earlier answer is told that, and not of the mistake.
+            if mark.outcome is Outcome.INCORRECT:
+                self._messages[mark.mistake] = mark.message
         elif mark.outcome is Outcome.INCORRECT and mark.read_as:
             self._readings[mark.read_as] += 1
 
@@ -87,7 +89,7 @@ class PartTally:
     def mistakes(self) -> list[Mistake]:
         """Each named mistake, and any other wrong answer that several students gave."""
         named = [
-            Mistake(self.column, name, self._messages[name], count)
+            Mistake(self.column, name, self._messages.get(name, name.replace("_", " ")), count)
             for name, count in self._named.items()
         ]
         repeated = [

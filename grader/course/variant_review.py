@@ -15,8 +15,8 @@ from grader.course.issued import IssuedSet, OwnExercise
 from grader.course.marks import MarksFile, PartMark, Status, StudentMarks
 from grader.course.rarity import Numbers
 from grader.course.roster import Student
-from grader.exercise.drawing import draw_variant
-from grader.exercise.keys import make_key
+from grader.errors import ExerciseError
+from grader.exercise.drawing import draw_key
 
 HANDED_IN = (Status.GRADED, Status.LATE)
 
@@ -45,6 +45,7 @@ class Copying:
     flags: tuple[Flag, ...]
     compared: int  # students with wrong numbers that nothing explains
     coincidences: int  # of those, the ones with a match that chance could have made
+    too_few_keys: tuple[str, ...]  # exercises in which a copy cannot be told from chance
 
 
 class VariantReview:
@@ -97,12 +98,17 @@ class VariantReview:
         flags = tuple(self._flag(match) for match in matches if match.flagged)
         rows = zip(*self._attempts.values(), strict=True)
         compared = sum(any(attempt.unexplained for attempt in row) for row in rows)
-        return Copying(flags, compared, len(matches) - len(flags))
+        blind = tuple(name for name, pool in pools.items() if pool.hides_copies())
+        return Copying(flags, compared, len(matches) - len(flags), blind)
 
     def _fresh_keys(self, name: str, count: int) -> Sequence[Numbers]:
-        prepared, unmarked = self._issued.exercises[name].prepared, self._issued.unmarked[name]
-        variants = (draw_variant(prepared, ("chance", name, str(n))) for n in range(count))
-        return [key_numbers(make_key(prepared, variant, without=unmarked)) for variant in variants]
+        prepared = self._issued.exercises[name].prepared
+        try:
+            return [key_numbers(draw_key(prepared, ("chance", name, str(n)))) for n in range(count)]
+        except ExerciseError:
+            # A dropped part may be too broken to draw for. The class's own keys then have to do,
+            # and a smaller sample only makes the chances claimed larger.
+            return []
 
     def _flag(self, match: Match) -> Flag:
         student, source = self._students[match.student], self._students[match.source]

@@ -20,6 +20,8 @@ from grader.exercise.results import Outcome
 from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE
 
+_NOT_READ = (Status.MISSING, Status.UNREADABLE)
+
 
 @dataclass(frozen=True, slots=True)
 class Upload:
@@ -63,35 +65,40 @@ def _results(course: Course, upload: Upload, folder: Path) -> dict[str, object]:
     files = [IncomingFile(path, str(name), upload.received) for name, path in walk_files(folder)]
     versions = [read_submission(files, issued.layout)] if files else []
     marks = mark_student(issued, student, versions).marks
-    lines = list(_receipt(marks))
-    score = marks.score or 0
-    if (standing := _standing_score(problem_set, student, upload)) > score:
-        lines.append("An earlier submission counts, as this late one would not raise the score.")
-    tests = [_test(part) for part in marks.parts]
-    return {"score": max(score, standing), "output": "\n".join(lines), "tests": tests}
+    earlier = _earlier_scores(problem_set, student, upload, marks.status)
+    return {
+        "score": max([marks.score or 0, *earlier]),
+        "output": "\n".join(_receipt(marks, bool(earlier))),
+        "tests": [_test(part) for part in marks.parts],
+    }
 
 
 def _not_marked(reason: str) -> dict[str, object]:
     return {"score": 0, "output": f"NOT MARKED. {reason}", "tests": []}
 
 
-def _standing_score(problem_set: ProblemSet, student: Student, upload: Upload) -> float:
-    """Gradescope keeps the latest score, but a late version must never cost an earlier one's."""
+def _earlier_scores(
+    problem_set: ProblemSet, student: Student, upload: Upload, status: Status
+) -> list[float]:
+    """Gradescope keeps the latest score, but a late or unreadable upload must do no harm."""
 
     def penalty(received: datetime) -> float | None:
         return problem_set.deadlines.penalty(student, received, False)
 
-    if problem_set.adjustments.override(student) or student.key in problem_set.adjustments.excused:
-        return 0
+    if status is Status.EXCUSED or problem_set.adjustments.override(student):
+        return []
     last = {penalty(time): score for time, score in upload.earlier if time < upload.received}
-    last.pop(penalty(upload.received), None)
-    return max(last.values(), default=0)
+    if status not in _NOT_READ:
+        last.pop(penalty(upload.received), None)
+    return list(last.values())
 
 
-def _receipt(marks: StudentMarks) -> Iterator[str]:
+def _receipt(marks: StudentMarks, has_rival: bool) -> Iterator[str]:
     """What is shown at once. It never says what is right, or resubmitting would find the key."""
     yield from marks.notes
-    if marks.status in (Status.MISSING, Status.UNREADABLE):
+    if has_rival:
+        yield "If your earlier submission scored more, that score stands."
+    if marks.status in _NOT_READ:
         yield f"Upload the {ANSWERS_FILE} that came with your sheet, filled in."
         return
     yield "This is how your answers were read. Marks appear when they are published."

@@ -53,7 +53,8 @@ def _set_notes(numbered: NumberedSet, platform: Platform, points: float) -> Iter
         text = f"It is out of {points:g} on {platform.name}, and out of {on_sheet:g} on the sheet."
         yield Note(problem_set.name, text)
     text = (
-        f"{platform.name} reads no fractions, percentages or arithmetic, and each question says so."
+        f"{platform.name} reads no fractions, percentages or arithmetic, and allows nothing for "
+        "rounding along the way. Each question says so."
     )
     yield Note(problem_set.name, text)
     if due := problem_set.deadlines.due:

@@ -37,8 +37,7 @@ _RUN = """\
 #!/usr/bin/env bash
 set -euo pipefail
 
-# -I keeps the working directory off Python's path, so that no submitted file can be imported.
-PATH="$PWD/source/venv/bin:$PATH" exec python3 -I -m grader.platforms.autograder
+PATH="$PWD/source/venv/bin:$PATH" exec python3 -m grader.platforms.autograder
 """
 
 

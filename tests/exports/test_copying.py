@@ -134,5 +134,16 @@ def test_parts_that_follow_from_others_add_little_evidence(name, least, most):
     assert least < math.prod(agreement_floors(fresh_keys(name)(1000)).values()) < most
 
 
+def test_an_exercise_with_too_few_keys_is_known_to_hide_copies():
+    pools = {name: Pool(rows, fresh_keys(name)) for name, rows in simulate(200, 9).items()}
+    assert [name for name, pool in pools.items() if pool.hides_copies()] == ["coin"]
+
+
+@pytest.mark.parametrize("size", [1, 2, 30])
+def test_without_fresh_variants_a_small_class_still_has_no_flag(size):
+    pools = {name: Pool(rows, lambda _: []) for name, rows in simulate(size, 10).items()}
+    assert not any(match.flagged for match in find_matches(pools))
+
+
 def test_no_students_and_no_exercises():
     assert find_matches({}) == flags({"coin": []}) == []

@@ -120,6 +120,16 @@ def test_what_cannot_be_marked_is_explained(root, files, emails, message):
     assert message in marked(root, files, emails)["output"]
 
 
+def test_an_upload_of_the_wrong_file_costs_no_earlier_marks(root):
+    assert marked(root, {"a.pdf": "%PDF\0"}, earlier=[("2027-03-01T00:00:00Z", 6.0)])["score"] == 6
+
+
+def test_a_late_upload_is_not_told_whether_it_did_better(course, root):
+    files = {"answers.txt": course.answers("00417")}
+    worse, better = (marked(root, files, time=LATE, earlier=[(ON_TIME, s)]) for s in (7.0, 1.0))
+    assert worse["output"] == better["output"]
+
+
 def test_a_link_to_the_key_is_not_followed(course, root):
     (root / "submission" / "answers.txt").symlink_to(Path("answers/00417/answers.txt").resolve())
     assert marked(root, {})["score"] == 0

@@ -140,3 +140,31 @@ def test_a_harder_end_of_a_range_is_found():
 )
 def test_odds_are_rounded_against_the_finding(chance, text):
     assert odds(chance) == text
+
+
+def test_a_copy_of_a_library_exercise_is_found_among_honest_slips(make_course):
+    students = STUDENTS[:30]
+    exercises = dict.fromkeys(["sentence-letters", "fish-slope"])
+    course = make_course(exercises, roster="\n".join(["id", *students])).issue()
+    for number, student in enumerate(students[10:]):
+        course.answer(student, slope=12 + number / 10, sigma=30, p_first="1/3", joint="0.1")
+    for student, source, copied in (("s0", "s1", 0), ("s2", "s3", 1)):
+        sections = [course.answers(who).split("[fish-slope]") for who in (student, source)]
+        sections[0][copied] = sections[1][copied]
+        text = "[fish-slope]".join(sections[0])
+        Path(f"answers/{student}/answers.txt").write_text(text, encoding="utf-8")
+    course.grade()
+    flags = json.loads(course.run("report", "week1", "--json").stdout)["copying"]["flags"]
+    assert {(flag["student"], flag["source"], *flag["exercises"]) for flag in flags} == {
+        ("s0", "s1", "sentence-letters"),
+        ("s2", "s3", "fish-slope"),
+    }
+
+
+@pytest.mark.parametrize("remedy", ["drop", "full_marks"])
+def test_a_part_that_has_its_remedy_is_no_longer_called_broken(course, remedy):
+    course.configure(f"{remedy}: [sums.broken]")
+    course.grade()
+    told = course.run("report", "week1").output
+    assert "s0 gave numbers that fit the data of s10" in told
+    assert "may be broken" not in told
