@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
+NESTING_LIMIT = 16  # a list counts twice; markdown-it drops what is deeper than 20
+
 Style: TypeAlias = Literal["em", "strong", "code"]
 
 
@@ -79,9 +81,10 @@ _CHARACTER = r"(?:\\.|[^$\\\n]|\n(?![ \t]*\n))"
 # A $ with a space on its inner side alone, or before a digit, is money.
 # The stars of 2*3*4 are products: as emphasis they would leave 234.
 _FORMULA = re.compile(
-    r"(?P<ticks>`+)[^`].*?(?P=ticks)|\\[\\$`]"
+    r"(?<!`)(?P<ticks>`++).+?(?P=ticks)|\\[\\$`]"
     r"|(?<=[^\W_]|[)\ue001])(?P<times>\*)(?=[\w(\ue000])"
-    r"|\$\$(?P<display>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<rounded>.+?)\\\)"
+    r"|\$\$(?P<display>.+?)\$\$"
+    r"|\\\[(?P<bracketed>(?>\\\\|(?!\\\[).)+?)\\\]|\\\((?P<rounded>(?:(?!\\\().)+?)\\\)"
     rf"|\$(?P<inline>(?!\s){_CHARACTER}+?(?<!\s)|[ ]{_CHARACTER}+?[ ])\$(?![0-9])",
     re.DOTALL,
 )
@@ -133,7 +136,12 @@ class _Reader:
         if stray := _STRAY_TEX.search(re.sub(r"`[^`]*`|\\\$", "", prose)):
             fix = r"Close it, with no space before the closing $. Write \$ for a dollar."
             raise ExerciseError(f"The formula that starts '{stray[0]}' is not closed.", fix)
-        return self._blocks(SyntaxTreeNode(_markdown().parse(prose)))
+        tokens = _markdown().parse(prose)
+        nested = (token for block in tokens for token in (block, *(block.children or ())))
+        if any(token.level > NESTING_LIMIT for token in nested):
+            cause = f"Lists, quotations or emphasis nest more than {NESTING_LIMIT} deep."
+            raise ExerciseError(cause, "Flatten them.")
+        return self._blocks(SyntaxTreeNode(tokens))
 
     def _lift(self, match: re.Match[str]) -> str:
         if match["times"]:

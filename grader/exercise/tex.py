@@ -27,6 +27,7 @@ _TOKEN = re.compile(
 _TEXT_TOKEN = re.compile(
     rf"(\\[a-zA-Z]+)\s*|(\\.|{SLOT.pattern}|[^\\{{}}\ue000~]+|.|\Z)", re.DOTALL
 )
+_LINE_GAP = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
 _ENDS = ("", "}", "&", r"\\", r"\right", r"\end")
 _FRACTIONS = {
     **dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\cfrac"), Form.FRACTION),
@@ -34,15 +35,17 @@ _FRACTIONS = {
 }
 _INFIX = {r"\choose": Form.BINOMIAL, r"\over": Form.FRACTION}
 _TEXT = (r"\text", r"\textrm", r"\textit", r"\textbf", r"\texttt", r"\textsf", r"\mbox")
+_SWITCHES = {r"\rm": r"\mathrm", r"\it": r"\mathit", r"\bf": r"\mathbf", r"\cal": r"\mathcal"}
 _WORDS = {
     **dict.fromkeys((r"\mathrm", r"\mathsf", r"\mathtt"), Form.ORDINARY),
     r"\operatorname": Form.FUNCTION,
     r"\mathit": Form.VARIABLE,
 }
-# Each output chooses sizes for itself.
-_SIZES = {
+# Each output chooses sizes for itself, and numbers no lines.
+_IGNORED = {
     *(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")),
     *(r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits", r"\middle"),
+    *(r"\scriptstyle", r"\nonumber", r"\notag"),
 }
 _NEGATED = {"=": "≠", "∈": "∉", "<": "≮", ">": "≯", "≡": "≢", "∼": "≁", "⊂": "⊄", "∣": "∤"}
 
@@ -91,7 +94,7 @@ class _Reader:
     def _row(self, until: str = "", *, after_operand: bool = False) -> Box:
         items: list[Box] = []
         while self.token not in _ENDS and self.token != until:
-            if self.token in _SIZES:
+            if self.token in _IGNORED:
                 self._take()
             elif self.token in _INFIX:
                 form = _INFIX[self._take()]
@@ -170,10 +173,10 @@ class _Reader:
             return Box(_FRACTIONS[name], "", (self._argument(name), self._argument(name)))
         if name in ACCENTS:
             return self._accented(name)
-        if name in ALPHABETS:
-            return in_alphabet(self._argument(name), ALPHABETS[name])
-        if name in _WORDS:
+        if name in ALPHABETS or name in _WORDS:
             return self._word(name)
+        if name in _SWITCHES:
+            return _lettered(_SWITCHES[name], self._row())
         if name in _TEXT:
             return self._text(name)
         return _STRUCTURES.get(name, _Reader._symbol)(self, name)
@@ -187,16 +190,11 @@ class _Reader:
         return Box(Form.ACCENT, ACCENTS[name], (base,))
 
     def _word(self, name: str) -> Box:
-        form = _WORDS[name]
-        if self.token == "*":
-            self._take()
-            form = Form.LIMIT
-        body = self._argument(name)
-        if any(item.children or item.form is Form.HOLE for item in body.items):
-            return body
-        letters = (" " if item.form is Form.SPACE else item.text for item in body.items)
-        word = "".join(letters).replace("−", "-")
-        return Box(Form.FUNCTION if form is Form.ORDINARY and len(word) > 1 else form, word)
+        if self.token != "*":
+            return _lettered(name, self._argument(name))
+        self._take()
+        word = _lettered(name, self._argument(name))
+        return Box(Form.LIMIT, word.text) if word.form is Form.FUNCTION else word
 
     def _text(self, name: str) -> Box:
         if self.token != "{":
@@ -251,6 +249,19 @@ class _Reader:
         scripts = (script, EMPTY) if name == r"\underset" else (EMPTY, script)
         return Box(Form.STACK, "", (base, *scripts))
 
+    def _annotated(self, name: str) -> Box:
+        """The note goes under or over its terms, without the brace."""
+        noted = self._scripted(self._argument(name))
+        return Box(Form.STACK, "", noted.children) if noted.form is Form.SCRIPTS else noted
+
+    def _coloured(self, name: str) -> Box:
+        self._text(name)
+        return self._argument(name) if name == r"\textcolor" else EMPTY
+
+    def _gap(self, name: str) -> Box:
+        self._text(name)
+        return Box(Form.SPACE, "1")
+
     def _negated(self, name: str) -> Box:
         relation = self._argument(name).text
         if relation not in _NEGATED:
@@ -269,7 +280,10 @@ class _Reader:
         while self.token in ("&", r"\\"):
             if self._take() == "&":
                 lines[-1].append(self._row(after_operand=alignment == "rl"))
-            elif self.token != r"\end":
+                continue
+            if gap := _LINE_GAP.match(self.source, self.start):
+                self._move_to(gap.end())
+            if self.token != r"\end":
                 lines.append([self._row()])
         self._expect(r"\end")
         if self._name_in_braces(r"\end") != kind:
@@ -281,11 +295,25 @@ class _Reader:
         return "".join(item.text for item in self._text(name).items)
 
 
+def _lettered(command: str, body: Box) -> Box:
+    """The body in another alphabet, or with its letters as one word."""
+    if command in ALPHABETS:
+        return in_alphabet(body, ALPHABETS[command])
+    if any(item.children or item.form is Form.HOLE for item in body.items):
+        return body
+    letters = (" " if item.form is Form.SPACE else item.text for item in body.items)
+    form, word = _WORDS[command], "".join(letters).replace("−", "-")
+    return Box(Form.FUNCTION if form is Form.ORDINARY and len(word) > 1 else form, word)
+
+
 _STRUCTURES = {
     r"\sqrt": _Reader._root,
     r"\left": _Reader._fenced,
     r"\begin": _Reader._environment,
     r"\not": _Reader._negated,
+    r"\hspace": _Reader._gap,
+    **dict.fromkeys((r"\color", r"\textcolor"), _Reader._coloured),
+    **dict.fromkeys((r"\underbrace", r"\overbrace"), _Reader._annotated),
     **dict.fromkeys((r"\underset", r"\overset", r"\stackrel"), _Reader._stack),
-    **dict.fromkeys((r"\boxed", r"\mathop", r"\mathrel"), _Reader._argument),
+    **dict.fromkeys((r"\boxed", r"\underline", r"\mathop", r"\mathrel"), _Reader._argument),
 }

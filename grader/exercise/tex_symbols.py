@@ -65,6 +65,7 @@ _NAMED = {
     **{command: Box(Form.SPACE, width) for command, width in _SPACES.items()},
     **{command: Box(Form.OPEN, bar) for command, bar in ((r"\lvert", "|"), (r"\lVert", "‖"))},
     **{command: Box(Form.CLOSE, bar) for command, bar in ((r"\rvert", "|"), (r"\rVert", "‖"))},
+    **{f"\\arg{name}": Box(Form.LIMIT, f"arg {name}") for name in ("max", "min")},
     r"\bmod": Box(Form.BINARY, "mod"),
 }
 _CHARACTERS = {

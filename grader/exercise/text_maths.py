@@ -118,7 +118,8 @@ def _is_unit(items: Sequence[Box]) -> bool:
 def _scripts(base: Box, below: Box, above: Box) -> str:
     if base.form is Form.LARGE and above.items:
         return f"{base.text}[{_compact(below)}..{_compact(above)}]"
-    is_bare = base.form in (*NAMED_OPERATORS, Form.CLOSE) or not base.items or not above.items
+    is_bare = base.form is not Form.ROW and not above.items
+    is_bare = is_bare or base.form in (*NAMED_OPERATORS, Form.CLOSE) or not base.items
     text = _text(base) if is_bare else _grouped(base)
     return text + _script(below, "_", _SUBSCRIPTS) + _script(above, "^", _SUPERSCRIPTS)
 

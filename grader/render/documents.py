@@ -1,11 +1,20 @@
 """What goes on a sheet, a feedback page or a key, whatever the format."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
-from grader.exercise.results import PartResult, PartSolution, WorkedSolution
+from grader.exercise.passage import Passage, joined
+from grader.exercise.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
 from grader.exercise.sheet import Sheet, SheetPart
+
+OUTCOMES = {
+    Outcome.CORRECT: "Correct",
+    Outcome.FOLLOWS: "Follows from your earlier answer",
+    Outcome.INCORRECT: "Incorrect",
+    Outcome.INVALID: "Could not be read",
+    Outcome.BLANK: "Not answered",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +83,8 @@ class MarkedExercise:
             if result.mark and result.mark.counter_example:
                 remarks.append(result.mark.counter_example)
         remarks.append(self.notes.get(result.part, ""))
-        return [remark for remark in dict.fromkeys(remarks) if remark]
+        needless = ("", f"{OUTCOMES[result.outcome]}.")
+        return [remark for remark in dict.fromkeys(remarks) if remark not in needless]
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +98,16 @@ class Feedback:
 
 def solutions_by_part(solution: WorkedSolution | None) -> dict[str, PartSolution]:
     return {part.part: part for part in solution.parts} if solution else {}
+
+
+def solution_steps(solution: WorkedSolution, parts: Sequence[SheetPart]) -> Iterator[Step]:
+    """The model's steps, then one for each part: its prompt, working and answer."""
+    yield from solution.steps
+    prompts = {part.id: part.prompt for part in parts}
+    for solved in solution.parts:
+        answer = joined([Passage("**Answer:**"), solved.answer], " ")
+        passages = (prompts.get(solved.part), solved.working, answer)
+        yield Step(f"Part {solved.part}", joined(filter(None, passages)))
 
 
 def sheet_points(sheet: Sheet) -> float:

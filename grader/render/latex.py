@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from grader.exercise.markup import Formula, Style
 from grader.exercise.passage import Passage, Plot, Series
 from grader.exercise.results import WorkedSolution
+from grader.exercise.sheet import SheetPart
 from grader.render.axes import Axis, bar_width, samples, shared_axes
-from grader.render.maths import filled_tex, tex_escaped
+from grader.render.breaking import runs
+from grader.render.documents import solution_steps
+from grader.render.maths import filled_box, filled_tex, tex_escaped
 from grader.render.writer import Table, Values, Writer
 
 _PREAMBLE = r"""% Compile with lualatex or xelatex, which read Unicode.
@@ -15,9 +18,12 @@ _PREAMBLE = r"""% Compile with lualatex or xelatex, which read Unicode.
 \usepackage[margin=25mm]{geometry}
 \usepackage{amsmath, unicode-math, booktabs, longtable, parskip, pgfplots, hyperref}
 \pgfplotsset{compat=1.16}
+\DeclareMathOperator*{\argmax}{arg\,max}
+\DeclareMathOperator*{\argmin}{arg\,min}
 \providecommand{\bm}{\symbfit}"""
 # Greek, small scripts and operators, which only the maths font has.
 _MATHS_CHARACTERS = re.compile("[\u0370-\u03ff\u1d62\u2070-\u209f\u2190-\u22ff\u2113]+")
+_LINE_CHARACTERS = 70
 _PLOT_STYLES = {
     "points": "only marks, mark size=1.5pt",
     "line": "thick, no marks",
@@ -27,18 +33,18 @@ _PLOT_STYLES = {
 }
 
 
-def solution_latex(title: str, solution: WorkedSolution, text: Passage | None = None) -> str:
+def solution_latex(
+    title: str,
+    solution: WorkedSolution,
+    text: Passage | None = None,
+    parts: Sequence[SheetPart] = (),
+) -> str:
     writer = _LatexWriter()
     blocks = [_PREAMBLE, r"\begin{document}", rf"\section*{{{writer.literal(title)}}}"]
     if text:
         blocks.append(writer.write(text))
-    for step in solution.steps:
+    for step in solution_steps(solution, parts):
         blocks += (rf"\subsection*{{{writer.literal(step.title)}}}", writer.write(step.body))
-    for part in solution.parts:
-        blocks.append(rf"\subsection*{{Part {writer.literal(part.part)}}}")
-        if part.working:
-            blocks.append(writer.write(part.working))
-        blocks.append(rf"\textbf{{Answer.}} {writer.write(part.answer)}")
     # A blank line above a displayed formula would print as one.
     return "\n\n".join([*blocks, "\\end{document}\n"]).replace("\n\n\\[", "\n\\[")
 
@@ -52,7 +58,11 @@ class _LatexWriter(Writer):
         return rf"\({filled_tex(formula, values)}\)"
 
     def display(self, formula: Formula, values: Values) -> str:
-        return rf"\[ {filled_tex(formula, values)} \]"
+        tex = filled_tex(formula, values)
+        if sum(run.width for run in runs(filled_box(formula, values))) <= _LINE_CHARACTERS:
+            return rf"\[ {tex} \]"
+        # TeX breaks only inline formulas.
+        return _environment("center", rf"\(\displaystyle {tex}\)")
 
     def styled(self, style: Style, content: str) -> str:
         command = {"em": "emph", "strong": "textbf", "code": "texttt"}[style]

@@ -23,6 +23,8 @@ _TEX_ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 )
+_OPEN_TEXT = re.compile(r"\\(?:text[a-z]{0,2}|mbox)\s*\{[^{}]*\Z")
+_RELATION_LAST = re.compile(r"(?:=|\\approx\s|\\propto\s)\s*\Z")
 _SIMPLE_BASES = (Form.NUMBER, Form.VARIABLE, Form.TEXT, Form.FENCED, Form.ACCENT)
 
 
@@ -58,17 +60,16 @@ def filled_tex(formula: Formula, values: Sequence[Shown]) -> str:
 
     def fill(mark: re.Match[str]) -> str:
         tex = _value_tex(values[int(mark[1])])
-        is_base = formula.tex[mark.end() :].lstrip().startswith("^")
-        if is_base and read_tex(tex).form not in _SIMPLE_BASES:
+        before, after = formula.tex[: mark.start()], formula.tex[mark.end() :].lstrip()
+        if after.startswith("^") and read_tex(tex).form not in _SIMPLE_BASES:
             tex = rf"\left({tex}\right)"
-        # This works inside \text{…} too.
-        return rf"\text{{${tex}$}}" if _is_in_text(formula.tex[: mark.start()]) else f"{{{tex}}}"
+        if _OPEN_TEXT.search(before):
+            return f"${tex}$"
+        # Braces make it one argument, but TeX cannot break a line inside them.
+        is_whole_side = _RELATION_LAST.search(before) and (not after or after[0] in "=.,\\")
+        return tex if is_whole_side else f"{{{tex}}}"
 
     return SLOT.sub(fill, formula.tex)
-
-
-def _is_in_text(before: str) -> bool:
-    return re.search(r"\\(?:text[a-z]{0,2}|mbox)\s*\{[^{}]*\Z", before) is not None
 
 
 def _filled(box: Box, tex_by_slot: Mapping[str, str]) -> Box:

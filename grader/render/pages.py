@@ -1,17 +1,19 @@
 """Sheets, feedback, solutions and previews, each as one HTML file."""
 
 import json
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
 
 from grader.exercise.passage import Passage
-from grader.exercise.results import Outcome, WorkedSolution
+from grader.exercise.results import WorkedSolution
+from grader.exercise.sheet import SheetPart
 from grader.exercise.tex import read_tex
 from grader.marking.outcome import Mark, Reading
 from grader.marking.shape import Kind
-from grader.render.documents import Feedback, Paper, SolvedExercise
+from grader.render.documents import OUTCOMES, Feedback, Paper, SolvedExercise, solution_steps
 from grader.render.frame import render_page
 from grader.render.mathml import mathml
 from grader.render.maths import printable
@@ -21,13 +23,6 @@ TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
 # A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
 _TYPESET_LIMIT = 400
 _TYPESET_KINDS = (Kind.NUMBER, Kind.EXPRESSION, Kind.EQUATION, Kind.VECTOR)
-_OUTCOMES = {
-    Outcome.CORRECT: "Correct",
-    Outcome.FOLLOWS: "Follows from your earlier answer",
-    Outcome.INCORRECT: "Incorrect",
-    Outcome.INVALID: "Could not be read",
-    Outcome.BLANK: "Not answered",
-}
 
 
 def sheet_page(paper: Paper) -> str:
@@ -45,14 +40,21 @@ def feedback_page(feedback: Feedback) -> str:
         title=f"Feedback on {cover.set_name}: {cover.owner}",
         cover=cover,
         feedback=feedback,
-        outcomes=_OUTCOMES,
+        outcomes=OUTCOMES,
         reading=_reading,
         typed_limit=TYPED_LIMIT,
     )
 
 
-def solution_page(title: str, solution: WorkedSolution, text: Passage | None = None) -> str:
-    return render_page("solution.html", title=title, solution=solution, text=text)
+def solution_page(
+    title: str,
+    solution: WorkedSolution,
+    text: Passage | None = None,
+    parts: Sequence[SheetPart] = (),
+) -> str:
+    return render_page(
+        "solution.html", title=title, text=text, steps=solution_steps(solution, parts)
+    )
 
 
 def preview_page(solved: SolvedExercise, variant: str) -> str:

@@ -12,7 +12,7 @@ from grader.exercise.results import WorkedSolution
 from grader.exercise.sheet import Sheet
 from grader.exercise.text_maths import maths_text
 from grader.render.axes import Axis, shared_axes
-from grader.render.documents import SolvedExercise, marks_in_words
+from grader.render.documents import SolvedExercise, marks_in_words, solution_steps
 from grader.render.maths import filled_box, printable
 from grader.render.sharing import shared
 from grader.render.text_plot import marked_layers, plot_lines
@@ -37,13 +37,8 @@ def _writer(width: int) -> Callable[[Passage], str]:
 
 def solution_text(solution: WorkedSolution, sheet: Sheet | None = None, width: int = WIDTH) -> str:
     """The steps, then each part's prompt, working and answer."""
-    sections = [(step.title, [step.body]) for step in solution.steps]
-    prompts = {part.id: part.prompt for part in sheet.parts} if sheet else {}
-    for part in solution.parts:
-        answer = Passage(f"Answer: {part.answer.source}", part.answer.values)
-        passages = (prompts.get(part.part), part.working, answer)
-        sections.append((f"Part {part.part}", [passage for passage in passages if passage]))
-    return "\n\n".join(_section(title, body, width) for title, body in sections)
+    steps = solution_steps(solution, sheet.parts if sheet else ())
+    return "\n\n".join(_section(step.title, [step.body], width) for step in steps)
 
 
 def preview_text(solved: SolvedExercise) -> str:

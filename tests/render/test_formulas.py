@@ -45,6 +45,9 @@ LEGIBLE = [
     (r"\text{a \& b\_c}", "a & b_c"),
     (r"\begin{cases} 1 & \text{if } x > 0 \\ 0 & \text{else}\end{cases}", "{1 if x > 0; 0 else}"),
     (r"\begin{cases} 2 & x > 0 \end{cases}", "{2 if x > 0}"),
+    (r"{\rm Var}(x) + {\cal L} \hspace{1cm} \argmax_h h", "Var(x) + ℒ   arg max_h h"),
+    (r"\underbrace{a + b}_{\text{sum}} \textcolor{red}{c}", "(a + b)_sum c"),
+    (r"\begin{matrix} a \\[2pt] b \end{matrix}", "a\nb"),
     (r"\begin{aligned} ab &= c \\ &= d \end{aligned}", "a b = c\n    = d"),
 ]
 
@@ -89,6 +92,8 @@ def test_formula_as_mathml(tex, elements):
         ("$" + "{" * (DEPTH_LIMIT + 1) + "$", "groups nest more than"),
         (r"Find $\theta now.", r"starts '$\theta' is not closed"),
         ("![fish](https://example.org/fish.png)", "cannot load a picture"),
+        ("*" * 2000 + "a" + "*" * 2000, "nest more than"),
+        (">" * 30 + " a", "nest more than"),
         ("[notes](notes.pdf)", "leads nowhere"),
         ("&#xE000;0&#xE001;", "reserved"),
     ],
@@ -117,7 +122,7 @@ def test_value_inside_a_formula(tex, value, text):
 PIECES = r"""
     x 2 0.5 + - = , ( ) { } { } ^ _ | & \\ \frac \sqrt [ ] \hat \text \left \right . \sum \ln
     \mathrm \mathbf \begin{cases} \end{cases} \begin{aligned} \end{aligned} \choose \not < '
-    \operatorname * \underset \big \, é \begin{array} \end{array} \limits
+    \rm \underbrace \color \operatorname * \underset \big \, é \begin{array} \end{array} \limits
 """
 
 

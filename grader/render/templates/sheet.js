@@ -82,7 +82,7 @@ addEventListener("beforeunload", (event) => {
 document.querySelector("#save").addEventListener("click", save);
 document.querySelector(".saving").hidden = false;
 for (const data of document.querySelectorAll(":is(section, .beside) > .data")) {
-  if (data.querySelectorAll("td").length > 12) addCopyButton(data);
+  if (data.querySelectorAll("td").length >= 8) addCopyButton(data);
 }
 /* Chromium can give a file that asks too soon an empty store, which it then throws away.
    Making a blob address waits until the browser has registered the page. */
