@@ -12,6 +12,7 @@ from grader.errors import GraderError, Place, raise_all
 from grader.files import MEGABYTE, read_text
 
 SIZE_LIMIT = 5 * MEGABYTE
+ALIAS_LIMIT = MEGABYTE
 DEPTH_LIMIT = 20
 
 Keys = tuple[str | int, ...]
@@ -30,6 +31,8 @@ _SYNTAX_FIXES = {
 }
 # In double quotes YAML takes the start of \theta, \frac or \nu for a control character.
 _SWALLOWED_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*(\\(?:[tbfarveLNP][a-zA-Z]+|n(?:u|eq?|abla)\b))")
+_QUOTED_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|#.*""")
+_COMMA_IN_NUMBER = re.compile(r"(?<![\w.,])[0-9]+,[0-9]+(?![\w.]|,[0-9])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,12 +87,12 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> GraderEr
 
 
 class _Builder:
-    """Builds from events, since composing would expand aliases and recurse without bound."""
+    """Builds from events, so that aliases and nesting can be bounded."""
 
     def __init__(self, text: str, name: str) -> None:
         self.text = text
         self.name = name
-        self.events: Iterator[Any] = yaml.parse(text, yaml.CBaseLoader)
+        self.events = self.expand_aliases(yaml.parse(text, yaml.CBaseLoader))
         self.lines: dict[Keys, int] = {(): 1}
         self.quoted: set[Keys] = set()
 
@@ -104,13 +107,34 @@ class _Builder:
                 data = value or data
         return Document(self.name, data, self.lines, frozenset(self.quoted))
 
-    def refuse_alias(self, event: Any) -> None:
-        if isinstance(event, yaml.AliasEvent) or event.anchor or event.tag:
-            cause = "A value cannot start with *, & or !, which YAML keeps for aliases and tags."
-            raise self.error(event, cause, "Write the value out, in single quotes if need be.")
+    def expand_aliases(self, events: Iterator[Any]) -> Iterator[Any]:
+        seen: list[Any] = []
+        spans: dict[str, slice] = {}
+        open_nodes: list[tuple[str | None, int]] = []
+        repeated = 0
+        for event in events:
+            first = len(seen)
+            if isinstance(event, yaml.AliasEvent):
+                if event.anchor not in spans:
+                    raise self.error(event, "YAML reads a * here as an alias.", _QUOTE_IT)
+                seen += seen[spans[event.anchor]]
+                repeated += sum(10 + len(getattr(e, "value", "")) for e in seen[first:])
+                if repeated > ALIAS_LIMIT:
+                    cause = f"Aliases repeat more than {ALIAS_LIMIT // MEGABYTE} MB of this file."
+                    raise self.error(event, cause, "Use fewer of them.")
+            else:
+                seen.append(event)
+                if isinstance(event, yaml.NodeEvent):
+                    open_nodes.append((event.anchor, first))
+                if isinstance(event, yaml.ScalarEvent | yaml.CollectionEndEvent):
+                    anchor, start = open_nodes.pop()
+                    if anchor:
+                        spans[anchor] = slice(start, len(seen))
+            yield from seen[first:]
 
     def value(self, event: Any, keys: Keys, in_flow: bool) -> Any:
-        self.refuse_alias(event)
+        if event.tag:
+            raise self.error(event, "YAML reads a ! here as a tag.", _QUOTE_IT)
         if isinstance(event, yaml.ScalarEvent):
             if event.style:
                 self.quoted.add(keys)
@@ -118,7 +142,7 @@ class _Builder:
         if len(keys) >= DEPTH_LIMIT:
             raise self.error(event, f"This is nested more than {DEPTH_LIMIT} deep.", "Flatten it.")
         if isinstance(event, yaml.SequenceStartEvent):
-            return self.sequence(keys, bool(event.flow_style))
+            return self.sequence(event, keys)
         return self.mapping(keys, bool(event.flow_style))
 
     def scalar(self, event: Any, in_flow: bool) -> str:
@@ -133,20 +157,31 @@ class _Builder:
             raise self.error(event, cause, "Close its bracket, or put all of it in single quotes.")
         return text
 
-    def sequence(self, keys: Keys, in_flow: bool) -> list[Any]:
+    def sequence(self, start: Any, keys: Keys) -> list[Any]:
         items: list[Any] = []
+        in_flow = bool(start.flow_style)
         while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
             here = (*keys, len(items))
             self.lines[here] = event.start_mark.line + 1
             items.append(self.value(event, here, in_flow))
+        if in_flow and all(isinstance(item, str) for item in items):
+            self.refuse_commas_in_numbers(start, event)
         return items
+
+    def refuse_commas_in_numbers(self, start: Any, end: Any) -> None:
+        """In `[1,5, 2,5]` the spacing shows that some commas were meant as part of a number."""
+        typed = _QUOTED_OR_COMMENT.sub("", self.text[start.end_mark.index : end.start_mark.index])
+        number = _COMMA_IN_NUMBER.search(typed)
+        if number and re.search(r"[,;] +[-+0-9]", typed):
+            cause = f"YAML reads {number[0]} as two values."
+            fix = "Write numbers with a decimal point and no commas, and ', ' between them."
+            raise self.error(start, cause, fix)
 
     def mapping(self, keys: Keys, in_flow: bool) -> dict[str, Any]:
         entries: dict[str, Any] = {}
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             if isinstance(event, yaml.CollectionStartEvent):
                 raise self.error(event, "YAML reads these brackets as its own.", _QUOTE_IT)
-            self.refuse_alias(event)
             key = self.scalar(event, in_flow)
             here = (*keys, key)
             if key in entries:

@@ -15,6 +15,7 @@ SCHEMA = {
         "of": {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]},
     },
 }
+ALIAS_BOMB = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12))
 
 
 def fault(text):
@@ -56,8 +57,12 @@ def test_other_layouts_read_the_same(text):
         ("title: 'a\nof: b\n", "f:1: This is not valid YAML"),
         ("title: a\nof: [f(a, b)]", "f:2: 'f(a' is cut short"),
         ("title: {{ tosses }}", "f:1: YAML reads these brackets as its own."),
-        ("a: &a [x, x]\nb: [*a, *a]", "f:1: A value cannot start with *, & or !"),
-        ("title: !!python/name:os.system x", "f:1: A value cannot start with"),
+        ("title: *x", "f:1: YAML reads a * here as an alias."),
+        ("title: &a [*a]", "f:1: YAML reads a * here as an alias."),
+        (ALIAS_BOMB, "Aliases repeat more than 1 MB"),
+        ("title: a\nof: [1,5, 2,5]", "f:2: YAML reads 1,5 as two values."),
+        ("title: a\nof: [900, 1,250]", "f:2: YAML reads 1,250 as two values."),
+        ("title: !!python/name:os.system x", "f:1: YAML reads a ! here as a tag."),
         ("title: " + "[" * 50 + "]" * 50, "f:1: This is nested more than 20 deep."),
         ("title: " + "[" * 50_000, "Flatten it."),
         ("title: a\n---\ntitle: b", "f:2: A second document starts here."),
@@ -72,3 +77,14 @@ def test_faults_give_line_and_cause(text, message):
 def test_every_fault_is_reported_in_line_order():
     lines = fault("title: a\nmethod: x\npoints: y\nz: 1").splitlines()
     assert [line[:4] for line in lines] == ["f:2:", "f:3:", "f:4:"]
+
+
+def test_aliases_are_expanded():
+    document = parse_yaml("a: &positive {min: '0'}\nb: [*positive, &one 1, *one]", "f")
+    assert document.data == {"a": {"min": "0"}, "b": [{"min": "0"}, "1", "1"]}
+    assert document.quoted == {("a", "min"), ("b", 0, "min")}
+
+
+@pytest.mark.parametrize("text", ["[1,2,3]", "[1,2,\n 3]", "[1.5,2.5, 3]", "['1,5', 2, 3]"])
+def test_commas_that_plainly_separate(text):
+    assert len(parse_yaml(text, "f").data) == 3
