@@ -5,6 +5,7 @@ data:
   skill: ~ uniform(0.08, 0.4)
   x: ~ geometric(skill, size=N)
   tries: ~ integers(2, 6)
+  guess: ~ uniform(0.1, 0.5, decimals=2)
 require: max(x) > 1
 model:
   parameters: {p: {min: 0, max: 1, meaning: the probability of a hit}}
@@ -20,6 +21,7 @@ text: |
 parts:
   likelihood: {ask: likelihood}
   log_likelihood: {ask: log_likelihood}
+  value: {ask: log_likelihood, at: {p: guess}}
   derivative: {ask: derivative}
   formula: {ask: estimator}
   mle: {ask: estimate}

@@ -52,7 +52,7 @@ parts:
     answer: argmax(labelled(candidates, likelihoods))
     solution: It is the one with the largest likelihood.
   logarithm:
-    prompt: Work out the natural logarithm $\ln L(h)$ at $h = {{ low }}$.
+    prompt: Work out $\ln L(h)$ at $h = {{ low }}$.
     ask: log_likelihood
     at: {h: low}
   mle:

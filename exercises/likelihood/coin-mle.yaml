@@ -6,7 +6,7 @@ data:
 model:
   parameters: {theta: {min: 0, max: 1, meaning: the probability of heads}}
   likelihood: D ~ binomial(N, theta)
-text: A bent coin, with chance $\theta$ of heads, gave $D = {{ D }}$ heads in $N = {{ N }}$ tosses.
+text: A coin with probability $\theta$ of heads gave $D = {{ D }}$ heads in $N = {{ N }}$ tosses.
 parts:
   likelihood: {ask: likelihood}
   log_likelihood: {ask: log_likelihood}

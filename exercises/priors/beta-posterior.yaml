@@ -21,6 +21,9 @@ text: |
   $\theta^{a - 1}(1 - \theta)^{b - 1}$, and mean $a/(a + b)$. You toss the coin $N = {{ N }}$ times
   and see $D = {{ D }}$ heads.
 parts:
+  mle:
+    prompt: For comparison, what is the maximum likelihood estimate, which ignores the prior?
+    ask: estimate
   posterior: {ask: posterior}
   parameters:
     prompt: The posterior is a Beta distribution too. Give its two parameters, in the order $a, b$.

@@ -20,30 +20,31 @@ data:
   rate: ~ uniform(0.005, 0.06, decimals=3)
   hit: ~ uniform(0.85, 0.99, decimals=2)
   alarm: ~ uniform(0.02, 0.12, decimals=2)
-require: [r < 1, p != q]
+require: [r < 1, p != q, r*p < q]
 text: |
   > {{ text }}.
 
   A word of this sentence is picked at random, each position being equally likely. Its first
   letter is $f$ and its second is $s$. A capital and its small letter are different outcomes, and
-  the full stop is ignored. Counting gives $P(f = {{ first }}) = {{ p }}$,
-  $P(s = {{ second }}) = {{ q }}$ and $P(s = {{ second }} \mid f = {{ first }}) = {{ r }}$.
+  the full stop is ignored. Counting gives $P(f = \text{‘{{ first }}’}) = {{ p }}$,
+  $P(s = \text{‘{{ second }}’}) = {{ q }}$ and
+  $P(s = \text{‘{{ second }}’} \mid f = \text{‘{{ first }}’}) = {{ r }}$.
 parts:
   rule:
-    prompt: For any two events $A$ and $B$, write $P(A \mid B)$ in terms of the symbols below.
+    prompt: Two events have $P(A) = p$, $P(B) = q$ and $P(B \mid A) = r$. What is $P(A \mid B)$?
     kind: expression
     answer: r*p/q
     symbols:
-      p: {min: 0, max: 1, meaning: $P(A)$}
-      q: {min: 0, max: 1, meaning: $P(B)$}
-      r: {min: 0, max: 1, meaning: $P(B \mid A)$}
+      p: {min: 0, max: 1}
+      q: {min: 0, max: 1}
+      r: {min: 0, max: 1}
     hints:
       - Write the joint probability of $A$ and $B$ in two ways.
     solution: The joint probability is both $P(A \mid B)P(B)$ and $P(B \mid A)P(A)$.
   reversed:
     prompt: >-
-      Use that rule to find $P(f = {{ first }} \mid s = {{ second }})$. You can check it by
-      counting.
+      Use that rule to find $P(f = \text{‘{{ first }}’} \mid s = \text{‘{{ second }}’})$.
+      You can check it by counting.
     answer: r*p/q
     solution: $({{ r }} \times {{ p }}) \div ({{ q }})$
     mistakes:

@@ -121,7 +121,7 @@ def valid_distribution(page):
 @works
 def sentence_letters(page):
     pairs = letter_pairs(page)
-    f, s = page.find(r"f = (\w)", "joint"), page.find(r"s = (\w)", "joint")
+    f, s = page.find(r"f = \W+(\w)", "joint"), page.find(r"s = \W+(\w)", "joint")
     firsts, seconds = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     return {
         "first_letters": set(firsts),
@@ -136,7 +136,7 @@ def sentence_letters(page):
 @works
 def bayes_rule(page):
     pairs = letter_pairs(page)
-    f, s = page.find(r"f = (\w)", "reversed"), page.find(r"s = (\w)", "reversed")
+    f, s = page.find(r"f = \W+(\w)", "reversed"), page.find(r"s = \W+(\w)", "reversed")
     rate, hit = page.number("illness with probability"), page.number("positive with probability")
     positive = rate * hit + (1 - rate) * page.number("have it, and")
     return {
@@ -359,6 +359,7 @@ def beta_posterior(page):
     heads = page.number("D =")
     a, b = page.number("with a =") + heads, page.number("and b =") + page.number("N =") - heads
     return {
+        "mle": heads / page.number("N ="),
         "posterior": "theta^(D+a-1) (1-theta)^(N-D+b-1)",
         "parameters": [a, b],
         "mode": (a - 1) / (a + b - 2),
@@ -479,10 +480,12 @@ def exponential_rate(page):
 
 @works
 def geometric_trials(page):
-    p = rounded(1 / fmean(page.numbers("are:")))
+    x, guess = page.numbers("are:"), page.number("at p =", "value")
+    p = rounded(1 / fmean(x))
     return {
         "likelihood": "p^N (1-p)^(sum(x_i) - N)",
         "log_likelihood": "N ln(p) + (sum(x_i) - N) ln(1-p)",
+        "value": sum(math.log(guess * (1 - guess) ** (throws - 1)) for throws in x),
         "derivative": "N/p - sum(x_i - 1)/(1-p)",
         "formula": "1/mean(x)",
         "mle": p,
