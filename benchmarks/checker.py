@@ -36,6 +36,8 @@ PEER_SECONDS = 2
 # Inputs meant to exhaust a checker would only add time-outs to the peers' means.
 HOSTILE = ("9^9^9", "10^(10^", "100000000", "9999999", "__", "print(")
 LONGEST = 300
+# The speed target is set on this group, so it gets more answers: each again with `+ k - k`.
+TARGET, COPIES = "scalar formulas, plain", 5
 
 Case = dict[str, Any]
 Check = Callable[[str], str]
@@ -164,6 +166,11 @@ def main() -> None:
     for case in map(json.loads, lines) if lines else labelled_cases():
         if len(case["answer"]) <= LONGEST and not any(text in case["answer"] for text in HOSTILE):
             groups[group(case)].append(case)
+    groups[TARGET] += [
+        {**case, "answer": f"{case['answer']} + {k} - {k}"}
+        for k in range(2, COPIES + 1)
+        for case in groups[TARGET]
+    ]
     for name in sorted(groups):
         if options.only in name:
             report(name, groups[name])

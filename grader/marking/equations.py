@@ -101,7 +101,7 @@ class EquationKey:
                     balance -= 2
                     continue
                 found = []
-            if witness := _witness(setting, found):
+            if witness := _witness(setting, found, (self.side, equation.formula.tree)):
                 return Finding(Reason.DIFFERENT_SOLUTIONS, witness)
             balance += 1
             shared_roots += bool(found)
@@ -177,12 +177,14 @@ class EquationKey:
         return roots
 
 
-def _witness(setting: _Setting, found: list[Real] | None) -> Witness | None:
+def _witness(
+    setting: _Setting, found: list[Real] | None, trees: tuple[Node, Node]
+) -> Witness | None:
     name, right = setting.name, setting.solutions
     if found is None or right is None:
         whose = "the right" if right is None else "your"
         text = f"a whole range of {name} solves {whose} equation"
-        return None if found is right else Witness(setting.others, text)
+        return None if found is right else Witness(setting.others, trees, text)
     with precision(_COMPARING_BITS):
         for roots, others, text in (
             (found, right, f"{name} = {{}} solves your equation, but should not"),
@@ -190,5 +192,5 @@ def _witness(setting: _Setting, found: list[Real] | None) -> Witness | None:
         ):
             for root in roots:
                 if all(root != other for other in others):
-                    return Witness(setting.others, text, (root,))
+                    return Witness(setting.others, trees, text, (root,))
     return None

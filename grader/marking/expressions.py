@@ -122,7 +122,8 @@ class _Trial:
         self.sampler = key.space.sampler
         self.answer = answer
         self.formula = key.compared(answer)
-        self.indices = key.space.indices(key.tree, answer.tree)
+        self.trees = (key.tree, answer.tree)
+        self.indices = key.space.indices(*self.trees)
         self.constants: Scope = {}
         self.proved = 0  # how many samples have agreed beyond doubt
         self.doubts = 0
@@ -252,10 +253,11 @@ class _Trial:
             text = f"the {change} between your answer here and at {others} is {{}}, not {{}}"
         else:
             text = "your answer is {}, not {}"
-        return Finding(Reason.DIFFERENT, Witness(scope, text, (given, right.value)))
+        return Finding(Reason.DIFFERENT, Witness(scope, self.trees, text, (given, right.value)))
 
     def _witness(self, scope: Scope, text: str) -> Witness:
-        return Witness({name: scope[name] for name in scope if not name.endswith("'")}, text)
+        values = {name: scope[name] for name in scope if not name.endswith("'")}
+        return Witness(values, self.trees, text)
 
 
 def _moves(name: str, value: int | tuple[int, ...], step: int) -> list[Scope]:

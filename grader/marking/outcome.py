@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from grader.marking.shape import Kind
 from grader.marking.writing import answer_latex, answer_plain
+from grader.notation.edit import free_indices, free_names
 from grader.notation.figures import show_exact
 from grader.notation.problems import Reason
 from grader.notation.tree import Node
@@ -33,22 +35,24 @@ class Reading:
         return answer_latex(self.kind, self.tree)
 
 
-@dataclass(frozen=True, slots=True)
-class Witness:
+class Witness(NamedTuple):
     """Values of the symbols at which an answer goes wrong."""
 
     values: Mapping[str, Real | tuple[Real, ...]]
+    trees: tuple[Node, ...]  # only the symbols in these are shown
     finding: str  # with a `{}` for each of the numbers
     numbers: tuple[Real, ...] = ()
 
     def __str__(self) -> str:
-        figures = 4
-        while figures < 30 and len({show_exact(x, figures) for x in self.numbers}) < len(
-            self.numbers
-        ):
-            figures += 4
-        finding = self.finding.format(*(show_exact(x, figures) for x in self.numbers))
-        values = ", ".join(f"{name} = {_show(value)}" for name, value in self.values.items())
+        finding = "your answer is off by a tiny amount"
+        for figures in (4, 8, 16):
+            shown = [show_exact(x, figures) for x in self.numbers]
+            if len(set(shown)) == len(shown):
+                finding = self.finding.format(*shown)
+                break
+        used = {name for tree in self.trees for name in (*free_names(tree), *free_indices(tree))}
+        names = sorted(name for name in self.values if name.rstrip("'") in used)
+        values = ", ".join(f"{name} = {_show(self.values[name])}" for name in names)
         return f"At {values}, {finding}." if values else f"{finding[0].upper()}{finding[1:]}."
 
 
@@ -58,8 +62,7 @@ def _show(value: Real | tuple[Real, ...]) -> str:
     )
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """How an answer compares with the reference."""
 
     reason: Reason

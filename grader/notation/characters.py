@@ -2,14 +2,11 @@
 
 import unicodedata
 
-GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΔΘΛΞΦΨΩ",
-        """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
-        tau upsilon phi chi psi omega Delta Theta Lambda Xi Phi Psi Omega""".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
+GREEK = {
+    letter: name if letter.islower() else name.capitalize()
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΔΘΛΞΦΨΩ"
+    for name in [unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")]
+}
 GREEK_LETTER = {name: letter for letter, name in GREEK.items()} | {"Gamma": "Γ"}
 
 SUPERSCRIPTS = dict(

@@ -78,10 +78,11 @@ def test_each_printed_notation_means_the_same(text, write):
     assert compare(text, printed, symbols=SYMBOLS).reason in ("equal", "uncertain")
 
 
-PIECES = r"""a x x_i x_j x_1 N theta e pi inf 0 1 2 0.5 1e9 1,5 .. + - * / ^ ! % ( ) [ ] { } | , ; : =
-    _ " ' $ & \\ ln log log_2 exp sqrt sum prod mean max min C gamma floor len range for in i i=1
-    \frac \sqrt \sum \sum_i \binom \left \right \bar \hat \text{ \begin{pmatrix} \end{pmatrix} \{ \}
-    \choose Σ Π √ ² ⁻ ᵢ ½ ∞ θ ⌊ ⌋ … heads tails xbar const""".split()  # noqa: SIM905
+WORDS = r"""a x x_i x_j x_1 N theta e pi inf 0 1 2 0.5 1e9 1,5 .. + - * / ^ ! % ( ) [ ] { } | , ; :
+    = _ " ' $ & \\ ln log log_2 exp sqrt sum prod mean max min C gamma floor len range for in i i=1
+    \frac \sqrt \sum \sum_i \binom \left \right \bar \hat \text{ \begin{pmatrix} \end{pmatrix}
+    \{ \} \choose Σ Π √ ² ⁻ ᵢ ½ ∞ θ ⌊ ⌋ … heads tails xbar const"""
+PIECES = WORDS.split()
 QUESTIONS = [
     make_question("2/3"),
     make_question("a*mean(x)", symbols=SYMBOLS),

@@ -1,0 +1,259 @@
+"""Reasons, messages, limits and the faults of a question."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from grader import ExerciseError, compare
+from grader.marking.answers import read_answer
+from grader.marking.keys import answer_text
+from grader.marking.marker import mark
+from grader.marking.question import Question
+from grader.marking.shape import Kind, Shape, shape_from_json, shape_to_json
+from grader.marking.symbols import read_symbols
+from grader.notation.problems import NotationError
+from grader.notation.reader import read_formula
+
+COIN = {
+    "N": {"min": 2, "max": 50, "integer": True},
+    "D": {"min": 1, "max": "N-1", "integer": True},
+    "theta": {"min": 0, "max": 1},
+}
+DATA = {"N": {"min": 2, "max": 8, "integer": True}, "x": {"min": 1, "max": 3, "length": "N"}}
+
+
+@pytest.mark.parametrize(
+    ("reference", "typed", "reason"),
+    [
+        ("1/3", "33.3%", "equal"),
+        ("1/3", "0.33", "too_few_figures"),
+        ("1/3", "0.34", "different"),
+        ("0.35", "35%", "equal"),
+        ("0.35", "35", "percentage"),
+        ("0.1^3*0.7^2", "4.9*10^(-4)", "equal"),
+        ("0.1^3*0.7^2", "4.9e-4", "equal"),
+        ("0.1^3*0.7^2", "0.00049", "equal"),
+        ("0.5^80", "0", "different"),
+        ("0.5^80", "8.272e-25", "equal"),
+        ("0", "ln(6) - ln(2) - ln(3)", "equal"),
+        ("0", "ln(6) - ln(2) - ln(3) + exp(-300)", "different"),
+        ("sqrt(2)", "1.005*sqrt(2)", "equal"),
+        ("1000", "1,000", "ambiguous"),
+        ("1/3", "1/0", "no_real_value"),
+        ("1/3", " ", "empty"),
+        (["1/3", "2/3"], "[0.33, 0.667]", "too_few_figures"),
+        (["1/3", "2/3"], "[0.33, 0.5]", "different"),
+        (["1/3", "2/3"], "[1/3]", "wrong_length"),
+        ({"a": "1", "b": "0"}, "a: 1", "wrong_labels"),
+    ],
+)
+def test_numbers(reference, typed, reason):
+    assert compare(reference, typed).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("reference", "typed", "symbols", "reason"),
+    [
+        ("sigma/sqrt(n)", "sqrt(sigma^2/n)", {"sigma": {"min": 0}, "n": {"min": 0}}, "equal"),
+        ("sigma/sqrt(n)", "sqrt(sigma^2/n)", {"sigma": {}, "n": {"min": 0}}, "different"),
+        *(
+            ("(k+1)/(n+2)", typed, {"n": {"min": 3000, "max": 9000}, "k": {"min": 0}}, "different")
+            for typed in ("(k+1)/(n+1)", "1.00*(k+1)/(n+1)")
+        ),
+        ("x", "exp(ln(x))", {"x": {"min": -1, "max": 30}}, "partly_undefined"),
+        ("x", "x + exp(-10^6)", {"x": {"min": 1, "max": 2}}, "uncertain"),
+        ("D/N", "k/N", COIN, "undeclared_name"),
+        ("S/N", "mean(x)", {**DATA, "S": {"definition": "sum(x_i)"}}, "equal"),
+        ("sum(x_i)", "7", {"x": {"length": 3, "definition": "[1, 2, 4]"}}, "equal"),
+    ],
+)
+def test_expressions(reference, typed, symbols, reason):
+    assert compare(reference, typed, symbols=symbols).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("reference", "typed", "symbols", "reason"),
+    [
+        ("h - 2/3", "h = 0.667", {"h": {"min": 0, "max": 1}}, "different_solutions"),
+        ("h - 2/3", "h - 2/3", {"h": {"min": 0, "max": 1}}, "not_an_equation"),
+        ("h - 2", "(h - 2)(2h - 1) = 0", {"h": {"min": 0, "max": 9, "integer": True}}, "equal"),
+        ("h - 2", "(h - 2)(h - 9) = 0", {"h": {"max": 9, "integer": True}}, "different_solutions"),
+        ("x_i/h_i - 1", "h_j = x_j", {**DATA, "h": {"min": 0, "length": "N"}}, "equal"),
+        ("x_i/h_i - 1", "h_i = 2", {**DATA, "h": {"min": 0, "length": "N"}}, "different_solutions"),
+    ],
+)
+def test_equations(reference, typed, symbols, reason):
+    assert compare(reference, typed, kind="equation", symbols=symbols, wrt=["h"]).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("D/2N", "Column 4: This can mean D/(2*N) or (D/2)*N. Type the one you mean."),
+        ("ln 2N", "Column 5: This can mean ln(2*N) or ln(2)*N. Type the one you mean."),
+        ("e^2N", "Column 4: This can mean e^(2*N) or e^2*N. Type the one you mean."),
+        ("p = thetta", "Column 5: 'thetta' is not a name in this question. Did you mean 'theta'?"),
+        ("θ² + k", "Column 6: 'k' is not a name in this question. You may use N, D, theta."),
+        ("$(D/N$", "Column 2: This '(' is not closed. Add ')'."),
+        ("D/N +", "Column 5: Something is missing after '+'. Add it."),
+        (
+            r"\fract{D}{N}",
+            r"Column 1: The command '\fract' cannot be read here. Did you mean '\frac'?",
+        ),
+        ("N/D = D/N", "Correct. 'N/D' is not equal to the last part, which is what counts."),
+        ("theta = 1 - (N-D)/N = D/N", "Correct."),
+    ],
+)
+def test_messages(typed, message):
+    assert compare("D/N", typed, symbols=COIN).message == message
+
+
+def test_a_counter_example_is_small_true_and_kept_out_of_the_message():
+    result = compare("D/N", "D/(N+2)", symbols=COIN)
+    assert result.counter_example == "At D = 5, N = 10, your answer is 0.4167, not 0.5."
+    assert result.message == "This is not the right answer."
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "9^9^9^9",
+        "100000000!",
+        "1e-9999999",
+        "(" * 101 + "N" + ")" * 101,
+        "(" * 10_000,
+        "N" * 1_000_000,
+        "N^" * 1500 + "N",
+        "-" * 3000 + "N",
+        "Σ" * 300 + "x_i",
+        "sum(sum(sum(i*j*k, i=1..999), j=1..999), k=1..999)",
+    ],
+    ids=lambda typed: typed[:12],
+)
+def test_past_a_limit(typed):
+    assert compare("N", typed, symbols=DATA).reason == "too_large"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "(" * 100 + "N" + ")" * 100,
+        "N" + "-N+N" * 999,
+        "N" + "/N*N" * 999,
+        "-(0-1*" * 99 + "N" + ")" * 99,
+    ],
+    ids=lambda typed: typed[:12],
+)
+def test_just_within_the_limits(typed):
+    result = compare("N", typed, symbols=DATA)
+    assert result.reason == "equal"
+    assert result.read_as.count("N") == result.latex.count("N") == typed.count("N")
+
+
+@pytest.mark.parametrize(
+    ("typed", "taken"),
+    [
+        ("D ln(theta) + (N-D) ln(1-theta)", True),
+        ("D ln(theta/(1-theta)) + N ln(1-theta) + ln(C(N,D) 2^N)", True),
+        ("D/2 ln(2 pi theta^2) + ln(theta(1-theta))", True),
+        ("ln(theta^D (1-theta)^(N-D))", False),
+        ("ln(theta^D) + ln((1-theta)^(N-D))", False),
+        ("ln(theta^2 (1-theta)) + 3", False),
+        ("ln(theta^2 - theta^3)", False),
+    ],
+)
+def test_the_logarithm_must_be_taken(typed, taken):
+    shape = Shape(Kind.EXPRESSION, read_symbols(COIN), ("theta",), "constant", expanded_log=True)
+    assert (mark(Question(shape, read_formula("theta")), typed).reason != "log_not_taken") == taken
+
+
+@pytest.mark.parametrize(("typed", "reason"), [("a, b", "wrong_length"), ("z", "wrong_labels")])
+def test_an_unreadable_choice(typed, reason):
+    with pytest.raises(NotationError) as error:
+        read_answer(typed, Shape(Kind.CHOICE, labels=("a", "b")))
+    assert error.value.reason == reason
+
+
+@pytest.mark.parametrize(
+    ("shape", "reference", "text"),
+    [
+        (Shape(Kind.NUMBER), "0.5^80", "8.27181e-25"),
+        (Shape(Kind.NUMBER), "-2/6", "-1/3"),
+        (Shape(Kind.VECTOR, length=2), "[ln(2), -inf]", "[0.693147, -inf]"),
+        (Shape(Kind.TABLE, labels=("a, b", "7")), '{"a, b": 1, "7": 0}', '"a, b": 1, 7: 0'),
+        (Shape(Kind.SET), '["<s>", ",", "inf", "2", "e"]', '{<s>, ",", "inf", "2", e}'),
+        (Shape(Kind.EQUATION, read_symbols(COIN), ("theta",)), "N*theta - D", "N*theta - D = 0"),
+    ],
+)
+def test_a_key_is_correct_as_written(shape, reference, text):
+    question = Question(shape, read_formula(reference))
+    assert answer_text(shape, question.reference) == text
+    assert mark(question, text).reason == "equal"
+
+
+def test_a_shape_survives_json():
+    shape = Shape(Kind.EXPRESSION, read_symbols(DATA), ("x",), "factor", expanded_log=True)
+    assert shape_from_json(json.loads(json.dumps(shape_to_json(shape)))) == shape
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"reference": "1/0"}, "has no value"),
+        ({"reference": "1 +"}, "cannot be read"),
+        ({"reference": "ln(x)", "symbols": {"x": {"max": 0}}}, "no real value"),
+        ({"reference": "x", "symbols": {"x": {"min": 2, "max": 1}}}, "No values fit"),
+        ({"reference": "x", "symbols": {"x": {"min": "y"}, "y": {"max": "x"}}}, "on each other"),
+        ({"reference": "x", "symbols": {"x": {"mni": 0}}}, "Did you mean 'min'"),
+        ({"reference": "x", "up_to": "factor"}, "needs 'wrt'"),
+        ({"reference": "1", "kind": "vectr"}, "Did you mean 'vector'"),
+        ({"reference": "1", "tolerance": {"relative": -1}}, "not a tolerance"),
+    ],
+)
+def test_a_broken_question_gets_no_verdict(arguments, cause):
+    with pytest.raises(ExerciseError, match=cause):
+        compare(answer="1", **arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "verdict"),
+    [
+        (["-1/2", "-0.5"], "correct"),
+        (["[1/2, max(1, 2)]", "[0.5, 2]"], "correct"),
+        (["{a, b}", "{b}"], "incorrect"),
+        (["a: 1, b: 2", "b: 2, a: 1"], "correct"),
+        (["1", "1.04", "--tolerance", "5%"], "correct"),
+        (["x", "sqrt(x^2)", "--symbols", '{"x": {"min": 0}}'], "correct"),
+        (["ln(x)", "ln(2x)", "--up-to", "constant", "--wrt", "x"], "correct"),
+        (["2*x - 1", "x = 1/2", "--kind", "equation", "--wrt", "x"], "correct"),
+    ],
+)
+def test_command(grader, arguments, verdict):
+    assert json.loads(grader("compare", "--json", *arguments).output)["verdict"] == verdict
+
+
+def test_a_faulty_case_costs_no_other_in_a_batch(grader):
+    good = '{"id": "a", "kind": "number", "reference": "1/2", "answer": "½", "expect": "invalid"}'
+    result = grader("compare", "--batch", stdin=f'{good}\n\n{{"id": "b"}}\n[\n{good}\n', status=1)
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(line["id"], line["verdict"]) for line in lines] == [
+        ("a", "correct"),
+        ("b", None),
+        (None, None),
+        ("a", "correct"),
+    ]
+    assert ":3: A case needs a 'reference'" in result.stderr
+
+
+def test_fresh_processes_agree_and_stay_light():
+    script = """if True:
+        import sys
+        from grader import compare
+        print(compare("x*y + z", "x*y + min(z, 900)").counter_example)
+        print({"sympy", "numpy", "scipy", "lark", "jsonschema"} & set(sys.modules))"""
+    command = [sys.executable, "-c", script]
+    (output,) = {subprocess.check_output(command, text=True) for _ in range(5)}
+    assert output.startswith("At ")
+    assert output.endswith("set()\n")
