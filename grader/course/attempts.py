@@ -1,8 +1,10 @@
 """A student's answers and data, as the numbers that the report's statistics work on."""
 
 import math
+import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from grader.course.analysis import Feature
 from grader.course.copying import Attempt
@@ -12,7 +14,7 @@ from grader.exercise.display import show
 from grader.exercise.keys import Key, PartKey
 from grader.exercise.results import Outcome
 from grader.marking.answers import read_answer
-from grader.marking.shape import Kind
+from grader.marking.shape import Kind, Shape
 from grader.notation.exact import evaluate
 from grader.notation.figures import last_place, to_float
 from grader.notation.problems import NotationError, NoValueError
@@ -21,6 +23,7 @@ from grader.notation.values import Value
 
 # Formulas are the same for everyone, and a choice is matched by any guess.
 _COMPARED = (Kind.NUMBER, Kind.VECTOR, Kind.TABLE, Kind.SET)
+_LABEL = re.compile(r"(?:^|[,;{])([^,;:{]+):")
 _MOST_ENTRIES = 12
 _LONGEST_FEATURE = 100
 _ROUNDING = 0.55  # of a last place; over a half, since a number may have been rounded twice
@@ -39,10 +42,10 @@ def make_attempt(key: Key, marks: Sequence[PartMark]) -> Attempt:
     accepted, rejected, unexplained = {}, {}, {}
     for mark in marks:
         part = key.part(mark.part)
-        if part.shape.kind not in _COMPARED or mark.outcome in (Outcome.BLANK, Outcome.INVALID):
+        if part.shape.kind not in _COMPARED or mark.outcome is Outcome.BLANK:
             continue
         try:
-            numbers = list(_numbers(part, read_answer(mark.typed, part.shape).tree))
+            numbers = list(_numbers(part, _reading(mark, part.shape)))
         except (NotationError, NoValueError):
             continue
         for index, number, margin in numbers:
@@ -53,6 +56,14 @@ def make_attempt(key: Key, marks: Sequence[PartMark]) -> Attempt:
             if not mark.mistake:
                 unexplained[part.id, index] = Window(number - margin, number + margin)
     return Attempt(key_numbers(key), accepted, rejected, unexplained)
+
+
+def _reading(mark: PartMark, shape: Shape) -> Node:
+    """A vector or table made for other data may be invalid only for its length or its labels."""
+    if mark.outcome is Outcome.INVALID:
+        labels = tuple(label.strip() for label in _LABEL.findall(mark.typed))
+        shape = replace(shape, length=None, labels=labels)
+    return read_answer(mark.typed, shape).tree
 
 
 def _numbers(part: PartKey, tree: Node) -> Iterator[tuple[int, float, float]]:

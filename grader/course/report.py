@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grader.course.adjustments import column
 from grader.course.analysis import HarderVariants, Spread, spread
-from grader.course.issued import open_issued
+from grader.course.issued import IssuedSet, open_issued
 from grader.course.marks import Status
 from grader.course.returned import current_marks
 from grader.course.settings import Course, ProblemSet
 from grader.course.tallies import Mistake, PartSummary, PartTally, Unreadable, group_unreadable
 from grader.course.variant_review import HANDED_IN, Copying, VariantReview
 from grader.exercise.results import Outcome
+from grader.exercise.spec import Choice
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +34,12 @@ class Report:
 
 def make_report(course: Course, problem_set: ProblemSet) -> Report:
     marks = current_marks(course, problem_set)
-    review = VariantReview(open_issued(course, problem_set), marks)
-    tallies = {column: PartTally(column, points) for column, points in marks.columns.items()}
+    issued = open_issued(course, problem_set)
+    review = VariantReview(issued, marks)
+    choices = _choices(issued)
+    tallies = {
+        name: PartTally(name, points, name in choices) for name, points in marks.columns.items()
+    }
     statuses: Counter[Status] = Counter()
     scores, unreadable, unreadable_files = [], [], []
     for student in marks:
@@ -64,3 +70,12 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
         harder=review.harder(),
         copying=review.copying(),
     )
+
+
+def _choices(issued: IssuedSet) -> set[str]:
+    return {
+        column(name, part.id)
+        for name, exercise in issued.exercises.items()
+        for part in exercise.prepared.exercise.parts
+        if isinstance(part.task, Choice)
+    }

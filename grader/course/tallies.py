@@ -54,9 +54,10 @@ class PartSummary:
 
 
 class PartTally:
-    def __init__(self, column: str, points: float) -> None:
+    def __init__(self, column: str, points: float, is_choice: bool) -> None:
         self.column = column
         self.points = points
+        self._is_choice = is_choice  # whose letters mean other things to each student
         self.scores: list[float] = []
         self._outcomes: Counter[Outcome] = Counter()
         self._named: Counter[str] = Counter()
@@ -71,7 +72,7 @@ class PartTally:
             # Work that follows from an earlier answer is told that, and not of the mistake.
             if mark.outcome is Outcome.INCORRECT:
                 self._messages[mark.mistake] = mark.message
-        elif mark.outcome is Outcome.INCORRECT and mark.read_as:
+        elif mark.outcome is Outcome.INCORRECT and mark.read_as and not self._is_choice:
             self._readings[mark.read_as] += 1
 
     def summary(self, totals: Floats) -> PartSummary:

@@ -168,3 +168,25 @@ def test_a_part_that_has_its_remedy_is_no_longer_called_broken(course, remedy):
     told = course.run("report", "week1").output
     assert "s0 gave numbers that fit the data of s10" in told
     assert "may be broken" not in told
+
+
+@pytest.mark.parametrize("answer", ["x", "labelled(names, x)"])
+def test_a_copy_is_found_though_it_has_the_wrong_length_or_labels(make_course, answer):
+    spec = f"""\
+title: Lists
+data:
+  N: ~ integers(4, 9)
+  x: ~ uniform(1, 9, size=N, decimals=2)
+  names: ~ sample(["a", "b", "c", "d", "e", "f", "g", "h", "j"], size=N)
+text: '{{{{ names }}}} and {{{{ x }}}}'
+parts:
+  p: {{prompt: Copy them., answer: '{answer}'}}
+"""
+    course = make_course({"lists": spec}, roster="\n".join(["id", *STUDENTS[:10]])).issue()
+    lengths = {student: typed(course, student, "p").count(",") for student in STUDENTS[:10]}
+    source = next(student for student, length in lengths.items() if length != lengths["s0"])
+    course.answer("s0", p=typed(course, source, "p"))
+    course.grade()
+    told = course.run("report", "week1").output
+    assert "Unreadable answers to review: 1." in told
+    assert f"s0 gave numbers that fit the data of {source}" in told
