@@ -1,7 +1,7 @@
 """Drawing a student's variant, again and again until it is fit to hand out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice
 
@@ -27,14 +27,14 @@ def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
     return draw_key(prepared, stream).variant
 
 
-def draw_key(prepared: Prepared, stream: tuple[str, ...]) -> Key:
+def draw_key(prepared: Prepared, stream: tuple[str, ...], without: Collection[str] = ()) -> Key:
     """The first variant from this stream that has no flaw, with the key made in checking it."""
     with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
-        key = _first_fit(prepared, stream)
+        key = _first_fit(prepared, stream, frozenset(without))
     orders = {
         part_id: _shuffled(len(key.part(part_id).options), (*stream, "order of", part_id))
         for part_id, plan in prepared.plans.items()
-        if isinstance(plan, ChoicePlan) and plan.choice.shuffle
+        if isinstance(plan, ChoicePlan) and plan.choice.shuffle and part_id not in without
     }
     return key.reordered(orders)
 
@@ -47,19 +47,24 @@ def varies(prepared: Prepared) -> bool:
     return any(entry.drawn for entry in prepared.exercise.data.entries)
 
 
-def draw_unchecked(prepared: Prepared, stream: tuple[str, ...], thorough: bool = False) -> Key:
+def draw_unchecked(
+    prepared: Prepared,
+    stream: tuple[str, ...],
+    without: Collection[str] = (),
+    thorough: bool = False,
+) -> Key:
     data = prepared.exercise.data
     kept = prepared.shown.union(entry.name for entry in data.entries if entry.drawn)
     variant = Variant(draw_data(data, stream, prepared.shown), {}, kept)
-    return make_key(prepared, variant, thorough=thorough)
+    return make_key(prepared, variant, without, thorough)
 
 
-def _first_fit(prepared: Prepared, stream: tuple[str, ...]) -> Key:
-    search = _Search(prepared, stream)
+def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]) -> Key:
+    search = _Search(prepared, stream, without)
     closest: list[tuple[int, Key]] = []
     for key in islice(search, 2 * _PATIENCE):
         close = close_mistakes(key)
-        if not close or not (close := close - unavoidable(prepared)):
+        if not close or not (close := close - unavoidable(prepared, without)):
             return key
         closest.append((len(close), key))
     if closest:
@@ -70,16 +75,21 @@ def _first_fit(prepared: Prepared, stream: tuple[str, ...]) -> Key:
 class _Search:
     """The variants of a stream that have no flaw, as far as the limits."""
 
-    def __init__(self, prepared: Prepared, stream: tuple[str, ...]) -> None:
+    def __init__(
+        self, prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]
+    ) -> None:
         self.prepared = prepared
         self.stream = stream
+        self.without = without
         self.found: list[Flaw] = []
 
     def __iter__(self) -> Iterator[Key]:
         flawed = 0
         for attempt in range(ATTEMPTS_LIMIT if varies(self.prepared) else 1):
             try:
-                key = draw_unchecked(self.prepared, (*self.stream, f"attempt {attempt}"))
+                key = draw_unchecked(
+                    self.prepared, (*self.stream, f"attempt {attempt}"), self.without
+                )
                 flaw = next(flaws(key), None)
             except ExerciseError as error:
                 flaw = flaw_of(error)
@@ -101,10 +111,12 @@ class _Search:
 
 
 @lru_cache(maxsize=256)
-def unavoidable(prepared: Prepared) -> frozenset[tuple[str, str]]:
+def unavoidable(
+    prepared: Prepared, without: frozenset[str] = frozenset()
+) -> frozenset[tuple[str, str]]:
     """The named mistakes that pass for the key whatever is drawn. `lint` reports them."""
     close: set[tuple[str, str]] | None = None
-    for key in islice(_Search(prepared, ("probe",)), _PATIENCE):
+    for key in islice(_Search(prepared, ("probe",), without), _PATIENCE):
         close = close_mistakes(key) if close is None else close & close_mistakes(key)
         if not close:
             break

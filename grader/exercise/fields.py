@@ -10,7 +10,7 @@ from typing import Any
 from grader.errors import ExerciseError, Place
 from grader.exercise.formulas import placed, read_spec_formula
 from grader.exercise.markup import read_markup, spelt_out
-from grader.exercise.quantities import MODEL_FUNCTIONS, outside_model_calls
+from grader.exercise.quantities import MODEL_FUNCTIONS, model_calls, outside_model_calls
 from grader.exercise.template import Template, read_template
 from grader.marking.shape import Symbol
 from grader.notation.tree import Items, Node, Table
@@ -107,6 +107,8 @@ class Field:
             short = "meaning" if is_word or _PROSE.search(text) else "definition"
             return replace(self, raw={short: text} if text else {})._symbol(name)
         formulas = {key: self[key].formula() for key in _SYMBOL_FORMULAS if key in self}
+        if model_calls(Items(tuple(formulas.values()))):
+            raise self.error("A symbol cannot rest on an estimate.", "Use other symbols.")
         with placed(self.place):
             read_markup(self.get("meaning"))
         return Symbol(name, integer=self.flag("integer"), meaning=self.get("meaning"), **formulas)

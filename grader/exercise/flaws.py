@@ -15,7 +15,6 @@ from grader.inference.counts import TieError
 from grader.inference.model import NoEstimate
 from grader.marking.outcome import Verdict
 from grader.marking.question import Tolerance
-from grader.marking.shape import Kind
 from grader.notation.tree import Name
 from grader.notation.values import Real, Value
 
@@ -62,7 +61,8 @@ def flaws(key: Key) -> Iterator[Flaw]:
         except ExerciseError as error:
             yield Flaw(Code.REQUIREMENT, error)
             return
-    for part_id, plan in key.prepared.plans.items():
+    for part_id in key.ids:
+        plan = key.prepared.plans[part_id]
         try:
             with placed(plan.part.place):
                 _check_part(key, plan)
@@ -97,18 +97,16 @@ def close_mistakes(key: Key) -> set[tuple[str, str]]:
     return {
         (part.id, mistake.id)
         for part in key.parts
-        if isinstance(part, ValueKey)
+        if isinstance(part, ValueKey) and part.is_numeric
         for mistake, quantity in part.plan.mistakes
         if mistake.guarded
         and (wrong := part.wrong_value(quantity)) is not None
-        and passes(wrong, part)
+        and _all_pass(wrong, part)
     }
 
 
-def passes(wrong: Value, part: ValueKey) -> bool:
+def _all_pass(wrong: Value, part: ValueKey) -> bool:
     """Whether a value is marked right, as it is or once rounded as the sheet allows."""
-    if part.shape.kind in (Kind.SET, Kind.CHOICE):
-        return part.matches(part.question, part.question_for(wrong).reference)
     pairs = zip(reals(wrong), reals(part.value), strict=True)
     return all(_passes(number, right, part.tolerance) for number, right in pairs)
 

@@ -42,7 +42,7 @@ def follows(
     read = {name: r.mark.tree for name, r in results.items() if r.mark and r.mark.tree}
     work = _Work(key, read, {name for name in read if results[name].outcome is Outcome.CORRECT})
     wrong = {name: tree for name, tree in read.items() if name not in work.accepted}
-    if isinstance(part, ValueKey) and part.shape.kind not in (Kind.SET, Kind.CHOICE):
+    if isinstance(part, ValueKey) and part.is_numeric:
         found = sorted(work.by_routes(part, answer), key=lambda way: not way.rounding_only)
         if found and found[0].rounding_only:
             return found[0]

@@ -83,9 +83,13 @@ class PartKey(ABC):
 
     @property
     def numbers(self) -> tuple[float, ...]:
-        if self.value is None or self.shape.kind is Kind.SET:
+        if self.value is None or not self.is_numeric:
             return ()
         return tuple(map(to_float, reals(self.value)))
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.shape.kind in (Kind.NUMBER, Kind.VECTOR, Kind.TABLE)
 
     @property
     def alternatives(self) -> tuple[Node, ...]:
@@ -205,7 +209,9 @@ class ValueKey(PartKey):
 
     def candidates(self) -> Iterable[KnownMistake]:
         for mistake, quantity in self.plan.mistakes:
-            if (value := self.wrong_value(quantity)) is not None:
+            # A wrong label or a wrong yes is no evidence of any one slip in the working.
+            telling = self.is_numeric or mistake in self.plan.part.mistakes
+            if telling and (value := self.wrong_value(quantity)) is not None:
                 yield _known(mistake, question_of(value, self.shape, self.tolerance), value)
 
     def _accepted(self) -> Iterable[Question]:

@@ -11,7 +11,7 @@ from grader.exercise.display import show
 from grader.exercise.flaws import Code, Flaw
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.passage import SLOT
-from grader.exercise.plans import ChoicePlan, Plan
+from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan
 from grader.exercise.prepared import Prepared
 from grader.exercise.references import reals
 from grader.exercise.rounding import is_same
@@ -54,6 +54,10 @@ def _sources(prepared: Prepared) -> Iterator[_Source]:
             yield _Source(
                 f"A hint of '{part_id}'", hint.source, hint.formulas, place, part_id, True
             )
+        for symbol in plan.shape.symbols if isinstance(plan, FormulaPlan) else ():
+            if symbol.definition is not None:
+                words = f"`{plain(symbol.definition)}`"
+                yield _Source(f"The symbol '{symbol.name}'", words, (), place, part_id, True)
         for message in _messages(plan):
             yield _Source(f"A message of '{part_id}'", message, (), place, part_id, True)
 

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from grader.errors import ExerciseError, GraderError, SeveralErrors
+from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.exercise.choices import text_of
 from grader.exercise.drawing import unavoidable, varies
 from grader.exercise.findings import Finding, LintReport
 from grader.exercise.flaws import Code, Flaw, close_mistakes, flaw_of
+from grader.exercise.formulas import placed
 from grader.exercise.keys import ChoiceKey, Key, PartKey, ValueKey
 from grader.exercise.leaks import leaks
 from grader.exercise.loading import load_exercise
@@ -35,7 +36,9 @@ _COMPARED = 80  # variants that are compared for leaks and for hidden data
 def lint_file(name_or_path: str, variants: int = VARIANTS) -> LintReport:
     """A spec that cannot be read is a finding too, so that it does not stop the others."""
     try:
-        return lint_exercise(load_exercise(name_or_path), variants)
+        exercise = load_exercise(name_or_path)
+        with placed(Place(str(exercise.path))):
+            return lint_exercise(exercise, variants)
     except GraderError as error:
         errors = error.errors if isinstance(error, SeveralErrors) else (error,)
         return LintReport(tuple(Finding(Code.SPEC, None, True, each) for each in errors), 0, 0)
@@ -99,9 +102,9 @@ def _close_mistakes(
 def _unasked(plan: Plan, exercise: Exercise) -> Iterator[Finding]:
     part = plan.part.id
     if plan.part.prompt is None and plan.ask is None:
-        cause = f"Part '{part}' has no 'prompt', so the sheet shows only its id."
+        cause = f"Part '{part}' has no 'prompt', so the sheet has only its id."
         in_text = part in re.findall(r"[\w-]+", exercise.text.source)
-        yield _about(plan, Code.SPEC, cause, "Add one: only an 'ask' writes its own.", not in_text)
+        yield _about(plan, Code.SPEC, cause, "Add one, or use an 'ask'.", not in_text)
 
 
 def _hidden_data(plan: Plan, visibility: Visibility) -> Iterator[Finding]:
@@ -110,7 +113,7 @@ def _hidden_data(plan: Plan, visibility: Visibility) -> Iterator[Finding]:
     if hidden := visibility.hidden(tree, plan) + [n for n in unstated if visibility.is_data(n)]:
         names = ", ".join(f"'{name}'" for name in hidden)
         cause = f"Part '{part}' needs {names}, which the sheet does not show."
-        fix = f"Put {{{{ {hidden[0]} }}}} in the text, or ask about what is shown."
+        fix = f"Put {{{{ {hidden[-1]} }}}} in the text, or ask about what is shown."
         yield _about(plan, Code.HIDDEN_DATA, cause, fix)
     elif unstated:
         cause = f"Part '{part}' needs '{unstated[0]}', whose value the sheet does not show."

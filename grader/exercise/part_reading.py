@@ -182,9 +182,17 @@ def _read_answer(field: Field) -> Answer:
     return Answer(_read_side(field["answer"], field), kind, field.get("up_to") or None, wrt)
 
 
+def _read_formula(field: Field) -> Node:
+    """A formula, or one of YAML's words for true and false."""
+    word = field.raw.lower() if isinstance(field.raw, str) else ""
+    if word in _TRUTHS and field.raw not in field.data_names:
+        return call("=", number(_TRUTHS[word]), number(1))
+    return field.formula()
+
+
 def _read_side(entry: Field, part: Field) -> Node:
     """A formula. An equation is kept as the side that equals zero."""
-    tree = entry.formula()
+    tree = _read_formula(entry)
     is_equation = "equation" in (part.get("kind"), part.get("ask"))
     if is_equation and isinstance(tree, Call) and tree.function == "=":
         return call("-", *tree.arguments)
@@ -214,11 +222,7 @@ def _option_texts(part: Field) -> list[str]:
 def _read_option(field: Field) -> Option:
     if isinstance(field.raw, str):
         return Option(field.template())
-    right: Node | None = None
-    if (truth := _TRUTHS.get(field.get("right").lower())) is not None:
-        right = call("=", number(truth), number(1))
-    elif "right" in field:
-        right = field["right"].formula()
+    right = _read_formula(field["right"]) if "right" in field else None
     return Option(field["text"].template(), right, field.words("message"))
 
 

@@ -96,6 +96,8 @@ class Planner:
     def _formula(self, plan: Plan, form: Form, quantity: Node | None) -> Plan:
         """`quantity` is what the formula is for, if it is for one value."""
         part = plan.part
+        if part.follows:
+            raise ExerciseError("'follows' is for an answer in numbers.", "Remove it.")
 
         def question(reference: Node) -> Question:
             return form.question(self.estimates.closed(self._resolved(reference)))

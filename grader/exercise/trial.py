@@ -49,7 +49,7 @@ class Trial:
     def _try(self, prepared: Prepared) -> None:
         self.drawn += 1
         try:
-            key = draw_unchecked(prepared, ("lint", str(self.drawn)), self.tried < _SEARCHED)
+            key = draw_unchecked(prepared, ("lint", str(self.drawn)), (), self.tried < _SEARCHED)
         except ExerciseError as error:
             found = [flaw_of(error)]
         else:
@@ -72,8 +72,8 @@ class Trial:
             what = _SUBJECTS[code].format(f"the key of '{flaw.part}'" if flaw.part else "this")
             cause = f"{how_often(len(found), total)} {what}. {flaw.error.cause}"
             fix = flaw.error.fix if fault else "Those variants are redrawn."
-            if fault and not to_blame and "require" not in fix:
-                fix = f"{fix} Rule those data out under 'require', or change the draws.".strip()
+            if fault and (not to_blame or not fix) and "require" not in fix:
+                fix = f"{fix} Mend the formula or the draws, or add a 'require'.".strip()
             yield Finding(code, flaw.part, fault, ExerciseError(cause, fix, place))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
+from grader.exercise.determined import counted_from_sheet, is_determined
 from grader.exercise.keys import Key
 from grader.exercise.plans import ChoicePlan, Plan
 from grader.exercise.prepared import Prepared
@@ -71,9 +72,6 @@ class Visibility:
     """What a student can read, or work out exactly, from the sheets of these variants."""
 
     def __init__(self, prepared: Prepared, keys: Sequence[Key]) -> None:
-        # NumPy is needed only by lint.
-        from grader.exercise.determined import counted_from_sheet
-
         self.prepared = prepared
         self.keys = keys
         self.formulas = [tree for template in prepared.templates for tree in template.formulas]
@@ -83,16 +81,15 @@ class Visibility:
         self.known |= prepared.shown | counted_from_sheet(self.formulas, keys)
 
     def hidden(self, tree: Node, plan: Plan | None = None) -> list[str]:
-        """The drawn entries without which the formula cannot be worked out."""
-        from grader.exercise.determined import is_determined
-
-        drawn = {entry.name for entry in self.prepared.exercise.data.entries if entry.drawn}
-        missing = sorted(self._unknown(tree, plan) & drawn)
-        return (
-            []
-            if missing and is_determined(tree, self.formulas, self.known, self.keys[0])
-            else missing
-        )
+        """The unseen entries that the formula needs, if some draw is among them."""
+        unknown = self._unknown(tree, plan)
+        missing = [
+            e for e in self.prepared.exercise.data.entries if e.name in unknown and not e.fixed
+        ]
+        if not any(entry.drawn for entry in missing):
+            return []
+        determined = is_determined(tree, self.formulas, self.known, self.keys[0])
+        return [] if determined else [entry.name for entry in missing]
 
     def unstated(self, tree: Node, plan: Plan) -> list[str]:
         """The fixed entries that the formula needs, which are neither shown nor in the words."""

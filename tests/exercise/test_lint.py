@@ -65,6 +65,7 @@ GOOD = {
     "a length that can be counted": WAITS.replace("SHOWN", "'{{ t }}'")
     + "  n: {prompt: How many?, answer: N}\n",
     "tails for heads": TOSSES.replace("{{ D }} heads", "{{ N - D }} tails"),
+    "a yes or no": TOSSES + "  x: {prompt: Biased to heads?, answer: map(theta) > 0.5}\n",
     "a flat prior": TOSSES.replace("beta(2, 2)", "beta(1, 1)")
     + "  map: {ask: estimate, method: map}\n",
     "symbols alone": TOSSES.replace("{{ D }} heads in {{ N }}", "$D$ in $N$").replace(
@@ -136,6 +137,10 @@ FAULTY = {
     ),
     "a formula in a hint": (
         TOSSES + "  f: {ask: estimator, hints: [It is D/N.]}\n",
+        ("leak", "f", 13),
+    ),
+    "a formula in a symbol": (
+        TOSSES + "  f: {ask: estimator, symbols: {q: D/N}}\n",
         ("leak", "f", 13),
     ),
     "a hidden value in a hint": (

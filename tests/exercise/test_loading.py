@@ -65,6 +65,7 @@ def test_a_faulty_part_is_named_with_its_line_cause_and_fix(prepared, coin, part
     ("old", "new", "line", "words"),
     [
         ("  prior: theta*(1 - theta)\n", "", 18, "needs a prior"),
+        ("{min: 0, max: 1}", "unit", 9, "must be 'key: value' entries"),
         ("title:", "titel:", 1, "Did you mean 'title'?"),
         ("  tails:", "  my tails:", 20, "cannot be used as a name"),
         ("model:", "require: N\nmodel:", 7, "not one condition"),

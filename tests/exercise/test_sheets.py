@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from grader.errors import ExerciseError
 from grader.exercise import estimates
-from grader.exercise.drawing import draw_variant
+from grader.exercise.drawing import draw_key, draw_variant
 from grader.exercise.guides import as_promised, precision_sentence
 from grader.exercise.prepared import prepare
 from grader.exercise.sheets import sheet_of
@@ -177,3 +177,19 @@ def test_the_solution_has_the_students_numbers_and_hints_have_none(student, coin
     assert plain_text(parts["tails"].working).strip() == f"{tosses} − {heads} = {tosses - heads}"
     assert plain_text(parts["formula"].answer) == "D/N"
     assert [hint.values for hint in parts["mle"].hints] == [(), ()]
+
+
+def test_a_broken_part_that_is_left_out_does_not_stop_a_draw(prepared, coin):
+    key = draw_key(prepared(coin.replace("N - D}", "1/(N - N)}")), ("seed",), without=["tails"])
+    assert [part.id for part in key.parts][-1] == "map"
+
+
+def test_n_means_in_an_answer_what_it_is_defined_to_be(student):
+    ada = student("""
+        title: Rolls
+        data: {c: [3, 5, 12]}
+        symbols: {N: N = sum(c_i)}
+        parts: {total: {prompt: 'All {{ N }}?', answer: N}}
+    """)
+    assert ada.key.answers() == {"total": "20"}
+    assert ada.reads("total").startswith("All 20?")
