@@ -25,7 +25,7 @@ def read_in_space(typed: str, shape: Shape, space: Space) -> tuple[Reading, Form
     if shape.kind is Kind.EXPRESSION:
         return _read_expression(span, shape, space)
     if shape.kind is Kind.NUMBER:
-        links = scalars.links_of(span)
+        links = scalars.links_of(scalars.without_title(span))
         tree = scalars.read_number(links[-1], space)
         return Reading(shape.kind, tree, scalars.chain_warning(links, tree, space)), None
     return Reading(shape.kind, _read_other(span, shape, space)), None
@@ -42,7 +42,7 @@ def whole_span(typed: str) -> Span:
 
 
 def _read_expression(span: Span, shape: Shape, space: Space) -> tuple[Reading, Formula]:
-    links = scalars.links_of(span)
+    links = scalars.links_of(scalars.without_title(span))
     last = scalars.without_constant(links[-1], space) if shape.up_to == "constant" else links[-1]
     formula = Formula(scalars.read_tree(last, space))
     scalars.require_value(formula, space, last.start)

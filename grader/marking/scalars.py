@@ -24,11 +24,18 @@ LINKS = Separator(
 )
 _SEVERAL = Separator(r"(?<![0-9]),|,(?![0-9])|;|\b(?:or|and)\b")
 _LABEL = re.compile(r"[^-+*/^()0-9][^-+*/^()]*(?:\(.*\))?|")
+_TITLE = re.compile(r"(?!lambda)[^\W\d]\w*:\s(.+)")
 _CONSTANT = r"(?:\\[a-z]+\s*\{\s*)?\(?(?P<word>[cC]onst(?:ants?|s|\.)?|[cC])\)?(?:\s*\})?"
 _PLUS_CONSTANT = re.compile(rf"(.*?)[-+](?:\s|\\[,; ])*{_CONSTANT}")
 _CONSTANT_PLUS = re.compile(rf"{_CONSTANT}\s*([-+].*)")
 _LARGEST_BITS = LARGEST_EXPONENT * 3.3220 + 100
 _MOST_LINKS_CHECKED = 4
+
+
+def without_title(span: Span) -> Span:
+    """Drop one word and a colon, as in `MLE: D/N`."""
+    match = span.match(_TITLE) if ":" in span.source else None
+    return span.group(match).unwrapped() if match else span
 
 
 def links_of(span: Span) -> list[Span]:

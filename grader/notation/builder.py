@@ -7,7 +7,7 @@ from grader.notation.edit import call
 from grader.notation.functions import COMPARISONS
 from grader.notation.grammar import Token
 from grader.notation.problems import NotationError
-from grader.notation.runs import Prefixed, Run, resolve, settle
+from grader.notation.runs import UNSETTLED, Factors, Prefixed, Run, resolve, settle, settle_term
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Number, Table
 
 _NO_JOIN: Token = ("JOIN", "*", 0)
@@ -26,15 +26,12 @@ class Row(NamedTuple):
 
 
 Argument = Node | Keyword | Row
+Arguments = Argument | list[Argument]
 
 
 class Builder:
     def __init__(self, calls: Calls) -> None:
         self.calls = calls
-
-    def value(self, token: Token) -> Node:
-        node: Node = token[1]
-        return node
 
     def operator(self, left: Node, token: Token, right: Node) -> Node:
         return Call(token[1], (left, right), (), token[2])
@@ -48,19 +45,22 @@ class Builder:
             return call("and", left, self.operator(last.arguments[1], token, right))
         return self.operator(left, token, right)
 
-    def first_factor(self, factor: Factor) -> Run:
-        return [(_NO_JOIN, factor)]
+    def first_factors(self, first: Factor, join: Token, second: Factor) -> Factors:
+        return [(_NO_JOIN, first), (join, second)]
 
-    def next_factor(self, run: Run, join: Token, factor: Factor) -> Run:
-        run.append((join, factor))
-        return run
+    def next_factor(self, factors: Factors, join: Token, factor: Factor) -> Factors:
+        factors.append((join, factor))
+        return factors
 
-    def first_term(self, run: Run) -> Runs:
-        return [("+", run)]
+    def first_terms(self, first: Run, sign: Token, second: Run) -> Runs:
+        return [("+", first), (sign[1], second)]
 
     def next_term(self, runs: Runs, sign: Token, run: Run) -> Runs:
         runs.append((sign[1], run))
         return runs
+
+    def lone_term(self, run: Run) -> Node:
+        return settle_term(run, self.calls, []) if isinstance(run, UNSETTLED) else run
 
     def formula(self, runs: Runs) -> Node:
         return settle(runs, self.calls)
@@ -89,7 +89,7 @@ class Builder:
                 )
         return Call("factorial", (operand,), (), token[2])
 
-    def indexed(self, whole: Node, opener: Token, arguments: list[Argument], _: Token) -> Node:
+    def indexed(self, whole: Node, opener: Token, arguments: Arguments, _: Token) -> Node:
         for position in _plain(arguments, opener):
             match whole, position:
                 case Name(name, at), Number(value) if value.q == 1 and not self.calls.spec:
@@ -103,11 +103,11 @@ class Builder:
             raise NotationError("These brackets are empty.", "", opener[2])
         return Items(())
 
-    def group(self, opener: Token, arguments: list[Argument], _: Token) -> Node:
-        first = arguments[0]
+    def group(self, opener: Token, arguments: Arguments, _: Token) -> Node:
         is_list = self.calls.spec and opener[1] != "("
-        if len(arguments) == 1 and not isinstance(first, tuple) and not is_list:
-            return first
+        if not isinstance(arguments, (list, tuple)) and not is_list:
+            return arguments
+        arguments = _listed(arguments)
         if all(isinstance(argument, Row) for argument in arguments):
             return Table(tuple((row.label, row.value) for row in arguments if isinstance(row, Row)))
         positional, keywords = _split(arguments, opener)
@@ -115,18 +115,14 @@ class Builder:
             return Call("for", tuple(positional), tuple(keywords), opener[2])
         return Items(tuple(positional))
 
-    def call(self, function: Token, opener: Token, arguments: list[Argument], _: Token) -> Node:
+    def call(self, function: Token, opener: Token, arguments: Arguments, _: Token) -> Node:
         return self.calls.apply(function[1], *_split(arguments, opener), function[2])
 
     def empty_call(self, function: Token, opener: Token, closer: Token) -> Node:
         return self.call(function, opener, [], closer)
 
-    def first_argument(self, argument: Argument) -> list[Argument]:
-        return [argument]
-
-    def next_argument(self, given: list[Argument], _: Token, argument: Argument) -> list[Argument]:
-        given.append(argument)
-        return given
+    def next_argument(self, given: Arguments, _: Token, argument: Argument) -> Arguments:
+        return [*_listed(given), argument]
 
     def keyword(self, name: Token, value: Node) -> Argument:
         return Keyword(name[1], value)
@@ -142,10 +138,14 @@ class Builder:
         return Row(label.text, value)
 
 
-def _split(arguments: list[Argument], opener: Token) -> tuple[list[Node], list[tuple[str, Node]]]:
+def _listed(arguments: Arguments) -> list[Argument]:
+    return arguments if isinstance(arguments, list) else [arguments]
+
+
+def _split(arguments: Arguments, opener: Token) -> tuple[list[Node], list[tuple[str, Node]]]:
     positional: list[Node] = []
     keywords: dict[str, Node] = {}
-    for argument in arguments:
+    for argument in _listed(arguments):
         if not isinstance(argument, tuple):
             positional.append(argument)
         elif isinstance(argument, Row):
@@ -157,7 +157,7 @@ def _split(arguments: list[Argument], opener: Token) -> tuple[list[Node], list[t
     return positional, list(keywords.items())
 
 
-def _plain(arguments: list[Argument], opener: Token) -> list[Node]:
+def _plain(arguments: Arguments, opener: Token) -> list[Node]:
     positional, keywords = _split(arguments, opener)
     if keywords:
         raise NotationError(f"'{keywords[0][0]}=' cannot be read here.", "", opener[2])

@@ -1,6 +1,6 @@
 """Build a function's node from its arguments, in each of the ways that a sum can be written."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from grader.notation.edit import call, free_indices, map_children, number, uses_index
 from grader.notation.functions import FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS
@@ -13,7 +13,13 @@ Limits = tuple[Node, Node]
 # These stand only inside a sum's brackets: `[body for i in …]`, `1..N` and `range(N)`.
 SUM_PARTS = ("for", "..", "range")
 _ARITY = FUNCTIONS | SPEC_FUNCTIONS | {"^": (2, 2), "/": (2, 2), "root": (2, 2), "range": (1, 2)}
+_ARITY |= {"log1p": (1, 1), "expm1": (1, 1)}
 _ZERO, _ONE = number(0), number(1)
+_REWRITTEN: dict[str, Callable[..., Node]] = {
+    "root": lambda degree, x: call("^", x, call("/", _ONE, degree)),
+    "log1p": lambda x: call("ln", call("+", _ONE, x)),
+    "expm1": lambda x: call("-", call("exp", x), _ONE),
+}
 
 
 class Calls:
@@ -35,8 +41,8 @@ class Calls:
         if keywords or not least <= len(arguments) <= most:
             wanted = "one argument" if most == 1 else f"{least} arguments"
             raise NotationError(f"'{function}' takes {wanted}, not {len(arguments)}.", "", at)
-        if function == "root":
-            return call("^", arguments[1], call("/", _ONE, arguments[0]))
+        if function in _REWRITTEN:
+            return _REWRITTEN[function](*arguments)
         return Call(function, tuple(arguments), (), at)
 
     def _logarithm(self, arguments: list[Node], at: int) -> Node:
@@ -97,7 +103,7 @@ class Calls:
         index = index or self.likely_index(body)
         body = self._with_entries(body, index)
         if function not in ("sum", "prod") and not uses_index(body, index):
-            raise NotationError(f"'{function}' needs a vector, or several values.", "", at)
+            raise NotationError(f"There is no vector here to take the {function} of.", "", at)
         if limits and limits[0] == _ZERO and index in free_indices(body):
             body, limits = _from_zero(body, index), (_ONE, _next(limits[1]))
         return Reduction(function, index, body, limits, at)

@@ -32,8 +32,8 @@ REDUCTIONS = ("sum", "prod", "mean", "median", "min", "max")
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 CONSTANTS = {"pi": "pi", "e": "e", "inf": "inf", "infinity": "inf", "infty": "inf"}
 
-# Other spellings, in lower case. `log` and `range` are rewritten as they are read.
-SPELLINGS = {name: name for name in (*FUNCTIONS, *REDUCTIONS, "log", "range")} | {
+# Every spelling, in lower case. Those that are no function above are rewritten as they are read.
+SPELLINGS = {name: name for name in (*FUNCTIONS, *REDUCTIONS, "log", "log1p", "expm1", "range")} | {
     "log_2": "log2",
     "log_10": "log10",
     "log_e": "ln",

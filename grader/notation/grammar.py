@@ -104,7 +104,7 @@ def parse(tokens: Sequence[Token], builder: object) -> Node:
                 del rows[1 - length :]
             elif method:
                 values[-1] = method(builder, values[-1])
-            else:
+            elif rule == "start":
                 tree: Node = values[0]
                 return tree
             row = rows[-1] = rows[-2][rule][terminal]
@@ -113,7 +113,7 @@ def parse(tokens: Sequence[Token], builder: object) -> Node:
             break
         row = step
         rows.append(row)
-        values.append(token)
+        values.append(token[1] if terminal == "VALUE" else token)
     raise UnexpectedTokenError(next(n for n, other in enumerate(tokens) if other is token))
 
 

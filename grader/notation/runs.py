@@ -31,25 +31,31 @@ class Prefixed(NamedTuple):
 
 
 # Each factor with the token that joins it to the one before; each term with its sign.
-Run: TypeAlias = list[tuple[Token, Node | Prefixed]]
+Factors: TypeAlias = list[tuple[Token, Node | Prefixed]]
+Run: TypeAlias = Node | Prefixed | Factors
 Tail: TypeAlias = list[tuple[Token, Node]]
 Terms: TypeAlias = list[tuple[str, Node]]
+UNSETTLED = (list, Prefixed)
 
 
 def settle(runs: list[tuple[str, Run]], calls: Calls) -> Node:
     """Work from the right, so that an inner Σ has bound its index before an outer one looks."""
     terms: Terms = []
     for sign, run in reversed(runs):
-        if len(run) == 1 and not isinstance(only := run[0][1], Prefixed):
-            terms.insert(0, (sign, only))
-            continue
-        tail: Tail = []
-        for join, factor in reversed(run):
-            if isinstance(factor, Prefixed):
-                factor = resolve(factor, calls, tail, terms, divisor=join[1] == "/")
-            tail.insert(0, (join, factor))
-        terms.insert(0, (sign, product(tail[0][1], tail[1:])))
-    return total(terms[0][1], terms[1:]) if len(terms) > 1 else terms[0][1]
+        term = settle_term(run, calls, terms) if isinstance(run, UNSETTLED) else run
+        terms.insert(0, (sign, term))
+    return total(terms[0][1], terms[1:])
+
+
+def settle_term(run: Prefixed | Factors, calls: Calls, later: Terms) -> Node:
+    if isinstance(run, Prefixed):
+        return resolve(run, calls, [], later)
+    tail: Tail = []
+    for join, factor in reversed(run):
+        if isinstance(factor, Prefixed):
+            factor = resolve(factor, calls, tail, later, divisor=join[1] == "/")
+        tail.insert(0, (join, factor))
+    return product(tail[0][1], tail[1:])
 
 
 def resolve(
@@ -100,6 +106,8 @@ def _ends_reach(join: Token, factor: Node, index: str, closed: bool) -> bool:
 
 
 def product(first: Node, tail: Tail) -> Node:
+    if len(tail) == 1 and tail[0][0][1] == "*":
+        return Call("*", (first, tail[0][1]))
     factors = [first]
     divisors: list[Node] = []
     last = first

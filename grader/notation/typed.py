@@ -142,7 +142,10 @@ class TypedScanner(Scanner):
         text, end = match.string, match.end()
         plain = self.vocabulary.plain_words.get(lexeme)
         if plain and not self.unsettled and not _QUALIFIED(text, end):
-            self.emit(plain, at)
+            if isinstance(plain, str):
+                self.tokens.prefix(Prefix(plain), at)
+            else:
+                self.tokens.value(plain, at)
             return None
         if self.tokens.last in ("OPEN", "COMMA") and (sign := _KEYWORD.match(text, end)):
             self.tokens.add("KEYWORD", lexeme, at)

@@ -90,7 +90,8 @@ class Vocabulary:
         for spelling, name in self._exact.items():
             self._folded.setdefault(spelling.lower(), set()).add(name)
         # Words whose meaning needs no look at what surrounds them. `c(` may be a binomial.
-        usual = (word for word in _USUAL_WORDS if word != "pi" or "p" not in vectors)
+        usual = (word for word in _USUAL_WORDS if self.declared(word) is None)
+        usual = (word for word in usual if word != "pi" or "p" not in vectors)
         self.plain_words = {word: self.meanings(word, False)[0] for word in usual}
         self.plain_words |= {name: Name(name) for name in self.scalars if name[-1] not in "cC"}
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from itertools import repeat
 from operator import itemgetter
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -98,7 +99,7 @@ def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
 
 
 def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
-    parts = [compile_tree(argument, backend) for argument in tree.arguments]
+    parts = list(map(compile_tree, tree.arguments, repeat(backend)))
     if tree.function == "if":
         test, yes, no = parts
         return lambda scope: backend.choose(test(scope), lambda: yes(scope), lambda: no(scope))
