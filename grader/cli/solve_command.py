@@ -38,7 +38,8 @@ def command(exercise: str, as_json: bool, latex: bool, page: Path | None, varian
         cause = "This exercise has no model, so it has no estimates to print."
         raise GraderError(cause, "Leave out --json to see its answers.", Place(str(spec.path)))
     key = _key(spec, variant) if any(entry.drawn for entry in spec.data.entries) else None
-    solved = spec.model and solve_model(spec.model, key.variant.values if key else spec.samples[0])
+    data = key.variant.values if key else spec.samples[0]
+    solved = solve_model(spec.model, data) if spec.model else None
     failed = solved is not None and not solved.has_estimate
     if solved and as_json:
         click.echo(inert_json(solved_json(solved)))
@@ -76,15 +77,20 @@ def _show(
     from grader.render.pages import solution_page
     from grader.render.text import plain_text, solution_text
 
-    sheet = key and make_sheet(key.prepared, key.variant)
+    sheet = make_sheet(key.prepared, key.variant) if key else None
     text = sheet.text if sheet and sheet.text.source else None
+    prompts = sheet.parts if sheet else ()
     parts = worked_solution(key).parts if key else ()
     solution = WorkedSolution(solved_steps(solved) if solved else (), parts)
     if form == "latex":
-        click.echo(solution_latex(spec.title, solution, text))
+        click.echo(solution_latex(spec.title, solution, text, prompts))
     elif form == "text":
-        blocks = [inert(spec.title), text and plain_text(text), solution_text(solution, sheet)]
+        blocks = [
+            inert(spec.title),
+            plain_text(text) if text else "",
+            solution_text(solution, sheet),
+        ]
         click.echo("\n\n".join(filter(None, blocks)))
     if page:
-        write_file(page, solution_page(spec.title, solution, text))
+        write_file(page, solution_page(spec.title, solution, text, prompts))
         click.echo(f"Wrote {page}.", err=True)

@@ -1,6 +1,7 @@
 """The worked recipe for a model: likelihood, logarithm, derivative, solve, and the numbers."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -9,7 +10,7 @@ from flint import fmpq
 from grader.exercise.passage import DataTable, Maths, Passage, Shown, joined, literal, slot
 from grader.exercise.recipe_plots import parameter_plots
 from grader.exercise.results import Step
-from grader.inference.algebra import depends
+from grader.inference.algebra import add, depends
 from grader.inference.calculus import NoDerivative
 from grader.inference.conjugacy import conjugate
 from grader.inference.derivation import Derivation
@@ -201,6 +202,7 @@ def _numbers(model: Model, derivation: Derivation, data: Data, found: Fit) -> It
         working = [_with_numbers(derivation.steps[name], values)] if found.by_formula else []
         yield _chain(_hat(model, name), working, estimate)
     if found.problem:
+        yield from _estimable_totals(model, found)
         return
     if found.on_boundary and not any(
         t in region(model, derivation.method).bounds(n)
@@ -211,6 +213,18 @@ def _numbers(model: Model, derivation: Derivation, data: Data, found: Fit) -> It
     if derivation.method is Method.MAP:
         yield from _named_posterior(model, found.values)
     yield from map(literal, parameter_plots(model, derivation.method, data, found.maxima[0]))
+
+
+def _estimable_totals(model: Model, found: Fit) -> Iterator[Passage]:
+    """The probabilities of what is seen, which may be settled though their parts are not."""
+    for factor in (factor for factor in model.likelihood if factor.index is None):
+        for cell in (add(*states) for _, states in factor.hidden):
+            with suppress(NoEstimate):
+                value = _number(found.estimate(cell))
+                yield Passage(
+                    f"Every maximum has ${slot(0)} \\approx {slot(1)}$.",
+                    (Maths(cell), Maths(value)),
+                )
 
 
 def _listed(values: Sequence[Value]) -> str:

@@ -55,6 +55,8 @@ def _reach(main: Objective, point: Numeric, k: int, side: int) -> float:
 
 
 def _grid(main: Objective, point: Numeric, k: int) -> Numeric:
+    if k in main.options:
+        return np.unique([to_float(value) for value in main.options[k]])
     top, low, high = point[k], *(bounds[k] for bounds in main.rough_bounds)
     left, right = (_reach(main, point, k, side) for side in (-1, 1))
     if left + right > (high - low) / 4:
@@ -79,7 +81,11 @@ def _plot(
         if np.isfinite(heights).any():
             shares = np.exp(heights[drawn] - heights[drawn].max())
             xs, ys = tuple(grid[drawn].tolist()), tuple(shares.tolist())
-            series.append(Series("points" if k in main.whole else "line", xs, ys, label=label))
+            series.append(
+                Series(
+                    "points" if k in (*main.whole, *main.options) else "line", xs, ys, label=label
+                )
+            )
     if len(grid) < 2 or not series:
         return
     name = unicode_text(main.form.unknowns[k])

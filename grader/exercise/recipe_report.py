@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from grader.exercise.formulas import placed
 from grader.exercise.recipe import em_step, recipe_steps
 from grader.exercise.results import Step
+from grader.inference.algebra import depends
 from grader.inference.derivation import Derivation, derive
 from grader.inference.em import em_steps
 from grader.inference.fitting import Fit, fit
 from grader.inference.model import Data, Method, Model, compiled
 from grader.inference.objective import real
-from grader.notation.edit import free_names, substitute
+from grader.inference.solution import substituted
+from grader.inference.stable import entry_by_entry, unrolled
+from grader.notation.edit import free_indices, free_names, number, substitute
 from grader.notation.figures import to_float
 from grader.notation.printing import plain
-from grader.notation.tree import Node
+from grader.notation.tree import Items, Node
 from grader.notation.values import Value
 
 
@@ -62,37 +65,39 @@ def solved_json(solved: Solved) -> dict[str, object]:
     model = solved.model
     estimates: dict[str, object] = dict.fromkeys(method.value for method in Method)
     estimators = estimates.copy()
-    used: set[str] = set()
     for method, (derivation, found) in solved.fits.items():
         formulas: dict[str, str | None] = dict.fromkeys(model.names)
         if not found.problem:
             estimates[method] = _numbers(found.maxima[0])
             for name in model.names if found.by_formula else ():
-                tree = substitute(derivation.estimators[name], _own_scalars(solved))
-                formulas[name] = plain(tree)
-                used |= free_names(tree)
+                formulas[name] = _in_spec_names(derivation.estimators[name], solved)
         estimators[method] = formulas
     report = {**estimates, "estimators": estimators, "problems": solved.problems}
-    if where := {
-        s.name: plain(s.definition)
-        for s in model.derived
-        if s.definition and s.name in used - {*solved.data, "N"}
-    }:
-        report["where"] = where
     if solved.em_path:
         report["em"] = [_numbers(point) for point in solved.em_path[1:]]
     return report
 
 
-def _own_scalars(solved: Solved) -> dict[str, Node]:
-    """Definitions for the names that the model made up, and that a spec would not understand."""
+def _in_spec_names(tree: Node, solved: Solved) -> str | None:
+    """A formula without the names that the model made up; None if it cannot do without them."""
     lengths = {len(value) for value in solved.data.values() if isinstance(value, tuple)}
-    understood = {*solved.data, *solved.model.lengths, *["N"] * (len(lengths) == 1)}
-    return {
+    understood = {*solved.data, *["N"] * (len(lengths) == 1)}
+    made_up = {
         s.name: s.definition
         for s in solved.model.derived
         if s.definition and s.name not in understood
     }
+    lists = {name: tree for name, tree in made_up.items() if isinstance(tree, Items)}
+    scalars = {name: tree for name, tree in made_up.items() if name not in solved.model.lengths}
+    sizes = {name: len(tree.items) for name, tree in lists.items()}
+    counted = {n: number(sizes[v]) for v in sizes for n in free_names(solved.model.lengths[v])}
+    tree = substitute(tree, {**scalars, **counted})
+    if depends(tree, lists):
+        entries = [
+            substituted(entry, lists) for entry in entry_by_entry(unrolled(tree, sizes), sizes)
+        ]
+        tree = Items(tuple(entries)) if free_indices(tree) else entries[0]
+    return plain(tree) if free_names(tree) <= understood else None
 
 
 def _numbers(point: Data) -> dict[str, object]:

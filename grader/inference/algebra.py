@@ -96,8 +96,8 @@ def product(coefficient: fmpq, powers: Iterable[tuple[Node, Node]]) -> Node:
     top: list[Node] = []
     bottom: list[Node] = []
     for base, exponent in powers:
-        side, size = (bottom, negate(exponent)) if is_negated(exponent) else (top, exponent)
-        side.append(base if size == ONE else Call("^", (base, size)))
+        side, times = (bottom, negate(exponent)) if is_negated(exponent) else (top, exponent)
+        side.append(base if times == ONE else Call("^", (base, times)))
     size = abs(coefficient)
     # Tenths and hundredths read best as decimals, and halves and thirds as fractions.
     is_decimal = size.q % 5 == 0 and 10**30 % size.q == 0 and (size.p != 1 or not top)

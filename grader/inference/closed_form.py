@@ -9,8 +9,8 @@ from types import FrameType
 from typing import TypeAlias
 
 from grader.inference.algebra import apply, depends, split, tidy
-from grader.inference.calculus import NoDerivative
-from grader.inference.formulas import constraints, lagrangian, likelihood, slope_of
+from grader.inference.calculus import NoDerivative, has_steps
+from grader.inference.formulas import constraints, lagrangian, likelihood, log_likelihood, slope_of
 from grader.inference.model import Method, Model
 from grader.inference.region import region
 from grader.inference.roots import Translation, ratio_roots, roots
@@ -53,6 +53,8 @@ def _time_limit(seconds: float) -> Iterator[None]:
 
 def solutions(model: Model, method: Method) -> list[Solution]:
     """Raises OutOfTime past the time limit."""
+    if has_steps(log_likelihood(model, method), model.names):
+        return []
     solver = _Solver(model, method)
     with _time_limit(TIME_LIMIT):
         try:

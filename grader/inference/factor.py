@@ -268,6 +268,8 @@ def _multinomial(observed: Node, distribution: Distribution, scope: Scope) -> Fa
 
 
 def _choice(observed: Node, distribution: Distribution, scope: Scope) -> Factor:
+    if isinstance(observed, Name) and observed.name in scope.parameters:
+        return _few_values(observed, distribution, scope)
     if len(distribution.arguments) < 2:
         raise ExerciseError("'choice' needs probabilities here.", "Write choice(labels, p).")
     labels, p = distribution.arguments
@@ -292,6 +294,16 @@ def _choice(observed: Node, distribution: Distribution, scope: Scope) -> Factor:
     return replace(factor, observed=x, distribution=distribution)
 
 
+def _few_values(parameter: Name, distribution: Distribution, scope: Scope) -> Factor:
+    """A prior such as `theta ~ choice([0.5, 0.9], [0.8, 0.2])`."""
+    values, *given = (_cells(argument, scope) for argument in distribution.arguments)
+    chances = given[0] if given else (divide(ONE, number(len(values))),) * len(values)
+    if len(chances) != len(values):
+        raise ExerciseError("'choice' needs one probability for each value.")
+    density = add(*map(multiply, chances, (call("=", parameter, value) for value in values)))
+    return Factor(density, observed=parameter, distribution=distribution, options=values)
+
+
 def _dirichlet(observed: Node, distribution: Distribution, scope: Scope) -> Factor:
     p = scope.vector(observed, "p", "the proportions") if not isinstance(observed, Items) else None
     alpha = distribution.arguments[0]
@@ -304,7 +316,11 @@ def _dirichlet(observed: Node, distribution: Distribution, scope: Scope) -> Fact
         density = multiply(apply("gamma", add(*alphas)), *each)
         total = _adds_to_one(shares)
     else:
-        if isinstance(alpha, Items):
+        if isinstance(alpha, Items) and len(alpha.items) != scope.sizes[p.name]:
+            raise ExerciseError("'dirichlet' needs one alpha for each entry.")
+        if isinstance(alpha, Items) and len(set(alpha.items)) == 1:
+            alpha = alpha.items[0]
+        elif isinstance(alpha, Items):
             alpha = scope.vector(alpha, "alpha", "the parameters of the Dirichlet prior")
         alpha = tidy(scope.per_entry(rename_index(alpha, _index_of(alpha), "i"), "i"))
         shares, alphas = (p,), (alpha,)

@@ -52,7 +52,7 @@ def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False
     """`thorough` searches for the maximum even where a quick route has found a peak."""
     try:
         objective = Objective(model, derivation.method, data)
-        formula = derivation.solution and derivation.solution.point(objective)
+        formula = derivation.solution.point(objective) if derivation.solution else None
         points = (not thorough and _quickly(objective, derivation, formula)) or _by_search(
             objective, formula
         )

@@ -24,10 +24,11 @@ _ACCURACY = 1e-9
 
 def average(objective: Objective, of: Node, conditions: Sequence[Node]) -> Real:
     """The formula counts as 0 wherever a condition fails."""
-    if len(objective.whole) == len(objective.names) and not objective.totals:
+    if len({*objective.whole, *objective.options}) == len(objective.names) and not objective.totals:
         return _by_summing(objective, of, conditions)
     if (
         objective.whole
+        or objective.options
         or len(objective.names) > MAX_DIMENSIONS
         or objective.model.lengths.keys() & set(objective.names)
     ):
@@ -41,16 +42,15 @@ def average(objective: Objective, of: Node, conditions: Sequence[Node]) -> Real:
 
 def _by_summing(objective: Objective, of: Node, conditions: Sequence[Node]) -> Real:
     ranges = [
-        range(low, high + 1) if isinstance(low, int) and isinstance(high, int) else None
-        for low, high in zip(objective.lows, objective.highs, strict=True)
+        objective.options.get(k) or _whole_range(objective, k) for k in range(len(objective.names))
     ]
-    if None in ranges or prod(r.stop - r.start for r in ranges if r is not None) > MAX_WHOLE_POINTS:
+    if prod(map(len, ranges)) > MAX_WHOLE_POINTS:
         cause = f"An average over whole numbers can take at most {MAX_WHOLE_POINTS:,} of them."
         raise NoEstimate(cause, "Give the parameter a min and a max.")
     formula, tests = compiled(of), [*map(compiled, conditions)]
     with ctx.workprec(BITS):
         mass = moment = arb(0)
-        for point in product(*(r for r in ranges if r is not None)):
+        for point in product(*ranges):
             if (height := objective.value(point)).is_finite():
                 values = {**objective.values, **objective.named(point)}
                 mass += height.exp()
@@ -59,6 +59,14 @@ def _by_summing(objective: Objective, of: Node, conditions: Sequence[Node]) -> R
         if not mass > 0:
             raise NoEstimate("The posterior is zero for every value of the parameters.")
         return moment / mass
+
+
+def _whole_range(objective: Objective, k: int) -> Sequence[Real]:
+    """The values within the bounds; just past the limit if there are more, or no bounds."""
+    low, high = objective.lows[k], objective.highs[k]
+    if isinstance(low, int) and isinstance(high, int):
+        return range(low, high + 1)[: MAX_WHOLE_POINTS + 1]
+    return range(MAX_WHOLE_POINTS + 1)
 
 
 def _by_integrating(objective: Objective, of: Node, conditions: Sequence[Node]) -> Real:

@@ -31,9 +31,15 @@ def maximise(objective: Objective) -> tuple[Point, ...]:
         )
         raise NoEstimate(cause, f"Use at most {MAX_UNKNOWNS}.")
     with np.errstate(all="ignore"):
-        summits = (
-            _on_lattice(objective) if objective.whole else _highest(objective, _summits(objective))
-        )
+        choices = [
+            dict(zip(objective.options, each, strict=True))
+            for each in product(*objective.options.values())
+        ]
+        found = [
+            _on_lattice(held) if held.whole else _summits(held)
+            for held in map(objective.holding, choices)
+        ]
+        summits = _highest(objective, [summit for some in found for summit in some])
     return tuple(point for summit in summits for point in summit.points)
 
 

@@ -53,6 +53,7 @@ class Factor:
     written: Node | None = None  # what stands after the ~
     # Hidden states: for each count or observation, its weight and the probability of each state.
     hidden: tuple[tuple[Node, tuple[Node, ...]], ...] = ()
+    options: tuple[Node, ...] = ()  # the only values that the parameter before the ~ can take
     place: Place | None = None
 
     def changed(self, change: Callable[[Node], Node]) -> Factor:
@@ -65,6 +66,7 @@ class Factor:
             density=change(self.density),
             conditions=each(self.conditions),
             whole=each(self.whole),
+            options=each(self.options),
             observed=self.observed and change(self.observed),
             distribution=old and Distribution(old.family, each(old.arguments)),
             written=self.written and change(self.written),

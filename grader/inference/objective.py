@@ -105,6 +105,11 @@ class Objective:
         self.lows = [lows[name] for name in self.names]
         self.highs = [highs[name] for name in self.names]
         self.whole = [k for k, name in enumerate(self.names) if name in whole]
+        self.options = {
+            self.form.unknowns.index(factor.observed): [*map(self._work_out, factor.options)]
+            for factor in model.factors(method)
+            if factor.options and factor.observed in self.form.unknowns
+        }
         self.totals = [
             ([k for k, name in enumerate(self.names) if name == p.name], self._work_out(p.total))
             for p in model.parameters
@@ -122,10 +127,12 @@ class Objective:
     def _lacks_data(self, tree: Node) -> bool:
         return any(self.values[name] == () for name in free_names(tree))
 
-    def holding(self, values: Mapping[int, int]) -> "Objective":
+    def holding(self, values: Mapping[int, Real]) -> "Objective":
         """A copy in which some coordinates can take only one value, or none if out of bounds."""
         held = copy(self)
-        held.lows, held.highs, held.whole = list(self.lows), list(self.highs), []
+        held.lows, held.highs = list(self.lows), list(self.highs)
+        held.whole = [k for k in self.whole if k not in values]
+        held.options = {k: each for k, each in self.options.items() if k not in values}
         for k, value in values.items():
             allowed = _between(self.lows[k], arb(value), self.highs[k])
             held.lows[k], held.highs[k] = value, value if allowed else value - 1

@@ -152,21 +152,20 @@ class _Path:
         return x, False
 
     def _along(self, x: Numeric, step: Numeric, softness: arb, near: bool) -> Numeric | None:
-        """A higher point in the direction of the step: halved until it gains, doubled while it does."""
+        """A higher point: the step is halved until it gains, or doubled while it does."""
         here = self._height(x, softness)
-        for halvings in range(400):
-            there = self._height(x + step, softness)
+        for size in (arb(2) ** -halvings for halvings in range(400)):
+            there = self._height(x + size * step, softness)
             if there.is_finite() and (near or there > here):
                 break
-            step = step / 2
         else:
             return None
-        for _ in range(0 if near or halvings else 20):
-            further = self._height(x + 2 * step, softness)
+        while not near and 1 <= size < 10**6:
+            further = self._height(x + 2 * size * step, softness)
             if not (further.is_finite() and further > there):
                 break
-            step, there = 2 * step, further
-        return _middles(x + step)
+            size, there = 2 * size, further
+        return _middles(x + size * step)
 
     def follow(self, x: Numeric) -> _End:
         """Climb at each softness in turn, starting where the last summit was heading."""

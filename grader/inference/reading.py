@@ -249,7 +249,7 @@ class _Reader:
         counted |= {name for name in self.derived if name.startswith("c")}
         entries = (node for node in nodes(Items(tuple(trees))) if isinstance(node, Entry))
         numbered = {entry.name for entry in entries if entry.index == self.sizes[entry.name]}
-        lengths = {}
+        lengths: dict[str, Node] = {}
         for group in groups:
             members = sorted(group, key=lambda name: (name in self.parameters, name))
             for other in members:

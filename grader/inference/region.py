@@ -1,4 +1,4 @@
-"""Where the parameters may lie: what the spec declares, and what the families and formulas imply."""
+"""Where the parameters may lie: what the spec declares, and what its densities imply."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -144,7 +144,7 @@ class Translation:
         return shortest(*trees)
 
     def _tends_negative(self, expression: Expr) -> bool:
-        """Tried on made-up data, so that a denominator is written the way round that is positive."""
+        """Whether a denominator is negative: surely, or else for some made-up data."""
         tree = self.tree(expression)
         if never_negative(tree, self._facts.known) or never_negative(
             add(negate(tree)), self._facts.known

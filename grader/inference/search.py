@@ -287,7 +287,7 @@ class Search:
         for k in range(len(point)):
             alike.setdefault((low[k], high[k]), []).append(k)
         groups = [group for group in alike.values() if len(group) <= 6]
-        shares = np.flatnonzero(np.isfinite(high - low))
+        shares = np.flatnonzero(np.isfinite(high - low)).tolist()
         for orders in product(*map(permutations, groups)):
             image = point.copy()
             for group, order in zip(groups, orders, strict=True):
@@ -302,8 +302,9 @@ class Search:
         A mixture's component that shrinks onto one observation does so, far from any peak.
         """
         bases = [best, *self.starts[:12]]
-        for k, landmark in product(range(len(best)), self._landmarks[[0, -1]]):
-            bases.append(np.where(np.arange(len(best)) == k, landmark, best))
+        for k, x in enumerate(best):
+            nearest = self._landmarks[np.argsort(abs(self._landmarks - x))[:3]]
+            bases += [np.where(np.arange(len(best)) == k, mark, best) for mark in nearest]
         for x, k in product(bases, range(len(best))):
             for side, bound in ((1, self.lows[k]), (-1, self.highs[k])):
                 if np.isfinite(bound) and self._diverges(x.copy(), k, bound, side):

@@ -27,7 +27,7 @@ from grader.notation.edit import (
     number,
     rename_index,
 )
-from grader.notation.tree import Call, Node, Reduction
+from grader.notation.tree import Call, Entry, Name, Node, Reduction
 
 
 def entry_by_entry(tree: Node, sizes: Mapping[str, int]) -> list[Node]:
@@ -46,6 +46,12 @@ def unrolled(tree: Node, sizes: Mapping[str, int]) -> Node:
     """Sums and products over these vectors written out, so that each entry stands alone."""
 
     def write_out(node: Node) -> Node:
+        match node:
+            case Call("at", (Name(name), position)) if name in sizes:
+                each = range(1, sizes[name] + 1)
+                return add(
+                    *(multiply(call("=", position, number(k)), Entry(name, k)) for k in each)
+                )
         if not isinstance(node, Reduction) or not (size := _size(node.body, node.index, sizes)):
             return node
         parts = [rename_index(node.body, node.index, k + 1) for k in range(size)]

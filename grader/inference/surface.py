@@ -25,6 +25,7 @@ from grader.inference.algebra import (
 )
 from grader.inference.calculus import by_absolute_value, differentiate
 from grader.inference.objective import Form, Objective
+from grader.inference.stable import with_weights
 from grader.inference.tape import FLOATS, Arithmetic, Numeric, Tape
 from grader.notation.edit import free_indices
 from grader.notation.figures import rational
@@ -65,9 +66,9 @@ def _record(form: Form) -> _Recording:
     kinks = tuple(map(tape.record, widths))
     value = tape.record(smooth)
     slopes = [differentiate(smooth, unknown) for unknown in form.unknowns]
-    gradient = tuple(map(tape.record, slopes))
+    gradient = tuple(tape.record(with_weights(slope, names)) for slope in slopes)
     hessian = {
-        (row, column): tape.record(entry)
+        (row, column): tape.record(with_weights(entry, names))
         for row, slope in enumerate(slopes)
         for column, unknown in enumerate(form.unknowns)
         if column >= row and (entry := differentiate(slope, unknown)) != ZERO
@@ -90,7 +91,7 @@ def _barrier(room: Node) -> Node:
 
 
 class Surface:
-    """Works in the free coordinates: not the last entry under a total, nor one held by its bounds."""
+    """Works in the free coordinates: those that neither a total nor equal bounds determine."""
 
     def __init__(self, objective: Objective, arithmetic: Arithmetic = FLOATS) -> None:
         self.objective = objective
@@ -109,7 +110,7 @@ class Surface:
         ]
         last = {movable[-1] for movable, _, _ in totals}
         self.free = [k for k in range(len(bounds)) if k not in held and k not in last]
-        self._basis = np.eye(len(bounds), dtype=int)[:, self.free].astype(arithmetic.dtype)
+        self._basis: Numeric = np.eye(len(bounds), dtype=int)[:, self.free].astype(arithmetic.dtype)
         self._origin = arithmetic.convert(tuple(held.get(k, 0) for k in range(len(bounds))))
         for movable, positions, total in totals:
             self._basis[movable[-1]] = -self._basis[movable[:-1]].sum(axis=0)
@@ -156,8 +157,10 @@ class Surface:
         recording = self._recording
         size = len(recording.gradient)
         found = self._read(free, softness, (*recording.gradient, *recording.hessian.values()))
-        gradient = np.array(found[:size], dtype=self.arithmetic.dtype)
-        hessian = np.full((size, size), self.arithmetic.scalar(0), dtype=self.arithmetic.dtype)
+        gradient: Numeric = np.array(found[:size], dtype=self.arithmetic.dtype)
+        hessian: Numeric = np.full(
+            (size, size), self.arithmetic.scalar(0), dtype=self.arithmetic.dtype
+        )
         for (row, column), entry in zip(recording.hessian, found[size:], strict=True):
             hessian[row, column] = hessian[column, row] = entry
         point = self.point(free)

@@ -36,7 +36,7 @@ def survey(objective: Objective) -> Survey:
     with np.errstate(all="ignore"):
         objective = objective.without_twins()
         surface = Surface(objective)
-        if objective.whole or not surface.free:
+        if objective.whole or objective.options or not surface.free:
             return Survey(maximise(objective)[0])
         search = Search(surface)
         peaks = search.peaks(effort=0.3)

@@ -46,6 +46,11 @@ def _folded(operation: Operation) -> Operation:
     return lambda *arguments: reduce(operation, arguments)
 
 
+def _chosen(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
+    chosen: Numeric = np.where(condition != 0, yes, no)
+    return chosen[()]
+
+
 def _special(name: str, *leading: int) -> Operation:
     def function(x: Numeric) -> Numeric:
         # SciPy is slow to import, and most models do without these functions.
@@ -89,13 +94,14 @@ _SHARED: dict[str, Operation] = {
     "/": operator.truediv,
     "neg": operator.neg,
     "abs": abs,
+    "=": lambda a, b: np.logical_not(np.logical_or(a < b, a > b)),
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
     "and": _folded(np.logical_and),
     "or": _folded(np.logical_or),
-    "if": lambda condition, yes, no: np.where(condition != 0, yes, no)[()],
+    "if": _chosen,
     "min": _folded(np.minimum),
     "max": _folded(np.maximum),
 }
@@ -125,7 +131,7 @@ FLOATS = Arithmetic(
         "lgamma": _special("gammaln"),
         "trigamma": _special("polygamma", 1),
         "logsumexp": _folded(np.logaddexp),
-        "weighted": lambda weight, log: np.where(weight == 0, 0.0, weight * log)[()],
+        "weighted": lambda weight, log: _chosen(weight, weight * log, 0.0),
         "over sum": _by_row(np.add.reduce),
         "over mean": _by_row(np.mean),
         "over prod": _by_row(np.multiply.reduce),

@@ -70,13 +70,31 @@ def test_other_data_may_be_separable(fit_to):
 @pytest.mark.parametrize(
     ("other", "spec", "unique", "value", "not_unique"),
     [
-        ({"c": (2, 6)}, ({"c": [3, 4]}, {"p": {"length": 3}}, "c ~ multinomial([p_1, p_2 + p_3])"), "p_2 + p_3", 0.75, "p_2*p_3"),
-        ({"x": (1, 2, 4, 9)}, ({"x": [1, 2, 4]}, {"m": {}, "b": {}}, "x_i ~ laplace(m, b)"), "b", 2.5, "m"),
-        ({"x": (1, 5)}, ({"x": [1, 2]}, {"a": {"min": 0}, "b": {"min": 0}}, "x_i ~ poisson(a*b)"), "a*b", 3, "a"),
+        (
+            {"c": (2, 6)},
+            ({"c": [3, 4]}, {"p": {"length": 3}}, "c ~ multinomial([p_1, p_2 + p_3])"),
+            "p_2 + p_3",
+            0.75,
+            "p_2*p_3",
+        ),
+        (
+            {"x": (1, 2, 4, 9)},
+            ({"x": [1, 2, 4]}, {"m": {}, "b": {}}, "x_i ~ laplace(m, b)"),
+            "b",
+            2.5,
+            "m",
+        ),
+        (
+            {"x": (1, 5)},
+            ({"x": [1, 2]}, {"a": {"min": 0}, "b": {"min": 0}}, "x_i ~ poisson(a*b)"),
+            "a*b",
+            3,
+            "a",
+        ),
         ({"x": (3, 5)}, ({"x": [1, 2]}, {"a": {}}, "x_i ~ normal(a^2, 1)"), "abs(a)", 2, "a"),
         ({"k": 8}, ({"k": 7}, {"T": {}}, "k ~ hypergeometric(T, 50, 40)"), "ceil(T/2)", 125, "T"),
     ],
-)  # fmt: skip
+)
 def test_a_function_of_several_maxima_may_be_unique(fit_to, other, spec, unique, value, not_unique):
     found = fit_to(other, *spec)
     assert to_float(estimate(found, unique)) == pytest.approx(value, rel=1e-12)

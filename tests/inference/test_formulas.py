@@ -20,14 +20,29 @@ WAITS = {"x": [1, 2]}, {"t": {}}, "x_i ~ uniform(0, t)"
     ("spec", "log", "of", "slope"),
     [
         (COIN, "ln(binomial(N, D)) + D*ln(t) + (N - D)*ln(1 - t)", "t", "D/t - (N - D)/(1 - t)"),
-        (FISH, "-sum((y_i - b*x_i)^2)/(2*s^2) - N*ln(2*pi)/2 - N*ln(s)", "s^2", "sum((y_i - b*x_i)^2)/(2*s^4) - N/(2*s^2)"),
-        (DIE, "ln(factorial(sum(c_i))) + sum(c_i*ln(p_i)) - sum(ln(factorial(c_i)))", "p", "c_i/p_i + lambda"),
+        (
+            FISH,
+            "-sum((y_i - b*x_i)^2)/(2*s^2) - N*ln(2*pi)/2 - N*ln(s)",
+            "s^2",
+            "sum((y_i - b*x_i)^2)/(2*s^4) - N/(2*s^2)",
+        ),
+        (
+            DIE,
+            "ln(factorial(sum(c_i))) + sum(c_i*ln(p_i)) - sum(ln(factorial(c_i)))",
+            "p",
+            "c_i/p_i + lambda",
+        ),
         (WAITS, "-N*ln(t)", "t", "-N/t"),
         # Neither factor need be positive, so the logarithm is not split.
-        (({"x": [1, 2]}, {"t": {}}, "t*x_i*exp(-t*x_i^2)"), "sum(ln(t*x_i)) - t*sum(x_i^2)", "t", "N/t - sum(x_i^2)"),
+        (
+            ({"x": [1, 2]}, {"t": {}}, "t*x_i*exp(-t*x_i^2)"),
+            "sum(ln(t*x_i)) - t*sum(x_i^2)",
+            "t",
+            "N/t - sum(x_i^2)",
+        ),
         (({"x": [1, 2]}, {"t": {}}, "exp(-x_i)/t^2"), "-sum(x_i) - N*ln(t^2)", "t", "-2*N/t"),
     ],
-)  # fmt: skip
+)
 def test_logarithm_and_derivative(model_of, spec, log, of, slope):
     model, _ = model_of(*spec)
     assert plain(formulas.log_likelihood(model, Method.MLE)) == log
@@ -65,9 +80,12 @@ def test_given_fixes_a_parameter(model_of):
         (DIE, ["whole K from 1", "whole c[K] from 0", "p[K] from 0"]),
         (WAITS, ["whole N from 1", "x[N] from 0", "t from max(x)"]),
         # N counts trials here, though it happens to equal the length too.
-        (({"N": 2, "x": [1, 2]}, {"t": UNIT}, "x_i ~ binomial(N, t)"), ["whole M from 1", "whole N from 0", "whole x[M] from 0 to N", "t from 0 to 1"]),
+        (
+            ({"N": 2, "x": [1, 2]}, {"t": UNIT}, "x_i ~ binomial(N, t)"),
+            ["whole M from 1", "whole N from 0", "whole x[M] from 0 to N", "t from 0 to 1"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_domains_come_from_the_supports(model_of, spec, domains):
     def described(symbol):
         fields = {"[{}]": symbol.length, " from {}": symbol.min, " to {}": symbol.max}

@@ -1,0 +1,86 @@
+"""Time derivations and large fits, as ratios from one run.
+
+python benchmarks/inference.py
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from grader.exercise.library import library_names
+from grader.exercise.loading import load_exercise, parse_exercise
+from grader.inference.derivation import derive
+from grader.inference.fitting import fit
+from grader.inference.model import Method
+
+COLD_TARGET = 10
+GROWTH_TARGET = 12
+PREPARE = """
+import sys
+from grader.exercise.loading import load_exercise
+from grader.exercise.prepared import prepare
+prepare(load_exercise(sys.argv[1]))
+"""
+LARGE = """
+title: Large
+data:
+  x: ~ uniform(0.5, 3, size={size}, decimals=3)
+  y: ~ {draw}
+model:
+  parameters: {{a: {{}}, b: {{}}}}
+  likelihood: y_i ~ {likelihood}
+"""
+# How the data are drawn, and the model fitted to them.
+MODELS = {
+    "regression": ("normal(2*x_i, 1, decimals=3)", "normal(a*x_i, b)"),
+    "Laplace": ("laplace(x_i, 1, decimals=2)", "laplace(a, b)"),
+    "Weibull": ("weibull(3, x_i, decimals=5)", "weibull(a, b)"),
+    "logistic": ("bernoulli(x_i/4)", "bernoulli(1/(1 + exp(-a - b*x_i)))"),
+}
+
+
+def process_seconds(*arguments: str) -> float:
+    """Processor time of a fresh Python with an empty cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        before = os.times()
+        environment = {**os.environ, "GRADER_CACHE": cache}
+        subprocess.run([sys.executable, "-c", *arguments], env=environment, check=True)
+        after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+
+
+def fit_seconds(draw: str, likelihood: str, size: int) -> float:
+    """A fit as `grader solve` makes it: the whole search, even where there is a formula."""
+    text = LARGE.format(size=size, draw=draw, likelihood=likelihood)
+    exercise = parse_exercise(text, Path("large.yaml"))
+    assert exercise.model is not None
+    data = exercise.samples[0]
+    derivation = derive(exercise.model, Method.MLE, [data])
+    start = time.process_time()
+    found = fit(exercise.model, derivation, data, thorough=True)
+    assert found.problem is None, found.problem
+    return time.process_time() - start
+
+
+def main() -> None:
+    unit = statistics.median(process_seconds("import sympy") for _ in range(5))
+    print(f"Cold derivation, in units of `import sympy` ({unit:.2f} s); at most {COLD_TARGET}")
+    for name in library_names():
+        if load_exercise(name).model is not None:
+            print(f"  {name:24}{process_seconds(PREPARE, name) / unit:5.1f}")
+    print(f"A fit to 100,000 observations against one to 10,000; at most {GROWTH_TARGET}")
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["GRADER_CACHE"] = cache
+        for name, model in MODELS.items():
+            small, large = (fit_seconds(*model, size) for size in (10_000, 100_000))
+            print(f"  {name:24}{large / small:5.1f}   ({small:.2f} s and {large:.2f} s)")
+
+
+if __name__ == "__main__":
+    main()
