@@ -1,7 +1,6 @@
 """An exercise's `data:` block, and the values that it gives each student."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -24,7 +23,7 @@ from grader.exercise.formulas import (
     placed,
     read_spec_formula,
 )
-from grader.exercise.sources import source_functions
+from grader.exercise.sources import source_functions, tidy_text
 from grader.exercise.streams import generator
 from grader.inference.functions import FUNCTIONS
 from grader.notation.edit import free_names, nodes, number
@@ -39,6 +38,9 @@ ENTRY_LIMIT = 200
 _DECIMAL = re.compile(r"[+-]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})([eE][+-]?[0-9]{1,3})?")
 _OPERATOR = re.compile(r'[(\[*^+/="]|\s-\s|^[-~]|_[ijk]\b')
 _SIGN = re.compile(r"[A-Za-z]*[-+*?]+")  # "+" and "A+" can be no formula
+_CURLY_QUOTED = re.compile("“[^“”]*”|‘[^‘]*’")
+_WORD = re.compile(r"[^\W\d]\w*")
+_CONSTANTS = ("pi", "e", "inf")
 _MARKS = re.compile(r"</?s>|<UNK>")
 
 
@@ -143,7 +145,7 @@ class _Reader:
         if _DECIMAL.fullmatch(written):
             # The grammar would read it too, but slowly for a list of many thousands.
             return number(fmpq(*Decimal(written).as_integer_ratio()))
-        if _is_prose(written) and (keys in self.document.quoted or self.is_sentence(written)):
+        if self.is_prose(written) and (keys in self.document.quoted or self.is_sentence(written)):
             return _label(written)
         if not written.strip():
             raise ExerciseError("This has no value.", "Give it one, or delete it.", place)
@@ -152,35 +154,38 @@ class _Reader:
         except ExerciseError as error:
             raise ExerciseError(error.cause, _fix_for(written) or error.fix, place) from None
 
+    def is_prose(self, text: str) -> bool:
+        """Whether it could be a label, as `T` and `well-known` could, but not `1-p`."""
+        if _SIGN.fullmatch(text):
+            return True
+        if _DECIMAL.fullmatch(text) or _OPERATOR.search(_MARKS.sub("", text)):
+            return False
+        words = _WORD.findall(text)
+        arithmetic = "-" in text or text[:1].isdigit()
+        return bool(words) and not (arithmetic and all(word in self.allowed for word in words))
+
     def is_sentence(self, text: str) -> bool:
         parts = text.split()
         return len(parts) > 2 and all(part not in self.allowed for part in parts)
 
     def items(self, written: list[Any], keys: Keys) -> Items:
         """In a list, a word that names no entry is a label, and then so are the rest."""
-        prose = [item for item in written if isinstance(item, str) and _is_prose(item)]
-        if all(item in self.names for item in prose):
-            return Items(tuple(self.tree(item, (*keys, at)) for at, item in enumerate(written)))
-        if 2 * len(prose) <= len(written):
-            odd = next(item for item in prose if item not in self.names)
-            place = self.document.place(*keys, written.index(odd))
-            if not all((*keys, at) in self.document.quoted for at in range(len(written))):
-                fix = "Mend it, or if these are all labels, put each in quotes."
-                raise ExerciseError(f"'{odd}' is neither a number nor an entry.", fix, place)
+        prose = [item for item in written if isinstance(item, str) and self.is_prose(item)]
+        strange = [item for item in prose if item not in self.allowed]
+        quoted = all((*keys, at) in self.document.quoted for at in range(len(written)))
+        are_labels = bool(strange) and (quoted or 2 * len(prose) > len(written))
+        if not are_labels and (stray := [item for item in strange if item not in _CONSTANTS]):
+            place = self.document.place(*keys, written.index(stray[0]))
+            fix = "Mend it, or if these are all labels, put each in quotes."
+            raise ExerciseError(f"'{stray[0]}' is neither a number nor an entry.", fix, place)
         return Items(
             tuple(
-                _label(item) if isinstance(item, str) else self.tree(item, (*keys, at))
+                _label(item)
+                if are_labels and isinstance(item, str)
+                else self.tree(item, (*keys, at))
                 for at, item in enumerate(written)
             )
         )
-
-
-def _is_prose(text: str) -> bool:
-    if _DECIMAL.fullmatch(text):
-        return False
-    if _SIGN.fullmatch(text):
-        return True
-    return any(map(str.isalpha, text)) and not _OPERATOR.search(_MARKS.sub("", text))
 
 
 def _fix_for(unreadable: str) -> str:
@@ -192,7 +197,8 @@ def _fix_for(unreadable: str) -> str:
 
 
 def _label(text: str) -> Label:
-    return Label(unicodedata.normalize("NFC", " ".join(text.split())))
+    # YAML takes a word processor's quotation marks for part of the text.
+    return Label(tidy_text(text[1:-1] if _CURLY_QUOTED.fullmatch(text) else text))
 
 
 def draw_data(

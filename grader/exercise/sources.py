@@ -84,7 +84,7 @@ def _source_path(folder: Path, file: str) -> Path:
 
 
 def _lines(path: Path) -> tuple[Value, ...]:
-    lines = [_tidy(line) for line in read_text(path).split("\n")]
+    lines = [tidy_text(line) for line in read_text(path).split("\n")]
     for number, line in enumerate(lines, 1):
         if _CONTROL.search(line):
             place = Place(str(path), number)
@@ -94,7 +94,7 @@ def _lines(path: Path) -> tuple[Value, ...]:
     return tuple(filter(None, lines))
 
 
-def _tidy(text: str) -> str:
+def tidy_text(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
@@ -156,7 +156,7 @@ class _Column:
 
 
 def _column(body: Sequence[Row], index: int, name: str, path: Path) -> tuple[Value, ...]:
-    cells = [_tidy(row.cells[index]) if index < len(row.cells) else "" for row in body]
+    cells = [tidy_text(row.cells[index]) if index < len(row.cells) else "" for row in body]
     column = _Column(name, cells, body, path)
     for at, cell in enumerate(cells):
         if cell.casefold() in _MISSING:

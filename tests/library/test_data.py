@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from flint import fmpq
+from flint import arb, fmpq
 
 from grader.errors import GraderError
 from grader.exercise.data import draw_data, restore_data
@@ -21,6 +21,10 @@ STUDENTS = [(str(number),) for number in range(60)]
         ("[]", ()),
         ("[T, 1 - T]", (3, -2)),
         ("[T, T]", (3, 3)),
+        ("[T, 1-T, 2T]", (3, -2, 6)),
+        ("'1-T'", -2),
+        ("[0, inf]", (0, arb.pos_inf())),
+        ("[x-ray, 1st]", ("x-ray", "1st")),
         ("[H, T, T]", ("H", "T", "T")),
         ('["T", "T"]', ("T", "T")),
         ("[yes, no, e, pi]", ("yes", "no", "e", "pi")),
@@ -28,6 +32,7 @@ STUDENTS = [(str(number),) for number in range(60)]
         ("[[1, 2], [3, 4]]", ((1, 2), (3, 4))),
         ("{cod: 3, hake: T}", {"cod": 3, "hake": 3}),
         ('"Sam laughs, last."', "Sam laughs, last."),
+        ("[“heads”, ‘tails’]", ("heads", "tails")),
         ("Sam laughs last", "Sam laughs last"),
         ('["+", "-", A+]', ("+", "-", "A+")),
         ("""'["and/or"]'""", ("and/or",)),
