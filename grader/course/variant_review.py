@@ -102,12 +102,13 @@ class VariantReview:
         return Copying(flags, compared, len(matches) - len(flags), blind)
 
     def _fresh_keys(self, name: str, count: int) -> Sequence[Numbers]:
-        prepared = self._issued.exercises[name].prepared
+        prepared, unmarked = self._issued.exercises[name].prepared, self._issued.unmarked[name]
+        streams = (("chance", name, str(number)) for number in range(count))
         try:
-            return [key_numbers(draw_key(prepared, ("chance", name, str(n)))) for n in range(count)]
+            return [key_numbers(draw_key(prepared, stream, unmarked)) for stream in streams]
         except ExerciseError:
-            # A dropped part may be too broken to draw for. The class's own keys then have to do,
-            # and a smaller sample only makes the chances claimed larger.
+            # An edit since issue may leave no variant fit to draw. The class's own keys then have
+            # to do, and a smaller sample only raises the least chance that can be claimed.
             return []
 
     def _flag(self, match: Match) -> Flag:

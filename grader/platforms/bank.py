@@ -29,7 +29,7 @@ class Box:
 class BankPart:
     letter: str  # as on the sheet
     sheet: SheetPart
-    solution: PartSolution | None
+    solution: PartSolution
     erratum: str
     guide: str = ""
     boxes: tuple[Box, ...] = ()

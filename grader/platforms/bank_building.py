@@ -46,6 +46,10 @@ def make_bank(numbered: NumberedSet, platform: Platform, count: int) -> Bank:
 def _set_notes(numbered: NumberedSet, platform: Platform, points: float) -> Iterator[Note]:
     problem_set = numbered.problem_set
     adjustments = problem_set.adjustments
+    for name in adjustments.dropped:
+        yield Note(name, "Dropped in course.yaml, so left out.")
+    for name in adjustments.full_marks:
+        yield Note(name, "Left out, since course.yaml gives everyone full marks.")
     on_sheet = sum(
         share for name, share in numbered.points.items() if name not in adjustments.dropped
     )
@@ -78,9 +82,8 @@ class _Builder:
             self._part_in_each(name, parts, own)
             for parts in zip(*(variant.parts for variant in variants), strict=True)
         ]
-        kept = [parts for parts in by_part if parts]
         finished = tuple(
-            replace(variant, parts=tuple(parts[index] for parts in kept))
+            replace(variant, parts=tuple(parts[index] for parts in by_part))
             for index, variant in enumerate(variants)
         )
         return BankExercise(name, own[0].prepared.exercise.title, finished)
@@ -92,10 +95,11 @@ class _Builder:
             BankPart(
                 part_letter(index),
                 part,
-                solved.get(part.id),
+                solved[part.id],
                 errata.get(column(own.name, part.id), ""),
             )
             for index, part in enumerate(sheet.parts)
+            if part.id not in own.unmarked
         )
         return BankVariant(number, sheet.text, parts, solution.steps)
 
@@ -105,13 +109,8 @@ class _Builder:
         """One part in every variant, marked in all of them or in none."""
         part_id = parts[0].sheet.id
         name = column(exercise, part_id)
-        if name in self._adjustments.dropped:
-            self._differs(name, "Dropped in course.yaml, so left out.")
-            return ()
+        keys = [each.key.part(part_id) for each in own]
         try:
-            if name in self._adjustments.full_marks:
-                raise _Unmarkable("course.yaml gives everyone full marks")
-            keys = [each.key.part(part_id) for each in own]
             marked = self._marked(parts, keys)
         except _Unmarkable as reason:
             self._differs(name, f"Shown, but NOT MARKED: {reason}.")

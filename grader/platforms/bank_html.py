@@ -43,10 +43,9 @@ class Fragments:
             for step in variant.steps
         ]
         for part in parts or variant.parts:
-            if solved := part.solution:
-                working = self.html(solved.working) if solved.working else ""
-                scale = f", before multiplying by 10^{part.power}" if part.power else ""
-                pieces += [_heading(part, f"Answer{scale}"), working + self.html(solved.answer)]
+            working = self.html(part.solution.working) if part.solution.working else ""
+            scale = f", before multiplying by 10^{part.power}" if part.power else ""
+            pieces += [_heading(part, f"Answer{scale}"), working + self.html(part.solution.answer)]
         return "\n".join(pieces)
 
     def _address(self, svg: str) -> str:

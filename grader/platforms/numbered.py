@@ -4,7 +4,7 @@ from grader.course.adjustments import column
 from grader.course.issued import OwnExercise
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import prepare_set
-from grader.exercise.drawing import draw_variant
+from grader.exercise.drawing import draw_key
 from grader.exercise.variant import variant_to_json
 
 
@@ -25,6 +25,6 @@ class NumberedSet:
         prepared = self.exercises[name]
         # No student's id has a slash, so none of them shares this stream.
         stream = (self._seed, self.problem_set.name, f"{use}/{number}", name)
-        stored = variant_to_json(draw_variant(prepared, stream))
         unmarked = self.problem_set.adjustments.unmarked_parts(name, prepared.plans)
+        stored = variant_to_json(draw_key(prepared, stream, without=unmarked).variant)
         return OwnExercise(name, prepared, stored, unmarked)

@@ -162,12 +162,16 @@ def test_a_copy_of_a_library_exercise_is_found_among_honest_slips(make_course):
 
 
 @pytest.mark.parametrize("remedy", ["drop", "full_marks"])
-def test_a_part_that_has_its_remedy_is_no_longer_called_broken(course, remedy):
+def test_a_broken_part_that_has_its_remedy_stops_nothing(course, remedy):
+    broken = SPEC.replace("Give 2., answer: 3", "Give 2., answer: 3/(a - a)")
+    Path("exercises/sums.yaml").write_text(broken, encoding="utf-8")
     course.configure(f"{remedy}: [sums.broken]")
     course.grade()
     told = course.run("report", "week1").output
     assert "s0 gave numbers that fit the data of s10" in told
     assert "may be broken" not in told
+    assert "sums.broken: " in course.export("moodle", "--variants", 2)[1]
+    assert len(course.export("pdf", "--variants", 2)[0]) == 3
 
 
 @pytest.mark.parametrize("answer", ["x", "labelled(names, x)"])
