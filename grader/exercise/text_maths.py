@@ -74,6 +74,10 @@ def _is_spaced(before: Box, after: Box) -> bool:
         return False
     if left.form in OPERATORS or right.form in OPERATORS:
         return True
+    if Form.TEXT in (before.form, after.form):
+        # Text brings its own spaces, but must not merge with a symbol's name.
+        touching = _text(before)[-1:] + _text(after)[:1]
+        return before.form is not after.form and touching.isalnum()
     if before is not left and left.form in NAMED_OPERATORS:
         return left.form is not Form.FUNCTION or right.form not in (Form.OPEN, Form.FENCED)
     if left.text in _GLUED - {"!"} or right.text in _GLUED or left.text == "∂":

@@ -3,9 +3,10 @@
 from grader.exercise.passage import DataTable, Maths, Passage, Plot, Series, literal, slot
 from grader.exercise.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
 from grader.exercise.sheet import Sheet, SheetPart
-from grader.marking.outcome import Mark, Reading, Verdict, Witness
+from grader.marking.marker import mark
+from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape
-from grader.notation.problems import Reason
+from grader.marking.symbols import read_symbols
 from grader.notation.reader import read_formula
 from grader.render.documents import Cover, Feedback, MarkedExercise, Paper
 
@@ -71,16 +72,14 @@ def solution(word="trout"):
 
 
 def result(part, typed, outcome, score=0, **fields):
-    reading = Reading(Kind.EXPRESSION, read_formula(typed))
-    mark = Mark(
-        Verdict.INCORRECT, Reason.DIFFERENT, reading, "", Witness({"N": 5150}, "it differs")
-    )
-    return PartResult(part, typed, outcome, score, 1, mark, "Look at the denominator.", **fields)
+    symbols = read_symbols({"N": {"integer": True, "min": 5150, "max": 5150}, "x": {}, "y": {}})
+    marked = mark(Question(Shape(Kind.EXPRESSION, symbols), read_formula("N*x")), typed)
+    return PartResult(part, typed, outcome, score, 1, marked, "Look at the denominator.", **fields)
 
 
 def feedback(released, word="trout"):
     results = (
-        result("formula", "sum(y)/sum(x)", Outcome.INCORRECT, released_message="Square it."),
+        result("formula", "y/x", Outcome.INCORRECT, released_message="Square it."),
         result("slope", "12.1", Outcome.FOLLOWS, 0.5),
         PartResult("one", word, Outcome.INVALID, 0, 1, None, f"'{word}' is not a letter."),
         PartResult("several", "", Outcome.BLANK, 0, 1, None, ""),

@@ -111,6 +111,8 @@ def test_faulty_markup_is_named(source, cause):
         ("{}^2", "3", "3²"),
         ("{}^2", maths("a + b"), "(a + b)²"),
         (r"\frac{{{}}}{{2}}", maths("a + b"), "(a + b)/2"),
+        (r"f = \text{{‘{}’}}", "t", "f = ‘t’"),
+        (r"x \text{{add-{}}}", "3", "x add-3"),
         ("f = {}", r"\alpha_{%", r"f = \alpha_{%"),
         (r"\text{{the {} one}}", "$", "the $ one"),
     ],

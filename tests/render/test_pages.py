@@ -105,7 +105,7 @@ def test_feedback_shows_each_answer_as_typed_and_as_read(show):
     page = show(feedback_page(samples.feedback(released=False)))
     assert page.inner_text(".total") == "0.5 out of 4"
     formula, slope, choice, blank = page.locator(".result").all()
-    assert formula.locator("dd code").inner_text() == "sum(y)/sum(x)"
+    assert formula.locator("dd code").inner_text() == "y/x"
     assert formula.locator(".reading mfrac").count() == 1
     assert "Look at the denominator." in formula.inner_text()
     assert "Remarked: trout" in slope.inner_text()
