@@ -33,6 +33,7 @@ parts:
       - {text: $p(c)$, message: That would say that it failed at exactly that age.}
       - {text: $1 - S(c)$, message: That would say that it failed before that age.}
       - {text: 'None, since its lifetime is unknown', message: Its age does tell you something.}
+    solution: All that we know is that it outlived that age, and $S(c)$ is the chance of that.
   log_likelihood: {ask: log_likelihood, given: {k: 1}}
   formula: {ask: estimator, of: s, given: {k: 1}}
   exponential:

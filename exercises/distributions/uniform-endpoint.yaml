@@ -28,10 +28,12 @@ parts:
     prompt: What is the likelihood at $\theta = {{ generous }}$?
     ask: likelihood
     at: {theta: generous}
+    solution: Each of the {{ N }} waits has density $1/{{ generous }}$.
   short:
     prompt: What is the likelihood at $\theta = {{ short }}$?
     ask: likelihood
     at: {theta: short}
+    solution: The wait of {{ max(x) }} minutes would be impossible, so one factor is 0.
     hints:
       - Could each of your waits have happened?
   formula:

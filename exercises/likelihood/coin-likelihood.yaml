@@ -55,6 +55,7 @@ parts:
     prompt: Work out $\ln L(h)$ at $h = {{ low }}$.
     ask: log_likelihood
     at: {h: low}
+    solution: ${{ D }} \ln {{ low }} + {{ N - D }} \ln {{ 1 - low }}$
   mle:
     prompt: Of all the values from 0 to 1, which $h$ has the largest likelihood?
     ask: estimate

@@ -46,6 +46,7 @@ parts:
     prompt: '*M step.* Give the six probabilities after one whole step of EM from the guess.'
     ask: em_step
     at: {p: guess}
+    solution: Share out each count like that, and divide each face's expected count by {{ rolls }}.
     points: 2
   total:
     prompt: >-
@@ -53,6 +54,7 @@ parts:
       ‘{{ f[2] }}{{ s[2] }}’?
     ask: estimate
     of: p_2 + p_3
+    solution: These letters were seen in {{ c[2] }} of the {{ rolls }} rolls.
   estimable:
     prompt: Which of these could be pinned down, given enough rolls?
     several: true

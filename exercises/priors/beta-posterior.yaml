@@ -36,11 +36,15 @@ parts:
     prompt: Given what you have seen, what is the probability that the next toss lands **tails**?
     ask: predictive
     at: {D: 0, N: 1}
+    solution: It is the posterior mean of $1 - \theta$, which is ${{ b + N - D }}/{{ a + b + N }}$.
     hints:
       - Average the probability of tails over the posterior.
   two_heads:
     prompt: And the probability that the next two tosses both land heads?
     ask: predictive
     at: {D: 2, N: 2}
+    solution: >-
+      The first head has probability ${{ a + D }}/{{ a + b + N }}$, and given that, the second has
+      ${{ a + D + 1 }}/{{ a + b + N + 1 }}$. Multiply them.
     hints:
       - The first of those heads would change your posterior before the second toss.

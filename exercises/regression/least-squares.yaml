@@ -29,6 +29,7 @@ parts:
     prompt: Write $S(b)$.
     kind: expression
     answer: sum((y_i - b*x_i)^2)
+    solution: The line passes through $b x_i$, so point $i$ is $y_i - b x_i$ above it.
   negative_log:
     ask: log_likelihood
     negative: true
