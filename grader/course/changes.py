@@ -27,6 +27,8 @@ def total(marks: StudentMarks) -> str:
 
 def find_change(before: StudentMarks, after: StudentMarks) -> Change | None:
     """Two parts that move opposite ways are a change, though the total stays."""
+    if before.score is None and after.score is None:
+        return None
     old = {part.column: part for part in before.parts}
     new = {part.column: part for part in after.parts}
     reasons = [

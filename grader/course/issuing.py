@@ -128,12 +128,15 @@ class _Issuer:
         draws, sheets = dict(record.draws), []
         for name, exercise in self.issued.exercises.items():
             stored = self.issued.stored_variant(record, name)
+            key, unmarked = None, self.issued.unmarked[name]
             if stored is None:
-                key = draw_key(exercise.prepared, self._stream(student, name, record.redraws))
-                draws[name] = Draw(exercise.record.generation, variant_to_json(key.variant))
-                sheets.append(sheet_of(key))
-            else:
-                sheets.append(self.issued.own_exercise(name, stored).sheet())
+                stream = self._stream(student, name, record.redraws)
+                key = draw_key(exercise.prepared, stream, without=unmarked)
+                stored = variant_to_json(key.variant)
+                draws[name] = Draw(exercise.record.generation, stored)
+            # A fresh draw comes with its key, which need not be worked out again for the sheet.
+            own = self.issued.own_exercise(name, stored)
+            sheets.append(sheet_of(key) if key and not unmarked else own.sheet())
         record = replace(record, draws=draws)
         paper = Paper(self.issued.cover(student), tuple(sheets))
         page, handout = sheet_page(paper), make_handout(paper)
