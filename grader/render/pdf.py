@@ -1,7 +1,7 @@
 """Sheets and keys as PDF, set by Typst."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -52,10 +52,15 @@ class PdfWriter:
         return self._compile(papers[0].cover, "".join(map(_paper, papers)))
 
     def answers(self, keys: Sequence[KeyPaper]) -> bytes:
-        """The answers alone, one paper after another, for whoever marks them."""
+        """The answers alone, for whoever marks. Those that every paper shares are given once."""
         cover = keys[0].cover
+        papers = [list(_answer_rows(key)) for key in keys]
+        common = set(papers[0]).intersection(*papers) if len(papers) > 1 else set()
+        body = _key("The same on every paper", [row for row in papers[0] if row in common])
+        for key, rows in zip(keys, papers, strict=True):
+            body += _key(key.cover.owner, [row for row in rows if row not in common])
         titles = _strings(cover.course, f"Keys to {cover.set_name}")
-        return self._compile(cover, f"#keys({titles})[\n{''.join(map(_key, keys))}]")
+        return self._compile(cover, f"#keys({titles})[\n{body}]")
 
     def keys(self, keys: Sequence[KeyPaper]) -> bytes:
         """Each paper again, with its answers and worked solutions."""
@@ -125,20 +130,18 @@ def _worked_answer(solution: PartSolution | None) -> str:
     return f"#answer[{working}][{_typst(solution.answer)}]"
 
 
-def _key(key: KeyPaper) -> str:
-    exercises = (_answers(number, solved) for number, solved in enumerate(key.exercises, 1))
-    return f"#key({_strings(key.cover.owner)})[{''.join(exercises)}]\n"
+def _key(heading: str, rows: Sequence[str]) -> str:
+    return f"#key({_strings(heading)}, {''.join(rows)})\n" if rows else ""
 
 
-def _answers(number: int, solved: SolvedExercise) -> str:
-    solutions = solutions_by_part(solved.solution)
-    rows = (
-        f"({_strings(f'{number}({part_letter(index)})', part.id, marks_in_words(part.points))}, "
-        f"[{_typst(solutions[part.id].answer)}]),"
-        for index, part in enumerate(solved.sheet.parts)
-        if part.id in solutions
-    )
-    return f"#answers({_strings(solved.sheet.title)}, {''.join(rows)})\n"
+def _answer_rows(key: KeyPaper) -> Iterator[str]:
+    for number, solved in enumerate(key.exercises, 1):
+        solutions = solutions_by_part(solved.solution)
+        for index, part in enumerate(solved.sheet.parts):
+            if part.id in solutions:
+                label, points = f"{number}({part_letter(index)})", marks_in_words(part.points)
+                answer = _typst(solutions[part.id].answer)
+                yield f"({_strings(label, part.id, points)}, [{answer}]),"
 
 
 def _strings(*texts: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Self
 
 from grader.exercise.markup import Formula, Style
@@ -22,6 +22,7 @@ WIDTH = 76  # leaves room for a comment mark or an indent at 80 columns
 _NARROWEST = 28
 _INDENT = "    "
 _TIE = "\ue004"  # a space at which a line does not break
+_CUT_BEFORE = {"=": 2, "≈": 2, "+": 1, "−": 1}  # higher is better
 _LAYER_NAMES = {"points": "data", "line": "line", "band": "band", "rule": "marked value"}
 
 
@@ -143,10 +144,12 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _broken(formula: str, width: int) -> Iterator[str]:
-    """A long formula in lines that start with a relation, or else with + or −, where they can."""
+    """A long formula in lines, each cut inside as few brackets as it can be."""
     while len(formula) > width:
-        breaks = (formula.rfind(at, 12, width + 2) for at in (" = ", " ≈ ", " + ", " − ", " "))
-        cut = next((at for at in breaks if 0 < at <= width), width)
+        depths = list(accumulate((c == "(") - (c == ")") for c in formula[: width + 1]))
+        spaces = (at for at in range(width // 3, width + 1) if formula[at] == " ")
+        cuts = [(-depths[at], _CUT_BEFORE.get(formula[at + 1 : at + 2], 0), at) for at in spaces]
+        cut = max(cuts)[-1] if cuts else width
         yield formula[:cut].rstrip()
         formula = "  " + formula[cut:].lstrip()
     yield formula.rstrip()

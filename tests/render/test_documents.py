@@ -7,6 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from grader.exercise.passage import DataTable, Passage, Plot, Series, literal, slot
+from grader.exercise.results import PartSolution, WorkedSolution
 from grader.exercise.sheet import Sheet
 from grader.render.axes import shared_axes
 from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise, marks, part_letter
@@ -58,14 +59,23 @@ def test_text_stays_text_in_a_pdf(writer):
     assert squeezed(*pages_of(writer.sheets([paper]))).count(squeezed(word)) >= 10
 
 
-def test_keys_give_each_papers_answers(writer):
-    solved = (SolvedExercise(samples.sheet(), samples.solution()),)
-    keys = [KeyPaper(Cover("Course", "exam", f"Variant {n}"), solved) for n in (1, 2)]
-    [page] = pages_of(writer.answers(keys))
-    for key in page.split("Variant")[1:]:
-        assert squeezed("1(b) slope 11.987 1 mark") in squeezed(key)
-    assert page.count("Variant") == 2
-    worked = squeezed(*pages_of(writer.keys(keys[:1])))
+def test_keys_give_shared_answers_once_and_each_papers_own(writer):
+    def key(variant, slope):
+        parts = (PartSolution("slope", literal(slope)), *samples.solution().parts[2:])
+        solved = SolvedExercise(samples.sheet(), WorkedSolution((), parts))
+        return KeyPaper(Cover("Course", "exam", variant), (solved,))
+
+    [page] = pages_of(writer.answers([key("Variant 1", "11.5"), key("Variant 2", "12.5")]))
+    expected = (
+        "The same on every paper 1(c) one B 1 mark 1(d) several A, B, C 0.5 marks"
+        "Variant 1 1(b) slope 11.5 1 mark Variant 2 1(b) slope 12.5 1 mark"
+    )
+    assert squeezed(expected) in squeezed(page)
+
+
+def test_a_worked_key_has_each_parts_working_and_the_steps(writer):
+    keys = [KeyPaper(samples.COVER, (SolvedExercise(samples.sheet(), samples.solution()),))]
+    worked = squeezed(*pages_of(writer.keys(keys)))
     assert squeezed("Work it out. 1 mark trout Answer 11.987") in worked
     assert squeezed("Solve for trout") in worked
 

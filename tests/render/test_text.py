@@ -60,6 +60,11 @@ def test_a_long_formula_breaks_before_a_relation():
     assert plain_text(passage, 32) == "    ℓ = ln a + ln b + ln c\n      = ln d + ln e"
 
 
+def test_a_long_formula_breaks_outside_brackets():
+    passage = Passage("$$(a + b + c) + (d + e + f + g + h)$$")
+    assert plain_text(passage, 32) == "    (a + b + c)\n      + (d + e + f + g + h)"
+
+
 def test_a_long_table_is_set_in_runs_and_keeps_every_row():
     table = DataTable(("x", "y"), tuple((str(x), str(x * x)) for x in range(1, 14)))
     lines = plain_text(literal(table)).splitlines()

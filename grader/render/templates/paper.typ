@@ -108,16 +108,11 @@
   body
 }
 
-#let key(owner, body) = {
+#let key(owner, ..rows) = {
   block(
-    width: 100%, above: 22pt, sticky: true, stroke: (bottom: 0.5pt), inset: (bottom: 5pt),
-    heading(level: 2, text(size: 12pt, owner)),
+    width: 100%, above: 20pt, sticky: true, stroke: (bottom: 0.5pt), inset: (bottom: 5pt),
+    heading(level: 2, text(size: 11pt, fill: theme, owner)),
   )
-  body
-}
-
-#let answers(title, ..rows) = block(above: 11pt, {
-  block(sticky: true, below: 7pt, text(weight: "bold", fill: theme, title))
   grid(
     columns: (2.4em, auto, 1fr, auto), column-gutter: 1em, row-gutter: 9pt,
     align: (horizon, horizon, horizon, horizon + right),
@@ -125,7 +120,7 @@
       label, typed(id), full-size(answer), aside(points),
     )).flatten(),
   )
-})
+}
 
 // Typst breaks only inline formulas across lines, so a displayed one is an inline one, centred.
 #let displayed(formula) = block(width: 100%, spacing: 1.1em, align(center, full-size(formula)))
