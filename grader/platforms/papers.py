@@ -1,18 +1,21 @@
 """Sheets as PDF, for the students of the roster or for numbered seats, with the keys apart."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from grader.course.issued import open_issued
 from grader.course.records import is_issued
 from grader.course.settings import Course, ProblemSet
-from grader.errors import GraderError
 from grader.exercise.keys import Key
+from grader.exercise.results import WorkedSolution
 from grader.exercise.solution import answers_only, worked_solution
 from grader.platforms.exported import Export, about_students
 from grader.platforms.numbered import NumberedSet
 from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise
 from grader.render.pdf import PdfWriter
+
+PAPERS_A_FILE = 500  # Typst holds a whole file in memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,10 @@ class _Script:
     file: str
     paper: Paper
     keys: list[Key]
+
+    def solved(self, solve: Callable[[Key], WorkedSolution]) -> KeyPaper:
+        exercises = map(SolvedExercise, self.paper.sheets, map(solve, self.keys))
+        return KeyPaper(self.paper.cover, tuple(exercises))
 
 
 def students_pdfs(course: Course, problem_set: ProblemSet, printing: Printing) -> Export:
@@ -60,22 +67,19 @@ def numbered_pdfs(
 
 
 def _files(
-    stem: str, scripts: Iterable[_Script], printing: Printing
+    stem: str, scripts: Iterator[_Script], printing: Printing
 ) -> Iterator[tuple[str, bytes]]:
     """The keys stay out of the sheets' folder, so that printing all of it cannot print them."""
     writer = PdfWriter()
     solve, write_keys = (
         (worked_solution, writer.keys) if printing.worked else (answers_only, writer.answers)
     )
-    papers, key_papers = [], []
-    for script in scripts:
-        solved = map(SolvedExercise, script.paper.sheets, map(solve, script.keys))
-        key_papers.append(KeyPaper(script.paper.cover, tuple(solved)))
-        papers.append(script.paper)
-        if not printing.one_file:
-            yield f"{stem}-sheets/{script.file}.pdf", writer.sheets([script.paper])
-    if not papers:
-        raise GraderError("Nobody on the roster has a sheet.", f"Run `grader issue {stem}`.")
-    if printing.one_file:
-        yield f"{stem}-sheets.pdf", writer.sheets(papers)
-    yield f"{stem}-keys.pdf", write_keys(key_papers)
+    batches = iter(lambda: list(islice(scripts, PAPERS_A_FILE)), [])
+    for volume, batch in enumerate(batches, 1):
+        suffix = f"-{volume}" if volume > 1 else ""
+        if printing.one_file:
+            yield f"{stem}-sheets{suffix}.pdf", writer.sheets([script.paper for script in batch])
+        else:
+            for script in batch:
+                yield f"{stem}-sheets/{script.file}.pdf", writer.sheets([script.paper])
+        yield f"{stem}-keys{suffix}.pdf", write_keys([script.solved(solve) for script in batch])

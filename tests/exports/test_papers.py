@@ -46,3 +46,12 @@ def test_a_late_joiner_without_a_sheet_is_named(make_course):
     files, notes = course.export("pdf", "--one-file")
     assert len(bags(text_of(files[0]))) == 3
     assert "s4: No sheet has been issued" in notes
+
+
+def test_a_large_class_is_split_into_volumes(make_course, monkeypatch):
+    monkeypatch.setattr("grader.platforms.papers.PAPERS_A_FILE", 2)
+    files, _ = make_course().issue().export("pdf", "--one-file")
+    names = ["week1-sheets", "week1-keys", "week1-sheets-2", "week1-keys-2"]
+    assert [path.stem for path in files] == names
+    assert [len(bags(text_of(path))) for path in files[::2]] == [2, 1]
+    assert "Third Sample" in text_of(files[-1])
