@@ -53,6 +53,12 @@ def is_formula(ask: Ask) -> bool:
     return ask.what in STAGES and not ask.at
 
 
+def as_step(ask: Ask) -> Ask:
+    """An estimate of one parameter comes where its estimator does: either solves the equation."""
+    solves = ask.what is Asked.ESTIMATE and len(ask.of) == 1 and isinstance(ask.of[0], Name)
+    return replace(ask, what=Asked.ESTIMATOR) if solves else ask
+
+
 def completed(ask: Ask, estimates: Estimates) -> Ask:
     """The ask with its defaults filled in, checked against the model."""
     model = estimates.model(ask.given)

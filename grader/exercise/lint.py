@@ -92,8 +92,8 @@ def _close_mistakes(
         )
         if count >= FAULT_SHARES[Code.CLOSE_MISTAKE] * len(keys) and not no_mistake:
             cause = (
-                f"{how_often(count, len(keys))} the mistake '{mistake.title}' is within tolerance of"
-                f" the right answer to '{part_id}', and would earn full marks."
+                f"{how_often(count, len(keys))} the mistake '{mistake.title}' is within"
+                f" tolerance of the right answer to '{part_id}', and would earn full marks."
             )
             fix = "Use data that tell them apart, such as a smaller sample, or a tighter tolerance."
             yield _about(plan, Code.CLOSE_MISTAKE, cause, fix)

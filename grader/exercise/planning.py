@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.asks import (
     STAGES,
+    as_step,
     completed,
     estimate_call,
     is_formula,
@@ -14,6 +15,7 @@ from grader.exercise.asks import (
 )
 from grader.exercise.estimates import Estimates
 from grader.exercise.formula_parts import Form, answer_form, ask_form
+from grader.exercise.likeness import Likenesses
 from grader.exercise.mistakes import usual_mistakes
 from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
 from grader.exercise.prompts import conventions, generated_prompt, model_statement
@@ -37,6 +39,7 @@ class Planner:
         self.exercise = estimates.exercise
         self.plans: dict[str, Plan] = {}
         self._quantities: dict[str, Node] = {}  # what each part so far gives a value for
+        self._likenesses = Likenesses(estimates)
         self._model_stated = False
 
     def add(self, part: Part) -> None:
@@ -108,12 +111,8 @@ class Planner:
                 mistakes.append((usual, form.question(usual.tree, usual.up_to)))
         routes = []
         if quantity is not None:
-            formulas = {
-                name: tree
-                for name, tree in self._quantities.items()
-                if isinstance(self.plans[name], FormulaPlan)
-            }
-            routes = [r for r in find_routes(quantity, formulas, self.estimates) if not r.shortcut]
+            found = self._routes(quantity, FormulaPlan)
+            routes = [r for r in found if not r.shortcut and self._are(r.parts, FormulaPlan)]
             self._quantities[part.id] = quantity
         return FormulaPlan(
             routes=tuple(routes),
@@ -133,7 +132,7 @@ class Planner:
         if not all(route.parts for route in routes):
             cause = "A formula under 'follows' uses no earlier answer."
             raise ExerciseError(cause, "Use part(\"id\") in it, or move it to 'accept'.")
-        routes += find_routes(tree, self._quantities, self.estimates)
+        routes += self._routes(tree, ValuePlan)
         self._quantities[part.id] = tree
         return ValuePlan(
             **vars(plan),
@@ -143,6 +142,14 @@ class Planner:
             mistakes=tuple((mistake, self._quantity(mistake.tree, part)) for mistake in mistakes),
             routes=tuple((route, self._quantity(route.tree, part)) for route in routes),
         )
+
+    def _routes(self, quantity: Node, kind: type[Plan]) -> list[Route]:
+        """Those that take some work: giving the same wrong answer twice takes none."""
+        routes = find_routes(quantity, self._quantities, self._likenesses)
+        return [r for r in routes if not (isinstance(r.tree, Name) and self._are(r.parts, kind))]
+
+    def _are(self, part_ids: Iterable[str], kind: type[Plan]) -> bool:
+        return all(isinstance(self.plans[part_id], kind) for part_id in part_ids)
 
     def _usual(self, part: Part, tree: Node, ask: Ask | None) -> Iterable[Mistake]:
         replaced = {mistake.id for mistake in part.mistakes}
@@ -164,6 +171,7 @@ class Planner:
         raise ExerciseError("part(…) takes the id of an earlier part.", 'Quote it: part("mle").')
 
     def _steps_before(self, ask: Ask) -> tuple[str, ...]:
+        ask = as_step(ask)
         if ask.what not in STAGES:
             return ()
         stage = STAGES[ask.what] + bool(ask.at)

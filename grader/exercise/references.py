@@ -1,6 +1,7 @@
 """From the value that a formula works out to, to the question that it is the answer to."""
 
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from flint import arb, fmpq
 
@@ -23,7 +24,7 @@ _SET = Shape(Kind.SET)
 _YES_OR_NO = Shape(Kind.CHOICE, labels=YES_NO)
 
 
-def is_real(value: Value) -> bool:
+def is_real(value: Value) -> TypeGuard[Real]:
     return not isinstance(value, str | tuple | dict)
 
 

@@ -1,14 +1,14 @@
 """The ways in which a number can be worked out from the answers to earlier parts.
 
 A route is the part's formula with earlier answers in the place of the quantities that they are
-for. It is found by structure, so it holds for every student.
+for. It is found once an exercise, and holds for every student.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.exercise.allowed import definitions
-from grader.exercise.estimates import Estimates
+from grader.exercise.likeness import Likeness, Likenesses
 from grader.exercise.quantities import is_estimate, is_model_call, method_of, setting
 from grader.inference.algebra import add, negate, terms
 from grader.notation.edit import (
@@ -45,14 +45,14 @@ class Route:
         return tuple(name.removeprefix(_PREFIX) for name in names)
 
 
-def find_routes(key: Node, earlier: Mapping[str, Node], estimates: Estimates) -> list[Route]:
+def find_routes(key: Node, earlier: Mapping[str, Node], likenesses: Likenesses) -> list[Route]:
     """Every route to `key`, given the quantity that each earlier part is for."""
     found: dict[Node, Route] = {}
     # A student may have used some earlier answers, and worked the rest afresh.
     pending: list[frozenset[str]] = [frozenset()]
     for unused in pending:
         sources = {part: tree for part, tree in earlier.items() if part not in unused}
-        route = Route(_Finder(sources, estimates).through(key))
+        route = Route(_Finder(sources, likenesses).through(key))
         if route.parts and route.tree not in found and len(found) < ROUTES_LIMIT:
             found[route.tree] = route
             pending += [unused | {part} for part in route.parts]
@@ -61,11 +61,12 @@ def find_routes(key: Node, earlier: Mapping[str, Node], estimates: Estimates) ->
 
 
 class _Finder:
-    def __init__(self, earlier: Mapping[str, Node], estimates: Estimates) -> None:
-        self.estimates = estimates
-        self.entries = definitions(estimates.exercise, counting=True)
+    def __init__(self, earlier: Mapping[str, Node], likenesses: Likenesses) -> None:
+        self.likenesses = likenesses
+        self.estimates = likenesses.estimates
+        self.entries = definitions(self.estimates.exercise, counting=True)
         self.allowance = _EXPANSIONS_LIMIT
-        self.known: dict[Node, Node] = {}
+        self.known: dict[Node | Likeness, Node] = {}
         for part, tree in earlier.items():
             self.learn(tree, Name(answer_name(part)))
 
@@ -73,6 +74,7 @@ class _Finder:
         if isinstance(quantity, Number | Label):
             return
         self.known[quantity] = answer
+        self.known[self.likenesses.of(quantity) or quantity] = answer
         match quantity:
             case Name(name) if name in self.entries:
                 self.learn(self.entries[name], answer)
@@ -88,8 +90,8 @@ class _Finder:
                     self.known.setdefault(root, call("sqrt", answer))
 
     def through(self, node: Node) -> Node:
-        if node in self.known:
-            return self.known[node]
+        if answer := self.known.get(node) or self.known.get(self.likenesses.of(node) or node):
+            return answer
         if isinstance(node, Entry):
             whole = self.through(Name(node.name))
             if isinstance(whole, Name) or free_indices(whole):

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.errors import GraderError
-from grader.exercise.asks import SLOPES, STAGES, unknowns
+from grader.exercise.asks import SLOPES, STAGES, as_step, estimate_call, unknowns
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.quantities import model_call
+from grader.exercise.references import reals
 from grader.exercise.routes import Route, answer_name
 from grader.exercise.spec import Ask, Asked
 from grader.exercise.workings import Quantity
@@ -15,10 +16,12 @@ from grader.inference.calculus import differentiate
 from grader.inference.formulas import constraints, slope_of
 from grader.inference.model import Model
 from grader.marking.marker import mark_tree
+from grader.marking.numbers import value_of
 from grader.marking.outcome import Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape, Symbol
 from grader.notation.edit import call, free_names, nodes, substitute
+from grader.notation.figures import to_float
 from grader.notation.tree import Call, Entry, Name, Node, Number
 
 # In nodes. A derivative can be as long as the square of what it is taken of.
@@ -81,12 +84,10 @@ def _is_next_step(
     start, end, estimates = earlier.plan.ask, part.plan.ask, part.workings.estimates
     if start is None or end is None:
         return False
-    step = _carried(
-        with_definitions(_side(theirs), earlier.shape.symbols),
-        start,
-        end,
-        estimates.model(end.given),
-    )
+    side = with_definitions(_side(theirs), earlier.shape.symbols)
+    step = _carried(side, start, as_step(end), estimates.model(end.given))
+    if end.what is Asked.ESTIMATE:
+        return part.shape.kind is Kind.NUMBER and _is_root(part, answer, step, end)
     if isinstance(part, ValueKey):
         there = Quantity(model_call("where", step, at=end.at), part.plan.part.place, estimates)
         return part.matches(part.question_for(there(part.workings)), answer)
@@ -137,6 +138,24 @@ def _unknown(ask: Ask, model: Model) -> Name | Entry:
 def _stretch(ask: Ask, model: Model) -> Node:
     """What turns a derivative in σ² into one in σ."""
     return differentiate(ask.of[0], _unknown(ask, model))
+
+
+def _is_root(part: PartKey, answer: Node, slope: Node, ask: Ask) -> bool:
+    """Whether their slope passes through 0 within tolerance of their number."""
+    estimates, (unknown,) = part.workings.estimates, free_names(ask.of[0])
+    others = free_names(slope).intersection(estimates.model(ask.given).names) - {unknown}
+    fitted = substitute(slope, {name: estimate_call(ask, Name(name)) for name in others})
+    height = Quantity(fitted, part.plan.part.place, estimates)
+    x = value_of(answer)
+    gap = part.tolerance.allowed(x)
+    heights = (height(part.workings, {unknown: near}) for near in (x - gap, x, x + gap))
+    before, middle, after = (to_float(next(reals(value))) for value in heights)
+    # A pole changes the sign too, but does not lie between its neighbours.
+    return (
+        x not in (0, 1)
+        and before * after < 0
+        and min(before, after) <= middle <= max(before, after)
+    )
 
 
 def _root(estimator: Node, of: Node) -> dict[str, Node] | None:

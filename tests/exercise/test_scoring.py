@@ -285,6 +285,8 @@ WRONG_LOG = "D ln(theta) + N ln(1-theta)"
         (COIN, {"slope": "D/theta - N/(1-theta)", "formula": "D/(N+D)"}),
         (COIN, {"equation": "D/theta = N/(1-theta)", "formula": "D/(N+D)"}),
         (COIN, {"formula": "D/(N+D)", "mle": "0.259"}),
+        (COIN, {"log": WRONG_LOG, "mle": "0.259"}),
+        (FISH, {"slope": "sum(y_i - 2 b x_i)", "b": f"{sum(Y) / sum(X) / 2:.3g}"}),
         (COIN, {"mle": "0.4", "odds": "0.667"}),
         (COIN, {"at": "0.05", "log_at": "-3.00"}),
         (FISH, {"formula": "sum(y_i)/sum(x_i) + 1", "b": f"{sum(Y) / sum(X) + 1:.3g}"}),
@@ -326,6 +328,8 @@ def test_right_work_from_a_wrong_answer_earns_half(student, spec, answers):
         {"formula": "D", "mle": "7"},
         {"formula": "D - D", "mle": "0"},
         {"formula": "N/N", "mle": "1"},
+        {"slope": "D/(theta - 0.6) + N/100", "mle": "0.6001"},
+        {"log": WRONG_LOG, "mle": "0.27"},
         {"mle": "0", "odds": "0"},
         {"log": WRONG_LOG, "slope": "D/theta"},
         {"formula": "D/(N+D)", "mle": "0.3"},
@@ -407,3 +411,27 @@ def test_arithmetic_on_rounded_answers_earns_full_marks_whatever_the_specs_formu
     """)
     assert ada.last(heads="0.967", tails="0.033").outcome == "correct"
     assert ada.last(heads="29/30", tails="0.033").outcome == "incorrect"
+
+
+def test_an_earlier_answer_is_recognised_however_the_spec_writes_it(student):
+    spec = FISH.replace("- mle(b)*x_i", "- x_i*(mean(y_j*x_j)/mean(x_j^2))")
+    assert student(spec).last(b=f"{B:.3g}", squares=f"{YY - round(B, 1) * XY:.3g}").score == 1
+    wrong = sum((y - 12 * x) ** 2 for x, y in zip(X, Y, strict=True))
+    assert student(spec).last(b="12", squares=str(wrong)).outcome == "follows"
+
+
+def test_a_variance_by_the_calculator_formula_from_a_rounded_mean_earns_full_marks(student):
+    ada = student("""
+        title: Heights
+        data: {x: [171.2, 168.9, 175.4]}
+        model: {parameters: {mu: {}, v: {min: 0}}, likelihood: 'x_i ~ normal(mu, variance=v)'}
+        parts: {mean: {ask: estimate, of: mu}, v: {ask: estimate, of: v}}
+    """)
+    mean_square = (171.2**2 + 168.9**2 + 175.4**2) / 3
+    assert ada.last(mean="171.8", v=f"{mean_square - 171.8**2:.3g}").outcome == "correct"
+    assert ada.last(mean="171.8", v="12").outcome == "incorrect"
+
+
+def test_the_same_wrong_number_twice_earns_nothing(student):
+    ada = student(COIN + "  again: {prompt: The share?, answer: D/N}\n")
+    assert ada.last(mle="0.9", again="0.9").score == 0
