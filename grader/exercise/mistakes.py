@@ -151,8 +151,10 @@ def usual_mistakes(tree: Node, ask: Ask | None, estimates: Estimates) -> Iterato
     for usual in _USUAL:
         try:
             wrong = usual.rule(key)
+            if wrong is not None:
+                estimates.closed(wrong)
         except ExerciseError:
-            # The wrong method may have no closed form, so there is no such formula to type.
+            # The wrong method may not be derivable, and that must not break the right one.
             continue
         if wrong is not None and wrong != tree:
             yield Mistake(

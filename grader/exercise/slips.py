@@ -65,6 +65,9 @@ def other_method(right: Method, wrong: Method) -> Rule:
         model = key.estimates.exercise.model
         if model is None or wrong not in model.methods:
             return None
+        # Nobody uses a prior that the sheet never puts to use, and deriving with it can be slow.
+        if wrong is Method.MAP and not _asks_map(key):
+            return None
         if key.ask is None or key.asks(Asked.ESTIMATE):
             return _rewritten(key.tree, swap)
         if key.ask.method is not right or key.asks(Asked.POSTERIOR_MEAN, Asked.PREDICTIVE):
@@ -72,6 +75,12 @@ def other_method(right: Method, wrong: Method) -> Rule:
         return key.instead(replace(key.ask, method=wrong))
 
     return rule
+
+
+def _asks_map(key: RightAnswer) -> bool:
+    asks = (part.task for part in key.estimates.exercise.parts if isinstance(part.task, Ask))
+    given = key.ask.given if key.ask else ()
+    return any((ask.method, ask.given) == (Method.MAP, given) for ask in asks)
 
 
 def mode_for_mean(key: RightAnswer) -> Node | None:
