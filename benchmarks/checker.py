@@ -10,6 +10,7 @@ only the reference and the answer; for them, any rejection of an invalid answer 
 """
 
 import argparse
+import gc
 import json
 import logging
 import signal
@@ -123,9 +124,13 @@ CHECKERS = {"grader": ours, "Math-Verify": with_math_verify, "SymPy": with_sympy
 
 
 def measure(prepare: Callable[[Case], Check], cases: list[Case]) -> list[Result]:
-    checks = [prepare(case) for case in cases]
+    questions = [repr([case.get(key) for key in QUESTION_FIELDS]) for case in cases]
+    checks = {key: prepare(case) for key, case in dict(zip(questions, cases, strict=True)).items()}
+    # No checker should pay for collections that sweep the objects of the others.
+    gc.freeze()
     results = []
-    for case, check in zip(cases, checks, strict=True):
+    for case, question in zip(cases, questions, strict=True):
+        check = checks[question]
         if prepare is not ours:
             clear_cache()
         start = time.thread_time()

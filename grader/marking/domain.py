@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
+from itertools import repeat
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -23,6 +24,7 @@ from grader.notation.walk import Scope
 
 LONGEST_VECTOR = 2000
 SIZES = 8  # how many of the smallest lengths of a vector are each tried
+SHORT_SHARE = 0.9  # of a length's coordinate, which goes to those lengths
 _LONG = 40  # how much longer than its least a vector is at the upper edge
 _GRID = 2**44  # reals come this close to an open bound
 _UNBOUNDED_STEP = 8
@@ -66,6 +68,7 @@ class Domain:
             symbol.name: {key: evaluator(tree) for key, tree in symbol.formulas().items()}
             for symbol in symbols
         }
+        self._fixed_ranges: dict[str, list[tuple[Bound, Bound]]] = {}
         self.sizes = {
             name for symbol in symbols if symbol.length for name in free_names(symbol.length)
         }
@@ -112,6 +115,8 @@ class Domain:
 
     def ranges(self, name: str, values: Scope) -> list[tuple[Bound, Bound]]:
         """The least and greatest value of each entry, or of the scalar."""
+        if name in self._fixed_ranges:
+            return self._fixed_ranges[name]
         formulas = self._formulas[name]
         length = whole(_exact(formulas["length"](values)) or 0) if "length" in formulas else 1
         if length is None or length < 1:
@@ -119,7 +124,10 @@ class Domain:
         if length > LONGEST_VECTOR:
             raise ExerciseError(f"The vector '{name}' has over {LONGEST_VECTOR} entries.")
         lows, highs = (formulas[key](values) if key in formulas else None for key in ("min", "max"))
-        return list(zip(_each(lows, length), _each(highs, length), strict=False))
+        ranges = list(zip(_each(lows, length), _each(highs, length), strict=False))
+        if not self.needs[name]:
+            self._fixed_ranges[name] = ranges
+        return ranges
 
     def _require_inside(self, symbol: Symbol, values: Scope) -> None:
         value = values[symbol.name]
@@ -169,7 +177,7 @@ def _exact(value: Any) -> Bound:
 
 
 def _each(bound: Any, length: int) -> Iterator[Bound]:
-    return map(_exact, bound if isinstance(bound, tuple) else [bound] * length)
+    return map(_exact, bound) if isinstance(bound, tuple) else repeat(_exact(bound), length)
 
 
 def _share(
@@ -187,8 +195,13 @@ def _share(
 
 def _size(low: Bound, high: Bound, where: float) -> int:
     least = max(1, int(fmpq(low or 1).ceil()))
-    most = least + (_LONG if where == 1 else SIZES - 1)
-    return _integer(least, most if high is None else min(high, most), where, Grain.FINE)
+    if high is not None and high < least:
+        raise _EmptyRangeError
+    short = where < SHORT_SHARE
+    most = least + (SIZES - 1 if short else _LONG)
+    where = where / SHORT_SHARE if short else (where - SHORT_SHARE) / (1 - SHORT_SHARE)
+    most = most if high is None else min(int(fmpq(high).floor()), most)
+    return _integer(least if short else min(least + SIZES, most), most, where, Grain.FINE)
 
 
 def _integer(low: Bound, high: Bound, where: float, grain: Grain) -> int:

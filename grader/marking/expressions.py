@@ -10,7 +10,7 @@ from grader.errors import ExerciseError
 from grader.marking.agreement import Agreement, agreement, differ
 from grader.marking.contrast import Contrast, second_values
 from grader.marking.domain import Point
-from grader.marking.formula import MOST_BITS, Estimate, Evaluated, Formula
+from grader.marking.formula import Estimate, Evaluated, Formula
 from grader.marking.meter import OverworkedError
 from grader.marking.outcome import Finding, Witness
 from grader.marking.rounding import fit_constants
@@ -28,6 +28,9 @@ from grader.notation.walk import Scope
 _EQUAL = Finding(Reason.EQUAL)
 _UNCERTAIN = Finding(Reason.UNCERTAIN)
 _DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
+# Where the reference itself needs more precision than this, a proof is too dear to insist on.
+_EXTREME_BITS = 2000
+_WELL_PROVED = 8
 _NUDGE = 2.0**-20
 
 # Values of the symbols, and the reference's value there.
@@ -159,7 +162,9 @@ class _Trial:
         for point in key.search([part for part in parts if part not in key.own_parts], self.answer):
             if fault := check(point, key.evaluate(point, self.indices)):
                 return fault
-        return _EQUAL if identical or (self.proved and not self.doubts) else _UNCERTAIN
+        # An analytic answer that differed would do so nearly everywhere, not just at a few edges.
+        excused = 0 if kinked else self.proved // 3
+        return _EQUAL if identical or (self.proved and self.doubts <= excused) else _UNCERTAIN
 
     def _glance(self, point: Point, samples: list[Sample]) -> Finding | None:
         """Look only for a fault that shows at the first precision, as most do."""
@@ -192,6 +197,8 @@ class _Trial:
 
     def _examine(self, point: Point, samples: list[Sample]) -> Finding | None:
         """Prove or disprove equality at the point, or count it as in doubt."""
+        if self.proved >= _WELL_PROVED and any(x.needed_bits > _EXTREME_BITS for _, x in samples):
+            return self._glance(point, samples)
         for scope, right in samples:
             try:
                 found = self._agreement(scope, right)
@@ -207,7 +214,7 @@ class _Trial:
                 return self._difference(scope, given, right)
             if found is Agreement.EQUAL:
                 self.proved += 1
-            elif right.needed_bits < MOST_BITS / 4 and not is_infinite(right.value):
+            elif right.needed_bits <= _EXTREME_BITS and not is_infinite(right.value):
                 self.doubts += 1
         return None
 
@@ -220,6 +227,8 @@ class _Trial:
             return Finding(Reason.DIFFERENT, self._witness(scope, "your answer is 0"))
         if failure in (Failure.DIVISION_BY_ZERO, Failure.LOG_OF_ZERO):
             steps = failure is Failure.DIVISION_BY_ZERO
+            if steps and not self.key.space.prover.has_kinks(self.answer.tree):
+                return None  # An analytic divisor has only lone zeros.
             for near in self._neighbours(point, steps):
                 if not _failure(self.answer, {**scope, **near.values}):
                     return None

@@ -20,7 +20,6 @@ from grader.notation.tree import Items, Label, Node, Table
 LARGEST_SET = 2000
 
 _COMMAS = Separator(r"(?<!\\),")
-_SPACED_COMMAS = Separator(r"(?<!\\),(?![0-9])|(?<![0-9\\]),")
 _ROWS = Separator(r"(?<!\\);|\\\\|&|\n")
 _ENTRIES = Separator(r"(?<!\\)[,;]|\\\\|\n")
 _COLONS = Separator(r"(?<!\\):|->|→|↦|\\(?:to|mapsto|colon)\b")
@@ -88,14 +87,11 @@ def read_vector(span: Span, length: int | None, space: Space) -> Node:
     entries = contents.split(_ROWS)
     if len(entries) == 1:
         entries = contents.split(_COMMAS)
-        # `[0,25, 0,75]` has decimal commas, if only that gives the length asked for.
-        spaced = contents.split(_SPACED_COMMAS)
-        if len(entries) != length == len(spaced) > 1:
-            entries = spaced
     values = tuple(_entry(entry, space) for entry in entries)
     if length is not None and len(values) != length:
         cause = f"This has {len(values)} entries, but {length} are asked for."
-        raise NotationError(cause, "Write them as [a, b, …].", span.start, Reason.WRONG_LENGTH)
+        fix = "Write them as [a, b, …], with decimal points."
+        raise NotationError(cause, fix, span.start, Reason.WRONG_LENGTH)
     return Items(values)
 
 
@@ -225,6 +221,8 @@ def read_member(span: Span, space: Space) -> Node:
         if any(_inside(part.stripped()) and "," in part.text for part in parts):
             raise NotationError("A pair cannot hold another.", "", span.start)
         return Items(tuple(read_member(part.stripped(), space) for part in parts))
+    if re.fullmatch(r"\w(?: \w)+", span.text):
+        raise NotationError("A comma is missing between members.", "Add it.", span.start + 1)
     label = clean_label(span.text)
     if label != span.text or (span.match(_WORD) and label not in FRACTIONS):
         return Label(label)

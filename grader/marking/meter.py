@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from flint import arb
+from flint import arb, fmpq
 
 from grader.notation import arithmetic
 from grader.notation.balls import Balls, combine, positions, terms
@@ -18,6 +18,7 @@ LEAST_FIGURES = 3  # of a decimal that may stand for a constant
 # A unit is about one operation at low precision.
 MOST_WORK = 300_000
 _MOST_WORK_AT_ONCE = 60_000
+_LONGEST_FRACTION = 600  # bits, past which a ball is quicker
 _COSTLY = ("gamma", "factorial", "binomial", "lgamma", "digamma", "trigamma", "erf", "erfc")
 _WATCHED = {"+": "_add", "-": "_subtract", "exp": "_exp", "^": "_power"}
 
@@ -106,6 +107,8 @@ class Meter(Balls):
     def _power(self, base: Real, exponent: Real) -> Real:
         if type(exponent) is not int:
             self._sums.append((1, exponent))
+        elif type(base) is fmpq and base.height_bits() * exponent > _LONGEST_FRACTION:
+            base = arb(base)
         return self._checked(arithmetic.power(base, exponent))
 
     def _checked(self, value: Real) -> Real:

@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 
 from grader.errors import ExerciseError
-from grader.marking.domain import SIZES, Coordinates, Domain, Grain, Point
+from grader.marking.domain import SHORT_SHARE, SIZES, Coordinates, Domain, Grain, Point
 
 _ATTEMPTS = 200
 _SCATTERED = 16
@@ -69,7 +69,11 @@ class Sampler:
         return list(found.values())
 
     def _sizes(self) -> list[float]:
-        return [*((step + 0.5) / SIZES for step in range(SIZES)), 1.0] if self.domain.sizes else [0]
+        return (
+            [*(SHORT_SHARE * (step + 0.5) / SIZES for step in range(SIZES)), 1.0]
+            if self.domain.sizes
+            else [0]
+        )
 
     @cached_property
     def thorough(self) -> list[Point]:

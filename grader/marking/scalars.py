@@ -19,7 +19,7 @@ from grader.notation.tex import AnswerScanner
 from grader.notation.tree import Call, Node, Number, Reduction
 
 LINKS = Separator(
-    r"(?<![<>])(?<! !)(?<!_[a-z])(?:[&:~]?==?(?!>))|(?<=_[a-z])=(?![0-9]+\^)|[≈∝≃≅≡]"
+    r"(?<![<>])(?<! !)(?<!sum_[a-z])(?<!prod_[a-z])(?<![ΣΠ]_[a-z])[&:~]?==?(?!>)|[≈∝≃≅≡]"
     r"|&?\\(?:approx|propto|simeq|equiv)(?![a-z])|\\(?:stackrel|overset)\{[^{}]*\}\{=\}"
 )
 _SEVERAL = Separator(r"(?<![0-9]),|,(?![0-9])|;|\b(?:or|and)\b")
@@ -28,6 +28,7 @@ _TITLE = re.compile(r"(?!lambda)[^\W\d]\w*:\s(.+)")
 _CONSTANT = r"(?:\\[a-z]+\s*\{\s*)?\(?(?P<word>[cC]onst(?:ants?|s|\.)?|[cC])\)?(?:\s*\})?"
 _PLUS_CONSTANT = re.compile(rf"(.*?)[-+](?:\s|\\[,; ])*{_CONSTANT}")
 _CONSTANT_PLUS = re.compile(rf"{_CONSTANT}\s*([-+].*)")
+_OPENING_WORDS = ("so", "hence", "thus", "therefore", "then")
 _LARGEST_BITS = LARGEST_EXPONENT * 3.3220 + 100
 _MOST_LINKS_CHECKED = 4
 
@@ -44,7 +45,8 @@ def links_of(span: Span) -> list[Span]:
     if len(links) == 1:
         return links
     for link in links[:-1]:
-        if len(parts := link.split(_SEVERAL)) > 1:
+        parts = link.split(_SEVERAL)
+        if len(parts) > 1 and not (link is links[0] and parts[0].text.lower() in _OPENING_WORDS):
             cause = "This seems to hold more than one answer."
             raise NotationError(cause, "Give just one.", parts[0].end, Reason.AMBIGUOUS)
     if not links[-1].stripped().text:

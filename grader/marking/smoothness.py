@@ -7,9 +7,7 @@ Any other has critical parts, such as the inside of `abs` or `ln`, whose sign mu
 from collections.abc import Collection
 from enum import IntEnum
 
-from flint import fmpq
-
-from grader.marking.domain import Domain
+from grader.marking.domain import Domain, Exact
 from grader.notation.edit import call, children, nodes, number, rename_index
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
 
@@ -18,7 +16,7 @@ _POSITIVE_ARGUMENT = ("ln", "log2", "log10", "sqrt", "gamma", "lgamma", "digamma
 _ARITHMETIC = ("+", "-", "*", "/", "neg")
 _CONSTANT_TERM = ""
 # The coefficient of each symbol, and the constant term.
-Linear = dict[str, fmpq]
+Linear = dict[str, Exact]
 
 
 class Sign(IntEnum):
@@ -39,7 +37,7 @@ class Prover:
             )
             for name, symbol in reversed(domain.symbols.items())
         }
-        self._name_signs = {name: self._linear_sign({name: fmpq(1)}) for name in domain.symbols}
+        self._name_signs = {name: self._linear_sign({name: 1}) for name in domain.symbols}
 
     def has_kinks(self, tree: Node) -> bool:
         """False if the tree is analytic wherever it is defined."""
@@ -77,7 +75,7 @@ class Prover:
         """
         sign = self.sign(tree)
         match tree:
-            case _ if sign is Sign.POSITIVE:
+            case _ if Sign.POSITIVE in (sign, self._sum_sign(call("neg", tree))):
                 return []
             case Call("*" | "/" | "neg", factors):
                 return [part for factor in factors for part in self.signed_parts(factor)]
@@ -122,11 +120,7 @@ class Prover:
         arguments = tree.arguments
         match tree.function:
             case "+" | "-" | "neg":
-                form = _linear(tree)
-                if form is not None:
-                    return self._linear_sign(form)
-                signs = [self.sign(argument) for argument in arguments]
-                return max(signs) if tree.function == "+" and all(signs) else Sign.UNKNOWN
+                return self._sum_sign(tree)
             case "*" | "/" | "min" | "max" | "sqrt":
                 return min(self.sign(argument) for argument in arguments)
             case "^" | "abs":
@@ -141,6 +135,12 @@ class Prover:
             case "binomial" if self.sign(arguments[1]) and self.sign(call("-", *arguments)):
                 return Sign.POSITIVE
         return Sign.UNKNOWN
+
+    def _sum_sign(self, tree: Node) -> Sign:
+        form, others = _split_linear(tree)
+        signs = [self.sign(term) if weight > 0 else Sign.UNKNOWN for term, weight in others]
+        signs.append(self._linear_sign(form))
+        return max(signs) if all(signs) else Sign.UNKNOWN
 
     def _linear_sign(self, form: Linear) -> Sign:
         """Put in the bound that makes each term least, from the last symbol to the first."""
@@ -164,35 +164,40 @@ def _is_whole(tree: Node, divisor: int = 1) -> bool:
     return isinstance(tree, Number) and tree.value.q == 1 and not tree.value.p % divisor
 
 
-def _add_to(form: Linear, other: Linear, times: fmpq | int) -> None:
+def _add_to(form: Linear, other: Linear, times: Exact) -> None:
     for name, coefficient in other.items():
         form[name] = form.get(name, 0) + times * coefficient
 
 
-def _linear(tree: Node | None) -> Linear | None:
-    if isinstance(tree, Number):
-        return {_CONSTANT_TERM: tree.value}
-    if isinstance(tree, Name):
-        return {tree.name: fmpq(1)}
-    if isinstance(tree, Entry):
-        return {tree.name: fmpq(1)} if tree.index == "i" else None
-    if not isinstance(tree, Call):
-        return None
-    match tree.function, tree.arguments:
-        case "+", terms:
-            weighted = [(term, fmpq(1)) for term in terms]
-        case "-", (left, right):
-            weighted = [(left, fmpq(1)), (right, fmpq(-1))]
-        case "neg", (term,):
-            weighted = [(term, fmpq(-1))]
-        case "*", (Number(factor), term):
-            weighted = [(term, factor)]
-        case _:
-            return None
+def _weighted_terms(tree: Node, weight: Exact) -> list[tuple[Node, Exact]]:
+    """The terms of a sum, each with its numerical factor."""
+    if isinstance(tree, Call):
+        function, parts = tree.function, tree.arguments
+        if function == "+":
+            return [term for part in parts for term in _weighted_terms(part, weight)]
+        if function == "-":
+            return _weighted_terms(parts[0], weight) + _weighted_terms(parts[1], -weight)
+        if function == "neg":
+            return _weighted_terms(parts[0], -weight)
+        if function == "*" and len(parts) == 2 and isinstance(parts[0], Number):
+            return _weighted_terms(parts[1], weight * parts[0].value)
+    return [(tree, weight)]
+
+
+def _split_linear(tree: Node) -> tuple[Linear, list[tuple[Node, Exact]]]:
+    """The linear terms of a sum, and the others."""
     form: Linear = {}
-    for term, weight in weighted:
-        part = _linear(term)
-        if part is None:
-            return None
-        _add_to(form, part, weight)
-    return form
+    others = []
+    for term, weight in _weighted_terms(tree, 1):
+        if isinstance(term, Number):
+            form[_CONSTANT_TERM] = form.get(_CONSTANT_TERM, 0) + weight * term.value
+        elif isinstance(term, Name) or (isinstance(term, Entry) and term.index == "i"):
+            form[term.name] = form.get(term.name, 0) + weight
+        else:
+            others.append((term, weight))
+    return form, others
+
+
+def _linear(tree: Node | None) -> Linear | None:
+    form, others = _split_linear(tree) if tree else (None, [])
+    return None if others else form

@@ -21,6 +21,7 @@ EXACT_BITS = 8192
 _LARGEST_LOGARITHM = 1e60
 _LARGEST_GAMMA = 1e19
 _EXACT_FACTORIAL = 900
+_SHORT_PRODUCT = 20
 INFINITY = arb.pos_inf()
 
 
@@ -238,6 +239,8 @@ def binomial(n: Real, k: Real) -> Real:
             return binomial(chosen - top - 1, chosen) * (-1 if chosen % 2 else 1)
         if min(top, min(chosen, top - chosen) * top.bit_length()) <= EXACT_BITS:
             return int(fmpz.bin_uiui(top, chosen)) if top < 2**63 else math.comb(top, chosen)
+    if chosen is not None and chosen <= _SHORT_PRODUCT:
+        return divide(product([n - step for step in range(chosen)]), math.factorial(chosen))
     return multiply(gamma(n + 1), arb(k + 1).rgamma() * arb(n - k + 1).rgamma())
 
 

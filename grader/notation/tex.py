@@ -139,7 +139,10 @@ class AnswerScanner(TypedScanner):
             if position:
                 self.tokens.add("COMMA", ",", at)
             start, end = argument.span(1)
-            if argument[1] in ("{", "(", "["):
+            if argument[1] == "{":
+                end = _group_end(text, start, match.endpos)
+                self.scan(text, start + 1, end - 1)
+            elif argument[1] in ("(", "["):
                 end = _group_end(text, start, match.endpos)
                 self.tokens.open(argument[1], start)
                 self.scan(text, start + 1, end)

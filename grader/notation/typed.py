@@ -47,7 +47,7 @@ _QUALIFIED = re.compile(rf"[\[_]|{_KEYWORD.pattern}|{_LATE_SUBSCRIPT.pattern}").
 _COMMA_DIGITS = re.compile(rf"(?:,|\{{,\}})([0-9]+)({EXPONENT})")
 _PERCENT = re.compile(r"(?:\s|\\[,; ])*\\?%")
 _COMMA_OR_PERCENT = re.compile(rf"[,{{]|{_PERCENT.pattern}").match
-_TIMES = re.compile(r"[xX](?=\s*[0-9.]|\s+\()")
+_TIMES = re.compile(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()")
 _LOOP_NAME = re.compile(r"\bfor\s+(\w+)\s+in\b")
 _MODULE = r"(?:(?:np|numpy|math|scipy|sympy|sp|special|torch)\.)+"
 _DIGITS = "[0-9]{1,9}"
@@ -180,10 +180,14 @@ class TypedScanner(Scanner):
         if word.endswith(("C", "c")) and _TWO_ARGUMENTS.match(match.string, match.end()):
             before = vocabulary.meanings(word[:-1], False) if word[:-1] else ()
             return (*before, "binomial")
-        if self.tokens.after_operand and (infix := re.fullmatch("(?:C|choose)([0-9]*)", word)):
-            counted = isinstance(self.tokens.items[-1][1], Number) or word == "choose"
-            if not vocabulary.declared(word) or (infix[1] and counted):
+        if self.tokens.after_operand and (
+            infix := re.fullmatch("(?:C|c(?=[0-9])|choose)([0-9]*)", word)
+        ):
+            counted = isinstance(self.tokens.items[-1][1], Number) and not vocabulary.declared(word)
+            if counted if infix[1] else not vocabulary.declared(word):
                 return ("C", read_number(infix[1])) if infix[1] else ("C",)
+        if word == "gamma" != lexeme and "{" not in lexeme and not vocabulary.declared(word):
+            raise vocabulary.undeclared(lexeme)  # The small letter is never the function.
         if word in _LOOP_NAME.findall(self.text):
             return (Name(word),)
         if lexeme == "pi" and "p" in vocabulary.vectors and not vocabulary.declared("pi"):

@@ -106,3 +106,37 @@ logistic-log:
     b: {}
 logistic-equation:
   {kind: equation, reference: sum(y_i - 1/(1 + exp(-a - b*x_i))), wrt: [a], symbols: *logistic}
+thirty-second: {reference: x/32, symbols: {x: {min: 0, max: 9}}}
+poisson:
+  reference: mean(x)
+  symbols:
+    N: {min: 1, max: 30, integer: true}
+    x: {min: 0, max: 12, integer: true, length: N}
+beta-mode:
+  reference: (a-1)/(a+b-2)
+  symbols: {a: {min: 1, max: 9}, b: {min: 1, max: 9}, E: {min: 0, max: 1}}
+mixture:
+  reference: ln(w*exp(-(x-m)^2/2) + (1-w)*exp(-(x+m)^2/2))
+  symbols: {w: {min: 0, max: 1}, m: {min: 0, max: 50}, x: {min: -200, max: 200}}
+uniform-likelihood:
+  reference: theta^(-N)
+  up_to: factor
+  wrt: [theta]
+  symbols:
+    N: {min: 1, max: 6, integer: true}
+    x: {min: 0, max: 5, length: N}
+    theta: {min: max(x), max: 20}
+pareto:
+  reference: N/sum(ln(x_i/m))
+  symbols:
+    N: {min: 2, max: 6, integer: true}
+    m: {min: 0, max: 3}
+    x: {min: m, max: 10, length: N}
+huge-counts:
+  reference: (D+1)/(N+2)
+  symbols:
+    N: {min: 1000000, max: 1000000000000, integer: true}
+    D: {min: 0, max: N, integer: true}
+edge-equation:
+  {kind: equation, reference: D/theta - (N-D)/(1-theta), wrt: [theta], symbols: *coin}
+two-roots: {kind: equation, reference: x^2 - a, wrt: [x], symbols: {a: {min: -1, max: 9}, x: {min: -2, max: 5}}}
