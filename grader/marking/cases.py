@@ -124,6 +124,8 @@ def _any_values(tree: Node) -> Symbols:
 
 
 def _collection(reference: object, kind: str | None) -> tuple[Shape, Node]:
+    if not reference and kind != Kind.SET:
+        raise ExerciseError("The reference is empty.")
     if isinstance(reference, Mapping) and kind in (None, Kind.TABLE):
         rows = tuple((str(label), read_formula(str(x), ())) for label, x in reference.items())
         return Shape(Kind.TABLE, labels=tuple(label for label, _ in rows)), Table(rows)

@@ -104,6 +104,9 @@ class Domain:
             for name, symbol in self.symbols.items():
                 if symbol.definition:
                     values[name] = self._formulas[name]["definition"](values)
+                    if isinstance(values[name], tuple) != bool(symbol.length):
+                        fix = "A vector needs a 'length', and a number must have none."
+                        raise ExerciseError(f"'{name}' does not fit its definition.", fix)
                 elif kept and name in kept:
                     values[name] = kept[name]
                     self._require_inside(symbol, values)

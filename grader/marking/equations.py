@@ -124,8 +124,10 @@ class EquationKey:
         return self._settings[key]
 
     def _solve_at(self, point: Point, indices: dict[str, list[str]]) -> Iterator[_Setting]:
-        domain = self.space.domain
-        if any(point.values[n] > self._least(n) + _LONGEST_USED for n in domain.sizes):
+        usual = self.space.sampler.first.values
+        if any(
+            point.values[name] > usual[name] + _LONGEST_USED for name in self.space.domain.sizes
+        ):
             return
         for scope in islice(scopes(point, indices), 3):
             for name in self.wrt:
@@ -141,10 +143,6 @@ class EquationKey:
                     except NoValueError:
                         continue
                     yield setting._replace(solutions=roots)
-
-    def _least(self, name: str) -> int:
-        least: int = self.space.sampler.first.values[name]
-        return least
 
     def _is_new(self, setting: _Setting, indices: dict[str, list[str]]) -> bool:
         """Points that differ only in the unknown give one setting."""

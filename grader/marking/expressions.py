@@ -11,6 +11,7 @@ from grader.marking.agreement import Agreement, agreement, differ
 from grader.marking.contrast import Contrast, second_values
 from grader.marking.domain import Point
 from grader.marking.formula import Estimate, Evaluated, Formula
+from grader.marking.lone import failure_at, is_lone
 from grader.marking.meter import OverworkedError
 from grader.marking.outcome import Finding, Witness
 from grader.marking.rounding import fit_constants
@@ -31,7 +32,6 @@ _DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
 # Where the reference itself needs more precision than this, a proof is too dear to insist on.
 _EXTREME_BITS = 2000
 _WELL_PROVED = 8
-_NUDGE = 2.0**-20
 
 # Values of the symbols, and the reference's value there.
 Sample = tuple[Scope, Estimate]
@@ -220,40 +220,15 @@ class _Trial:
 
     def _without_value(self, point: Point, scope: Scope) -> Finding | None:
         """The fault, unless this is a lone point at which the answer divides by zero."""
-        failure = _failure(self.answer, scope)
+        failure = failure_at(self.answer, scope)
         if failure is None:
-            if _failure(self.answer, second_values(scope, self.sampler.varied)):
+            if failure_at(self.answer, second_values(scope, self.sampler.varied)):
                 return None  # The second values are tried in their own right elsewhere.
             return Finding(Reason.DIFFERENT, self._witness(scope, "your answer is 0"))
-        if failure in (Failure.DIVISION_BY_ZERO, Failure.LOG_OF_ZERO):
-            steps = failure is Failure.DIVISION_BY_ZERO
-            if steps and not self.key.space.prover.has_kinks(self.answer.tree):
-                return None  # An analytic divisor has only lone zeros.
-            for near in self._neighbours(point, steps):
-                if not _failure(self.answer, {**scope, **near.values}):
-                    return None
+        if is_lone(failure, self.answer, self.key.space, point, scope):
+            return None
         witness = self._witness(scope, "your answer has no real value")
         return Finding(Reason.PARTLY_UNDEFINED, witness)
-
-    def _neighbours(self, point: Point, steps: bool) -> Iterator[Point]:
-        """Points with the reals nudged apart and, with `steps`, integers moved by one as well."""
-        domain = self.sampler.domain
-        integers = [name for name, symbol in domain.symbols.items() if symbol.integer]
-        kept = {name: point.values[name] for name in [*integers, *domain.sizes]}
-        nudged = {
-            key: x + (_NUDGE if x < 0.5 else -_NUDGE) * n
-            for n, (key, x) in enumerate(point.coordinates.items(), 1)
-        }
-        moves: list[Scope] = [{}]
-        for step in (1, -1) if steps else ():
-            singles = [move for name in integers for move in _moves(name, kept[name], step)]
-            moves += [*singles, {name: value for move in singles for name, value in move.items()}]
-            moves += [{**a, **b} for a in singles[:8] for b in singles[:8]]
-        for move in moves:
-            # A bound such as `D <= N` may need its other symbol to follow.
-            near = domain.point(lambda *key: nudged.get(key, 0.5), kept={**kept, **move})
-            if near:
-                yield near
 
     def _difference(self, scope: Scope, given: Real, right: Estimate) -> Finding:
         if self.key.up_to:
@@ -267,18 +242,3 @@ class _Trial:
     def _witness(self, scope: Scope, text: str) -> Witness:
         values = {name: scope[name] for name in scope if not name.endswith("'")}
         return Witness(values, self.trees, text)
-
-
-def _moves(name: str, value: int | tuple[int, ...], step: int) -> list[Scope]:
-    if not isinstance(value, tuple):
-        return [{name: value + step}]
-    each = [(*value[:n], x + step, *value[n + 1 :]) for n, x in enumerate(value[:8])]
-    return [{name: moved} for moved in (*each, tuple(x + step for x in value))]
-
-
-def _failure(formula: Formula, scope: Scope) -> Failure | None:
-    try:
-        formula.settled(scope)
-    except NoValueError as error:
-        return error.reason
-    return None

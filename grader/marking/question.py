@@ -1,6 +1,6 @@
 """A question: its public shape, its reference, and how close a number must come."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,11 +10,13 @@ from flint import fmpq
 from grader.errors import ExerciseError
 from grader.marking.expressions import ExpressionKey
 from grader.marking.numbers import DEFAULT_TOLERANCE, Tolerance
-from grader.marking.shape import Shape
+from grader.marking.shape import Kind, Shape
 from grader.marking.space import Space, space_of
+from grader.notation.arithmetic import OPERATIONS
+from grader.notation.edit import children, free_indices, free_names
 from grader.notation.problems import NotationError
 from grader.notation.reader import read_formula
-from grader.notation.tree import Node, Number
+from grader.notation.tree import Call, Entry, Name, Node, Number
 
 if TYPE_CHECKING:
     from grader.marking.equations import EquationKey
@@ -36,13 +38,42 @@ class Question:
 
     @cached_property
     def expression(self) -> ExpressionKey:
-        return ExpressionKey(self.reference, self.space, self.shape.up_to)
+        return ExpressionKey(self._formula(), self.space, self.shape.up_to)
 
     @cached_property
     def equation(self) -> "EquationKey":
         from grader.marking.equations import EquationKey
 
-        return EquationKey(self.reference, self.space, self.shape.wrt)
+        return EquationKey(self._formula(), self.space, self.shape.wrt)
+
+    def _formula(self) -> Node:
+        """The reference, once it is known to be one real formula in the symbols."""
+        tree = self.reference
+        sides = tree.arguments if isinstance(tree, Call) and tree.function == "=" else (tree,)
+        if (
+            undeclared := free_names(tree)
+            - self.space.domain.symbols.keys()
+            - {*free_indices(tree)}
+        ):
+            raise ExerciseError(f"The right answer uses '{min(undeclared)}', which is no symbol.")
+        for side in sides if self.shape.kind is Kind.EQUATION else (tree,):
+            _require_real(side, self.space.vectors)
+        return tree
+
+
+def _require_real(tree: Node, vectors: Collection[str]) -> None:
+    parts = children(tree)
+    match tree:
+        case Entry(name) | Call("at" | "len", (Name(name), *_)):
+            if name not in vectors:
+                raise ExerciseError(f"'{name}' is used as a vector.", "Give it a 'length'.")
+            parts = parts[1:]
+        case Name(name) if name in vectors:
+            raise ExerciseError(f"The vector '{name}' is used as a number.", f"Write {name}_i.")
+        case Call(function) if function not in OPERATIONS:
+            raise ExerciseError(f"'{function}' cannot be part of a formula that is asked for.")
+    for part in parts:
+        _require_real(part, vectors)
 
 
 def read_tolerance(fields: Mapping[str, object] | None) -> Tolerance:

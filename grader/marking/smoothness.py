@@ -187,7 +187,7 @@ def _weighted_terms(tree: Node, weight: Exact) -> list[tuple[Node, Exact]]:
 def _split_linear(tree: Node) -> tuple[Linear, list[tuple[Node, Exact]]]:
     """The linear terms of a sum, and the others."""
     form: Linear = {}
-    others = []
+    others: list[tuple[Node, Exact]] = []
     for term, weight in _weighted_terms(tree, 1):
         if isinstance(term, Number):
             form[_CONSTANT_TERM] = form.get(_CONSTANT_TERM, 0) + weight * term.value

@@ -59,6 +59,8 @@ class Backend(ABC, Generic[V]):
         return self.operations.get(name)
 
     def choose(self, condition: V, yes: Callable[[], V], no: Callable[[], V]) -> V:
+        if "if" not in self.operations:
+            raise NoValueError("'if' cannot be used here.", Failure.WRONG_TYPE)
         return self.operations["if"](condition, yes(), no())
 
     def label(self, text: str) -> V:
