@@ -22,6 +22,7 @@ LINKS = Separator(
     r"(?<![<>])(?<! !)(?<!sum_[a-z])(?<!prod_[a-z])(?<![ΣΠ]_[a-z])[&:~]?==?(?!>)|[≈∝≃≅≡]"
     r"|&?\\(?:approx|propto|simeq|equiv)(?![a-z])|\\(?:stackrel|overset)\{[^{}]*\}\{=\}"
 )
+_MAY_LINK = re.compile(r"[=≈∝≃≅≡\\]").search
 _SEVERAL = Separator(r"(?<![0-9]),|,(?![0-9])|;|\b(?:or|and)\b")
 _LABEL = re.compile(r"[^-+*/^()0-9][^-+*/^()]*(?:\(.*\))?|")
 _TITLE = re.compile(r"(?!lambda)[^\W\d]\w*:\s(.+)")
@@ -41,6 +42,8 @@ def without_title(span: Span) -> Span:
 
 def links_of(span: Span) -> list[Span]:
     """The parts of a chain such as `theta = 2/3 = 0.667`."""
+    if not _MAY_LINK(*span):
+        return [span]
     links = span.split(LINKS)
     if len(links) == 1:
         return links

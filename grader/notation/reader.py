@@ -16,8 +16,8 @@ from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 from grader.notation.vocabulary import SpecVocabulary, Vocabulary
 
 DEEPEST_TREE = 450
-_LONGEST_CHAIN = 30
-_SHALLOW = 30  # levels, and
+_LONGEST_CHAIN = 50
+_SHALLOW = 50  # levels, and
 _SHORT = 300  # tokens, that certainly fit in Python's usual stack
 _FRAMES = 10 * DEEPEST_TREE
 _NESTING = ("PREFIX", "POWER", "FACTORIAL", "CHOOSE")

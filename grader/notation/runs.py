@@ -132,6 +132,8 @@ def product(first: Node, tail: Tail) -> Node:
 
 
 def total(first: Node, terms: Terms) -> Node:
+    if len(terms) == 1 and not isinstance(terms[0][1], Call):
+        return Call(terms[0][0], (first, terms[0][1]))
     added = [first]
     for sign, term in terms:
         if sign == "+" and isinstance(term, Call) and term.function == "neg":

@@ -9,7 +9,7 @@ from grader.notation.problems import NotationError, Reason
 from grader.notation.scanner import NUMBER, Match
 from grader.notation.tokens import CLOSERS, Prefix
 from grader.notation.tree import Constant, Number
-from grader.notation.typed import LOWERED, RAISED, STYLE, TypedScanner
+from grader.notation.typed import COMMON_LEXEMES, LOWERED, RAISED, STYLE, TypedScanner
 
 _SIGNS = {"Σ": "sum", "Sigma": "sum", "Π": "prod", "Pi": "prod"}
 _SIGN = (
@@ -54,7 +54,7 @@ class AnswerScanner(TypedScanner):
     """Every notation that an answer may use, in any mixture."""
 
     LEXEMES: ClassVar = {
-        **{name: TypedScanner.LEXEMES[name] for name in ("number", "choose", "operator")},
+        **COMMON_LEXEMES,
         "sign": _SIGN,
         **{name: pattern for name, pattern in TypedScanner.LEXEMES.items() if name != "stray"},
         "command": r"\\(?:operatorname\*|[A-Za-z]+|[^A-Za-z])|~",

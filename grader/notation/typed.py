@@ -43,7 +43,6 @@ _INDEX = re.compile(r"\s*\[\s*([A-Za-z])\s*\]|_?\(\s*([i-k])\s*\)")
 _POSITION = re.compile(r"\s*_?(\[)|_([({])")
 _TWO_ARGUMENTS = re.compile(r"\s*(?:\\left)?\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*,")
 _KEYWORD = re.compile(r"\s*=(?!=)")
-_QUALIFIED = re.compile(rf"[\[_]|{_KEYWORD.pattern}|{_LATE_SUBSCRIPT.pattern}").match
 _COMMA_DIGITS = re.compile(rf"(?:,|\{{,\}})([0-9]+)({EXPONENT})")
 _PERCENT = re.compile(r"(?:\s|\\[,; ])*\\?%")
 _COMMA_OR_PERCENT = re.compile(rf"[,{{]|{_PERCENT.pattern}").match
@@ -56,15 +55,20 @@ _CHOOSE = (
     rf"(?:\{{\}})?[\^_]\{{?{_DIGITS}\}}?\s*C_\{{?{_DIGITS}\}}?"
     rf"|[{RAISED[:10]}{LOWERED[:10]}]+C[{LOWERED[:10]}]+"
 )
+# These are tried before all others.
+COMMON_LEXEMES = {
+    "letters": rf"(?!to\b)[A-Za-z]++(?=[-+*/()]|\Z| [-+]|\^[0-9]*+(?![_{{{LOWERED}]))",
+    "opener": r"[(\[]|\{(?!\}[\^_])",
+    "closer": r"[)\]}⌋⌉]",
+    "number": NUMBER,
+    "choose": _CHOOSE,
+    "operator": OPERATOR,
+}
 
 
 class TypedScanner(Scanner):
     LEXEMES: ClassVar = {
-        "number": NUMBER,
-        "choose": _CHOOSE,
-        "operator": OPERATOR,
-        "opener": r"[(\[{]",
-        "closer": r"[)\]}⌋⌉]",
+        **COMMON_LEXEMES,
         "module": rf"{_MODULE}\w+",
         "loop": r"for\s+\w+\s*(?:in\b|=)",
         "raised": r"\\?(?:ln|log)(?:\^[2-9]|\^\{[2-9]\}|[²³])",
@@ -138,15 +142,19 @@ class TypedScanner(Scanner):
         self.tokens.command = lexeme.startswith("\\")
         self.emit(SPELLINGS.get(function, function), at)
 
+    def letters(self, lexeme: str, at: int, match: Match) -> int | None:
+        """A word that nothing after it can qualify: the quick way for most names."""
+        meaning = self.vocabulary.plain_words.get(lexeme)
+        if meaning is None or self.unsettled:
+            return self.word(lexeme, at, match)
+        if isinstance(meaning, str):
+            self.tokens.prefix(Prefix(meaning), at)
+        else:
+            self.tokens.value(meaning, at)
+        return None
+
     def word(self, lexeme: str, at: int, match: Match) -> int | None:
         text, end = match.string, match.end()
-        plain = self.vocabulary.plain_words.get(lexeme)
-        if plain and not self.unsettled and not _QUALIFIED(text, end):
-            if isinstance(plain, str):
-                self.tokens.prefix(Prefix(plain), at)
-            else:
-                self.tokens.value(plain, at)
-            return None
         if self.tokens.last in ("OPEN", "COMMA") and (sign := _KEYWORD.match(text, end)):
             self.tokens.add("KEYWORD", lexeme, at)
             self.unsettled = True
