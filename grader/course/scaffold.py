@@ -4,7 +4,7 @@ import secrets
 from pathlib import Path
 
 from grader.course.settings import COURSE_FILE, EXERCISES_FOLDER, ROSTER_FILE, load_course
-from grader.course.specs import copy_exercise, course_spec_paths
+from grader.course.specs import copy_exercise, spec_paths
 from grader.errors import GraderError, Place
 from grader.files import LOCK_FILE, read_bytes, write_file
 
@@ -86,7 +86,7 @@ def _carry_over(previous: Path, folder: Path) -> str:
     library = previous / EXERCISES_FOLDER
     for path in (path for path in library.rglob("*") if path.is_file()):
         write_file(folder / path.relative_to(previous), read_bytes(path))
-    for path in course_spec_paths(course):
+    for path in (path for each in course.sets.values() for path in spec_paths(each).values()):
         if path.is_relative_to(previous) and ".." not in path.relative_to(previous).parts:
             copy_exercise(path, folder / path.relative_to(previous))
     sets = {name: problem_set.exercises for name, problem_set in course.sets.items()}

@@ -53,8 +53,10 @@ def spec_paths(problem_set: ProblemSet) -> dict[str, Path]:
 
 
 def course_spec_paths(course: Course) -> list[Path]:
-    paths = (path for each in course.sets.values() for path in spec_paths(each).values())
-    return list(dict.fromkeys(paths))
+    """The exercises of every set, then the drafts that no set lists yet."""
+    listed = (path for each in course.sets.values() for path in spec_paths(each).values())
+    own = sorted((course.folder / EXERCISES_FOLDER).rglob("[!.]*"))
+    return list(dict.fromkeys([*listed, *(path for path in own if path.suffix in SPEC_SUFFIXES)]))
 
 
 def prepare_set(problem_set: ProblemSet) -> dict[str, Prepared]:

@@ -5,6 +5,7 @@ import pytest
 
 from grader.course.scaffold import create_course
 from grader.course.settings import load_course
+from grader.course.specs import course_spec_paths
 
 STUDENTS = ("s1", "s2", "00417")
 
@@ -145,6 +146,10 @@ def test_empty_settings_are_as_if_absent(course):
     course.issue()
     course.grade("--submissions", "k")
     assert set(course.scores().values()) == {"4"}
+
+
+def test_a_course_has_its_listed_exercises_then_its_drafts(course):
+    assert [path.name for path in course_spec_paths(load_course())] == ["sums.yaml", "coin.yaml"]
 
 
 def test_next_year_has_the_exercises_and_a_new_seed(course):
