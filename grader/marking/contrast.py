@@ -5,7 +5,7 @@ from collections.abc import Collection
 from flint import ctx
 
 from grader.marking.formula import FIRST_BITS, Estimate, Evaluated, Formula
-from grader.marking.sampling import primed
+from grader.marking.shape import primed
 from grader.notation.arithmetic import absolute, divide, subtract
 from grader.notation.walk import Scope
 

@@ -15,7 +15,6 @@ from grader.marking.lone import failure_at, is_lone
 from grader.marking.meter import OverworkedError
 from grader.marking.outcome import Finding, Witness
 from grader.marking.rounding import fit_constants
-from grader.marking.sampling import primed
 from grader.marking.search import critical_points
 from grader.marking.smoothness import Sign
 from grader.marking.space import Space, scopes
@@ -28,6 +27,11 @@ from grader.notation.walk import Scope
 
 _EQUAL = Finding(Reason.EQUAL)
 _UNCERTAIN = Finding(Reason.UNCERTAIN)
+_DIFFERENCES = {
+    None: "your answer is {}, not {}",
+    "constant": "your answer changes by {}, but should change by {}",
+    "factor": "your answer ends at {} times its first size, but should end at {} times",
+}
 _DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
 # Where the reference itself needs more precision than this, a proof is too dear to insist on.
 _EXTREME_BITS = 2000
@@ -231,12 +235,7 @@ class _Trial:
         return Finding(Reason.PARTLY_UNDEFINED, witness)
 
     def _difference(self, scope: Scope, given: Real, right: Estimate) -> Finding:
-        if self.key.up_to:
-            others = " and ".join(sorted(map(primed, self.sampler.varied)))
-            change = "difference" if self.key.up_to == "constant" else "ratio"
-            text = f"the {change} between your answer here and at {others} is {{}}, not {{}}"
-        else:
-            text = "your answer is {}, not {}"
+        text = _DIFFERENCES[self.key.up_to]
         return Finding(Reason.DIFFERENT, Witness(scope, self.trees, text, (given, right.value)))
 
     def _witness(self, scope: Scope, text: str) -> Witness:

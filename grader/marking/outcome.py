@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from grader.marking.shape import Kind
+from grader.marking.shape import Kind, primed
 from grader.marking.writing import answer_latex, answer_plain
 from grader.notation.edit import free_indices, free_names
 from grader.notation.figures import show_exact
@@ -46,14 +46,26 @@ class Witness(NamedTuple):
     def __str__(self) -> str:
         finding = "your answer is off by a tiny amount"
         for figures in (4, 8, 16):
-            shown = [show_exact(x, figures) for x in self.numbers]
-            if len(set(shown)) == len(shown):
-                finding = self.finding.format(*shown)
+            numbers = [show_exact(x, figures) for x in self.numbers]
+            if len(set(numbers)) == len(numbers):
+                finding = self.finding.format(*numbers)
                 break
         used = {name for tree in self.trees for name in (*free_names(tree), *free_indices(tree))}
-        names = sorted(name for name in self.values if name.rstrip("'") in used)
-        values = ", ".join(f"{name} = {_show(self.values[name])}" for name in names)
-        return f"At {values}, {finding}." if values else f"{finding[0].upper()}{finding[1:]}."
+        shown = {name: _show(self.values[name]) for name in sorted(used) if name in self.values}
+        moves = [
+            f"{name} goes from {_show(self.values[primed(name)])} to {shown.pop(name)}"
+            for name in list(shown)
+            if primed(name) in self.values
+        ]
+        clauses = [
+            "at " + ", ".join(f"{name} = {value}" for name, value in shown.items())
+            if shown
+            else "",
+            "as " + " and ".join(moves) if moves else "",
+            finding,
+        ]
+        sentence = ", ".join(filter(None, clauses))
+        return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def _show(value: Real | tuple[Real, ...]) -> str:

@@ -6,16 +6,12 @@ from random import Random
 
 from grader.errors import ExerciseError
 from grader.marking.domain import SHORT_SHARE, SIZES, Coordinates, Domain, Grain, Point
+from grader.marking.shape import primed
 
 _ATTEMPTS = 200
 _SCATTERED = 16
 _CORNERS = 12
 _NEAR_EDGE = (0.002, 0.998)
-
-
-def primed(name: str) -> str:
-    """The name under which a point holds a second value of a varied symbol."""
-    return name + "'"
 
 
 class Sampler:

@@ -50,6 +50,11 @@ class Shape:
     expanded_log: bool = False  # ln( the likelihood ) is invalid: the logarithm must be taken
 
 
+def primed(name: str) -> str:
+    """The name under which a point holds a second value of a varied symbol."""
+    return name + "'"
+
+
 def shape_to_json(shape: Shape) -> dict[str, Any]:
     data = {field.name: getattr(shape, field.name) for field in fields(shape)}
     return data | {

@@ -105,6 +105,9 @@ class LatexPrinter(Printer):
             return rf"\binom{{{self.text(arguments[0])}}}{{{self.text(arguments[1])}}}", Level.ATOM
         if function == "factorial":
             return self.text(arguments[0], Level.ATOM) + "!", Level.POWER
+        match arguments:
+            case [Call("binomial") as count] if function == "ln":
+                return rf"\ln{{{self.text(count)}}}", Level.POWER
         return _command(function) + self.bracket(self.arguments(tree)), Level.POWER
 
     def reduction(self, tree: Reduction) -> Printed:

@@ -24,18 +24,24 @@ from grader.notation.vocabulary import Meaning, Vocabulary
 
 RAISED = "".join(SUPERSCRIPTS)
 LOWERED = "".join(SUBSCRIPTS)
-LETTER = f"[A-Za-z{''.join(GREEK)}]"
+_LETTERS = "A-Za-z" + "".join(GREEK)
 STYLE = r"\\(?:text[a-z]*|math[a-z]+|operatorname\*?|boldsymbol|bm|rm|vec)(?![A-Za-z])"
-_COMMAND = r"\\(?:var)?(?:" + "|".join(GREEK.values()) + ")"
-_SIMPLE = rf"(?:{STYLE}\s*\{{\s*[A-Za-z0-9]+\s*\}}|{_COMMAND})"
+_GREEK_COMMAND = r"\\(?:var)?(?:" + "|".join(GREEK.values()) + ")"
+_STYLED = rf"{STYLE}\s*\{{\s*[A-Za-z0-9]+\s*\}}"
+# Inside a subscript or under a hat, any command is taken as part of the name.
+_PART = r"\\[a-z]+(?:\s*\{\s*\w+\s*\})?"
 _SUBSCRIPT = (
-    rf"(?:[{LOWERED}]+|_(?:[A-Za-z0-9]|{_SIMPLE})"
-    rf"|\s*_\s*\{{\s*(?:{_SIMPLE}|(?:{STYLE}\s*)?[A-Za-z0-9]+)\s*\}})"
+    rf"(?:[{LOWERED}]+|_(?:[A-Za-z0-9]|{_PART})"
+    rf"|\s*_\s*\{{\s*(?:{_PART}|(?:\\rm\s*)?[A-Za-z0-9]+)\s*\}})"
 )
-_ACCENT = "[\u0302\u0304]"
-_TAIL = rf"(?:{LETTER}|{_SUBSCRIPT}|{_ACCENT}|[ȳāēīōūḡŷâĉêĥŝŵẑ]|[0-9]+(?![0-9]*\.[0-9]))*+"
-_HAT = rf"\\(?:wide)?hat\s*(?:\{{\s*(?:{_SIMPLE}|{LETTER}+){_SUBSCRIPT}?\s*\}}|{_SIMPLE}|{LETTER})"
-_WORD = rf"(?:{LETTER}|[ȳāēīōūḡŷâĉêĥŝŵẑ]){_TAIL}|(?:{_SIMPLE}|{_HAT})(?:{_SUBSCRIPT}{_TAIL})?"
+_ACCENTED = "ȳāēīōūḡŷâĉêĥŝŵẑ"
+_TAIL = rf"(?:[{_LETTERS}{_ACCENTED}\u0302\u0304]|{_SUBSCRIPT}|[0-9]+(?![0-9]*\.[0-9]))*+"
+_HAT = r"\\(?:wide)?hat\s*(?:\{[\w\s\\]+(?:\{[\w\\]+\})?\}|\\[a-z]+|\w)"
+# Letters straight after a command start a new word, unless a subscript comes between.
+_WORD = (
+    rf"(?:(?P<latex>{_GREEK_COMMAND}|{_STYLED}|{_HAT})|[{_LETTERS}{_ACCENTED}])"
+    rf"(?:(?(latex)(?=\s*_|[{LOWERED}])){_TAIL})?"
+)
 _MARKUP = re.compile(rf"{STYLE}|\\(?:wide)?hat|\\(?:var)?|[\s{{}}]")
 _LOWERED_RUN = re.compile(f"[{LOWERED}]+")
 _LATE_SUBSCRIPT = re.compile(rf"(\^[0-9]|\^\{{[^{{}}]*\}}|[{RAISED}]+)({_SUBSCRIPT})")

@@ -116,6 +116,14 @@ def test_a_counter_example_is_small_true_and_kept_out_of_the_message():
     assert result.message == "This is not the right answer."
 
 
+def test_a_counter_example_up_to_a_constant_shows_a_change():
+    result = compare("D*theta", "theta", symbols=COIN, up_to="constant", wrt=["theta"])
+    assert result.counter_example == (
+        "At D = 5, as theta goes from 0.5 to 0.8, "
+        "your answer changes by 0.3, but should change by 1.5."
+    )
+
+
 @pytest.mark.parametrize(
     "typed",
     [
