@@ -13,7 +13,6 @@ from grader.marking.shape import Symbol
 from grader.notation.edit import free_indices, free_names, nodes, number, substitute
 from grader.notation.figures import to_float
 from grader.notation.tree import Call, Entry, Items, Name, Node
-from grader.notation.values import Value
 
 # In nodes. Entries that each use the last twice would otherwise double the formula every time.
 INLINED_LIMIT = 500
@@ -27,13 +26,31 @@ def merged(defaults: Iterable[Symbol], declared: Iterable[Symbol]) -> dict[str, 
     for symbol in declared:
         stated = {f.name: value for f in fields(symbol) if (value := getattr(symbol, f.name))}
         symbols[symbol.name] = replace(symbols.get(symbol.name, symbol), **stated)
-    for symbol in list(symbols.values()):
-        if symbol.definition is not None:
-            # `N = sum(c_i)` says what `c` having the total N says, but from the other end.
-            for name in free_names(symbol.definition) & symbols.keys():
-                if symbols[name].total == Name(symbol.name):
-                    symbols[name] = replace(symbols[name], total=None, max=None)
     return symbols
+
+
+def _tied(symbols: dict[str, Symbol], exercise: Exercise) -> dict[str, Symbol]:
+    """The symbols, bound by what the data block says of them, such as N = heads + tails."""
+    parameters = exercise.model.names if exercise.model else ()
+    data = symbols.keys() - set(parameters)
+    sizes = free_names(Items(tuple(s.length for s in symbols.values() if s.length)))
+    for name, formula in definitions(exercise).items():
+        free = name in data - sizes and not (symbols[name].definition or symbols[name].length)
+        if free and free_names(formula) <= data:
+            symbols[name] = replace(symbols[name], definition=formula)
+    for name, symbol in list(symbols.items()):
+        # `N = sum(c_i)` already says what `c` having the total N says, from the other end.
+        for source in free_names(symbol.definition) & data if symbol.definition else ():
+            symbols[source] = _unbound(symbols[source], {name})
+    return symbols
+
+
+def _unbound(symbol: Symbol, names: Set[str]) -> Symbol:
+    low, high, total = (
+        tree if tree is not None and free_names(tree).isdisjoint(names) else None
+        for tree in (symbol.min, symbol.max, symbol.total)
+    )
+    return replace(symbol, min=low, max=high, total=total)
 
 
 def needs(symbol: Symbol) -> frozenset[str]:
@@ -43,14 +60,10 @@ def needs(symbol: Symbol) -> frozenset[str]:
 
 def without(symbols: dict[str, Symbol], names: Set[str]) -> dict[str, Symbol]:
     """The symbols other than these, freed from bounds and definitions that use them."""
-
-    def bound(tree: Node | None) -> Node | None:
-        return tree if tree is not None and free_names(tree).isdisjoint(names) else None
-
     return {
-        name: replace(symbol, min=bound(symbol.min), max=bound(symbol.max))
+        name: _unbound(symbol, names)
         for name, symbol in symbols.items()
-        if name not in names and bound(symbol.definition) == symbol.definition
+        if name not in names and not (symbol.definition and free_names(symbol.definition) & names)
     }
 
 
@@ -92,33 +105,26 @@ def with_data_symbols(
         for s in defaults
     }
     wanted = set(stated).union(used, *map(needs, declared)) - known.keys()
-    formulas = definitions(exercise)
     for name, value in exercise.samples[0].items():
         if name not in wanted:
             continue
-        formula = formulas.get(name)
-        if formula is not None and free_names(formula) <= known.keys() and _is_number(value):
-            known[name] = Symbol(name, definition=formula)
-        elif name not in stated or not _has_domain(stated[name]):
+        if name not in stated or not _has_domain(stated[name]):
             known[name] = _like_samples(name, exercise)
         elif isinstance(value, tuple):
             known[name] = Symbol(name, length=Name(_SOME_LENGTH.name))
     symbols = merged(known.values(), declared)
     if _SOME_LENGTH.name in set(used).union(*map(needs, symbols.values())):
         symbols.setdefault(_SOME_LENGTH.name, _SOME_LENGTH)
-    return symbols
+    return _tied(symbols, exercise)
 
 
 def _narrowed(symbol: Symbol, exercise: Exercise) -> Symbol:
     """A density that is a formula has no support, yet x may be dropped from it only if positive."""
-    factors = exercise.model.likelihood if exercise.model else ()
-    written = free_names(Items(tuple(f.density for f in factors if f.observed is None)))
-    is_data = (
-        symbol.name in exercise.samples[0]
-        and exercise.model is not None
-        and symbol.name not in exercise.model.names
-    )
-    if symbol.name not in written or not is_data or _has_domain(symbol):
+    model = exercise.model
+    if model is None or symbol.name in model.names or symbol.name not in exercise.samples[0]:
+        return symbol
+    written = free_names(Items(tuple(f.density for f in model.likelihood if f.observed is None)))
+    if symbol.name not in written or _has_domain(symbol):
         return symbol
     return replace(
         _like_samples(symbol.name, exercise), length=symbol.length, meaning=symbol.meaning
@@ -127,10 +133,6 @@ def _narrowed(symbol: Symbol, exercise: Exercise) -> Symbol:
 
 def _has_domain(symbol: Symbol) -> bool:
     return replace(symbol, meaning="", length=None) != Symbol(symbol.name)
-
-
-def _is_number(value: Value) -> bool:
-    return not isinstance(value, str | tuple | dict)
 
 
 def _like_samples(name: str, exercise: Exercise) -> Symbol:

@@ -44,7 +44,7 @@ class Trial:
     def _is_hopeless(self) -> bool:
         """Showing that there is no maximum is slow, so stop once the fault is beyond doubt."""
         counts = (len(f) for (code, _), f in self.flaws.items() if code is Code.NO_ESTIMATE)
-        return max(counts, default=0) >= max(ENOUGH, FAULT_SHARES[Code.NO_ESTIMATE] * self.tried)
+        return max(counts, default=0) >= max(ENOUGH, self.tried / 2)
 
     def _try(self, prepared: Prepared) -> None:
         self.drawn += 1

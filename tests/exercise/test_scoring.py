@@ -435,3 +435,17 @@ def test_a_variance_by_the_calculator_formula_from_a_rounded_mean_earns_full_mar
 def test_the_same_wrong_number_twice_earns_nothing(student):
     ada = student(COIN + "  again: {prompt: The share?, answer: D/N}\n")
     assert ada.last(mle="0.9", again="0.9").score == 0
+
+
+@pytest.mark.parametrize(
+    "data", ["{D: 7, T: 13, N: D + T}", "{N: 20, D: 7, T: N - D}"], ids=["a total", "a remainder"]
+)
+def test_symbols_keep_the_relations_that_the_data_give_them(student, data):
+    ada = student(COIN.replace("{N: 20, D: 7}", data) + "symbols: {T: the number of tails}\n")
+    answers = {
+        "log": "D ln(theta) + T ln(1-theta)",
+        "slope": "7/theta - T/(1-theta)",
+        "formula": "D/(D+T)",
+    }
+    assert [ada.marks(**answers)[part].outcome for part in answers] == ["correct"] * 3
+    assert ada.last(formula="D/T").outcome == "incorrect"
