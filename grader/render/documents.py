@@ -8,7 +8,7 @@ from grader.exercise.passage import Passage, joined
 from grader.exercise.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
 from grader.exercise.sheet import Sheet, SheetPart
 
-OUTCOMES = {
+_OUTCOMES = {
     Outcome.CORRECT: "Correct",
     Outcome.FOLLOWS: "Follows from your earlier answer",
     Outcome.INCORRECT: "Incorrect",
@@ -83,7 +83,7 @@ class MarkedExercise:
             if result.mark and result.mark.counter_example:
                 remarks.append(result.mark.counter_example)
         remarks.append(self.notes.get(result.part, ""))
-        needless = ("", f"{OUTCOMES[result.outcome]}.")
+        needless = ("", f"{outcome_in_words(result)}.")
         return [remark for remark in dict.fromkeys(remarks) if remark not in needless]
 
 
@@ -94,6 +94,11 @@ class Feedback:
     points: float
     exercises: tuple[MarkedExercise, ...]
     notes: tuple[str, ...] = ()  # when it was received, a late penalty, lines that were not read
+
+
+def outcome_in_words(result: PartResult) -> str:
+    is_dropped = result.points == 0 and result.mark is None
+    return "Not counted" if is_dropped else _OUTCOMES[result.outcome]
 
 
 def solutions_by_part(solution: WorkedSolution | None) -> dict[str, PartSolution]:

@@ -13,7 +13,13 @@ from grader.exercise.sheet import SheetPart
 from grader.exercise.tex import read_tex
 from grader.marking.outcome import Mark, Reading
 from grader.marking.shape import Kind
-from grader.render.documents import OUTCOMES, Feedback, Paper, SolvedExercise, solution_steps
+from grader.render.documents import (
+    Feedback,
+    Paper,
+    SolvedExercise,
+    outcome_in_words,
+    solution_steps,
+)
 from grader.render.frame import render_page
 from grader.render.mathml import mathml
 from grader.render.maths import printable
@@ -40,7 +46,7 @@ def feedback_page(feedback: Feedback) -> str:
         title=f"Feedback on {cover.set_name}: {cover.owner}",
         cover=cover,
         feedback=feedback,
-        outcomes=OUTCOMES,
+        outcome=outcome_in_words,
         reading=_reading,
         typed_limit=TYPED_LIMIT,
     )

@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from grader.exercise.results import Outcome, PartResult
 from grader.handout.answers import read_answers
-from grader.render.documents import Cover, SolvedExercise
+from grader.render.documents import Cover, Feedback, MarkedExercise, SolvedExercise
 from grader.render.pages import feedback_page, preview_page, sheet_page, solution_page
 from tests.browser import DESK, PHONE, accessibility_faults, scrolls_sideways
 from tests.render import samples
@@ -117,6 +118,15 @@ def test_feedback_shows_each_answer_as_typed_and_as_read(show):
 def test_feedback_holds_no_answer_until_solutions_are_released(secret):
     assert secret not in feedback_page(samples.feedback(released=False))
     assert secret in feedback_page(samples.feedback(released=True))
+
+
+def test_a_dropped_part_is_not_called_unanswered():
+    dropped = PartResult("slope", "12", Outcome.BLANK, 0, 0, None, "")
+    page = feedback_page(
+        Feedback(samples.COVER, 0, 0, (MarkedExercise(samples.sheet(), (dropped,)),))
+    )
+    assert "Not counted" in page
+    assert "Not answered" not in page
 
 
 def test_a_huge_answer_does_not_make_a_huge_page():
