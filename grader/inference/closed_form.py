@@ -8,6 +8,8 @@ from itertools import islice
 from types import FrameType
 from typing import TypeAlias
 
+from sympy.polys.polyerrors import BasePolynomialError
+
 from grader.inference.algebra import apply, depends, split, tidy
 from grader.inference.calculus import NoDerivative, has_steps
 from grader.inference.formulas import constraints, lagrangian, likelihood, log_likelihood, slope_of
@@ -17,6 +19,7 @@ from grader.inference.roots import Translation, ratio_roots, roots
 from grader.inference.solution import Solution, substituted
 from grader.notation.edit import nodes, substitute
 from grader.notation.printing import plain
+from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 
 TIME_LIMIT = 10.0  # seconds of processor time
@@ -60,7 +63,8 @@ def solutions(model: Model, method: Method) -> list[Solution]:
         try:
             found = islice(solver.solve(solver.equations()), _MAX_SOLUTIONS)
             return [Solution(steps, solver.in_data(steps)) for steps in found]
-        except NoDerivative:
+        except (NoDerivative, NoValueError, NotImplementedError, BasePolynomialError):
+            # The equations are beyond SymPy, or beyond the notation.
             return []
 
 

@@ -11,10 +11,11 @@ from grader.inference.objective import Objective, Point, members, real
 from grader.inference.polish import plain_peak
 from grader.inference.solution import is_peak, whole_ties
 from grader.inference.surface import Surface
+from grader.notation.edit import nodes
 from grader.notation.figures import rational, to_exact
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
-from grader.notation.tree import Node
+from grader.notation.tree import Call, Node
 from grader.notation.values import Value
 
 _SAME = arb("1e-20")
@@ -53,9 +54,9 @@ def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False
     try:
         objective = Objective(model, derivation.method, data)
         formula = derivation.solution.point(objective) if derivation.solution else None
-        points = (not thorough and _quickly(objective, derivation, formula)) or _by_search(
-            objective, formula
-        )
+        quick = _quickly(objective, derivation, formula)
+        enough = quick and (not thorough or _stands_in_bulk(objective, quick))
+        points = quick if enough else _by_search(objective, formula)
     except (NoEstimate, NoValueError) as error:
         return Fit({}, (), f"{error.cause} {error.fix}".strip())
     maxima = tuple(map(objective.named, points))
@@ -96,17 +97,28 @@ def _shared(point: tuple[fmpq, ...], twin: int, holder: int) -> Point:
     return tuple(moved)
 
 
-def _by_search(objective: Objective, formula: Point | None) -> tuple[Point, ...]:
-    from grader.inference.maximum import MAX_UNKNOWNS, is_as_high, maximise
+def _stands_in_bulk(objective: Objective, points: tuple[Point, ...]) -> bool:
+    """Whether a peak that is too costly to search for in full passes a light search."""
+    from grader.inference.maximum import MAX_UNKNOWNS
+    from grader.inference.search import LONG_NUMBERS_UP_TO
+    from grader.inference.survey import survey
 
-    if formula and len(formula) > MAX_UNKNOWNS and is_peak(objective, formula):
-        return (formula,)
+    has_kinks = any(isinstance(n, Call) and n.function == "abs" for n in nodes(objective.form.log))
+    costly = len(objective.names) > MAX_UNKNOWNS or (
+        has_kinks and objective.observations > LONG_NUMBERS_UP_TO
+    )
+    return costly and survey(objective).is_matched(objective, points[0])
+
+
+def _by_search(objective: Objective, formula: Point | None) -> tuple[Point, ...]:
+    from grader.inference.maximum import is_as_high, maximise
+
     points = maximise(objective)
     if formula is None or not is_as_high(objective, formula, points[0]):
         return points
-    if len(points) == 1 and all(
-        _same(a, b, _CLOSE) for a, b in zip(formula, points[0], strict=True)
-    ):
+    close = all(_same(a, b, _CLOSE) for a, b in zip(formula, points[0], strict=True))
+    is_higher = objective.value(formula) - objective.value(points[0], anywhere=True) > _SAME
+    if (close and len(points) == 1) or is_higher:
         # The formula is exact, so it stands in for the point that the search found.
         return (formula,)
     return (formula, *points)

@@ -19,6 +19,8 @@ from grader.notation.printing import plain
 MAX_UNKNOWNS = 40
 MAX_WHOLE_POINTS = 20_000
 
+MAX_WHOLE_UNKNOWNS = 6
+_MAX_MOVES = 50
 _MAX_POLISHED = 6
 _TIE = arb("1e-40")
 
@@ -113,17 +115,23 @@ def _highest(objective: Objective, summits: list[Summit]) -> list[Summit]:
 
 def _on_lattice(objective: Objective) -> list[Summit]:
     """Try every whole-number point if they are few; else walk uphill from the real maximum."""
+    queue = _best_of_all(objective)
+    if not queue and (
+        len(objective.whole) > MAX_WHOLE_UNKNOWNS or has_steps(objective.form.log, objective.names)
+    ):
+        cause = "There are too many whole-number values to search."
+        raise NoEstimate(cause, "Use fewer such parameters, or give each a closer min and max.")
+    queue = queue or _around_real_maximum(objective)
     tried: dict[tuple[int, ...], Summit] = {}
-    queue = _best_of_all(objective) or _around_real_maximum(objective)
-    while queue and len(tried) < 200:
+    for _ in range(_MAX_MOVES):
         tried |= {whole: _with_whole(objective, whole) for whole in queue}
         best = _highest(objective, list(tried.values()))
         # Three tied points are enough to show a plateau.
         centres = [whole for whole, summit in tried.items() if summit in best][:3]
         queue = [near for whole in centres for near in _neighbours(whole) if near not in tried]
-    if queue:
-        raise NoEstimate(f"The search of the {objective.title} over whole numbers did not settle.")
-    return best
+        if not queue:
+            return best
+    raise NoEstimate(f"The search of the {objective.title} over whole numbers did not settle.")
 
 
 def _neighbours(whole: tuple[int, ...]) -> list[tuple[int, ...]]:
@@ -145,12 +153,9 @@ def _best_of_all(objective: Objective) -> list[tuple[int, ...]]:
         ranges.append(range(low, high + 1))
     count = prod(map(len, ranges))
     if len(ranges) < len(objective.names):
-        # Each point then needs a search of its own.
-        return (
-            list(product(*ranges))
-            if count <= 40 or has_steps(objective.form.log, objective.names)
-            else []
-        )
+        # Each point then needs a search of its own, which is worth it where slopes say nothing.
+        most = 500 if has_steps(objective.form.log, objective.names) else 40
+        return list(product(*ranges)) if count <= most else []
     if count > MAX_WHOLE_POINTS:
         return []
     points = [whole for whole in product(*ranges) if _meets_totals(objective, whole)]

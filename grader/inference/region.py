@@ -1,6 +1,6 @@
 """Where the parameters may lie: what the spec declares, and what its densities imply."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -18,6 +18,7 @@ from grader.inference.algebra import (
     negate,
     numeric,
     split,
+    subtract,
     terms,
 )
 from grader.inference.calculus import NoDerivative, differentiate
@@ -60,12 +61,13 @@ def region(model: Model, method: Method) -> Region:
     stated = list(dict.fromkeys(map(_simplified, stated)))
     first = Facts(_known(stated), model.lengths)
     formulas = [factor.density for factor in model.factors(method) if factor.written is None]
+    whole = {parameter.name for parameter in model.parameters if parameter.integer}
     implied = [
-        call(">=", node.arguments[0], ZERO)
+        condition
         for density in formulas
         for node in nodes(logarithm(density, first))
-        if isinstance(node, Call) and node.function == "ln"
-        if not never_negative(node.arguments[0], first.known)
+        for condition in _needed_by(node, real=set(model.names) - whole)
+        if not never_negative(slack(condition), first.known)
     ]
     conditions = tuple(dict.fromkeys([*stated, *implied]))
     lows: dict[str, list[Node]] = {name: [] for name in model.names}
@@ -88,6 +90,20 @@ def region(model: Model, method: Method) -> Region:
         tuple(dict.fromkeys(slack(c) for c in others if not never_negative(slack(c), simple))),
         conditions,
     )
+
+
+def _needed_by(node: Node, real: Collection[str]) -> list[Node]:
+    """What a function in a log-density asks of its arguments."""
+    # A factorial of a real number is a gamma function, which reaches down to -1.
+    least = negate(ONE) if depends(node, real) else ZERO
+    match node:
+        case Call("ln" | "gamma", (u,)):
+            return [call(">=", u, ZERO)]
+        case Call("factorial", (n,)):
+            return [call(">=", n, least)]
+        case Call("binomial", (n, k)):
+            return [call(">=", k, least), call(">=", subtract(n, k), least)]
+    return []
 
 
 def _declared(model: Model) -> Iterable[Node]:

@@ -40,6 +40,8 @@ from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Redu
 from grader.notation.values import Value
 
 _ARITHMETIC = ("+", "-", "*", "/", "neg")
+# SymPy stores every coefficient of a polynomial, so a huge power would fill the memory.
+_LARGEST_POWER_BITS = 8
 _OPEN_TO_SYMPY = ("^", "sqrt", "exp", "ln", "binomial", "factorial", "gamma")
 
 
@@ -88,6 +90,8 @@ class Translation:
         if not isinstance(node, Call):
             return False
         power = numeric(node.arguments[1]) if node.function == "^" else None
+        if power is not None and power.height_bits() > _LARGEST_POWER_BITS:
+            return False
         if node.function in _ARITHMETIC or (power is not None and power.q == 1):
             return True
         return node.function in _OPEN_TO_SYMPY and depends(node, self._unknowns)
@@ -123,6 +127,7 @@ class Translation:
             base
             for base in bases
             if self.unknowns_in(base)
+            and base.is_zero is not False
             and not (base.is_Symbol and isinstance(self.meaning(base), Name | Entry))
         ]
 

@@ -129,7 +129,8 @@ FLOATS = Arithmetic(
         "^": operator.pow,
         "ln": np.log,
         "lgamma": _special("gammaln"),
-        "trigamma": _special("polygamma", 1),
+        # SciPy takes a step for each unit below 0, which is outside every model anyway.
+        "trigamma": lambda x: _special("polygamma", 1)(np.where(x > 0, x, np.nan)),
         "logsumexp": _folded(np.logaddexp),
         "weighted": lambda weight, log: _chosen(weight, weight * log, 0.0),
         "over sum": _by_row(np.add.reduce),

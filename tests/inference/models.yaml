@@ -458,3 +458,28 @@ prior, a Dirichlet written out:
   prior: p ~ dirichlet([2, 3, 1])
   map: {p: [4/11, 2/11, 5/11]}
   estimators: {p: '[(1 + c_1)/(3 + sum(c_j)), (2 + c_2)/(3 + sum(c_j)), c_3/(3 + sum(c_j))]'}
+
+prior, with a spread that is unknown too:
+  data: {x: [-1, 1]}
+  parameters: {m: {}, s: {}}
+  likelihood: x_i ~ normal(m, s)
+  prior: m ~ normal(0, 1)
+  map: {m: 0, s: 1}
+
+a gamma function with no bound given:
+  data: {x: [0.5, 2]}
+  parameters: {a: {integer: true}}
+  likelihood: 3^a*x_i^(a - 1)*exp(-3*x_i)/(gamma(a)*2^a)
+  mle: {a: 2}
+
+a huge power:
+  data: {x: [1, 1]}
+  parameters: {t: {min: 0}}
+  likelihood: x_i ~ normal(t^1000000000000, 1)
+  mle: {t: 1}
+
+too many whole numbers:
+  data: {c: [1, 2, 3, 4, 5, 6, 7]}
+  parameters: {m: {integer: true, min: 0, length: 7}}
+  likelihood: c_i ~ poisson(m_i)
+  problem: too many whole-number values
