@@ -20,7 +20,7 @@ from grader.notation.tree import Items, Label, Node, Table
 LARGEST_SET = 2000
 
 _COMMAS = Separator(r"(?<!\\),")
-_ROWS = Separator(r"(?<!\\);|\\\\|&|\n")
+_ROWS = Separator(r"(?<!\\);|\\\\(?:\[[0-9.]+[a-z]{2}\])?|(?:,\s*)?&|\n")
 _ENTRIES = Separator(r"(?<!\\)[,;]|\\\\|\n")
 _COLONS = Separator(r"(?<!\\):|->|→|↦|\\(?:to|mapsto|colon)\b")
 _DOTS = Separator(r"\.{2,3}|…|⋯|\\[lc]?dots")
@@ -31,14 +31,21 @@ _MATRIX = re.compile(
 )
 _SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
 _BRACKETED = re.compile(
-    rf"{_SIZE}(\\?[(\[{{]|⟨|\\langle|\\lbrace)(.*?){_SIZE}(\\?[)\]}}]|⟩|\\rangle|\\rbrace)",
+    rf"{_SIZE}(\\?[(\[{{]|⟨|\\langle|\\lbrac[ek])(.*?){_SIZE}(\\?[)\]}}]|⟩|\\rangle|\\rbrac[ek])",
     re.DOTALL,
 )
-_PAIRS = CLOSERS | {"⟨": "⟩", "langle": "rangle", "lbrace": "rbrace"}
+_PAIRS = CLOSERS | {"⟨": "⟩", "langle": "rangle", "lbrace": "rbrace", "lbrack": "rbrack"}
 _PROBABILITY_OF = re.compile(r"(?:[Pp]r?|\\Pr)\s*\((?:\w+\s*=)?(.*)\)")
 _WORD = re.compile(
     r"(?!(?i:inf|infinity)$)[^\W\d_](?:[\w' ]|-(?=[^\W\d]))*|</?\w+>|[^\w\s(){}\[\]∞]"
 )
+_SCALED = re.compile(
+    r"((?:[\d\s.*/]|\([\d./ ]+\)|\\[dt]?frac(?:\{\d+\}|\d){2}|\\cdot|\\times|[¼-¾⅐-⅞])*+)"
+    r"(.*?)((?:\s*/\s*[\d.]+)?)",
+    re.DOTALL,
+)
+_MEMBER_OF = Separator(r"∈|\\in\b")
+_TEXT_WITH_COLON = re.compile(r"\\text\s*\{([^{}]*:\s*)\}")
 _EMPTY_SET = ("∅", "\\emptyset", "\\varnothing")
 
 
@@ -81,12 +88,19 @@ def _entry(span: Span, space: Space) -> Node:
 
 
 def read_vector(span: Span, length: int | None, space: Space) -> Node:
-    contents = _contents(links_of(span)[-1])
+    span = links_of(span)[-1]
+    scale = span.match(_SCALED)
+    scaled = _inside(span.group(scale, 2)) if scale and (scale[1] or scale[3]) else None
+    contents = scaled or _contents(span)
     if len(contents.split(_ENTRIES)) == 1:
         contents = _inside(contents) or contents
     entries = contents.split(_ROWS)
     if len(entries) == 1:
         entries = contents.split(_COMMAS)
+    if scale and scaled:
+        # `[1, 3, 4]/8` is read once for each entry, with the others blanked out.
+        start, end = scale.span(2)
+        entries = [span.blanked(start, x.start, "(").blanked(x.end, end, ")") for x in entries]
     values = tuple(_entry(entry, space) for entry in entries)
     if length is not None and len(values) != length:
         cause = f"This has {len(values)} entries, but {length} are asked for."
@@ -111,6 +125,8 @@ def read_table(span: Span, labels: tuple[str, ...], space: Space) -> Node:
 
 def _rows(span: Span, labels: tuple[str, ...]) -> list[tuple[Span, Span]]:
     """Each label with its value. Between two colons lie a value and the next label."""
+    source = _TEXT_WITH_COLON.sub(lambda x: x[1].rjust(len(x[0]) - 1) + " ", span.source)
+    span = span._replace(source=source)
     links = span.split(LINKS)
     if len(links) > 1 and len(links[0].split(_COLONS)) == 1:
         rest = Span(span.source, links[1].start, span.end).unwrapped()
@@ -170,7 +186,7 @@ def read_choice(span: Span, shape: Shape) -> Node:
 
 
 def read_set(span: Span, space: Space) -> Node:
-    span = links_of(span)[-1]
+    span = links_of(span.split(_MEMBER_OF)[-1].stripped())[-1]
     contents = _contents(span)
     if not contents.text or span.text in _EMPTY_SET:
         return Items(())

@@ -26,9 +26,10 @@ _MAY_LINK = re.compile(r"[=≈∝≃≅≡\\]").search
 _SEVERAL = Separator(r"(?<![0-9]),|,(?![0-9])|;|\b(?:or|and)\b")
 _LABEL = re.compile(r"[^-+*/^()0-9][^-+*/^()]*(?:\(.*\))?|")
 _TITLE = re.compile(r"(?!lambda)[^\W\d]\w*:\s(.+)")
-_CONSTANT = r"(?:\\[a-z]+\s*\{\s*)?\(?(?P<word>[cC]onst(?:ants?|s|\.)?|[cC])\)?(?:\s*\})?"
-_PLUS_CONSTANT = re.compile(rf"(.*?)[-+](?:\s|\\[,; ])*{_CONSTANT}")
-_CONSTANT_PLUS = re.compile(rf"{_CONSTANT}\s*([-+].*)")
+_CONSTANT_TERM = re.compile(
+    r"[-+]?(?:\s|\\[,; ])*+(?:\\[a-z]+\s*\{\s*)?\(?(const(?:ants?|s|\.)?|c)\)?(?:\s*\})?\s*", re.I
+)
+_TERMS = Separator(r"(?<=[\w)\]}|!.,;])(?<!cdot)(?<!times)\s*(?=[-+])")
 _OPENING_WORDS = ("so", "hence", "thus", "therefore", "then")
 _LARGEST_BITS = LARGEST_EXPONENT * 3.3220 + 100
 _MOST_LINKS_CHECKED = 4
@@ -59,10 +60,11 @@ def links_of(span: Span) -> list[Span]:
 
 def without_constant(span: Span, space: Space) -> Span:
     """Drop `+ const`."""
-    for pattern, kept in ((_PLUS_CONSTANT, 1), (_CONSTANT_PLUS, 2)):
-        match = span.match(pattern) if "c" in span.text.lower() else None
-        if match and not space.vocabulary.declared(match["word"]):
-            return span.group(match, kept)
+    terms = span.split(_TERMS) if "c" in span.text.lower() else []
+    for term in terms if len(terms) > 1 else ():
+        match = term.match(_CONSTANT_TERM)
+        if match and not space.vocabulary.declared(match[1]):
+            return span.blanked(term.start, term.end)
     return span
 
 

@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 from typing import NamedTuple, Self
 
-_OPENER = r"[(\[{⟨]|\\begin|\\langle"
-_CLOSER = r"[)\]}⟩]|\\end|\\rangle"
+_OPENER = r"[(\[{⟨]|\\begin|\\l(?:angle|brace|brack)"
+_CLOSER = r"[)\]}⟩]|\\end|\\r(?:angle|brace|brack)"
 _QUOTED = r""""[^"]*"|(?<![\w')\]}])'[^']+'(?!\w)"""
 _LATEX_SPACE = re.compile(r"(\\\\)|\\[,;: !]|\\q?quad\b|~")
 _WRAPPERS = re.compile(
@@ -65,6 +65,11 @@ class Span(NamedTuple):
         ):
             return type(self)(span.source, x.start(1) + 1, x.end(1) - 1).stripped()
         return span
+
+    def blanked(self, start: int, end: int, filler: str = "") -> Self:
+        """With a part of the text replaced by spaces, so that every other part keeps its place."""
+        source = self.source[:start] + filler.ljust(end - start) + self.source[end:]
+        return type(self)(source, self.start, self.end)
 
     def is_group(self) -> bool:
         """Whether the first bracket is closed by the last one."""

@@ -2,7 +2,15 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from grader.notation.edit import call, free_indices, map_children, number, uses_index
+from grader.notation.edit import (
+    call,
+    children,
+    free_indices,
+    map_children,
+    number,
+    substitute,
+    uses_index,
+)
 from grader.notation.functions import FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS
 from grader.notation.problems import NotationError
 from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
@@ -10,10 +18,10 @@ from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reducti
 Keywords = Sequence[tuple[str, Node]]
 Limits = tuple[Node, Node]
 
-# These stand only inside a sum's brackets: `[body for i in …]`, `1..N` and `range(N)`.
-SUM_PARTS = ("for", "..", "range")
+# These stand only inside a sum's brackets: `[body for i in …]`, `1..N`, `range(N)` and `zip(x, y)`.
+SUM_PARTS = ("for", "..", "range", "zip")
 _ARITY = FUNCTIONS | SPEC_FUNCTIONS | {"^": (2, 2), "/": (2, 2), "root": (2, 2), "range": (1, 2)}
-_ARITY |= {"log1p": (1, 1), "expm1": (1, 1)}
+_ARITY |= {"log1p": (1, 1), "expm1": (1, 1), "zip": (2, 2)}
 _ZERO, _ONE = number(0), number(1)
 _REWRITTEN: dict[str, Callable[..., Node]] = {
     "root": lambda degree, x: call("^", x, call("/", _ONE, degree)),
@@ -75,10 +83,18 @@ class Calls:
                 return self.reduction(function, body, at, index, (first, last))
             case [body], [(index, Call("range", ends))]:
                 return self._over_range(function, body, index, ends, at)
-            case [body], [(item, Name(vector))] if vector in self.vectors:
-                return self.reduction(function, _replace(body, Name(item), Name(vector)), at)
+            case [body], [(items, source)] if renamed := self._loop_names(items, source):
+                return self.reduction(function, substitute(body, renamed), at)
         fix = f"Write {function}(x_i) or {function}(x_i, i=1..N)."
         raise NotationError(f"These arguments of '{function}' cannot be read.", fix, at)
+
+    def _loop_names(self, items: str, source: Node) -> dict[str, Node]:
+        """The vector that each name stands for in `for v in x` or `for u, v in zip(x, y)`."""
+        zipped = isinstance(source, Call) and source.function == "zip"
+        names, vectors = items.split(","), children(source) if zipped else (source,)
+        if len(names) != len(vectors) or not {*vectors} <= {*map(Name, self.vectors)}:
+            return {}
+        return dict(zip(names, vectors, strict=True))
 
     def _over_range(
         self, function: str, body: Node, index: str, ends: tuple[Node, ...], at: int
@@ -104,6 +120,8 @@ class Calls:
         body = self._with_entries(body, index)
         if function not in ("sum", "prod") and not uses_index(body, index):
             raise NotationError(f"There is no vector here to take the {function} of.", "", at)
+        if any(index in free_indices(end) for end in limits or ()):
+            raise NotationError(f"The limits of '{index}' depend on '{index}' itself.", "", at)
         if limits and limits[0] == _ZERO and index in free_indices(body):
             body, limits = _from_zero(body, index), (_ONE, _next(limits[1]))
         return Reduction(function, index, body, limits, at)
@@ -126,10 +144,6 @@ class Calls:
         if isinstance(tree, Call) and (tree.function in ("at", "len", *self.functions)):
             return tree
         return map_children(tree, lambda child: self._with_entries(child, index))
-
-
-def _replace(tree: Node, old: Node, new: Node) -> Node:
-    return new if tree == old else map_children(tree, lambda child: _replace(child, old, new))
 
 
 def _next(tree: Node) -> Node:

@@ -33,7 +33,9 @@ COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 CONSTANTS = {"pi": "pi", "e": "e", "inf": "inf", "infinity": "inf", "infty": "inf"}
 
 # Every spelling, in lower case. Those that are no function above are rewritten as they are read.
-SPELLINGS = {name: name for name in (*FUNCTIONS, *REDUCTIONS, "log", "log1p", "expm1", "range")} | {
+SPELLINGS = {
+    name: name for name in (*FUNCTIONS, *REDUCTIONS, "log", "log1p", "expm1", "range", "zip")
+} | {
     "log_2": "log2",
     "log_10": "log10",
     "log_e": "ln",

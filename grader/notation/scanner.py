@@ -85,7 +85,7 @@ class Scanner:
 
     def emit(self, meaning: Meaning, at: int) -> None:
         if isinstance(meaning, str):
-            self.unsettled |= meaning in ("len", "range")
+            self.unsettled |= meaning in ("len", "range", "zip")
             self.tokens.prefix(Prefix(meaning), at)
             return
         if type(meaning) is Entry:

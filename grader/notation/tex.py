@@ -19,6 +19,7 @@ _SIGN = (
 )
 _SCRIPT = re.compile(rf"(?:\s*\\(?:no)?limits)?(?:\s*([_^])\s*|([{LOWERED}]+)|([{RAISED}]+))")
 _BARE_SCRIPT = re.compile(r"[A-Za-z]\s*=\s*[0-9]+|[0-9]+|\\[A-Za-z]+|[^\s{(]")
+_BRACKETED_RANGE = re.compile(r"\((\s*[A-Za-z]\s*=[^(),]+\.\.[^(),]+)\)")
 _AT_MOST = r"\s*(?:\\leq?|<=|≤)\s*"
 _RANGES = [
     re.compile(pattern)
@@ -174,6 +175,8 @@ def _scripts(match: Match) -> tuple[dict[str, Span], int]:
     """The subscript and superscript after a sign, by `_` and `^`, and where they end."""
     text, end = match.string, match.end()
     scripts: dict[str, Span] = {}
+    if bracketed := _BRACKETED_RANGE.match(text, end, match.endpos):
+        return {"_": (text, *bracketed.span(1))}, bracketed.end()
     while len(scripts) < 2 and (script := _SCRIPT.match(text, end, match.endpos)):
         side = script[1] or ("_" if script[2] else "^")
         start = end = script.end()

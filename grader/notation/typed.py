@@ -27,7 +27,7 @@ LOWERED = "".join(SUBSCRIPTS)
 _LETTERS = "A-Za-z" + "".join(GREEK)
 STYLE = r"\\(?:text[a-z]*|math[a-z]+|operatorname\*?|boldsymbol|bm|rm|vec)(?![A-Za-z])"
 _GREEK_COMMAND = r"\\(?:var)?(?:" + "|".join(GREEK.values()) + ")"
-_STYLED = rf"{STYLE}\s*\{{\s*[A-Za-z0-9]+\s*\}}"
+_STYLED = rf"{STYLE}\s*\{{\s*[A-Za-z0-9]+\s*\}}|\{{\w\}}(?=_)"
 # Inside a subscript or under a hat, any command is taken as part of the name.
 _PART = r"\\[a-z]+(?:\s*\{\s*\w+\s*\})?"
 _SUBSCRIPT = (
@@ -53,7 +53,7 @@ _COMMA_DIGITS = re.compile(rf"(?:,|\{{,\}})([0-9]+)({EXPONENT})")
 _PERCENT = re.compile(r"(?:\s|\\[,; ])*\\?%")
 _COMMA_OR_PERCENT = re.compile(rf"[,{{]|{_PERCENT.pattern}").match
 _TIMES = re.compile(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()")
-_LOOP_NAME = re.compile(r"\bfor\s+(\w+)\s+in\b")
+_LOOP_NAME = re.compile(r"\bfor\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b")
 _MODULE = r"(?:(?:np|numpy|math|scipy|sympy|sp|special|torch)\.)+"
 _DIGITS = "[0-9]{1,9}"
 _BASE = rf"(?:{_DIGITS}|e(?![a-z]))"
@@ -64,7 +64,7 @@ _CHOOSE = (
 # These are tried before all others.
 COMMON_LEXEMES = {
     "letters": rf"(?!to\b)[A-Za-z]++(?=[-+*/()]|\Z| [-+]|\^[0-9]*+(?![_{{{LOWERED}]))",
-    "opener": r"[(\[]|\{(?!\}[\^_])",
+    "opener": r"[(\[]|\{(?!\w?\}[\^_](?<!\w\}\^))",
     "closer": r"[)\]}⌋⌉]",
     "number": NUMBER,
     "choose": _CHOOSE,
@@ -76,7 +76,7 @@ class TypedScanner(Scanner):
     LEXEMES: ClassVar = {
         **COMMON_LEXEMES,
         "module": rf"{_MODULE}\w+",
-        "loop": r"for\s+\w+\s*(?:in\b|=)",
+        "loop": r"for\s+\w+(?:\s*,\s*\w+)?\s*(?:\bin\b|=)",
         "raised": r"\\?(?:ln|log)(?:\^[2-9]|\^\{[2-9]\}|[²³])",
         "logarithm": rf"\\?log(?:_(?:{_BASE}|[{{(]\s*{_BASE}\s*[}})])|[{LOWERED[:10]}]+)",
         "dots": r"\.{2,3}|:|to\b",
@@ -137,7 +137,7 @@ class TypedScanner(Scanner):
 
     def loop(self, lexeme: str, at: int, match: Match) -> None:
         self.comma(",", at, match)
-        self.tokens.add("KEYWORD", re.split(r"[\s=]+", lexeme)[1], at)
+        self.tokens.add("KEYWORD", re.sub(r"^for|\bin$|[\s=]", "", lexeme), at)
 
     def raised(self, lexeme: str, at: int, _: Match) -> None:
         power = read_number(lexeme.translate(FROM_SUPERSCRIPT).rstrip("}")[-1])
@@ -202,7 +202,7 @@ class TypedScanner(Scanner):
                 return ("C", read_number(infix[1])) if infix[1] else ("C",)
         if word == "gamma" != lexeme and "{" not in lexeme and not vocabulary.declared(word):
             raise vocabulary.undeclared(lexeme)  # The small letter is never the function.
-        if word in _LOOP_NAME.findall(self.text):
+        if any(word in names for names in _LOOP_NAME.findall(self.text)):
             return (Name(word),)
         if lexeme == "pi" and "p" in vocabulary.vectors and not vocabulary.declared("pi"):
             # Someone who writes p_i elsewhere means the constant.
