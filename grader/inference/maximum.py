@@ -60,15 +60,16 @@ def _summits(objective: Objective) -> list[Summit]:
         name = plain(objective.form.unknowns[spike[0]])
         how = f"it grows without limit as {name} nears {show_exact(float(spike[1]))}"
         raise NoEstimate(f"The {objective.title} has no maximum: {how}.")
+    # Whole-number parameters may do best near a lower peak.
+    close = 5 if objective.whole else 1e-3 + 1e-9 * abs(peaks[0].height)
+    first, *others = (peak for peak in peaks if peak.height > peaks[0].height - close)
     summits: list[Summit] = []
-    close = 1e-3 + 1e-9 * abs(peaks[0].height)
-    for peak in peaks[:_MAX_POLISHED]:
-        # Whole-number parameters may do best near a lower peak.
-        if peak.height > peaks[0].height - (5 if objective.whole else close):
-            summits.append(_polished(surface, peak))
-            if summits[-1].escape or len(summits[-1].points) > 1:
-                # Many peaks lie along one ridge or slope, and two tell as much as all.
-                close = close if len(summits) == 1 else -1
+    # The lowest comes early: far up a slope that only flattens, it looks like a ridge.
+    for peak in [first, *others[-1:], *others[:-1]][:_MAX_POLISHED]:
+        summits.append(_polished(surface, peak))
+        tied = _tied_for_top(summits)
+        if len(summits) > 2 and any(top.escape or len(top.points) > 1 for top in tied):
+            break
     return summits
 
 

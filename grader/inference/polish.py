@@ -18,7 +18,9 @@ from grader.notation.values import Real
 
 _BITS = 768
 # Each softness is the last to the power 1.5: as far as a straight line predicts the path.
-_SOFTNESS = ("1e-8", "1e-12", "1e-18", "1e-27", "1e-40", "1e-60")
+_SOFTNESS = ("1e-8", "1e-12", "1e-18", "1e-27", "1e-40", "1e-60", "1e-90")
+# Fainter than this only for a path that is still moving, as along a very long valley.
+_FAINT = arb("1e-59")
 # A pull towards the start, which fades with the softness, gives every problem one summit.
 _PULL = 10_000
 _MAX_STEPS = 150
@@ -126,7 +128,9 @@ class _Path:
     def _height(self, x: Numeric, softness: arb) -> arb:
         away = (x - self._anchor) / self._scales
         pull = _PULL * softness * (away @ away) / 2
-        return arb(self._surface.height(x, softness) - pull)
+        height = arb(self._surface.height(x, softness) - pull)
+        # Rounding in the data is the same at every point, and its error bound would hide a gain.
+        return height.mid() if height.is_finite() else height
 
     def _slopes(self, x: Numeric, softness: arb) -> tuple[Numeric, Numeric]:
         gradient, hessian = self._surface.slopes(x, softness)
@@ -180,6 +184,8 @@ class _Path:
             harder = self._slopes(x, softness * (1 - _NUDGE))[0]
             drift = _solve(hessian, (harder - gradient) / _NUDGE)[0]
             last = softness
+            if softness < _FAINT and _largest(drift / self._scales) < _SETTLED:
+                break
         tilted = _solve(hessian, softness * _uneven(len(x)) / self._scales)[0] / self._scales
         moving = drift / self._scales
         return _End(
@@ -218,7 +224,9 @@ def polish(objective: Objective, start: Numeric, widths: Numeric, plain: bool) -
                 point = tuple(surface.point(end.x))
                 escape = _escape(surface, x, end)
                 return Summit((point,), objective.value(point, anywhere=True), escape=escape)
-        apart = _largest((ends[0].x - ends[-1].x) / scales) > _SETTLED / 100
+        # Two paths to one point end no further apart than they were still moving.
+        unsure = max(_largest(end.moving) for end in ends) * 10**6 + _NEGLIGIBLE**2
+        apart = _largest((ends[0].x - ends[-1].x) / scales) > unsure
         return _summit(surface, [end.x for end in ends[: 1 + apart]], scales)
 
 

@@ -100,14 +100,18 @@ class Search:
         order = sorted(tops, key=lambda top: (-round(middle[top], 6), abs(grid[top] - x[k])))
         return [line[top] for top in order]
 
-    def _centre(self) -> Numeric:
-        """A first point: in the middle of the bounds, then moved to the scale of the data."""
+    def _middle(self) -> Numeric:
+        """A first point, from the bounds alone."""
         low, high = self._all_lows, self._all_highs
         point = np.where(np.isfinite(low), low + 1, np.where(np.isfinite(high), high - 1, 0.0))
         point = np.where(np.isfinite(high - low), (low + high) / 2, point)
         for positions, total in self.objective.totals:
             point[positions] = self._shares(positions, total, np.ones(len(positions)))
-        x = point[self.surface.free]
+        return point[self.surface.free]
+
+    def _centre(self) -> Numeric:
+        """The middle, moved one coordinate at a time to the scale of the data."""
+        x = self._middle()
         movable = [k for k in range(len(x)) if not self._has_total(k)]
         for k in movable * min(len(movable), 3):
             x = self._best_of(self._scan(x, k), x)
@@ -194,7 +198,7 @@ class Search:
         on_axes = [
             top for k in range(min(len(centre), 6)) for top in self._scan(centre, k)[: count // 2]
         ]
-        starts = [centre, *on_axes, *scattered[: count // 2], *higher[: count // 2]]
+        starts = [centre, self._middle(), *on_axes, *scattered[: count // 2], *higher[: count // 2]]
         self.starts = [x for x in starts if np.isfinite(self._finite_height(x))]
         found = self._distinct([self._peak(x) for x in self.starts])
         awkward = self.surface.has_kinks or self.objective.form.joint or self.objective.totals

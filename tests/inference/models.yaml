@@ -483,3 +483,22 @@ too many whole numbers:
   parameters: {m: {integer: true, min: 0, length: 7}}
   likelihood: c_i ~ poisson(m_i)
   problem: too many whole-number values
+
+a ridge far shorter than the peak is wide:
+  data: {x: [1e-9, 2e-9, 4e-9], t: [1, 2, 3]}
+  parameters: {m: {}}
+  likelihood: x_i ~ laplace(m*t_i, 1)
+  problem: not unique
+
+a slope that floats see as level:
+  data: {y: [1, 1]}
+  parameters: {a: {}}
+  likelihood: y_i ~ bernoulli(1/(1 + exp(-a)))
+  problem: as a rises
+
+# So narrow a gamma is a normal: the shape is mean^2/variance, to 18 figures.
+a gamma far from 0:
+  data: {x: [999999999, 1000000001]}
+  parameters: {a: {}, r: {}}
+  likelihood: x_i ~ gamma(a, r)
+  mle: {a: 1e18, r: 1e9}

@@ -185,3 +185,10 @@ def test_an_offset_changes_only_the_intercept(solve):
 def test_one_method_with_a_maximum_is_enough(solve):
     found = solve({"N": 5, "D": 0}, {"p": UNIT}, "D ~ binomial(N, p)", prior="p ~ beta(0.5, 0.5)")
     assert (found["mle"], found["map"], list(found["problems"])) == ({"p": 0}, None, ["map"])
+
+
+def test_a_valley_too_long_and_narrow_for_floats(solve):
+    values = ["1000000000.2", "1000000000.7", "1000000003"]
+    found = solve({"x": values}, {"a": ANY, "r": ANY}, "x_i ~ gamma(a, r)")["mle"]
+    rate = 1e9 / np.var([0.2, 0.7, 3])
+    assert found == pytest.approx({"a": 1e9 * rate, "r": rate}, rel=1e-8)
