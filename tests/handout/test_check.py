@@ -17,12 +17,13 @@ def test_a_wrong_answer_is_readable_and_not_marked(grader, handout):
     assert "have not been marked" in output
 
 
-def test_unreadable_lines_are_named(grader, handout):
+def test_unreadable_lines_are_named(grader, handout, monkeypatch):
+    monkeypatch.chdir(handout)
     write(handout, "formula = D/2N\nmel = 1\nside = a\nside = b")
     report = json.loads(grader("check", handout, "--json", status=1).output)
     assert [part["status"] for part in report["parts"]] == ["unreadable", "blank", "unreadable"]
     assert [problem["line"] for problem in report["problems"]] == [2, 3, 5]
-    assert "answers.txt:2: formula:" in grader("check", handout, status=1).output
+    assert "answers.txt:2: formula: Column" in grader("check", status=1).output
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
