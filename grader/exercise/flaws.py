@@ -36,6 +36,7 @@ class Code(StrEnum):
     FEW_ANSWERS = "few_answers"
     BAD_MISTAKE = "bad_mistake"
     BAD_ROUTE = "bad_route"
+    MISSPELT_LABEL = "misspelt_label"
 
 
 @dataclass(frozen=True, slots=True)

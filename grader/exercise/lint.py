@@ -13,6 +13,7 @@ from grader.exercise.formulas import placed
 from grader.exercise.keys import ChoiceKey, Key, PartKey, ValueKey
 from grader.exercise.leaks import leaks
 from grader.exercise.loading import load_exercise
+from grader.exercise.misspelt import misspelt_labels
 from grader.exercise.plans import FormulaPlan, Plan, ValuePlan
 from grader.exercise.prepared import prepare
 from grader.exercise.rounding import is_same
@@ -63,6 +64,7 @@ def lint_exercise(exercise: Exercise, variants: int = VARIANTS) -> LintReport:
             )
             findings += (*_bad_mistakes(parts), *_bad_routes(keys[0], parts[0]))
         findings += (_finding(*leak) for leak in leaks(keys[:_COMPARED], visibility))
+        findings += misspelt_labels(keys)
         findings += (*_few_answers(fit or keys), *_unprintable(fit or keys))
     distinct = {str(finding.error): finding for finding in findings}.values()
     ordered = sorted(distinct, key=lambda f: (f.error.place and f.error.place.line) or 0)

@@ -198,3 +198,12 @@ def test_one_bad_file_does_not_stop_the_others(grader, tmp_path):
     assert (finding["code"], finding["line"]) == ("spec", 12)
     assert finding["fix"] == "Did you mean 'estimate'?"
     assert (reports[str(good)]["variants"], reports[str(good)]["findings"]) == (30, [])
+
+
+@pytest.mark.parametrize("answer", ['count(f, "A")', 'sum(f_i = "A")', 'probability(f, "A") + 1'])
+def test_a_label_that_is_never_drawn(answer):
+    spec = f"{WORDS}  n:\n    prompt: How many?\n    answer: {answer}\n"
+    report = lint_exercise(parse_exercise(spec, Path("w.yaml")), 40)
+    [finding] = (finding for finding in report.findings if finding.code == "misspelt_label")
+    assert finding.fault
+    assert str(finding.error) == "w.yaml:7: 'A' never occurs in 'f'. Did you mean 'a'?"
