@@ -163,7 +163,7 @@ class Search:
                 x[k] = low + (high - low) * random.beta(0.7, 0.7)
             elif one_sided:
                 edge = low if np.isfinite(low) else high
-                x[k] = edge + (x[k] - edge) * np.exp(1.5 * random.normal())
+                x[k] = edge + (x[k] - edge) * np.exp(random.choice([1, 3]) * random.normal())
             else:
                 x[k] = x[k] * random.choice([1, 1, -1]) + 3 * widths[k] * random.normal()
         point = self.surface.point(x)
@@ -191,22 +191,36 @@ class Search:
         centre = self._centre()
         wanted = effort * (10 + 8 * min(len(centre), 6))
         count = int(np.clip(_WORK / max(self.objective.observations, 1), 3, wanted))
-        widths = self.widths(centre)
+        self.starts = self._around(centre, count)
+        found = self._climbed([self._middle(), *self.starts])
+        # Where there are two peaks there may be more, and likeliest near the best so far.
+        for _ in range(2 if effort >= 1 else 0):
+            if len(found) < 2:
+                break
+            best = found[0]
+            found = self._distinct(found + self._climbed(self._around(best.x, count)))
+            if found[0].height < best.height + 1e-3:
+                break
+        return self._distinct(found + self._images(found[0])) if found else []
+
+    def _around(self, centre: Numeric, count: int) -> list[Numeric]:
+        """Starts: the centre, peaks on its axes, and random points, some chosen for height."""
+        widths, half = self.widths(centre), count // 2
         scattered = [self._scatter(centre, widths) for _ in range(8 * count)]
         scattered = [x for x in scattered if np.isfinite(self._finite_height(x))]
-        higher = sorted(scattered[count // 2 :], key=self.height, reverse=True)
-        on_axes = [
-            top for k in range(min(len(centre), 6)) for top in self._scan(centre, k)[: count // 2]
-        ]
-        starts = [centre, self._middle(), *on_axes, *scattered[: count // 2], *higher[: count // 2]]
-        self.starts = [x for x in starts if np.isfinite(self._finite_height(x))]
-        found = self._distinct([self._peak(x) for x in self.starts])
+        higher = sorted(scattered[half:], key=self.height, reverse=True)
+        on_axes = [top for k in range(min(len(centre), 6)) for top in self._scan(centre, k)[:half]]
+        return [centre, *on_axes, *scattered[:half], *higher[:half]]
+
+    def _climbed(self, starts: list[Numeric]) -> list[Peak]:
+        usable = (x for x in starts if np.isfinite(self._finite_height(x)))
+        found = self._distinct([self._peak(x) for x in usable])
         awkward = self.surface.has_kinks or self.objective.form.joint or self.objective.totals
         best = found[:3] if self.surface.has_kinks else []
         for softness in (1e-1, 1e-3, 1e-5, 1e-8) if awkward else (1e-4, 1e-8):
             # A soft surface merges peaks that lie at nearby kinks, so the best starts rejoin.
             found = self._distinct([self._climb(peak, softness) for peak in found + best])
-        return self._distinct(found + self._images(found[0])) if found else []
+        return found
 
     @staticmethod
     def _distinct(peaks: list[Peak]) -> list[Peak]:
