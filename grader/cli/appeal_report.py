@@ -61,9 +61,10 @@ def _version_lines(appeal: Appeal) -> Iterator[str]:
         if version.submission.problem:
             yield f"       {version.submission.problem}"
             continue
-        for (exercise, part), typed in counted.items():
-            if (other := version.answers[exercise][part]) != typed:
-                yield f"       had {exercise}.{part} = {other}"
+        for exercise, answers in version.answers.items():
+            for part, typed in answers.items():
+                if typed != counted.get((exercise, part), ""):
+                    yield f"       had {exercise}.{part} = {typed}"
 
 
 def _standing(version: Version) -> Iterator[str]:
@@ -83,12 +84,13 @@ def _standing(version: Version) -> Iterator[str]:
 
 def _sheet_lines(appeal: Appeal) -> Iterator[str]:
     marks = {(part.exercise, part.part): part for part in appeal.marks.parts}
+    unmarked = "dropped" if marks else "not marked"
     for exercise in make_handout(appeal.paper).exercises:
         yield f"\n[{exercise.name}] {exercise.title}\n\n{exercise.text}"
         for part in exercise.parts:
             yield f"\n{part.id}: " + "\n".join((part.prompt, *part.lettered_options))
             mark = marks.get((exercise.name, part.id))
-            yield indent("\n".join(_mark_lines(mark)) if mark else "dropped", "    ")
+            yield indent("\n".join(_mark_lines(mark)) if mark else unmarked, "    ")
 
 
 def _mark_lines(mark: PartMark) -> Iterator[str]:

@@ -1,10 +1,20 @@
 """The options that `publish` and `return` share, for a course without git."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from grader.course.roster import Student
+    from grader.course.settings import Course, ProblemSet
+    from grader.platforms.outcomes import Outcome
+    from grader.platforms.parcels import Parcel
+    from grader.platforms.sending import Push
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -33,8 +43,33 @@ def delivery_options(command: Command) -> Command:
     return command
 
 
-def check_one_route(moodle_zip: Path | None, worksheet: Path | None, *others: object) -> None:
-    if sum(map(bool, (moodle_zip, *others))) > 1:
-        raise click.UsageError("Choose one way: the repositories, --moodle-zip or --mail-merge.")
-    if worksheet and not moodle_zip:
-        raise click.UsageError("--worksheet goes with --moodle-zip.")
+@dataclass(frozen=True, slots=True)
+class Route:
+    """The way that the options choose. With none of them, it is the students' repositories."""
+
+    moodle_zip: Path | None
+    worksheet: Path | None
+    mail_merge: Path | None
+    create: bool = False
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.moodle_zip, self.mail_merge, self.create))) > 1:
+            choices = "the repositories, --moodle-zip or --mail-merge"
+            raise click.UsageError(f"Choose one way: {choices}.")
+        if self.worksheet and not self.moodle_zip:
+            raise click.UsageError("--worksheet goes with --moodle-zip.")
+
+    def send(
+        self, course: Course, problem_set: ProblemSet, parcels: Mapping[Student, Parcel], push: Push
+    ) -> Iterable[Outcome]:
+        from grader.cli.outcome_report import print_progress
+        from grader.platforms.without_git import write_mail_merge, write_moodle_zip
+
+        if not parcels:
+            return ()
+        if self.moodle_zip:
+            worksheet = self.worksheet or course.roster_path
+            return write_moodle_zip(parcels, course.roster, worksheet, self.moodle_zip)
+        if self.mail_merge:
+            return write_mail_merge(parcels, self.mail_merge)
+        return push(course, problem_set, parcels, print_progress)

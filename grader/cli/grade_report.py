@@ -9,9 +9,10 @@ from grader.cli.course_options import counted, few, say
 from grader.course.class_grading import Intake
 from grader.course.issued import leavers
 from grader.course.marks import Status, read_marks, show_marks
-from grader.course.results import CHANGES_FILE, FEEDBACK_FOLDER, Results
-from grader.course.settings import Course, ProblemSet
+from grader.course.results import CHANGES_FILE, Results
+from grader.course.settings import FEEDBACK_FOLDER, Course, ProblemSet
 from grader.course.times import show_time
+from grader.errors import GraderError
 from grader.exercise.results import Outcome
 from grader.platforms.actions import write_marks_summary
 from grader.platforms.workflow_log import inert_json
@@ -35,6 +36,12 @@ def report_grading(
     else:
         for line in _lines(problem_set, results, notes):
             say(line)
+    if failed := results.students[Status.NOT_MARKED]:
+        raise GraderError(
+            f"A bug in grader left these students without a mark: {few(failed)}.",
+            f"Please report it. `grader explain {problem_set.name} STUDENT` shows their answers; "
+            "set their totals under 'overrides' in course.yaml.",
+        )
 
 
 def _as_json(results: Results, unmatched: list[str], notes: list[str]) -> str:
@@ -58,6 +65,11 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
         yield f"No answers from: {few(missing)}."
     if unissued := results.students[Status.NOT_ISSUED]:
         yield f"No sheet, so no mark: {few(unissued)}. Run `grader issue {problem_set.name}`."
+    if uncollected := results.students[Status.NOT_COLLECTED]:
+        yield (
+            f"Their repositories could not be read, so their marks are empty or provisional, and "
+            f"will not be returned: {few(uncollected)}. Run `grader collect {problem_set.name}`."
+        )
     if gone := leavers(course, problem_set):
         yield f"No longer on the roster, so not graded: {few(gone)}."
     if results.rehearsed:

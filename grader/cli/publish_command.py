@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from grader.cli.course_options import json_option, open_set, set_argument
-from grader.cli.delivery_options import check_one_route, delivery_options
+from grader.cli.delivery_options import Route, delivery_options
 
 
 @click.command()
@@ -30,21 +30,13 @@ def command(
     from grader.platforms.outcomes import Outcome, State
     from grader.platforms.parcels import handout_parcels
     from grader.platforms.sending import push_handouts
-    from grader.platforms.without_git import write_mail_merge, write_moodle_zip
 
-    check_one_route(moodle_zip, worksheet, mail_merge, create)
+    route = Route(moodle_zip, worksheet, mail_merge, create)
     course, problem_set = open_set(set_name)
     parcels = handout_parcels(course, problem_set)
     report = {"invitations": list(create_repositories(course, print_progress))} if create else {}
     with problem_set.locked():
-        if moodle_zip:
-            sent = write_moodle_zip(
-                parcels, course.roster, worksheet or course.roster_path, moodle_zip
-            )
-        elif mail_merge:
-            sent = write_mail_merge(parcels, mail_merge)
-        else:
-            sent = list(push_handouts(course, problem_set, parcels, print_progress))
+        sent = list(route.send(course, problem_set, parcels, push_handouts))
     note = (f"Run `grader issue {set_name}`, then publish again.",)
     sent += [Outcome(s.id, State.NOT_ISSUED, note) for s in course.roster if s not in parcels]
     report[set_name] = sent

@@ -32,6 +32,15 @@ class Adjustments:
     def override(self, student: Student, part_column: str = "") -> Override | None:
         return self.overrides.get((student.key, part_column))
 
+    def is_free(self, student: Student, part_column: str) -> bool:
+        """Whether the student has the part's points whatever they hand in, and whenever."""
+        given = part_column in self.full_marks and part_column not in self.dropped
+        return given and not self.override(student, part_column)
+
+    def settle(self, student: Student) -> bool:
+        """Whether the student's result stands whatever their answers are."""
+        return student.key in self.excused or self.override(student) is not None
+
     def unmarked_parts(self, exercise: str, parts: Iterable[str]) -> frozenset[str]:
         """The parts whose keys play no role, so that they may be broken."""
         decided = {*self.dropped, *self.full_marks}

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from grader.course.grading import mark_student
+from grader.course.assessing import Assessor
 from grader.course.issued import open_issued
 from grader.course.marks import MARKS_FILE, StudentMarks, open_marks
-from grader.course.received import Submission, read_received
+from grader.course.received import Submission, read_received, read_uncollected
 from grader.course.records import issued_keys
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
@@ -38,7 +38,7 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
     student = _student(course, problem_set, student_id)
     issued = open_issued(course, problem_set, [student])
     held = read_received(problem_set, student)
-    marked = mark_student(issued, student, held)
+    marked = Assessor(issued, False, read_uncollected(problem_set)).assess(student, held).marked
     if not marked.own:
         cause = f"{student.id} has no sheet for {problem_set.name}."
         raise GraderError(cause, f"Run `grader issue {problem_set.name}`.")

@@ -6,21 +6,22 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from grader.course.assessing import Assessor
 from grader.course.folders import Delivery, IncomingFile, read_submission
-from grader.course.grading import feedback, mark_student
 from grader.course.issued import IssuedSet, open_issued
 from grader.course.marks import MARKS_FILE, Heading, MarksFile, StudentMarks, write_marks
 from grader.course.received import (
     Submission,
     all_received,
     read_received,
+    read_uncollected,
     with_brought,
     without_keys,
     write_received,
 )
 from grader.course.rehearsal import is_key
 from grader.course.results import (
-    FEEDBACK_FOLDER,
+    RECEIVED_FOLDER,
     Results,
     basis,
     empty_folder,
@@ -29,12 +30,11 @@ from grader.course.results import (
     remove_folder,
 )
 from grader.course.roster import Student
-from grader.course.settings import Course, ProblemSet
+from grader.course.settings import FEEDBACK_FOLDER, Course, ProblemSet
 from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.files import locked, write_file
-from grader.render.pages import feedback_page
 
 _SHARD_FOLDER = re.compile(r"([0-9]+)-of-([0-9]+)")
 
@@ -53,7 +53,7 @@ class Shard:
         return students[size * (self.index - 1) // self.count : size * self.index // self.count]
 
     def folder(self, problem_set: ProblemSet) -> Path:
-        return problem_set.results / "shards" / str(self)
+        return problem_set.shards / str(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +106,7 @@ def merge_when_complete(
 
 
 def merge_shards(course: Course, problem_set: ProblemSet, allow_lower: bool) -> Results:
-    folder = Shard(1, 1).folder(problem_set).parent
+    folder = problem_set.shards
     with problem_set.locked():
         names = filter(None, (_SHARD_FOLDER.fullmatch(path.name) for path in folder.glob("*")))
         gaps = {n: _missing_shards(course, problem_set, n) for n in {int(m[2]) for m in names}}
@@ -139,9 +139,7 @@ def _missing_shards(course: Course, problem_set: ProblemSet, count: int) -> list
 
 def _merge(course: Course, problem_set: ProblemSet, count: int, allow_lower: bool) -> Results:
     folders = [shard.folder(problem_set) for shard in _shards(count)]
-    results = install_results(course, problem_set, folders, allow_lower)
-    remove_folder(folders[0].parent)
-    return results
+    return install_results(course, problem_set, folders, allow_lower)
 
 
 def _grade_into(
@@ -162,7 +160,8 @@ def _grade_into(
     solutions = problem_set.deadlines.solutions_released(started)
     # A worker is sent only its own students' files.
     terms = intake and replace(intake, delivery=Delivery({}, []))
-    grader = _Grader(issued, folder, solutions, started, terms, _still_rehearsing(issued, intake))
+    assessor = Assessor(issued, solutions, read_uncollected(problem_set))
+    grader = _Grader(assessor, folder, started, terms, _still_rehearsing(issued, intake))
     files = intake.delivery.files if intake else {}
     marks = workers.map(grader.grade, [(s, files.get(s.key, ())) for s in students])
     write_marks(folder / MARKS_FILE, Heading(issued.columns, solutions, made_from), marks)
@@ -179,38 +178,35 @@ def _still_rehearsing(issued: IssuedSet, intake: Intake | None) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class _Grader:
-    issued: IssuedSet
+    assessor: Assessor
     folder: Path
-    solutions: bool
     started: datetime
     intake: Intake | None
     keys_count: bool
 
     def grade(self, task: tuple[Student, Sequence[IncomingFile]]) -> StudentMarks:
         student, files = task
-        problem_set = self.issued.problem_set
+        problem_set = self.assessor.issued.problem_set
         versions = held = read_received(problem_set, student)
         if not self.keys_count:
             versions = without_keys(versions)
         if self.intake:
             versions = with_brought(versions, self._brought(files, self.intake), self.intake.adding)
         if versions != held:
-            write_received(problem_set, student, versions)
+            # What takes the place of earlier work waits until the run is not refused.
+            target = self.folder / RECEIVED_FOLDER if held else problem_set.received
+            write_received(target, student, versions)
         try:
-            return self._marked(student, versions)
+            assessment = self.assessor.assess(student, versions)
         except ExerciseError as error:
             cause = f"That came up with the data of {student.id}. No mark was changed."
             raise SeveralErrors([error, GraderError(cause, "Mend it and grade again.")]) from None
-
-    def _marked(self, student: Student, versions: Sequence[Submission]) -> StudentMarks:
-        marked = mark_student(self.issued, student, versions)
-        if marked.own:
-            page = feedback_page(feedback(self.issued, student, marked, self.solutions))
-            write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", page)
-        return marked.marks
+        if assessment.page:
+            write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", assessment.page)
+        return assessment.marked.marks
 
     def _brought(self, files: Sequence[IncomingFile], intake: Intake) -> Submission | None:
         if not files:
             return None
-        found = read_submission(files, self.issued.layout)
+        found = read_submission(files, self.assessor.issued.layout)
         return replace(found, received=found.received or intake.received, brought=self.started)

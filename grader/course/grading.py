@@ -1,6 +1,6 @@
 """One student's marks: which version of their answers counts, and every adjustment to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from grader.course.adjustments import column
 from grader.course.issued import IssuedSet, OwnExercise
 from grader.course.marks import PartMark, Status, StudentMarks
-from grader.course.received import Submission, digest
+from grader.course.received import Submission
+from grader.course.records import StudentRecord, read_student_record
 from grader.course.roster import Student
 from grader.course.times import show_time
 from grader.errors import ExerciseError
@@ -34,36 +35,37 @@ class Marked:
 class _Attempt:
     version: Submission
     penalty: float | None  # None if it was on time
+    own: Sequence[OwnExercise]  # with the data that the student had when it came
     file: AnswerFile
     results: list[list[PartResult]]
+    free: float  # the points that everyone is given
 
     @property
     def score(self) -> float:
         earned = sum(result.score for results in self.results for result in results)
-        return round(earned * (1 - (self.penalty or 0)), 4)
+        return round(earned - (earned - self.free) * (self.penalty or 0), 4)
 
 
 def mark_student(issued: IssuedSet, student: Student, versions: Sequence[Submission]) -> Marked:
-    most = round(sum(issued.columns.values()), 4)
-    own = issued.own_exercises(student)
-    if own is None:
-        return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, most))
-    marker = _Marker(issued, student, own)
-    attempts = [marker.attempt(*contender) for contender in marker.contenders(versions)]
+    record = read_student_record(issued.problem_set, student)
+    if record is None:
+        return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, issued.most))
+    marker = _Marker(issued, student, record)
+    live = sorted((v for v in versions if not v.withdrawn), key=lambda v: v.came_by or _LAST)
+    attempts = [marker.attempt(*contender) for contender in marker.contenders(live)]
     best = max(attempts, key=lambda attempt: attempt.score)
     marks = StudentMarks(
         student=student.id,
         status=_status(best),
         score=best.score,
-        max=most,
+        max=issued.most,
         parts=marker.part_marks(best),
         penalty=best.penalty or 0,
         submission=describe(best.version),
-        notes=_notes(best, attempts),
+        notes=(*_version_notes(best, attempts, live, record), *_line_notes(best.file)),
         rehearsal=best.version.rehearsal,
-        basis=digest(versions),
     )
-    return Marked(marker.decided(marks), own, best.results, best.version)
+    return Marked(marker.decided(marks), best.own, best.results, best.version)
 
 
 def describe(version: Submission) -> str:
@@ -81,45 +83,56 @@ def _status(attempt: _Attempt) -> Status:
     return Status.GRADED if attempt.penalty is None else Status.LATE
 
 
-def _notes(best: _Attempt, attempts: Sequence[_Attempt]) -> tuple[str, ...]:
-    notes = ["No answers were received."] if best.version is _NOTHING else []
+def _version_notes(
+    best: _Attempt, attempts: Sequence[_Attempt], live: Sequence[Submission], record: StudentRecord
+) -> Iterator[str]:
+    if best.version is _NOTHING:
+        yield "No answers were received."
     if best.version.problem:
-        notes.append(f"{best.version.source} could not be read. {best.version.problem}")
+        yield f"{best.version.source} could not be read. {best.version.problem}"
+    elif live and live[-1].problem:
+        yield f"The last version could not be read, so an earlier one counts. {live[-1].problem}"
     if best.penalty == 1:
-        notes.append("The answers came too late to earn marks.")
+        yield "The answers came too late to earn marks."
     elif best.penalty is not None:
-        notes.append(f"The answers were late, which costs {best.penalty * 100:g}% of the score.")
+        yield f"The answers were late, which costs {best.penalty * 100:g}% of the score."
     if best is not attempts[-1]:
-        notes.append("A late version does not count, as it would not have raised the score.")
-    notes += (f"Line {problem.line}: {problem.message}" for problem in best.file.problems)
-    return tuple(notes)
+        yield "A late version does not count, as it would not have raised the score."
+    if record.at(best.version.came_by or _LAST).draws != record.draws:
+        yield "These answers came before new data were drawn, and are marked against the old data."
+
+
+def _line_notes(file: AnswerFile) -> Iterator[str]:
+    return (f"Line {problem.line}: {problem.message}" for problem in file.problems)
 
 
 class _Marker:
-    def __init__(self, issued: IssuedSet, student: Student, own: Sequence[OwnExercise]) -> None:
+    def __init__(self, issued: IssuedSet, student: Student, record: StudentRecord) -> None:
         self.issued = issued
         self.adjustments = issued.problem_set.adjustments
         self.student = student
-        self.own = own
+        self.record = record
+        self.free = [c for c in self.adjustments.full_marks if self.adjustments.is_free(student, c)]
 
-    def contenders(self, versions: Sequence[Submission]) -> list[tuple[Submission, float | None]]:
+    def contenders(self, live: Sequence[Submission]) -> list[tuple[Submission, float | None]]:
         """The last version on time, then the last at each penalty. The best of these counts.
 
         So a late version cannot do harm, and many guesses are no better than one.
         """
-        live = [version for version in versions if not version.withdrawn]
-        live = [version for version in live if not version.problem] or live
         deadlines = self.issued.problem_set.deadlines
         last = {
             deadlines.penalty(self.student, version.received, version.late): version
-            for version in sorted(live, key=lambda v: v.received or v.brought or _LAST)
+            for version in [version for version in live if not version.problem] or live
         }
         penalties = sorted(last, key=lambda penalty: -1 if penalty is None else penalty)
         return [(last[penalty], penalty) for penalty in penalties] or [(_NOTHING, None)]
 
     def attempt(self, version: Submission, penalty: float | None) -> _Attempt:
+        own = self.issued.exercises_in(self.record.at(version.came_by or _LAST), self.student)
         file = read_answers(version.text, self.issued.layout)
-        return _Attempt(version, penalty, file, [self._results(own, file) for own in self.own])
+        results = [self._results(exercise, file) for exercise in own]
+        free = sum(self.issued.points[name] for name in self.free)
+        return _Attempt(version, penalty, own, file, results, free)
 
     def _results(self, own: OwnExercise, file: AnswerFile) -> list[PartResult]:
         typed = file.answers[own.name]
@@ -163,13 +176,13 @@ class _Marker:
             return replace(result, score=0, points=0)
         if override := self.adjustments.override(self.student, name):
             return replace(result, score=override.score)
-        if name in self.adjustments.full_marks:
+        if name in self.free:
             return replace(result, score=result.points)
         return result
 
     def part_marks(self, attempt: _Attempt) -> tuple[PartMark, ...]:
         marks = []
-        for own, results in zip(self.own, attempt.results, strict=True):
+        for own, results in zip(attempt.own, attempt.results, strict=True):
             keys = own.key.answers()
             marks += [
                 PartMark(
@@ -184,6 +197,7 @@ class _Marker:
                     mistake=result.mistake,
                     key=keys.get(result.part, ""),
                     note=self.adjustments.note(self.student, name),
+                    free=name in self.free,
                 )
                 for result in results
                 if (name := column(own.name, result.part)) in self.issued.columns

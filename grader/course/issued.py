@@ -127,6 +127,10 @@ class IssuedSet:
         return {name: points for name, points in self.points.items() if name not in dropped}
 
     @cached_property
+    def most(self) -> float:
+        return round(sum(self.columns.values()), 4)
+
+    @cached_property
     def unmarked(self) -> dict[str, frozenset[str]]:
         adjustments = self.problem_set.adjustments
         return {
@@ -141,8 +145,9 @@ class IssuedSet:
     def own_exercises(self, student: Student) -> list[OwnExercise] | None:
         """None if the student has no sheet."""
         record = read_student_record(self.problem_set, student)
-        if record is None:
-            return None
+        return record and self.exercises_in(record, student)
+
+    def exercises_in(self, record: StudentRecord, student: Student) -> list[OwnExercise]:
         own = []
         for name in self.exercises:
             stored = self.stored_variant(record, name)
@@ -189,8 +194,9 @@ class IssuedSet:
     def variants(self, name: str, students: Iterable[Student]) -> Iterator[dict[str, Any]]:
         for student in students:
             record = read_student_record(self.problem_set, student)
-            if record and (stored := self.stored_variant(record, name)) is not None:
-                yield stored
+            for draws in (record.draws, *(old for _, old in record.earlier)) if record else ():
+                if (stored := self.stored_variant(StudentRecord(draws), name)) is not None:
+                    yield stored
 
     def _ways_out(self, name: str) -> GraderError:
         return GraderError(

@@ -29,6 +29,7 @@ from grader.course.rehearsal import began_as_key, stamped_key
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import copy_library_exercises, own_paths
+from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place, did_you_mean
 from grader.exercise.drawing import draw_key
@@ -124,13 +125,13 @@ class _Issuer:
         before = read_student_record(problem_set, student)
         record = before or StudentRecord()
         if student.key in self.redraw:
-            record = StudentRecord(redraws=record.redraws + 1)
+            record = record.redrawn(now())
         draws, sheets = dict(record.draws), []
         for name, exercise in self.issued.exercises.items():
             stored = self.issued.stored_variant(record, name)
             key, unmarked = None, self.issued.unmarked[name]
             if stored is None:
-                stream = self._stream(student, name, record.redraws)
+                stream = self._stream(student, name, len(record.earlier))
                 key = draw_key(exercise.prepared, stream, without=unmarked)
                 stored = variant_to_json(key.variant)
                 draws[name] = Draw(exercise.record.generation, stored)

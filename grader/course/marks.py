@@ -29,6 +29,12 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
     EXCUSED = "excused"
     NOT_ISSUED = "not issued"
+    NOT_COLLECTED = "not collected"  # their repository could not be read
+    NOT_MARKED = "not marked"  # grader failed on their answers
+
+
+# Through no fault of theirs, these students have no mark that can be sent to them.
+PENDING = (Status.NOT_ISSUED, Status.NOT_COLLECTED, Status.NOT_MARKED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +50,7 @@ class PartMark:
     mistake: str | None
     key: str  # the right answer, as it would be typed
     note: str  # the remedy or override that set the score
+    free: bool = False  # everyone is given its points, so lateness costs none of them
 
     @property
     def column(self) -> str:
@@ -54,7 +61,7 @@ class PartMark:
 class StudentMarks:
     student: str
     status: Status
-    score: float | None  # None for a student who is excused, or has no sheet
+    score: float | None  # None for a student who is excused, or whose work is not there to mark
     max: float
     parts: tuple[PartMark, ...] = ()
     penalty: float = 0  # the share of the parts' sum lost for lateness

@@ -1,7 +1,7 @@
 """Every version of a student's answers that has come in. Nothing here is ever deleted."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -36,6 +36,10 @@ class Submission:
     def rehearsal(self) -> bool:
         return self.brought is not None and is_key(self.text)
 
+    @property
+    def came_by(self) -> datetime | None:
+        return self.received or self.brought
+
 
 def submission_from_bytes(
     data: bytes, source: str, received: datetime | None = None, commit: str = "", late: bool = False
@@ -51,7 +55,7 @@ def submission_from_bytes(
 
 def read_received(problem_set: ProblemSet, student: Student) -> list[Submission]:
     """The student's versions, in the order in which they were added."""
-    path = _path(problem_set, student)
+    path = _path(problem_set.received, student)
     if not path.exists():
         return []
     try:
@@ -73,18 +77,34 @@ def add_received(
     pushes = {(version.commit, version.received) for version in held if version.commit}
     new = [version for version in submissions if (version.commit, version.received) not in pushes]
     if new:
-        write_received(problem_set, student, held + new)
+        write_received(problem_set.received, student, held + new)
     return len(new)
 
 
-def digest(versions: Iterable[Submission]) -> str:
-    """Changes whenever the versions change in a way that could move a mark."""
+def read_uncollected(problem_set: ProblemSet) -> dict[str, str]:
+    """Why the last `collect` could not look at each of these students' work, by Student.key."""
+    path = problem_set.uncollected
+    try:
+        return dict(read_record(path, RECEIVED_FORMAT)["students"]) if path.exists() else {}
+    except (KeyError, TypeError, ValueError):
+        raise damaged(Place(str(path))) from None
+
+
+def write_uncollected(problem_set: ProblemSet, reasons: Mapping[str, str]) -> None:
+    if reasons:
+        write_record(problem_set.uncollected, RECEIVED_FORMAT, {"students": reasons})
+    else:
+        problem_set.uncollected.unlink(missing_ok=True)
+
+
+def digest(versions: Iterable[Submission], uncollected: bool) -> str:
+    """Changes whenever what has come in changes in a way that could move a mark."""
     live = [
         (*_content(v), v.late, v.received and v.received.timestamp())
         for v in versions
         if not v.withdrawn
     ]
-    return hashlib.sha256(ascii(live).encode()).hexdigest()[:16]
+    return hashlib.sha256(ascii((live, uncollected)).encode()).hexdigest()[:16]
 
 
 def without_keys(held: Iterable[Submission]) -> list[Submission]:
@@ -112,8 +132,7 @@ def _content(version: Submission) -> tuple[str, str]:
 
 def _seen_again(first: Submission, again: Submission) -> Submission:
     """A file cannot have come in later than it was first held, or first said to have come."""
-    by = first.received or first.brought
-    earlier = again.received and by and again.received <= by
+    earlier = again.received and first.came_by and again.received <= first.came_by
     return replace(
         first,
         source=again.source,
@@ -123,15 +142,13 @@ def _seen_again(first: Submission, again: Submission) -> Submission:
     )
 
 
-def write_received(
-    problem_set: ProblemSet, student: Student, versions: Sequence[Submission]
-) -> None:
+def write_received(folder: Path, student: Student, versions: Sequence[Submission]) -> None:
     fields = {"student": student.id, "versions": [submission_json(version) for version in versions]}
-    write_record(_path(problem_set, student), RECEIVED_FORMAT, fields)
+    write_record(_path(folder, student), RECEIVED_FORMAT, fields)
 
 
-def _path(problem_set: ProblemSet, student: Student) -> Path:
-    return problem_set.received / f"{student.key}.json"
+def _path(folder: Path, student: Student) -> Path:
+    return folder / f"{student.key}.json"
 
 
 def submission_json(version: Submission) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from typing import Any
 
 from grader.course.roster import Student
@@ -35,7 +36,16 @@ class Draw:
 @dataclass(frozen=True, slots=True)
 class StudentRecord:
     draws: Mapping[str, Draw] = field(default_factory=dict)  # by exercise
-    redraws: int = 0
+    # The draws that each redraw replaced, with its time, oldest first.
+    earlier: tuple[tuple[datetime, Mapping[str, Draw]], ...] = ()
+
+    def redrawn(self, time: datetime) -> "StudentRecord":
+        return StudentRecord({}, (*self.earlier, (time, self.draws)))
+
+    def at(self, time: datetime) -> "StudentRecord":
+        """The data that the student had at that time, and those of exercises added since."""
+        then = next((draws for until, draws in self.earlier if time < until), {})
+        return StudentRecord({**self.draws, **then})
 
 
 def read_exercise_record(problem_set: ProblemSet, name: str) -> ExerciseRecord | None:
@@ -60,19 +70,32 @@ def read_student_record(problem_set: ProblemSet, student: Student) -> StudentRec
         return None
     record = read_record(path, ISSUED_FORMAT)
     try:
-        draws = {name: Draw(**draw) for name, draw in record["draws"].items()}
-        return StudentRecord(draws, record["redraws"])
-    except (AttributeError, KeyError, TypeError):
+        earlier = tuple(
+            (datetime.fromisoformat(old["until"]), _draws_from_json(old["draws"]))
+            for old in record["earlier"]
+        )
+        return StudentRecord(_draws_from_json(record["draws"]), earlier)
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise damaged(Place(str(path))) from None
 
 
 def write_student_record(problem_set: ProblemSet, student: Student, record: StudentRecord) -> None:
-    draws = {
-        name: {"generation": draw.generation, "variant": draw.variant}
-        for name, draw in sorted(record.draws.items())
-    }
-    fields = {"student": student.id, "redraws": record.redraws, "draws": draws}
+    earlier = [
+        {"until": until.isoformat(), "draws": _draws_json(draws)} for until, draws in record.earlier
+    ]
+    fields = {"student": student.id, "draws": _draws_json(record.draws), "earlier": earlier}
     write_record(problem_set.draws_file(student), ISSUED_FORMAT, fields)
+
+
+def _draws_json(draws: Mapping[str, Draw]) -> dict[str, Any]:
+    return {
+        name: {"generation": draw.generation, "variant": draw.variant}
+        for name, draw in sorted(draws.items())
+    }
+
+
+def _draws_from_json(fields: dict[str, Any]) -> dict[str, Draw]:
+    return {name: Draw(**draw) for name, draw in fields.items()}
 
 
 def is_issued(problem_set: ProblemSet, student: Student) -> bool:

@@ -12,6 +12,7 @@ from grader.course.changes import Change, find_change, total
 from grader.course.marks import (
     GRADES_FILE,
     MARKS_FILE,
+    PENDING,
     MarksFile,
     Status,
     StudentMarks,
@@ -19,14 +20,14 @@ from grader.course.marks import (
     show_marks,
     write_marks,
 )
-from grader.course.settings import Course, ProblemSet
+from grader.course.settings import FEEDBACK_FOLDER, Course, ProblemSet
 from grader.course.specs import spec_paths
 from grader.errors import GraderError, Place
 from grader.exercise.results import Outcome
 from grader.files import read_text, replacing, write_error, write_file
 from grader.spreadsheet import csv_text
 
-FEEDBACK_FOLDER = "feedback"
+RECEIVED_FOLDER = "received"  # in a draft: changes to the stored answers, not yet made
 CHANGES_FILE = "changes.txt"
 UNFINISHED_FILE = ".unfinished"
 CHANGES_KEPT = 200
@@ -41,7 +42,7 @@ class Results:
     solutions: bool
     students: dict[Status, list[str]] = field(default_factory=lambda: {s: [] for s in Status})
     outcomes: Counter[Outcome] = field(default_factory=Counter)
-    scored: float = 0
+    scores: list[float] = field(default_factory=list)
     out_of: float = 0
     notices: list[str] = field(default_factory=list)  # late work, and files or lines not read
     changed: int = 0
@@ -52,18 +53,21 @@ class Results:
     def add(self, marks: StudentMarks) -> None:
         self.students[marks.status].append(marks.student)
         self.outcomes.update(part.outcome for part in marks.parts)
-        self.scored += marks.score or 0
+        if marks.score is not None:
+            self.scores.append(marks.score)
         self.out_of = marks.max
         self.rehearsed += marks.rehearsal
-        if marks.notes and marks.status not in (Status.MISSING, Status.EXCUSED):
+        if marks.notes and marks.status not in (
+            Status.MISSING,
+            Status.EXCUSED,
+            Status.NOT_COLLECTED,
+        ):
             more = f" (and {len(marks.notes) - 1} more)" if marks.notes[1:] else ""
             self.notices.append(f"{marks.student}: {marks.notes[0]}{more}")
 
     @property
     def mean(self) -> float | None:
-        unscored = (Status.EXCUSED, Status.NOT_ISSUED)
-        count = sum(len(ids) for status, ids in self.students.items() if status not in unscored)
-        return round(self.scored / count, 2) if count else None
+        return round(sum(self.scores) / len(self.scores), 2) if self.scores else None
 
 
 def basis(course: Course, problem_set: ProblemSet) -> str:
@@ -81,6 +85,7 @@ def keep_shard(problem_set: ProblemSet, draft: Path, folder: Path) -> Results:
     grades = (folder if whole else problem_set.results) / GRADES_FILE
     results = Results(folder, grades, marks.solutions)
     _write_grades(draft / GRADES_FILE if whole else grades, marks, results)
+    _keep_received(problem_set, draft)
     remove_folder(folder)
     folder.parent.mkdir(exist_ok=True)
     _move(draft, folder)
@@ -106,13 +111,16 @@ def install_results(
         _write_grades(staged / GRADES_FILE, marks, results)
         _write_changes(staged / CHANGES_FILE, _changes(problem_set, marks, allow_lower), results)
         write_file(problem_set.results / UNFINISHED_FILE, "")
-        _move_pages(course, folders, problem_set.results / FEEDBACK_FOLDER)
+        _keep_received(problem_set, folders[0])
+        _move_pages(course, folders, results)
         (problem_set.results / CHANGES_FILE).unlink(missing_ok=True)
         # The marks go last: until then, a second run still finds the old ones to compare with.
         for path in (staged / GRADES_FILE, staged / CHANGES_FILE, marks.path):
             if path.exists():
                 _move(path, problem_set.results / path.name)
         (problem_set.results / UNFINISHED_FILE).unlink()
+        # A shard left over from before would bring old marks into a later merge.
+        remove_folder(problem_set.shards)
     finally:
         remove_folder(staged)
     return results
@@ -128,7 +136,7 @@ def _write_grades(path: Path, marks: MarksFile, results: Results) -> None:
 
 def _grades_row(marks: StudentMarks, columns: Mapping[str, float]) -> list[str]:
     # Each part bears its share of a late penalty, so that the row adds up.
-    kept = {part.column: part.score * (1 - marks.penalty) for part in marks.parts}
+    kept = {p.column: p.score if p.free else p.score * (1 - marks.penalty) for p in marks.parts}
     parts = [None if marks.score is None else kept[name] for name in columns]
     return [marks.student, *map(show_marks, (marks.score, marks.max, *parts))]
 
@@ -136,19 +144,23 @@ def _grades_row(marks: StudentMarks, columns: Mapping[str, float]) -> list[str]:
 def _changes(problem_set: ProblemSet, marks: MarksFile, allow_lower: bool) -> Iterator[Change]:
     graded = open_marks(problem_set.results / MARKS_FILE)
     returned = open_marks(problem_set.returned)
-    lowered = []
+    lowered, withdrawn = [], False
     for new in marks if graded or returned else ():
         last = graded.get(new.student) if graded else None
         sent = returned.get(new.student) if returned else None
         # A fall that an earlier run was allowed to make is not asked about twice.
-        if sent and _is_lower(new, sent) and (last is None or _is_lower(new, last)):
+        allowed = last and last.score is not None and not _is_lower(new, last)
+        if sent and _is_lower(new, sent) and not allowed:
             lowered.append(f"{new.student}: {total(sent)} -> {total(new)}")
         if (old := last or sent) and (change := find_change(old, new)):
+            withdrawn |= change.withdrawn
             yield change
     if lowered and not allow_lower:
         cause = f"This would lower {len(lowered)} of the marks already returned to students:"
         listed = "".join(f"\n  {line}" for line in lowered[:CHANGES_KEPT])
         fix = "No mark was changed. If they should fall, run it again with --allow-lower."
+        if withdrawn:
+            fix += " To keep the earlier submissions beside these, use --add instead."
         raise GraderError(f"{cause}{listed}\n{fix}")
 
 
@@ -170,11 +182,19 @@ def _write_changes(path: Path, changes: Iterable[Change], results: Results) -> N
         path.unlink()
 
 
-def _move_pages(course: Course, folders: Sequence[Path], target: Path) -> None:
+def _keep_received(problem_set: ProblemSet, draft: Path) -> None:
+    for path in list((draft / RECEIVED_FOLDER).glob("*.json")):
+        _move(path, problem_set.received / path.name)
+    remove_folder(draft / RECEIVED_FOLDER)
+
+
+def _move_pages(course: Course, folders: Sequence[Path], results: Results) -> None:
+    target = results.folder / FEEDBACK_FOLDER
     target.mkdir(exist_ok=True)
+    pending = {student for status in PENDING for student in results.students[status]}
     for page in list(target.glob("*.html")):
         student = course.roster.find(page.stem)
-        if student is None or student.id != page.stem:
+        if student is None or student.id != page.stem or student.id in pending:
             page.unlink()
     for folder in folders:
         for page in list((folder / FEEDBACK_FOLDER).glob("*.html")):

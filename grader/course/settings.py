@@ -15,6 +15,7 @@ from grader.yamlfile import Document, read_yaml
 COURSE_FILE = "course.yaml"
 ROSTER_FILE = "roster.csv"
 EXERCISES_FOLDER = "exercises"
+FEEDBACK_FOLDER = "feedback"
 SCHEMA_PATH = Path(__file__).with_name("course.schema.json")
 
 
@@ -37,6 +38,10 @@ class ProblemSet:
         return self.folder / "received" / self.name
 
     @property
+    def uncollected(self) -> Path:
+        return self.folder / "received" / f"{self.name}.uncollected.json"
+
+    @property
     def returned(self) -> Path:
         return self.folder / "returned" / f"{self.name}.jsonl"
 
@@ -49,6 +54,10 @@ class ProblemSet:
         return self.folder / "results" / self.name
 
     @property
+    def shards(self) -> Path:
+        return self.results / "shards"
+
+    @property
     def locks(self) -> Path:
         return self.folder / ".locks" / self.name
 
@@ -56,7 +65,7 @@ class ProblemSet:
         return self.handouts / student.id
 
     def feedback_page(self, student: Student) -> Path:
-        return self.results / "feedback" / f"{student.id}.html"
+        return self.results / FEEDBACK_FOLDER / f"{student.id}.html"
 
     def exercise_record(self, name: str) -> Path:
         return self.issued / "exercises" / f"{name}.json"

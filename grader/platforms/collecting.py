@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from grader.course.received import (
     NOT_A_FILE,
@@ -15,6 +15,7 @@ from grader.course.received import (
     add_received,
     read_received,
     submission_from_bytes,
+    write_uncollected,
 )
 from grader.course.records import issued_keys
 from grader.course.roster import Student
@@ -25,7 +26,7 @@ from grader.files import MEGABYTE
 from grader.handout.answers import ANSWERS_FILE, ANSWERS_LIMIT
 from grader.platforms.clones import Clone, Entry, Missing, visit_all
 from grader.platforms.outcomes import Outcome, State
-from grader.platforms.remotes import require_remotes
+from grader.platforms.remotes import Remote, require_remotes
 
 HISTORY_LIMIT = 100  # commits looked at, where the host keeps no record of pushes
 # Of one student's versions of a set, so that nobody can make their record too large to read.
@@ -68,10 +69,25 @@ def collect(
         repository = AnswerReader(course, clone)
         return {s.name: _collect_set(repository, s, student) for s in sets}
 
-    with ExitStack() as locks:
+    visited: dict[Student, dict[str, Outcome] | GraderError] = {}
+    uncollected = {student.key: "The last `collect` did not finish." for student in remotes}
+
+    def record_uncollected() -> None:
         for problem_set in sets:
-            locks.enter_context(problem_set.locked())
-        visited = dict(visit_all(remotes, visit, tell))
+            write_uncollected(problem_set, uncollected)
+
+    with ExitStack() as stack:
+        for problem_set in sets:
+            stack.enter_context(problem_set.locked())
+        # Before and after, so that not even a killed run leaves work that looks absent.
+        record_uncollected()
+        stack.callback(record_uncollected)
+        for student, found in visit_all(remotes, visit, tell):
+            visited[student] = found
+            if _may_hold_work(found, remotes[student]):
+                uncollected[student.key] = str(found)
+            else:
+                del uncollected[student.key]
 
     def outcome(student: Student, set_name: str) -> Outcome:
         found = visited.get(student)
@@ -80,6 +96,12 @@ def collect(
         return unreached(student, found) if isinstance(found, GraderError) else found[set_name]
 
     return {s.name: [outcome(student, s.name) for student in course.roster] for s in sets}
+
+
+def _may_hold_work(found: object, remote: Remote) -> bool:
+    """A folder that is not there holds none. GitHub also says "not there" to a wrong token."""
+    absent = isinstance(found, Missing) and isinstance(remote, Path)
+    return isinstance(found, GraderError) and not absent
 
 
 def unreached(student: Student, error: GraderError) -> Outcome:

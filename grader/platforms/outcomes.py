@@ -35,9 +35,6 @@ class Outcome:
     notes: tuple[str, ...] = ()
 
 
-DELIVERED = (State.SENT, State.WRITTEN, State.UNCHANGED)
-
-
 def with_progress(items: Iterable[T], total: int, tell: Callable[[str], None]) -> Iterator[T]:
     for done, item in enumerate(items, 1):
         yield item

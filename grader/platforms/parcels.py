@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.course.issuing import SHEET_FILE
 from grader.course.marks import MarksFile, Status, show_marks
 from grader.course.records import is_issued
+from grader.course.returned import why_held_back
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.errors import GraderError
 from grader.files import read_bytes
 from grader.handout.answers import ANSWERS_FILE
 from grader.handout.record import HANDOUT_FILE
+from grader.platforms.outcomes import Outcome, State
 
 # By name, so that nothing else left in a handout's folder can go out.
-_HANDOUT_FILES = ("sheet.html", ANSWERS_FILE, HANDOUT_FILE)
+_HANDOUT_FILES = (SHEET_FILE, ANSWERS_FILE, HANDOUT_FILE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +44,16 @@ def handout_parcels(course: Course, problem_set: ProblemSet) -> dict[Student, Pa
 
 def feedback_parcels(
     course: Course, problem_set: ProblemSet, marks: MarksFile
-) -> dict[Student, Parcel]:
-    return {
-        student: Parcel(
-            {"feedback.html": problem_set.feedback_page(student)},
-            {"score": show_marks(row.score), "max": show_marks(row.max)},
-        )
-        for row in marks
-        if row.status is not Status.NOT_ISSUED and (student := course.roster.find(row.student))
-    }
+) -> tuple[dict[Student, Parcel], list[Outcome]]:
+    """The feedback that can go out, and who is left without."""
+    parcels, left_out = {}, []
+    for row in marks:
+        student = course.roster.require(row.student)
+        if row.status is Status.NOT_ISSUED:
+            left_out.append(Outcome(student.id, State.NOT_ISSUED))
+        elif reason := why_held_back(problem_set, row):
+            left_out.append(Outcome(student.id, State.FAILED, (reason,)))
+        else:
+            fields = {"score": show_marks(row.score), "max": show_marks(row.max)}
+            parcels[student] = Parcel({"feedback.html": problem_set.feedback_page(student)}, fields)
+    return parcels, left_out

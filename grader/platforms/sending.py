@@ -17,6 +17,10 @@ from grader.platforms.scaffolding import WHEEL_FOLDER, student_readme, student_w
 _MESSAGE = "{} [skip ci]\n"
 _README = "README.md"
 
+Push = Callable[
+    [Course, ProblemSet, Mapping[Student, Parcel], Callable[[str], None]], Iterator[Outcome]
+]
+
 
 def push_handouts(
     course: Course,

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from grader.course.returned import returning
 from grader.course.scaffold import create_course
+from grader.course.settings import load_course
 
 COIN = """\
 title: A coin
@@ -81,6 +83,10 @@ class SampleCourse:
 
     def grade(self, *options, status=0):
         return self.run("grade", "week1", *options, status=status).output
+
+    def record_returned(self, *students):
+        with returning(load_course().problem_set("week1"), students) as delivered:
+            delivered.update(students)
 
     def rows(self):
         lines = self.read("results/week1/grades.csv").splitlines()

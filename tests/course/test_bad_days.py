@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from grader.course import grading
 from grader.course.settings import load_course
 
 
@@ -57,6 +58,64 @@ def test_merge_needs_every_shard_of_the_same_course(issued):
     issued.grade("--shard", "1/2", "--no-merge")
     issued.run("merge", "week1")
     assert list(issued.scores().values()) == ["3", "3", "3", "3", "0", "0", "3"]
+
+
+def test_a_shard_from_before_a_whole_grading_is_not_merged(issued):
+    issued.grade("--submissions", "k", "--shard", "2/2")
+    issued.answer("s1", "product", "7")
+    issued.grade("--submissions", "k")
+    issued.grade("--shard", "1/2")
+    assert issued.scores()["s1"] == "1"
+
+
+@pytest.fixture
+def bug(monkeypatch):
+    """Marking fails on the answer 7, which s2 gave."""
+    mark_answers = grading.mark_answers
+
+    def faulty(key, typed):
+        if "7" in typed.values():
+            raise IndexError("out of range")
+        return mark_answers(key, typed)
+
+    monkeypatch.setattr(grading, "mark_answers", faulty)
+
+
+def test_our_own_bug_leaves_one_student_unmarked_and_the_others_graded(issued, bug):
+    output = issued.grade("--submissions", "k", status=1)
+    assert "s2: grader failed on these answers: IndexError in faulty" in output
+    assert list(issued.scores().values()) == ["4", "4", "4", "4", "0", "", "4"]
+    assert "had sums.product = 7" in issued.run("explain", "week1", "s2").output
+    issued.run("report", "week1")
+    assert "failed: s2" in issued.run("return", "week1", "--mail-merge", "mail", status=1).output
+    assert len(list(Path("mail").glob("*/feedback.html"))) == 6
+    assert '"s2"' not in issued.read("returned/week1.jsonl")
+    issued.decide("overrides: [{student: s2, score: 1, reason: Marked by hand}]")
+    issued.grade()
+    assert issued.scores()["s2"] == "1"
+    assert "Marked by hand" in issued.page("s2")
+
+
+def test_a_student_who_becomes_unmarked_keeps_no_old_page(issued, request):
+    issued.grade("--submissions", "k")
+    request.getfixturevalue("bug")
+    assert "s2: 1/4 -> not marked" in issued.grade(status=1)
+    assert not Path("results/week1/feedback/s2.html").exists()
+
+
+def test_a_return_killed_at_any_point_has_recorded_what_it_sent(issued, monkeypatch):
+    issued.grade("--submissions", "k")
+    for _ in killed_runs(monkeypatch, lambda: issued.run("return", "week1", "--mail-merge", "m")):
+        for page in Path("m").glob("*/feedback.html"):
+            assert f'"{page.parent.name}"' in issued.read("returned/week1.jsonl")
+        shutil.rmtree("returned", ignore_errors=True)
+        shutil.rmtree("m", ignore_errors=True)
+
+
+def test_a_return_that_is_refused_records_nothing(issued):
+    issued.grade("--submissions", "k")
+    assert "No student has a repository" in issued.run("return", "week1", status=1).output
+    assert issued.files("returned") == {}
 
 
 @pytest.mark.parametrize("shard", ["0/2", "3/2", "1", "a/b"])

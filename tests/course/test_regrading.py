@@ -1,10 +1,11 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
-from grader.course.returned import marks_to_return, record_returned
+from grader.course.returned import marks_to_return
 from grader.course.settings import load_course
 from grader.errors import GraderError
 
@@ -163,7 +164,7 @@ def test_after_an_erratum_both_questions_count(graded):
 
 
 def test_lowering_a_returned_mark_takes_a_flag(graded):
-    record_returned(load_course().problem_set("week1"), ["s1"])
+    graded.record_returned("s1")
     shutil.rmtree("results")
     graded.edit(SUMS, "answer: a*b", "answer: 7")
     assert "s1: 4/4 -> 1/4" in graded.grade(status=1)
@@ -172,8 +173,57 @@ def test_lowering_a_returned_mark_takes_a_flag(graded):
     assert graded.scores() == {"s1": "1", "s2": "4", "00417": "0"}
 
 
+def test_a_refused_folder_does_not_take_the_place_of_the_earlier_one(graded):
+    graded.answer("s1", "sum", "1")
+    graded.grade("--submissions", "k")
+    graded.record_returned("s1", "s2", "00417")
+    graded.write("more/00417.txt", f"[sums]\nsum = {sum(numbers(graded, '00417'))}")
+    assert "use --add instead" in graded.grade("--submissions", "more", status=1)
+    graded.grade("--submissions", "more", "--add")
+    assert graded.scores() == {"s1": "3", "s2": "1", "00417": "1"}
+
+
+def test_a_spell_without_a_mark_does_not_let_a_returned_one_fall(graded):
+    graded.record_returned("s1")
+    graded.decide("excused: [s1]")
+    graded.grade()
+    graded.edit("course.yaml", "excused: [s1]", "")
+    graded.edit(SUMS, "answer: a*b", "answer: 7")
+    assert "s1: 4/4 -> 1/4" in graded.grade(status=1)
+
+
+@pytest.mark.parametrize(("late", "score"), [("{1 day: 50%}", "3.5"), ("{1 hour: 50%}", "3")])
+def test_lateness_does_not_cost_the_marks_that_everyone_is_given(course, late, score):
+    course.decide("due: 2020-01-01 12:00 UTC", f"late: {late}", "full_marks: [sums.product]")
+    course.issue()
+    shutil.rmtree("k/00417")
+    course.grade("--submissions", "k", "--received", "2020-01-01 18:00 UTC")
+    assert course.scores() == {"s1": score, "s2": score, "00417": "3"}
+    assert course.rows()["s1"]["sums.product"] == "3"
+
+
+def test_answers_are_marked_against_the_data_that_the_student_then_had(graded):
+    old = graded.shown("s2")
+    graded.run("issue", "week1", "--redraw", "s2")
+    assert "marked against the old data" in graded.grade("--submissions", "k")
+    assert graded.scores()["s2"] == "1"
+    assert old in graded.run("explain", "week1", "s2").output
+    graded.write("new/s2.txt", f"[sums]\nproduct = {'*'.join(map(str, numbers(graded, 's2')))}")
+    assert "old data" not in graded.grade("--submissions", "new", "--add")
+    assert graded.scores()["s2"] == "3"
+
+
+def test_a_key_is_not_returned_as_feedback_while_the_set_is_open(graded):
+    graded.decide("due: 2999-01-01 12:00 UTC")
+    graded.grade()
+    output = graded.run("return", "week1", "--mail-merge", "mail", status=1).output
+    assert "failed: s1\n    What was marked is the key" in output
+    assert not Path("mail/s1").exists()
+    assert "You typed" in graded.read("mail/s2/feedback.html")
+
+
 def test_dropping_a_part_does_not_lower_full_marks(graded):
-    record_returned(load_course().problem_set("week1"), ["s1", "s2"])
+    graded.record_returned("s1", "s2")
     graded.decide("drop: [sums.product]")
     graded.grade()
     assert graded.scores()["s1"] == "1"

@@ -17,7 +17,7 @@ from tests.github.repositories import git
 
 
 def evaluate(text, context):
-    """An expression without brackets, other than those of `cancelled()`."""
+    """An expression without brackets, other than those of `cancelled()` and `always()`."""
     text = text.strip()
     for operator, stops_at in (("||", True), ("&&", False)):
         if operator in text:
@@ -41,7 +41,8 @@ def expand(value, context):
 
 def runs(item, context, healthy):
     condition = re.sub(r"\$\{\{|\}\}", "", item.get("if", "'always'"))
-    return (healthy or "cancelled()" in condition) and bool(evaluate(condition, context))
+    regardless = "cancelled()" in condition or "always()" in condition
+    return (healthy or regardless) and bool(evaluate(condition, context | {"always()": True}))
 
 
 def empty_python(folder):

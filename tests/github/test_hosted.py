@@ -179,6 +179,7 @@ def test_the_login_of_gh_serves_as_the_token(course, grader, github, tmp_path, m
     assert course.states("collect", "week1") == {"s1": "not submitted"}
     monkeypatch.setenv("GH_TOKEN", "expired")
     assert "refused the token" in grader("collect", "week1", status=1).output
+    assert course.scores() == {"s1": None}
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,37 @@ def test_one_bad_repository_costs_only_that_student(course, grader):
         NOT_A_FILE,
         TOO_LARGE,
     ]
-    assert course.scores() == dict.fromkeys(ids, 0) | {"good": 2}
+    assert course.scores() == dict.fromkeys(ids, 0) | {"good": 2, "broken": None}
+
+
+def test_a_repository_that_could_not_be_read_gives_no_mark_until_it_is(course, grader):
+    _, unseen, seen = course.with_repositories("s1", "unseen", "seen")
+    push(seen, {ANSWERS: course.half_right("seen")})
+    grader("collect", "week1")
+    course.scores()
+    for repository in (unseen, seen):
+        push(repository, {ANSWERS: course.right(repository.stem)})
+        (repository / "HEAD").rename(repository / "hidden")
+    grader("collect", "week1")
+    assert "failed for unseen after grading" in grader("return", "week1", status=1).output
+    assert course.scores() == {"s1": 0, "unseen": None, "seen": 1}
+    assert "1 missing, 2 not collected" in grader("grade", "week1").output
+    for repository in (unseen, seen):
+        (repository / "hidden").rename(repository / "HEAD")
+    states = course.states("return", "week1", status=1)
+    assert states == {"s1": "sent", "unseen": "failed", "seen": "failed"}
+    grader("collect", "week1")
+    assert course.scores() == {"s1": 0, "unseen": 2, "seen": 2}
+    assert set(course.states("return", "week1").values()) == {"sent", "unchanged"}
+
+
+def test_an_unreadable_last_version_is_pointed_out(course, grader):
+    [repository] = course.with_repositories("s1")
+    push(repository, {ANSWERS: course.right("s1")})
+    push(repository, {ANSWERS: b"PK\3\4\0\0\0\1\2\3\0"})
+    grader("collect", "week1")
+    assert "s1: The last version could not be read" in grader("grade", "week1").output
+    assert course.scores() == {"s1": 2}
 
 
 def test_nothing_reached_is_a_failure(course, grader):
@@ -241,6 +271,7 @@ def test_a_killed_collect_is_finished_by_the_next(course, grader):
                 time.sleep(0.002)
             run.kill()
         assert all(len(course.versions(student)) <= 1 for student in ids)
+        assert set(course.scores().values()) <= {2, None}
     grader("collect", "week1")
     assert [len(course.versions(student)) for student in ids] == [1] * 18
     assert course.scores() == dict.fromkeys(ids, 2)

@@ -128,6 +128,7 @@ jobs:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: |
           status=0
+          IFS= # a set's name may hold spaces
           for set in issued/${SET:-*}; do
             grader grade "${set#issued/}" --shard "$SHARD" --no-merge || status=1
           done
@@ -166,18 +167,20 @@ jobs:
       - name: Merge and report
         run: |
           status=0
+          IFS= # a set's name may hold spaces
           for set in issued/${SET:-*}; do
-            grader merge "${set#issued/}" ${ALLOW_LOWER:+"$ALLOW_LOWER"} &&
-              grader report "${set#issued/}" || status=1
+            grader merge "${set#issued/}" ${ALLOW_LOWER:+"$ALLOW_LOWER"} || status=1
+            grader report "${set#issued/}" || status=1
           done
           exit "$status"
       - name: Return the feedback
-        if: inputs.return
+        # One student who is left unmarked must not hold up the others' feedback.
+        if: ${{ !cancelled() && inputs.return }}
         env:
           GH_TOKEN: ${{ secrets.STUDENTS_TOKEN }}
         run: grader return -- "${SET:?Name the set whose feedback is to be sent.}"
       - name: Commit the marks that were returned
-        if: ${{ !cancelled() && inputs.return }}
+        if: ${{ always() && inputs.return }}
         run: |
           if [ -n "$(git status --porcelain -- returned)" ]; then
             git add returned

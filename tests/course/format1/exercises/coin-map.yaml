@@ -1,8 +1,8 @@
 title: A coin and a prior belief
 summary: The recipe with a prior, its constant, and what it says with no data.
 data:
-  bias: ~ choice([0.2, 0.3, 0.7, 0.8])
-  N: ~ integers(10, 45)
+  bias: ~ choice([0.15, 0.25, 0.35, 0.7, 0.85])
+  N: ~ integers(10, 60)
   D: ~ binomial(N, bias)
   t: ~ uniform(0.05, 0.95, decimals=2)
 require: [D > 0, D < N]

@@ -44,25 +44,27 @@ parts:
     answer: outcomes(s)
     solution: The second letters are {{ s }}.
   p_first:
-    prompt: Find $P(f = {{ first }})$.
+    prompt: Find $P(f = \text{‘{{ first }}’})$.
     answer: probability(f, first)
     solution: Of the {{ len(f) }} words, the number with this first letter is {{ count(f, first) }}.
   p_second:
-    prompt: Find $P(s = {{ second }})$.
+    prompt: Find $P(s = \text{‘{{ second }}’})$.
     answer: probability(s, second)
     solution: >-
       Of the {{ len(s) }} words, the number with this second letter is {{ count(s, second) }}.
   joint:
-    prompt: Find the joint probability $P(f = {{ first }}, s = {{ second }})$.
+    prompt: Find the joint probability $P(f = \text{‘{{ first }}’}, s = \text{‘{{ second }}’})$.
     answer: joint(s, second, f, first)
     hints:
       - Count the words in which both letters match.
     solution: >-
       The pairs of letters are {{ pairs(f, s) }}. Count those that match, out of {{ len(f) }}.
   conditional:
-    prompt: Find the conditional probability $P(s = {{ second }} \mid f = {{ first }})$.
+    prompt: >-
+      Find the conditional probability
+      $P(s = \text{‘{{ second }}’} \mid f = \text{‘{{ first }}’})$.
     answer: conditional(s, second, f, first)
     follows: [part("joint")/part("p_first")]
     hints:
       - Keep only the words that meet the condition. What share of those match?
-    solution: Divide the joint probability by $P(f = {{ first }})$.
+    solution: Divide the joint probability by $P(f = \text{‘{{ first }}’})$.

@@ -56,6 +56,7 @@ parts:
       The distribution of a die is set by its *parameter vector* $(\pi_1, \dots, \pi_6)$, in which
       $\pi_i$ is the probability of face $i$. Give the parameter vector of a fair die.
     answer: [1/6, 1/6, 1/6, 1/6, 1/6, 1/6]
+    solution: The six probabilities are equal, and add up to 1.
   loaded_die:
     prompt: >-
       On a loaded die the probabilities of faces 1 to 6 are proportional to {{ weights }}.
