@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """Keep tests out of the user's own cache."""
+def environment(tmp_path_factory):
+    """A private cache, and this Python's programs on the path though it was not activated."""
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     os.environ["GRADER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     # A command run by a test must not take itself for a step of the workflow that runs the tests.
     for name in [name for name in os.environ if name.startswith("GITHUB_")]:

@@ -9,7 +9,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -29,7 +28,6 @@ def has_examples(page):
 
 
 def run_console(block):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
         command, *expected = example.replace("\\\n", "").splitlines()
         if folder := re.fullmatch(r"cd (\S+)", command):
@@ -41,7 +39,6 @@ def run_console(block):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            env={**os.environ, "PATH": path},
         )
         assert done.returncode == command.endswith("# exits 1"), f"{command}\n{done.stdout}"
         printed = " ".join(done.stdout.split())

@@ -14,6 +14,8 @@ from grader.platforms.workflow_log import inert
 
 class Dialogue(ABC):
     legend = "Enter save · Tab next · Shift-Tab back · Ctrl-C leave · :help"
+    shown_exercise: str
+    shown_position: int
 
     def __init__(self, handout: Handout) -> None:
         self.console = Console(markup=False, highlight=False, emoji=False)

@@ -10,6 +10,7 @@ from typing import Any
 import click
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
@@ -52,7 +53,7 @@ def read_line(prompt: str, saved: str) -> Reply:
 
 
 def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
-    def toolbar() -> list[tuple[str, str]]:
+    def toolbar() -> StyleAndTextTuples:
         text = get_app().current_buffer.text.strip()
         check = check_answer("" if is_command(text) else text, part.shape)
         said = f"read as {check.read_as}  " if check.status is Status.READABLE else ""
@@ -89,4 +90,4 @@ def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
 
 
 def _finish_with(command: str) -> Callable[[KeyPressEvent], None]:
-    return lambda event: event.app.exit(Reply(event.current_buffer.text, command))
+    return lambda event: event.app.exit(result=Reply(event.current_buffer.text, command))

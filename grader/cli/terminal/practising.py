@@ -72,7 +72,7 @@ class Practising(Dialogue):
         self.say(f"{verdict} {result.score:g}/{result.points:g}", f"bold {colour}")
         if result.outcome is Outcome.CORRECT:
             return True
-        example = result.mark and result.mark.counter_example
+        example = result.mark.counter_example if result.mark else None
         self.say(" ".join(filter(None, (result.message, example))))
         if self.keyboard:
             self.say("Try again, type ? for a hint, or press Enter to go on.", "dim")
