@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from grader.course.names import Names, why_not_one
 from grader.course.received import NOT_A_FILE, Submission, submission_from_bytes
-from grader.course.roster import Roster, Student, fold
+from grader.course.roster import Roster, Student
 from grader.errors import GraderError, Place
 from grader.handout.answers import ANSWERS_LIMIT, Layout, read_answers
 
@@ -71,14 +71,14 @@ def match_files(
     files: Iterable[tuple[PurePosixPath, Path]], roster: Roster, identify: Identify | None = None
 ) -> Delivery:
     """Give each file to a student by its name alone; what it says inside is never believed."""
-    names = _Names(roster)
+    names = Names(roster)
     matched: dict[str, list[IncomingFile]] = defaultdict(list)
     unmatched = []
     for name, path in files:
         if any(map(_is_clutter, name.parts)):
             continue
         source = str(name).encode(errors="replace").decode()
-        found = (identify and identify(name)) or names.identify(name)
+        found = (identify and identify(name)) or _whose(name, names)
         if isinstance(found, str):
             unmatched.append(f"{source}: {found}")
         else:
@@ -91,47 +91,26 @@ def match_files(
     return Delivery(dict(matched), unmatched)
 
 
-class _Names:
-    """Finds students by the names that people give to files and folders."""
+def _whose(path: PurePosixPath, names: Names) -> tuple[Student, bool] | str:
+    stem = re.sub(r"(\.txt)+$", "", path.name, flags=re.IGNORECASE)
+    stem = stem if stem != path.name or names.called(stem) else path.stem
+    folders = path.parts[:-1]
+    if found := {student for folder in folders for student in names.called(folder)}:
+        found |= set() if stem == "answers" else names.called(stem)
+    else:
+        found = {student for name in (*folders, stem) for student in _mentioned(name, names)}
+    return (found.pop(), False) if len(found) == 1 else why_not_one(found)
 
-    def __init__(self, roster: Roster) -> None:
-        self.roster = roster
 
-    @cached_property
-    def other_names(self) -> dict[str, list[Student]]:
-        students: dict[str, list[Student]] = defaultdict(list)
-        for s in self.roster:
-            for name in {fold(name) for name in (s.email, s.github, s.login, s.sis_id, s.name)}:
-                students[name] += [s] if name else []
-        return students
-
-    def called(self, name: str) -> list[Student]:
-        student = self.roster.find(name)
-        return [student] if student else self.other_names.get(fold(name), [])
-
-    def mentioned(self, name: str) -> list[Student]:
-        """The students in a name such as `ab12_answers` or `week1 ab12`."""
-        bare = _ANSWERS_WORD.sub(" ", name.lower())
-        if whole := self.called(name) or self.called(bare):
-            return whole
-        words = {word: self.roster.find(word) for word in re.split("[-_ ,]+", bare)}
-        students = [student for student in words.values() if student]
-        # A lone word such as `ada` or `2` may be an id by chance.
-        telling = any(len(s.id) > 3 and any(map(str.isdigit, s.id)) for s in students)
-        return students if telling or len(students) > 1 else []
-
-    def identify(self, path: PurePosixPath) -> tuple[Student, bool] | str:
-        stem = re.sub(r"(\.txt)+$", "", path.name, flags=re.IGNORECASE)
-        stem = stem if stem != path.name or self.called(stem) else path.stem
-        folders = path.parts[:-1]
-        if found := [student for folder in folders for student in self.called(folder)]:
-            found += [] if stem == "answers" else self.called(stem)
-        else:
-            found = [student for name in (*folders, stem) for student in self.mentioned(name)]
-        ids = sorted({student.id for student in found})
-        if len(ids) == 1:
-            return found[0], False
-        return f"could be from {' or '.join(ids[:5])}" if ids else "matches no student"
+def _mentioned(name: str, names: Names) -> set[Student]:
+    """The students in a name such as `ab12_answers` or `week1 ab12`."""
+    bare = _ANSWERS_WORD.sub(" ", name.lower())
+    if whole := names.called(name) or names.called(bare):
+        return whole
+    students = set(filter(None, map(names.roster.find, re.split("[-_ ,()]+", bare))))
+    # A lone word such as `ada` or `2` may be an id by chance.
+    telling = any(len(s.id) > 3 and any(map(str.isdigit, s.id)) for s in students)
+    return students if telling or len(students) > 1 else set()
 
 
 def read_submission(files: Sequence[IncomingFile], layout: Layout) -> Submission:

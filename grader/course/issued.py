@@ -145,7 +145,7 @@ class IssuedSet:
     def own_exercises(self, student: Student) -> list[OwnExercise] | None:
         """None if the student has no sheet."""
         record = read_student_record(self.problem_set, student)
-        return record and self.exercises_in(record, student)
+        return self.exercises_in(record, student) if record else None
 
     def exercises_in(self, record: StudentRecord, student: Student) -> list[OwnExercise]:
         own = []

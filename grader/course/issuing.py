@@ -1,6 +1,5 @@
 """Drawing each student's data once, and writing handouts and keys from what was drawn."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from grader.course.issued import (
     prepare_current,
     refuse_lost_zeros,
 )
-from grader.course.received import all_received
+from grader.course.received import all_received, is_blank
 from grader.course.records import (
     Draw,
     ExerciseRecord,
@@ -43,8 +42,6 @@ from grader.render.handouts import make_handout
 from grader.render.pages import sheet_page
 
 SHEET_FILE = "sheet.html"
-
-_BLANK_LINE = re.compile(r"|#.*|\[.*\]|\S+ = ?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,9 +154,7 @@ class _Issuer:
 
 
 def _typed_in(answers: Path) -> bool:
-    """Whether the file holds more than prompts, headings and empty answers."""
-    lines = read_text(answers).splitlines() if answers.exists() else []
-    return not all(map(_BLANK_LINE.fullmatch, lines))
+    return answers.exists() and not is_blank(read_text(answers))
 
 
 def write_keys(course: Course, problem_set: ProblemSet, out: Path, workers: Workers) -> list[str]:

@@ -1,6 +1,7 @@
 """Every version of a student's answers that has come in. Nothing here is ever deleted."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -18,6 +19,7 @@ RECEIVED_FORMAT = 1
 TOO_LARGE = f"This file is larger than the limit of {ANSWERS_LIMIT / MEGABYTE:g} MB."
 NOT_A_FILE = "This is a link or a device, not a file, so it was not opened."
 
+_NO_ANSWER = re.compile(r"|#.*|\[[^\[\],]*\]|[\w.-]+ *=")
 _TIMES = ("received", "brought")
 
 
@@ -39,6 +41,11 @@ class Submission:
     @property
     def came_by(self) -> datetime | None:
         return self.received or self.brought
+
+
+def is_blank(text: str) -> bool:
+    """Whether an answer file holds only prompts, headings and empty answers, as handed out."""
+    return all(_NO_ANSWER.fullmatch(line.strip()) for line in text.split("\n"))
 
 
 def submission_from_bytes(

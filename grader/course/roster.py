@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile, filterfalse
 from pathlib import Path
 
 from grader.errors import GraderError, Place, raise_all
@@ -11,26 +12,30 @@ from grader.spreadsheet import Row, read_rows
 
 ID_LIMIT = 100
 STUDENT_LIMIT = 500_000
+MOODLE_PARTICIPANT = re.compile("Participante?|Partecipante|Teilnehmer.?in|Deelnemer")
 _HEADER_REACH = 30
 _FAULTS_SHOWN = 20
 
 # Headings without case, accents, spaces or punctuation. The earlier of two is preferred.
 _HEADINGS = {
     "id": "id studentid studentnumber studentno studentidnumber idnumber candidatenumber "
-    "registrationnumber rollnumber matrikelnummer idnummer numerodidentification "
-    "numeroetudiant numerodeid userid",
+    "registrationnumber rollnumber matrikelnummer matrikelnr idnummer studentnummer "
+    "numerodidentification numeroetudiant netudiant noetudiant numerodeid matricola "
+    "codiceidentificativo userid identifier identifiant identificador",
     "sis_id": "sisuserid",
     "login": "sisloginid username login netid anmeldename",
     "name": "name fullname studentname student vollstandigername nomcomplet nombrecompleto",
-    "first": "firstname givenname forename vorname prenom nombre voornaam",
-    "last": "lastname surname familyname nachname nomdefamille nom apellidos apellido achternaam",
+    "first": "firstname givenname forename vorname prenom nombre voornaam nome",
+    "last": "lastname surname familyname nachname nomdefamille nom apellidos apellido achternaam "
+    "cognome sobrenome",
     "email": "email emailaddress mail emailadresse adressedecourriel courriel direcciondecorreo "
-    "emailadres",
+    "emailadres indirizzoemail enderecodeemail",
     "github": "github githubusername githubuser githubaccount githublogin githubhandle githubid",
     "repo": "repo repository repourl repositoryurl",
     "section": "section",
-    "participant": "identifier",
 }
+# Known by its cells, since in German its heading is "ID". The number is one assignment's.
+_MOODLE_NUMBER = re.compile(rf"(?:{MOODLE_PARTICIPANT.pattern}) ?(\d+)")
 _SAFE_ID = re.compile(r"\w([\w.@+' -]*\w)?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", re.IGNORECASE)
 _SPREADSHEET_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+|[0-9]+\.0")
@@ -147,11 +152,17 @@ class _Table:
             fix = "Give it the headings id,name and a row for each student."
             raise GraderError("This roster is empty.", fix, Place(name))
         self.name = name
-        self.header = max(rows[:_HEADER_REACH], key=lambda row: len(_columns(row)))
+        self.header = max(rows[:_HEADER_REACH], key=_known_headings)
         self.rows = [row for row in rows if row.number > self.header.number]
-        self.columns = _columns(self.header)
-        self.canvas = "id" in self.columns and any(
-            _plain(cell) in ("sisuserid", "sisloginid") for cell in self.header.cells
+        self.participant = _participant_column(self.header, self.rows)
+        self.headings = [
+            "" if column == self.participant else _plain(cell)
+            for column, cell in enumerate(self.header.cells)
+        ]
+        self.columns = _columns(self.headings)
+        self.canvas = "id" in self.headings and (
+            not {"sisuserid", "sisloginid"}.isdisjoint(self.headings)
+            or self.headings[:3] == ["student", "id", "section"]
         )
         self.columns["id"] = self._id_column()
 
@@ -159,9 +170,9 @@ class _Table:
         return Place(self.name, row.number)
 
     def _id_column(self) -> int:
-        headings = [_plain(cell) for cell in self.header.cells]
+        headings = self.headings
         # Moodle exports no id unless the site is set to, but its email addresses are unique.
-        moodle = "participant" in self.columns or {"first", "last"} <= self.columns.keys()
+        moodle = self.participant is not None or {"first", "last"} <= self.columns.keys()
         fields = ["id", "sis_id", "login", *(["email"] if moodle else [])]
         candidates = [self.columns[field] for field in fields if field in self.columns]
         if not candidates and "student" in headings:
@@ -177,17 +188,20 @@ class _Table:
             raise GraderError(cause, "Rename one.", self.place(self.header))
         return column
 
-    def student_rows(self) -> Iterator[Row]:
-        for row in self.rows:
-            repeats_header = row.cells == self.header.cells
-            if not repeats_header and not (self.canvas and self._canvas_extra(row)):
-                yield row
+    def student_rows(self) -> Iterable[Row]:
+        rows = (row for row in self.rows if row.cells != self.header.cells)
+        if not self.canvas:
+            return rows
+        return filterfalse(self._is_test_student, dropwhile(self._is_about_assignments, rows))
 
-    def _canvas_extra(self, row: Row) -> bool:
+    def _is_about_assignments(self, row: Row) -> bool:
+        """Canvas puts rows such as "Points Possible", in the user's language, above the class."""
         student = self.student(row)
-        if student.name in _CANVAS_TEST_STUDENT:
-            return not student.sis_id
-        return not student.id and row.cells[0] in ("", "Points Possible")
+        return not (student.id or student.sis_id or student.login or student.section)
+
+    def _is_test_student(self, row: Row) -> bool:
+        student = self.student(row)
+        return student.name in _CANVAS_TEST_STUDENT and not student.sis_id
 
     def row_fault(self, row: Row) -> tuple[str, str] | None:
         if any(row.cells[len(self.header.cells) :]):
@@ -211,12 +225,25 @@ class _Table:
             sis_id=cells["sis_id"],
             login=cells["login"],
             section=cells["section"],
-            moodle_id=cells["participant"].rpartition(" ")[2],
+            moodle_id=_participant_number(row, self.participant),
         )
 
 
-def _columns(row: Row) -> dict[str, int]:
-    headings = [_plain(cell) for cell in row.cells]
+def _known_headings(row: Row) -> int:
+    return len(_columns([_plain(cell) for cell in row.cells]))
+
+
+def _participant_column(header: Row, rows: Sequence[Row]) -> int | None:
+    columns = (column for column, cell in enumerate(header.cells) if _plain(cell).startswith("id"))
+    return next((c for c in columns if rows and _participant_number(rows[0], c)), None)
+
+
+def _participant_number(row: Row, column: int | None) -> str:
+    written = column is not None and _MOODLE_NUMBER.fullmatch(_cell(row, column))
+    return written[1] if written else ""
+
+
+def _columns(headings: Sequence[str]) -> dict[str, int]:
     return {
         field: found[0]
         for field, names in _HEADINGS.items()

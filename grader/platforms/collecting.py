@@ -13,6 +13,7 @@ from grader.course.received import (
     TOO_LARGE,
     Submission,
     add_received,
+    is_blank,
     read_received,
     submission_from_bytes,
     write_uncollected,
@@ -37,7 +38,6 @@ _NO_ROOM = Submission("", "", problem=f"The versions come to over {STORED_LIMIT 
 # The second is what Notepad makes of the first.
 _NAMES = (ANSWERS_FILE, f"{ANSWERS_FILE}.txt")
 _HEADING = re.compile(r"^[ \t]*\[([^\[\]\n]+)\]", re.MULTILINE)
-_NO_ANSWER = re.compile(r"|#.*|\[[^\[\],]*\]|[\w.-]+ *=")
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +165,8 @@ class AnswerReader:
         entries = self._entries(commit)
         paths = (path for path in entries if is_answers_file(path, folder))
         files = (self._read(entries[path]) for path in sorted(paths, key=_unusualness))
-        return next((file for file in files if file.problem or not _is_blank(file.text)), None)
+        # The file as it was handed out is no submission, and so never takes the place of one.
+        return next((file for file in files if file.problem or not is_blank(file.text)), None)
 
     def _read_entry(self, entry: Entry) -> Submission:
         if not entry.is_file:
@@ -181,11 +182,6 @@ def is_answers_file(path: str, folder: str) -> bool:
 
 def _unusualness(path: str) -> tuple[bool, str]:
     return PurePath(path).name != ANSWERS_FILE, path
-
-
-def _is_blank(text: str) -> bool:
-    """The file as it was handed out is no submission, and so never takes the place of one."""
-    return all(_NO_ANSWER.fullmatch(line.strip()) for line in text.split("\n"))
 
 
 def _set_answered(text: str, sets: Mapping[str, ProblemSet]) -> str | None:

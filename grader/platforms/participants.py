@@ -1,57 +1,33 @@
 """Which student Canvas or Moodle means, by the name that it gives to a file."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from grader.course.roster import Roster, Student, fold
+from grader.course.names import Index, Names, name_words, why_not_one
+from grader.course.roster import MOODLE_PARTICIPANT, Student
 
 _MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_.*)?")
 # It matches wherever the user's number could start, since a name may hold digits and underscores.
 _CANVAS = re.compile(r"(?<!_LATE)(?=(_LATE)?_(\d+)_(?:\d+_.|(?:text|link)\.html$))")
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_(LATE_)?\w{5}_(LATE_)?(\d+_.+|text\.html)")
-_RENAME = "Rename it to the student's id."
 
 
-class Participants:
-    def __init__(self, roster: Roster) -> None:
-        self.roster = roster
+class Participants(Names):
+    @cached_property
+    def _by_canvas_id(self) -> Index:
+        return self.index(lambda student: [student.canvas_id or student.id])
 
     @cached_property
-    def _by_name(self) -> dict[str, set[Student]]:
-        return self._index(lambda student: _orderings(student.name))
-
-    @cached_property
-    def _by_email(self) -> dict[str, set[Student]]:
-        return self._index(lambda student: [fold(student.email)])
-
-    @cached_property
-    def _by_canvas_id(self) -> dict[str, set[Student]]:
-        return self._index(lambda student: [student.canvas_id or student.id])
-
-    @cached_property
-    def _by_moodle_id(self) -> dict[str, set[Student]]:
-        return self._index(lambda student: [student.moodle_id])
-
-    def _index(self, keys: Callable[[Student], Iterable[str]]) -> dict[str, set[Student]]:
-        index = defaultdict(set)
-        for student in self.roster:
-            for key in filter(None, keys(student)):
-                index[key].add(student)
-        return index
-
-    def named(self, name: str) -> set[Student]:
-        return self._by_name.get("".join(_words(name)), set())
+    def _by_moodle_id(self) -> Index:
+        return self.index(lambda student: [student.moodle_id])
 
     def in_worksheet(self, row: Student) -> set[Student]:
         """A name is enough only where no email address says that it is someone else."""
         if student := self.roster.find(row.id):
             return {student}
         unopposed = {other for other in self.named(row.name) if not (other.email and row.email)}
-        return self._by_email.get(fold(row.email), unopposed)
+        return self.with_account(row.email) or unopposed
 
     def identify(self, path: PurePosixPath) -> tuple[Student, bool] | str | None:
         """The student and whether the file was late; or why it is nobody's; or None if the
@@ -70,7 +46,7 @@ class Participants:
     def _in_moodle(self, name: str, number: str) -> set[Student]:
         # The number differs from one assignment to the next, so the roster's may be another's.
         numbered, named = self._by_moodle_id.get(number, set()), self.named(name)
-        return numbered if name.startswith("Participant") else (numbered & named or named)
+        return numbered if MOODLE_PARTICIPANT.match(name) else (numbered & named or named)
 
     def _in_canvas(self, splits: list[re.Match[str]]) -> dict[Student, bool]:
         """Each student whose file it could be, and whether it would then be late."""
@@ -92,23 +68,11 @@ class Participants:
 def _only(students: dict[Student, bool]) -> tuple[Student, bool] | str:
     if len(students) == 1:
         return next(iter(students.items()))
-    ids = " or ".join(sorted(student.id for student in students)[:5])
-    return f"could be from {ids}. {_RENAME}" if ids else f"matches no student. {_RENAME}"
+    return f"{why_not_one(students)}. Rename it to the student's id."
 
 
 def _could_be(student: Student, name: str) -> bool:
     """Whether an id that equals Canvas's number is more than chance."""
-    squashed = "".join(_words(name))
-    words = _words(student.name)
+    squashed = "".join(name_words(name))
+    words = name_words(student.name)
     return not words or squashed.startswith((words[0], words[-1]))
-
-
-def _words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
-
-
-def _orderings(name: str) -> set[str]:
-    """The name run together, starting from each word: platforms put the surname first or last."""
-    words = _words(name)
-    return {"".join(words[start:] + words[:start]) for start in range(len(words))}

@@ -15,7 +15,7 @@ ROSTER = Roster(
         Student("00417", "Same Name"),
         Student("1", "Same Name"),
         Student("sam.b"),
-        Student("sam"),
+        Student("sam", "Michał Sample"),
     ]
 )
 
@@ -33,6 +33,10 @@ ROSTER = Roster(
         ("week1 ab12 final.txt", "ab12"),
         ("one@example.org.txt", "ab12"),
         ("Sample One/answers.txt", "ab12"),
+        ("One, Sample.txt", "ab12"),
+        ("sample_one_answers.txt", "ab12"),
+        ("Anyone (ab12).txt", "ab12"),
+        ("Michal Sample.txt", "sam"),
         ("sam.b.txt", "sam.b"),
         ("answers-1.txt", "matches no student"),
         ("answers (1).txt", "matches no student"),

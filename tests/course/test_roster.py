@@ -25,6 +25,8 @@ def read(tmp_path, content):
         "Class list, spring\n\n" + PLAIN + ",,\n\n",
         PLAIN.replace("id,name,email", "Student ID,Full Name,E-mail"),
         PLAIN.replace("id,name,email", "Matrikelnummer,Name,E-Mail-Adresse"),
+        PLAIN.replace("id,name,email", "N° étudiant,Nom complet,Courriel"),
+        PLAIN.replace("id,name,email", "Identifier,Name,Email"),
         PLAIN.replace("00417", '="00417"'),
         PLAIN.replace("00417", "'00417"),
         PLAIN.replace("s2,", "id,name,email\ns2,"),
@@ -52,8 +54,22 @@ def test_a_canvas_gradebook_is_a_roster(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        'Student,ID,Section,HW (5)\n    Points Possible,,,10\n"Sample, One",77,A,1\n',
+        "Student;ID;SIS Login ID;Section;HW (5)\n Mögliche Punkte;;;;10,00\nSample, One;77;o;A;1\n",
+        'HW (5),SIS User ID,ID,Student\n10,,,Points Possible\n1,s1,77,"Sample, One"\n',
+    ],
+)
+def test_canvas_gradebooks_of_other_sites(tmp_path, content):
+    assert [(s.canvas_id, s.name) for s in read(tmp_path, content)] == [("77", "Sample, One")]
+
+
+@pytest.mark.parametrize(
     ("content", "moodle_id"),
     [
+        ("ID,Vollständiger Name,E-Mail-Adresse\nTeilnehmer/in4,Sample One,one@example.org\n", "4"),
+        ("Identifiant;Nom complet;Courriel\nParticipant4;Sample One;one@example.org\n", "4"),
         ("First name,Surname,ID number,Email address\nSample,One,,one@example.org\n", ""),
         ("Identifier,Full name,Email address\nParticipant 412,Sample One,one@example.org\n", "412"),
     ],
