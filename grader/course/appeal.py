@@ -48,7 +48,7 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
             submission=version,
             penalty=deadlines.penalty(student, version.received, version.late),
             counts=version is marked.version,
-            answers=read_answers(version.text, issued.layout).answers,
+            answers=read_answers(version.text, issued.file_layout).answers,
         )
         for version in held
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 from grader.course.roster import Student, fold
 from grader.course.times import parse_duration, parse_time
@@ -69,14 +70,19 @@ def read_deadlines(document: Document, set_name: str) -> Deadlines:
     for key in ("late", "extensions"):
         if fields.get(key) and due is None:
             raise GraderError(f"'{key}' needs a due date.", "Add 'due' to the set.", place(key))
-    extensions = {
-        fold(student): parse_time(text, place("extensions", student))
-        for student, text in fields.get("extensions", {}).items()
-    }
+    extensions: dict[str, datetime] = {}
+    for student, text in fields.get("extensions", {}).items():
+        if fold(student) in extensions:
+            cause = f"'{student}' has two extensions, as letter case does not count in an id."
+            raise GraderError(cause, "Keep one.", place("extensions", student))
+        extensions[fold(student)] = parse_time(text, place("extensions", student))
     late = sorted(
         LateStep(parse_duration(within, place("late", within)), _share(cost, place("late", within)))
         for within, cost in fields.get("late", {}).items()
     )
+    if any(a.within == b.within or a.penalty > b.penalty for a, b in pairwise(late)):
+        cause = "Each step of 'late' must be longer than the last, and cost no less."
+        raise GraderError(cause, "Give the share that is lost, not the share kept.", place("late"))
     # With no due date nothing says that everyone has finished, so the instructor must.
     wanted = fields.get("solutions", "true" if due else "false").lower() in ("true", "yes")
     return Deadlines(due, extensions, tuple(late), wanted)

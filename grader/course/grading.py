@@ -129,13 +129,13 @@ class _Marker:
 
     def attempt(self, version: Submission, penalty: float | None) -> _Attempt:
         own = self.issued.exercises_in(self.record.at(version.came_by or _LAST), self.student)
-        file = read_answers(version.text, self.issued.layout)
+        file = read_answers(version.text, self.issued.file_layout)
         results = [self._results(exercise, file) for exercise in own]
         free = sum(self.issued.points[name] for name in self.free)
         return _Attempt(version, penalty, own, file, results, free)
 
     def _results(self, own: OwnExercise, file: AnswerFile) -> list[PartResult]:
-        typed = file.answers[own.name]
+        typed = {part: file.answers[own.name][part] for part in self.issued.layout[own.name]}
         results = {result.part: result for result in mark_answers(own.key, typed)}
         if corrected := set(self.issued.corrected(own.name)) - own.unmarked:
             for result in self._as_first_asked(own, corrected, typed):

@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from grader.course.adjustments import column
+from grader.course.editions import IssuedExercise, prepare_current
 from grader.course.records import (
-    Edition,
-    ExerciseRecord,
     StudentRecord,
     is_issued,
+    issued_exercises,
     issued_keys,
     read_exercise_record,
     read_student_record,
@@ -23,48 +22,11 @@ from grader.course.times import show_time
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.exercise.edits import check_edit
 from grader.exercise.keys import Key, make_key
-from grader.exercise.loading import load_exercise, parse_exercise
-from grader.exercise.prepared import Prepared, prepare
+from grader.exercise.prepared import Prepared
 from grader.exercise.sheet import Sheet
 from grader.exercise.sheets import sheet_of
 from grader.exercise.variant import Variant, variant_from_json
 from grader.render.documents import Cover, Paper
-
-
-def edition_of(prepared: Prepared) -> Edition:
-    return Edition(prepared.exercise.source, prepared.stored())
-
-
-def prepare_edition(edition: Edition, path: Path) -> Prepared:
-    return prepare(parse_exercise(edition.source, path), edition.derived)
-
-
-def prepare_current(path: Path, record: ExerciseRecord | None) -> Prepared:
-    """The spec in this file, with the formulas derived at issue if its model is still the same."""
-    return prepare(load_exercise(path), record.editions[-1].derived if record else None)
-
-
-@dataclass(frozen=True)
-class IssuedExercise:
-    prepared: Prepared
-    record: ExerciseRecord
-
-    @cached_property
-    def editions(self) -> list[Prepared]:
-        path = self.prepared.exercise.path
-        return [prepare_edition(edition, path) for edition in self.record.editions]
-
-    @property
-    def edited(self) -> bool:
-        return self.prepared.exercise.source != self.record.editions[-1].source
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A worker process is sent the text and the formulas, and so derives nothing itself.
-        return _rebuilt, (edition_of(self.prepared), self.prepared.exercise.path, self.record)
-
-
-def _rebuilt(current: Edition, path: Path, record: ExerciseRecord) -> IssuedExercise:
-    return IssuedExercise(prepare_edition(current, path), record)
 
 
 @dataclass(frozen=True)
@@ -110,6 +72,15 @@ class IssuedSet:
             name: tuple(part.id for part in exercise.prepared.exercise.parts)
             for name, exercise in self.exercises.items()
         }
+
+    @cached_property
+    def file_layout(self) -> dict[str, tuple[str, ...]]:
+        """What an answer file may hold. A part taken out since is no slip of the student's."""
+        layout = dict(self.layout)
+        for name, record in issued_exercises(self.problem_set).items():
+            earlier = (part for edition in record.editions for part in edition.parts)
+            layout[name] = tuple(dict.fromkeys((*layout.get(name, ()), *earlier)))
+        return layout
 
     @cached_property
     def points(self) -> dict[str, float]:
@@ -180,23 +151,27 @@ class IssuedSet:
         )
 
     def check_edits(self, students: Sequence[Student]) -> None:
-        """Refuse an edit that would make a key disagree with the sheets these students hold."""
+        """Refuse an edit that would make a key disagree with any sheet that these students had."""
         for name, exercise in self.exercises.items():
-            if not exercise.edited:
-                continue
-            issued = prepare_edition(exercise.record.editions[-1], exercise.prepared.exercise.path)
             excused = {*self.unmarked[name], *self.corrected(name)}
             try:
-                check_edit(issued, exercise.prepared, self.variants(name, students), excused)
+                exercise.check_files()
+                for number, issued in exercise.other_editions():
+                    variants = self._variants(name, number, students)
+                    check_edit(issued, exercise.prepared, variants, excused)
             except GraderError as error:
                 raise SeveralErrors([error, self._ways_out(name)]) from None
 
-    def variants(self, name: str, students: Iterable[Student]) -> Iterator[dict[str, Any]]:
+    def _variants(
+        self, name: str, edition: int, students: Iterable[Student]
+    ) -> Iterator[dict[str, Any]]:
+        """The data on the sheets that were made from this edition."""
+        generation = self.exercises[name].record.generation
         for student in students:
             record = read_student_record(self.problem_set, student)
-            for draws in (record.draws, *(old for _, old in record.earlier)) if record else ():
-                if (stored := self.stored_variant(StudentRecord(draws), name)) is not None:
-                    yield stored
+            for draw in record.every_draw(name) if record else ():
+                if draw.generation == generation and draw.edition <= edition:
+                    yield draw.variant
 
     def _ways_out(self, name: str) -> GraderError:
         return GraderError(

@@ -4,15 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course.issued import (
-    IssuedExercise,
-    IssuedSet,
-    edition_of,
-    leavers,
-    open_issued,
-    prepare_current,
-    refuse_lost_zeros,
-)
+from grader.course.editions import IssuedExercise, edition_of, prepare_current
+from grader.course.issued import IssuedSet, leavers, open_issued, refuse_lost_zeros
 from grader.course.received import all_received, is_blank
 from grader.course.records import (
     Draw,
@@ -68,11 +61,11 @@ def issue_set(
         issued = _next_issue(problem_set, replaced)
         problem_set.adjustments.check_columns(issued.points)
         issued.check_edits(students)
-        for name, exercise in issued.exercises.items():
-            added = (edition_of(exercise.prepared),) if exercise.edited else ()
-            record = replace(exercise.record, editions=(*exercise.record.editions, *added))
-            write_exercise_record(problem_set, name, record)
-        issuer = _Issuer(issued, course.seed, frozenset(student.key for student in redraw))
+        reissued = {name: exercise.reissued() for name, exercise in issued.exercises.items()}
+        for name, exercise in reissued.items():
+            write_exercise_record(problem_set, name, exercise.record)
+        again = frozenset(student.key for student in redraw)
+        issuer = _Issuer(IssuedSet(problem_set, reissued), course.seed, again)
         drawn = sum(workers.map(issuer.hand_out, students))
     edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
     return Issue(len(students), drawn, list(map(str, copied)), edited, leavers(course, problem_set))
@@ -131,7 +124,8 @@ class _Issuer:
                 stream = self._stream(student, name, len(record.earlier))
                 key = draw_key(exercise.prepared, stream, without=unmarked)
                 stored = variant_to_json(key.variant)
-                draws[name] = Draw(exercise.record.generation, stored)
+                edition = len(exercise.record.editions) - 1
+                draws[name] = Draw(exercise.record.generation, edition, stored)
             # A fresh draw comes with its key, which need not be worked out again for the sheet.
             own = self.issued.own_exercise(name, stored)
             sheets.append(sheet_of(key) if key and not unmarked else own.sheet())

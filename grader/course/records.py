@@ -1,6 +1,6 @@
 """The files under `issued/`: each exercise as it went out, and each student's draws."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
@@ -19,6 +19,8 @@ class Edition:
 
     source: str
     derived: dict[str, Any]
+    parts: Sequence[str]
+    files: Mapping[str, str]  # a digest of each data file, by its name
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,7 @@ class ExerciseRecord:
 @dataclass(frozen=True, slots=True)
 class Draw:
     generation: int
+    edition: int  # the first that the student was given
     variant: dict[str, Any]
 
 
@@ -41,6 +44,10 @@ class StudentRecord:
 
     def redrawn(self, time: datetime) -> "StudentRecord":
         return StudentRecord({}, (*self.earlier, (time, self.draws)))
+
+    def every_draw(self, name: str) -> list[Draw]:
+        held = (*(draws for _, draws in self.earlier), self.draws)
+        return [draws[name] for draws in held if name in draws]
 
     def at(self, time: datetime) -> "StudentRecord":
         """The data that the student had at that time, and those of exercises added since."""
@@ -58,6 +65,12 @@ def read_exercise_record(problem_set: ProblemSet, name: str) -> ExerciseRecord |
         return ExerciseRecord(editions, record["generation"])
     except (KeyError, TypeError):
         raise damaged(Place(str(path))) from None
+
+
+def issued_exercises(problem_set: ProblemSet) -> dict[str, ExerciseRecord]:
+    """Every exercise that went out, whether or not the set still lists it."""
+    names = sorted(path.stem for path in problem_set.exercise_records.glob("*.json"))
+    return {name: record for name in names if (record := read_exercise_record(problem_set, name))}
 
 
 def write_exercise_record(problem_set: ProblemSet, name: str, record: ExerciseRecord) -> None:
@@ -89,7 +102,7 @@ def write_student_record(problem_set: ProblemSet, student: Student, record: Stud
 
 def _draws_json(draws: Mapping[str, Draw]) -> dict[str, Any]:
     return {
-        name: {"generation": draw.generation, "variant": draw.variant}
+        name: {"generation": draw.generation, "edition": draw.edition, "variant": draw.variant}
         for name, draw in sorted(draws.items())
     }
 

@@ -67,8 +67,12 @@ class ProblemSet:
     def feedback_page(self, student: Student) -> Path:
         return self.results / FEEDBACK_FOLDER / f"{student.id}.html"
 
+    @property
+    def exercise_records(self) -> Path:
+        return self.issued / "exercises"
+
     def exercise_record(self, name: str) -> Path:
-        return self.issued / "exercises" / f"{name}.json"
+        return self.exercise_records / f"{name}.json"
 
     @property
     def draws(self) -> Path:

@@ -89,6 +89,12 @@ def mark_notes(book: Gradebook) -> list[Note]:
         "The file of answers could not be read. Look at it before the mark goes out.": (
             lambda g: g.status is Status.UNREADABLE
         ),
+        "The repository could not be read, so the mark is blank or provisional.": (
+            lambda g: g.status is Status.NOT_COLLECTED
+        ),
+        "grader failed on these answers, so the mark is left blank.": (
+            lambda g: g.status is Status.NOT_MARKED
+        ),
         "The mark is rounded to two decimal places.": (
             lambda g: g.score and two_places(g.score) != Decimal(show_marks(g.score))
         ),

@@ -50,6 +50,19 @@ def test_a_due_date_without_a_zone_is_refused_with_its_line(course):
 
 
 @pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("late: {1 day: 90%, 2 days: 50%}", "not the share kept"),
+        ("late: {1 day: 10%, 24 hours: 50%}", "longer than the last"),
+        (f"extensions: {{s1: {FUTURE}, S1: {FUTURE}}}", "'S1' has two extensions"),
+    ],
+)
+def test_deadlines_that_could_mean_two_things_are_refused(course, setting, message):
+    course.decide(PAST, setting)
+    assert message in course.grade(status=1)
+
+
+@pytest.mark.parametrize(
     ("received", "student", "penalty"),
     [
         ("2027-03-06T03:30:00Z", "s1", None),

@@ -84,13 +84,53 @@ def test_a_constant_changed_after_issue_is_refused(course):
     assert numbers(course, "s1")[0] == 30
 
 
+def test_issuing_in_between_does_not_get_an_edit_past_the_check(graded):
+    graded.edit(SUMS, "What is a + b?", "What is a - b?")
+    graded.run("issue", "week1")
+    graded.edit(SUMS, "answer: a + b", "answer: a - b")
+    assert "The question of part 'sum' has changed" in graded.grade(status=1)
+
+
+def test_a_joiner_is_not_held_to_a_spec_from_before_they_joined(course):
+    course.edit(SUMS, "parts:", "require: a > 999\nparts:")
+    course.issue()
+    course.edit(SUMS, "require: a > 999\n", "")
+    course.edit(SUMS, "a: ~ integers(1000, 9999)", "a: ~ integers(100, 999)")
+    course.write("roster.csv", course.read("roster.csv") + "new,Sample Four\n")
+    course.issue()
+    course.grade("--submissions", "k")
+    assert course.scores() == dict.fromkeys(("s1", "s2", "00417", "new"), "4")
+
+
+def test_a_data_file_changed_after_issue_is_refused(course):
+    course.write("exercises/w.csv", "w\n2\n5\n")
+    course.edit(SUMS, "text: Let", '  w: column("w.csv", "w")\ntext: It is {{ sum(w_i) }}. Let')
+    course.edit(SUMS, "answer: a*b", "answer: a*sum(w_i)")
+    course.issue()
+    course.write("exercises/w.csv", "w\r\n2\r\n5\r\n")
+    course.grade("--submissions", "k")
+    course.write("exercises/w.csv", "w\n2\n50\n")
+    assert "w.csv: This data file has changed" in course.grade(status=1)
+    assert set(course.scores().values()) == {"4"}
+
+
+def test_an_exercise_taken_out_of_the_set_is_no_slip_of_the_students(course):
+    course.use("sums, coin")
+    course.issue()
+    course.edit("course.yaml", "sums, coin", "sums")
+    assert "not read" not in course.grade("--submissions", "k")
+    assert set(course.scores().values()) == {"4"}
+
+
 def test_an_exercise_is_not_replaced_once_answers_are_in(graded):
     assert "have come in" in graded.run("issue", "week1", "--replace", "sums", status=1).output
 
 
 def test_a_part_taken_out_of_the_spec_no_longer_counts(graded):
     graded.write(SUMS, re.sub(r"  sum:.*\n", "", graded.read(SUMS)))
-    assert "sums.sum no longer counts" in graded.grade()
+    output = graded.grade()
+    assert "sums.sum no longer counts" in output
+    assert "is not read" not in output + graded.page("s1")
     assert graded.rows()["s2"] == {"student": "s2", "score": "0", "max": "3", "sums.product": "0"}
 
 
