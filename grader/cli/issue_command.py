@@ -38,7 +38,7 @@ def command(
     from dataclasses import asdict
 
     from grader.course.issuing import issue_set
-    from grader.platforms.workflow_log import inert_json
+    from grader.platforms.workflow_log import inert, inert_json
 
     course, problem_set = open_set(set_name)
     again = [course.roster.require(student) for student in redraw]
@@ -57,3 +57,6 @@ def command(
     if issue.leavers:
         say(f"No longer on the roster, with their records kept: {few(issue.leavers)}.")
     say(f"Commit {problem_set.issued}: marking needs it.")
+    for name, doubts in issue.doubts.items():
+        fix = f"Before handing out, mend it and run `grader issue {set_name} --replace {name}`."
+        click.echo(inert("\n".join((*(f"Note: {doubt}" for doubt in doubts), fix))), err=True)

@@ -25,7 +25,10 @@ from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place, did_you_mean
 from grader.exercise.drawing import draw_key
+from grader.exercise.flaws import Code
+from grader.exercise.library import library_names
 from grader.exercise.sheets import sheet_of
+from grader.exercise.spec import Exercise
 from grader.exercise.variant import variant_to_json
 from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE, answers_text
@@ -36,6 +39,9 @@ from grader.render.pages import sheet_page
 
 SHEET_FILE = "sheet.html"
 
+_LINT_VARIANTS = 20
+_UNFAIR = (Code.LEAK, Code.HIDDEN_DATA, Code.CLOSE_MISTAKE, Code.MISSPELT_LABEL)
+
 
 @dataclass(frozen=True, slots=True)
 class Issue:
@@ -44,6 +50,7 @@ class Issue:
     copied: list[str]  # from the library
     edited: list[str]  # exercises whose sheets now follow an edited spec
     leavers: list[str]
+    doubts: dict[str, list[str]]  # by exercise: what lint holds against a spec that is new
 
 
 def issue_set(
@@ -61,6 +68,11 @@ def issue_set(
         issued = _next_issue(problem_set, replaced)
         problem_set.adjustments.check_columns(issued.points)
         issued.check_edits(students)
+        new = [
+            name
+            for name, exercise in issued.exercises.items()
+            if exercise.edited or exercise.record != read_exercise_record(problem_set, name)
+        ]
         reissued = {name: exercise.reissued() for name, exercise in issued.exercises.items()}
         for name, exercise in reissued.items():
             write_exercise_record(problem_set, name, exercise.record)
@@ -68,7 +80,20 @@ def issue_set(
         issuer = _Issuer(IssuedSet(problem_set, reissued), course.seed, again)
         drawn = sum(workers.map(issuer.hand_out, students))
     edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
-    return Issue(len(students), drawn, list(map(str, copied)), edited, leavers(course, problem_set))
+    doubts = {name: found for name in new if (found := _doubts(reissued[name].prepared.exercise))}
+    gone = leavers(course, problem_set)
+    return Issue(len(students), drawn, list(map(str, copied)), edited, gone, doubts)
+
+
+def _doubts(exercise: Exercise) -> list[str]:
+    """Faults that no redraw avoids. They stop nothing, since lint can be wrong about prose."""
+    original = library_names().get(exercise.path.stem)
+    if original and read_text(original) == exercise.source:
+        return []
+    from grader.exercise.lint import lint_file
+
+    findings = lint_file(str(exercise.path), _LINT_VARIANTS).findings
+    return [str(found.error) for found in findings if found.fault and found.code in _UNFAIR]
 
 
 def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet:

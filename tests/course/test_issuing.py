@@ -128,6 +128,14 @@ def test_an_exercise_that_failed_at_the_first_draw_can_be_rewritten(course):
     assert "total =" in course.read("handouts/week1/s1/answers.txt")
 
 
+def test_a_new_spec_whose_sheet_lacks_data_is_pointed_out_once(course):
+    course.edit("exercises/sums.yaml", " and b = {{ b }}", "")
+    notes = course.run("issue", "week1").stderr
+    assert "Part 'sum' needs 'b', which the sheet does not show" in notes
+    assert "--replace sums" in notes
+    assert course.run("issue", "week1").stderr == ""
+
+
 def test_keys_are_not_written_among_the_handouts(course):
     course.issue()
     output = course.run("key", "week1", "--out", "handouts/week1", status=1).output
