@@ -43,6 +43,8 @@ def whole_span(typed: str) -> Span:
 
 def _read_expression(span: Span, shape: Shape, space: Space) -> tuple[Reading, Formula]:
     links = scalars.links_of(scalars.without_title(span))
+    if shape.may_end_in_zero:
+        links = scalars.without_final_zero(links)
     last = scalars.without_constant(links[-1], space) if shape.up_to == "constant" else links[-1]
     formula = Formula(scalars.read_tree(last, space))
     scalars.require_value(formula, space, last.start)

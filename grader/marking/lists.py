@@ -46,6 +46,7 @@ _SCALED = re.compile(
 )
 _MEMBER_OF = Separator(r"∈|\\in\b")
 _TEXT_WITH_COLON = re.compile(r"\\text\s*\{([^{}]*:\s*)\}")
+_SPACED_NUMBERS = re.compile(r"-?[0-9./%]+(\s+)-?[0-9.][-0-9./%\s]*")
 _EMPTY_SET = ("∅", "\\emptyset", "\\varnothing")
 
 
@@ -97,6 +98,8 @@ def read_vector(span: Span, length: int | None, space: Space) -> Node:
     entries = contents.split(_ROWS)
     if len(entries) == 1:
         entries = contents.split(_COMMAS)
+    if length != 1 and len(entries) == 1 and (spaced := contents.match(_SPACED_NUMBERS)):
+        raise NotationError("A comma is missing between entries.", "Add it.", spaced.start(1))
     if scale and scaled:
         # `[1, 3, 4]/8` is read once for each entry, with the others blanked out.
         start, end = scale.span(2)
@@ -172,6 +175,8 @@ def read_choice(span: Span, shape: Shape) -> Node:
     span = _contents(span)
     if _label(span, shape.labels) is not None:
         words = [span]
+    elif letters := _by_option_text(span, shape):
+        return _chosen(letters, shape, span.start)
     elif shape.several and span.text.lower() in ("", "none"):
         words = []
     else:
@@ -179,10 +184,29 @@ def read_choice(span: Span, shape: Shape) -> Node:
         words = [span.group(word) for word in found if word[0].lower() != "and"] or [span]
         if len(words) == 1 and all(matching_label(x, shape.labels) for x in words[0].text):
             words = [Span(span.source, at, at + 1) for at in range(*words[0][1:])]
-    chosen = {_known_label(word, shape.labels) for word in words}
-    if len(chosen) != 1 and not shape.several:
-        raise NotationError("Choose just one.", "", span.start, Reason.WRONG_LENGTH)
-    return Items(tuple(Label(label) for label in shape.labels if label in chosen))
+    return _chosen({_known_label(word, shape.labels) for word in words}, shape, span.start)
+
+
+def _by_option_text(span: Span, shape: Shape) -> set[str]:
+    """The letters of the options whose texts are typed, or none if any part is no option."""
+    texts = [text.removesuffix(".") for text in shape.option_texts]
+    letters = {x: y for x, y in zip(texts, shape.labels, strict=False) if texts.count(x) == 1}
+
+    def letter(part: Span) -> str | None:
+        text = matching_label(clean_label(part.text), letters)
+        return _label(part, shape.labels) or (None if text is None else letters[text])
+
+    for parts in ([span], span.split(_ENTRIES)):
+        found = set(map(letter, parts))
+        if None not in found:
+            return set(filter(None, found))
+    return set()
+
+
+def _chosen(letters: set[str], shape: Shape, at: int) -> Node:
+    if len(letters) != 1 and not shape.several:
+        raise NotationError("Choose just one.", "", at, Reason.WRONG_LENGTH)
+    return Items(tuple(Label(label) for label in shape.labels if label in letters))
 
 
 def read_set(span: Span, space: Space) -> Node:

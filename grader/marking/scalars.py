@@ -25,6 +25,8 @@ LINKS = Separator(
 _MAY_LINK = re.compile(r"[=≈∝≃≅≡\\]").search
 _SEVERAL = Separator(r"(?<![0-9]),|,(?![0-9])|;|\b(?:or|and)\b")
 _LABEL = re.compile(r"[^-+*/^()0-9][^-+*/^()]*(?:\(.*\))?|")
+_DIFFERENTIAL = r"\s*(?:d|∂|\\partial|\\mathrm\{d)"
+_DERIVATIVE = rf"(?:\\[dt]?frac\s*\{{)?{_DIFFERENTIAL}[^/]*(?:/|\}}\s*\{{){_DIFFERENTIAL}"
 _TITLE = re.compile(r"(?!lambda)[^\W\d]\w*:\s(.+)")
 _CONSTANT_TERM = re.compile(
     r"[-+]?(?:\s|\\[,; ])*+(?:\\[a-z]+\s*\{\s*)?\(?(const(?:ants?|s|\.)?|c)\)?(?:\s*\})?\s*", re.I
@@ -56,6 +58,14 @@ def links_of(span: Span) -> list[Span]:
     if not links[-1].stripped().text:
         raise NotationError("Something is missing after '='.", "Add it.", links[-2].end)
     return [link.unwrapped() for link in links]
+
+
+def without_final_zero(links: list[Span]) -> list[Span]:
+    """Drop `= 0` after a formula, but not after a mere label such as `dL/dx`."""
+    if len(links) == 1 or links[-1].text != "0":
+        return links
+    is_label = links[-2].match(_LABEL) or re.match(_DERIVATIVE, links[-2].text)
+    return links if is_label else links[:-1]
 
 
 def without_constant(span: Span, space: Space) -> Span:

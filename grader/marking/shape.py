@@ -48,6 +48,8 @@ class Shape:
     labels: tuple[str, ...] = ()  # of a table, or a choice's letters
     several: bool = False  # a choice may take more than one letter
     expanded_log: bool = False  # ln( the likelihood ) is invalid: the logarithm must be taken
+    may_end_in_zero: bool = False  # of `dL/dx = 2x - 1 = 0`, the formula before the 0 is read
+    option_texts: tuple[str, ...] = ()  # of a choice: what may be typed in place of each letter
 
 
 def primed(name: str) -> str:
@@ -62,6 +64,7 @@ def shape_to_json(shape: Shape) -> dict[str, Any]:
         "symbols": [_symbol_to_json(symbol) for symbol in shape.symbols],
         "wrt": list(shape.wrt),
         "labels": list(shape.labels),
+        "option_texts": list(shape.option_texts),
     }
 
 
@@ -83,5 +86,6 @@ def shape_from_json(data: dict[str, Any]) -> Shape:
         "symbols": tuple(symbols),
         "wrt": tuple(data["wrt"]),
         "labels": tuple(data["labels"]),
+        "option_texts": tuple(data.get("option_texts", ())),
     }
     return Shape(**data | converted)

@@ -201,6 +201,36 @@ def test_a_key_is_correct_as_written(shape, reference, text):
     assert mark(question, text).reason == "equal"
 
 
+@pytest.mark.parametrize(
+    ("typed", "letters"),
+    [("Cod", "b"), ("sea bass, cod", "b, c"), ("a", "a"), ("cod, a", "a, b"), ("no, never.", "e")],
+)
+def test_a_choice_may_be_typed_as_its_text(typed, letters):
+    texts = ("salmon", "cod", "sea bass", "a", "No, never.")
+    shape = Shape(Kind.CHOICE, labels=tuple("abcde"), several=True, option_texts=texts)
+    assert read_answer(typed, shape).plain == letters
+
+
+@pytest.mark.parametrize(
+    ("typed", "read_as"),
+    [
+        ("dL/dθ = D/θ - N = 0", "D/theta - N"),
+        ("D/θ - n/d = 0", "D/theta - N/D"),
+        ("dL/dθ = 0", "0"),
+        (r"\frac{\partial L}{\partial \theta} = 0", "0"),
+        ("L'(theta) = 0", "0"),
+    ],
+)
+def test_a_derivative_may_be_set_to_zero(typed, read_as):
+    shape = Shape(Kind.EXPRESSION, read_symbols(COIN), may_end_in_zero=True)
+    assert read_answer(typed, shape).plain == read_as
+
+
+def test_a_vector_without_commas_is_told_so():
+    message = compare(["1", "2", "3"], "0.349 0.186 0.465").message
+    assert message == "Column 6: A comma is missing between entries. Add it."
+
+
 def test_a_shape_survives_json():
     shape = Shape(Kind.EXPRESSION, read_symbols(DATA), ("x",), "factor", expanded_log=True)
     assert shape_from_json(json.loads(json.dumps(shape_to_json(shape)))) == shape
