@@ -41,6 +41,7 @@ class Document:
     data: Any  # dicts, lists and strings
     lines: Mapping[Keys, int]
     quoted: frozenset[Keys]  # scalars written in quotes or as a block
+    cut: frozenset[Keys]  # unquoted scalars that end at a ` #`
 
     def place(self, *keys: str | int) -> Place:
         """Where the value at these keys is, or else the nearest one around it."""
@@ -95,6 +96,7 @@ class _Builder:
         self.events = self.expand_aliases(yaml.parse(text, yaml.CBaseLoader))
         self.lines: dict[Keys, int] = {(): 1}
         self.quoted: set[Keys] = set()
+        self.cut: set[Keys] = set()
 
     def document(self) -> Document:
         data: Any = {}
@@ -105,7 +107,7 @@ class _Builder:
                 if value and data:
                     raise self.error(event, "A second document starts here.", "Remove the '---'.")
                 data = value or data
-        return Document(self.name, data, self.lines, frozenset(self.quoted))
+        return Document(self.name, data, self.lines, frozenset(self.quoted), frozenset(self.cut))
 
     def expand_aliases(self, events: Iterator[Any]) -> Iterator[Any]:
         seen: list[Any] = []
@@ -138,6 +140,8 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             if event.style:
                 self.quoted.add(keys)
+            elif event.end_mark and self.text.startswith(" #", event.end_mark.index):
+                self.cut.add(keys)
             return self.scalar(event, in_flow)
         if len(keys) >= DEPTH_LIMIT:
             raise self.error(event, f"This is nested more than {DEPTH_LIMIT} deep.", "Flatten it.")

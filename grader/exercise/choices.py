@@ -10,6 +10,8 @@ from grader.inference.counts import TieError
 from grader.marking.shape import Kind, Shape
 from grader.notation.values import Value
 
+_TYPEABLE_LENGTH = 30
+
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -20,7 +22,10 @@ class Options:
     @property
     def shape(self) -> Shape:
         letters = tuple(ascii_uppercase[: len(self.order)])
-        return Shape(Kind.CHOICE, labels=letters, several=self.several)
+        texts = tuple(map(_typeable, self.listed))
+        if any(text.upper() in letters for text in texts):
+            texts = ()  # the option 'a' would be taken for option A
+        return Shape(Kind.CHOICE, labels=letters, several=self.several, option_texts=texts)
 
     @property
     def listed(self) -> tuple[Passage, ...]:
@@ -58,6 +63,12 @@ class Options:
 
 def text_of(passage: Passage) -> str:
     return SLOT.sub(lambda mark: str(passage.values[int(mark[1])]), passage.source)
+
+
+def _typeable(option: Passage) -> str:
+    """An option of a few words may be typed in place of its letter."""
+    text = text_of(option)
+    return text if len(text) <= _TYPEABLE_LENGTH else ""
 
 
 def _alike(text: str, label: str) -> bool:

@@ -87,6 +87,9 @@ class Field:
         return tree
 
     def template(self) -> Template:
+        if self.keys in self.document.cut and not self.raw.endswith(tuple(".?!}")):
+            cause = f"YAML takes the # after '{self.raw[-30:]}' for the start of a comment."
+            raise self.error(cause, "Put the words in single quotes.")
         names = self.data_names | self.parameters
         template = read_template(self.raw, names, self.place, MODEL_FUNCTIONS)
         for tree in template.trees:

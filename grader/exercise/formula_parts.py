@@ -66,6 +66,7 @@ def ask_form(part: Part, ask: Ask, tree: Node, estimates: Estimates) -> Form:
         wrt=() if ask.what is Asked.DERIVATIVE else about,
         up_to=UP_TO.get(ask.what),
         expanded_log=UP_TO.get(ask.what) == "constant",
+        may_end_in_zero=ask.what is Asked.DERIVATIVE,
     )
     return Form(shape, shape, tree, frozenset(data))
 

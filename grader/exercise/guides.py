@@ -88,7 +88,9 @@ class Guides:
         symbols = listed(list(map(self._symbol, shape.symbols)))
         how = [f"Type {form} in {symbols}." if symbols else f"Type {form}."]
         if any(symbol.length for symbol in shape.symbols) and self._is_new("sums"):
-            how.append("Write a sum over $i$ as `sum(…)`, and a product as `prod(…)`.")
+            first = next(symbol.name for symbol in shape.symbols if symbol.length)
+            sums = "Write a sum over $i$ as `sum(…)`, a product as `prod(…)`"
+            how.append(f"{sums}, and one entry as `{first}_1`.")
         own = [s.name for s in shape.symbols if s.name in own_numbers and s.definition is None]
         if own:
             how.append(f"You may put in your numbers for {listed([f'`{n}`' for n in own])}.")

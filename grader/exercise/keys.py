@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from grader.errors import ExerciseError
 from grader.exercise.choices import Options, labelled
 from grader.exercise.formulas import placed
-from grader.exercise.own_numbers import unrounded, uses_own_numbers, with_own_numbers
+from grader.exercise.own_numbers import (
+    through_estimate,
+    unrounded,
+    uses_own_numbers,
+    with_own_numbers,
+    with_wholes_as_rounded,
+)
 from grader.exercise.passage import Passage
 from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan, ValuePlan
 from grader.exercise.prepared import Prepared
@@ -168,14 +173,22 @@ class FormulaKey(PartKey):
     def _matches_own(self, question: Question, answer: Node) -> bool:
         names, values = self.plan.own_numbers, self.workings.values
         own = Question(with_own_numbers(question.shape, names, values), question.reference)
-        readings: Iterable[Node] = (answer,)
-        if own.shape.kind is Kind.EQUATION:
-            readings = chain(readings, unrounded(answer, own.reference, names, values))
+        readings = self._readings(answer, own)
         try:
             return any(mark_tree(own, tree).verdict is Verdict.CORRECT for tree in readings)
         except ExerciseError:
             # The formula, sound in general, has no value for these data: nothing can equal it.
             return False
+
+    def _readings(self, answer: Node, own: Question) -> Iterator[Node]:
+        """The answer as typed, and then as it may have been before its numbers were rounded."""
+        yield answer
+        rounded, values = with_wholes_as_rounded(answer), self.workings.values
+        if own.shape.kind is Kind.EQUATION:
+            yield from unrounded(rounded, own.reference, self.plan.own_numbers, values)
+            yield from through_estimate(rounded, self.plan.estimators, values)
+        elif rounded is not answer:
+            yield rounded
 
 
 class ValueKey(PartKey):

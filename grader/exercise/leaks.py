@@ -13,7 +13,7 @@ from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.passage import SLOT
 from grader.exercise.plans import ChoicePlan, FormulaPlan, Plan
 from grader.exercise.prepared import Prepared
-from grader.exercise.references import reals
+from grader.exercise.references import is_real, reals
 from grader.exercise.rounding import is_same
 from grader.exercise.template import Template
 from grader.exercise.visibility import Visibility, numerals
@@ -21,7 +21,7 @@ from grader.exercise.workings import Quantity
 from grader.marking.marker import mark
 from grader.marking.outcome import Verdict
 from grader.marking.shape import Kind
-from grader.notation.figures import significant_figures
+from grader.notation.figures import rational, significant_figures
 from grader.notation.printing import plain
 from grader.notation.tree import Call, Entry, Name, Node
 from grader.notation.values import Value
@@ -150,10 +150,12 @@ def _shows_key(tree: Node, parts: Sequence[ValueKey], source: _Source, prepared:
         written = (inlined(t, prepared.exercise, (), True) for t in (estimates.closed(tree), key))
         return len(set(written)) == 1
     quantity = Quantity(tree, source.place, estimates)
-    return all(_equal(quantity(part.workings), part) for part in parts)
+    return all(_equal(quantity(part.workings), part, "%" in source.words) for part in parts)
 
 
-def _equal(value: Value, part: ValueKey) -> bool:
+def _equal(value: Value, part: ValueKey, may_be_percent: bool) -> bool:
+    if may_be_percent and is_real(value) and is_same(rational(value) / 100, part.value):
+        return True
     if part.shape.kind is Kind.SET:
         # The list that a set is taken from is data, unless it already has each member once.
         members = tuple(value) if isinstance(value, tuple | dict) else (value,)

@@ -23,6 +23,7 @@ from grader.exercise.solution import worked_solution
 from grader.exercise.spec import Exercise
 from grader.exercise.trial import ENOUGH, FAULT_SHARES, Trial, how_often
 from grader.exercise.visibility import Visibility, mentions
+from grader.marking.numbers import DEFAULT_TOLERANCE
 from grader.marking.outcome import Verdict
 from grader.notation.tree import Items, Name
 
@@ -62,6 +63,7 @@ def lint_exercise(exercise: Exercise, variants: int = VARIANTS) -> LintReport:
                 *_hidden_data(plan, visibility),
                 *_rejected(parts),
             )
+            findings += _loose_counts(parts)
             findings += (*_bad_mistakes(parts), *_bad_routes(keys[0], parts[0]))
         findings += (_finding(*leak) for leak in leaks(keys[:_COMPARED], visibility))
         findings += misspelt_labels(keys)
@@ -115,7 +117,7 @@ def _hidden_data(plan: Plan, visibility: Visibility) -> Iterator[Finding]:
     if hidden := visibility.hidden(tree, plan) + [n for n in unstated if visibility.is_data(n)]:
         names = ", ".join(f"'{name}'" for name in hidden)
         cause = f"Part '{part}' needs {names}, which the sheet does not show."
-        fix = f"Put {{{{ {hidden[-1]} }}}} in the text, or ask about what is shown."
+        fix = f"Show values in the text, as in {{{{ {hidden[-1]} }}}}, or ask about what is shown."
         yield _about(plan, Code.HIDDEN_DATA, cause, fix)
     elif unstated:
         cause = f"Part '{part}' needs '{unstated[0]}', whose value the sheet does not show."
@@ -150,6 +152,15 @@ def _rejected(parts: Sequence[PartKey]) -> Iterator[Finding]:
             fix = "Ask for something that can be typed, or loosen the tolerance."
             yield _about(plan, Code.KEY_REJECTED, cause.strip(), fix)
             return
+
+
+def _loose_counts(parts: Sequence[PartKey]) -> Iterator[Finding]:
+    counts = [part.value for part in parts if isinstance(part.value, int)]
+    plan, largest = parts[0].plan, max(counts, key=abs, default=0)
+    by_default = plan.part.tolerance == DEFAULT_TOLERANCE
+    if len(counts) == len(parts) and by_default and DEFAULT_TOLERANCE.admits(largest + 1, largest):
+        cause = f"Part '{plan.part.id}' is a whole number, and takes {largest + 1} for {largest}."
+        yield _about(plan, Code.LOOSE_COUNT, cause, "If it is a count, add 'tolerance: 0'.", False)
 
 
 def _bad_mistakes(parts: Sequence[PartKey]) -> Iterator[Finding]:

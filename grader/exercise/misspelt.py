@@ -1,6 +1,7 @@
 """Labels that are looked for in data that can never hold them, and so silently count as 0."""
 
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from itertools import pairwise
 
 from grader.errors import ExerciseError, did_you_mean
@@ -12,6 +13,7 @@ from grader.notation.tree import Call, Entry, Label, Name, Node
 
 # In these, a label straight after a list is an outcome of that list.
 _LOOKUPS = ("count", "probability", "joint", "conditional", "conditional_table", "where", "=", "!=")
+_ALIKE = 0.8
 
 
 def misspelt_labels(keys: Sequence[Key]) -> Iterator[Finding]:
@@ -26,7 +28,7 @@ def misspelt_labels(keys: Sequence[Key]) -> Iterator[Finding]:
             if not seen or label in seen:
                 continue
             # A word may be missing from a text on purpose, to show what smoothing is for.
-            if name in chosen or label.casefold() in map(str.casefold, seen):
+            if name in chosen or get_close_matches(label.lower(), map(str.lower, seen), 1, _ALIKE):
                 fix = did_you_mean(label, seen, f"It holds {', '.join(seen[:10])}.")
                 error = ExerciseError(f"'{label}' never occurs in '{name}'.", fix, place)
                 yield Finding(Code.MISSPELT_LABEL, None, name in chosen, error)

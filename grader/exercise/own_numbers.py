@@ -8,14 +8,24 @@ from itertools import combinations_with_replacement, islice, permutations, produ
 from flint import fmpq
 
 from grader.exercise.formulas import Values
+from grader.marking.meter import LEAST_FIGURES
 from grader.marking.shape import Shape, Symbol
-from grader.notation.edit import call, free_indices, free_names, map_children, nodes, number
+from grader.notation.edit import (
+    call,
+    free_indices,
+    free_names,
+    map_children,
+    nodes,
+    number,
+    substitute,
+)
 from grader.notation.exact import evaluate, tree_of
 from grader.notation.figures import last_place, rational, significant_figures
 from grader.notation.problems import NoValueError
-from grader.notation.tree import Entry, Node, Number, Reduction
+from grader.notation.tree import Call, Entry, Node, Number, Reduction
 
 _READINGS_LIMIT = 8
+_LONGEST_ROUNDED = 10**12  # more figures than a calculator shows
 
 
 def uses_own_numbers(answer: Node, reference: Node, names: Set[str]) -> bool:
@@ -50,13 +60,51 @@ def with_own_numbers(shape: Shape, names: Set[str], values: Values) -> Shape:
     return replace(shape, symbols=tuple(map(fixed, shape.symbols)))
 
 
+def with_wholes_as_rounded(answer: Node) -> Node:
+    """The answer in which 167 may stand for 167.23, as 16.7 may for 16.723."""
+    wholes = [n for n in _numbers(answer) if not n.decimal and n.value.q == 1 and _is_long(n)]
+    rounded: dict[Node, Node] = {n: Number(n.value, str(n.value)) for n in wholes}
+    return _swap_numbers(answer, rounded) if rounded else answer
+
+
+def _is_long(whole: Number) -> bool:
+    return bool(10 ** (LEAST_FIGURES - 1) <= whole.value < _LONGEST_ROUNDED)
+
+
+def _decimals(tree: Node) -> list[Number]:
+    rounded = (n for n in _numbers(tree) if significant_figures(n.decimal or "") >= LEAST_FIGURES)
+    return sorted(rounded, key=lambda decimal: decimal.value)
+
+
+def through_estimate(
+    equation: Node, estimators: Mapping[str, Node], values: Values
+) -> Iterator[Node]:
+    """The equation with one decimal moved so that the estimate solves it, if rounding allows."""
+    if not isinstance(equation, Call):
+        return
+    gap = call("-", *equation.arguments)
+
+    def gap_with(decimal: Number, value: fmpq) -> Node:
+        return substitute(_swap_numbers(gap, {decimal: number(value)}), estimators)
+
+    miss, decimals = substitute(gap, estimators), _decimals(gap)[:_READINGS_LIMIT]
+    nudged = (gap_with(d, d.value + last_place(d) / 2) for d in decimals)
+    slack = call("+", number(0), *(call("abs", call("-", other, miss)) for other in nudged))
+    with suppress(NoValueError):
+        if decimals and evaluate(call("<=", call("abs", miss), slack), values) is True:
+            for d in decimals:
+                # Exact if the equation is linear in this decimal; otherwise it fails to match.
+                share = call("/", miss, call("-", miss, gap_with(d, 2 * d.value)))
+                yield _swap_numbers(equation, {d: call("*", d, call("+", number(1), share))})
+
+
 def unrounded(equation: Node, reference: Node, names: Set[str], values: Values) -> Iterator[Node]:
     """The equation with its decimals as the sums of the data that round to them.
 
     The checker lets a decimal stand for a constant in an expression, but solves an equation as it
     is typed, and `74.4/s^3 = 12/s` then has not quite the right root.
     """
-    decimals = [n for n in _numbers(equation) if n.decimal and significant_figures(n.decimal) >= 3]
+    decimals = _decimals(equation)
     if not decimals:
         return
     candidates = list(_statistics(reference, names, values))
@@ -65,7 +113,7 @@ def unrounded(equation: Node, reference: Node, names: Set[str], values: Values) 
             *(tree for tree, size in candidates if abs(size - d.value) <= last_place(d) / 2),
             d,
         ]
-        for d in sorted(decimals, key=lambda decimal: decimal.value)
+        for d in decimals
     ]
     for chosen in islice(product(*choices), _READINGS_LIMIT):
         exact = {d: tree for (*_, d), tree in zip(choices, chosen, strict=True)}

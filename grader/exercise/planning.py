@@ -27,7 +27,7 @@ from grader.exercise.workings import Quantity
 from grader.inference.symbols import likelihood_statement
 from grader.marking.question import Question
 from grader.marking.shape import Kind
-from grader.notation.edit import map_children
+from grader.notation.edit import free_indices, map_children
 from grader.notation.tree import Call, Label, Name, Node
 
 
@@ -120,9 +120,16 @@ class Planner:
             shape=form.shape,
             question=form.question(form.reference),
             own_numbers=form.own_numbers,
+            estimators=self._solutions(plan.ask),
             accepted=tuple(map(question, part.accept)),
             mistakes=tuple(mistakes),
         )
+
+    def _solutions(self, ask: Ask | None) -> dict[str, Node]:
+        if ask is None or ask.what is not Asked.EQUATION:
+            return {}
+        estimators = self.estimates.derivation(ask.method, ask.given).estimators
+        return {name: tree for name, tree in estimators.items() if not free_indices(tree)}
 
     def _value(self, plan: Plan, tree: Node, kind: Kind | None) -> Plan:
         part = plan.part

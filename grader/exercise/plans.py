@@ -1,6 +1,6 @@
 """A part made ready for any student: its wording, and how its key is found."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -52,6 +52,7 @@ class FormulaPlan(Plan):
     accepted: tuple[Question, ...]
     mistakes: tuple[tuple[Mistake, Question], ...]
     routes: tuple[Route, ...]  # through earlier formulas
+    estimators: Mapping[str, Node]  # that solve it, if it is an equation
     # Results by what was typed, here and in earlier steps: a class repeats the same formulas.
     results: dict[tuple[str, ...], PartResult] = field(default_factory=dict, repr=False)
 

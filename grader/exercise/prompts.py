@@ -7,7 +7,7 @@ from grader.exercise.quantities import is_estimate, method_of, model_calls, repl
 from grader.exercise.spec import Ask, Asked, Settings
 from grader.inference.formulas import multipliers
 from grader.inference.model import Method, Model
-from grader.inference.symbols import likelihood_statement, prior_statement
+from grader.inference.symbols import likelihood_statement, prior_statement, support_statement
 from grader.marking.shape import Symbol
 from grader.notation.edit import call, free_names
 from grader.notation.latex import latex, latex_name
@@ -176,6 +176,10 @@ def conventions(ask: Ask, model: Model) -> list[str]:
     elif UP_TO.get(ask.what) == "constant":
         expanded = ", taken factor by factor" if is_formula(ask) else ""
         said.append(f"Use natural logarithms{expanded}.")
+    if is_formula(ask) and ask.what in UP_TO and support_statement(model):
+        said.append(
+            "Give it for parameters at which the likelihood is not zero, with no condition."
+        )
     if ask.at and ask.what in UP_TO:
         said.append(_constant_factors(model))
         if ask.method is Method.MAP:

@@ -10,7 +10,7 @@ from flint import fmpq
 from grader.exercise.passage import DataTable, Maths, Passage, Shown, joined, literal, slot
 from grader.exercise.recipe_plots import parameter_plots
 from grader.exercise.results import Step
-from grader.inference.algebra import add, depends
+from grader.inference.algebra import add
 from grader.inference.calculus import NoDerivative
 from grader.inference.conjugacy import conjugate
 from grader.inference.derivation import Derivation
@@ -25,7 +25,7 @@ from grader.inference.formulas import (
 from grader.inference.model import Data, Method, Model, NoEstimate, compiled
 from grader.inference.objective import members, real, value_at
 from grader.inference.region import region
-from grader.inference.symbols import distribution_latex, statement
+from grader.inference.symbols import distribution_latex, statement, support_statement
 from grader.notation.edit import call, free_indices, map_children, nodes
 from grader.notation.figures import read_number, show_exact
 from grader.notation.latex import latex, latex_name
@@ -84,7 +84,7 @@ def _opening(model: Model, method: Method) -> tuple[Step, ...]:
         Passage(f"{statement(model, method)} {lead}"),
         _display(left, likelihood(model, method)),
     ]
-    if support := _support(model, method):
+    if support := support_statement(model):
         written.append(Passage(f"This holds where {support}. Elsewhere it is zero."))
     logged = [
         Passage("The logarithm has its maximum in the same place, and turns products into sums."),
@@ -95,19 +95,6 @@ def _opening(model: Model, method: Method) -> tuple[Step, ...]:
         Step("Take the logarithm", joined(logged)),
         Step("Differentiate", joined(_derivatives(model, method))),
     )
-
-
-def _support(model: Model, method: Method) -> str:
-    """The conditions that tie the parameters to the observations."""
-    conditions = (
-        condition
-        for factor in model.likelihood
-        for condition in factor.conditions
-        if factor.observed
-        and factor.observed in nodes(condition)
-        and depends(condition, model.names)
-    )
-    return " and ".join(f"${latex(condition)}$" for condition in dict.fromkeys(conditions))
 
 
 def _derivatives(model: Model, method: Method) -> Iterator[Passage]:
@@ -178,6 +165,8 @@ def _reason(model: Model, method: Method, name: str, tree: Node) -> str:
             return f"Set the slope in {symbol} to zero, but stop at the bound:"
         case Reduction("median"):
             return f"The slope in {symbol} changes sign with as many values above as below:"
+    if len(model.names) > 1:
+        return f"Set the slopes to zero together, and solve for {symbol}:"
     return f"Set the slope in {symbol} to zero, and solve:"
 
 

@@ -31,15 +31,20 @@ def _remembered(
 ) -> PartResult:
     """A formula in symbols has the same result for everyone whose wrong steps are the same."""
     steps = (earlier.get(step) for step in part.plan.sources)
-    context = (typed, *(s.typed if s and s.outcome is not Outcome.CORRECT else "" for s in steps))
+    wrong = [step for step in steps if step and step.outcome is not Outcome.CORRECT]
+    context = (typed, *(text for step in wrong for text in (step.part, step.typed)))
     results = part.plan.results
     if context in results:
         return results[context]
     result = _result(key, part, typed, earlier)
-    answer = result.mark and result.mark.tree
-    if len(results) < REMEMBERED_LIMIT and not (answer and part.is_personal(answer)):
+    if len(results) < REMEMBERED_LIMIT and not any(_is_personal(key, r) for r in (result, *wrong)):
         results[context] = result
     return result
+
+
+def _is_personal(key: Key, result: PartResult) -> bool:
+    part, answer = key.part(result.part), result.mark.tree if result.mark else None
+    return answer is not None and (not isinstance(part, FormulaKey) or part.is_personal(answer))
 
 
 def _result(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResult]) -> PartResult:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.errors import GraderError
 from grader.exercise.asks import SLOPES, STAGES, as_step, estimate_call, unknowns
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
+from grader.exercise.own_numbers import with_own_numbers
 from grader.exercise.quantities import model_call
 from grader.exercise.references import reals
 from grader.exercise.routes import Route, answer_name
@@ -48,6 +49,10 @@ def follows_from_formulas(
         # Their formulas may hold symbols that this part has no use for, such as σ.
         shapes = (*(earlier.shape for earlier, _ in used), part.question.shape)
         symbols = {symbol.name: symbol for shape in shapes for symbol in shape.symbols}
+        # A step written in their own numbers holds only for their own data.
+        for earlier in (earlier for earlier, tree in used if earlier.is_personal(tree)):
+            own = with_own_numbers(earlier.shape, earlier.plan.own_numbers, key.workings.values)
+            symbols |= {symbol.name: symbol for symbol in own.symbols}
         try:
             if all(is_substantial(*attempt) for attempt in used) and (
                 _is_route(part, answer, route, used, symbols)
@@ -92,11 +97,20 @@ def _is_next_step(
         there = Quantity(model_call("where", step, at=end.at), part.plan.part.place, estimates)
         return part.matches(part.question_for(there(part.workings)), answer)
     if not isinstance(part, FormulaKey) or end.what is not Asked.ESTIMATOR:
-        return part.matches(_question(part, step, symbols), answer)
+        return _is_step(part, answer, _question(part, step, symbols))
     if (root := _root(answer, end.of[0])) is None or not is_substantial(part, answer):
         return False
     # Their estimator must make their slope 0, wherever that slope is defined.
     return part.matches(_question(part, call("+", ONE, substitute(step, root)), symbols), ONE)
+
+
+def _is_step(part: PartKey, answer: Node, step: Question) -> bool:
+    if isinstance(part, FormulaKey) and part.shape.kind is Kind.EQUATION:
+        # Any two equations without a solution are the same, so `1 = 0` must be kept out.
+        unsolvable = part.matches(step, call("=", ONE, ZERO))
+        if unsolvable and not is_substantial(part, answer):
+            return False
+    return part.matches(step, answer)
 
 
 def _side(tree: Node) -> Node:

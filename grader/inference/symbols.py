@@ -9,7 +9,7 @@ from grader.inference.formulas import multipliers
 from grader.inference.model import Factor, Method, Model
 from grader.inference.region import bound_on, extreme, region, tightest
 from grader.marking.shape import Symbol
-from grader.notation.edit import free_names
+from grader.notation.edit import free_names, nodes
 from grader.notation.latex import latex, latex_name
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node
 
@@ -81,6 +81,19 @@ def prior_statement(model: Model) -> str:
     return f"The prior is {' and '.join(map(str.__add__, laws, each))}{several}."
 
 
+def support_statement(model: Model) -> str:
+    """The conditions that tie the parameters to the observations."""
+    conditions = (
+        condition
+        for factor in model.likelihood
+        for condition in factor.conditions
+        if factor.observed
+        and factor.observed in nodes(condition)
+        and depends(condition, model.names)
+    )
+    return " and ".join(f"${latex(condition)}$" for condition in dict.fromkeys(conditions))
+
+
 def _clause(factor: Factor) -> str:
     return _law(factor) or f"probability or density {_formula(factor)}"
 
@@ -103,6 +116,8 @@ def _law(factor: Factor) -> str:
             return f"{law} (the true value is known only to be at most this one)"
         case None if factor.written.function == "geometric":
             return f"{law} (the number of trials, counted from 1)"
+        case None if factor.written.function == "lognormal":
+            return f"{law} (the parameters are those of its natural logarithm)"
         case None:
             return law
         case flag:

@@ -4,6 +4,7 @@ from textwrap import dedent
 
 import pytest
 
+from grader.errors import GraderError
 from grader.exercise.lint import lint_exercise
 from grader.exercise.loading import parse_exercise
 
@@ -130,6 +131,10 @@ FAULTY = {
         TOSSES + "  x: {prompt: 'Square {{ round(D/N, 2) }}.', answer: (D/N)^2}\n",
         ("leak", "mle", 13),
     ),
+    "a percentage in a prompt": (
+        TOSSES + "  x: {prompt: 'Square {{ round(100*D/N, 1) }}%.', answer: (D/N)^2}\n",
+        ("leak", "mle", 13),
+    ),
     "a number in the text": (TOSSES.replace("heads", "{{ mle(theta) }}"), ("leak", "mle", 10)),
     "a formula in a prompt": (
         TOSSES + "  f: {ask: estimator}\n  x: {prompt: 'Double $\\frac{D}{N}$.', answer: 2*D/N}\n",
@@ -207,3 +212,16 @@ def test_a_label_that_is_never_drawn(answer):
     [finding] = (finding for finding in report.findings if finding.code == "misspelt_label")
     assert finding.fault
     assert str(finding.error) == "w.yaml:7: 'A' never occurs in 'f'. Did you mean 'a'?"
+
+
+def test_a_count_that_may_be_out_by_one_is_noted():
+    spec = "title: T\ndata: {n: '~ integers(300, 900)'}\ntext: '{{ n }}'\nparts:\n"
+    spec += "  a: {prompt: A?, answer: 1000 - n}\n  b: {prompt: B?, answer: 2*n, tolerance: 0}\n"
+    report = lint_exercise(parse_exercise(spec, Path("t.yaml")), 40)
+    assert [(f.code, f.part, f.fault) for f in report.findings] == [("loose_count", "a", False)]
+
+
+def test_words_cut_short_by_a_hash_are_refused():
+    spec = f"{WORDS}  n:\n    prompt: What is the # of letters?\n    answer: len(f)\n"
+    with pytest.raises(GraderError, match=r"w\.yaml:8: YAML takes the # after 'What is the'"):
+        parse_exercise(spec, Path("w.yaml"))

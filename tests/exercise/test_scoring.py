@@ -86,6 +86,28 @@ parts:
   equation: {ask: equation}
   formula: {ask: estimator}
 """
+PARETO = """
+title: Pareto
+data: {x: [2.2, 2.5, 3.1, 3.88]}
+model:
+  parameters: {alpha: {min: 0}}
+  likelihood: x_i ~ pareto(2, alpha)
+text: '{{ x }}'
+parts:
+  equation: {ask: equation}
+"""
+# Half the sum of the squares is 101.33.
+WIND = """
+title: Wind
+data: {v: [5.1, 8.4, 10.3]}
+model:
+  parameters: {s: {min: 0}}
+  likelihood: v_i/s^2*exp(-v_i^2/(2*s^2))
+text: '{{ v }}'
+parts:
+  log: {ask: log_likelihood}
+  equation: {ask: equation}
+"""
 
 
 def short(value):
@@ -115,6 +137,7 @@ def test_the_key_earns_full_marks(student, spec):
         (COIN, "log", "D ln(theta) + 13 ln(1-theta)"),
         (COIN, "slope", "(D - N theta)/(theta(1-theta))"),
         (COIN, "slope", "7/theta - 13/(1-theta)"),
+        (COIN, "slope", "dL/dθ = D/θ - (N-D)/(1-θ) = 0"),
         (COIN, "equation", "D(1-theta) = (N-D) theta"),
         (COIN, "equation", "7/theta = 13/(1-theta)"),
         (COIN, "formula", r"\hat\theta = \frac{D}{N}"),
@@ -156,6 +179,13 @@ def test_the_key_earns_full_marks(student, spec):
         (RATE, "slope", "4/(theta+1) - 2.159"),
         (RATE, "equation", "4/(theta+1) = 2.16"),
         (FISH, "equation", f"{XY:.3g} = {XX:.3g} b"),
+        (RATE, "equation", "theta = 0.852"),
+        (RATE, "equation", "4 - 2.16 theta = 2.16"),
+        (FISH, "equation", f"b = {B:.3g}"),
+        (PARETO, "equation", "4/alpha - 1.42 = 0"),
+        (PARETO, "equation", "4/alpha + 2.77 - 4.19 = 0"),
+        (WIND, "log", "-6 ln(s) - 101/s^2"),
+        (WIND, "equation", "6/s = 203/s^3"),
         (RATE, "formula", "-N/sum(ln(x_i)) - 1"),
     ],
     ids=short,
@@ -176,6 +206,10 @@ def test_honest_work_earns_full_marks(student, spec, part, typed):
         (FISH, "log", "-sum((y_i - b x_i)^2)/(2 sigma^2)", "incorrect"),
         (FISH, "variance_formula", "sigma^2", "invalid"),
         (RATE, "equation", "4/(theta+1) = 2.17", "incorrect"),
+        (RATE, "equation", "theta = 0.86", "incorrect"),
+        (RATE, "equation", "(theta - 0.852)(theta - 3) = 0", "incorrect"),
+        (PARETO, "equation", "4/alpha - 1.43 = 0", "incorrect"),
+        (WIND, "log", "-6 ln(s) - 102/s^2", "incorrect"),
         (DIE, "lagrangian", "sum(c_i ln(p_i))", "incorrect"),
         (DIE, "lagrangian", "sum(c_i ln(p_i)) + lambda sum(p_i)", "incorrect"),
     ],
@@ -280,6 +314,8 @@ WRONG_LOG = "D ln(theta) + N ln(1-theta)"
         (COIN, {"log": WRONG_LOG, "slope": "D/theta - N/(1-theta)"}),
         (COIN, {"log": WRONG_LOG, "slope": "7/theta - 20/(1-theta)"}),
         (COIN, {"log": "7 ln(theta) + 20 ln(1-theta)", "slope": "7/theta - 20/(1-theta)"}),
+        (COIN, {"slope": "13/theta - 7/(1-theta)", "formula": "(N-D)/N"}),
+        (COIN, {"slope": "D/theta + (N-D)/(1-theta)", "equation": "D/theta = -(N-D)/(1-theta)"}),
         (COIN, {"log": WRONG_LOG, "log_at": "27 ln(0.5)"}),
         (COIN, {"slope": "D/theta - N/(1-theta)", "equation": "D/theta = N/(1-theta)"}),
         (COIN, {"slope": "D/theta - N/(1-theta)", "formula": "D/(N+D)"}),
@@ -323,6 +359,7 @@ def test_right_work_from_a_wrong_answer_earns_half(student, spec, answers):
         {"slope": "0", "formula": "D"},
         {"slope": "theta", "formula": "0"},
         {"slope": "theta - D", "formula": "D"},
+        {"slope": "D/theta + (N-D)/(1-theta)", "equation": "1 = 0"},
         {"formula": "0", "mle": "0"},
         {"formula": "1/2", "mle": "0.5"},
         {"formula": "D", "mle": "7"},
@@ -338,6 +375,14 @@ def test_right_work_from_a_wrong_answer_earns_half(student, spec, answers):
 )
 def test_trivial_or_unrelated_work_earns_nothing(student, answers):
     assert student(COIN).last(**answers).score == 0
+
+
+def test_work_from_own_numbers_follows_only_for_those_data(student):
+    spec = COIN.replace("{N: 20, D: 7}", "{N: 20, D: '~ integers(2, 9)'}")
+    for name in "abcdefghijklmnopqrstuvwxyz":
+        one = student(spec, name)
+        result = one.last(slope="13/theta - 7/(1-theta)", formula="(N-D)/N")
+        assert (result.outcome == "follows") == (one.key.variant.values["D"] == 7)
 
 
 def test_the_share_for_following_is_the_authors_and_is_stated(student):
@@ -449,3 +494,9 @@ def test_symbols_keep_the_relations_that_the_data_give_them(student, data):
     }
     assert [ada.marks(**answers)[part].outcome for part in answers] == ["correct"] * 3
     assert ada.last(formula="D/T").outcome == "incorrect"
+
+
+def test_a_short_option_may_be_typed_out(student):
+    spec = "title: T\nparts: {fish: {prompt: Which?, choices: [cod, bass, ling], answer: bass}}"
+    outcomes = [student(spec).last(fish=typed).outcome for typed in ("Bass", "cod", "eel")]
+    assert outcomes == ["correct", "incorrect", "invalid"]
