@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.course_options import json_option, open_set, set_argument
+from grader.cli.course_options import json_option, open_set, set_argument, workers
 from grader.cli.delivery_options import Route, delivery_options
 
 
@@ -26,6 +26,7 @@ def command(
     Their answers are never overwritten, so it is safe to run again.
     """
     from grader.cli.outcome_report import print_outcomes, print_progress
+    from grader.course.issuing import refresh_handouts
     from grader.platforms.accounts import create_repositories
     from grader.platforms.outcomes import Outcome, State
     from grader.platforms.parcels import handout_parcels
@@ -33,9 +34,12 @@ def command(
 
     route = Route(moodle_zip, worksheet, mail_merge, create)
     course, problem_set = open_set(set_name)
-    parcels = handout_parcels(course, problem_set)
-    report = {"invitations": list(create_repositories(course, print_progress))} if create else {}
+    report = {}
     with problem_set.locked():
+        with workers(None, "Writing handouts") as pool:
+            parcels = handout_parcels(problem_set, refresh_handouts(course, problem_set, pool))
+        if create:
+            report["invitations"] = list(create_repositories(course, print_progress))
         sent = list(route.send(course, problem_set, parcels, push_handouts))
     note = (f"Run `grader issue {set_name}`, then publish again.",)
     sent += [Outcome(s.id, State.NOT_ISSUED, note) for s in course.roster if s not in parcels]

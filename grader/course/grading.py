@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from grader.course.adjustments import column
 from grader.course.issued import IssuedSet, OwnExercise
 from grader.course.marks import PartMark, Status, StudentMarks
-from grader.course.received import Submission
+from grader.course.received import Submission, is_blank
 from grader.course.records import StudentRecord, read_student_record
 from grader.course.roster import Student
 from grader.course.times import show_time
@@ -89,7 +89,7 @@ def _version_notes(
     if best.version is _NOTHING:
         yield "No answers were received."
     if best.version.problem:
-        yield f"{best.version.source} could not be read. {best.version.problem}"
+        yield f"The answers ({best.version.source}) could not be read. {best.version.problem}"
     elif live and live[-1].problem:
         yield f"The last version could not be read, so an earlier one counts. {live[-1].problem}"
     if best.penalty == 1:
@@ -120,9 +120,12 @@ class _Marker:
         So a late version cannot do harm, and many guesses are no better than one.
         """
         deadlines = self.issued.problem_set.deadlines
+        if len(live) > 1:
+            # Neither a file that cannot be read nor a blank one takes the place of answers.
+            live = [version for version in live if not is_blank(version.text)] or live
         last = {
             deadlines.penalty(self.student, version.received, version.late): version
-            for version in [version for version in live if not version.problem] or live
+            for version in live
         }
         penalties = sorted(last, key=lambda penalty: -1 if penalty is None else penalty)
         return [(last[penalty], penalty) for penalty in penalties] or [(_NOTHING, None)]

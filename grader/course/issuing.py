@@ -1,6 +1,6 @@
 """Drawing each student's data once, and writing handouts and keys from what was drawn."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from grader.course.records import (
     Draw,
     ExerciseRecord,
     StudentRecord,
+    is_issued,
     issued_keys,
     read_exercise_record,
     read_student_record,
@@ -73,16 +74,37 @@ def issue_set(
             for name, exercise in issued.exercises.items()
             if exercise.edited or exercise.record != read_exercise_record(problem_set, name)
         ]
-        reissued = {name: exercise.reissued() for name, exercise in issued.exercises.items()}
-        for name, exercise in reissued.items():
-            write_exercise_record(problem_set, name, exercise.record)
-        again = frozenset(student.key for student in redraw)
-        issuer = _Issuer(IssuedSet(problem_set, reissued), course.seed, again)
-        drawn = sum(workers.map(issuer.hand_out, students))
+        drawn = _hand_out(issued, course.seed, students, workers, redraw)
     edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
-    doubts = {name: found for name in new if (found := _doubts(reissued[name].prepared.exercise))}
+    doubts = {
+        name: found for name in new if (found := _doubts(issued.exercises[name].prepared.exercise))
+    }
     gone = leavers(course, problem_set)
     return Issue(len(students), drawn, list(map(str, copied)), edited, gone, doubts)
+
+
+def refresh_handouts(course: Course, problem_set: ProblemSet, workers: Workers) -> list[Student]:
+    """Bring in errata and new dates for those who have a sheet, and say who they are."""
+    issued = open_issued(course, problem_set)
+    students = [student for student in course.roster if is_issued(problem_set, student)]
+    _hand_out(issued, course.seed, students, workers)
+    return students
+
+
+def _hand_out(
+    issued: IssuedSet,
+    seed: str,
+    students: Sequence[Student],
+    workers: Workers,
+    redraw: Collection[Student] = (),
+) -> int:
+    """Write these students' handouts, and count those for whom anything was drawn."""
+    exercises = {name: exercise.reissued() for name, exercise in issued.exercises.items()}
+    for name, exercise in exercises.items():
+        write_exercise_record(issued.problem_set, name, exercise.record)
+    again = frozenset(student.key for student in redraw)
+    issuer = _Issuer(IssuedSet(issued.problem_set, exercises), seed, again)
+    return sum(workers.map(issuer.hand_out, students))
 
 
 def _doubts(exercise: Exercise) -> list[str]:

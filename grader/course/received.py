@@ -17,7 +17,7 @@ from grader.handout.answers import ANSWERS_LIMIT
 
 RECEIVED_FORMAT = 1
 TOO_LARGE = f"This file is larger than the limit of {ANSWERS_LIMIT / MEGABYTE:g} MB."
-NOT_A_FILE = "This is a link or a device, not a file, so it was not opened."
+NOT_A_FILE = "This is a link, a folder or a device, not a file, so it was not opened."
 
 _NO_ANSWER = re.compile(r"|#.*|\[[^\[\],]*\]|[\w.-]+ *=")
 _TIMES = ("received", "brought")

@@ -50,7 +50,8 @@ def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
             archive = zipfile.ZipFile(file)
         except _DAMAGE:
             cause = "This is neither a folder nor a whole zip file."
-            raise GraderError(cause, "Download it again.", Place(str(path))) from None
+            fix = "Download it again. Put a single answer file in a folder, and use --add."
+            raise GraderError(cause, fix, Place(str(path))) from None
         if len(archive.infolist()) > MEMBER_LIMIT:
             raise _too_many(str(path))
         yield archive

@@ -1,16 +1,14 @@
 """What goes to each student: their handout, or their feedback."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.course.issuing import SHEET_FILE
 from grader.course.marks import MarksFile, Status, show_marks
-from grader.course.records import is_issued
 from grader.course.returned import why_held_back
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
-from grader.errors import GraderError
 from grader.files import read_bytes
 from grader.handout.answers import ANSWERS_FILE
 from grader.handout.record import HANDOUT_FILE
@@ -29,17 +27,11 @@ class Parcel:
         return {prefix + name: read_bytes(path) for name, path in self.files.items()}
 
 
-def handout_parcels(course: Course, problem_set: ProblemSet) -> dict[Student, Parcel]:
-    parcels = {
+def handout_parcels(problem_set: ProblemSet, students: Iterable[Student]) -> dict[Student, Parcel]:
+    return {
         student: Parcel({name: problem_set.handout(student) / name for name in _HANDOUT_FILES})
-        for student in course.roster
-        if is_issued(problem_set, student)
+        for student in students
     }
-    paths = [path for parcel in parcels.values() for path in parcel.files.values()]
-    if not paths or not all(path.is_file() for path in paths):
-        fix = f"Run `grader issue {problem_set.name}`. Data that were already issued do not change."
-        raise GraderError(f"The handouts of {problem_set.name} are not all here.", fix)
-    return parcels
 
 
 def feedback_parcels(

@@ -6,8 +6,8 @@ from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.errors import GraderError
 from grader.handout.answers import ANSWERS_FILE
+from grader.platforms.answer_reader import is_answers_file
 from grader.platforms.clones import Clone, Files, Unavailable, visit_all
-from grader.platforms.collecting import is_answers_file
 from grader.platforms.outcomes import Outcome, State
 from grader.platforms.parcels import Parcel
 from grader.platforms.remotes import require_remotes

@@ -9,8 +9,9 @@ from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.errors import GraderError
 from grader.platforms.accounts import access
+from grader.platforms.answer_reader import AnswerReader
 from grader.platforms.clones import Clone, visit_all
-from grader.platforms.collecting import AnswerReader, new_versions, notes_on_repository, unreached
+from grader.platforms.collecting import new_versions, unreached
 from grader.platforms.outcomes import Outcome, State
 from grader.platforms.remotes import find_remotes
 
@@ -59,6 +60,6 @@ def _in_repository(reader: AnswerReader, problem_set: ProblemSet, barrier: Outco
     if not all(version.problem for version in versions):
         return Outcome(barrier.student, State.SUBMITTED, ("Not collected yet.",))
     notes = [version.problem for version in versions[-1:]]
-    notes += notes_on_repository(reader, problem_set.name, submitted=False)
+    notes += reader.notes(problem_set.name, submitted=False)
     state = State.NOT_SUBMITTED if barrier.state is State.ACCEPTED else barrier.state
     return replace(barrier, state=state, notes=(*barrier.notes, *notes))

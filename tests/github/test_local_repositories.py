@@ -239,6 +239,33 @@ def test_answers_uploaded_to_the_top_count_for_their_own_set_only(course, grader
     assert course.scores() == {"s1": 2, "s2": 0, "s3": 2, "s4": 0}
 
 
+def test_answers_are_found_as_browsers_and_windows_name_them(course, grader):
+    copied, recased, both = course.with_repositories("s1", "s2", "s3")
+    grader("publish", "week1")
+    downloads = {"week1/answers (2).txt": course.half_right, "week1/answers (10).txt": course.right}
+    push(copied, {path: answers("s1") for path, answers in downloads.items()})
+    push(recased, {"Week1/answers.txt": course.right("s2")})
+    push(both, {ANSWERS: course.half_right("s3"), "week1/answers-1.txt": course.right("s3")})
+    output = grader("collect", "week1").output
+    assert "week1/answers.txt counts, but a different week1/answers-1.txt is there too" in output
+    assert course.scores() == {"s1": 2, "s2": 2, "s3": 1}
+
+
+def test_a_blank_file_in_a_folder_does_not_displace_collected_work(course, grader):
+    [repository] = course.with_repositories("s1")
+    push(repository, {ANSWERS: course.right("s1")})
+    grader("collect", "week1")
+    assert course.scores("--submissions", "handouts/week1") == {"s1": 2}
+
+
+def test_publishing_sends_an_erratum_even_from_a_fresh_clone_of_the_course(course, grader):
+    [repository] = course.with_repositories("s1")
+    shutil.rmtree("handouts")
+    course.settle("errata: {sums.total: Add the two numbers.}")
+    grader("publish", "week1")
+    assert "Add the two numbers." in show(repository, "week1/sheet.html")
+
+
 @pytest.mark.parametrize("command", ["publish", "collect", "return"])
 def test_a_repository_cannot_be_shared(course, grader, command):
     [repository] = course.with_repositories("s1")
