@@ -4,8 +4,8 @@ A fault names its place in the spec, and the work is bounded whoever wrote the f
 """
 
 import inspect
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
 from types import MappingProxyType
 
 from flint import arb, fmpq
@@ -16,7 +16,7 @@ from grader.notation.edit import free_names, nodes
 from grader.notation.exact import evaluator
 from grader.notation.reader import read_formula
 from grader.notation.steps import StepsExhausted, spend_steps
-from grader.notation.tree import Call, Node
+from grader.notation.tree import Call, Node, Reduction
 from grader.notation.values import Value
 
 Values = Mapping[str, Value]
@@ -31,16 +31,27 @@ _STEPS_A_CHARACTER = 100
 _NO_FUNCTIONS: Functions = MappingProxyType({})
 
 
-@contextmanager
-def placed(place: Place) -> Iterator[None]:
+class _Placing:
+    """A class, since a generator would cost more than most of the formulas inside it."""
+
+    __slots__ = ("place",)
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if error is not None and isinstance(error, GraderError) and not error.place:
+            kept = isinstance(error, ExerciseError | StepsExhausted)
+            kind = type(error) if kept else ExerciseError
+            raise kind(error.cause, error.fix, self.place) from None
+
+
+def placed(place: Place) -> _Placing:
     """Give this place to any fault that has none of its own."""
-    try:
-        yield
-    except GraderError as error:
-        if error.place:
-            raise
-        kind = type(error) if isinstance(error, ExerciseError | StepsExhausted) else ExerciseError
-        raise kind(error.cause, error.fix, place) from None
+    return _Placing(place)
 
 
 def read_spec_formula(
@@ -72,14 +83,26 @@ class Formula:
         self.tree = tree
         self.place = place
         self.names = free_names(tree)
-        with placed(place):
+        self._placed = placed(place)
+        self._constant: Value | None = None
+        with self._placed:
             self._evaluate = evaluator(tree, {**_CHARGED, **functions})
 
     def __call__(self, values: Values) -> Value:
-        with placed(self.place):
+        if self._constant is not None:
+            return self._constant
+        with self._placed:
             if LENGTH in self.names and LENGTH not in values:
                 values = {**values, LENGTH: self._length(values)}
-            return self._evaluate(values)
+            value = self._evaluate(values)
+        if self._is_constant:
+            self._constant = value
+        return value
+
+    @cached_property
+    def _is_constant(self) -> bool:
+        # A sum that names no vector takes its range from the data.
+        return not self.names and not any(isinstance(node, Reduction) for node in nodes(self.tree))
 
     def _length(self, values: Values) -> int:
         lengths = {name: len(value) for name, value in values.items() if isinstance(value, tuple)}
@@ -106,22 +129,23 @@ def _size(value: Value, depth: int) -> int:
         raise ExerciseError(f"Lists are nested more than {DEPTH_LIMIT} deep.", "Flatten them.")
     if isinstance(value, dict):
         value = (*value, *value.values())
-    size = 0
-    for entry in value if isinstance(value, tuple) else (value,):
+    entries = value if isinstance(value, tuple) else (value,)
+    size = len(entries)
+    for entry in entries:
         if isinstance(entry, str):
-            size += 1 + len(entry) // 8
+            size += len(entry) // 8
         elif isinstance(entry, int):
-            size += 1 + entry.bit_length() // 64
+            size += entry.bit_length() // 64
         elif isinstance(entry, fmpq):
-            size += 1 + entry.height_bits() // 64
+            size += entry.height_bits() // 64
         elif isinstance(entry, arb):
             # Small as a ball, but as long as its exponent once it is made exact.
-            size += 1 + (int(abs(entry.mid().man_exp()[1])) // 8 if entry.is_finite() else 0)
-        else:
-            size += 1 + _size(entry, depth + 1)
-        if size > SIZE_LIMIT:
-            cause = f"This is larger than the limit of {SIZE_LIMIT:,} ordinary values."
-            raise ExerciseError(cause, "Use less data, or less extreme numbers.")
+            size += int(abs(entry.mid().man_exp()[1])) // 8 if entry.is_finite() else 0
+        elif (size := size + _size(entry, depth + 1)) > SIZE_LIMIT:
+            break
+    if size > SIZE_LIMIT:
+        cause = f"This is larger than the limit of {SIZE_LIMIT:,} ordinary values."
+        raise ExerciseError(cause, "Use less data, or less extreme numbers.")
     return size
 
 

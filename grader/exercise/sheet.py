@@ -6,7 +6,8 @@ from grader.exercise.passage import Passage
 from grader.marking.shape import Shape
 
 
-@dataclass(frozen=True, slots=True)
+# Compared by identity, so that a part which students share is a cheap cache key.
+@dataclass(frozen=True, slots=True, eq=False)
 class SheetPart:
     id: str
     prompt: Passage

@@ -6,10 +6,11 @@ from functools import lru_cache
 from grader.exercise.guides import Guides, value_guide
 from grader.exercise.keys import Key, PartKey, make_key
 from grader.exercise.passage import Passage
-from grader.exercise.plans import FormulaPlan
+from grader.exercise.plans import FormulaPlan, Plan
 from grader.exercise.prepared import Prepared
 from grader.exercise.sheet import Sheet, SheetPart
 from grader.exercise.variant import Variant
+from grader.marking.shape import Shape
 
 
 def make_sheet(prepared: Prepared, variant: Variant) -> Sheet:
@@ -39,11 +40,24 @@ def _fixed_wording(prepared: Prepared) -> dict[str, Passage]:
 
 
 def _part(key: Key, part: PartKey, guide: Passage) -> SheetPart:
-    plan = part.plan
-    prompt = key.fill(plan.prompt)
-    if not isinstance(plan, FormulaPlan):
-        guide = value_guide(part.shape, part.tolerance, guide.source)
-        # These decide the number, and a question bank takes the prompt without the guide.
-        if said := [*plan.conventions, *[f"({plan.reminder})"] * bool(plan.reminder)]:
-            prompt = replace(prompt, source=" ".join([prompt.source.rstrip(), *said]))
-    return SheetPart(part.id, prompt, guide, part.points, part.shape, part.options)
+    """Students who see the same part get the same object, so it is rendered once for them all."""
+    prompt = key.fill(part.plan.prompt)
+    if isinstance(part.plan, FormulaPlan):
+        return _formula_part(part.plan, prompt, guide)
+    return _value_part(part.plan, prompt, guide.source, part.shape, part.options)
+
+
+@lru_cache(maxsize=1024)
+def _formula_part(plan: FormulaPlan, prompt: Passage, guide: Passage) -> SheetPart:
+    return SheetPart(plan.part.id, prompt, guide, plan.part.points, plan.shape)
+
+
+@lru_cache(maxsize=1024)
+def _value_part(
+    plan: Plan, prompt: Passage, note: str, shape: Shape, options: tuple[Passage, ...]
+) -> SheetPart:
+    guide = value_guide(shape, plan.part.tolerance, note)
+    # These decide the number, and a question bank takes the prompt without the guide.
+    if said := [*plan.conventions, *[f"({plan.reminder})"] * bool(plan.reminder)]:
+        prompt = replace(prompt, source=" ".join([prompt.source.rstrip(), *said]))
+    return SheetPart(plan.part.id, prompt, guide, plan.part.points, shape, options)

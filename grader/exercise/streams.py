@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 def generator(stream: tuple[str, ...]) -> Generator:
-    from numpy.random import PCG64, Generator
+    import numpy as np
 
     # JSON keeps ("ab", "c") apart from ("a", "bc"), and the hash hides the course's seed.
     digest = hashlib.sha256(json.dumps(stream).encode()).digest()
-    return Generator(PCG64(int.from_bytes(digest)))
+    return np.random.Generator(np.random.PCG64(np.frombuffer(digest[::-1], "<u4")))

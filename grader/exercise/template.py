@@ -148,9 +148,10 @@ def _misplaced() -> ExerciseError:
     return ExerciseError(cause, "Write it like {{ plot(points(x, y)) }}.")
 
 
-@shared_steps(STEP_LIMIT)
 def fill(template: Template, values: Values, evaluate: Evaluate | None = None) -> Passage:
     """One student's passage. `evaluate` works out the formulas that need more than the data."""
+    if not template.fields:
+        return Passage(template.source)
 
     def value_of(field: Field, tree: Node) -> Value:
         ready = field.ready.get(id(tree))
@@ -165,7 +166,8 @@ def fill(template: Template, values: Values, evaluate: Evaluate | None = None) -
         with placed(field.place):
             return _shown(field.tree, lambda tree: value_of(field, tree))
 
-    return Passage(template.source, tuple(map(shown, template.fields)))
+    with shared_steps(STEP_LIMIT):
+        return Passage(template.source, tuple(map(shown, template.fields)))
 
 
 def _shown(tree: Node, evaluate: Evaluate) -> Shown:

@@ -15,6 +15,7 @@ from grader.inference.functions import FUNCTIONS
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names, substitute
 from grader.notation.exact import evaluator
+from grader.notation.identity import SameTree
 from grader.notation.tree import Node
 from grader.notation.values import Value
 
@@ -33,9 +34,19 @@ class NoEstimate(ExerciseError):
     """For these data there is no maximum, or what is asked differs between the maxima."""
 
 
-@lru_cache(maxsize=4096)
 def compiled(tree: Node) -> Callable[[Data], Value]:
     """The tree as a function of the data, with the functions of counts and text."""
+    return _compiled_object(SameTree(tree))
+
+
+@lru_cache(maxsize=4096)
+def _compiled_object(key: SameTree) -> Callable[[Data], Value]:
+    # Hashing a model's formula for each student would cost more than working it out.
+    return _compiled_tree(key.tree)
+
+
+@lru_cache(maxsize=4096)
+def _compiled_tree(tree: Node) -> Callable[[Data], Value]:
     return evaluator(tree, FUNCTIONS)
 
 

@@ -15,6 +15,9 @@ from grader.inference.surface import Surface
 from grader.inference.tape import BALLS, FLOATS
 from grader.notation.problems import NoValueError
 
+# A climb that ends this many times lower than the best has stalled on a cliff, and is no peak.
+_STALLED = 1e4
+
 
 @dataclass(frozen=True, slots=True)
 class Survey:
@@ -43,7 +46,9 @@ def survey(objective: Objective) -> Survey:
         if not peaks or search.spike(peaks[0].x) is not None:
             raise NoEstimate(f"The {objective.title} has no maximum.")
         point = surface.point(peaks[0].x).tolist()
-        single = len(peaks) == 1 and plain_peak(surface, peaks[0].x) is not None
+        floor = peaks[0].height - _STALLED * (1 + abs(peaks[0].height))
+        alone = all(other.height < floor for other in peaks[1:])
+        single = alone and plain_peak(surface, peaks[0].x) is not None
     with ctx.workprec(BITS):
         # Worked out afresh in long numbers, so that the totals hold exactly.
         free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)

@@ -75,7 +75,7 @@ class MarkedExercise:
     def parts(self) -> dict[str, SheetPart]:
         return {part.id: part for part in self.sheet.parts}
 
-    def remarks(self, result: PartResult) -> list[str]:
+    def remarks(self, result: PartResult) -> tuple[str, ...]:
         """What to tell the student about a part, beyond its outcome."""
         remarks = [result.message]
         if self.solution is not None:
@@ -84,7 +84,7 @@ class MarkedExercise:
                 remarks.append(result.mark.counter_example)
         remarks.append(self.notes.get(result.part, ""))
         needless = ("", f"{outcome_in_words(result)}.")
-        return [remark for remark in dict.fromkeys(remarks) if remark not in needless]
+        return tuple(remark for remark in dict.fromkeys(remarks) if remark not in needless)
 
 
 @dataclass(frozen=True, slots=True)

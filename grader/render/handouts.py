@@ -1,5 +1,7 @@
 """A paper as the plain text that a student's own commands show."""
 
+from functools import lru_cache
+
 from grader.exercise.sheet import Sheet, SheetPart
 from grader.handout.record import Handout, HandoutExercise, HandoutPart
 from grader.render.documents import Paper
@@ -22,6 +24,7 @@ def _exercise(sheet: Sheet) -> HandoutExercise:
     return HandoutExercise(sheet.exercise, printable(sheet.title), plain_text(sheet.text), parts)
 
 
+@lru_cache(maxsize=1024)
 def _part(part: SheetPart) -> HandoutPart:
     prompt, guide = plain_text(part.prompt), plain_text(part.guide)
     options = tuple(plain_text(option, _OPTION_WIDTH) for option in part.options)

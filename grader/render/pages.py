@@ -8,11 +8,12 @@ from html import escape
 from markupsafe import Markup
 
 from grader.exercise.passage import Passage
-from grader.exercise.results import WorkedSolution
+from grader.exercise.results import PartResult, WorkedSolution
 from grader.exercise.sheet import SheetPart
 from grader.exercise.tex import read_tex
 from grader.marking.outcome import Mark, Reading
 from grader.marking.shape import Kind
+from grader.notation.identity import SameTree
 from grader.render.documents import (
     Feedback,
     Paper,
@@ -23,7 +24,6 @@ from grader.render.documents import (
 from grader.render.frame import render_page
 from grader.render.mathml import mathml
 from grader.render.maths import printable
-from grader.render.sharing import SameTree
 
 TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
 # A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
@@ -48,7 +48,7 @@ def feedback_page(feedback: Feedback) -> str:
         feedback=feedback,
         outcome=outcome_in_words,
         reading=_reading,
-        typed_limit=TYPED_LIMIT,
+        typed=_typed,
     )
 
 
@@ -66,6 +66,10 @@ def solution_page(
 def preview_page(solved: SolvedExercise, variant: str) -> str:
     title = f"Preview of {solved.sheet.title}"
     return render_page("preview.html", title=title, solved=solved, variant=variant)
+
+
+def _typed(result: PartResult) -> str:
+    return result.typed[:TYPED_LIMIT] + "…" * (len(result.typed) > TYPED_LIMIT)
 
 
 def _reading(mark: Mark | None) -> str:

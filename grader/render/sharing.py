@@ -5,25 +5,10 @@ from functools import lru_cache
 from typing import TypeVar
 
 from grader.exercise.passage import Maths, Passage
-from grader.notation.tree import Node
+from grader.notation.identity import SameTree
 
 Written = TypeVar("Written")
 _REMEMBERED = 2048
-
-
-class SameTree:
-    """A cache key for one tree object. Equality is slower, and would take 0.50 for 0.5."""
-
-    __slots__ = ("tree",)
-
-    def __init__(self, tree: Node) -> None:
-        self.tree = tree
-
-    def __hash__(self) -> int:
-        return id(self.tree)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, SameTree) and self.tree is other.tree
 
 
 def shared(write: Callable[[Passage], Written]) -> Callable[[Passage], Written]:
