@@ -16,6 +16,8 @@ from grader.errors import GraderError, Place
 from grader.handout.answers import ANSWERS_LIMIT, Layout, read_answers
 
 FILES_A_STUDENT = 50
+DEPTH_LIMIT = 20  # folders within folders
+NAME_LIMIT = 1000  # characters, with the folders
 
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "sheet.html", "handout.json"}
 # In answers-1.txt and answers (2).txt the number counts downloads; it is nobody's id.
@@ -45,7 +47,7 @@ def read_folder(folder: Path, roster: Roster, identify: Identify | None = None) 
     return match_files(walk_files(folder), roster, identify)
 
 
-def walk_files(folder: Path) -> Iterator[tuple[PurePosixPath, Path]]:
+def walk_files(folder: Path, depth: int = 0) -> Iterator[tuple[PurePosixPath, Path]]:
     """Each file's name within the folder, and its path. Links are not followed."""
     try:
         with os.scandir(folder) as found:
@@ -57,8 +59,9 @@ def walk_files(folder: Path) -> Iterator[tuple[PurePosixPath, Path]]:
     for entry, is_folder in entries:
         if _is_clutter(entry):
             continue
-        if is_folder:
-            yield from ((entry / name, path) for name, path in walk_files(folder / entry))
+        if is_folder and depth < DEPTH_LIMIT:
+            inside = walk_files(folder / entry, depth + 1)
+            yield from ((entry / name, path) for name, path in inside)
         else:
             yield PurePosixPath(entry), folder / entry
 
@@ -78,6 +81,9 @@ def match_files(
         if any(map(_is_clutter, name.parts)):
             continue
         source = str(name).encode(errors="replace").decode()
+        if len(source) > NAME_LIMIT:
+            unmatched.append(f"{source[:100]}...: its name is over {NAME_LIMIT:,} characters long")
+            continue
         found = (identify and identify(name)) or _whose(name, names)
         if isinstance(found, str):
             unmatched.append(f"{source}: {found}")

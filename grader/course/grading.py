@@ -89,7 +89,7 @@ def _version_notes(
     if best.version is _NOTHING:
         yield "No answers were received."
     if best.version.problem:
-        yield f"The answers ({best.version.source}) could not be read. {best.version.problem}"
+        yield f"{best.version.source} could not be read. {best.version.problem}"
     elif live and live[-1].problem:
         yield f"The last version could not be read, so an earlier one counts. {live[-1].problem}"
     if best.penalty == 1:

@@ -52,7 +52,9 @@ class StudentRecord:
     def at(self, time: datetime) -> "StudentRecord":
         """The data that the student had at that time, and those of exercises added since."""
         then = next((draws for until, draws in self.earlier if time < until), {})
-        return StudentRecord({**self.draws, **then})
+        # Draws for an exercise that has since been replaced fit no spec.
+        usable = {n: d for n, d in then.items() if d.generation == self.draws.get(n, d).generation}
+        return StudentRecord({**self.draws, **usable})
 
 
 def read_exercise_record(problem_set: ProblemSet, name: str) -> ExerciseRecord | None:

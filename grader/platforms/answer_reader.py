@@ -21,7 +21,7 @@ from grader.platforms.clones import Clone, Entry
 
 HISTORY_LIMIT = 100  # commits looked at, where the host keeps no record of pushes
 COPIES_LIMIT = 10  # answer files looked at in one folder
-PUSHED, COLLECTED = "pushed to GitHub", "collected from git"
+PUSHED, COLLECTED = "answers pushed to GitHub", "answers collected from git"
 
 # A browser numbers a second download, and Notepad adds its own .txt.
 _NAME = re.compile(r"answers(?: ?[-(]([0-9]{1,3})\)?)?(?:\.txt){1,2}", re.IGNORECASE)

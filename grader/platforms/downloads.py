@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from html.parser import HTMLParser
+from html import unescape
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -21,6 +21,10 @@ from grader.platforms.participants import Participants
 UNPACKED_LIMIT = 1_000 * MEGABYTE
 
 _TEXT_ENTRY = re.compile(r".*(_\d+_text|onlinetext)\.html")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_TAG = re.compile(r"<(/?[A-Za-z][A-Za-z0-9]*+|[!?])[^<>]*+>")
+# Without its mark, a raised 2 would turn 10² into 102.
+_MARKS = {"sup": "^(", "/sup": ")", "sub": "_"}
 _BLOCKS = {"br", "div", "li", "p", "pre", "tr"}
 _NOT_TYPED = {"h1", "script", "style", "title"}  # Canvas heads the entry with the student's name
 
@@ -72,32 +76,20 @@ def _as_text(file: IncomingFile, scratch: Path) -> IncomingFile:
         return file
     if file.path.is_symlink() or not file.path.is_file():
         return replace(file, problem=NOT_A_FILE)
-    page = _Page()
     try:
-        page.feed(read_text(file.path, ANSWERS_LIMIT))
+        text = _typed_text(read_text(file.path, ANSWERS_LIMIT))
     except GraderError as error:
         return replace(file, problem=error.cause)
-    page.close()
     path = Path(mkdtemp(dir=scratch)) / ANSWERS_FILE
-    path.write_text("".join(page.pieces), encoding="utf-8")
+    path.write_text(text, encoding="utf-8")
     return replace(file, path=path)
 
 
-class _Page(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self._typed = True
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._typed = tag not in _NOT_TYPED
-        # Without its mark, a raised 2 would turn 10² into 102.
-        self.pieces.append("\n" if tag in _BLOCKS else {"sup": "^(", "sub": "_"}.get(tag, ""))
-
-    def handle_endtag(self, tag: str) -> None:
-        self._typed = True
-        self.pieces.append("\n" if tag in _BLOCKS else ")" if tag == "sup" else "")
-
-    def handle_data(self, data: str) -> None:
-        if self._typed:
-            self.pieces.append(data.replace("\xa0", " "))
+def _typed_text(page: str) -> str:
+    # A student can upload any page, and `html.parser` fails on some and takes hours on others.
+    before, *rest = _TAG.split(page)
+    pieces = [before]
+    for tag, text in zip(map(str.lower, rest[::2]), rest[1::2], strict=True):
+        pieces.append("\n" if tag.lstrip("/") in _BLOCKS else _MARKS.get(tag, ""))
+        pieces.append("" if tag in _NOT_TYPED else text)
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), "".join(pieces)).replace("\xa0", " ")

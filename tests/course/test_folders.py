@@ -79,6 +79,14 @@ def test_a_link_or_a_huge_file_is_not_read(course):
     assert "larger than the limit" in output
 
 
+def test_folders_nested_too_deep_cost_only_that_student(course):
+    course.issue()
+    shutil.move("k/s1/answers.txt", "answers.txt")
+    course.write(f"k/s1/{'a/' * 30}answers.txt", course.read("answers.txt"))
+    assert "1 unreadable" in course.grade("--submissions", "k")
+    assert course.scores() == {"s1": "0", "s2": "4", "00417": "4"}
+
+
 def test_two_files_from_one_student(course):
     course.issue()
     shutil.copytree("handouts/week1", "in")

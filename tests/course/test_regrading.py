@@ -253,6 +253,13 @@ def test_answers_are_marked_against_the_data_that_the_student_then_had(graded):
     assert graded.scores()["s2"] == "3"
 
 
+def test_data_from_before_an_exercise_was_replaced_are_never_used(course):
+    course.issue()
+    course.issue("--redraw", "s2", "--replace", "sums")
+    course.grade("--submissions", "k", "--received", "2020-01-01 12:00 UTC")
+    assert set(course.scores().values()) == {"4"}
+
+
 def test_a_key_is_not_returned_as_feedback_while_the_set_is_open(graded):
     graded.decide("due: 2999-01-01 12:00 UTC")
     graded.grade()

@@ -192,3 +192,14 @@ def test_a_mail_merge_has_a_row_and_a_folder_a_student(issued, grader, command, 
     assert attached == [Path("mail/s2", name).resolve() for name in names]
     assert all(path.is_file() for path in attached)
     assert Path("returned/week1.jsonl").exists() is (command == "return")
+
+
+@pytest.mark.parametrize("page", ["<![x ", "<a a=" * 100_000, "&#" + "9" * 5000 + ";"], ids=len)
+def test_a_page_or_a_name_made_to_break_the_reader_costs_nobody_else(course, grader, page):
+    course.issue("id\ns1\ns2\n")
+    with zipfile.ZipFile("in.zip", "w") as archive:
+        archive.writestr("s1/answers.txt", course.right("s1"))
+        archive.writestr("s2_7_text.html", page)
+        archive.writestr("s2_" + "1_" * 20_000, "")
+    assert "over 1,000 characters" in grader("grade", "week1", "--submissions", "in.zip").output
+    assert course.scores() == {"s1": 2, "s2": 0}
