@@ -4,9 +4,10 @@ pip install math-verify
 python benchmarks/checker.py                    the labelled answers in tests/marking/answers
 python benchmarks/checker.py CASES.jsonl        cases as for `grader compare --batch`, with labels
 
-Every checker prepares each reference beforehand. Then each answer is read and checked once, and
-that is what is timed. The peers have no notion of a domain, a kind or a constant term, so they get
-only the reference and the answer; for them, any rejection of an invalid answer counts as right.
+Each answer is read and checked once. Times are given both without the reading of each reference,
+as when a class shares it, and with it, at first use. Whatever a checker leaves until an answer
+needs it counts in both. The peers have no notion of a domain, a kind or a constant term, so they
+get only the reference and the answer; for them, any rejection of an invalid answer counts as right.
 """
 
 import argparse
@@ -25,7 +26,6 @@ from typing import Any, NamedTuple
 import math_verify
 import sympy
 import yaml
-from sympy.core.cache import clear_cache
 from sympy.parsing.sympy_parser import T, parse_expr
 
 from grader import make_question, mark
@@ -37,8 +37,8 @@ PEER_SECONDS = 2
 # Inputs meant to exhaust a checker would only add time-outs to the peers' means.
 HOSTILE = ("9^9^9", "10^(10^", "100000000", "9999999", "__", "print(")
 LONGEST = 300
-# The speed target is set on this group, so it gets more answers: each again with `+ k - k`.
-TARGET, COPIES = "scalar formulas, plain", 5
+# Each checker sees these first, so that none is timed while it loads its modules.
+WARM_UP = ("u/2 + ln(v)", "(u + 2*ln(v))/2", "abs(u)^2*exp(-v)", r"\frac{u}{2}", "0.693*u", "u = (")
 
 Case = dict[str, Any]
 Check = Callable[[str], str]
@@ -46,6 +46,7 @@ Check = Callable[[str], str]
 
 class Result(NamedTuple):
     seconds: float
+    preparing: float  # the reference's reading, for the first answer to it
     right: bool
     wrongly_accepted: bool
 
@@ -80,10 +81,8 @@ def reference_text(case: Case) -> str:
 
 def ours(case: Case) -> Check:
     question = make_question(**{key: case[key] for key in QUESTION_FIELDS if key in case})
-    # A question draws its points when first needed, once for a whole class.
-    if case.get("symbols"):
-        for other in ("abs({})", "{} + 0", "{} = 1 - 1", "ln(-1)"):
-            mark(question, other.format(case["reference"]))
+    # Marking the reference itself works out what every answer to it will need.
+    mark(question, reference_text(case))
     return lambda answer: mark(question, answer).verdict
 
 
@@ -124,39 +123,46 @@ CHECKERS = {"grader": ours, "Math-Verify": with_math_verify, "SymPy": with_sympy
 
 
 def measure(prepare: Callable[[Case], Check], cases: list[Case]) -> list[Result]:
-    questions = [repr([case.get(key) for key in QUESTION_FIELDS]) for case in cases]
-    checks = {key: prepare(case) for key, case in dict(zip(questions, cases, strict=True)).items()}
+    check = prepare({"reference": WARM_UP[0], "symbols": {"u": {}, "v": {"min": 0}}})
+    for answer in WARM_UP:
+        check(answer)
     # No checker should pay for collections that sweep the objects of the others.
     gc.freeze()
+    checks: dict[str, Check] = {}
     results = []
-    for case, question in zip(cases, questions, strict=True):
-        check = checks[question]
-        if prepare is not ours:
-            clear_cache()
+    for case in cases:
+        question = repr([case.get(key) for key in QUESTION_FIELDS])
         start = time.thread_time()
-        verdict = check(case["answer"])
-        seconds = time.thread_time() - start
+        if question not in checks:
+            checks[question] = prepare(case)
+        ready = time.thread_time()
+        verdict = checks[question](case["answer"])
+        seconds = time.thread_time() - ready
         should_pass = case["expect"] == "correct"
         right = verdict == case["expect"] or (verdict == "rejected" and not should_pass)
-        results.append(Result(seconds, right, verdict == "correct" and not should_pass))
+        accepted = verdict == "correct" and not should_pass
+        results.append(Result(seconds, ready - start, right, accepted))
     return results
 
 
 def report(name: str, cases: list[Case]) -> None:
     print(f"{name}: {len(cases)} answers")
-    own = None
+    own: dict[str, float] = {}
     for checker, prepare in CHECKERS.items():
         results = measure(prepare, cases)
-        times = [result.seconds for result in results]
-        mean, median = statistics.mean(times), statistics.median(times)
-        own = own or (mean, median)
-        print(
-            f"  {checker:<12} right {statistics.mean(x.right for x in results):6.1%}"
-            f"  wrongly accepted {sum(x.wrongly_accepted for x in results):3}"
-            f"  mean {mean * 1e3:8.3f} ms ({mean / own[0]:4.0f}x)"
-            f"  median {median * 1e3:8.3f} ms ({median / own[1]:4.0f}x)",
-            flush=True,
-        )
+        right = statistics.mean(result.right for result in results)
+        accepted = sum(result.wrongly_accepted for result in results)
+        print(f"  {checker}: right {right:.1%}, wrongly accepted {accepted}")
+        for label, times in {
+            "reference read": [result.seconds for result in results],
+            "at first use": [result.seconds + result.preparing for result in results],
+        }.items():
+            line = f"    {label:<15}"
+            for average in (statistics.mean, statistics.median):
+                seconds = average(times)
+                ratio = seconds / own.setdefault(f"{label} {average.__name__}", seconds)
+                line += f"  {average.__name__} {seconds * 1e3:8.3f} ms ({ratio:4.0f}x)"
+            print(line, flush=True)
 
 
 def main() -> None:
@@ -171,11 +177,6 @@ def main() -> None:
     for case in map(json.loads, lines) if lines else labelled_cases():
         if len(case["answer"]) <= LONGEST and not any(text in case["answer"] for text in HOSTILE):
             groups[group(case)].append(case)
-    groups[TARGET] += [
-        {**case, "answer": f"{case['answer']} + {k} - {k}"}
-        for k in range(2, COPIES + 1)
-        for case in groups[TARGET]
-    ]
     for name in sorted(groups):
         if options.only in name:
             report(name, groups[name])

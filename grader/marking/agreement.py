@@ -14,6 +14,8 @@ from grader.notation.problems import Failure, NoValueError
 from grader.notation.values import Real
 from grader.notation.walk import Scope
 
+_STEP = 96  # bits, so that answers ask for the reference at few precisions
+
 
 class Agreement(Enum):
     EQUAL = auto()
@@ -46,9 +48,9 @@ def agreement(left: Evaluated, right: Evaluated, scope: Scope, known: Estimate) 
             return Agreement.EQUAL
         if bits >= MOST_BITS or needed > MOST_BITS:
             return Agreement.UNCERTAIN
-        bits = min(MOST_BITS, max(2 * bits, int(needed) + 128))
+        bits = min(MOST_BITS, max(2 * bits, (int(needed) // _STEP + 2) * _STEP))
         try:
-            one, other = left.at(scope, bits), right.at(scope, bits)
+            one, other = left.at(scope, bits), right.refined(scope, known, bits)
         except NoValueError as error:
             if error.reason is not Failure.UNCERTAIN:
                 raise

@@ -101,7 +101,7 @@ def _scalar(
     symbols: tuple[Symbol, ...] = read_symbols(declared or {}) if kind != Kind.NUMBER else ()
     names = [symbol.name for symbol in symbols]
     tree = read_formula(text, names, (), [symbol.name for symbol in symbols if symbol.length])
-    if any(isinstance(node, Label | Items | Table) for node in nodes(tree)):
+    if any(isinstance(node, (Label, Items, Table)) for node in nodes(tree)):
         raise ExerciseError("The reference must be one number or formula.")
     if up_to not in (None, "constant", "factor"):
         raise ExerciseError(f"'up_to' is constant or factor, not '{up_to}'.")

@@ -28,6 +28,7 @@ SHORT_SHARE = 0.9  # of a length's coordinate, which goes to those lengths
 _LONG = 40  # how much longer than its least a vector is at the upper edge
 _GRID = 2**44  # reals come this close to an open bound
 _UNBOUNDED_STEP = 8
+_MODEST = 10
 
 Exact: TypeAlias = int | fmpq
 Bound: TypeAlias = Exact | None
@@ -36,6 +37,8 @@ Coordinates: TypeAlias = Callable[[str, int], float]
 
 
 class Grain(Enum):
+    """How values are drawn. Only FINE ones cover the whole of a wide range."""
+
     ROUND = auto()  # small values of few figures, for counter-examples
     FINE = auto()
     RELAXED = auto()  # integers other than lengths take real values too
@@ -68,6 +71,7 @@ class Domain:
             symbol.name: {key: evaluator(tree) for key, tree in symbol.formulas().items()}
             for symbol in symbols
         }
+        self.bounding = {name for needed in self.needs.values() for name in needed}
         self._fixed_ranges: dict[str, list[tuple[Bound, Bound]]] = {}
         self.sizes = {
             name for symbol in symbols if symbol.length for name in free_names(symbol.length)
@@ -97,8 +101,9 @@ class Domain:
         used: dict[tuple[str, int], float] = {}
 
         def coordinate(name: str, entry: int) -> float:
-            used[name, entry] = min(max(choose(name, entry), 0.0), 1.0)
-            return used[name, entry]
+            x = choose(name, entry)
+            x = used[name, entry] = 0.0 if x < 0 else 1.0 if x > 1 else x
+            return x
 
         try:
             for name, symbol in self.symbols.items():
@@ -126,7 +131,8 @@ class Domain:
             raise _EmptyRangeError
         if length > LONGEST_VECTOR:
             raise ExerciseError(f"The vector '{name}' has over {LONGEST_VECTOR} entries.")
-        lows, highs = (formulas[key](values) if key in formulas else None for key in ("min", "max"))
+        lows = formulas["min"](values) if "min" in formulas else None
+        highs = formulas["max"](values) if "max" in formulas else None
         ranges = list(zip(_each(lows, length), _each(highs, length), strict=False))
         if not self.needs[name]:
             self._fixed_ranges[name] = ranges
@@ -152,6 +158,9 @@ class Domain:
         if name in self.sizes:
             return _size(*ranges[0], coordinate(name, 0))
         total = _exact(self._formulas[name]["total"](values)) if symbol.total else None
+        free = not symbol.integer and total is None and name not in self.bounding
+        if free and grain is not Grain.FINE:
+            ranges = [_modest(*ends) for ends in ranges]
         entries: list[Exact] = []
         for entry, (low, high) in enumerate(ranges):
             if total is not None:
@@ -172,11 +181,14 @@ def _needs(symbol: Symbol) -> list[str]:
 
 
 def _exact(value: Any) -> Bound:
+    if value is None or isinstance(value, int):
+        return value
     if isinstance(value, str | tuple | dict):
         raise ExerciseError("A symbol's bound, length or total must be a number.")
-    if value is None or is_infinite(value):
+    if is_infinite(value):
         return None
-    return value if isinstance(value, int) else rational(value)
+    exact = rational(value)
+    return int(exact.numerator) if exact.denominator == 1 else exact
 
 
 def _each(bound: Any, length: int) -> Iterator[Bound]:
@@ -196,25 +208,41 @@ def _share(
     return low, high
 
 
+def _modest(low: Bound, high: Bound) -> tuple[Bound, Bound]:
+    """The part of a range nearest zero, where `1 + exp(-x*y)` needs no great precision."""
+    if low is None or high is None:
+        return low, high
+    reach = _MODEST * (1 + max(low, -high, 0))
+    return max(low, -reach), min(high, reach)
+
+
 def _size(low: Bound, high: Bound, where: float) -> int:
-    least = max(1, int(fmpq(low or 1).ceil()))
+    least = max(1, _ceiling(low or 1))
     if high is not None and high < least:
         raise _EmptyRangeError
     short = where < SHORT_SHARE
     most = least + (SIZES - 1 if short else _LONG)
     where = where / SHORT_SHARE if short else (where - SHORT_SHARE) / (1 - SHORT_SHARE)
-    most = most if high is None else min(int(fmpq(high).floor()), most)
+    most = most if high is None else min(_floor(high), most)
     return _integer(least if short else min(least + SIZES, most), most, where, Grain.FINE)
+
+
+def _floor(x: Exact) -> int:
+    return x if isinstance(x, int) else int(x.floor())
+
+
+def _ceiling(x: Exact) -> int:
+    return -_floor(-x)
 
 
 def _integer(low: Bound, high: Bound, where: float, grain: Grain) -> int:
     if low is None or high is None:
         step = int(_UNBOUNDED_STEP * where / (1.002 - where))
         if low is not None:
-            return int(fmpq(low).ceil()) + step
+            return _ceiling(low) + step
         back = int(_UNBOUNDED_STEP * (1 - where) / (where + 0.002))
-        return step - back if high is None else int(fmpq(high).floor()) - back
-    least, most = int(fmpq(low).ceil()), int(fmpq(high).floor())
+        return step - back if high is None else _floor(high) - back
+    least, most = _ceiling(low), _floor(high)
     if most < least:
         raise _EmptyRangeError
     if grain is Grain.ROUND:

@@ -110,7 +110,7 @@ class EquationKey:
     def _all_settings(self, indices: dict[str, list[str]]) -> Iterator[_Setting]:
         """Settings without solutions say little, so go on until enough have some."""
         with_roots = 0
-        for point in self.space.sampler.thorough:
+        for point in self.space.sampler.thorough():
             for setting in self._settings_at(point, indices):
                 with_roots += bool(setting.solutions)
                 yield setting
@@ -168,7 +168,7 @@ class EquationKey:
         symbol = domain.symbols[setting.name]
         if roots and symbol.integer:
             roots = [root for root in roots if arb(root).contains_integer()]
-        if roots and not symbol.total and any(symbol.name in x for x in domain.needs.values()):
+        if roots and not symbol.total and symbol.name in domain.bounding:
             kept = (setting.unknown.scope(rational(root)) for root in roots)
             inside = [domain.point(lambda *_: 0.5, kept=values) for values in kept]
             roots = [root for root, point in zip(roots, inside, strict=True) if point]

@@ -12,16 +12,16 @@ from grader.marking.contrast import Contrast, second_values
 from grader.marking.domain import Point
 from grader.marking.formula import Estimate, Evaluated, Formula
 from grader.marking.lone import failure_at, is_lone
-from grader.marking.meter import OverworkedError
+from grader.marking.meter import MOST_WORK, Meter, OverworkedError
 from grader.marking.outcome import Finding, Witness
 from grader.marking.rounding import fit_constants
 from grader.marking.search import critical_points
 from grader.marking.smoothness import Sign
 from grader.marking.space import Space, scopes
 from grader.notation.arithmetic import is_infinite
-from grader.notation.edit import free_indices, rename_index
+from grader.notation.edit import call, free_indices, rename_index
 from grader.notation.problems import Failure, NoValueError, Reason
-from grader.notation.tree import Node
+from grader.notation.tree import Call, Node
 from grader.notation.values import Real
 from grader.notation.walk import Scope
 
@@ -49,8 +49,7 @@ class ExpressionKey:
         self.indices = space.indices(reference)
         self.formula = self.compared(Formula(reference, inf))
         self._samples: dict[tuple[Point, str], list[Sample]] = {}
-        points = chain([space.sampler.first], self.points())
-        if not any(self.samples(point, self.indices) for point in points):
+        if not any(self.samples(point, self.indices) for point in self.points()):
             raise ExerciseError("The right answer has no real value on its symbols' domain.")
 
     def compared(self, formula: Formula) -> Evaluated:
@@ -74,15 +73,17 @@ class ExpressionKey:
         found: list[Point] = []
         # These points are an extra, so a reference too costly to search keeps those found so far.
         with suppress(OverworkedError):
-            found.extend(self.search(self.own_parts, Formula(self.tree)))
+            found.extend(critical_points(self.own_parts, self.space, Meter(MOST_WORK).spend))
         return found
 
-    def search(self, parts: list[Node], payer: Formula) -> Iterator[Point]:
-        signed = [factor for part in parts for factor in self.space.prover.signed_parts(part)]
-        return critical_points(signed, self.space.sampler, payer.meter.spend)
+    def has_explored(self, part: Node) -> bool:
+        """Whether the reference's own points lie around this part's zeros too."""
+        if isinstance(part, Call) and part.function == "-":
+            return part in self.own_parts or call("-", *part.arguments[::-1]) in self.own_parts
+        return part in self.own_parts
 
     def points(self) -> Iterator[Point]:
-        yield from self.space.sampler.thorough
+        yield from self.space.sampler.thorough()
         yield from self._own_points
 
     def samples(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
@@ -134,15 +135,16 @@ class _Trial:
         self.constants: Scope = {}
         self.proved = 0  # how many samples have agreed beyond doubt
         self.doubts = 0
+        self.wrong_at: Sample | None = None
 
     def finding(self) -> Finding:
         exact = self._compare()
-        if exact.reason is not Reason.DIFFERENT or not self.answer.meter.has_decimals:
+        key, wrong = self.key, self.wrong_at
+        if not wrong or not self.answer.meter.has_decimals:
             return exact
-        samples = (self.key.samples(point, self.indices) for point in self.key.points())
-        fitted = fit_constants(
-            self.answer, self.key.compared, self.key.formula, chain.from_iterable(samples)
-        )
+        others = (x for point in key.points() for x in key.samples(point, self.indices))
+        samples = chain([wrong], (x for x in others if x[0] is not wrong[0]))
+        fitted = fit_constants(self.answer, key.compared, key.formula, samples)
         if fitted is None:
             return exact
         self.formula, self.constants = fitted
@@ -163,7 +165,8 @@ class _Trial:
         for point in key.points():
             if fault := check(point, key.samples(point, self.indices)):
                 return fault
-        for point in key.search([part for part in parts if part not in key.own_parts], self.answer):
+        unexplored = [part for part in parts if not key.has_explored(part)]
+        for point in critical_points(unexplored, key.space, self.answer.meter.spend):
             if fault := check(point, key.evaluate(point, self.indices)):
                 return fault
         # An analytic answer that differed would do so nearly everywhere, not just at a few edges.
@@ -235,6 +238,7 @@ class _Trial:
         return Finding(Reason.PARTLY_UNDEFINED, witness)
 
     def _difference(self, scope: Scope, given: Real, right: Estimate) -> Finding:
+        self.wrong_at = scope, right
         text = _DIFFERENCES[self.key.up_to]
         return Finding(Reason.DIFFERENT, Witness(scope, self.trees, text, (given, right.value)))
 

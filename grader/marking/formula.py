@@ -19,8 +19,10 @@ _AGREED_BITS = 80
 
 def size(x: Real) -> float:
     """About the logarithm to base 2 of the absolute value; nan for zero, infinite or unknown."""
+    if isinstance(x, int):
+        return x.bit_length() - 1 if x else math.nan
     if not isinstance(x, arb):
-        return x.numerator.bit_length() - x.denominator.bit_length() if x else math.nan
+        return x.p.bit_length() - x.q.bit_length() if x else math.nan
     near = abs(float(x))
     if 1e-300 < near < 1e300:
         return math.frexp(near)[1] if x.rel_accuracy_bits() > 1 else math.nan
@@ -33,12 +35,13 @@ def size(x: Real) -> float:
 class Estimate:
     """A value, and the things that were added on the way to it: a small one can hide in a ball."""
 
-    __slots__ = ("_needed", "literal_bits", "sums", "value")
+    __slots__ = ("_needed", "finer", "literal_bits", "sums", "value")
 
     def __init__(self, value: Real, sums: list[Sequence[Real]], literal_bits: int) -> None:
         self.value = value
         self.sums = sums
         self.literal_bits = literal_bits
+        self.finer: dict[int, Estimate] = {}  # the same value at higher precisions
         self._needed = 0.0
 
     @property
@@ -65,6 +68,12 @@ class Evaluated(ABC):
     @abstractmethod
     def at(self, scope: Scope, bits: int = FIRST_BITS) -> Estimate:
         """Raises NoValueError where there is none, and OverworkedError."""
+
+    def refined(self, scope: Scope, known: Estimate, bits: int) -> Estimate:
+        """`at`, remembered with the value that is `known` there, which all answers share."""
+        if bits not in known.finer:
+            known.finer[bits] = self.at(scope, bits)
+        return known.finer[bits]
 
     def settled(self, scope: Scope) -> Estimate:
         """The value, at whatever precision it takes to know that there is one."""

@@ -17,6 +17,7 @@ from grader.marking.domain import Bound, scale
 from grader.marking.formula import Formula, size
 from grader.notation import arithmetic
 from grader.notation.balls import Balls, combine, positions, terms
+from grader.notation.edit import difference
 from grader.notation.figures import rational
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Node, Reduction
@@ -26,6 +27,8 @@ from grader.notation.walk import Compiled, Scope, compile_tree
 _HIGHEST_DEGREE = 150
 _MOST_BITS = 3000
 _EDGES = [fmpq(1, 2**power) for power in (44, 30, 20, 14, 10, 8, 7)]
+_SIZES = [fmpq(2) ** power * fmpq(9, 7) for power in range(-4, 40)]
+_ONE_TO_ONE = ("exp", "ln", "log2", "log10", "sqrt")
 _GRID = [*_EDGES, *(fmpq(n, 61) for n in range(1, 61)), *(1 - edge for edge in reversed(_EDGES))]
 
 
@@ -103,6 +106,8 @@ def _vanishing_factors(tree: Node) -> Iterator[Node]:
                 yield from _vanishing_factors(factor)
         case Call("/" | "neg" | "abs" | "sqrt" | "^", (inner, *_)):
             yield from _vanishing_factors(inner)
+        case Call("-", (Call(f, (left,)), Call(g, (right,)))) if f == g and f in _ONE_TO_ONE:
+            yield from _vanishing_factors(difference(left, right))
         case _:
             yield tree
 
@@ -252,8 +257,15 @@ class _Scan:
         except NoValueError:
             return arb.nan()
 
+    def _grid(self) -> list[arb]:
+        """Even steps, and in a wide range values of each size that those would step over."""
+        even = [scale(self.unknown.low, self.unknown.high, share) for share in _GRID]
+        step = even[len(even) // 2 + 1] - even[len(even) // 2]
+        small = [x for y in _SIZES if y < 2 * step for x in (y, -y)]
+        return [arb(x).mid() for x in sorted([*even, *filter(self.unknown.admits, small)])]
+
     def roots(self) -> list[Real] | None:
-        grid = [arb(scale(self.unknown.low, self.unknown.high, share)).mid() for share in _GRID]
+        grid = self._grid()
         values = [self._value(x) for x in grid]
         zero = [value.is_finite() and value.contains(0) for value in values]
         if any(a and b for a, b in pairwise(zero[len(_EDGES) : -len(_EDGES)])):

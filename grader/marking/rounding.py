@@ -28,7 +28,10 @@ def fit_constants(
     reference: Evaluated,
     samples: Iterable[tuple[Scope, Estimate]],
 ) -> tuple[Evaluated, Scope] | None:
-    """The answer with a name for each decimal, and the narrow ball that fits each name."""
+    """The answer with a name for each decimal, and the narrow ball that fits each name.
+
+    The answer as typed differs at the first sample, so that one pins down a lone constant.
+    """
     places: dict[fmpq, fmpq] = {}
     named = Formula(_with_names(answer.tree, places))
     if len(places) > _MOST_CONSTANTS:
@@ -37,13 +40,14 @@ def fit_constants(
     formula = compared(named)
     fit = _Fit(formula, places)
     used, needed = [], 0.0
+    wanted = 1 if len(places) == 1 else len(places) + _SPARE_SAMPLES
     for scope, right in samples:
         if typed := fit.as_typed(scope):
             if not fit.may_match(scope, right):
                 return None
             used.append(scope)
             needed = max(needed, typed.needed_bits, right.needed_bits)
-        if len(used) == len(places) + _SPARE_SAMPLES:
+        if len(used) == wanted:
             break
     if not used or needed > MOST_BITS / 8:
         return None
@@ -100,7 +104,7 @@ class _Fit:
             return True
 
     def solve(self, scopes: Sequence[Scope], reference: Evaluated, accuracy: int) -> Scope | None:
-        bits = 3 * accuracy
+        bits = 2 * accuracy
         with precision(bits):
             targets = [arb(reference.at(scope, bits).value) for scope in scopes]
             shifts = [arb(0)] * len(self.places)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import islice
 from random import Random
 
 from grader.errors import ExerciseError
@@ -71,14 +72,17 @@ class Sampler:
             else [0]
         )
 
+    def thorough(self) -> Iterator[Point]:
+        """The first point settles most answers, so the rest are drawn only when it does not."""
+        yield self.first
+        yield from self.spread
+
     @cached_property
-    def thorough(self) -> list[Point]:
+    def spread(self) -> list[Point]:
         """Points inside, of every small size, at each symbol's edges, and in corners."""
         inside = [self._interior(f"inside {size}", Grain.FINE, size) for size in self._sizes()]
-        scattered = [
-            point for point, _ in zip(self.scattered("all"), range(_SCATTERED), strict=False)
-        ]
-        points = [self.first, *inside, *scattered, *map(self.point, self._edges())]
+        scattered = islice(self.scattered("all"), _SCATTERED)
+        points = [*inside, *scattered, *map(self.point, self._edges())]
         return list({repr(point.values): point for point in points if point}.values())
 
     @cached_property

@@ -116,15 +116,14 @@ def require_value(formula: Formula, space: Space, at: int) -> None:
 
 
 def _points(formula: Formula, space: Space) -> Iterator[Point]:
-    yield space.sampler.first
-    yield from space.sampler.thorough
-    parts = space.prover.critical_parts(formula.tree)
-    yield from critical_points(parts, space.sampler, formula.meter.spend)
+    yield from space.sampler.thorough()
+    yield from critical_points(
+        space.prover.critical_parts(formula.tree), space, formula.meter.spend
+    )
 
 
 def _failure_everywhere(formula: Formula, space: Space) -> NoValueError | None:
     sampler, indices = space.sampler, space.indices(formula.tree)
-
     failure = None
     for point in _points(formula, space):
         for scope in scopes(point, indices):

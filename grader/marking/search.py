@@ -13,6 +13,7 @@ from flint import arb
 from grader.marking.domain import Point
 from grader.marking.formula import Formula
 from grader.marking.sampling import Sampler
+from grader.marking.space import Space
 from grader.notation.edit import free_indices, free_names, rename_index
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Node
@@ -31,9 +32,10 @@ class _Probe(NamedTuple):
 
 
 def critical_points(
-    parts: Sequence[Node], sampler: Sampler, spend: Callable[[float], None]
+    parts: Sequence[Node], space: Space, spend: Callable[[float], None]
 ) -> Iterator[Point]:
-    for part in dict.fromkeys(parts):
+    sampler = space.sampler
+    for part in dict.fromkeys(x for whole in parts for x in space.prover.signed_parts(whole)):
         for index in free_indices(part):
             part = rename_index(part, index, 1)
         names = free_names(part)
@@ -51,7 +53,7 @@ class _Search:
 
     def points(self) -> Iterator[Point]:
         signed: list[_Probe] = []
-        for probe in map(self._probe, self.sampler.thorough):
+        for probe in map(self._probe, self.sampler.spread):
             if probe and probe.sign:
                 signed.append(probe)
                 if probe.sign != signed[0].sign:

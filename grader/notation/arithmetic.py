@@ -103,7 +103,9 @@ def subtract(x: Real, y: Real) -> Real:
     return add(x, -y)
 
 
-def multiply(x: Real, y: Real) -> Real:
+def multiply(x: Real, y: Real, *rest: Real) -> Real:
+    if rest:
+        return reduce(multiply, rest, multiply(x, y))
     result = x * y
     if isinstance(result, arb):
         return result if result.is_finite() else _with_infinity(operator.mul, x, y)
@@ -134,7 +136,7 @@ def product(values: Sequence[Real]) -> Real:
 
 
 def power(base: Real, exponent: Real) -> Real:
-    count = whole(exponent)
+    count = exponent if isinstance(exponent, int) else whole(exponent)
     if count is not None and count.bit_length() < 64:
         return _whole_power(base, count)
     if base > 0:
@@ -281,7 +283,7 @@ def rounded(x: Real, decimals: Real = 0) -> Real:
 OPERATIONS: dict[str, Callable[..., Real]] = {
     "+": lambda x, y, *rest: total((x, y, *rest)) if rest else add(x, y),
     "-": subtract,
-    "*": lambda x, y, *rest: product((x, y, *rest)) if rest else multiply(x, y),
+    "*": multiply,
     "/": divide,
     "^": power,
     "neg": operator.neg,

@@ -66,20 +66,29 @@ def node_count(tree: Node) -> int:
 
 def free_names(tree: Node) -> frozenset[str]:
     """The scalars and vectors that the tree needs values for."""
-    if isinstance(tree, Name | Entry):
-        return frozenset([tree.name])
-    names = frozenset[str]().union(*map(free_names, children(tree)))
-    return names - {tree.index} if isinstance(tree, Reduction) else names
+    return frozenset([leaf.name for leaf in _free_leaves(tree, lambda leaf: leaf.name)])
 
 
 def free_entries(tree: Node) -> list[Entry]:
     """The entries whose index no sum in the tree binds."""
-    if isinstance(tree, Entry):
-        return [tree] if isinstance(tree.index, str) else []
-    entries = [entry for child in children(tree) for entry in free_entries(child)]
-    if isinstance(tree, Reduction):
-        return [entry for entry in entries if entry.index != tree.index]
-    return entries
+    leaves = _free_leaves(tree, lambda leaf: isinstance(leaf, Entry) and leaf.index)
+    return [x for x in leaves if isinstance(x, Entry) and isinstance(x.index, str)]
+
+
+def _free_leaves(tree: Node, key: Callable[[Name | Entry], object]) -> list[Name | Entry]:
+    """Names and entries from left to right, but not those whose key is the index of their sum."""
+    found: list[Name | Entry] = []
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, (Name, Entry)):
+            found.append(node)
+        elif isinstance(node, Reduction):
+            inner = (leaf for child in children(node) for leaf in _free_leaves(child, key))
+            found += [leaf for leaf in inner if key(leaf) != node.index]
+        elif not isinstance(node, Number):
+            pending += children(node)[::-1]
+    return found
 
 
 def free_indices(tree: Node) -> tuple[str, ...]:

@@ -33,6 +33,8 @@ def evaluate(
 
 def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], Value]:
     """`evaluate`, with the work that does not depend on the values done once."""
+    if isinstance(tree, Number):
+        return compile_tree(tree, Exact(functions))
     for index in reversed(free_indices(tree)):
         tree = Reduction(_EACH, index, tree)
     compiled = compile_tree(tree, Exact(functions))

@@ -8,6 +8,7 @@ from grader.notation.builder import Builder
 from grader.notation.calls import SUM_PARTS, Calls
 from grader.notation.characters import fold
 from grader.notation.edit import children, map_children
+from grader.notation.figures import read_number
 from grader.notation.grammar import END, Token, UnexpectedTokenError, parse
 from grader.notation.problems import NotationError, Reason
 from grader.notation.scanner import Scanner, SpecScanner
@@ -21,6 +22,7 @@ _SHALLOW = 50  # levels, and
 _SHORT = 300  # tokens, that certainly fit in Python's usual stack
 _FRAMES = 10 * DEEPEST_TREE
 _NESTING = ("PREFIX", "POWER", "FACTORIAL", "CHOOSE")
+_PLAIN_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?").fullmatch
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 
 
@@ -31,6 +33,8 @@ def read_formula(
     vectors: Collection[str] = (),
 ) -> Node:
     """Read an author's formula. Without `names`, every word is taken as a name."""
+    if _PLAIN_NUMBER(text):
+        return read_number(text)
     scanner = SpecScanner(_fold_outside_quotes(text), SpecVocabulary(names, functions, vectors))
     return read(scanner, 0, len(text))
 
@@ -54,7 +58,7 @@ def read_draw(
 
 
 def _fold_outside_quotes(text: str) -> str:
-    pieces = _QUOTED.split(text)
+    pieces = [text] if text.isascii() else _QUOTED.split(text)
     return "".join(piece if n % 2 else fold(piece) for n, piece in enumerate(pieces))
 
 

@@ -44,22 +44,22 @@ class Scanner:
         next_lexeme, handlers = self._compiled()
         tokens = self.tokens
         while match := next_lexeme(text, position, end):
-            lexeme = match.lastgroup or ""
-            at = match.start(lexeme)
+            lexeme = match.lastindex or 0
+            at, after = match.span(lexeme)
             if at > position:
                 tokens.spaced = True
             try:
-                position = handlers[lexeme](self, match[lexeme], at, match) or match.end()
+                position = handlers[lexeme](self, text[at:after], at, match) or after
             except NotationError as error:
                 error.at = at if error.at is None else error.at
                 raise
 
     @classmethod
     @cache
-    def _compiled(cls) -> tuple[Callable[..., Match | None], dict[str, Any]]:
+    def _compiled(cls) -> tuple[Callable[..., Match | None], dict[int, Any]]:
         choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in cls.LEXEMES.items())
-        handlers = {name: getattr(cls, name) for name in cls.LEXEMES}
-        return re.compile(rf"\s*+(?:{choices})").match, handlers
+        pattern = re.compile(rf"\s*+(?:{choices})")
+        return pattern.match, {pattern.groupindex[name]: getattr(cls, name) for name in cls.LEXEMES}
 
     def operator(self, lexeme: str, at: int, _: Match) -> None:
         self.tokens.add(_TERMINALS.get(lexeme, "POWER"), lexeme, at)

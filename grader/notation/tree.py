@@ -17,6 +17,10 @@ class Number:
     # The decimal as typed ("0.6930", "2.7e-5"), which alone knows its significant figures.
     decimal: str | None = field(default=None, compare=False)
 
+    def __hash__(self) -> int:
+        # An fmpq hashes by way of a Fraction, which is slow.
+        return hash((self.value.p, self.value.q))
+
 
 @dataclass(frozen=True, slots=True)
 class Constant:

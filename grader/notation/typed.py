@@ -63,7 +63,7 @@ _CHOOSE = (
 )
 # These are tried before all others.
 COMMON_LEXEMES = {
-    "letters": rf"(?!to\b)[A-Za-z]++(?=[-+*/()]|\Z| [-+]|\^[0-9]*+(?![_{{{LOWERED}]))",
+    "letters": rf"(?!to\b)[A-Za-z]++(?=[-+*/(),|]|!(?!=)|\Z| [-+*/]|\^[0-9]*+(?![_{{{LOWERED}]))",
     "opener": r"[(\[]|\{(?!\w?\}[\^_](?<!\w\}\^))",
     "closer": r"[)\]}⌋⌉]",
     "number": NUMBER,
@@ -118,7 +118,7 @@ class TypedScanner(Scanner):
         raise NotationError(cause, "Write numbers without commas.", None, Reason.AMBIGUOUS)
 
     def comma(self, lexeme: str, at: int, match: Match) -> None:
-        self.unsettled = True
+        self.unsettled |= self.tokens.function not in FUNCTIONS  # It may make a list.
         super().comma(lexeme, at, match)
 
     def choose(self, lexeme: str, at: int, _: Match) -> None:
@@ -151,7 +151,7 @@ class TypedScanner(Scanner):
     def letters(self, lexeme: str, at: int, match: Match) -> int | None:
         """A word that nothing after it can qualify: the quick way for most names."""
         meaning = self.vocabulary.plain_words.get(lexeme)
-        if meaning is None or self.unsettled:
+        if meaning is None:
             return self.word(lexeme, at, match)
         if isinstance(meaning, str):
             self.tokens.prefix(Prefix(meaning), at)

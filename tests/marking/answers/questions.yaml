@@ -140,3 +140,120 @@ huge-counts:
 edge-equation:
   {kind: equation, reference: D/theta - (N-D)/(1-theta), wrt: [theta], symbols: *coin}
 two-roots: {kind: equation, reference: x^2 - a, wrt: [x], symbols: {a: {min: -1, max: 9}, x: {min: -2, max: 5}}}
+odds:
+  reference: D/(N-D)
+  symbols:
+    N: {min: 2, max: 1000000, integer: true}
+    D: {min: 1, max: N-1, integer: true}
+curvature:
+  reference: -D/theta^2 - (N-D)/(1-theta)^2
+  symbols: &tosses
+    N: {min: 1, max: 40, integer: true}
+    D: {min: 0, max: N, integer: true}
+    theta: {min: 0, max: 1}
+prior-log:
+  {reference: (D+2)*ln(theta) + (N-D+2)*ln(1-theta) + ln(30), symbols: *tosses, up_to: constant, wrt: [theta]}
+prior-equation:
+  {kind: equation, reference: (D+2)/theta - (N-D+2)/(1-theta), symbols: *tosses, wrt: [theta]}
+rare:
+  reference: 1 - (1-p)^n
+  symbols:
+    p: {min: 0, max: 1.0e-12}
+    n: {min: 1, max: 1000, integer: true}
+waiting:
+  reference: lambda^k*t^(k-1)*exp(-lambda*t)/factorial(k-1)
+  symbols:
+    k: {min: 1, max: 12, integer: true}
+    lambda: {min: 0, max: 1000}
+    t: {min: 0, max: 1000}
+log-normal:
+  reference: -ln(2*pi)/2 - ln(sigma) - (x-mu)^2/(2*sigma^2)
+  symbols:
+    x: {min: -1000000, max: 1000000}
+    mu: {min: -10, max: 10}
+    sigma: {min: 0, max: 100}
+sigmoid:
+  reference: 1/(1+exp(-w*x))
+  symbols:
+    w: {min: -50, max: 50}
+    x: {min: -50, max: 50}
+bits:
+  reference: -(p*ln(p) + (1-p)*ln(1-p))/ln(2)
+  symbols:
+    p: {min: 0, max: 1}
+hinge:
+  reference: max(0, 1-z)
+  symbols:
+    z: {min: -1000, max: 1.5}
+posterior-mean:
+  reference: (sum(x_i)/sigma^2 + m/tau^2)/(N/sigma^2 + 1/tau^2)
+  symbols:
+    N: {min: 1, max: 9, integer: true}
+    x: {min: -20, max: 20, length: N}
+    m: {min: -5, max: 5}
+    sigma: {min: 0.1, max: 5}
+    tau: {min: 0.1, max: 5}
+dirichlet-mode:
+  reference: (c_i+alpha-1)/(N+K*(alpha-1))
+  symbols:
+    K: {min: 2, max: 6, integer: true}
+    N: {min: 10, max: 90, integer: true}
+    c: {min: 0, max: N, integer: true, length: K, total: N}
+    alpha: {min: 1, max: 5}
+impurity:
+  reference: 1 - sum(p_i^2)
+  symbols:
+    K: {min: 2, max: 6, integer: true}
+    p: {min: 0, max: 1, length: K, total: 1}
+bernoulli-product:
+  reference: prod(theta^x_i*(1-theta)^(1-x_i))
+  symbols:
+    N: {min: 2, max: 10, integer: true}
+    x: {min: 0, max: 1, integer: true, length: N}
+    theta: {min: 0, max: 1}
+  up_to: factor
+  wrt: [theta]
+rayleigh-log:
+  reference: sum(ln(x_i)) - 2*N*ln(s) - sum(x_i^2)/(2*s^2)
+  symbols: &rayleigh
+    N: {min: 2, max: 7, integer: true}
+    x: {min: 0.5, max: 9, length: N}
+    s: {min: 0, max: 20}
+  up_to: constant
+  wrt: [s]
+rayleigh-equation:
+  {kind: equation, reference: -2*N/s + sum(x_i^2)/s^3, symbols: *rayleigh, wrt: [s]}
+geometric-equation:
+  kind: equation
+  reference: N/p - (S-N)/(1-p)
+  symbols:
+    N: {min: 1, max: 30, integer: true}
+    S: {min: N+1, max: 5000, integer: true}
+    p: {min: 0, max: 1}
+  wrt: [p]
+genotype-equation:
+  kind: equation
+  reference: (2*a+b)/q - (b+2*c)/(1-q)
+  symbols:
+    a: {min: 1, max: 50, integer: true}
+    b: {min: 1, max: 50, integer: true}
+    c: {min: 1, max: 50, integer: true}
+    q: {min: 0, max: 1}
+  wrt: [q]
+three-roots:
+  kind: equation
+  reference: w^3 - a*w
+  symbols:
+    a: {min: 1, max: 9}
+    w: {min: -1000000, max: 1000000}
+  wrt: [w]
+test-positive: {kind: number, reference: 0.95*0.002/(0.95*0.002 + 0.03*0.998)}
+arrivals: {kind: number, reference: 4^6*exp(-4)/factorial(6)}
+sentence: {kind: number, reference: (1/20000)^150}
+log-score: {kind: number, reference: 12*ln(0.6) + 8*ln(0.4)}
+orders: {kind: number, reference: factorial(52)}
+close-slope: {kind: number, reference: 1234/999, tolerance: {absolute: 0.001}}
+eighths: {kind: vector, reference: [1/8, 5/8, 0, 1/4]}
+weather: {kind: table, reference: {sun: 7/12, rain: 1/3, snow: 1/12}}
+bigrams: {kind: set, reference: ["(the, cat)", "(cat, sat)", "(sat, the)"]}
+support: {kind: set, reference: ["-2", "-1", "0", "1", "2"]}
