@@ -26,7 +26,9 @@ LONGEST_VECTOR = 2000
 SIZES = 8  # how many of the smallest lengths of a vector are each tried
 SHORT_SHARE = 0.9  # of a length's coordinate, which goes to those lengths
 _LONG = 40  # how much longer than its least a vector is at the upper edge
+_EXTREME_LONG = 300
 _GRID = 2**44  # reals come this close to an open bound
+_EXTREME_SHARE = fmpq(1, 2**1100)  # past any float, as `max(p, 1e-300)` needs
 _UNBOUNDED_STEP = 8
 _MODEST = 10
 
@@ -37,11 +39,12 @@ Coordinates: TypeAlias = Callable[[str, int], float]
 
 
 class Grain(Enum):
-    """How values are drawn. Only FINE ones cover the whole of a wide range."""
+    """How values are drawn. ROUND and RELAXED ones keep to the modest part of a wide range."""
 
     ROUND = auto()  # small values of few figures, for counter-examples
     FINE = auto()
     RELAXED = auto()  # integers other than lengths take real values too
+    EXTREME = auto()  # as FINE, but reals come far closer to a bound, and vectors are far longer
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -156,10 +159,10 @@ class Domain:
         name = symbol.name
         ranges = self.ranges(name, values)
         if name in self.sizes:
-            return _size(*ranges[0], coordinate(name, 0))
+            return _size(*ranges[0], coordinate(name, 0), grain)
         total = _exact(self._formulas[name]["total"](values)) if symbol.total else None
         free = not symbol.integer and total is None and name not in self.bounding
-        if free and grain is not Grain.FINE:
+        if free and grain in (Grain.ROUND, Grain.RELAXED):
             ranges = [_modest(*ends) for ends in ranges]
         entries: list[Exact] = []
         for entry, (low, high) in enumerate(ranges):
@@ -216,12 +219,12 @@ def _modest(low: Bound, high: Bound) -> tuple[Bound, Bound]:
     return max(low, -reach), min(high, reach)
 
 
-def _size(low: Bound, high: Bound, where: float) -> int:
+def _size(low: Bound, high: Bound, where: float, grain: Grain) -> int:
     least = max(1, _ceiling(low or 1))
     if high is not None and high < least:
         raise _EmptyRangeError
     short = where < SHORT_SHARE
-    most = least + (SIZES - 1 if short else _LONG)
+    most = least + (SIZES - 1 if short else _EXTREME_LONG if grain is Grain.EXTREME else _LONG)
     where = where / SHORT_SHARE if short else (where - SHORT_SHARE) / (1 - SHORT_SHARE)
     most = most if high is None else min(_floor(high), most)
     return _integer(least if short else min(least + SIZES, most), most, where, Grain.FINE)
@@ -255,6 +258,8 @@ def _real(low: Bound, high: Bound, where: float, grain: Grain) -> Exact:
         if high < low:
             raise _EmptyRangeError
         return low
+    if grain is Grain.EXTREME and where in (0, 1):
+        return scale(low, high, 1 - _EXTREME_SHARE if where else _EXTREME_SHARE)
     value = scale(low, high, fmpq(min(max(int(where * _GRID), 1), _GRID - 1), _GRID))
     if grain is Grain.ROUND:
         for figures in range(1, 8):

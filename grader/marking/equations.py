@@ -1,8 +1,9 @@
 """Decide whether an equation has the same solutions as the reference, on the domain."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 from typing import Any, NamedTuple
 
@@ -12,12 +13,20 @@ from grader.errors import ExerciseError
 from grader.marking.domain import Point
 from grader.marking.expressions import ExpressionKey
 from grader.marking.formula import Formula
-from grader.marking.meter import MOST_WORK, OverworkedError
+from grader.marking.meter import MOST_WORK, Meter, OverworkedError
 from grader.marking.outcome import Finding, Witness
-from grader.marking.roots import Equation, Unknown
+from grader.marking.roots import Equation, Unknown, vanishing_factors
+from grader.marking.search import critical_points
 from grader.marking.space import Space, scopes
 from grader.notation.arithmetic import precision
-from grader.notation.edit import call, difference, free_indices, rename_index, substitute
+from grader.notation.edit import (
+    call,
+    difference,
+    free_indices,
+    free_names,
+    rename_index,
+    substitute,
+)
 from grader.notation.figures import rational
 from grader.notation.problems import Failure, NoValueError, Reason
 from grader.notation.tree import Call, Node
@@ -27,6 +36,7 @@ from grader.notation.walk import Scope
 _FEWEST_WITH_ROOTS = 6
 _LONGEST_USED = 12
 _PASSED_OVER = (Failure.DIVISION_BY_ZERO, Failure.UNCERTAIN, Failure.TOO_LARGE)
+_SPARE_BITS = 50  # of an equation's precision, beyond those at which its smallest term shows
 _COMPARING_BITS = 12_000
 
 
@@ -37,6 +47,7 @@ class _Setting(NamedTuple):
     others: Scope
     unknown: Unknown
     solutions: list[Real] | None
+    bits: int = 0  # the precision of those
 
 
 class EquationKey:
@@ -89,9 +100,12 @@ class EquationKey:
     def _compare(self, equation: Equation, indices: dict[str, list[str]]) -> Finding:
         shared_roots = 0
         balance = 0  # A setting is passed over only while that is the exception.
-        for setting in self._all_settings(indices):
+        for setting in chain(self._all_settings(indices), self._special(equation, indices)):
             try:
-                found = self._in_domain(equation.solutions(setting.unknown), setting)
+                bits = max(equation.needed_bits(setting.unknown), setting.bits)
+                found = self._in_domain(equation.solutions(setting.unknown, bits), setting)
+                if bits > setting.bits + _SPARE_BITS and arb in map(type, setting.solutions or ()):
+                    setting = self._solved(setting, bits)
             except OverworkedError:
                 # Roots that have to be searched for are dear, so fewer settings must do.
                 enough = balance > 0 and shared_roots >= _FEWEST_WITH_ROOTS
@@ -106,6 +120,19 @@ class EquationKey:
             balance += 1
             shared_roots += bool(found)
         return Finding(Reason.EQUAL if balance > 0 else Reason.UNCERTAIN)
+
+    def _special(self, equation: Equation, indices: dict[str, list[str]]) -> Iterator[_Setting]:
+        """Settings at which the answer bends, or a factor without the unknown is zero."""
+        side = equation.formula.tree
+        parts = [*self.space.prover.critical_parts(side), *vanishing_factors(side)]
+        parts = [part for part in parts if free_names(part).isdisjoint(self.wrt)]
+        with suppress(OverworkedError):
+            for point in critical_points(parts, self.space, Meter(MOST_WORK).spend):
+                yield from self._solve_at(point, indices)
+
+    def _solved(self, setting: _Setting, bits: int) -> _Setting:
+        roots = self._equation.solutions(setting.unknown, bits)
+        return setting._replace(solutions=self._in_domain(roots, setting), bits=bits)
 
     def _all_settings(self, indices: dict[str, list[str]]) -> Iterator[_Setting]:
         """Settings without solutions say little, so go on until enough have some."""
@@ -138,11 +165,8 @@ class EquationKey:
                     name, scope if name in self.space.vectors else others, unknown, []
                 )
                 if self._is_new(setting, indices):
-                    try:
-                        roots = self._in_domain(self._equation.solutions(unknown), setting)
-                    except NoValueError:
-                        continue
-                    yield setting._replace(solutions=roots)
+                    with suppress(NoValueError):
+                        yield self._solved(setting, self._equation.needed_bits(unknown))
 
     def _is_new(self, setting: _Setting, indices: dict[str, list[str]]) -> bool:
         """Points that differ only in the unknown give one setting."""

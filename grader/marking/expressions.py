@@ -169,6 +169,9 @@ class _Trial:
         for point in critical_points(unexplored, key.space, self.answer.meter.spend):
             if fault := check(point, key.evaluate(point, self.indices)):
                 return fault
+        for point in self.sampler.extremes if parts or kinked else ():
+            if fault := self._glance(point, key.samples(point, self.indices)):
+                return fault
         # An analytic answer that differed would do so nearly everywhere, not just at a few edges.
         excused = 0 if kinked else self.proved // 3
         return _EQUAL if identical or (self.proved and self.doubts <= excused) else _UNCERTAIN

@@ -52,9 +52,8 @@ class Equation:
         self._quotient = compile_tree(side, self._quotients)
         self._factors: list[Equation] | None = None
 
-    def solutions(self, unknown: Unknown) -> list[Real] | None:
-        """None if a whole range of values solves it. Raises NoValueError if it has no value."""
-        bits = self._bits(unknown)
+    def solutions(self, unknown: Unknown, bits: int) -> list[Real] | None:
+        """The roots to this precision, or None if a whole range of values solves it."""
         with arithmetic.precision(4 * bits):
             try:
                 found = self._quotients.solve(self._quotient, unknown, bits)
@@ -62,8 +61,8 @@ class Equation:
                 found = self._by_factors(unknown, bits)
             return None if found is None else [root for root in found if unknown.admits(root)]
 
-    def _bits(self, unknown: Unknown) -> int:
-        """The precision at which the equation's smallest term shows."""
+    def needed_bits(self, unknown: Unknown) -> int:
+        """The precision at which its smallest term shows. Raises NoValueError if it has none."""
         for share in (fmpq(37, 101), *_GRID[::6]):
             try:
                 estimate = self.formula.settled(
@@ -77,7 +76,7 @@ class Equation:
 
     def _by_factors(self, unknown: Unknown, bits: int) -> list[Real] | None:
         if self._factors is None:
-            parts = list(_vanishing_factors(self.formula.tree))
+            parts = list(vanishing_factors(self.formula.tree))
             whole = parts == [self.formula.tree]
             allowance = self.formula.meter.allowance / max(len(parts), 1)
             self._factors = [] if whole else [Equation(part, allowance) for part in parts]
@@ -85,7 +84,7 @@ class Equation:
             return _Scan(self.formula, unknown, bits).roots()
         found: list[Real] = []
         for factor in self._factors:
-            roots = factor.solutions(unknown)
+            roots = factor.solutions(unknown, bits)
             if roots is None:
                 return None
             found += [root for root in roots if self._is_defined(unknown.scope(rational(root)))]
@@ -99,15 +98,15 @@ class Equation:
         return True
 
 
-def _vanishing_factors(tree: Node) -> Iterator[Node]:
+def vanishing_factors(tree: Node) -> Iterator[Node]:
     match tree:
         case Call("*", factors):
             for factor in factors:
-                yield from _vanishing_factors(factor)
+                yield from vanishing_factors(factor)
         case Call("/" | "neg" | "abs" | "sqrt" | "^", (inner, *_)):
-            yield from _vanishing_factors(inner)
+            yield from vanishing_factors(inner)
         case Call("-", (Call(f, (left,)), Call(g, (right,)))) if f == g and f in _ONE_TO_ONE:
-            yield from _vanishing_factors(difference(left, right))
+            yield from vanishing_factors(difference(left, right))
         case _:
             yield tree
 
@@ -259,7 +258,8 @@ class _Scan:
 
     def _grid(self) -> list[arb]:
         """Even steps, and in a wide range values of each size that those would step over."""
-        even = [scale(self.unknown.low, self.unknown.high, share) for share in _GRID]
+        edge = fmpq(1, 2 ** max(self.bits // 2, 45))
+        even = [scale(self.unknown.low, self.unknown.high, x) for x in (edge, *_GRID, 1 - edge)]
         step = even[len(even) // 2 + 1] - even[len(even) // 2]
         small = [x for y in _SIZES if y < 2 * step for x in (y, -y)]
         return [arb(x).mid() for x in sorted([*even, *filter(self.unknown.admits, small)])]
@@ -325,4 +325,7 @@ class _Scan:
 def _dips(before: arb, value: arb, after: arb) -> bool:
     """Whether the middle value is the nearest to zero, with no change of sign beside it."""
     sides = [side for side in (before, after) if side.is_finite()]
-    return bool(sides) and all(abs(value) < abs(side) and not side * value < 0 for side in sides)
+    # A dip midway between two points of the grid leaves them level.
+    level = before.is_finite() and abs(value) < abs(before) and abs(value).overlaps(abs(after))
+    lowest = level or all(abs(value) < abs(side) for side in sides)
+    return bool(sides) and lowest and not any(side * value < 0 for side in sides)

@@ -113,6 +113,9 @@ class _Fit:
                 steps = self._steps(scopes, targets, shifts, tiny, bits)
                 shifts = [_clamped(x + step) for x, step in zip(shifts, steps, strict=True)]
                 if all(abs(step) < tiny for step in steps):
+                    # One tie cannot be rounded both up and down, as `0.333 - 0.334` would need.
+                    if any(x > 1 - tiny for x in shifts) and any(x < tiny - 1 for x in shifts):
+                        return None
                     return self._constants([x + tiny * arb(0, 1) for x in shifts])
         return None
 

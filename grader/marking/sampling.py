@@ -86,6 +86,21 @@ class Sampler:
         return list({repr(point.values): point for point in points if point}.values())
 
     @cached_property
+    def extremes(self) -> list[Point]:
+        """Points past the usual edges, which a clipped value such as `max(p, 1e-15)` fails at."""
+        random = Random("extremes")
+        symbols, sizes = self.domain.symbols, self.domain.sizes
+        reals = [name for name, symbol in symbols.items() if not symbol.integer]
+        groups = [reals, *([name] for name in reals)] if len(reals) > 1 else [reals]
+        pins = [dict.fromkeys(group, where) for group in groups if group for where in (0.0, 1.0)]
+        pins += [dict.fromkeys(sizes, 1.0), dict.fromkeys(symbols, 1.0)] if sizes else []
+
+        def pinned(places: dict[str, float]) -> Coordinates:
+            return lambda name, _: places.get(name, random.uniform(0.15, 0.85))
+
+        return list(filter(None, (self.point(pinned(x), Grain.EXTREME) for x in pins)))
+
+    @cached_property
     def spare(self) -> list[Point]:
         return list(self.scattered("spare"))
 

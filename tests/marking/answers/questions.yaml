@@ -257,3 +257,61 @@ eighths: {kind: vector, reference: [1/8, 5/8, 0, 1/4]}
 weather: {kind: table, reference: {sun: 7/12, rain: 1/3, snow: 1/12}}
 bigrams: {kind: set, reference: ["(the, cat)", "(cat, sat)", "(sat, the)"]}
 support: {kind: set, reference: ["-2", "-1", "0", "1", "2"]}
+wide-sum:
+  reference: x + y
+  symbols:
+    x: {min: -1000000, max: 1000000}
+    y: {min: 0, max: 1000000}
+trials:
+  reference: k*(k+1)/2
+  symbols:
+    k: {min: 0, max: 1000, integer: true}
+share:
+  reference: a/(a+b)
+  symbols: &shares
+    a: {min: 0, max: 1}
+    b: {min: 0, max: 1}
+share-factor: {reference: a^2*(1-a), symbols: *shares, up_to: factor, wrt: [a]}
+share-constant: {reference: b*ln(a), symbols: *shares, up_to: constant, wrt: [a]}
+two-free: {reference: ln(a) + ln(b), symbols: *shares, up_to: constant, wrt: [a, b]}
+count-factor:
+  reference: lambda^k/factorial(k)
+  symbols:
+    k: {min: 0, max: 20, integer: true}
+    lambda: {min: 0, max: 9}
+  up_to: factor
+  wrt: [k]
+long-mean:
+  reference: sum(x_i)/N
+  symbols: &long
+    N: {min: 1, max: 200, integer: true}
+    x: {min: -5, max: 5, length: N}
+least: {reference: min(x), symbols: *long}
+third:
+  reference: x/3 + 1/7
+  symbols:
+    x: {min: 0, max: 5}
+narrow:
+  reference: sqrt(x*y)
+  symbols:
+    x: {min: 1000000000000, max: 1000000000001}
+    y: {min: 1000000000000, max: 1000000000001}
+close-to-zero:
+  reference: exp(t)
+  symbols:
+    t: {min: 0, max: 1.0e-30}
+rate-equation:
+  kind: equation
+  reference: n/r - T
+  symbols:
+    n: {min: 1, max: 50, integer: true}
+    T: {min: 1, max: 100}
+    r: {min: 0, max: 1000000}
+  wrt: [r]
+log-equation:
+  kind: equation
+  reference: ln(x) - m
+  symbols:
+    m: {min: -2, max: 2}
+    x: {min: 0, max: 100}
+  wrt: [x]
