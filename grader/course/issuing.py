@@ -69,16 +69,14 @@ def issue_set(
         issued = _next_issue(problem_set, replaced)
         problem_set.adjustments.check_columns(issued.points)
         issued.check_edits(students)
-        new = [
-            name
+        edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
+        new = {
+            name: exercise.prepared.exercise
             for name, exercise in issued.exercises.items()
             if exercise.edited or exercise.record != read_exercise_record(problem_set, name)
-        ]
+        }
         drawn = _hand_out(issued, course.seed, students, workers, redraw)
-    edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
-    doubts = {
-        name: found for name in new if (found := _doubts(issued.exercises[name].prepared.exercise))
-    }
+    doubts = {name: found for name, exercise in new.items() if (found := _doubts(exercise))}
     gone = leavers(course, problem_set)
     return Issue(len(students), drawn, list(map(str, copied)), edited, gone, doubts)
 

@@ -54,7 +54,7 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
                 tallies[part.column].add(part)
                 if part.outcome is Outcome.INVALID:
                     unreadable.append((student.student, part))
-    points = round(sum(marks.columns.values()), 4)
+    points = issued.most
     totals = np.sum([tally.scores for tally in tallies.values()], axis=0)
     mistakes = [mistake for tally in tallies.values() for mistake in tally.mistakes()]
     return Report(

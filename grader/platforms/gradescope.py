@@ -87,7 +87,7 @@ def _course_files(course: Course, issued: IssuedSet) -> Iterator[tuple[str, str 
 
 def _notes(course: Course, issued: IssuedSet) -> list[Note]:
     problem_set = issued.problem_set
-    points = show_marks(sum(issued.columns.values()))
+    points = show_marks(issued.most)
     due = problem_set.deadlines.due
     lateness = (
         f"Lateness is judged by course.yaml (due {show_time(due)}), not by Gradescope's dates."
