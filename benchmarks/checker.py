@@ -38,7 +38,7 @@ PEER_SECONDS = 2
 HOSTILE = ("9^9^9", "10^(10^", "100000000", "9999999", "__", "print(")
 LONGEST = 300
 # Each checker sees these first, so that none is timed while it loads its modules.
-WARM_UP = ("u/2 + ln(v)", "(u + 2*ln(v))/2", "abs(u)^2*exp(-v)", r"\frac{u}{2}", "0.693*u", "u = (")
+WARM_UP = ("u/2 + ln(v)", "(u + 2*ln(v))/2", "abs(u)^2*exp(-v)", r"\frac{u}{2}", "0.693*u", "w + u")
 
 Case = dict[str, Any]
 Check = Callable[[str], str]

@@ -164,14 +164,12 @@ class Domain:
         free = not symbol.integer and total is None and name not in self.bounding
         if free and grain in (Grain.ROUND, Grain.RELAXED):
             ranges = [_modest(*ends) for ends in ranges]
+        pick = _integer if symbol.integer and grain is not Grain.RELAXED else _real
         entries: list[Exact] = []
         for entry, (low, high) in enumerate(ranges):
             if total is not None:
                 low, high = _share(total - sum(entries), low, high, ranges[entry + 1 :])
-            if symbol.integer and grain is not Grain.RELAXED:
-                entries.append(_integer(low, high, coordinate(name, entry), grain))
-            else:
-                entries.append(_real(low, high, coordinate(name, entry), grain))
+            entries.append(pick(low, high, coordinate(name, entry), grain))
         closed = symbol.integer or total is None
         if not closed and any(x in ends for x, ends in zip(entries, ranges, strict=True)):
             raise _EmptyRangeError

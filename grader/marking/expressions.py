@@ -122,6 +122,10 @@ class ExpressionKey:
         return Formula(rename_index(answer.tree, theirs[0], ours[0]))
 
 
+def _is_extreme(right: Estimate) -> bool:
+    return right.needed_bits > _EXTREME_BITS
+
+
 class _Trial:
     """One answer's comparison with the key."""
 
@@ -161,20 +165,25 @@ class _Trial:
         if identical and not parts and not key.own_parts:
             return _EQUAL
         self.proved = self.doubts = 0
-        check = self._glance if identical else self._examine
-        for point in key.points():
-            if fault := check(point, key.samples(point, self.indices)):
-                return fault
-        unexplored = [part for part in parts if not key.has_explored(part)]
-        for point in critical_points(unexplored, key.space, self.answer.meter.spend):
-            if fault := check(point, key.evaluate(point, self.indices)):
-                return fault
-        for point in self.sampler.extremes if parts or kinked else ():
-            if fault := self._glance(point, key.samples(point, self.indices)):
-                return fault
+        if fault := next(filter(None, self._faults(parts, identical)), None):
+            return fault
         # An analytic answer that differed would do so nearly everywhere, not just at a few edges.
         excused = 0 if kinked else self.proved // 3
         return _EQUAL if identical or (self.proved and self.doubts <= excused) else _UNCERTAIN
+
+    def _faults(self, parts: list[Node], identical: bool) -> Iterator[Finding | None]:
+        """The fault, if any, at the usual points, around the answer's kinks, and far out."""
+        key = self.key
+        check = self._glance if identical else self._examine
+        for point in key.points():
+            samples = key.samples(point, self.indices)
+            dear = self.proved >= _WELL_PROVED and any(_is_extreme(x) for _, x in samples)
+            yield (self._glance if dear else check)(point, samples)
+        unexplored = [part for part in parts if not key.has_explored(part)]
+        for point in critical_points(unexplored, key.space, self.answer.meter.spend):
+            yield check(point, key.evaluate(point, self.indices))
+        for point in self.sampler.extremes if parts or key.has_kinks else ():
+            yield self._glance(point, key.samples(point, self.indices))
 
     def _glance(self, point: Point, samples: list[Sample]) -> Finding | None:
         """Look only for a fault that shows at the first precision, as most do."""
@@ -207,8 +216,6 @@ class _Trial:
 
     def _examine(self, point: Point, samples: list[Sample]) -> Finding | None:
         """Prove or disprove equality at the point, or count it as in doubt."""
-        if self.proved >= _WELL_PROVED and any(x.needed_bits > _EXTREME_BITS for _, x in samples):
-            return self._glance(point, samples)
         for scope, right in samples:
             try:
                 found = self._agreement(scope, right)
@@ -224,7 +231,7 @@ class _Trial:
                 return self._difference(scope, given, right)
             if found is Agreement.EQUAL:
                 self.proved += 1
-            elif right.needed_bits <= _EXTREME_BITS and not is_infinite(right.value):
+            elif not _is_extreme(right) and not is_infinite(right.value):
                 self.doubts += 1
         return None
 

@@ -1,8 +1,8 @@
 """Which points of a domain an answer is tried at. They are seeded, so the same everywhere."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 from grader.errors import ExerciseError
@@ -10,7 +10,8 @@ from grader.marking.domain import SHORT_SHARE, SIZES, Coordinates, Domain, Grain
 from grader.marking.shape import primed
 
 _ATTEMPTS = 200
-_SCATTERED = 16
+_FEW = 3
+_SCATTERED = 13
 _CORNERS = 12
 _NEAR_EDGE = (0.002, 0.998)
 
@@ -38,13 +39,8 @@ class Sampler:
         second = {primed(name): (other or point).values[name] for name in self.varied}
         return Point({**point.values, **second}, point.coordinates)
 
-    def _interior(self, seed: str, grain: Grain, size: float | None = None) -> Point | None:
-        random = Random(seed)
-
-        def choose(name: str, _: int) -> float:
-            fixed = size is not None and name in self.domain.sizes
-            return size if size is not None and fixed else random.uniform(0.15, 0.85)
-
+    def _interior(self, seed: str, grain: Grain, size: float) -> Point | None:
+        choose = _placed(dict.fromkeys(self.domain.sizes, size), Random(seed))
         attempts = (self.point(choose, grain) for _ in range(_CORNERS))
         return next(filter(None, attempts), None)
 
@@ -73,16 +69,23 @@ class Sampler:
         )
 
     def thorough(self) -> Iterator[Point]:
-        """The first point settles most answers, so the rest are drawn only when it does not."""
+        """Most answers are settled early, so each batch is drawn only once it is reached."""
         yield self.first
-        yield from self.spread
+        yield from self.spread()
+
+    def spread(self) -> Iterator[Point]:
+        """Points inside, of every small size, at each symbol's edges, and in corners."""
+        yield from self._inside
+        yield from self._outlying
 
     @cached_property
-    def spread(self) -> list[Point]:
-        """Points inside, of every small size, at each symbol's edges, and in corners."""
-        inside = [self._interior(f"inside {size}", Grain.FINE, size) for size in self._sizes()]
-        scattered = islice(self.scattered("all"), _SCATTERED)
-        points = [*inside, *scattered, *map(self.point, self._edges())]
+    def _inside(self) -> list[Point]:
+        sized = (self._interior(f"inside {size}", Grain.FINE, size) for size in self._sizes())
+        return [*filter(None, sized), *islice(self.scattered("few"), _FEW)]
+
+    @cached_property
+    def _outlying(self) -> list[Point]:
+        points = [*islice(self.scattered("all"), _SCATTERED), *map(self.point, self._edges())]
         return list({repr(point.values): point for point in points if point}.values())
 
     @cached_property
@@ -94,11 +97,7 @@ class Sampler:
         groups = [reals, *([name] for name in reals)] if len(reals) > 1 else [reals]
         pins = [dict.fromkeys(group, where) for group in groups if group for where in (0.0, 1.0)]
         pins += [dict.fromkeys(sizes, 1.0), dict.fromkeys(symbols, 1.0)] if sizes else []
-
-        def pinned(places: dict[str, float]) -> Coordinates:
-            return lambda name, _: places.get(name, random.uniform(0.15, 0.85))
-
-        return list(filter(None, (self.point(pinned(x), Grain.EXTREME) for x in pins)))
+        return list(filter(None, (self.point(_placed(x, random), Grain.EXTREME) for x in pins)))
 
     @cached_property
     def spare(self) -> list[Point]:
@@ -127,7 +126,21 @@ class Sampler:
                     yield pinned([name], where, 1)
         for where in (*_NEAR_EDGE, 0.5):
             yield from (pinned([name], where) for name in symbols if name not in sizes)
-        for _ in range(_CORNERS):
-            yield lambda name, _: random.random() if name in sizes else random.choice((0.0, 1.0))
-        for _ in range(_CORNERS // 2):
+        yield from self._corners(random)
+        for _ in range(_CORNERS // 2 if integers else 0):
             yield lambda name, _: random.random() * (0.08 if name in integers else 1)
+
+    def _corners(self, random: Random) -> list[Coordinates]:
+        """Every corner if they are few, and otherwise some at random."""
+        symbols, sizes = self.domain.symbols, self.domain.sizes
+        if 2 ** len(symbols) <= _CORNERS and not any(x.length for x in symbols.values()):
+            corners = product((0.0, 1.0), repeat=len(symbols))
+            return [_placed(dict(zip(symbols, ends, strict=True)), random) for ends in corners]
+        return [
+            lambda name, _: random.random() if name in sizes else random.choice((0.0, 1.0))
+        ] * _CORNERS
+
+
+def _placed(places: Mapping[str, float], random: Random) -> Coordinates:
+    """These symbols at these places, and any others well inside their ranges."""
+    return lambda name, _: places[name] if name in places else random.uniform(0.15, 0.85)

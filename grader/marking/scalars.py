@@ -116,10 +116,11 @@ def require_value(formula: Formula, space: Space, at: int) -> None:
 
 
 def _points(formula: Formula, space: Space) -> Iterator[Point]:
-    yield from space.sampler.thorough()
-    yield from critical_points(
-        space.prover.critical_parts(formula.tree), space, formula.meter.spend
-    )
+    yield space.sampler.first
+    if not space.prover.is_never_real(formula.tree):
+        yield from space.sampler.spread()
+        parts = space.prover.critical_parts(formula.tree)
+        yield from critical_points(parts, space, formula.meter.spend)
 
 
 def _failure_everywhere(formula: Formula, space: Space) -> NoValueError | None:

@@ -18,7 +18,8 @@ from grader.notation.edit import free_indices, free_names, rename_index
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Node
 
-_HALVINGS = 24
+_FINEST_STEP = 2.0**-24
+_HALVINGS = (6, 14, 24, 42)  # after which the points beside a zero are tried
 _MOST_STEPS = 200
 _COORDINATE_COST = 3
 # A dip whose sides rise by less than this, in logarithms, cannot reach zero between them.
@@ -53,7 +54,7 @@ class _Search:
 
     def points(self) -> Iterator[Point]:
         signed: list[_Probe] = []
-        for probe in map(self._probe, self.sampler.spread):
+        for probe in map(self._probe, self.sampler.spread()):
             if probe and probe.sign:
                 signed.append(probe)
                 if probe.sign != signed[0].sign:
@@ -89,7 +90,7 @@ class _Search:
         """Step along each coordinate toward zero, and stop on crossing it."""
         sign, step, steps = best.sign, 0.25, 0
         keys = [key for key in best.point.coordinates if key[0] in self.names]
-        while step > 2.0**-_HALVINGS and steps < _MOST_STEPS:
+        while step > _FINEST_STEP and steps < _MOST_STEPS:
             before, highest = best, best.size
             for key in keys:
                 position = best.point.coordinates
@@ -110,11 +111,11 @@ class _Search:
 
     def _bisect(self, one: _Probe, other: _Probe) -> Iterator[Point]:
         """Points on both sides of a zero, ever closer to it."""
-        for halving in range(1, _HALVINGS + 1):
+        for halving in range(1, _HALVINGS[-1] + 1):
             first, second = one.point.coordinates, other.point.coordinates
             middle = self._at({key: (x + second.get(key, x)) / 2 for key, x in first.items()})
             if middle is None:
                 break
             one, other = (middle, other) if middle.sign == one.sign else (one, middle)
-            if halving in (6, 14, _HALVINGS):
+            if halving in _HALVINGS:
                 yield from (one.point, other.point)

@@ -43,6 +43,14 @@ class Prover:
         """False if the tree is analytic wherever it is defined."""
         return bool(self.critical_parts(tree, (*_ARITHMETIC, "ln", "log2", "log10")))
 
+    def is_never_real(self, tree: Node) -> bool:
+        """True if the tree takes the logarithm or root of what is negative everywhere."""
+        if not isinstance(tree, Call):
+            return False
+        if tree.function in ("ln", "sqrt"):
+            return self.sign(call("neg", *tree.arguments)) is Sign.POSITIVE
+        return any(map(self.is_never_real, tree.arguments))
+
     def has_poles(self, tree: Node) -> bool:
         """False if nothing that the tree divides by can be zero."""
         calls = [node for node in nodes(tree) if isinstance(node, Call)]

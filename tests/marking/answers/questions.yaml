@@ -315,3 +315,90 @@ log-equation:
     m: {min: -2, max: 2}
     x: {min: 0, max: 100}
   wrt: [x]
+interpolated:
+  reference: lambda*c/N + (1-lambda)/V
+  symbols:
+    N: {min: 1, max: 100000, integer: true}
+    c: {min: 0, max: N, integer: true}
+    V: {min: 2, max: 50000, integer: true}
+    lambda: {min: 0, max: 1}
+two-means:
+  reference: (n1*m1 + n2*m2)/(n1 + n2)
+  symbols:
+    n1: {min: 1, max: 30, integer: true}
+    n2: {min: 1, max: 30, integer: true}
+    m1: {min: -9, max: 9}
+    m2: {min: -9, max: 9}
+laplace-log:
+  reference: -N*ln(2*b) - sum(abs(x_i - mu))/b
+  symbols: &spread
+    N: {min: 2, max: 6, integer: true}
+    x: {min: -10, max: 10, length: N}
+    mu: {min: -10, max: 10}
+    b: {min: 0, max: 5}
+laplace-scale: {kind: equation, reference: -N/b + sum(abs(x_i - mu))/b^2, symbols: *spread, wrt: [b]}
+divergence:
+  reference: sum(p_i*ln(p_i/q_i))
+  symbols:
+    K: {min: 2, max: 5, integer: true}
+    p: {min: 0, max: 1, length: K, total: 1}
+    q: {min: 0, max: 1, length: K, total: 1}
+softmax:
+  reference: exp(z_i)/sum(exp(z_j))
+  symbols:
+    K: {min: 2, max: 5, integer: true}
+    z: {min: -300, max: 300, length: K}
+multiplier-equation:
+  kind: equation
+  reference: c_i/pi_i + lambda
+  symbols:
+    K: {min: 2, max: 4, integer: true}
+    c: {min: 1, max: 20, integer: true, length: K}
+    lambda: {min: -200, max: -21}
+    pi: {min: 0, max: 1, length: K}
+  wrt: [pi]
+shape-estimate:
+  reference: N/sum(ln(x_i/m))
+  symbols:
+    N: {min: 2, max: 6, integer: true}
+    m: {min: 1, max: 50}
+    x: {min: m, max: 1000, length: N}
+negative-binomial:
+  reference: binomial(k+r-1, k)*p^r*(1-p)^k
+  symbols:
+    k: {min: 0, max: 40, integer: true}
+    r: {min: 1, max: 10, integer: true}
+    p: {min: 0, max: 1}
+gauss-factor:
+  reference: exp(-sum((x_i-mu)^2)/(2*sigma^2))/(2*pi*sigma^2)^(N/2)
+  symbols:
+    N: {min: 2, max: 8, integer: true}
+    x: {min: 100, max: 200, length: N}
+    mu: {min: 100, max: 200}
+    sigma: {min: 0.01, max: 30}
+  up_to: factor
+  wrt: [mu]
+gauss-entropy:
+  reference: ln(2*pi*e*sigma^2)/2
+  symbols:
+    sigma: {min: 0, max: 1000000}
+interval:
+  reference: p + 1.96*sqrt(p*(1-p)/n)
+  symbols:
+    p: {min: 0, max: 1}
+    n: {min: 1, max: 1000000000, integer: true}
+variance-equation:
+  kind: equation
+  reference: -N/(2*v) + S/(2*v^2)
+  symbols:
+    N: {min: 2, max: 20, integer: true}
+    S: {min: 0.000001, max: 0.001}
+    v: {min: 0, max: 1000}
+  wrt: [v]
+truncated-equation:
+  kind: equation
+  reference: lambda/(1 - exp(-lambda)) - m
+  symbols:
+    m: {min: 1.1, max: 9}
+    lambda: {min: 0, max: 20}
+  wrt: [lambda]
