@@ -26,11 +26,13 @@ _STEPS_TO_SHOW = 10
 
 
 def as_shown(value: Value) -> Value:
+    if isinstance(value, str):
+        return value
     if isinstance(value, tuple):
         return tuple(map(as_shown, value))
     if isinstance(value, dict):
         return {label: as_shown(entry) for label, entry in value.items()}
-    return value if isinstance(value, str) else _readable(value)
+    return _readable(value)
 
 
 def _readable(number: Real) -> Real:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from grader.notation.tree import Node
@@ -80,5 +81,6 @@ def joined(passages: Iterable[Passage], separator: str = "\n\n") -> Passage:
     return Passage(separator.join(sources), tuple(values))
 
 
+@lru_cache(maxsize=1024)
 def _renumbered(source: str, offset: int) -> str:
     return SLOT.sub(lambda mark: slot(int(mark[1]) + offset), source)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.exercise.results import PartResult
 from grader.exercise.routes import Route
 from grader.exercise.spec import Ask, Choice, Mistake, Part
 from grader.exercise.template import Template
@@ -53,8 +52,6 @@ class FormulaPlan(Plan):
     mistakes: tuple[tuple[Mistake, Question], ...]
     routes: tuple[Route, ...]  # through earlier formulas
     estimators: Mapping[str, Node]  # that solve it, if it is an equation
-    # Results by what was typed, here and in earlier steps: a class repeats the same formulas.
-    results: dict[tuple[str, ...], PartResult] = field(default_factory=dict, repr=False)
 
     @property
     def sources(self) -> tuple[str, ...]:

@@ -41,24 +41,25 @@ def parameter_plots(model: Model, method: Method, data: Data, estimate: Data) ->
 
 
 def _heights(objective: Objective, point: Numeric, k: int, grid: Numeric) -> Numeric:
-    points = np.tile(point, (len(grid), 1))
+    points = point[None].repeat(len(grid), axis=0)
     points[:, k] = grid
     return objective.rough_values(points)
 
 
-def _reach(main: Objective, point: Numeric, k: int, side: int) -> float:
-    """How far to one side of the estimate the curve has all but vanished."""
-    steps = (abs(point[k]) or 1.0) * _STEPS
-    heights = _heights(main, point, k, point[k] + side * steps)
-    low = heights < main.rough_value(point) - _DEPTH
-    return float(steps[low.argmax()] if low.any() else abs(point[k]) or 1.0)
+def _reaches(main: Objective, point: Numeric, k: int) -> list[float]:
+    """How far to the left and to the right of the estimate the curve has all but vanished."""
+    size = abs(point[k]) or 1.0
+    steps = size * _STEPS
+    heights = _heights(main, point, k, point[k] + np.concatenate([[0], -steps, steps]))
+    sides = (heights[1:] < heights[0] - _DEPTH).reshape(2, -1)
+    return [float(steps[low.argmax()] if low.any() else size) for low in sides]
 
 
 def _grid(main: Objective, point: Numeric, k: int) -> Numeric:
     if k in main.options:
         return np.unique([to_float(value) for value in main.options[k]])
     top, low, high = point[k], *(bounds[k] for bounds in main.rough_bounds)
-    left, right = (_reach(main, point, k, side) for side in (-1, 1))
+    left, right = _reaches(main, point, k)
     if left + right > (high - low) / 4:
         first, last = low, high
     else:
@@ -66,7 +67,7 @@ def _grid(main: Objective, point: Numeric, k: int) -> Numeric:
         first = top - right / 5 if top == low != 0 else max(top - left, low)
         last = top + left / 5 if top == high else min(top + right, high)
     beside = [np.nextafter(top, end) for end in (first, last) if top in (low, high)]
-    grid = np.array([*np.linspace(first, last, _POINTS), top, *beside])
+    grid = np.concatenate([np.linspace(first, last, _POINTS), [top, *beside]])
     return np.unique(np.round(grid) if k in main.whole else grid)
 
 

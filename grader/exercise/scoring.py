@@ -1,16 +1,22 @@
 """Marks and feedback for one student's answers to one exercise."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import TypeAlias
 
 from grader.exercise.following import Followed, follows
 from grader.exercise.formulas import placed
-from grader.exercise.keys import FormulaKey, Key, PartKey, accepted
+from grader.exercise.keys import FormulaKey, Key, KnownMistake, PartKey, accepted
+from grader.exercise.plans import Plan
 from grader.exercise.prompts import listed
 from grader.exercise.results import Outcome, PartResult
-from grader.marking.outcome import Verdict
+from grader.marking.outcome import Mark, Verdict
+from grader.notation.tree import Node
 
 REMEMBERED_LIMIT = 2000
+
+_Judged: TypeAlias = tuple[Mark, KnownMistake | None]
 
 
 def mark_answers(key: Key, answers: Mapping[str, str]) -> tuple[PartResult, ...]:
@@ -18,39 +24,62 @@ def mark_answers(key: Key, answers: Mapping[str, str]) -> tuple[PartResult, ...]
     results: dict[str, PartResult] = {}
     for part in key.parts:
         with placed(part.plan.part.place):
-            typed = answers.get(part.id, "")
-            if isinstance(part, FormulaKey):
-                results[part.id] = _remembered(key, part, typed, results)
-            else:
-                results[part.id] = _result(key, part, typed, results)
+            results[part.id] = _result(key, part, answers.get(part.id, ""), results)
     return tuple(results.values())
 
 
-def _remembered(
-    key: Key, part: FormulaKey, typed: str, earlier: Mapping[str, PartResult]
-) -> PartResult:
-    """A formula in symbols has the same result for everyone whose wrong steps are the same."""
+@dataclass(slots=True)
+class _Memory:
+    """What a part's answers came to. A class repeats the same formulas, right and wrong."""
+
+    judged: dict[str, _Judged] = field(default_factory=dict)
+    followed: dict[tuple[str, ...], Followed | None] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=1024)
+def _memory(plan: Plan) -> _Memory:
+    return _Memory()
+
+
+def _judged(part: PartKey, typed: str) -> _Judged:
+    """A formula in symbols has the same mark, and is the same mistake, whoever types it."""
+    known = _memory(part.plan).judged
+    if typed in known:
+        return known[typed]
+    mark = part.mark(typed)
+    wrong = mark.tree if mark.verdict is Verdict.INCORRECT else None
+    judged = mark, part.diagnose(wrong) if wrong else None
+    if len(known) < REMEMBERED_LIMIT and _is_general(part, mark):
+        known[typed] = judged
+    return judged
+
+
+def _followed(
+    key: Key, part: PartKey, result: PartResult, answer: Node, earlier: Mapping[str, PartResult]
+) -> Followed | None:
+    """A formula in symbols follows alike for everyone whose wrong steps are the same."""
     steps = (earlier.get(step) for step in part.plan.sources)
-    wrong = [step for step in steps if step and step.outcome is not Outcome.CORRECT]
-    context = (typed, *(text for step in wrong for text in (step.part, step.typed)))
-    results = part.plan.results
-    if context in results:
-        return results[context]
-    result = _result(key, part, typed, earlier)
-    if len(results) < REMEMBERED_LIMIT and not any(_is_personal(key, r) for r in (result, *wrong)):
-        results[context] = result
-    return result
+    work = [result, *(step for step in steps if step and step.outcome is not Outcome.CORRECT)]
+    context = tuple(text for step in work for text in (step.part, step.typed))
+    known = _memory(part.plan).followed
+    if context in known:
+        return known[context]
+    followed = follows(key, part, answer, earlier)
+    if len(known) < REMEMBERED_LIMIT and all(_is_general(key.part(r.part), r.mark) for r in work):
+        known[context] = followed
+    return followed
 
 
-def _is_personal(key: Key, result: PartResult) -> bool:
-    part, answer = key.part(result.part), result.mark.tree if result.mark else None
-    return answer is not None and (not isinstance(part, FormulaKey) or part.is_personal(answer))
+def _is_general(part: PartKey, mark: Mark | None) -> bool:
+    """Whether an answer has nothing to do with one student's data."""
+    answer = mark.tree if mark else None
+    return isinstance(part, FormulaKey) and not (answer and part.is_personal(answer))
 
 
 def _result(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResult]) -> PartResult:
     if not typed.strip():
         return PartResult(part.id, typed, Outcome.BLANK, 0, part.points, None, "No answer.")
-    mark = part.mark(typed)
+    mark, mistake = _judged(part, typed)
     score = part.points if mark.verdict is Verdict.CORRECT else 0
     result = PartResult(
         part.id, typed, Outcome(mark.verdict), score, part.points, mark, mark.message
@@ -58,14 +87,14 @@ def _result(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResul
     answer = mark.tree
     if mark.verdict is not Verdict.INCORRECT or answer is None:
         return result
-    followed = follows(key, part, answer, earlier)
+    followed = _followed(key, part, result, answer, earlier)
     if followed and followed.rounding_only:
         message = f"This follows from your rounded {_answers(followed)}."
         mark = accepted(mark)
         return replace(
             result, outcome=Outcome.CORRECT, score=part.points, mark=mark, message=message
         )
-    if mistake := part.diagnose(answer):
+    if mistake:
         score = mistake.credit * part.points
         result = replace(result, score=score, message=mistake.message, mistake=mistake.id)
     share = part.plan.part.follow_through * part.points

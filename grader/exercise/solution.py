@@ -1,9 +1,12 @@
 """The worked solution and the hints, with one student's numbers."""
 
+from functools import lru_cache
+
 from grader.exercise.display import show
 from grader.exercise.guides import promised
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.passage import DataTable, Maths, Passage, joined, literal, slot
+from grader.exercise.plans import FormulaPlan, Plan, ValuePlan
 from grader.exercise.quantities import is_estimate, method_of, model_calls, setting
 from grader.exercise.recipe import recipe_steps
 from grader.exercise.references import is_real, reals
@@ -15,7 +18,7 @@ from grader.marking.shape import Kind
 from grader.notation.edit import call, free_names, nodes, number, substitute
 from grader.notation.figures import show_exact
 from grader.notation.reader import read_formula
-from grader.notation.tree import Call, Name
+from grader.notation.tree import Call, Name, Node
 from grader.notation.values import Real
 
 # They say what to do, and never what comes of it.
@@ -71,19 +74,17 @@ def answers_only(key: Key) -> WorkedSolution:
     return WorkedSolution((), tuple(PartSolution(part.id, _answer(part)) for part in key.parts))
 
 
-def _recipes(key: Key) -> list[tuple[Method, Settings]]:
-    """Each maximisation that some part rests on."""
-    found = []
-    for part in key.parts:
-        if ask := part.plan.ask:
-            found.append((ask.method, ask.given))
-        calls = (call for tree in part.plan.trees for call in model_calls(tree))
-        found += [(method_of(c), setting(c, "given")) for c in calls if is_estimate(c)]
-    return list(dict.fromkeys(found))
+@lru_cache(maxsize=1024)
+def _recipes(plan: Plan) -> tuple[tuple[Method, Settings], ...]:
+    """Each maximisation that a part rests on."""
+    asked = [(plan.ask.method, plan.ask.given)] if plan.ask else []
+    calls = (call for tree in plan.trees for call in model_calls(tree))
+    return (*asked, *((method_of(c), setting(c, "given")) for c in calls if is_estimate(c)))
 
 
 def _steps(key: Key) -> tuple[Step, ...]:
-    estimates, recipes = key.prepared.estimates, _recipes(key)
+    estimates = key.prepared.estimates
+    recipes = dict.fromkeys(recipe for part in key.parts for recipe in _recipes(part.plan))
     steps: list[Step] = []
     for method, given in recipes:
         model, derivation = estimates.model(given), estimates.derivation(method, given)
@@ -102,10 +103,8 @@ def _part(key: Key, part: PartKey) -> PartSolution:
 
 
 def _answer(part: PartKey) -> Passage:
-    if part.shape.kind is Kind.EQUATION:
-        return literal(Maths(call("=", part.reference, number(0))))
     if isinstance(part, FormulaKey):
-        return literal(Maths(part.reference))
+        return _formula(part.plan)
     if part.options and isinstance(part.value, tuple):
         lettered = zip(part.shape.labels, part.options, strict=True)
         right = (joined([Passage(f"({a})"), text], " ") for a, text in lettered if a in part.value)
@@ -126,6 +125,13 @@ def _answer(part: PartKey) -> Passage:
     return literal(" ≈ ".join(dict.fromkeys(form.format(", ".join(x)) for x in (exact, decimals))))
 
 
+@lru_cache(maxsize=1024)
+def _formula(plan: FormulaPlan) -> Passage:
+    """One tree for the whole class, so that it is typeset once."""
+    tree = plan.question.reference
+    return literal(Maths(call("=", tree, number(0)) if plan.shape.kind is Kind.EQUATION else tree))
+
+
 def _fraction(value: Real) -> str | None:
     return text if "/" in (text := show(value)) and len(text) <= _LONGEST_FRACTION else None
 
@@ -135,14 +141,25 @@ def _working(part: PartKey) -> Passage | None:
     if not isinstance(part, ValueKey) or part.plan.ask or part.shape.kind is not Kind.NUMBER:
         return None
     tree, values = part.plan.quantity.tree, part.workings.values
-    counts = any(isinstance(node, Call) and node.function in FUNCTIONS for node in nodes(tree))
-    names = free_names(tree)
-    if counts or model_calls(tree) or isinstance(tree, Name) or not names <= values.keys():
+    names = _names_in_arithmetic(part.plan)
+    if not names or not all(name in values and is_real(values[name]) for name in names):
         return None
-    numbers = {name: values[name] for name in names}
-    if not numbers or not all(map(is_real, numbers.values())):
-        return None
-    filled = substitute(tree, {name: read_formula(show(value)) for name, value in numbers.items()})
+    filled = substitute(tree, {name: _numeral(show(values[name])) for name in names})
     return Passage(
         f"$${slot(0)} = {slot(1)}$$", (Maths(filled), show_exact(next(reals(part.value))))
     )
+
+
+@lru_cache(maxsize=1024)
+def _names_in_arithmetic(plan: ValuePlan) -> frozenset[str]:
+    """The names in the key's formula, unless it is one name, counts, or calls on the model."""
+    tree = plan.quantity.tree
+    counts = any(isinstance(node, Call) and node.function in FUNCTIONS for node in nodes(tree))
+    return (
+        frozenset() if counts or model_calls(tree) or isinstance(tree, Name) else free_names(tree)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _numeral(shown: str) -> Node:
+    return read_formula(shown)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from grader.errors import GraderError
 from grader.exercise.asks import SLOPES, STAGES, as_step, estimate_call, unknowns
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.own_numbers import with_own_numbers
+from grader.exercise.plans import FormulaPlan
 from grader.exercise.quantities import model_call
 from grader.exercise.references import reals
 from grader.exercise.routes import Route, answer_name
@@ -23,6 +25,7 @@ from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape, Symbol
 from grader.notation.edit import call, free_names, nodes, substitute
 from grader.notation.figures import to_float
+from grader.notation.identity import SameTree
 from grader.notation.tree import Call, Entry, Name, Node, Number
 
 # In nodes. A derivative can be as long as the square of what it is taken of.
@@ -184,11 +187,16 @@ def _root(estimator: Node, of: Node) -> dict[str, Node] | None:
 
 def is_substantial(part: FormulaKey, tree: Node) -> bool:
     """Whether a wrong formula is a real attempt, so that the next step from it takes real work."""
-    tree = _side(tree)
+    return _is_substantial(part.plan, part.workings.estimates.exercise.model, SameTree(tree))
+
+
+# Each later part asks again, and so does each student who made the same slip.
+@lru_cache(maxsize=1024)
+def _is_substantial(plan: FormulaPlan, model: Model | None, formula: SameTree) -> bool:
+    tree = _side(formula.tree)
     if isinstance(tree, Name | Entry) or sum(1 for _ in nodes(tree)) > SIZE_LIMIT:
         return False
-    ask, shape = part.plan.ask, part.question.shape
-    model = part.workings.estimates.exercise.model
+    ask, shape = plan.ask, plan.question.shape
     parameters = set(model.names if model else ())
     data = tuple(symbol.name for symbol in shape.symbols if symbol.name not in parameters)
     if model is None or ask is None or ask.what is Asked.ESTIMATOR:

@@ -35,9 +35,9 @@ def outcomes(data: Value) -> tuple[Value, ...]:
     return tuple(sorted(distinct.values(), key=_order))
 
 
-def _order(member: Value) -> tuple[fmpq, str, str]:
+def _order(member: Value) -> tuple[int | fmpq, str, str]:
     label = as_label(member)
-    size = fmpq(member) if isinstance(member, int | fmpq) else fmpq(0)
+    size = member if isinstance(member, int | fmpq) else 0
     return size, label.casefold(), label
 
 
@@ -76,7 +76,7 @@ def counts(data: Value, labels: Value | None = None) -> dict[str, Value]:
 
 
 def _labels(data: Value) -> list[str]:
-    return [as_label(member) for member in as_vector(data)]
+    return list(map(as_label, as_vector(data)))
 
 
 def where(data: Value, other: Value, outcome: Value) -> tuple[Value, ...]:

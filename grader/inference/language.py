@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from flint import arb, fmpq
 
@@ -33,12 +34,23 @@ _WORD = re.compile(rf"</?s>|<UNK>|{_LETTER}+(?:['-]{_LETTER}+)*")
 def words(text: Value) -> Words:
     """The words of a text in their own case, without the punctuation around them."""
     if isinstance(text, str):
-        return tuple(_WORD.findall(text.replace("’", "'")))
-    return tuple(word for part in as_vector(text) for word in words(as_label(part)))
+        return _split(text)
+    return tuple([word for part in as_vector(text) for word in _split(as_label(part))])
+
+
+@lru_cache(maxsize=4096)
+def _split(text: str) -> Words:
+    return tuple(_WORD.findall(text.replace("’", "'")))
 
 
 def sentences(corpus: Value) -> list[Words]:
-    return [words(part) for part in ((corpus,) if isinstance(corpus, str) else as_vector(corpus))]
+    return list(map(_split, _texts(corpus)))
+
+
+def _texts(corpus: Value) -> tuple[str, ...]:
+    if isinstance(corpus, str):
+        return (corpus,)
+    return tuple([p if isinstance(p, str) else " ".join(words(p)) for p in as_vector(corpus)])
 
 
 def letter(word: Value, position: Value) -> Value:
@@ -58,9 +70,9 @@ def lower(text: Value) -> Value:
 
 
 def _each(text: Value, change: Callable[[str], str]) -> Value:
-    if isinstance(text, tuple):
-        return tuple(_each(part, change) for part in text)
-    return change(as_label(text))
+    if not isinstance(text, tuple):
+        return change(as_label(text))
+    return tuple([change(part) if isinstance(part, str) else _each(part, change) for part in text])
 
 
 def join(parts: Value) -> str:
@@ -140,11 +152,19 @@ class _Model:
 
 def _train(corpus: Value, n: int, k: Value, vocabulary: Value | None, spread: Value) -> _Model:
     known = None if vocabulary is None else frozenset(words(vocabulary))
-    found = [gram for part in sentences(corpus) for gram in _grams(_within(part, known), n)]
+    grams, histories, seen = _tallies(_texts(corpus), n, known)
     # The end mark is predicted like any word, so it counts towards V whether listed or not.
-    predicted = frozenset(gram[-1] for gram in found) if known is None else known | {END}
-    histories = Counter(gram[:-1] for gram in found)
-    return _Model(n, Counter(found), histories, known, predicted, k, spread)
+    return _Model(n, grams, histories, known, seen if known is None else known | {END}, k, spread)
+
+
+@lru_cache(maxsize=16)
+def _tallies(
+    texts: tuple[str, ...], n: int, known: frozenset[str] | None
+) -> tuple[Counter[Words], Counter[Words], frozenset[str]]:
+    """The n-grams, their histories and their last words. Many parts and students share them."""
+    found = [gram for part in sentences(texts) for gram in _grams(_within(part, known), n)]
+    histories = Counter([gram[:-1] for gram in found])
+    return Counter(found), histories, frozenset([gram[-1] for gram in found])
 
 
 def ngram_probability(

@@ -1,5 +1,6 @@
 """Drawing values from the families."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TypeAlias
@@ -36,7 +37,7 @@ def sample(
             "Give each one value, or one value for every draw.",
         )
     for requirement in family.requires:
-        if not np.all(_test(requirement)(named)):
+        if not np.asarray(_test(requirement)(named)).all():
             raise ExerciseError(
                 f"'{family.name}' needs {requirement}, which these arguments break.",
                 "Change the arguments, or the draws that they depend on.",
@@ -58,14 +59,13 @@ def _test(requirement: str) -> Callable[..., NDArray[np.float64]]:
 def _numbers(value: Value, name: str, whole: bool = False) -> NDArray[np.float64 | np.int64]:
     items = _members(value)
     floats = [to_float(item) for item in items if isinstance(item, int | fmpq | arb)]
-    array = np.array(floats)
-    if len(floats) < len(items) or not np.isfinite(array).all():
+    if len(floats) < len(items) or not all(map(math.isfinite, floats)):
         raise ExerciseError(f"The argument '{name}' must be a finite number.", "Check its formula.")
-    if whole and ((array % 1).any() or (abs(array) > 2**53).any()):
+    if whole and any(x % 1 or abs(x) > 2**53 for x in floats):
         cause = f"The argument '{name}' must be a whole number, below 2^53."
         raise ExerciseError(cause, "Check its formula.")
-    shaped = array if isinstance(value, tuple | dict) else array.reshape(())
-    return shaped.astype(np.int64) if whole else shaped
+    shaped = floats if isinstance(value, tuple | dict) else floats[0]
+    return np.array(shaped, dtype=np.int64 if whole else np.float64)
 
 
 def _members(value: Value) -> tuple[Value, ...]:

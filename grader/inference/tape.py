@@ -207,9 +207,9 @@ class Run:
     def __call__(self, inputs: Sequence[Numeric], outputs: Sequence[int]) -> list[Numeric]:
         slots = self.slots
         slots[: len(inputs)] = inputs
-        last = max(outputs)
+        read, last = slots.__getitem__, max(outputs)
         for slot, operation, uses in self.steps:
             if slot > last:
                 break
-            slots[slot] = operation(*[slots[used] for used in uses])
+            slots[slot] = operation(*map(read, uses))
         return [slots[output] for output in outputs]

@@ -48,7 +48,7 @@ class _PageWriter(Writer):
 
     def display(self, formula: Formula, values: Values) -> str:
         maths = mathml(filled_box(formula, values), True)
-        return f'<div class="display">{self.paragraph(maths)}</div>'
+        return f'<div class="display"><p{_SCROLLS * (WIDE in maths)}>{maths}</p></div>'
 
     def styled(self, style: Style, content: str) -> str:
         return f"<{style}>{content}</{style}>"
@@ -57,7 +57,8 @@ class _PageWriter(Writer):
         return f'<a href="{escape(address)}" rel="noreferrer">{content}</a>'
 
     def paragraph(self, content: str) -> str:
-        return f"<p{_SCROLLS * (WIDE in content)}>{_PUNCTUATED.sub(_tied, content)}</p>"
+        tied = _PUNCTUATED.sub(_tied, content) if "<math" in content else content
+        return f"<p{_SCROLLS * (WIDE in content)}>{tied}</p>"
 
     def verbatim(self, content: str) -> str:
         return f"<pre>{content}</pre>"
