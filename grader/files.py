@@ -66,7 +66,8 @@ def replacing(path: Path) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` only if the block finishes."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         draft.replace(path)
     except BaseException as error:

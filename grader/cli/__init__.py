@@ -1,7 +1,9 @@
 """The `grader` command. Each subcommand is a module of this package, imported only when run."""
 
+import gc
 import importlib
 import io
+import os
 import sys
 from typing import Any
 
@@ -45,6 +47,10 @@ class Commands(click.Group):
                 formatter.write_dl([(f"{n:8}", _load(n).get_short_help_str(66)) for n in names])
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Marking makes many small objects and few cycles, so frequent collections find nothing.
+        gc.set_threshold(50_000)
+        # The matrices here are tiny, and each idle thread would spin for a tenth of a second.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Piped on Windows, output would otherwise be in a code page that has no θ.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

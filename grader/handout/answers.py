@@ -20,7 +20,7 @@ Layout = Mapping[str, Sequence[str]]  # exercise → its parts
 
 _HEADING = re.compile(r"(\[)?([^\[\],=#]{1,200})\]?\s*(?:#.*)?")
 _ASSIGNMENT = re.compile(r"([^=＝:]{1,80})([=＝:])(.*)")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad\x1a"))
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\x1a]")
 _OPERATORS = tuple("+-−–*×·/^")
 
 
@@ -60,11 +60,11 @@ def answers_text(handout: Handout, answers: Answers | None = None) -> str:
     return "\n".join(blocks)
 
 
+@lru_cache(maxsize=1024)
 def _question(part: HandoutPart) -> str:
     return "".join(map(_comment, (part.prompt, *part.lettered_options, part.guide)))
 
 
-@lru_cache(maxsize=1024)
 def _comment(text: str) -> str:
     return "".join(f"# {line}\n" for line in text.splitlines() if line.strip())
 
@@ -128,8 +128,8 @@ def _entries(text: str, layout: Layout) -> Iterator[_Entry | Problem]:
     # Above the first heading, a part is still clear if only one exercise has it.
     in_reach: Layout = layout
     entry = None
-    for number, raw in enumerate(text.splitlines(), 1):
-        line = (raw if raw.isascii() else raw.translate(_INVISIBLE)).strip()
+    for number, raw in enumerate(_INVISIBLE.sub("", text).splitlines(), 1):
+        line = raw.strip()
         if not line or line[0] in "#＃":
             continue
         heading = _HEADING.fullmatch(line)

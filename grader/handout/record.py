@@ -1,6 +1,7 @@
 """`handout.json`: the questions as plain text, and the public shape of each answer."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,10 @@ class HandoutPart:
     points: float
     shape: Shape
     options: tuple[str, ...] = ()
+
+    def __hash__(self) -> int:
+        # Hashing the shape would walk its trees, for every student.
+        return hash((self.id, self.prompt, self.guide))
 
     @property
     def lettered_options(self) -> list[str]:
@@ -69,6 +74,7 @@ def handout_json(handout: Handout) -> str:
     return record_text(HANDOUT_FORMAT, fields)
 
 
+@lru_cache(maxsize=1024)
 def _part_json(part: HandoutPart) -> dict[str, Any]:
     return {
         "id": part.id,
