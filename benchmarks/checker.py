@@ -8,6 +8,7 @@ Each answer is read and checked once. Times are given both without the reading o
 as when a class shares it, and with it, at first use. Whatever a checker leaves until an answer
 needs it counts in both. The peers have no notion of a domain, a kind or a constant term, so they
 get only the reference and the answer; for them, any rejection of an invalid answer counts as right.
+Math-Verify gets each text between dollar signs, and reads it as LaTeX whatever its notation.
 """
 
 import argparse

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from enum import IntEnum
 
 from grader.marking.domain import Domain, Exact
-from grader.notation.edit import call, children, nodes, number, rename_index
+from grader.notation.edit import call, children, difference, nodes, number, rename_index
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
 
 _ONE = number(1)
@@ -103,7 +103,7 @@ class Prover:
             return [] if self.sign(first) else [call("+", first, _ONE)]
         if function in ("min", "max"):
             return [
-                call("-", a, b) for n, a in enumerate(tree.arguments) for b in tree.arguments[:n]
+                difference(a, b) for n, a in enumerate(tree.arguments) for b in tree.arguments[:n]
             ]
         if function in ("floor", "ceil"):
             return [first, call("-", first, _ONE), call("+", first, _ONE)]
