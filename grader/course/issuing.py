@@ -112,7 +112,7 @@ def _doubts(exercise: Exercise) -> list[str]:
         return []
     from grader.exercise.lint import lint_file
 
-    findings = lint_file(str(exercise.path), _LINT_VARIANTS).findings
+    findings = lint_file(str(exercise.path), _LINT_VARIANTS, thorough=False).findings
     return [str(found.error) for found in findings if found.fault and found.code in _UNFAIR]
 
 

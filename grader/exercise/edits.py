@@ -7,16 +7,20 @@ from typing import Any
 from grader.errors import ExerciseError, raise_all
 from grader.exercise.data import DataEntry, restore_data
 from grader.exercise.display import show
+from grader.exercise.drawing import draw_key
 from grader.exercise.guides import as_promised, precision_sentence
 from grader.exercise.keys import Key, PartKey, ValueKey, make_key
+from grader.exercise.plans import ValuePlan
 from grader.exercise.prepared import Prepared
 from grader.exercise.references import form_of, reals
 from grader.exercise.variant import variant_from_json
-from grader.exercise.visibility import is_stated, needed_entries
+from grader.exercise.visibility import Visibility, is_stated, needed_entries
 from grader.marking.shape import Shape
 from grader.notation.printing import plain
+from grader.notation.tree import Items
 
 _RESTORE = "Restore the wording, and mend only the key."
+_SAMPLES = 40  # variants by which to tell what can be counted from a sheet
 
 
 def check_edit(
@@ -48,7 +52,28 @@ def check_edit(
         # Changed data would change every key, so only the first cause is worth naming.
         for error in changes or _part_changes(old, new, parts):
             errors.setdefault(error.place or current.exercise.text_place, error)
-    raise_all(list(errors.values()))
+    raise_all(list(errors.values()) or list(_newly_hidden(issued, current, parts)))
+
+
+def _newly_hidden(issued: Prepared, current: Prepared, parts: list[str]) -> Iterator[ExerciseError]:
+    """Keys that have come to rest on a draw which cannot be worked out from the sheet."""
+    added = {
+        part: needed_entries(current.plans[part].trees, current, issued.shown)
+        - needed_entries(issued.plans[part].trees, issued, issued.shown)
+        for part in parts
+        if isinstance(current.plans[part], ValuePlan)
+    }
+    if not any(added.values()):
+        return
+    samples = [
+        draw_key(current, ("edit", str(n)), current.plans.keys() - parts) for n in range(_SAMPLES)
+    ]
+    visibility = Visibility(current, samples)
+    for part, names in added.items():
+        plan = current.plans[part]
+        if hidden := sorted(names.intersection(visibility.hidden(Items(plan.trees), plan))):
+            cause = f"The key of '{part}' now needs '{hidden[0]}', which the sheets do not show."
+            yield ExerciseError(cause, "Work it out from what they show.", plan.part.place)
 
 
 def _watched_entries(issued: Prepared, current: Prepared, parts: list[str]) -> frozenset[str]:

@@ -35,20 +35,23 @@ ALIKE_FAULT = 0.25
 _COMPARED = 80  # variants that are compared for leaks and for hidden data
 
 
-def lint_file(name_or_path: str, variants: int = VARIANTS) -> LintReport:
+def lint_file(name_or_path: str, variants: int = VARIANTS, thorough: bool = True) -> LintReport:
     """A spec that cannot be read is a finding too, so that it does not stop the others."""
     try:
         exercise = load_exercise(name_or_path)
         with placed(Place(str(exercise.path))):
-            return lint_exercise(exercise, variants)
+            return lint_exercise(exercise, variants, thorough)
     except GraderError as error:
         errors = error.errors if isinstance(error, SeveralErrors) else (error,)
         return LintReport(tuple(Finding(Code.SPEC, None, True, each) for each in errors), 0, 0)
 
 
-def lint_exercise(exercise: Exercise, variants: int = VARIANTS) -> LintReport:
+def lint_exercise(
+    exercise: Exercise, variants: int = VARIANTS, thorough: bool = True
+) -> LintReport:
+    """`thorough` checks closed forms against a numerical search, which is the slow step."""
     prepared = prepare(exercise)
-    trial = Trial(prepared, variants)
+    trial = Trial(prepared, variants, thorough)
     findings = [*trial.findings()]
     keys = trial.sound
     close = list(map(close_mistakes, keys))

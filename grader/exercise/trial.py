@@ -31,7 +31,8 @@ _SUBJECTS = {
 class Trial:
     """Draws variants as `issue` does, but keeps count of the flaws instead of passing them by."""
 
-    def __init__(self, prepared: Prepared, variants: int) -> None:
+    def __init__(self, prepared: Prepared, variants: int, thorough: bool = True) -> None:
+        self.searched = _SEARCHED if thorough else 0
         self.sound: list[Key] = []
         self.tried = self.drawn = 0
         self.flaws: dict[tuple[Code, Place | None], list[Flaw]] = defaultdict(list)
@@ -49,7 +50,9 @@ class Trial:
     def _try(self, prepared: Prepared) -> None:
         self.drawn += 1
         try:
-            key = draw_unchecked(prepared, ("lint", str(self.drawn)), (), self.tried < _SEARCHED)
+            key = draw_unchecked(
+                prepared, ("lint", str(self.drawn)), (), self.tried < self.searched
+            )
         except ExerciseError as error:
             found = [flaw_of(error)]
         else:

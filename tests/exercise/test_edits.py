@@ -99,3 +99,14 @@ def test_an_edit_that_changes_the_question_is_refused(prepared, variants, old, n
 def test_an_excused_part_is_not_held_to_its_sheet(prepared, variants):
     current = prepared(edited("prior: theta*", "prior: theta^3*"))
     assert check_edit(prepared(ISSUED), current, variants, excused=["map"]) is None
+
+
+def test_a_key_may_come_to_need_only_what_the_sheet_gives(prepared):
+    source = edited("  prize: 5\n", "  prize: 5\n  luck: ~ uniform(0, 1)\n").replace(
+        "(D + k)/(N + 2*k)", "1/2"
+    )
+    issued = prepared(source)
+    variants = [variant_to_json(draw_variant(issued, ("seed",)))]
+    check_edit(issued, prepared(source.replace("1/2", "(D + 1)/(N + 2)")), variants)
+    with pytest.raises(GraderError, match="'smooth' now needs 'luck', which the sheets do not"):
+        check_edit(issued, prepared(source.replace("1/2", "luck")), variants)
