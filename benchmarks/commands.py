@@ -8,10 +8,12 @@ import argparse
 import os
 import random
 import re
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,10 +22,13 @@ SETS = {
     "plain": "coin-mle, sentence-letters, coin-map",
     "plots": "fish-slope, fish-line, fish-uniform-noise",
     "other": "poisson-rate, bigram-model, normal-mean-variance",
+    "numerical": "censored-lifetimes, genetic-linkage, beta-posterior",
 }
 # In units, for a class of 1,000.
-TARGETS = {"issue plain": 10, "issue plots": 45, "issue other": 10, "grade plain": 20}
+TARGETS = {f"{job} {name}": 20 for job in ("grade right", "grade wrong") for name in SETS}
+TARGETS |= {f"issue {name}": 45 if name == "plots" else 10 for name in SETS}
 PDF_STUDENTS = 100
+UNIT_RUNS = 5  # the unit is the median of the latest imports
 
 
 @dataclass(frozen=True)
@@ -47,14 +52,17 @@ def grader(folder: Path, command: str) -> Cost:
     return run(folder, "-m", "grader", *command.split())
 
 
-def make_course(folder: Path, students: int) -> Path:
-    folder.mkdir()
+def write_settings(folder: Path, solutions: bool) -> None:
     sets = "".join(
-        # A past due date makes every feedback page carry its worked solution.
-        f"  {name}:\n    exercises: [{exercises}]\n    due: 2020-01-01 12:00 UTC\n"
+        f"  {name}:\n    exercises: [{exercises}]\n    solutions: {str(solutions).lower()}\n"
         for name, exercises in SETS.items()
     )
     (folder / "course.yaml").write_text(f"title: Sample\nseed: sample\nsets:\n{sets}", "utf-8")
+
+
+def make_course(folder: Path, students: int) -> Path:
+    folder.mkdir()
+    write_settings(folder, solutions=False)
     rows = "".join(f"s{n},Sample Student {n}\n" for n in range(students))
     (folder / "roster.csv").write_text(f"id,name\n{rows}", "utf-8")
     return folder
@@ -72,12 +80,21 @@ def spoil(keys: Path) -> None:
         path.write_text(text, "utf-8")
 
 
+def grade_afresh(course: Path, name: str, solutions: bool) -> Cost:
+    for earlier in ("received", "results"):
+        shutil.rmtree(course / earlier / name, ignore_errors=True)
+    write_settings(course, solutions)
+    return grader(course, f"grade {name} --submissions {name}")
+
+
 def class_jobs(course: Path, core: bool) -> Iterator[tuple[str, Cost]]:
+    """Grading is timed at its cheapest, and then with wrong answers and worked solutions."""
     for name in list(SETS)[:1] if core else SETS:
         yield f"issue {name}", grader(course, f"issue {name}")
         yield f"key {name}", grader(course, f"key {name} --out {name}")
+        yield f"grade right {name}", grade_afresh(course, name, solutions=False)
         spoil(course / name)
-        yield f"grade {name}", grader(course, f"grade {name} --submissions {name}")
+        yield f"grade wrong {name}", grade_afresh(course, name, solutions=True)
     if not core:
         yield "regrade plain", grader(course, "grade plain")
         yield "report plain", grader(course, "report plain")
@@ -88,16 +105,30 @@ def class_jobs(course: Path, core: bool) -> Iterator[tuple[str, Cost]]:
 def single_jobs() -> Iterator[tuple[str, float | None]]:
     """Commands whose cost does not depend on the class, with their targets."""
     yield from (("--help", 0.4), ("check handouts/plain/s1", 0.4), ("compare 1/2 0.5", 0.4))
-    yield from (("practice coin-mle", 2), ("export pdf plain --out pdf", 12))
-    untargeted = ("list", "init ../new", "solve coin-mle", "lint coin-mle")
+    yield "practice coin-mle", 2
+    yield from ((f"export pdf {name} --out pdf", 12) for name in ("plain", "plots"))
+    untargeted = ("list", "init ../new", "solve coin-mle", "lint coin-mle", "demo ../demo")
     banks = ("export moodle plain --out bank", "export canvas plain --out bank")
     yield from ((command, None) for command in (*untargeted, *banks))
 
 
-def show(job: str, students: int | str, cost: Cost, unit: float, target: float | None) -> None:
-    units = cost.seconds / unit
-    verdict = f"{target:g} {'met' if units <= target else 'MISSED'}" if target else ""
-    print(f"{job:32}{students:>9}{units:9.2f}{cost.megabytes:7.0f}  {verdict}", flush=True)
+class Table:
+    """Prints each job in a unit measured beside it, since a machine's speed drifts."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.imports = deque((self._import() for _ in range(UNIT_RUNS)), UNIT_RUNS)
+        print(f"{'job':32}{'students':>9}{'seconds':>9}{'units':>9}{'MB':>7}  target")
+
+    def _import(self) -> float:
+        return run(self.folder, "-c", "import sympy").seconds
+
+    def show(self, job: str, students: int | str, cost: Cost, target: float | None) -> None:
+        self.imports.extend(self._import() for _ in range(2))
+        units = cost.seconds / statistics.median(self.imports)
+        verdict = f"{target:g} {'met' if units <= target else 'MISSED'}" if target else ""
+        figures = f"{cost.seconds:9.2f}{units:9.2f}{cost.megabytes:7.0f}"
+        print(f"{job:32}{students:>9}{figures}  {verdict}", flush=True)
 
 
 def main() -> None:
@@ -108,23 +139,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         os.environ["GRADER_CACHE"] = str(root / "cache")
-        unit = statistics.median(run(root, "-c", "import sympy").seconds for _ in range(5))
-        print(f"One unit is {unit:.3f} s of CPU.")
-        print(f"{'job':32}{'students':>9}{'units':>9}{'MB':>7}  target")
         warm = make_course(root / "warm", PDF_STUDENTS)
         for name in SETS:
             grader(warm, f"issue {name}")
+        table = Table(root)
         for command, target in () if options.core else single_jobs():
-            show(
-                command,
-                PDF_STUDENTS if "pdf" in command else "",
-                grader(warm, command),
-                unit,
-                target,
-            )
+            students = PDF_STUDENTS if "pdf" in command else ""
+            table.show(command, students, grader(warm, command), target)
         for size in options.sizes:
             for job, cost in class_jobs(make_course(root / str(size), size), options.core):
-                show(job, size, cost, unit, TARGETS.get(job) if size == 1000 else None)
+                table.show(job, size, cost, TARGETS.get(job) if size == 1000 else None)
 
 
 if __name__ == "__main__":

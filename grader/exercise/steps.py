@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from grader.errors import GraderError
+from grader.errors import GraderError, Place
 from grader.exercise.asks import SLOPES, STAGES, as_step, estimate_call, unknowns
+from grader.exercise.estimates import Estimates
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.own_numbers import with_own_numbers
 from grader.exercise.plans import FormulaPlan
@@ -92,8 +93,8 @@ def _is_next_step(
     start, end, estimates = earlier.plan.ask, part.plan.ask, part.workings.estimates
     if start is None or end is None:
         return False
-    side = with_definitions(_side(theirs), earlier.shape.symbols)
-    step = _carried(side, start, as_step(end), estimates.model(end.given))
+    model = estimates.model(end.given)
+    step = _carried(SameTree(theirs), earlier.plan, start, as_step(end), model)
     if end.what is Asked.ESTIMATE:
         return part.shape.kind is Kind.NUMBER and _is_root(part, answer, step, end)
     if isinstance(part, ValueKey):
@@ -127,12 +128,14 @@ def with_definitions(tree: Node, symbols: Sequence[Symbol]) -> Node:
     return tree
 
 
-def _carried(tree: Node, start: Ask, end: Ask, model: Model) -> Node:
+@lru_cache(maxsize=1024)
+def _carried(theirs: SameTree, plan: FormulaPlan, start: Ask, end: Ask, model: Model) -> Node:
     """Their step, taken rightly as far as the later one, or as far as its equation."""
 
     def passes(step: Asked) -> bool:
         return STAGES[start.what] < STAGES[step] <= STAGES[end.what]
 
+    tree = with_definitions(_side(theirs.tree), plan.shape.symbols)
     if start.negative:
         tree = call("neg", tree)
     if passes(Asked.LOG_LIKELIHOOD):
@@ -159,10 +162,8 @@ def _stretch(ask: Ask, model: Model) -> Node:
 
 def _is_root(part: PartKey, answer: Node, slope: Node, ask: Ask) -> bool:
     """Whether their slope passes through 0 within tolerance of their number."""
-    estimates, (unknown,) = part.workings.estimates, free_names(ask.of[0])
-    others = free_names(slope).intersection(estimates.model(ask.given).names) - {unknown}
-    fitted = substitute(slope, {name: estimate_call(ask, Name(name)) for name in others})
-    height = Quantity(fitted, part.plan.part.place, estimates)
+    (unknown,) = free_names(ask.of[0])
+    height = _in_one_unknown(SameTree(slope), ask, part.plan.part.place, part.workings.estimates)
     x = value_of(answer)
     gap = part.tolerance.allowed(x)
     heights = (height(part.workings, {unknown: near}) for near in (x - gap, x, x + gap))
@@ -173,6 +174,14 @@ def _is_root(part: PartKey, answer: Node, slope: Node, ask: Ask) -> bool:
         and before * after < 0
         and min(before, after) <= middle <= max(before, after)
     )
+
+
+@lru_cache(maxsize=1024)
+def _in_one_unknown(slope: SameTree, ask: Ask, place: Place, estimates: Estimates) -> Quantity:
+    """The slope, with every parameter but the one asked for at its estimate."""
+    parameters = free_names(slope.tree).intersection(estimates.model(ask.given).names)
+    others = {name: estimate_call(ask, Name(name)) for name in parameters - free_names(ask.of[0])}
+    return Quantity(substitute(slope.tree, others), place, estimates)
 
 
 def _root(estimator: Node, of: Node) -> dict[str, Node] | None:

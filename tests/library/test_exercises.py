@@ -14,6 +14,7 @@ from grader.exercise.prepared import prepare
 from grader.exercise.results import Outcome
 from grader.exercise.scoring import mark_answers
 from grader.exercise.sheets import make_sheet
+from grader.inference.model import Method
 from tests.library.student import WORKERS, Page, dot, work
 
 NAMES = sorted(WORKERS)
@@ -184,3 +185,7 @@ def test_new_copies_an_exercise_and_links_its_schema(
 
 def test_new_suggests_a_name(grader):
     assert "Did you mean 'coin-map'?" in grader("new", "x", "--from", "coinmap", status=1).output
+
+
+def test_a_climb_that_stalls_far_below_does_not_call_for_a_search_for_each_student():
+    assert prepared("censored-lifetimes").estimates.derivation(Method.MLE).start
