@@ -1,7 +1,7 @@
 """Time every command as a whole process, in units of the CPU time of `import sympy`.
 
 python benchmarks/commands.py                  classes of 30, 1,000 and 10,000
-python benchmarks/commands.py 100000 --core    only issue, key and grade
+python benchmarks/commands.py 100000 --core    only the jobs on a class, with one set
 """
 
 import argparse
@@ -95,11 +95,10 @@ def class_jobs(course: Path, core: bool) -> Iterator[tuple[str, Cost]]:
         yield f"grade right {name}", grade_afresh(course, name, solutions=False)
         spoil(course / name)
         yield f"grade wrong {name}", grade_afresh(course, name, solutions=True)
-    if not core:
-        yield "regrade plain", grader(course, "grade plain")
-        yield "report plain", grader(course, "report plain")
-        yield "export long", grader(course, "export long plain --out exported")
-        yield "explain", grader(course, "explain plain s1")
+    yield "regrade plain", grader(course, "grade plain")
+    yield "report plain", grader(course, "report plain")
+    yield "export long", grader(course, "export long plain --out exported")
+    yield "explain", grader(course, "explain plain s1")
 
 
 def single_jobs() -> Iterator[tuple[str, float | None]]:
@@ -134,7 +133,9 @@ class Table:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sizes", nargs="*", type=int, default=[30, 1000, 10000])
-    parser.add_argument("--core", action="store_true", help="only issue, key and grade, on one set")
+    parser.add_argument(
+        "--core", action="store_true", help="only the jobs on a class, with one set"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)

@@ -35,7 +35,9 @@ parts:
   map: {ask: estimate, method: map, points: 2}
   no_data:
     prompt: What was the MAP estimate before the first toss, when $D = N = 0$?
-    answer: (0 + 1)/(0 + 2)
+    ask: estimator
+    method: map
+    at: {D: 0, N: 0}
     hints:
       - With no data the posterior is the prior. Where is its peak?
     solution: With no data the posterior is the prior, which peaks midway between 0 and 1.

@@ -30,7 +30,6 @@ _TASK_KEYS = {
 _STEP_KEYS = ("method", "of", "given", "at", "negative")
 _ASK_KEYS = {
     Asked.EQUATION: ("method", "of", "given", "negative"),
-    Asked.ESTIMATOR: ("method", "of", "given", "negative"),
     Asked.ESTIMATE: ("method", "of", "given", "negative"),
     Asked.POSTERIOR: ("of", "given"),
     Asked.POSTERIOR_MEAN: ("of", "given"),
@@ -137,10 +136,18 @@ def _read_ask(field: Field, model: Model | None) -> Ask:
     if what is Asked.PREDICTIVE:
         return Ask(what, method, (_read_outcome(field, model),), given)
     of = tuple(_read_of(entry, free | extra) for entry in field.each("of"))
-    at = _read_settings(field, "at", free | extra)
+    if what is Asked.ESTIMATOR:
+        at = _read_settings(field, "at", model.data_names(method))
+    else:
+        at = _read_point(field, free, extra)
+    return Ask(what, method, of, given, at, field.flag("negative"), int(field.get("steps", "1")))
+
+
+def _read_point(field: Field, free: Set[str], multipliers: Set[str]) -> Settings:
+    at = _read_settings(field, "at", free | multipliers)
     if at and (unset := sorted(free - dict(at).keys())):
         raise field["at"].error(f"'at' gives no value for '{unset[0]}'.", "Add one.")
-    return Ask(what, method, of, given, at, field.flag("negative"), int(field.get("steps", "1")))
+    return at
 
 
 def _read_outcome(field: Field, model: Model) -> Node:

@@ -39,6 +39,7 @@ _VALUES_AT = {
     Asked.LAGRANGIAN: "Work out the {objective} for your data at {at}.",
     Asked.DERIVATIVE: "Work out the derivative of the {objective} with respect to {of}, for your"
     " data, at {at}.",
+    Asked.ESTIMATOR: "Work out what the {estimator} gives when {at}.",
 }
 
 

@@ -22,6 +22,7 @@ parts:
   log_at: {ask: log_likelihood, at: {theta: 0.5}}
   slope_at: {ask: derivative, at: {theta: 0.5}}
   several: {ask: likelihood, at: {theta: [0, 0.5]}}
+  no_data: {ask: estimator, method: map, at: {D: 0, N: 0}}
   odds: {ask: estimate, of: theta/(1 - theta)}
   tails: {prompt: Tails?, answer: N - D}
 """
@@ -150,6 +151,7 @@ def test_the_key_earns_full_marks(student, spec):
         (COIN, "slope_at", "-12"),
         (COIN, "several", "[0, 0.0739]"),
         (COIN, "odds", "7/13"),
+        (COIN, "no_data", "1/2"),
         (FISH, "log", "-N ln(sigma) - sum((y_i - b x_i)^2)/(2 sigma^2)"),
         (FISH, "log", "-5 ln(sigma) - sum((y_i - b x_i)^2)/(2 sigma^2)"),
         (FISH, "log", f"-5 ln(sigma) - ({YY} - {2 * XY} b + {XX} b^2)/(2 sigma^2)"),
@@ -323,6 +325,7 @@ WRONG_LOG = "D ln(theta) + N ln(1-theta)"
         (COIN, {"formula": "D/(N+D)", "mle": "0.259"}),
         (COIN, {"log": WRONG_LOG, "mle": "0.259"}),
         (FISH, {"slope": "sum(y_i - 2 b x_i)", "b": f"{sum(Y) / sum(X) / 2:.3g}"}),
+        (COIN, {"map_formula": "(D+1)/(N+3)", "no_data": "1/3"}),
         (COIN, {"mle": "0.4", "odds": "0.667"}),
         (COIN, {"at": "0.05", "log_at": "-3.00"}),
         (FISH, {"formula": "sum(y_i)/sum(x_i) + 1", "b": f"{sum(Y) / sum(X) + 1:.3g}"}),
