@@ -114,7 +114,7 @@ def _mentioned(name: str, names: Names) -> set[Student]:
     if whole := names.called(name) or names.called(bare):
         return whole
     students = set(filter(None, map(names.roster.find, re.split("[-_ ,()]+", bare))))
-    # A lone word such as `ada` or `2` may be an id by chance.
+    # A lone word such as `ab` or `2` may be an id by chance.
     telling = any(len(s.id) > 3 and any(map(str.isdigit, s.id)) for s in students)
     return students if telling or len(students) > 1 else set()
 

@@ -72,7 +72,7 @@ def _remote(course: Course, student: Student) -> Remote | None:
     first, _, rest = written.partition("/")
     if on_github := _on_github(first, rest):
         return on_github
-    # `repos/ada` stays a path when that one repository is missing.
+    # `repos/s1` stays a path when that one repository is missing.
     local = written.endswith(".git") or (course.folder / first).exists()
     if _FULL_NAME.fullmatch(written) and not local:
         return OnGitHub(first, rest)

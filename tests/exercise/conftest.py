@@ -73,7 +73,7 @@ def prepared():
 
 @pytest.fixture(scope="session")
 def student(prepared):
-    def make(text, name="ada"):
+    def make(text, name="s1"):
         exercise = prepared(text)
         return Student(make_key(exercise, draw_variant(exercise, ("seed", name))))
 

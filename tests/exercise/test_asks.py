@@ -64,7 +64,7 @@ def test_a_number_is_derived_from_the_model(student, spec, part, expected):
 
 
 def test_a_posterior_is_right_up_to_a_factor(student):
-    ada = student(BAYES + "  posterior: {ask: posterior}\n")
-    assert ada.last(posterior="p^7 (1-p)^17").outcome == "correct"
-    assert ada.last(posterior="p^(D+2) (1-p)^(N-D+12)").outcome == "correct"
-    assert ada.last(posterior="p^D (1-p)^(N-D)").mistake == "mle_for_map"
+    one = student(BAYES + "  posterior: {ask: posterior}\n")
+    assert one.last(posterior="p^7 (1-p)^17").outcome == "correct"
+    assert one.last(posterior="p^(D+2) (1-p)^(N-D+12)").outcome == "correct"
+    assert one.last(posterior="p^D (1-p)^(N-D)").mistake == "mle_for_map"

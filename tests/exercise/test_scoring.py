@@ -121,9 +121,9 @@ def summary(result):
 
 @pytest.mark.parametrize("spec", [COIN, FISH, DIE, RATE], ids=["coin", "fish", "die", "rate"])
 def test_the_key_earns_full_marks(student, spec):
-    ada = student(spec)
-    results = ada.marks(**ada.key.answers())
-    assert {part: r.score for part, r in results.items()} == {p.id: p.points for p in ada.key.parts}
+    one = student(spec)
+    results = one.marks(**one.key.answers())
+    assert {part: r.score for part, r in results.items()} == {p.id: p.points for p in one.key.parts}
 
 
 @pytest.mark.parametrize(
@@ -231,10 +231,10 @@ def test_an_estimator_may_have_the_priors_numbers_in_it(student):
     spec = COIN.replace("D: 7}", "D: 7, a: 3, b: 5}").replace(
         "theta*(1 - theta)", "theta ~ beta(a, b)"
     )
-    ada = student(spec)
+    one = student(spec)
     for typed in ("(D + a - 1)/(N + a + b - 2)", "(D + 2)/(N + 6)"):
-        assert ada.last(map_formula=typed).outcome == "correct"
-    assert ada.last(map_formula="9/26").outcome == "incorrect"
+        assert one.last(map_formula=typed).outcome == "correct"
+    assert one.last(map_formula="9/26").outcome == "incorrect"
 
 
 LETTERS = """
@@ -389,10 +389,10 @@ def test_work_from_own_numbers_follows_only_for_those_data(student):
 
 
 def test_the_share_for_following_is_the_authors_and_is_stated(student):
-    ada = student(COIN + "follow_through: 0.75\n")
-    assert ada.last(formula="D/(N+D)", mle="0.259").score == 0.75
-    assert "earns 75% of the marks" in ada.reads("log")
-    assert "earns" not in ada.reads("L")
+    one = student(COIN + "follow_through: 0.75\n")
+    assert one.last(formula="D/(N+D)", mle="0.259").score == 0.75
+    assert "earns 75% of the marks" in one.reads("log")
+    assert "earns" not in one.reads("L")
 
 
 @pytest.mark.parametrize("kept", [3, 4])
@@ -412,10 +412,10 @@ def test_every_honest_route_from_a_rounded_slope_earns_full_marks(student, squar
 
 
 def test_a_rounded_slope_excuses_no_other_error(student):
-    ada = student(FISH)
-    assert ada.last(b=f"{B:.3g}", variance=f"{VARIANCE * 1.1:.3g}").score == 0
+    one = student(FISH)
+    assert one.last(b=f"{B:.3g}", variance=f"{VARIANCE * 1.1:.3g}").score == 0
     from_rounded = (YY - round(B, 1) * XY) / 5
-    assert ada.last(b=f"{B:.9g}", variance=f"{from_rounded:.3g}").score == 0
+    assert one.last(b=f"{B:.9g}", variance=f"{from_rounded:.3g}").score == 0
 
 
 LINE = (
@@ -449,7 +449,7 @@ def test_an_intercept_from_a_rounded_slope_earns_full_marks(student):
 
 
 def test_arithmetic_on_rounded_answers_earns_full_marks_whatever_the_specs_formula(student):
-    ada = student("""
+    one = student("""
         title: Rare
         data: {N: 30, D: 29}
         text: '{{ D }} of {{ N }}'
@@ -457,8 +457,8 @@ def test_arithmetic_on_rounded_answers_earns_full_marks_whatever_the_specs_formu
           heads: {prompt: Heads?, answer: D/N}
           tails: {prompt: Tails?, answer: (N - D)/N}
     """)
-    assert ada.last(heads="0.967", tails="0.033").outcome == "correct"
-    assert ada.last(heads="29/30", tails="0.033").outcome == "incorrect"
+    assert one.last(heads="0.967", tails="0.033").outcome == "correct"
+    assert one.last(heads="29/30", tails="0.033").outcome == "incorrect"
 
 
 def test_an_earlier_answer_is_recognised_however_the_spec_writes_it(student):
@@ -469,34 +469,34 @@ def test_an_earlier_answer_is_recognised_however_the_spec_writes_it(student):
 
 
 def test_a_variance_by_the_calculator_formula_from_a_rounded_mean_earns_full_marks(student):
-    ada = student("""
+    one = student("""
         title: Heights
         data: {x: [171.2, 168.9, 175.4]}
         model: {parameters: {mu: {}, v: {min: 0}}, likelihood: 'x_i ~ normal(mu, variance=v)'}
         parts: {mean: {ask: estimate, of: mu}, v: {ask: estimate, of: v}}
     """)
     mean_square = (171.2**2 + 168.9**2 + 175.4**2) / 3
-    assert ada.last(mean="171.8", v=f"{mean_square - 171.8**2:.3g}").outcome == "correct"
-    assert ada.last(mean="171.8", v="12").outcome == "incorrect"
+    assert one.last(mean="171.8", v=f"{mean_square - 171.8**2:.3g}").outcome == "correct"
+    assert one.last(mean="171.8", v="12").outcome == "incorrect"
 
 
 def test_the_same_wrong_number_twice_earns_nothing(student):
-    ada = student(COIN + "  again: {prompt: The share?, answer: D/N}\n")
-    assert ada.last(mle="0.9", again="0.9").score == 0
+    one = student(COIN + "  again: {prompt: The share?, answer: D/N}\n")
+    assert one.last(mle="0.9", again="0.9").score == 0
 
 
 @pytest.mark.parametrize(
     "data", ["{D: 7, T: 13, N: D + T}", "{N: 20, D: 7, T: N - D}"], ids=["a total", "a remainder"]
 )
 def test_symbols_keep_the_relations_that_the_data_give_them(student, data):
-    ada = student(COIN.replace("{N: 20, D: 7}", data) + "symbols: {T: the number of tails}\n")
+    one = student(COIN.replace("{N: 20, D: 7}", data) + "symbols: {T: the number of tails}\n")
     answers = {
         "log": "D ln(theta) + T ln(1-theta)",
         "slope": "7/theta - T/(1-theta)",
         "formula": "D/(D+T)",
     }
-    assert [ada.marks(**answers)[part].outcome for part in answers] == ["correct"] * 3
-    assert ada.last(formula="D/T").outcome == "incorrect"
+    assert [one.marks(**answers)[part].outcome for part in answers] == ["correct"] * 3
+    assert one.last(formula="D/T").outcome == "incorrect"
 
 
 def test_a_short_option_may_be_typed_out(student):

@@ -58,30 +58,30 @@ def test_a_generated_prompt_leaves_nothing_to_guess(student, coin, part, words):
     ],
 )
 def test_a_value_states_whether_it_has_a_coefficient(student, likelihood, words):
-    ada = student(f"""
+    one = student(f"""
         title: Coin
         data: {{x: [1, 0, 1], D: 2, N: 3}}
         model: {{parameters: {{theta: {{min: 0, max: 1}}}}, likelihood: '{likelihood}'}}
         parts: {{at: {{prompt: At a half?, ask: likelihood, at: {{theta: 0.5}}}}}}
     """)
-    assert words in ada.reads("at")
-    assert ada.key.part("at").numbers == ((0.375,) if "D" in likelihood else (0.125,))
+    assert words in one.reads("at")
+    assert one.key.part("at").numbers == ((0.375,) if "D" in likelihood else (0.125,))
 
 
 def test_symbols_are_the_same_for_all_and_hide_what_is_hidden(student, coin):
-    shapes = [student(coin, name).key.part("slope").shape for name in ("ada", "bo")]
+    shapes = [student(coin, name).key.part("slope").shape for name in ("s1", "bo")]
     assert shapes[0] == shapes[1]
     assert {symbol.name for symbol in shapes[0].symbols} == {"N", "D", "theta"}
 
 
 def test_a_sheet_does_not_define_one_estimator_in_the_symbols_of_another(student):
-    ada = student("""
+    one = student("""
         title: Spread
         data: {x: [1, 2, 6]}
         model: {parameters: {mu: {}, sigma: {min: 0}}, likelihood: 'x_i ~ normal(mu, sigma)'}
         parts: {mean: {ask: estimator, of: mu}, variance: {ask: estimator, of: sigma^2}}
     """)
-    mean, variance = (part.shape.symbols for part in sheet_of(ada.key).parts)
+    mean, variance = (part.shape.symbols for part in sheet_of(one.key).parts)
     assert {symbol.name for symbol in mean} == {"N", "x"}
     assert [symbol.definition for symbol in variance if symbol.name == "mu"] == [None]
 
@@ -113,8 +113,8 @@ def test_the_sentence_on_precision(relative, absolute, words):
 def test_a_variant_in_which_the_mle_passes_for_the_map_is_redrawn(student, coin):
     close = coin.replace("integers(12, 40)", "integers(90, 110)")
     for n in range(25):
-        ada = student(close, str(n))
-        assert ada.last(map=ada.key.part("mle").text).outcome == "incorrect"
+        one = student(close, str(n))
+        assert one.last(map=one.key.part("mle").text).outcome == "incorrect"
 
 
 def test_a_requirement_holds_for_everyone(prepared, coin):
@@ -133,16 +133,16 @@ def test_a_requirement_that_never_holds_is_named(prepared, coin):
 def test_each_student_has_their_own_order_of_options_and_no_tie(student):
     orders = set()
     for n in range(20):
-        ada = student(CATCH, str(n))
-        part = sheet_of(ada.key).parts[0]
+        one = student(CATCH, str(n))
+        part = sheet_of(one.key).parts[0]
         options = [plain_text(option) for option in part.options]
         (best, most), (_, next_most) = [
-            *Counter(ada.key.variant.values["catch"]).most_common(),
+            *Counter(one.key.variant.values["catch"]).most_common(),
             ("", 0),
         ][:2]
         assert most > next_most
-        assert ada.last(mode=part.shape.labels[options.index(best)]).outcome == "correct"
-        assert ada.last(name=best).outcome == "correct"
+        assert one.last(mode=part.shape.labels[options.index(best)]).outcome == "correct"
+        assert one.last(name=best).outcome == "correct"
         orders.add(tuple(options))
     assert len(orders) > 3
 
@@ -171,9 +171,9 @@ def test_stored_formulas_serve_only_their_own_model(prepared, coin, monkeypatch)
 
 
 def test_the_solution_has_the_students_numbers_and_hints_have_none(student, coin):
-    ada = student(coin)
-    heads, tosses = (ada.key.variant.values[name] for name in "DN")
-    parts = {part.part: part for part in worked_solution(ada.key).parts}
+    one = student(coin)
+    heads, tosses = (one.key.variant.values[name] for name in "DN")
+    parts = {part.part: part for part in worked_solution(one.key).parts}
     assert plain_text(parts["tails"].working).strip() == f"{tosses} − {heads} = {tosses - heads}"
     assert plain_text(parts["formula"].answer) == "D/N"
     assert [hint.values for hint in parts["mle"].hints] == [(), ()]
@@ -185,11 +185,11 @@ def test_a_broken_part_that_is_left_out_does_not_stop_a_draw(prepared, coin):
 
 
 def test_n_means_in_an_answer_what_it_is_defined_to_be(student):
-    ada = student("""
+    one = student("""
         title: Rolls
         data: {c: [3, 5, 12]}
         symbols: {N: N = sum(c_i)}
         parts: {total: {prompt: 'All {{ N }}?', answer: N}}
     """)
-    assert ada.key.answers() == {"total": "20"}
-    assert ada.reads("total").startswith("All 20?")
+    assert one.key.answers() == {"total": "20"}
+    assert one.reads("total").startswith("All 20?")

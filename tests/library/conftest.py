@@ -27,7 +27,7 @@ def block(tmp_path):
 
 @pytest.fixture
 def drawn(block):
-    def draw(entries, student="ada", shown=()):
+    def draw(entries, student="s1", shown=()):
         return draw_data(block(entries), ("seed", student), shown)
 
     return draw

@@ -108,7 +108,7 @@ def test_each_student_and_entry_has_its_own_stream(drawn):
     alone = drawn("x: ~ normal(0, 1, size=5)")
     together = drawn("w: ~ normal(0, 1, size=5)\nx: ~ normal(0, 1, size=5)")
     assert together["x"] == alone["x"] != together["w"]
-    assert drawn("x: ~ normal(0, 1, size=5)", student="bob") != alone
+    assert drawn("x: ~ normal(0, 1, size=5)", student="s2") != alone
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_sentences(drawn):
 
 
 def test_a_regrade_keeps_draws_and_recomputes_formulas(block):
-    issued = draw_data(block("x: ~ normal(0, 1, size=3)\nm: min(x)"), ("ada",), ())
+    issued = draw_data(block("x: ~ normal(0, 1, size=3)\nm: min(x)"), ("s1",), ())
     mended = restore_data(block("x: ~ normal(9, 9, size=9)\nm: max(x)"), {"x": issued["x"]}, ())
     assert mended == {"x": issued["x"], "m": max(issued["x"])}
     with pytest.raises(GraderError, match="'z' was not drawn"):
