@@ -15,6 +15,7 @@ from grader.inference.counts import TieError
 from grader.inference.model import NoEstimate
 from grader.marking.outcome import Verdict
 from grader.marking.question import Tolerance
+from grader.notation.arithmetic import absolute
 from grader.notation.tree import Name
 from grader.notation.values import Real, Value
 
@@ -114,4 +115,7 @@ def _all_pass(wrong: Value, part: ValueKey) -> bool:
 
 
 def _passes(number: Real, right: Real, tolerance: Tolerance) -> bool:
+    # Rounding moves a number by no more than the tolerance, and most mistakes are far off.
+    if absolute(number - right) > tolerance.allowed(right) + tolerance.allowed(number):
+        return False
     return any(tolerance.admits(x, right) for x in (number, as_promised(number, tolerance)))
