@@ -1,5 +1,6 @@
 """The `grader` command. Each subcommand is a module of this package, imported only when run."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -49,6 +50,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Marking makes many small objects and few cycles, so frequent collections find nothing.
         gc.set_threshold(50_000)
+        atexit.register(gc.freeze)  # and the last one, at exit, is of no use at all
         # The matrices here are tiny, and each idle thread would spin for a tenth of a second.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Piped on Windows, output would otherwise be in a code page that has no θ.
