@@ -84,7 +84,7 @@ def write_error(path: Path, error: OSError) -> GraderError:
 
 
 def record_text(version: int, fields: Mapping[str, Any]) -> str:
-    return json.dumps({"format": version, **fields}, ensure_ascii=False, check_circular=False) + "\n"
+    return json.dumps({"format": version, **fields}, ensure_ascii=False) + "\n"
 
 
 def write_record(path: Path, version: int, fields: Mapping[str, Any]) -> None:
