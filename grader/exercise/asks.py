@@ -171,4 +171,4 @@ def _value_at(ask: Ask, estimates: Estimates) -> Node:
     needed = free_names(formula) & set(multipliers(estimates.model(ask.given)).values())
     if unset := sorted(needed - dict(ask.at).keys()):
         raise ExerciseError(f"'at' gives no value for the multiplier '{unset[0]}'.", "Add one.")
-    return model_call("where", formula, at=ask.at)
+    return model_call("formula_at", formula, at=ask.at)

@@ -61,7 +61,7 @@ class Estimates:
     def at_point(self, call: Call) -> Node:
         """A call that evaluates a formula at a point, written out. Others stay as they are."""
         at = dict(setting(call, "at"))
-        if call.function == "where":
+        if call.function == "formula_at":
             return substitute(call.arguments[0], at)
         if call.function in ("likelihood", "log_likelihood"):
             model, method = self.model(setting(call, "given")), method_of(call)

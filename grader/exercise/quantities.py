@@ -12,14 +12,14 @@ from grader.notation.tree import Call, Entry, Label, Name, Node, Table
 
 # Those that an author can write.
 MODEL_FUNCTIONS = ("mle", "map", "posterior_mean")
-# `where` is its argument, a formula in the parameters, at the values under `at`.
+# `formula_at` is its argument, a formula in the parameters, at the values under `at`.
 _ALL_FUNCTIONS = {
     *MODEL_FUNCTIONS,
     "predictive",
     "likelihood",
     "log_likelihood",
     "em_step",
-    "where",
+    "formula_at",
 }
 
 

@@ -98,7 +98,7 @@ def _is_next_step(
     if end.what is Asked.ESTIMATE:
         return part.shape.kind is Kind.NUMBER and _is_root(part, answer, step, end)
     if isinstance(part, ValueKey):
-        there = Quantity(model_call("where", step, at=end.at), part.plan.part.place, estimates)
+        there = Quantity(model_call("formula_at", step, at=end.at), part.plan.part.place, estimates)
         return part.matches(part.question_for(there(part.workings)), answer)
     if not isinstance(part, FormulaKey) or end.what is not Asked.ESTIMATOR:
         return _is_step(part, answer, _question(part, step, symbols))

@@ -2,6 +2,10 @@ from math import log
 
 import pytest
 
+from grader.exercise.quantities import is_model_call
+from grader.inference.functions import FUNCTIONS
+from grader.notation.tree import Call
+
 BAYES = """
 title: Coin
 data: {N: 10, D: 5}
@@ -68,3 +72,8 @@ def test_a_posterior_is_right_up_to_a_factor(student):
     assert one.last(posterior="p^7 (1-p)^17").outcome == "correct"
     assert one.last(posterior="p^(D+2) (1-p)^(N-D+12)").outcome == "correct"
     assert one.last(posterior="p^D (1-p)^(N-D)").mistake == "mle_for_map"
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_no_function_on_data_is_taken_for_a_call_on_the_model(name):
+    assert not is_model_call(Call(name, ()))
