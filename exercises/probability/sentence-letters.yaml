@@ -46,19 +46,19 @@ parts:
   p_first:
     prompt: Find $P(f = \text{‘{{ first }}’})$.
     answer: probability(f, first)
-    solution: Of the {{ len(f) }} words, the number with this first letter is {{ count(f, first) }}.
+    solution: The share of the words with this first letter is {{ count(f, first) }}/{{ len(f) }}.
   p_second:
     prompt: Find $P(s = \text{‘{{ second }}’})$.
     answer: probability(s, second)
-    solution: >-
-      Of the {{ len(s) }} words, the number with this second letter is {{ count(s, second) }}.
+    solution: The share of the words with this second letter is {{ count(s, second) }}/{{ len(s) }}.
   joint:
     prompt: Find the joint probability $P(f = \text{‘{{ first }}’}, s = \text{‘{{ second }}’})$.
     answer: joint(s, second, f, first)
     hints:
       - Count the words in which both letters match.
     solution: >-
-      The pairs of letters are {{ pairs(f, s) }}. Count those that match, out of {{ len(f) }}.
+      The pairs of letters are {{ pairs(f, s) }}. The share that match is
+      {{ count(where(s, f, first), second) }}/{{ len(f) }}.
   conditional:
     prompt: >-
       Find the conditional probability
@@ -67,4 +67,6 @@ parts:
     follows: [part("joint")/part("p_first")]
     hints:
       - Keep only the words that meet the condition. What share of those match?
-    solution: Divide the joint probability by $P(f = \text{‘{{ first }}’})$.
+    solution: >-
+      Divide the joint probability by $P(f = \text{‘{{ first }}’})$, which leaves
+      {{ count(where(s, f, first), second) }}/{{ count(f, first) }}.

@@ -1,8 +1,10 @@
 """A model solved by every method for one set of data, as `grader solve` reports it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.exercise.formulas import placed
+from grader.exercise.passage import DataTable, Passage, slot
 from grader.exercise.recipe import em_step, recipe_steps
 from grader.exercise.results import Step
 from grader.inference.algebra import depends
@@ -10,14 +12,18 @@ from grader.inference.derivation import Derivation, derive
 from grader.inference.em import em_steps
 from grader.inference.fitting import Fit, fit
 from grader.inference.model import Data, Method, Model, compiled
-from grader.inference.objective import real
+from grader.inference.objective import members, real
 from grader.inference.solution import substituted
 from grader.inference.stable import entry_by_entry, unrolled
 from grader.notation.edit import free_indices, free_names, number, substitute
-from grader.notation.figures import to_float
+from grader.notation.figures import show_exact, to_float
 from grader.notation.printing import plain
 from grader.notation.tree import Items, Node
 from grader.notation.values import Value
+
+_FORMULA_FIGURES = 15
+_SEARCH_FIGURES = 8
+_ENTRIES_SHOWN = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +63,19 @@ def solved_steps(solved: Solved) -> tuple[Step, ...]:
     ]
     if solved.em_path:
         steps.append(em_step(solved.model, Method.MLE, solved.data, solved.em_path))
+    if solved.has_estimate:
+        table = DataTable(("method", "parameter", "estimate"), tuple(_in_full(solved)))
+        steps.append(Step("The estimates in full", Passage(slot(0), (table,))))
     return tuple(steps)
+
+
+def _in_full(solved: Solved) -> Iterator[tuple[str, str, str]]:
+    for method, (_, found) in solved.fits.items():
+        figures = _FORMULA_FIGURES if found.by_formula else _SEARCH_FIGURES
+        for name, value in () if found.problem else found.maxima[0].items():
+            for position, entry in enumerate(members(value)[:_ENTRIES_SHOWN], 1):
+                label = f"{name}_{position}" if isinstance(value, tuple) else name
+                yield method.upper(), label, show_exact(real(entry), figures)
 
 
 def solved_json(solved: Solved) -> dict[str, object]:

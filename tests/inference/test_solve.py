@@ -69,3 +69,11 @@ def test_a_fault_is_named_with_its_place(grader, spec_file, parameters, likeliho
     error = grader("solve", spec_file(data, parameters, likelihood), status=1).stderr
     assert message in error
     assert "model.yaml:" in error
+
+
+def test_the_text_gives_the_certified_slope_in_full(grader, tmp_path):
+    """NIST's StRD data set NoInt1."""
+    data = f"{{x: {list(range(60, 71))}, y: {list(range(130, 141))}}}"
+    model = "{parameters: {b: {}, s: {min: 0}}, likelihood: 'y_i ~ normal(b*x_i, s)'}"
+    (tmp_path / "nist.yaml").write_text(f"title: NoInt1\ndata: {data}\nmodel: {model}\n")
+    assert "2.07438016528926" in grader("solve", tmp_path / "nist.yaml").output
