@@ -46,15 +46,14 @@ def _compare_one(
 
 
 def _compare_batch(source: IO[bytes]) -> None:
-    import json
-
     from grader.errors import GraderError, Place, raise_all
     from grader.files import decode
     from grader.marking.batch import mark_lines
+    from grader.platforms.workflow_log import inert_json
 
     faults = []
     for number, line in mark_lines(decode(source.read())):
-        click.echo(json.dumps(line))
+        click.echo(inert_json(line))
         if line["verdict"] is None:
             place = Place(getattr(source, "name", "<stdin>"), number)
             faults.append(GraderError(str(line["message"]), "", place))

@@ -54,8 +54,7 @@ def _unbound(symbol: Symbol, names: Set[str]) -> Symbol:
 
 
 def needs(symbol: Symbol) -> frozenset[str]:
-    trees = (symbol.min, symbol.max, symbol.length, symbol.total, symbol.definition)
-    return free_names(Items(tuple(tree for tree in trees if tree is not None)))
+    return free_names(Items(tuple(symbol.formulas().values())))
 
 
 def without(symbols: dict[str, Symbol], names: Set[str]) -> dict[str, Symbol]:

@@ -23,7 +23,7 @@ from grader.inference.formulas import (
     multipliers,
 )
 from grader.inference.model import Data, Method, Model, NoEstimate, compiled
-from grader.inference.objective import members, real, value_at
+from grader.inference.objective import real, value_at
 from grader.inference.region import region
 from grader.inference.symbols import distribution_latex, statement, support_statement
 from grader.notation.edit import call, free_indices, map_children, nodes
@@ -32,7 +32,7 @@ from grader.notation.latex import latex, latex_name
 from grader.notation.printing import unicode_text
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
-from grader.notation.values import Value
+from grader.notation.values import Value, members
 
 _LONGEST_LIST = 30
 

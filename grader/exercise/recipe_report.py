@@ -12,14 +12,14 @@ from grader.inference.derivation import Derivation, derive
 from grader.inference.em import em_steps
 from grader.inference.fitting import Fit, fit
 from grader.inference.model import Data, Method, Model, compiled
-from grader.inference.objective import members, real
+from grader.inference.objective import real
 from grader.inference.solution import substituted
 from grader.inference.stable import entry_by_entry, unrolled
 from grader.notation.edit import free_indices, free_names, number, substitute
 from grader.notation.figures import show_exact, to_float
 from grader.notation.printing import plain
 from grader.notation.tree import Items, Node
-from grader.notation.values import Value
+from grader.notation.values import Value, members
 
 _FORMULA_FIGURES = 15
 _SEARCH_FIGURES = 8

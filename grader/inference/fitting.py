@@ -7,7 +7,7 @@ from flint import arb, fmpq
 
 from grader.inference.derivation import Derivation
 from grader.inference.model import Data, Model, NoEstimate, compiled
-from grader.inference.objective import Objective, Point, members, real
+from grader.inference.objective import Objective, Point, real
 from grader.inference.polish import plain_peak
 from grader.inference.solution import is_peak, whole_ties
 from grader.inference.surface import Surface
@@ -16,7 +16,7 @@ from grader.notation.figures import rational, to_exact
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Node
-from grader.notation.values import Value
+from grader.notation.values import Value, members
 
 _SAME = arb("1e-20")
 _CLOSE = arb("1e-6")

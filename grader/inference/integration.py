@@ -11,12 +11,12 @@ from scipy.integrate import cubature
 from grader.inference.factor import slack
 from grader.inference.maximum import MAX_WHOLE_POINTS
 from grader.inference.model import NoEstimate, compiled
-from grader.inference.objective import BITS, Objective, members, real
+from grader.inference.objective import BITS, Objective, real
 from grader.inference.search import Peak, Search
 from grader.inference.surface import Surface
 from grader.inference.tape import FLOATS, Numeric, Tape
 from grader.notation.tree import Node
-from grader.notation.values import Real
+from grader.notation.values import Real, members
 
 MAX_DIMENSIONS = 2
 _ACCURACY = 1e-9

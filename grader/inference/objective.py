@@ -21,7 +21,7 @@ from grader.notation.figures import rational, to_float
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Entry, Name, Node
-from grader.notation.values import Real, Value
+from grader.notation.values import Real, Value, members
 
 # The parameters in one row, with a vector's entries in place.
 Point: TypeAlias = tuple[Real, ...]
@@ -75,12 +75,6 @@ def real(value: Value) -> Real:
     if not isinstance(value, int | fmpq | arb):
         raise NoValueError("A number is needed here.")
     return value
-
-
-def members(value: Value) -> tuple[Value, ...]:
-    if isinstance(value, dict):
-        return tuple(value.values())
-    return value if isinstance(value, tuple) else (value,)
 
 
 class Objective:

@@ -11,7 +11,7 @@ from grader.inference.conjugacy import Conjugate, conjugate
 from grader.inference.formulas import likelihood
 from grader.inference.logarithm import Facts, logarithm
 from grader.inference.model import Data, Method, Model, NoEstimate, compiled
-from grader.inference.objective import Objective, check_data, members, real
+from grader.inference.objective import Objective, check_data, real
 from grader.inference.ranges import never_negative
 from grader.inference.region import region
 from grader.inference.solution import substituted
@@ -19,7 +19,7 @@ from grader.notation.edit import call, free_indices, free_names, nodes, substitu
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Entry, Items, Name, Node
-from grader.notation.values import Real, Value
+from grader.notation.values import Real, Value, members
 
 
 @dataclass(frozen=True, slots=True)

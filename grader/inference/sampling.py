@@ -13,7 +13,7 @@ from grader.errors import ExerciseError
 from grader.inference.families import Family, family_formula
 from grader.notation.arrays import array_function
 from grader.notation.figures import to_float
-from grader.notation.values import Value
+from grader.notation.values import Value, members
 
 Drawn: TypeAlias = "Value | float | tuple[float, ...]"
 # Probabilities rounded for a sheet may miss 1 by this much.
@@ -57,7 +57,7 @@ def _test(requirement: str) -> Callable[..., NDArray[np.float64]]:
 
 
 def _numbers(value: Value, name: str, whole: bool = False) -> NDArray[np.float64 | np.int64]:
-    items = _members(value)
+    items = members(value)
     floats = [to_float(item) for item in items if isinstance(item, int | fmpq | arb)]
     if len(floats) < len(items) or not all(map(math.isfinite, floats)):
         raise ExerciseError(f"The argument '{name}' must be a finite number.", "Check its formula.")
@@ -66,12 +66,6 @@ def _numbers(value: Value, name: str, whole: bool = False) -> NDArray[np.float64
         raise ExerciseError(cause, "Check its formula.")
     shaped = floats if isinstance(value, tuple | dict) else floats[0]
     return np.array(shaped, dtype=np.int64 if whole else np.float64)
-
-
-def _members(value: Value) -> tuple[Value, ...]:
-    if isinstance(value, dict):
-        return tuple(value.values())
-    return value if isinstance(value, tuple) else (value,)
 
 
 def _probabilities(value: Value) -> NDArray[np.float64]:

@@ -9,10 +9,9 @@ from flint import arb, fmpq
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from grader.inference.objective import members
 from grader.inference.surface import Surface
 from grader.inference.tape import FLOATS, Numeric
-from grader.notation.values import Real
+from grader.notation.values import Real, members
 
 _LADDER = 10.0 ** np.concatenate(
     [np.arange(-36, -3, 1.5), np.arange(-3, 3, 0.25), np.arange(3, 37, 1.5)]

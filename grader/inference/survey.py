@@ -7,13 +7,14 @@ from flint import arb, ctx
 
 from grader.inference.maximum import MAX_UNKNOWNS, is_as_high, maximise
 from grader.inference.model import NoEstimate
-from grader.inference.objective import BITS, Objective, Point, members
+from grader.inference.objective import BITS, Objective, Point
 from grader.inference.polish import plain_peak
 from grader.inference.search import Search
 from grader.inference.solution import is_peak
 from grader.inference.surface import Surface
 from grader.inference.tape import BALLS, FLOATS
 from grader.notation.problems import NoValueError
+from grader.notation.values import members
 
 # A climb that ends this many times lower than the best has stalled on a cliff, and is no peak.
 _STALLED = 1e4

@@ -16,6 +16,7 @@ from flint import arb, fmpq
 from grader.errors import ExerciseError
 from grader.inference.algebra import depends
 from grader.inference.model import Data, compiled
+from grader.notation.arrays import folded
 from grader.notation.figures import to_float
 from grader.notation.printing import plain
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
@@ -40,10 +41,6 @@ class Arithmetic:
         if not isinstance(value, int | fmpq | arb):
             raise ExerciseError(f"The model needs a number where the data have {value!r}.")
         return self.scalar(value)
-
-
-def _folded(operation: Operation) -> Operation:
-    return lambda *arguments: reduce(operation, arguments)
 
 
 def _chosen(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
@@ -88,8 +85,8 @@ def _ball_log_sum(a: arb, b: arb) -> arb:
 
 
 _SHARED: dict[str, Operation] = {
-    "+": _folded(operator.add),
-    "*": _folded(operator.mul),
+    "+": folded(operator.add),
+    "*": folded(operator.mul),
     "-": operator.sub,
     "/": operator.truediv,
     "neg": operator.neg,
@@ -99,11 +96,11 @@ _SHARED: dict[str, Operation] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "and": _folded(np.logical_and),
-    "or": _folded(np.logical_or),
+    "and": folded(np.logical_and),
+    "or": folded(np.logical_or),
     "if": _chosen,
-    "min": _folded(np.minimum),
-    "max": _folded(np.maximum),
+    "min": folded(np.minimum),
+    "max": folded(np.maximum),
 }
 _ON_BALLS: dict[str, Operation] = {
     "ln": _ball_log,
@@ -131,7 +128,7 @@ FLOATS = Arithmetic(
         "lgamma": _special("gammaln"),
         # SciPy takes a step for each unit below 0, which is outside every model anyway.
         "trigamma": lambda x: _special("polygamma", 1)(np.where(x > 0, x, np.nan)),
-        "logsumexp": _folded(np.logaddexp),
+        "logsumexp": folded(np.logaddexp),
         "weighted": lambda weight, log: _chosen(weight, weight * log, 0.0),
         "over sum": _by_row(np.add.reduce),
         "over mean": _by_row(np.mean),
@@ -147,7 +144,7 @@ BALLS = Arithmetic(
         **_SHARED,
         **{name: _each(function) for name, function in _ON_BALLS.items()},
         "^": _each(_ball_power, 2),
-        "logsumexp": _folded(_each(_ball_log_sum, 2)),
+        "logsumexp": folded(_each(_ball_log_sum, 2)),
         "weighted": _each(lambda weight, log: arb(0) if weight == 0 else weight * log, 2),
         "over sum": lambda values: sum(values, arb(0)),
         "over mean": np.mean,

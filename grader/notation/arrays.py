@@ -56,7 +56,7 @@ def _special(name: str, *first: int) -> Callable[..., Array]:
     return apply
 
 
-def _folded(operation: np.ufunc) -> Callable[..., Array]:
+def folded(operation: Callable[..., Array]) -> Callable[..., Array]:
     return lambda *arguments: reduce(operation, arguments)
 
 
@@ -78,9 +78,9 @@ _REDUCERS: dict[str, Callable[..., Array]] = {
 }
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **_REDUCERS,
-    "+": _folded(np.add),
+    "+": folded(np.add),
     "-": np.subtract,
-    "*": _folded(np.multiply),
+    "*": folded(np.multiply),
     "/": np.divide,
     "^": np.power,
     "neg": np.negative,

@@ -8,3 +8,10 @@ from flint import arb, fmpq
 Real: TypeAlias = int | fmpq | arb
 # A tuple is a vector or a pair; a dict is a table by label.
 Value: TypeAlias = bool | Real | str | tuple["Value", ...] | dict[str, "Value"]
+
+
+def members(value: Value) -> tuple[Value, ...]:
+    """The entries of a vector or a table, or else the one value."""
+    if isinstance(value, dict):
+        return tuple(value.values())
+    return value if isinstance(value, tuple) else (value,)
