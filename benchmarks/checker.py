@@ -4,9 +4,14 @@ pip install math-verify
 python benchmarks/checker.py                    the labelled answers in tests/marking/answers
 python benchmarks/checker.py CASES.jsonl        cases as for `grader compare --batch`, with labels
 
-Each answer is read and checked once. Times are given both without the reading of each reference,
-as when a class shares it, and with it, at first use. Whatever a checker leaves until an answer
-needs it counts in both. The peers have no notion of a domain, a kind or a constant term, so they
+Every answer is read and checked in each of three rounds. grader remembers no answer, and the peers'
+caches are emptied before each round.
+
+- "in a class" is the last round: every answer to a question shares the work on its reference.
+- "first answer" is the first round, in which each checker also loads code and draws its points.
+- "with reference" adds the reading of each reference to that.
+
+The peers have no notion of a domain, a kind or a constant term, so they
 get only the reference and the answer; for them, any rejection of an invalid answer counts as right.
 Math-Verify gets each text between dollar signs, and reads it as LaTeX whatever its notation.
 """
@@ -27,9 +32,11 @@ from typing import Any, NamedTuple
 import math_verify
 import sympy
 import yaml
+from sympy.core.cache import clear_cache
 from sympy.parsing.sympy_parser import T, parse_expr
 
 from grader import make_question, mark
+from grader.notation.figures import read_number
 
 ANSWERS = Path(__file__).parents[1] / "tests" / "marking" / "answers"
 VERDICTS = {"+": "correct", "-": "incorrect", "?": "invalid"}
@@ -38,6 +45,7 @@ PEER_SECONDS = 2
 # Inputs meant to exhaust a checker would only add time-outs to the peers' means.
 HOSTILE = ("9^9^9", "10^(10^", "100000000", "9999999", "__", "print(")
 LONGEST = 300
+ROUNDS = 3
 # Each checker sees these first, so that none is timed while it loads its modules.
 WARM_UP = ("u/2 + ln(v)", "(u + 2*ln(v))/2", "abs(u)^2*exp(-v)", r"\frac{u}{2}", "0.693*u", "w + u")
 
@@ -123,13 +131,29 @@ def with_sympy(case: Case) -> Check:
 CHECKERS = {"grader": ours, "Math-Verify": with_math_verify, "SymPy": with_sympy}
 
 
-def measure(prepare: Callable[[Case], Check], cases: list[Case]) -> list[Result]:
+def forget_answers() -> None:
+    clear_cache()
+    read_number.cache_clear()
+    for module in (math_verify.parser, math_verify.grader):
+        for member in vars(module).values():
+            if hasattr(member, "cache_clear") and "regex" not in member.__name__:
+                member.cache_clear()
+
+
+def measure(prepare: Callable[[Case], Check], cases: list[Case]) -> list[list[Result]]:
     check = prepare({"reference": WARM_UP[0], "symbols": {"u": {}, "v": {"min": 0}}})
     for answer in WARM_UP:
         check(answer)
+    checks: dict[str, Check] = {}
+    return [one_round(prepare, cases, checks) for _ in range(ROUNDS)]
+
+
+def one_round(
+    prepare: Callable[[Case], Check], cases: list[Case], checks: dict[str, Check]
+) -> list[Result]:
+    forget_answers()
     # No checker should pay for collections that sweep the objects of the others.
     gc.freeze()
-    checks: dict[str, Check] = {}
     results = []
     for case in cases:
         question = repr([case.get(key) for key in QUESTION_FIELDS])
@@ -150,13 +174,14 @@ def report(name: str, cases: list[Case]) -> None:
     print(f"{name}: {len(cases)} answers")
     own: dict[str, float] = {}
     for checker, prepare in CHECKERS.items():
-        results = measure(prepare, cases)
+        results, *_, last = measure(prepare, cases)
         right = statistics.mean(result.right for result in results)
         accepted = sum(result.wrongly_accepted for result in results)
         print(f"  {checker}: right {right:.1%}, wrongly accepted {accepted}")
         for label, times in {
-            "reference read": [result.seconds for result in results],
-            "at first use": [result.seconds + result.preparing for result in results],
+            "in a class": [result.seconds for result in last],
+            "first answer": [result.seconds for result in results],
+            "with reference": [result.seconds + result.preparing for result in results],
         }.items():
             line = f"    {label:<15}"
             for average in (statistics.mean, statistics.median):

@@ -162,6 +162,9 @@ class _Trial:
         kinked = key.has_kinks or (parts and key.space.prover.has_kinks(self.answer.tree))
         # Analytic formulas that agree generically can differ only in where they are defined.
         identical = not kinked and self._agrees_generically()
+        if not identical or key.space.domain.sizes:
+            # Only whole values have been seen to agree, and `binomial(n, k)` is 0 at most of them.
+            parts += key.space.prover.support_edges(self.answer.tree)
         if identical and not parts and not key.own_parts:
             return _EQUAL
         self.proved = self.doubts = 0

@@ -1,6 +1,7 @@
 """The ball back end with instruments: it counts work, and notes what is added to what."""
 
 from collections.abc import Callable, Sequence
+from types import MethodType
 
 from flint import arb, fmpq
 
@@ -19,8 +20,7 @@ LEAST_FIGURES = 3  # of a decimal that may stand for a constant
 MOST_WORK = 300_000
 _MOST_WORK_AT_ONCE = 60_000
 _LONGEST_FRACTION = 600  # bits, past which a ball is quicker
-_COSTLY = ("gamma", "factorial", "binomial", "lgamma", "digamma", "trigamma", "erf", "erfc")
-_WATCHED = {"+": "_add", "-": "_subtract", "exp": "_exp", "^": "_power"}
+_COSTLY = {"gamma", "factorial", "binomial", "lgamma", "digamma", "trigamma", "erf", "erfc"}
 
 
 class OverworkedError(Exception):
@@ -28,20 +28,21 @@ class OverworkedError(Exception):
 
 
 class Meter(Balls):
-    spent = 0.0
-    rate = 1.0  # the cost of an operation at the precision in use
-    extreme = False  # some value has left the range of floats
-    has_decimals = False  # of enough figures to stand for constants
-    literal_bits = 0  # of the longest number typed
-    _cost = 1.0
-
     def __init__(self, allowance: float) -> None:
         self.allowance = allowance
+        self.spent = 0.0
+        self.rate = 1.0  # the cost of an operation at the precision in use
+        self.extreme = False  # some value has left the range of floats
+        self.has_decimals = False  # of enough figures to stand for constants
+        self.literal_bits = 0  # of the longest number typed
+        self._cost = 1.0
+        self._work = 0
+        self._sums: list[Sequence[Real]] = []
         self._body_sizes: dict[int, int] = {}
 
     def start(self, bits: int) -> list[Sequence[Real]]:
         """Begin an evaluation. The list gains each group of things that are, in effect, added."""
-        self._sums: list[Sequence[Real]] = []
+        self._sums = []
         self._work = 0
         self.rate = (bits / 400) ** 1.6 if bits > 400 else 1.0
         self.spend(self._cost * self.rate)
@@ -55,10 +56,9 @@ class Meter(Balls):
     def operation(self, name: str) -> Callable[..., Real] | None:
         self._cost += 2
         if name in _WATCHED:
-            watched: Callable[..., Real] = getattr(self, _WATCHED[name])
-            return watched
+            return MethodType(_WATCHED[name], self)
         plain = self.operations.get(name)
-        return self._costly(plain, name) if plain and name in _COSTLY else plain
+        return self._costly(plain, name) if name in _COSTLY and plain else plain
 
     def number(self, number: Number) -> Real:
         value = number.value
@@ -98,7 +98,7 @@ class Meter(Balls):
 
     def _subtract(self, left: Real, right: Real) -> Real:
         self._sums.append((left, right))
-        return arithmetic.add(left, -right)
+        return arithmetic.subtract(left, right)
 
     def _exp(self, x: Real) -> Real:
         self._sums.append((1, x))
@@ -128,3 +128,11 @@ class Meter(Balls):
             return self._checked(operation(*arguments))
 
         return apply
+
+
+_WATCHED: dict[str, Callable[..., Real]] = {
+    "+": Meter._add,
+    "-": Meter._subtract,
+    "exp": Meter._exp,
+    "^": Meter._power,
+}

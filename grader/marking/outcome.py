@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.marking.shape import Kind, primed
 from grader.marking.writing import answer_latex, answer_plain
-from grader.notation.edit import free_indices, free_names
+from grader.notation.edit import free_symbols
 from grader.notation.figures import show_exact
 from grader.notation.problems import Reason
 from grader.notation.tree import Node
@@ -50,7 +50,7 @@ class Witness(NamedTuple):
             if len(set(numbers)) == len(numbers):
                 finding = self.finding.format(*numbers)
                 break
-        used = {name for tree in self.trees for name in (*free_names(tree), *free_indices(tree))}
+        used = free_symbols(*self.trees)
         shown = {name: _show(self.values[name]) for name in sorted(used) if name in self.values}
         moves = [
             f"{name} goes from {_show(self.values[primed(name)])} to {shown.pop(name)}"

@@ -5,6 +5,7 @@ constant is fitted for each decimal, and the caller then requires equality at ot
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from flint import arb, arb_mat, fmpq
 
@@ -20,6 +21,13 @@ from grader.notation.walk import Scope
 _MOST_CONSTANTS = 8
 _MOST_STEPS = 25
 _SPARE_SAMPLES = 2
+_ANY_SHIFT = arb(0, 1)
+
+
+class _Decimal(NamedTuple):
+    name: str
+    value: fmpq
+    reach: fmpq  # how far from it a constant may be
 
 
 def fit_constants(
@@ -32,19 +40,19 @@ def fit_constants(
 
     The answer as typed differs at the first sample, so that one pins down a lone constant.
     """
-    places: dict[fmpq, fmpq] = {}
-    named = Formula(_with_names(answer.tree, places))
-    if len(places) > _MOST_CONSTANTS:
+    decimals: list[_Decimal] = []
+    named = Formula(_with_names(answer.tree, decimals))
+    if len(decimals) > _MOST_CONSTANTS:
         return None
     named.meter.literal_bits = answer.meter.literal_bits
     formula = compared(named)
-    fit = _Fit(formula, places)
+    fit = _Fit(formula, decimals)
     used, needed = [], 0.0
-    wanted = 1 if len(places) == 1 else len(places) + _SPARE_SAMPLES
+    wanted = 1 if len(decimals) == 1 else len(decimals) + _SPARE_SAMPLES
     for scope, right in samples:
+        if not fit.may_match(scope, right):
+            return None
         if typed := fit.as_typed(scope):
-            if not fit.may_match(scope, right):
-                return None
             used.append(scope)
             needed = max(needed, typed.needed_bits, right.needed_bits)
         if len(used) == wanted:
@@ -58,46 +66,51 @@ def fit_constants(
     return (formula, constants) if constants else None
 
 
-def _name(value: fmpq) -> str:
-    return f"#{value}"
-
-
-def _with_names(tree: Node, places: dict[fmpq, fmpq]) -> Node:
+def _with_names(tree: Node, decimals: list[_Decimal]) -> Node:
     """Equal decimals get one name, or `(1.00 - 1.00)*1e9` could stand for anything."""
-    if not isinstance(tree, Number):
-        return map_children(tree, lambda child: _with_names(child, places))
-    if not tree.decimal or significant_figures(tree.decimal) < LEAST_FIGURES:
-        return tree
-    places[tree.value] = min(last_place(tree), places.get(tree.value, tree.value))
-    return Name(_name(tree.value))
+
+    def rename(node: Node) -> Node:
+        if not isinstance(node, Number):
+            return map_children(node, rename)
+        if not node.decimal or significant_figures(node.decimal) < LEAST_FIGURES:
+            return node
+        reach = last_place(node) / 2
+        for n, decimal in enumerate(decimals[: _MOST_CONSTANTS + 1]):
+            if decimal.value == node.value:
+                decimals[n] = decimal._replace(reach=min(reach, decimal.reach))
+                return Name(decimal.name)
+        decimals.append(_Decimal(f"#{len(decimals)}", node.value, reach))
+        return Name(decimals[-1].name)
+
+    return rename(tree)
 
 
 class _Fit:
     """Gauss-Newton, on each constant's shift from its decimal in half units of the last place."""
 
-    def __init__(self, formula: Evaluated, places: dict[fmpq, fmpq]) -> None:
+    def __init__(self, formula: Evaluated, decimals: list[_Decimal]) -> None:
         self.formula = formula
-        self.places = places
+        self.decimals = decimals
 
-    def _constants(self, shifts: Sequence[arb]) -> dict[str, arb]:
-        return {
-            _name(value): value + shift * (place / 2)
-            for (value, place), shift in zip(self.places.items(), shifts, strict=True)
-        }
+    def _with_constants(self, scope: Scope, shifts: Sequence[arb]) -> Scope:
+        values = dict(scope)
+        for (name, value, reach), shift in zip(self.decimals, shifts, strict=True):
+            values[name] = value + shift * reach
+        return values
 
     def _value(self, scope: Scope, shifts: Sequence[arb], bits: int) -> arb:
-        return arb(self.formula.at({**scope, **self._constants(shifts)}, bits).value)
+        return arb(self.formula.at(self._with_constants(scope, shifts), bits).value)
 
     def as_typed(self, scope: Scope) -> Estimate | None:
         try:
-            return self.formula.at({**scope, **{_name(value): value for value in self.places}})
+            return self.formula.at({**scope, **{x.name: x.value for x in self.decimals}})
         except NoValueError:
             return None
 
     def may_match(self, scope: Scope, right: Estimate) -> bool:
         """False if no constants that round to the decimals could give the right value."""
         try:
-            return self._value(scope, [arb(0, 1)] * len(self.places), 128).overlaps(
+            return self._value(scope, [_ANY_SHIFT] * len(self.decimals), 128).overlaps(
                 arb(right.value)
             )
         except NoValueError:
@@ -107,7 +120,7 @@ class _Fit:
         bits = 2 * accuracy
         with precision(bits):
             targets = [arb(reference.at(scope, bits).value) for scope in scopes]
-            shifts = [arb(0)] * len(self.places)
+            shifts = [arb(0)] * len(self.decimals)
             tiny = arb(2) ** -accuracy
             for _ in range(_MOST_STEPS):
                 steps = self._steps(scopes, targets, shifts, tiny, bits)
@@ -116,7 +129,7 @@ class _Fit:
                     # One tie cannot be rounded both up and down, as `0.333 - 0.334` would need.
                     if any(x > 1 - tiny for x in shifts) and any(x < tiny - 1 for x in shifts):
                         return None
-                    return self._constants([x + tiny * arb(0, 1) for x in shifts])
+                    return self._with_constants({}, [x + tiny * _ANY_SHIFT for x in shifts])
         return None
 
     def _steps(

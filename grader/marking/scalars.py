@@ -104,7 +104,7 @@ def read_equation(links: list[Span], space: Space) -> Node:
 def require_value(formula: Formula, space: Space, at: int) -> None:
     """Refuse a formula that has no real value anywhere, or a constant past the limit."""
     try:
-        failure = _failure_everywhere(formula, space)
+        failure = None if _has_first_value(formula, space) else _failure_everywhere(formula, space)
         if formula.meter.extreme or failure:
             _refuse_huge_constants(formula.tree, at)
     except OverworkedError:
@@ -113,6 +113,16 @@ def require_value(formula: Formula, space: Space, at: int) -> None:
         raise NotationError(failure.cause, "Write it more simply.", at, Reason.TOO_LARGE)
     if failure:
         raise NotationError("This has no real value.", failure.cause, at, Reason.NO_REAL_VALUE)
+
+
+def _has_first_value(formula: Formula, space: Space) -> bool:
+    """The usual case, which needs no search."""
+    try:
+        return not space.indices(formula.tree) and not is_infinite(
+            formula.at(space.sampler.first.values).value
+        )
+    except NoValueError:
+        return False
 
 
 def _points(formula: Formula, space: Space) -> Iterator[Point]:

@@ -14,16 +14,18 @@ from grader.marking.domain import Point
 from grader.marking.formula import Formula
 from grader.marking.sampling import Sampler
 from grader.marking.space import Space
-from grader.notation.edit import free_indices, free_names, rename_index
+from grader.notation.edit import children, free_indices, free_names, rename_index
 from grader.notation.problems import NoValueError
-from grader.notation.tree import Node
+from grader.notation.tree import Call, Node, Number
 
 _FINEST_STEP = 2.0**-24
 _HALVINGS = (6, 14, 24, 42)  # after which the points beside a zero are tried
 _MOST_STEPS = 200
 _COORDINATE_COST = 3
-# A dip whose sides rise by less than this, in logarithms, cannot reach zero between them.
+# A polynomial's dip whose sides rise by less than this, in logarithms, cannot reach zero between
+# them. That of `1 - 1/(1 + x^2)` can.
 _FLAT = 0.1
+_POLYNOMIAL = ("+", "-", "*", "neg", "abs", "min", "max")
 
 
 class _Probe(NamedTuple):
@@ -45,11 +47,20 @@ def critical_points(
             yield from map(sampler.paired, search.points())
 
 
+def _is_piecewise_polynomial(tree: Node) -> bool:
+    if isinstance(tree, Call):
+        by_number = tree.function in ("^", "/") and isinstance(tree.arguments[1], Number)
+        if not by_number and tree.function not in _POLYNOMIAL:
+            return False
+    return all(map(_is_piecewise_polynomial, children(tree)))
+
+
 class _Search:
     def __init__(self, part: Node, sampler: Sampler, spend: Callable[[float], None]) -> None:
         self.formula = Formula(part, math.inf)
         self.sampler = sampler
         self.spend = spend
+        self.flat = _FLAT if _is_piecewise_polynomial(part) else 0.0
         self.names = sampler.domain.sources(free_names(part))
 
     def points(self) -> Iterator[Point]:
@@ -104,7 +115,7 @@ class _Search:
                     if probe and probe.size < best.size:
                         best = probe
             if best is before:
-                if highest - best.size < _FLAT:
+                if highest - best.size <= self.flat:
                     break
                 step /= 2
         return best

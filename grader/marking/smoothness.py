@@ -76,6 +76,12 @@ class Prover:
                     found.append(call("-", first, second))
         return found
 
+    def support_edges(self, tree: Node) -> list[Node]:
+        """Formulas past whose zeros a binomial coefficient of whole numbers is 0."""
+        calls = (x for x in nodes(tree) if isinstance(x, Call) and x.function == "binomial")
+        edges = (edge for x in calls for edge in (x.arguments[1], call("-", *x.arguments)))
+        return [edge for edge in edges if not self.sign(edge)]
+
     def signed_parts(self, tree: Node) -> list[Node]:
         """The factors worth searching for a zero.
 

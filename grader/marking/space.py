@@ -29,9 +29,10 @@ class Space:
     def indices(self, *trees: Node) -> dict[str, list[str]]:
         """Each index that is outside any sum, with the vectors that it runs over."""
         found: dict[str, list[str]] = {}
-        for tree in trees if self.vectors else ():
-            for entry in free_entries(tree):
-                found.setdefault(str(entry.index), []).append(entry.name)
+        if self.vectors:
+            for tree in trees:
+                for entry in free_entries(tree):
+                    found.setdefault(str(entry.index), []).append(entry.name)
         return found
 
 

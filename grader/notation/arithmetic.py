@@ -39,7 +39,7 @@ def constant(name: str) -> arb:
 
 
 def is_infinite(x: Real) -> bool:
-    return isinstance(x, arb) and not x.is_finite() and (x > 0 or x < 0)
+    return type(x) is arb and not x.is_finite() and (x > 0 or x < 0)
 
 
 def exact_bits(x: Real) -> int:
@@ -88,19 +88,22 @@ def _with_infinity(operation: Callable[[float, float], float], x: Real, y: Real)
 
 def add(x: Real, y: Real) -> Real:
     result = x + y
-    if isinstance(result, arb) and not result.is_finite():
-        return _with_infinity(operator.add, *(z if is_infinite(z) else _some(z) for z in (x, y)))
+    if type(result) is arb and not result.is_finite():
+        return _with_infinity(operator.add, _infinite_part(x), _infinite_part(y))
     return result
 
 
-def _some(x: Real) -> Real:
+def _infinite_part(x: Real) -> Real:
+    if is_infinite(x):
+        return x
     if isinstance(x, arb) and not x.is_finite():
         raise _uncertain()
     return 0
 
 
 def subtract(x: Real, y: Real) -> Real:
-    return add(x, -y)
+    result = x - y
+    return add(x, -y) if type(result) is arb and not result.is_finite() else result
 
 
 def multiply(x: Real, y: Real, *rest: Real) -> Real:
@@ -109,7 +112,7 @@ def multiply(x: Real, y: Real, *rest: Real) -> Real:
     result = x * y
     if isinstance(result, arb):
         return result if result.is_finite() else _with_infinity(operator.mul, x, y)
-    bits = result.bit_length() if isinstance(result, int) else result.height_bits()
+    bits = result.height_bits() if isinstance(result, fmpq) else result.bit_length()
     return result if bits <= EXACT_BITS else +arb(result)
 
 
@@ -117,7 +120,7 @@ def divide(x: Real, y: Real) -> Real:
     if y == 0:
         raise NoValueError("It divides by zero.", Failure.DIVISION_BY_ZERO)
     result = (fmpq(x) if isinstance(x, int) else x) / y
-    if isinstance(result, arb) and not result.is_finite():
+    if type(result) is arb and not result.is_finite():
         return _with_infinity(operator.truediv, x, y)
     return result
 

@@ -46,10 +46,12 @@ def nodes(tree: Node) -> Iterator[Node]:
 
 
 def map_children(tree: Node, change: Callable[[Node], Node]) -> Node:
+    if isinstance(tree, Call):
+        named = tree.keywords and tuple([(key, change(value)) for key, value in tree.keywords])
+        return Call(tree.function, tuple(map(change, tree.arguments)), named, tree.at)
+    if isinstance(tree, (Name, Number, Entry)):
+        return tree
     match tree:
-        case Call(function, arguments, keywords, at):
-            named = tuple([(key, change(value)) for key, value in keywords])
-            return Call(function, tuple([change(part) for part in arguments]), named, at)
         case Reduction(function, index, body, limits, at):
             changed = (change(limits[0]), change(limits[1])) if limits else None
             return Reduction(function, index, change(body), changed, at)
@@ -67,6 +69,20 @@ def node_count(tree: Node) -> int:
 def free_names(tree: Node) -> frozenset[str]:
     """The scalars and vectors that the tree needs values for."""
     return frozenset([leaf.name for leaf in _free_leaves(tree, lambda leaf: leaf.name)])
+
+
+def free_symbols(*trees: Node) -> set[str]:
+    """The free names and the free indices together."""
+    names: set[str] = set()
+    pending = list(trees)
+    for node in pending:
+        if isinstance(node, Call) and not node.keywords:
+            pending += node.arguments
+        elif isinstance(node, Name):
+            names.add(node.name)
+        elif not isinstance(node, Number):
+            names.update(free_names(node), free_indices(node))
+    return names
 
 
 def free_entries(tree: Node) -> list[Entry]:
@@ -101,7 +117,7 @@ def indexed_vectors(tree: Node, index: str) -> tuple[str, ...]:
 
 
 def uses_index(tree: Node, index: str) -> bool:
-    return index in free_indices(tree) or index in free_names(tree)
+    return index in free_symbols(tree)
 
 
 def substitute(tree: Node, replacements: Mapping[str, Node]) -> Node:

@@ -16,6 +16,8 @@ LARGEST_EXPONENT = 1_000_000
 # Past this, a power of ten stays a power, so that reading it takes no time or memory.
 _LARGEST_EXPANDED = 5000
 _TEN = fmpq(10)
+_HALF = fmpq(1, 2)
+_DIGITS_A_BIT = math.log10(2)
 
 
 @lru_cache(maxsize=1024)
@@ -34,7 +36,7 @@ def read_number(text: str) -> Node:
         scale = Call("^", (Number(_TEN), size if power > 0 else Call("neg", (size,))))
         return Call("*", (read_number(mantissa), scale))
     whole, _, fraction = mantissa.partition(".")
-    return Number(fmpz(whole + fraction) * _TEN ** (power - len(fraction)), text)
+    return Number(fmpz(whole + fraction) * _power_of_ten(power - len(fraction)), text)
 
 
 def significant_figures(decimal: str) -> int:
@@ -45,7 +47,7 @@ def last_place(number: Number) -> fmpq:
     """The value of one unit in the last figure typed."""
     if number.decimal is None or number.value == 0:
         return fmpq(1)
-    return _TEN ** (_exponent(number.value) + 1 - significant_figures(number.decimal))
+    return _power_of_ten(_exponent(number.value) + 1 - significant_figures(number.decimal))
 
 
 def rational(value: Real | float) -> fmpq:
@@ -59,12 +61,12 @@ def to_exact(value: float) -> fmpq:
     """The shortest decimal that is this float."""
     mantissa, _, exponent = repr(float(value)).partition("e")
     whole, _, fraction = mantissa.partition(".")
-    return int(whole + fraction) * _TEN ** (int(exponent or 0) - len(fraction))
+    return int(whole + fraction) * _power_of_ten(int(exponent or 0) - len(fraction))
 
 
 def to_float(value: Real | float) -> float:
     """The nearest float, which is 0 or infinite out of range."""
-    if isinstance(value, arb | float):
+    if isinstance(value, (arb, float)):
         return float(value)
     try:
         return int(value.numerator) / int(value.denominator)
@@ -74,13 +76,18 @@ def to_float(value: Real | float) -> float:
 
 def _exponent(size: fmpq) -> int:
     """The power of ten of a positive number's first figure."""
-    guess = math.floor((size.p.bit_length() - size.q.bit_length() + 1) * math.log10(2))
-    return guess if size >= _TEN**guess else guess - 1
+    guess = math.floor((size.p.bit_length() - size.q.bit_length() + 1) * _DIGITS_A_BIT)
+    return guess if size >= _power_of_ten(guess) else guess - 1
 
 
-def _digits(size: fmpq, figures: int) -> tuple[fmpz, int]:
+@lru_cache(maxsize=64)
+def _power_of_ten(exponent: int) -> fmpq:
+    return _TEN**exponent
+
+
+def _digits(size: fmpq, figures: int) -> tuple[int, int]:
     exponent = _exponent(size)
-    digits = (size * _TEN ** (figures - 1 - exponent) + fmpq(1, 2)).floor()
+    digits = int((size * _power_of_ten(figures - 1 - exponent) + _HALF).floor())
     return (digits // 10, exponent + 1) if digits == 10**figures else (digits, exponent)
 
 
@@ -89,12 +96,12 @@ def round_figures(value: Real | float, figures: int) -> fmpq:
     if exact == 0:
         return exact
     digits, exponent = _digits(abs(exact), figures)
-    return (digits if exact > 0 else -digits) * _TEN ** (exponent + 1 - figures)
+    return (digits if exact > 0 else -digits) * _power_of_ten(exponent + 1 - figures)
 
 
 def show_number(value: Real | float, figures: int = 3) -> str:
     """The value to this many significant figures, in a form that reads back."""
-    if isinstance(value, arb | float) and not arb(value).is_finite():
+    if isinstance(value, (arb, float)) and not arb(value).is_finite():
         return "inf" if value > 0 else "-inf" if value < 0 else "nan"
     if isinstance(value, arb) and value.contains(0):
         return "0"
@@ -122,10 +129,13 @@ def show_exact(value: Real | float, figures: int = 6) -> str:
     """The value itself if it is a short decimal, and otherwise rounded to `figures`."""
     if isinstance(value, float) and math.isfinite(value):
         value = to_exact(value)
-    if isinstance(value, int | fmpq):
-        if value.denominator == 1 and -(10**15) < value < 10**15:
+    if isinstance(value, (int, fmpq)):
+        below = int(value.denominator)
+        if below == 1 and -(10**15) < value < 10**15:
             return str(value)
-        digits, exponent = _digits(abs(fmpq(value)), 15)
-        if digits * _TEN ** (exponent - 14) == abs(value):
-            return ("-" if value < 0 else "") + _with_point(str(digits).rstrip("0"), exponent)
+        # Only a denominator of twos and fives gives a decimal that ends.
+        if below > 10**40 or not pow(10, below.bit_length(), below):
+            digits, exponent = _digits(abs(fmpq(value)), 15)
+            if digits * _power_of_ten(exponent - 14) == abs(value):
+                return ("-" if value < 0 else "") + _with_point(str(digits).rstrip("0"), exponent)
     return show_number(value, figures)

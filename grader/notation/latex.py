@@ -1,9 +1,10 @@
 """Tree to LaTeX, written as a textbook would."""
 
 import re
+from functools import lru_cache
 
 from grader.notation.characters import GREEK_LETTER
-from grader.notation.printing import Level, Printed, Printer, split_name
+from grader.notation.printing import ATOM, POWER, PRODUCT, SIGNED, Printed, Printer, split_name
 from grader.notation.tree import Call, Entry, Node, Number, Reduction, Table
 
 _COMMANDS = {
@@ -29,6 +30,7 @@ _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
 )
+_SCIENTIFIC = re.compile(r"([0-9.]+)[eE]([-+]?[0-9]+)").fullmatch
 _TALL = re.compile(r"\\(frac|binom|sum|prod|left)")
 
 
@@ -36,6 +38,7 @@ def latex(tree: Node) -> str:
     return _PRINTER.text(tree)
 
 
+@lru_cache(maxsize=1024)
 def latex_name(name: str) -> str:
     stem, index = split_name(name)
     if index:
@@ -72,9 +75,9 @@ class LatexPrinter(Printer):
     def number(self, number: Number) -> Printed:
         text, level = super().number(number)
         if number.decimal and text.endswith("%"):
-            return text[:-1] + r"\%", Level.POWER
-        if scientific := re.fullmatch(r"([0-9.]+)[eE]([-+]?[0-9]+)", text):
-            return rf"{scientific[1]} \times 10^{{{int(scientific[2])}}}", Level.PRODUCT
+            return text[:-1] + r"\%", POWER
+        if scientific := _SCIENTIFIC(text):
+            return rf"{scientific[1]} \times 10^{{{int(scientific[2])}}}", PRODUCT
         return text, level
 
     def product(self, factors: tuple[Node, ...]) -> str:
@@ -82,7 +85,7 @@ class LatexPrinter(Printer):
         for position, factor in enumerate(factors):
             part, level = self.node(factor)
             reaches = position < len(factors) - 1 and _ends_open(factor)
-            if level < Level.PRODUCT or reaches or (position and part.startswith("-")):
+            if level < PRODUCT or reaches or (position and part.startswith("-")):
                 part = self.bracket(part)
             after_number = text[-1:].isdigit() and part.startswith(r"\frac")
             dotted = part[0].isdigit() or part[0] == "." or after_number
@@ -91,39 +94,42 @@ class LatexPrinter(Printer):
 
     def fraction(self, top: Node, bottom: Node) -> Printed:
         if isinstance(top, Call) and top.function == "neg":
-            return "-" + self.fraction(top.arguments[0], bottom)[0], Level.SIGNED
-        return rf"\frac{{{self.text(top)}}}{{{self.text(bottom)}}}", Level.POWER
+            return "-" + self.fraction(top.arguments[0], bottom)[0], SIGNED
+        return rf"\frac{{{self.text(top)}}}{{{self.text(bottom)}}}", POWER
 
     def power(self, base: Node, exponent: Node) -> str:
-        return f"{self.text(base, Level.ATOM)}^{{{self.text(exponent)}}}"
+        return f"{self.text(base, ATOM)}^{{{self.text(exponent)}}}"
 
     def function(self, tree: Call) -> Printed:
         function, arguments = tree.function, tree.arguments
         if function in _ENCLOSED:
-            return _ENCLOSED[function] % self.text(arguments[0]), Level.ATOM
+            return _ENCLOSED[function] % self.text(arguments[0]), ATOM
         if function == "binomial" and len(arguments) == 2:
-            return rf"\binom{{{self.text(arguments[0])}}}{{{self.text(arguments[1])}}}", Level.ATOM
+            return rf"\binom{{{self.text(arguments[0])}}}{{{self.text(arguments[1])}}}", ATOM
         if function == "factorial":
-            return self.text(arguments[0], Level.ATOM) + "!", Level.POWER
-        match arguments:
-            case [Call("binomial") as count] if function == "ln":
-                return rf"\ln{{{self.text(count)}}}", Level.POWER
-        return _command(function) + self.bracket(self.arguments(tree)), Level.POWER
+            return self.text(arguments[0], ATOM) + "!", POWER
+        if (
+            function == "ln"
+            and isinstance(count := arguments[0], Call)
+            and count.function == "binomial"
+        ):
+            return rf"\ln{{{self.text(count)}}}", POWER
+        return _command(function) + self.bracket(self.arguments(tree)), POWER
 
     def reduction(self, tree: Reduction) -> Printed:
         if tree.function == "mean" and _is_closed(tree):
             if isinstance(tree.body, Entry):
-                return rf"\bar{{{latex_name(tree.body.name)}}}", Level.ATOM
-            return rf"\overline{{{self.text(tree.body)}}}", Level.ATOM
+                return rf"\bar{{{latex_name(tree.body.name)}}}", ATOM
+            return rf"\overline{{{self.text(tree.body)}}}", ATOM
         if _is_closed(tree):
-            return _command(tree.function) + self.bracket(self.text(tree.body)), Level.POWER
+            return _command(tree.function) + self.bracket(self.text(tree.body)), POWER
         scripts = f"_{{{tree.index}}}"
         if tree.limits:
             first, last = map(self.text, tree.limits)
             scripts = f"_{{{tree.index}={first}}}^{{{last}}}"
-        body = self.text(tree.body, Level.PRODUCT)
+        body = self.text(tree.body, PRODUCT)
         body = self.bracket(body) if body.startswith("-") else body
-        return f"{_command(tree.function)}{scripts} {body}", Level.PRODUCT
+        return f"{_command(tree.function)}{scripts} {body}", PRODUCT
 
     def label(self, text: str) -> str:
         return rf"\text{{{text.translate(_ESCAPES)}}}"

@@ -1,7 +1,8 @@
 """Tree to text: plain notation that reads back, and Unicode that is easy on the eye."""
 
 import re
-from enum import IntEnum
+from functools import lru_cache
+from itertools import repeat
 
 from flint import fmpq
 
@@ -22,23 +23,11 @@ from grader.notation.tree import (
     Table,
 )
 
+# How tightly a piece of text holds together. An enum's members are slow to look up.
+OR, AND, NOT, RELATION, SUM, PRODUCT, SIGNED, POWER, ATOM = range(9)
 
-class Level(IntEnum):
-    """How tightly a piece of text holds together."""
-
-    OR = 0
-    AND = 1
-    NOT = 2
-    RELATION = 3
-    SUM = 4
-    PRODUCT = 5
-    SIGNED = 6
-    POWER = 7
-    ATOM = 8
-
-
-Printed = tuple[str, Level]
-_LOGIC = {"or": Level.OR, "and": Level.AND} | dict.fromkeys(COMPARISONS, Level.RELATION)
+Printed = tuple[str, int]
+_LOGIC = {"or": OR, "and": AND} | dict.fromkeys(COMPARISONS, RELATION)
 
 
 def plain(tree: Node) -> str:
@@ -47,7 +36,7 @@ def plain(tree: Node) -> str:
 
 def plain_factor(tree: Node) -> str:
     """Plain text that can follow a `*`."""
-    return _PLAIN.text(tree, Level.SIGNED)
+    return _PLAIN.text(tree, SIGNED)
 
 
 def unicode_text(tree: Node) -> str:
@@ -76,7 +65,7 @@ class Printer:
 
     MINUS = "-"
 
-    def text(self, tree: Node, least: int = Level.OR) -> str:
+    def text(self, tree: Node, least: int = OR) -> str:
         text, level = self.node(tree)
         return text if level >= least else self.bracket(text)
 
@@ -84,47 +73,47 @@ class Printer:
         return f"({text})"
 
     def node(self, tree: Node) -> Printed:
+        # Patterns are slow, so the commonest nodes come before them.
+        if isinstance(tree, Call):
+            return self.call(tree)
+        if isinstance(tree, (Name, Constant)):
+            return self.name(tree.name), ATOM
+        if isinstance(tree, Number):
+            negative = tree.value < 0
+            return self.call(Call("neg", (Number(-tree.value),))) if negative else self.number(tree)
         match tree:
-            case Call():
-                return self.call(tree)
-            case Name(name) | Constant(name):
-                return self.name(name), Level.ATOM
-            case Number(value) if value < 0:
-                return self.node(Call("neg", (Number(-value),)))
-            case Number():
-                return self.number(tree)
             case Entry(name, index):
-                return self.entry(name, str(index)), Level.ATOM
+                return self.entry(name, str(index)), ATOM
             case Reduction():
                 return self.reduction(tree)
             case Label(text):
-                return self.label(text), Level.ATOM
+                return self.label(text), ATOM
             case Items(items):
-                return f"[{', '.join([self.text(item) for item in items])}]", Level.ATOM
+                return f"[{', '.join([self.text(item) for item in items])}]", ATOM
             case Table():
-                return self.table(tree), Level.ATOM
+                return self.table(tree), ATOM
 
     def call(self, tree: Call) -> Printed:
         function, arguments = tree.function, tree.arguments
         match function:
             case "+" | "-":
-                return self.total(function, arguments), Level.SUM
+                return self.total(function, arguments), SUM
             case "*":
-                return self.product(arguments), Level.PRODUCT
+                return self.product(arguments), PRODUCT
             case "/":
                 return self.fraction(*arguments)
             case "^":
-                return self.power(*arguments), Level.POWER
+                return self.power(*arguments), POWER
             case "neg":
                 text, level = self.node(arguments[0])
-                if level < Level.PRODUCT or text.startswith(self.MINUS):
-                    return self.MINUS + self.bracket(text), Level.SIGNED
-                return self.MINUS + text, min(level, Level.SIGNED)
+                if level < PRODUCT or text.startswith(self.MINUS):
+                    return self.MINUS + self.bracket(text), SIGNED
+                return self.MINUS + text, min(level, SIGNED)
             case "not":
-                return f"{self.operator('not')} {self.text(arguments[0], Level.NOT)}", Level.NOT
+                return f"{self.operator('not')} {self.text(arguments[0], NOT)}", NOT
             case "at":
-                whole, position = self.text(arguments[0], Level.ATOM), self.text(arguments[1])
-                return f"{whole}[{position}]", Level.ATOM
+                whole, position = self.text(arguments[0], ATOM), self.text(arguments[1])
+                return f"{whole}[{position}]", ATOM
             case _ if function in _LOGIC:
                 level = _LOGIC[function]
                 parts = [self.text(argument, level + 1) for argument in arguments]
@@ -132,9 +121,9 @@ class Printer:
         return self.function(tree)
 
     def total(self, operator: str, terms: tuple[Node, ...]) -> str:
-        parts = [self.text(terms[0], Level.SUM)]
+        parts = [self.text(terms[0], SUM)]
         for term in terms[1:]:
-            text = self.text(term, Level.PRODUCT)
+            text = self.text(term, PRODUCT)
             if not text.startswith(self.MINUS):
                 parts.append(f"{'+' if operator == '+' else self.MINUS} {text}")
             elif operator == "+":
@@ -144,24 +133,25 @@ class Printer:
         return " ".join(parts)
 
     def factors(self, factors: tuple[Node, ...]) -> list[str]:
-        rest = [self.text(factor, Level.POWER) for factor in factors[1:]]
-        return [self.text(factors[0], Level.PRODUCT), *rest]
+        return [self.text(factors[0], PRODUCT), *map(self.text, factors[1:], repeat(POWER))]
 
     def product(self, factors: tuple[Node, ...]) -> str:
         return "*".join(self.factors(factors))
 
     def fraction(self, top: Node, bottom: Node) -> Printed:
-        return f"{self.text(top, Level.PRODUCT)}/{self.text(bottom, Level.POWER)}", Level.PRODUCT
+        return f"{self.text(top, PRODUCT)}/{self.text(bottom, POWER)}", PRODUCT
 
     def power(self, base: Node, exponent: Node) -> str:
-        return f"{self.text(base, Level.ATOM)}^{self.text(exponent, Level.ATOM)}"
+        return f"{self.text(base, ATOM)}^{self.text(exponent, ATOM)}"
 
     def function(self, tree: Call) -> Printed:
-        return f"{tree.function}({self.arguments(tree)})", Level.ATOM
+        return f"{tree.function}({self.arguments(tree)})", ATOM
 
     def arguments(self, tree: Call) -> str:
-        named = [f"{key}={self.text(value)}" for key, value in tree.keywords]
-        return ", ".join([*[self.text(argument) for argument in tree.arguments], *named])
+        parts = list(map(self.text, tree.arguments))
+        for key, value in tree.keywords:
+            parts.append(f"{key}={self.text(value)}")
+        return ", ".join(parts)
 
     def reduction(self, tree: Reduction) -> Printed:
         body = self.text(tree.body)
@@ -171,11 +161,11 @@ class Printer:
             body += f", {tree.index}={self.text(tree.limits[0])}..{self.text(tree.limits[1])}"
         elif tree.index != max(free_indices(tree.body), default="i"):
             body += f", {tree.index}"
-        return f"{tree.function}({body})", Level.ATOM
+        return f"{tree.function}({body})", ATOM
 
     def number(self, number: Number) -> Printed:
         if text := decimal_text(number):
-            return text, Level.ATOM
+            return text, ATOM
         return self.fraction(Number(fmpq(number.value.p)), Number(fmpq(number.value.q)))
 
     def name(self, name: str) -> str:
@@ -214,24 +204,24 @@ class UnicodePrinter(Printer):
         return "·".join(self.factors(factors))
 
     def power(self, base: Node, exponent: Node) -> str:
-        raised = self.text(exponent, Level.ATOM)
+        raised = self.text(exponent, ATOM)
         raised = "".join(map(_RAISED.__getitem__, raised)) if raised.isdecimal() else f"^{raised}"
-        return self.text(base, Level.ATOM) + raised
+        return self.text(base, ATOM) + raised
 
     def function(self, tree: Call) -> Printed:
         if tree.function == "abs":
-            return f"|{self.arguments(tree)}|", Level.ATOM
+            return f"|{self.arguments(tree)}|", ATOM
         if tree.function == "factorial":
-            return self.text(tree.arguments[0], Level.ATOM) + "!", Level.POWER
+            return self.text(tree.arguments[0], ATOM) + "!", POWER
         name = {"sqrt": "√", "gamma": "Γ", "binomial": "C"}.get(tree.function, tree.function)
-        return f"{name}({self.arguments(tree)})", Level.ATOM
+        return f"{name}({self.arguments(tree)})", ATOM
 
     def reduction(self, tree: Reduction) -> Printed:
         if tree.limits or tree.function not in ("sum", "prod"):
             return super().reduction(tree)
         sign = "Σ" if tree.function == "sum" else "Π"
         # Bracketed among other factors, so that nobody has to know how far a Σ reaches.
-        return sign + self.text(tree.body, Level.POWER), Level.SUM
+        return sign + self.text(tree.body, POWER), SUM
 
     def label(self, text: str) -> str:
         return text
@@ -240,6 +230,7 @@ class UnicodePrinter(Printer):
         return {"<=": "≤", ">=": "≥", "!=": "≠"}.get(operator, operator)
 
 
+@lru_cache(maxsize=1024)
 def split_name(name: str) -> tuple[str, str]:
     """A name's stem and its subscript: `mu0` and `mu_0` both give ("mu", "0")."""
     match = re.fullmatch(r"([A-Za-z]+)(?:_(\w+)|([0-9]+))", name)

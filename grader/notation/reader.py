@@ -4,15 +4,14 @@ import re
 import sys
 from collections.abc import Collection
 
-from grader.notation.builder import Builder
 from grader.notation.calls import SUM_PARTS, Calls
 from grader.notation.characters import fold
 from grader.notation.edit import children, map_children
 from grader.notation.figures import read_number
-from grader.notation.grammar import END, Token, UnexpectedTokenError, parse
+from grader.notation.parser import UnexpectedTokenError, parse
 from grader.notation.problems import NotationError, Reason
 from grader.notation.scanner import Scanner, SpecScanner
-from grader.notation.tokens import ENDS_OPERAND
+from grader.notation.tokens import END, ENDS_OPERAND, Token
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 from grader.notation.vocabulary import SpecVocabulary, Vocabulary
 
@@ -21,7 +20,7 @@ _LONGEST_CHAIN = 50
 _SHALLOW = 50  # levels, and
 _SHORT = 300  # tokens, that certainly fit in Python's usual stack
 _FRAMES = 10 * DEEPEST_TREE
-_NESTING = ("PREFIX", "POWER", "FACTORIAL", "CHOOSE")
+_NESTING = ("PREFIX", "POWER", "FACTORIAL", "CHOOSE", "NOT")
 _PLAIN_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?").fullmatch
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 
@@ -72,9 +71,9 @@ def read(scanner: Scanner, start: int, end: int) -> Node:
         # Python's usual limit is too low for a walk over the 100 levels of brackets allowed.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     try:
-        tree = parse(tokens, Builder(calls))
+        tree = parse(tokens, calls)
     except UnexpectedTokenError as error:
-        raise _unexpected(tokens, error.position, scanner.text) from None
+        raise _unexpected(tokens, len(tokens) - error.left, scanner.text) from None
     if deep:
         _refuse_deep_tree(tree)
     return _settled(tree, vocabulary, frozenset()) if scanner.unsettled else tree

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from grader.notation.edit import call, nodes, uses_index
 from grader.notation.functions import REDUCTIONS
-from grader.notation.grammar import Token
 from grader.notation.printing import plain, plain_factor
 from grader.notation.problems import NotationError, Reason
-from grader.notation.tokens import Gap, Prefix
+from grader.notation.tokens import Gap, Prefix, Token
 from grader.notation.tree import Call, Node, Number, Reduction
 
 if TYPE_CHECKING:
@@ -30,24 +29,24 @@ class Prefixed(NamedTuple):
     limits: tuple[Node, Node] | None = None
 
 
+Factor: TypeAlias = Node | Prefixed
 # Each factor with the token that joins it to the one before; each term with its sign.
-Factors: TypeAlias = list[tuple[Token, Node | Prefixed]]
-Run: TypeAlias = Node | Prefixed | Factors
+Factors: TypeAlias = list[tuple[Token, Factor]]
+Run: TypeAlias = Factor | Factors
 Tail: TypeAlias = list[tuple[Token, Node]]
 Terms: TypeAlias = list[tuple[str, Node]]
-UNSETTLED = (list, Prefixed)
 
 
 def settle(runs: list[tuple[str, Run]], calls: Calls) -> Node:
     """Work from the right, so that an inner Σ has bound its index before an outer one looks."""
     terms: Terms = []
     for sign, run in reversed(runs):
-        term = settle_term(run, calls, terms) if isinstance(run, UNSETTLED) else run
+        term = _settle_term(run, calls, terms) if isinstance(run, (list, Prefixed)) else run
         terms.insert(0, (sign, term))
     return total(terms[0][1], terms[1:])
 
 
-def settle_term(run: Prefixed | Factors, calls: Calls, later: Terms) -> Node:
+def _settle_term(run: Prefixed | Factors, calls: Calls, later: Terms) -> Node:
     if isinstance(run, Prefixed):
         return resolve(run, calls, [], later)
     tail: Tail = []

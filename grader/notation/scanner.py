@@ -7,16 +7,14 @@ from typing import Any, ClassVar
 
 from grader.notation.characters import FROM_SUBSCRIPT, GREEK
 from grader.notation.figures import read_number
-from grader.notation.grammar import Token
 from grader.notation.problems import NotationError
-from grader.notation.tokens import Prefix, Tokens
+from grader.notation.tokens import Prefix, Token, Tokens
 from grader.notation.tree import Entry, Label, Name
 from grader.notation.vocabulary import Meaning, SpecVocabulary, Vocabulary
 
 EXPONENT = r"(?:[eE][-+]?[0-9]{1,20})?"
 NUMBER = rf"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+){EXPONENT}"
 OPERATOR = r"\*\*|[-+*/^]|!(?!=)"
-_TERMINALS = {"+": "SIGN", "-": "SIGN", "*": "JOIN", "/": "JOIN", "!": "FACTORIAL"}
 _RELATIONS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
 SPELL_OUT = str.maketrans(GREEK) | FROM_SUBSCRIPT
 
@@ -41,18 +39,25 @@ class Scanner:
 
     def scan(self, text: str, position: int, end: int) -> None:
         """Scan part of the text, or of a copy with the same offsets."""
+        self.scan_lexemes(text, position, end, end)
+
+    def scan_lexemes(self, text: str, position: int, stop: int, end: int) -> int:
+        """Scan the lexemes that start before `stop`, and say where the last one ends."""
         next_lexeme, handlers = self._compiled()
-        tokens = self.tokens
-        while match := next_lexeme(text, position, end):
+        while position < stop:
+            match = next_lexeme(text, position, end)
+            if not match:
+                return end
             lexeme = match.lastindex or 0
             at, after = match.span(lexeme)
             if at > position:
-                tokens.spaced = True
+                self.tokens.spaced = True
             try:
                 position = handlers[lexeme](self, text[at:after], at, match) or after
             except NotationError as error:
                 error.at = at if error.at is None else error.at
                 raise
+        return position
 
     @classmethod
     @cache
@@ -62,7 +67,7 @@ class Scanner:
         return pattern.match, {pattern.groupindex[name]: getattr(cls, name) for name in cls.LEXEMES}
 
     def operator(self, lexeme: str, at: int, _: Match) -> None:
-        self.tokens.add(_TERMINALS.get(lexeme, "POWER"), lexeme, at)
+        self.tokens.operator(lexeme, at)
 
     def opener(self, lexeme: str, at: int, _: Match) -> None:
         self.tokens.open(lexeme, at)

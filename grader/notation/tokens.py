@@ -1,15 +1,20 @@
 """A list of tokens that matches brackets, and joins factors that stand side by side."""
 
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from grader.notation.grammar import END, Token
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node, Number
 
+# Its terminal, its value, and its offset in the text.
+Token: TypeAlias = tuple[str, Any, int]
+
+END = "END"
 MOST_BRACKETS = 100
 CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⌊": "⌋", "⌈": "⌉"}
 ENDS_OPERAND = frozenset({"VALUE", "CLOSE", "FACTORIAL"})
+_OPERATORS = {"+": "SIGN", "-": "SIGN", "*": "JOIN", "/": "JOIN", "^": "POWER", "**": "POWER"}
+_OPERATORS["!"] = "FACTORIAL"
 _CLEAR_AFTER_DIVISOR = ("ln", "log", "exp", "sum", "prod")
 
 
@@ -35,6 +40,8 @@ class Prefix(NamedTuple):
 
 
 class Tokens:
+    __slots__ = ("brackets", "command", "items", "last", "spaced")
+
     def __init__(self) -> None:
         self.items: list[Token] = []
         self.brackets: list[tuple[str, int, str | None]] = []  # each with its offset and function
@@ -55,6 +62,12 @@ class Tokens:
         self.items.append((terminal, value, at))
         self.last = terminal
         self.spaced = self.command = False
+
+    def space(self, _: object, __: int) -> None:
+        self.spaced = True
+
+    def operator(self, operator: str, at: int) -> None:
+        self.add(_OPERATORS[operator], operator, at)
 
     def value(self, node: Node, at: int) -> None:
         if self.last in ENDS_OPERAND:
@@ -90,9 +103,9 @@ class Tokens:
 
     def open(self, bracket: str, at: int, terminal: str = "OPEN") -> None:
         function = None
-        if terminal == "OPEN" and self.last in ENDS_OPERAND:
+        if self.last in ENDS_OPERAND and terminal == "OPEN":
             self.join(at, bracket=True)
-        elif terminal == "OPEN" and self.last == "PREFIX" and self.items[-1][1].takes_brackets:
+        elif self.last == "PREFIX" and terminal == "OPEN" and self.items[-1][1].takes_brackets:
             _, prefix, start = self.items[-1]
             function = prefix.function
             self.items[-1] = ("FUNCTION", function, start)

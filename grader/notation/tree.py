@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from flint import fmpq
 
@@ -44,7 +44,8 @@ class Entry:
     at: int = field(default=0, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would treble the cost of making one. The type checker forbids any change.
+@dataclass(slots=True, unsafe_hash=True)
 class Call:
     """An operator or a function.
 
@@ -52,10 +53,10 @@ class Call:
     `+` and `*` take two or more arguments. `min` and `max` here take scalars.
     """
 
-    function: str
-    arguments: tuple[Node, ...]
-    keywords: tuple[tuple[str, Node], ...] = ()
-    at: int = field(default=0, compare=False)
+    function: Final[str]
+    arguments: Final[tuple[Node, ...]]
+    keywords: Final[tuple[tuple[str, Node], ...]] = ()
+    at: Final[int] = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

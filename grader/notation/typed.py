@@ -16,6 +16,7 @@ from grader.notation.characters import (
 )
 from grader.notation.figures import read_number
 from grader.notation.functions import CONSTANTS, FUNCTIONS, REDUCTIONS, SPELLINGS
+from grader.notation.pieces import split_pieces
 from grader.notation.problems import NotationError, Reason
 from grader.notation.scanner import EXPONENT, NUMBER, OPERATOR, SPELL_OUT, Match, Scanner
 from grader.notation.tokens import Prefix
@@ -63,7 +64,6 @@ _CHOOSE = (
 )
 # These are tried before all others.
 COMMON_LEXEMES = {
-    "letters": rf"(?!to\b)[A-Za-z]++(?=[-+*/(),|]|!(?!=)|\Z| [-+*/]|\^[0-9]*+(?![_{{{LOWERED}]))",
     "opener": r"[(\[]|\{(?!\w?\}[\^_](?<!\w\}\^))",
     "closer": r"[)\]}⌋⌉]",
     "number": NUMBER,
@@ -89,6 +89,20 @@ class TypedScanner(Scanner):
         "stray": r"\S",
     }
     vocabulary: Vocabulary
+
+    def scan(self, text: str, position: int, end: int) -> None:
+        """Pieces that need no look at what surrounds them are most of an answer, and go first."""
+        tokens, plain = self.tokens, self.vocabulary.plain_pieces
+        at = position
+        for piece in split_pieces(text, position, end):
+            if at == position and piece in plain:
+                add, meaning = plain[piece]
+                add(tokens, meaning, at)
+                position = at = at + len(piece)
+            else:
+                at += len(piece)
+                if position < at:
+                    position = self.scan_lexemes(text, position, at, end)
 
     def number(self, lexeme: str, at: int, match: Match) -> int | None:
         end = match.end()
@@ -147,17 +161,6 @@ class TypedScanner(Scanner):
         function = "log_" + re.sub("[^0-9e]", "", lexeme.translate(FROM_SUBSCRIPT))[:20]
         self.tokens.command = lexeme.startswith("\\")
         self.emit(SPELLINGS.get(function, function), at)
-
-    def letters(self, lexeme: str, at: int, match: Match) -> int | None:
-        """A word that nothing after it can qualify: the quick way for most names."""
-        meaning = self.vocabulary.plain_words.get(lexeme)
-        if meaning is None:
-            return self.word(lexeme, at, match)
-        if isinstance(meaning, str):
-            self.tokens.prefix(Prefix(meaning), at)
-        else:
-            self.tokens.value(meaning, at)
-        return None
 
     def word(self, lexeme: str, at: int, match: Match) -> int | None:
         text, end = match.string, match.end()

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from grader.errors import did_you_mean
 from grader.notation.figures import read_number
 from grader.notation.functions import CONSTANTS, FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS, SPELLINGS
+from grader.notation.pieces import plain_pieces
 from grader.notation.printing import plain
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Constant, Entry, Name, Node, Reduction
@@ -17,7 +18,6 @@ LONGEST_RUN = 60
 _INDEX = re.compile(r"(.+?)(?:_([A-Za-z]|[0-9]{1,6})|([ijkmnt]|[0-9]{1,6}))")
 _MEAN = re.compile(r"(.+?)_?bar")
 _ESTIMATE = re.compile(r"(?i)(.+?)(?:_?(?:hat|mle?|map|star))+")
-_USUAL_WORDS = ("ln", "log", "exp", "sqrt", "abs", "binomial", "factorial", "gamma", "pi", "e")
 _IN_RUNS = ("ln", "log", "log2", "log10", "log_2", "log_10", "exp", "sqrt", "sum", "prod")
 
 
@@ -89,11 +89,11 @@ class Vocabulary:
         self._exact |= {name: name for name in names}
         for spelling, name in self._exact.items():
             self._folded.setdefault(spelling.lower(), set()).add(name)
-        # Words whose meaning needs no look at what surrounds them. `c(` may be a binomial.
-        usual = (word for word in _USUAL_WORDS if self.declared(word) is None)
-        usual = (word for word in usual if word != "pi" or "p" not in vectors)
-        self.plain_words = {word: self.meanings(word, False)[0] for word in usual}
-        self.plain_words |= {name: Name(name) for name in self.scalars if name[-1] not in "cC"}
+        # `c(` may be a binomial, and `pi` an entry of p.
+        values: dict[str, Node] = {x: Name(x) for x in self.scalars if x[-1] not in "cC"}
+        constants = ("e",) if "p" in vectors else ("e", "pi")
+        values |= {x: Constant(x) for x in constants if not self.declared(x)}
+        self.plain_pieces = plain_pieces(values, lambda word: not self.declared(word))
 
     def declared(self, word: str) -> str | None:
         """The declared name that the word spells, if there is just one."""

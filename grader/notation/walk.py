@@ -73,14 +73,38 @@ class Backend(ABC, Generic[V]):
         raise NoValueError("A table stands where a number should.", Failure.WRONG_TYPE)
 
 
+# Each kind of closure has its own function, since Python makes every cell of one on each call.
 def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
-    if isinstance(tree, Call):
-        return _compile_call(tree, backend)
     if isinstance(tree, Name):
         return itemgetter(tree.name)
     if isinstance(tree, Number):
-        value = backend.number(tree)
-        return lambda _: value
+        return _fixed(backend.number(tree))
+    if not isinstance(tree, Call):
+        return _compile_other(tree, backend)
+    operation, arguments = backend.operation(tree.function), tree.arguments
+    if operation is None or tree.keywords or not 0 < len(arguments) < 3:
+        return _compile_call(tree, operation, backend)
+    first = compile_tree(arguments[0], backend)
+    if len(arguments) == 1:
+        return _unary(operation, first)
+    return _binary(operation, first, compile_tree(arguments[1], backend))
+
+
+def _fixed(value: V) -> Compiled[V]:
+    return lambda _: value
+
+
+def _unary(operation: Callable[..., V], only: Compiled[V]) -> Compiled[V]:
+    return lambda scope: operation(only(scope))
+
+
+def _binary(operation: Callable[..., V], left: Compiled[V], right: Compiled[V]) -> Compiled[V]:
+    return lambda scope: operation(left(scope), right(scope))
+
+
+def _compile_other(
+    tree: Constant | Entry | Reduction | Label | Items | Table, backend: Backend[V]
+) -> Compiled[V]:
     match tree:
         case Entry(name, str(index)):
             return lambda scope: backend.entry(scope[name], scope[index])
@@ -100,27 +124,19 @@ def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
             return lambda scope: backend.table({key: cell(scope) for key, cell in cells.items()})
 
 
-def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
+def _compile_call(tree: Call, known: Callable[..., V] | None, backend: Backend[V]) -> Compiled[V]:
     parts = list(map(compile_tree, tree.arguments, repeat(backend)))
     if tree.function == "if":
         test, yes, no = parts
         return lambda scope: backend.choose(test(scope), lambda: yes(scope), lambda: no(scope))
-    operation = backend.operation(tree.function)
-    if operation is None and tree.function == "at":
-        operation = backend.entry
-    if operation is None:
+    if known is None and tree.function != "at":
         raise NoValueError(f"'{tree.function}' cannot be used here.", Failure.WRONG_TYPE)
+    operation: Callable[..., V] = known or backend.entry
     if tree.keywords:
         named = {key: compile_tree(value, backend) for key, value in tree.keywords}
         return lambda scope: operation(
             *[part(scope) for part in parts], **{key: part(scope) for key, part in named.items()}
         )
-    if len(parts) == 2:
-        left, right = parts
-        return lambda scope: operation(left(scope), right(scope))
-    if len(parts) == 1:
-        only = parts[0]
-        return lambda scope: operation(only(scope))
     return lambda scope: operation(*[part(scope) for part in parts])
 
 

@@ -295,7 +295,7 @@ def test_fresh_processes_agree_and_stay_light():
         import sys
         from grader import compare
         print(compare("x*y + z", "x*y + min(z, 900)").counter_example)
-        print({"sympy", "numpy", "scipy", "lark", "jsonschema"} & set(sys.modules))"""
+        print({"sympy", "numpy", "scipy", "jsonschema"} & set(sys.modules))"""
     command = [sys.executable, "-c", script]
     (output,) = {subprocess.check_output(command, text=True) for _ in range(5)}
     assert output.startswith("At ")

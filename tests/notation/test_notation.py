@@ -12,7 +12,6 @@ from grader.notation.edit import free_indices, free_names, substitute
 from grader.notation.exact import evaluate, tree_of
 from grader.notation.figures import show_exact, show_number, to_float
 from grader.notation.functions import FUNCTIONS
-from grader.notation.grammar import TABLES, compile_tables
 from grader.notation.latex import latex
 from grader.notation.printing import plain, unicode_text
 from grader.notation.problems import NotationError, NoValueError
@@ -23,12 +22,6 @@ from grader.notation.symbolic import from_sympy, to_sympy
 from grader.notation.walk import compile_tree
 
 VALUES = {"x": (1, 2, 6), "N": 3, "p": fmpq(1, 4), "t": {"a": 1, "2": 3}, "count": 5}
-
-
-def test_the_shipped_tables_match_the_grammar():
-    assert json.loads(TABLES.read_text(encoding="utf-8")) == json.loads(
-        json.dumps(compile_tables())
-    )
 
 
 @pytest.mark.parametrize(

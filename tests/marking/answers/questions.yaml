@@ -402,3 +402,9 @@ truncated-equation:
     m: {min: 1.1, max: 9}
     lambda: {min: 0, max: 20}
   wrt: [lambda]
+plain-mean:
+  reference: sum(x_i)/N
+  symbols:
+    N: {min: 1, max: 200, integer: true}
+    x: {min: 0, max: 9, length: N}
+squared-log: {reference: ln(x)^2, symbols: {x: {min: 0, max: 9}}}

@@ -1,0 +1,68 @@
+"""What stands between brackets: arguments, positions, lists and tables."""
+
+from typing import NamedTuple
+
+from grader.notation.problems import NotationError
+from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Number, Table
+
+
+class Keyword(NamedTuple):
+    name: str
+    value: Node
+
+
+class Row(NamedTuple):
+    label: str
+    value: Node
+
+
+Argument = Node | Keyword | Row
+
+
+def row(label: Node, value: Node, at: int) -> Row:
+    if isinstance(label, Number):
+        return Row(label.decimal or str(label.value), value)
+    if not isinstance(label, Label):
+        raise NotationError("A label must be in quotes.", 'Write {"a": 1}.', at)
+    return Row(label.text, value)
+
+
+def collection(arguments: list[Argument], at: int) -> Node:
+    if all(isinstance(argument, Row) for argument in arguments):
+        return Table(tuple((row.label, row.value) for row in arguments if isinstance(row, Row)))
+    positional, keywords = split_arguments(arguments, at)
+    if keywords:
+        return Call("for", tuple(positional), tuple(keywords), at)
+    return Items(tuple(positional))
+
+
+def indexed(whole: Node, arguments: list[Argument], at: int, spec: bool) -> Node:
+    positions, keywords = split_arguments(arguments, at)
+    if keywords:
+        raise NotationError(f"'{keywords[0][0]}=' cannot be read here.", "", at)
+    for position in positions:
+        match whole, position:
+            case Name(name, start), Number(value) if value.q == 1 and not spec:
+                whole = Entry(name, int(value.p), start)
+            case _:
+                whole = Call("at", (whole, position), (), at)
+    return whole
+
+
+def split_arguments(
+    arguments: list[Argument], at: int
+) -> tuple[list[Node], list[tuple[str, Node]]]:
+    positional: list[Node] = []
+    keywords: list[tuple[str, Node]] = []
+    named: set[str] = set()
+    for argument in arguments:
+        if not isinstance(argument, tuple):
+            positional.append(argument)
+        elif isinstance(argument, Row):
+            raise NotationError("Only some entries here have a label.", "", at)
+        elif argument.name in named:
+            raise NotationError(f"'{argument.name}' is given twice.", "Remove one.", at)
+        else:
+            named.add(argument.name)
+            keywords.append((argument.name, argument.value))
+    return positional, keywords

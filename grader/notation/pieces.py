@@ -1,0 +1,48 @@
+"""The pieces of an answer that can be looked up in a table, whatever surrounds them."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from grader.notation.characters import SUBSCRIPTS
+from grader.notation.figures import read_number
+from grader.notation.functions import SPELLINGS
+from grader.notation.tokens import Prefix, Tokens
+from grader.notation.tree import Node
+
+# The method that adds a piece to the tokens, and what to give it.
+Plain: TypeAlias = tuple[Callable[[Tokens, Any, int], None], object]
+
+_FUNCTIONS = ("ln", "log", "exp", "sqrt", "abs", "binomial", "factorial", "gamma")
+_UNQUALIFIED = rf"[-+*/()|]|!(?!=)|\Z| [-+*/]|\^[0-9]*+(?![_{{{''.join(SUBSCRIPTS)}])"
+# A piece that something after it may qualify takes one more character, and so is in no table.
+split_pieces = re.compile(
+    rf"[-+/() ]|\*\*?|(?:{'|'.join(_FUNCTIONS)})\("
+    rf"|[A-Za-z]++(?:(?={_UNQUALIFIED}|,)|.)|[0-9]++(?:(?={_UNQUALIFIED})|.)"
+    r"|\^(?=[{0-9]).(?=[0-9}\s]*+C_)|!=|\\[a-z]*|.",
+    re.DOTALL,
+).findall
+
+
+def _function(tokens: Tokens, prefix: Prefix, at: int) -> None:
+    tokens.prefix(prefix, at)
+    tokens.open("(", at + len(prefix.function))
+
+
+_ALWAYS: dict[str, Plain] = {
+    **{operator: (Tokens.operator, operator) for operator in (*"+-*/^!", "**")},
+    **{str(n): (Tokens.value, read_number(str(n))) for n in range(11)},
+    "(": (Tokens.open, "("),
+    ")": (Tokens.close, ")"),
+    " ": (Tokens.space, None),
+}
+
+
+def plain_pieces(values: Mapping[str, Node], is_free: Callable[[str], bool]) -> dict[str, Plain]:
+    """The table for a question: its words that are values, and the functions that it leaves be."""
+    words = (word for word in values if word.isascii() and word.isalpha() and word != "to")
+    return {
+        **_ALWAYS,
+        **{f"{x}(": (_function, Prefix(SPELLINGS[x])) for x in _FUNCTIONS if is_free(x)},
+        **{word: (Tokens.value, values[word]) for word in words},
+    }
