@@ -25,8 +25,10 @@ class Agreement(Enum):
 
 def differ(a: Real, b: Real, bits: int = FIRST_BITS) -> bool:
     """Whether the values are certainly not equal."""
-    if type(a) is not arb and type(b) is not arb:
-        return a != b
+    if a != b:
+        return True
+    if (type(a) is arb) is (type(b) is arb):
+        return False
     # An exact value becomes a ball here, and that must be as narrow as the other.
     before, ctx.prec = ctx.prec, 2 * bits
     overlap = arb(a).overlaps(arb(b))
@@ -56,10 +58,14 @@ def agreement(left: Evaluated, right: Evaluated, scope: Scope, known: Estimate) 
                 raise
 
 
+def _is_accurate(x: Real, bits: float) -> bool:
+    return not isinstance(x, arb) or (x.is_finite() and x.rel_accuracy_bits() >= bits)
+
+
 def _narrow(one: Estimate, other: Estimate, needed: float) -> bool:
-    balls = [x for x in (one.value, other.value) if isinstance(x, arb)]
-    if all(ball.is_finite() and ball.rel_accuracy_bits() >= needed for ball in balls):
+    if _is_accurate(one.value, needed) and _is_accurate(other.value, needed):
         return True
+    balls = [x for x in (one.value, other.value) if isinstance(x, arb)]
     if any(map(is_infinite, balls)):
         return one.value == other.value
     # Where terms cancel to nothing, no ball is narrow beside its value.

@@ -1,5 +1,7 @@
 """Read an answer. Only the question's public shape goes in, so "invalid" cannot leak the key."""
 
+import re
+
 from grader.marking import scalars
 from grader.marking.formula import Formula
 from grader.marking.logarithms import require_log_taken
@@ -12,6 +14,8 @@ from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node
 
 LONGEST_ANSWER = 4000
+# Most answers have no label, no chain and nothing around them.
+_BARE = re.compile(r"(?! )[-+*/^()!,._ A-Za-z0-9]++(?<![ .])").fullmatch
 
 
 def read_answer(typed: str, shape: Shape) -> Reading:
@@ -21,14 +25,13 @@ def read_answer(typed: str, shape: Shape) -> Reading:
 
 def read_in_space(typed: str, shape: Shape, space: Space) -> tuple[Reading, Formula | None]:
     """The reading, and for an expression the formula that has been compiled to check it."""
-    span = whole_span(typed)
     if shape.kind is Kind.EXPRESSION:
-        return _read_expression(span, shape, space)
+        return _read_expression(_links(typed), shape, space)
     if shape.kind is Kind.NUMBER:
-        links = scalars.links_of(scalars.without_title(span))
+        links = _links(typed)
         tree = scalars.read_number(links[-1], space)
         return Reading(shape.kind, tree, scalars.chain_warning(links, tree, space)), None
-    return Reading(shape.kind, _read_other(span, shape, space)), None
+    return Reading(shape.kind, _read_other(whole_span(typed), shape, space)), None
 
 
 def whole_span(typed: str) -> Span:
@@ -41,8 +44,13 @@ def whole_span(typed: str) -> Span:
     return span
 
 
-def _read_expression(span: Span, shape: Shape, space: Space) -> tuple[Reading, Formula]:
-    links = scalars.links_of(scalars.without_title(span))
+def _links(typed: str) -> list[Span]:
+    if len(typed) <= LONGEST_ANSWER and _BARE(typed):
+        return [Span(typed, 0, len(typed))]
+    return scalars.links_of(scalars.without_title(whole_span(typed)))
+
+
+def _read_expression(links: list[Span], shape: Shape, space: Space) -> tuple[Reading, Formula]:
     if shape.may_end_in_zero:
         links = scalars.without_final_zero(links)
     last = scalars.without_constant(links[-1], space) if shape.up_to == "constant" else links[-1]
@@ -50,7 +58,9 @@ def _read_expression(span: Span, shape: Shape, space: Space) -> tuple[Reading, F
     scalars.require_value(formula, space, last.start)
     if shape.expanded_log:
         require_log_taken(formula.tree, shape.wrt or space.domain.symbols)
-    warning = "" if shape.up_to else scalars.chain_warning(links, formula.tree, space)
+    warning = (
+        "" if shape.up_to or len(links) == 1 else scalars.chain_warning(links, formula.tree, space)
+    )
     return Reading(shape.kind, formula.tree, warning), formula
 
 

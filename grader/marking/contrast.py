@@ -34,4 +34,7 @@ class Contrast(Evaluated):
 
 
 def second_values(scope: Scope, varied: Collection[str]) -> Scope:
-    return {**scope, **{name: scope[primed(name)] for name in varied}}
+    values = dict(scope)
+    for name in varied:
+        values[name] = scope[primed(name)]
+    return values

@@ -56,9 +56,10 @@ class ExpressionKey:
         return Contrast(formula, self.up_to, self.space.sampler.varied) if self.up_to else formula
 
     def critical_parts(self, tree: Node) -> list[Node]:
-        prover = self.space.prover
-        may_vanish = self.up_to == "factor" and prover.sign(tree) is not Sign.POSITIVE
-        return prover.critical_parts(tree) + [tree] * may_vanish
+        parts = self.space.prover.critical_parts(tree)
+        if self.up_to == "factor" and self.space.prover.sign(tree) is not Sign.POSITIVE:
+            parts.append(tree)
+        return parts
 
     @cached_property
     def own_parts(self) -> list[Node]:
@@ -89,9 +90,10 @@ class ExpressionKey:
     def samples(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
         """As `evaluate`, but remembered: for the points that every answer is tried at."""
         key = point, repr(indices) if indices else ""
-        if key not in self._samples:
-            self._samples[key] = self.evaluate(point, indices)
-        return self._samples[key]
+        found = self._samples.get(key)
+        if found is None:
+            found = self._samples[key] = self.evaluate(point, indices)
+        return found
 
     def evaluate(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
         """The reference for each entry at the point, leaving out where it is undefined."""
@@ -135,7 +137,7 @@ class _Trial:
         self.answer = answer
         self.formula = key.compared(answer)
         self.trees = (key.tree, answer.tree)
-        self.indices = key.space.indices(*self.trees)
+        self.indices = key.space.indices(*self.trees) if key.space.vectors else key.indices
         self.constants: Scope = {}
         self.proved = 0  # how many samples have agreed beyond doubt
         self.doubts = 0
@@ -204,9 +206,12 @@ class _Trial:
     def _agrees_generically(self) -> bool:
         for point in self.sampler.generic:
             samples = self.key.samples(point, self.indices)
+            if not samples:
+                return False
             try:
-                if not samples or any(self._agreement(*x) is not Agreement.EQUAL for x in samples):
-                    return False
+                for scope, right in samples:
+                    if self._agreement(scope, right) is not Agreement.EQUAL:
+                        return False
             except NoValueError:
                 return False
         return bool(self.sampler.generic)

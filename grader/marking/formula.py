@@ -97,10 +97,11 @@ class Formula(Evaluated):
     def at(self, scope: Scope, bits: int = FIRST_BITS) -> Estimate:
         if self._last and self._last[0] is scope and bits == FIRST_BITS:
             return self._last[1]
-        sums = self.meter.start(bits)
+        meter = self.meter
+        sums = meter.start(bits)
         before, ctx.prec = ctx.prec, bits
         try:
-            estimate = Estimate(self._compiled(scope), sums, self.meter.literal_bits)
+            estimate = Estimate(self._compiled(scope), sums, meter.literal_bits)
         finally:
             ctx.prec = before
         if bits == FIRST_BITS:

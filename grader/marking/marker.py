@@ -43,13 +43,14 @@ def _mark(question: Question, reading: Reading, formula: Formula | None) -> Mark
         finding = question.equation.compare(reading.tree)
     else:
         finding = Finding(_worst(_compare_entries(question, reading.tree)))
-    message = _MESSAGES[finding.reason]
-    if finding.reason is Reason.TOO_FEW_FIGURES and not question.tolerance.admits_three_figures:
+    reason, witness = finding
+    message = _MESSAGES[reason]
+    if reason is Reason.TOO_FEW_FIGURES and not question.tolerance.admits_three_figures:
         message = _MORE_FIGURES
     if reading.warning:
         message = f"{message} {reading.warning}"
-    verdict = Verdict.CORRECT if finding.reason is Reason.EQUAL else Verdict.INCORRECT
-    return Mark(verdict, finding.reason, reading, message, finding.witness)
+    verdict = Verdict.CORRECT if reason is Reason.EQUAL else Verdict.INCORRECT
+    return Mark(verdict, reason, reading, message, witness)
 
 
 def _compare_entries(question: Question, answer: Node) -> list[Reason]:

@@ -20,7 +20,6 @@ LEAST_FIGURES = 3  # of a decimal that may stand for a constant
 MOST_WORK = 300_000
 _MOST_WORK_AT_ONCE = 60_000
 _LONGEST_FRACTION = 600  # bits, past which a ball is quicker
-_COSTLY = {"gamma", "factorial", "binomial", "lgamma", "digamma", "trigamma", "erf", "erfc"}
 
 
 class OverworkedError(Exception):
@@ -55,10 +54,8 @@ class Meter(Balls):
 
     def operation(self, name: str) -> Callable[..., Real] | None:
         self._cost += 2
-        if name in _WATCHED:
-            return MethodType(_WATCHED[name], self)
-        plain = self.operations.get(name)
-        return self._costly(plain, name) if name in _COSTLY and plain else plain
+        watched = _WATCHED.get(name)
+        return MethodType(watched, self) if watched else self.operations.get(name)
 
     def number(self, number: Number) -> Real:
         value = number.value
@@ -107,8 +104,11 @@ class Meter(Balls):
     def _power(self, base: Real, exponent: Real) -> Real:
         if type(exponent) is not int:
             self._sums.append((1, exponent))
-        elif type(base) is fmpq and base.height_bits() * exponent > _LONGEST_FRACTION:
-            base = arb(base)
+        elif exponent >= 0 and not isinstance(base, arb):
+            if arithmetic.exact_bits(base) * exponent <= _LONGEST_FRACTION:
+                exact: Real = base**exponent
+                return exact
+            base = arb(base) if type(base) is fmpq else base
         return self._checked(arithmetic.power(base, exponent))
 
     def _checked(self, value: Real) -> Real:
@@ -118,21 +118,27 @@ class Meter(Balls):
             self.spend(bits / 200)
         return value
 
-    def _costly(self, operation: Callable[..., Real], name: str) -> Callable[..., Real]:
-        def apply(*arguments: Real) -> Real:
-            self.spend(4 if all(type(x) is int for x in arguments) else 6 * self.rate**2)
-            # Near 0 these are a constant plus a small term, and far out erf is 1 less one.
-            self._sums.append((1, *arguments))
-            if name.startswith("erf"):
-                self._sums.append((1, abs(arb(arguments[0])).erfc()))
-            return self._checked(operation(*arguments))
 
-        return apply
+def _costly(name: str) -> Callable[..., Real]:
+    operation = arithmetic.OPERATIONS[name]
+
+    def apply(meter: Meter, first: Real, *rest: Real) -> Real:
+        whole = type(first) is int and (not rest or type(rest[0]) is int)
+        meter.spend(4 if whole else 6 * meter.rate**2)
+        # Near 0 these are a constant plus a small term, and far out erf is 1 less one.
+        meter._sums.append((1, first, *rest))
+        if name in ("erf", "erfc"):
+            meter._sums.append((1, abs(arb(first)).erfc()))
+        return meter._checked(operation(first, *rest))
+
+    return apply
 
 
+_COSTLY = ("gamma", "factorial", "binomial", "lgamma", "digamma", "trigamma", "erf", "erfc")
 _WATCHED: dict[str, Callable[..., Real]] = {
     "+": Meter._add,
     "-": Meter._subtract,
     "exp": Meter._exp,
     "^": Meter._power,
+    **{name: _costly(name) for name in _COSTLY},
 }

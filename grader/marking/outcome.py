@@ -20,8 +20,7 @@ class Verdict(StrEnum):
     INVALID = "invalid"
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     kind: Kind
     tree: Node
     warning: str = ""

@@ -118,9 +118,9 @@ def require_value(formula: Formula, space: Space, at: int) -> None:
 def _has_first_value(formula: Formula, space: Space) -> bool:
     """The usual case, which needs no search."""
     try:
-        return not space.indices(formula.tree) and not is_infinite(
-            formula.at(space.sampler.first.values).value
-        )
+        if space.vectors and space.indices(formula.tree):
+            return False
+        return not is_infinite(formula.at(space.sampler.first.values).value)
     except NoValueError:
         return False
 

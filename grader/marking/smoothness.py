@@ -12,8 +12,12 @@ from grader.notation.edit import call, children, difference, nodes, number, rena
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
 
 _ONE = number(1)
-_POSITIVE_ARGUMENT = ("ln", "log2", "log10", "sqrt", "gamma", "lgamma", "digamma", "trigamma")
-_ARITHMETIC = ("+", "-", "*", "/", "neg")
+# Functions that are analytic where their first argument is positive.
+_POSITIVE_ARGUMENT = frozenset(
+    {"^", "abs", "sign", "ln", "log2", "log10", "sqrt", "gamma", "lgamma", "digamma", "trigamma"}
+)
+_ARITHMETIC = frozenset({"+", "-", "*", "/", "neg"})
+_SMOOTH = _ARITHMETIC | {"ln", "log2", "log10"}
 _CONSTANT_TERM = ""
 # The coefficient of each symbol, and the constant term.
 Linear = dict[str, Exact]
@@ -41,7 +45,7 @@ class Prover:
 
     def has_kinks(self, tree: Node) -> bool:
         """False if the tree is analytic wherever it is defined."""
-        return bool(self.critical_parts(tree, (*_ARITHMETIC, "ln", "log2", "log10")))
+        return bool(self.critical_parts(tree, _SMOOTH))
 
     def is_never_real(self, tree: Node) -> bool:
         """True if the tree takes the logarithm or root of what is negative everywhere."""
@@ -63,8 +67,7 @@ class Prover:
         """Formulas at whose zeros the tree may have a kink, a jump or an end."""
         found: list[Node] = []
         pending = [tree]
-        while pending:
-            node = pending.pop()
+        for node in pending:
             if isinstance(node, Call):
                 pending += node.arguments
                 if node.function not in ignored:
@@ -103,7 +106,7 @@ class Prover:
         function, first = tree.function, tree.arguments[0]
         if function == "^" and _is_whole(tree.arguments[1]):
             return []
-        if function in ("^", "abs", "sign", *_POSITIVE_ARGUMENT):
+        if function in _POSITIVE_ARGUMENT:
             return [] if self.sign(first) is Sign.POSITIVE else [first]
         if function in ("factorial", "binomial"):
             return [] if self.sign(first) else [call("+", first, _ONE)]
@@ -116,18 +119,18 @@ class Prover:
         return [] if function in ("exp", "erf", "erfc", "len") else [tree]
 
     def sign(self, tree: Node) -> Sign:
+        if isinstance(tree, (Name, Entry)):
+            return self._name_signs.get(tree.name, Sign.UNKNOWN)
+        if isinstance(tree, Call):
+            return self._call_sign(tree)
+        if isinstance(tree, Number):
+            return Sign.POSITIVE if tree.value > 0 else Sign(not tree.value)
         match tree:
-            case Name(name) | Entry(name):
-                return self._name_signs.get(name, Sign.UNKNOWN)
             case Constant():
                 return Sign.POSITIVE
             case Reduction(function, _, body, limits):
                 empty = function == "sum" and limits and not self.sign(call("-", *limits[::-1]))
                 return min(self.sign(body), Sign.NOT_NEGATIVE) if empty else self.sign(body)
-            case Call():
-                return self._call_sign(tree)
-            case Number(value) if value >= 0:
-                return Sign.POSITIVE if value else Sign.NOT_NEGATIVE
         return Sign.UNKNOWN
 
     def _call_sign(self, tree: Call) -> Sign:
@@ -136,7 +139,7 @@ class Prover:
             case "+" | "-" | "neg":
                 return self._sum_sign(tree)
             case "*" | "/" | "min" | "max" | "sqrt":
-                return min(self.sign(argument) for argument in arguments)
+                return min(map(self.sign, arguments))
             case "^" | "abs":
                 even = tree.function == "abs" or _is_whole(arguments[1], 2)
                 return max(self.sign(arguments[0]), Sign.NOT_NEGATIVE if even else Sign.UNKNOWN)

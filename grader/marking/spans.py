@@ -12,7 +12,6 @@ _WRAPPERS = re.compile(
     r"\$\$(.*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]|`+([^`]*)`+|(.*[^.])\.|(.*[0-9])(?:\.\.\.|…)",
     re.DOTALL,
 )
-_MAY_BE_WRAPPED = re.compile(r"\s|[^\\~]*+(?:.|(?<=[\s$.`…]))", re.DOTALL).match
 _BOXED = re.compile(r"\\boxed\s*(\{.*\})", re.DOTALL)
 _BRACKETS = re.compile(f"{_QUOTED}|({_OPENER})|({_CLOSER})")
 
@@ -54,8 +53,6 @@ class Span(NamedTuple):
 
     def unwrapped(self) -> Self:
         """Without `$…$` or the like around it, and without a full stop."""
-        if not _MAY_BE_WRAPPED(self.source, self.start, self.end):
-            return self
         span = self.stripped()
         while span.text.endswith(("$", ".", "`", "…", "\\)", "\\]")) and (
             x := span.match(_WRAPPERS)

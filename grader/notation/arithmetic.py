@@ -108,7 +108,10 @@ def subtract(x: Real, y: Real) -> Real:
 
 def multiply(x: Real, y: Real, *rest: Real) -> Real:
     if rest:
-        return reduce(multiply, rest, multiply(x, y))
+        x = multiply(x, y)
+        for factor in rest:
+            x = multiply(x, factor)
+        return x
     result = x * y
     if isinstance(result, arb):
         return result if result.is_finite() else _with_infinity(operator.mul, x, y)
@@ -163,7 +166,7 @@ def _whole_power(base: Real, count: int) -> Real:
             exact: Real = base**count
             return exact
         base = arb(base)
-    if base > 0 or base < 0 or base.is_exact() or not count:
+    if base != 0 or base.is_exact() or not count:
         return base**count
     reach = base.abs_upper() ** count
     return reach.union(-reach if count % 2 else arb(0))
@@ -231,7 +234,7 @@ _ball_gamma = _with_poles(arb.gamma)
 
 
 def gamma(x: Real) -> Real:
-    count = whole(x)
+    count = x if type(x) is int else whole(x)
     return math.factorial(count - 1) if count and 0 < count <= _EXACT_FACTORIAL else _ball_gamma(x)
 
 

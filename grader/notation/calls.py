@@ -22,6 +22,7 @@ Limits = tuple[Node, Node]
 SUM_PARTS = ("for", "..", "range", "zip")
 _ARITY = FUNCTIONS | SPEC_FUNCTIONS | {"^": (2, 2), "/": (2, 2), "root": (2, 2), "range": (1, 2)}
 _ARITY |= {"log1p": (1, 1), "expm1": (1, 1), "zip": (2, 2)}
+_OF_ONE = {name for name, arity in FUNCTIONS.items() if arity == (1, 1)}
 _ZERO, _ONE = number(0), number(1)
 _REWRITTEN: dict[str, Callable[..., Node]] = {
     "root": lambda degree, x: call("^", x, call("/", _ONE, degree)),
@@ -39,6 +40,8 @@ class Calls:
     def apply(self, function: str, arguments: list[Node], keywords: Keywords, at: int) -> Node:
         if function in self.functions:
             return Call(function, tuple(arguments), tuple(keywords), at)
+        if len(arguments) == 1 and function in _OF_ONE and not keywords:
+            return Call(function, (arguments[0],), (), at)
         several = function in FUNCTIONS and len(arguments) > 1 and not keywords
         if function in REDUCTIONS and not several:
             return self._reduction_call(function, arguments, keywords, at)

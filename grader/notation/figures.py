@@ -36,7 +36,7 @@ def read_number(text: str) -> Node:
         scale = Call("^", (Number(_TEN), size if power > 0 else Call("neg", (size,))))
         return Call("*", (read_number(mantissa), scale))
     whole, _, fraction = mantissa.partition(".")
-    return Number(fmpz(whole + fraction) * _power_of_ten(power - len(fraction)), text)
+    return Number(_power_of_ten(power - len(fraction)) * fmpz(whole + fraction), text)
 
 
 def significant_figures(decimal: str) -> int:

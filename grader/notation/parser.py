@@ -22,7 +22,7 @@ from grader.notation.edit import call
 from grader.notation.functions import COMPARISONS
 from grader.notation.groups import Argument, Keyword, collection, indexed, row, split_arguments
 from grader.notation.problems import NotationError
-from grader.notation.runs import Factor, Prefixed, product, resolve, settle, total
+from grader.notation.runs import Factor, Prefixed, Run, product, resolve, settle, total
 from grader.notation.tokens import END, Token
 from grader.notation.tree import Call, Items, Node
 
@@ -62,9 +62,9 @@ class _Parser:
 
     def test(self) -> Node:
         rest = self.rest
-        tree = self.negation()
+        tree = self.negation() if rest[-1][0] == "NOT" else self.formula()
         if rest[-1][0] in _LOGICAL:
-            tree = self.both(tree)
+            tree = self.both(self.relations(tree))
             while rest[-1][0] == "OR":
                 at = rest.pop()[2]
                 tree = Call("or", (tree, self.both(self.negation())), (), at)
@@ -77,36 +77,36 @@ class _Parser:
         return tree
 
     def negation(self) -> Node:
-        rest = self.rest
-        if rest[-1][0] == "NOT":
-            at = rest.pop()[2]
-            return Call("not", (self.negation(),), (), at)
-        tree = self.formula()
-        while rest[-1][0] == "RELATION":
-            tree = _relation(tree, rest.pop(), self.formula())
+        if self.rest[-1][0] != "NOT":
+            return self.relations(self.formula())
+        at = self.rest.pop()[2]
+        return Call("not", (self.negation(),), (), at)
+
+    def relations(self, tree: Node) -> Node:
+        while self.rest[-1][0] == "RELATION":
+            tree = _relation(tree, self.rest.pop(), self.formula())
         return tree
 
     def formula(self) -> Node:
         rest = self.rest
-        sign = "+"
         # These hold only nodes until `prefixed` is set, which no type can say.
-        runs: list[tuple[str, Any]] = []
-        while True:
-            run: Any = self.factor()
-            if rest[-1][0] == "JOIN":
-                tail: list[tuple[Token, Any]] = []
-                while rest[-1][0] == "JOIN":
-                    tail.append((rest.pop(), self.factor()))
-                run = [(_NO_JOIN, run), *tail] if self.prefixed else product(run, tail)
-            if rest[-1][0] != "SIGN":
-                break
-            runs.append((sign, run))
-            sign = rest.pop()[1]
-        if not runs and not self.prefixed:
-            term: Node = run
-            return term
-        runs.append((sign, run))
-        return settle(runs, self.calls) if self.prefixed else total(runs[0][1], runs[1:])
+        first: Any = self.factor()
+        if rest[-1][0] == "JOIN":
+            first = self.run(first)
+        later: list[tuple[str, Any]] = []
+        while rest[-1][0] == "SIGN":
+            sign, factor = rest.pop()[1], self.factor()
+            later.append((sign, self.run(factor) if rest[-1][0] == "JOIN" else factor))
+        if self.prefixed:
+            return settle([("+", first), *later], self.calls)
+        return total(first, later) if later else first
+
+    def run(self, first: Any) -> Run:
+        rest = self.rest
+        tail: list[tuple[Token, Any]] = []
+        while rest[-1][0] == "JOIN":
+            tail.append((rest.pop(), self.factor()))
+        return [(_NO_JOIN, first), *tail] if self.prefixed else product(first, tail)
 
     def factor(self) -> Factor:
         rest = self.rest

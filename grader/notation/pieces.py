@@ -14,11 +14,13 @@ from grader.notation.tree import Node
 Plain: TypeAlias = tuple[Callable[[Tokens, Any, int], None], object]
 
 _FUNCTIONS = ("ln", "log", "exp", "sqrt", "abs", "binomial", "factorial", "gamma")
+_DIGITS = "0123456789"
 _UNQUALIFIED = rf"[-+*/()|]|!(?!=)|\Z| [-+*/]|\^[0-9]*+(?![_{{{''.join(SUBSCRIPTS)}])"
 # A piece that something after it may qualify takes one more character, and so is in no table.
 split_pieces = re.compile(
-    rf"[-+/() ]|\*\*?|(?:{'|'.join(_FUNCTIONS)})\("
-    rf"|[A-Za-z]++(?:(?={_UNQUALIFIED}|,)|.)|[0-9]++(?:(?={_UNQUALIFIED})|.)"
+    rf"[-+/()]| [-+*/] | |\*\*?|(?:{'|'.join(_FUNCTIONS)})\("
+    rf"|[A-Za-z]++(?:(?={_UNQUALIFIED}|,)|.)"
+    rf"|[0-9]++(?:\.[0-9]++)?+(?:e-?[0-9]{{1,3}}+(?![0-9]))?+(?:(?={_UNQUALIFIED})|.)"
     r"|\^(?=[{0-9]).(?=[0-9}\s]*+C_)|!=|\\[a-z]*|.",
     re.DOTALL,
 ).findall
@@ -32,10 +34,15 @@ def _function(tokens: Tokens, prefix: Prefix, at: int) -> None:
 _ALWAYS: dict[str, Plain] = {
     **{operator: (Tokens.operator, operator) for operator in (*"+-*/^!", "**")},
     **{str(n): (Tokens.value, read_number(str(n))) for n in range(11)},
+    **{f" {operator} ": (Tokens.spaced_operator, operator) for operator in "+-*/"},
     "(": (Tokens.open, "("),
     ")": (Tokens.close, ")"),
     " ": (Tokens.space, None),
 }
+
+
+def is_number(piece: str) -> bool:
+    return piece[0] in _DIGITS and piece[-1] in _DIGITS
 
 
 def plain_pieces(values: Mapping[str, Node], is_free: Callable[[str], bool]) -> dict[str, Plain]:

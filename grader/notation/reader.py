@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Collection
 
-from grader.notation.calls import SUM_PARTS, Calls
+from grader.notation.calls import SUM_PARTS
 from grader.notation.characters import fold
 from grader.notation.edit import children, map_children
 from grader.notation.figures import read_number
@@ -65,13 +65,12 @@ def read(scanner: Scanner, start: int, end: int) -> Node:
     """The tree of a part of the scanner's text."""
     tokens = scanner.run(start, end)
     vocabulary = scanner.vocabulary
-    calls = Calls(vocabulary.functions, vocabulary.vectors, isinstance(vocabulary, SpecVocabulary))
     deep = len(tokens) > _SHALLOW and (_nesting(tokens) > _SHALLOW or len(tokens) > _SHORT)
     if deep:
         # Python's usual limit is too low for a walk over the 100 levels of brackets allowed.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     try:
-        tree = parse(tokens, calls)
+        tree = parse(tokens, vocabulary.calls)
     except UnexpectedTokenError as error:
         raise _unexpected(tokens, len(tokens) - error.left, scanner.text) from None
     if deep:

@@ -105,8 +105,12 @@ def _ends_reach(join: Token, factor: Node, index: str, closed: bool) -> bool:
 
 
 def product(first: Node, tail: Tail) -> Node:
-    if len(tail) == 1 and tail[0][0][1] == "*":
-        return Call("*", (first, tail[0][1]))
+    if len(tail) == 1:
+        (_, join, at), factor = tail[0]
+        if join == "*":
+            return Call("*", (first, factor))
+        if join == "/" and not isinstance(factor, Number):
+            return Call("/", (first, factor), (), at)
     factors = [first]
     divisors: list[Node] = []
     last = first
@@ -131,8 +135,10 @@ def product(first: Node, tail: Tail) -> Node:
 
 
 def total(first: Node, terms: Terms) -> Node:
-    if len(terms) == 1 and not isinstance(terms[0][1], Call):
-        return Call(terms[0][0], (first, terms[0][1]))
+    if len(terms) == 1:
+        sign, term = terms[0]
+        if sign == "-" or not isinstance(term, Call) or term.function != "neg":
+            return Call(sign, (first, term))
     added = [first]
     for sign, term in terms:
         if sign == "+" and isinstance(term, Call) and term.function == "neg":

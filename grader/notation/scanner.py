@@ -51,7 +51,7 @@ class Scanner:
             lexeme = match.lastindex or 0
             at, after = match.span(lexeme)
             if at > position:
-                self.tokens.spaced = True
+                self.tokens.space()
             try:
                 position = handlers[lexeme](self, text[at:after], at, match) or after
             except NotationError as error:

@@ -71,7 +71,7 @@ class AnswerScanner(TypedScanner):
         index, first, last = _range(scripts)
         name = lexeme.lstrip("\\")
         self.unsettled = True
-        self.tokens.command = lexeme.startswith("\\")
+        self.tokens.expect_command(lexeme)
         self.tokens.prefix(Prefix(_SIGNS.get(name, name.lower()), True, index), at)
         if last:
             self.tokens.open("{", at, "LIMITS")
@@ -85,11 +85,11 @@ class AnswerScanner(TypedScanner):
 
     def command(self, lexeme: str, at: int, match: Match) -> int | None:
         name, tokens = lexeme[1:], self.tokens
-        tokens.command = True
+        tokens.expect_command(lexeme)
         if name in _WITH_ARGUMENTS:
             return self._with_arguments(name, at, match)
         if name in _SPACES or lexeme == "~":
-            tokens.spaced = True
+            tokens.space()
         elif name in _OPERATORS:
             self.operator(_OPERATORS[name], at, match)
         elif name in _FUNCTIONS:

@@ -40,14 +40,19 @@ class Prefix(NamedTuple):
 
 
 class Tokens:
-    __slots__ = ("brackets", "command", "items", "last", "spaced")
+    __slots__ = ("_command", "_spaced", "brackets", "items", "last")
 
     def __init__(self) -> None:
         self.items: list[Token] = []
         self.brackets: list[tuple[str, int, str | None]] = []  # each with its offset and function
         self.last = ""  # the last token's terminal
-        self.spaced = False  # there is space before the next token
-        self.command = False  # the next token is a LaTeX command
+        # The places in the list of the latest token after a space, and of a LaTeX command.
+        self._spaced = self._command = -1
+
+    @property
+    def spaced(self) -> bool:
+        """Whether there is space before the next token."""
+        return self._spaced == len(self.items)
 
     @property
     def after_operand(self) -> bool:
@@ -61,13 +66,20 @@ class Tokens:
     def add(self, terminal: str, value: object, at: int) -> None:
         self.items.append((terminal, value, at))
         self.last = terminal
-        self.spaced = self.command = False
 
-    def space(self, _: object, __: int) -> None:
-        self.spaced = True
+    def space(self, *_: object) -> None:
+        self._spaced = len(self.items)
+
+    def expect_command(self, lexeme: str) -> None:
+        """Note whether the next token is a LaTeX command."""
+        self._command = len(self.items) if lexeme.startswith(("\\", "~")) else -1
 
     def operator(self, operator: str, at: int) -> None:
-        self.add(_OPERATORS[operator], operator, at)
+        self.last = _OPERATORS[operator]
+        self.items.append((self.last, operator, at))
+
+    def spaced_operator(self, operator: str, at: int) -> None:
+        self.operator(operator, at + 1)
 
     def value(self, node: Node, at: int) -> None:
         if self.last in ENDS_OPERAND:
@@ -75,7 +87,8 @@ class Tokens:
             if numbers and not (self.spaced and self._exponent_start()):
                 raise NotationError("Two numbers stand side by side.", "Put + or * between.", at)
             self.join(at)
-        self.add("VALUE", node, at)
+        self.last = "VALUE"
+        self.items.append(("VALUE", node, at))
 
     def prefix(self, prefix: Prefix, at: int) -> None:
         if self.last in ENDS_OPERAND:
@@ -89,7 +102,7 @@ class Tokens:
         """Multiply by what comes next."""
         start = None if self.spaced or bracket else self._exponent_start()
         # LaTeX gives an exponent one character, so `b^2\sum` has one reading.
-        latex = self.command and start == len(self.items) - 1
+        latex = self._command == len(self.items) and start == self._command - 1
         self.add("JOIN", Gap.IN_EXPONENT if start and not latex else Gap.PLAIN, at)
 
     def _exponent_start(self) -> int | None:
@@ -113,7 +126,8 @@ class Tokens:
             cause = f"Brackets go more than {MOST_BRACKETS} levels deep."
             raise NotationError(cause, "Write it more simply.", at, Reason.TOO_LARGE)
         self.brackets.append((bracket, at, function))
-        self.add(terminal, bracket, at)
+        self.last = terminal
+        self.items.append((terminal, bracket, at))
 
     def open_call(self, function: str, bracket: str, at: int) -> None:
         """Open brackets that are a function in themselves, as bars are."""
@@ -129,7 +143,8 @@ class Tokens:
         if CLOSERS[opener] != bracket:
             cause = f"This '{bracket}' does not match the '{opener}' at column {start + 1}."
             raise NotationError(cause, f"Close that with '{CLOSERS[opener]}'.", at)
-        self.add("CLOSE", bracket, at)
+        self.last = "CLOSE"
+        self.items.append(("CLOSE", bracket, at))
 
     def close_limits(self, at: int) -> None:
         self.close("}", at)
@@ -147,5 +162,5 @@ class Tokens:
             raise NotationError(
                 f"This '{opener}' is not closed.", f"Add '{CLOSERS[opener]}'.", start
             )
-        self.add(END, None, at)
+        self.items.append((END, None, at))
         return self.items

@@ -1,6 +1,7 @@
 """The one tree that holds answers, references, data formulas, likelihoods and priors.
 
 `at` is the offset in the text as typed. It is for messages, and never affects equality.
+No node ever changes. `Number` and `Call` say so with `Final`, as frozen ones are slow to make.
 """
 
 from __future__ import annotations
@@ -11,11 +12,11 @@ from typing import Final, TypeAlias
 from flint import fmpq
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Number:
-    value: fmpq
+    value: Final[fmpq]
     # The decimal as typed ("0.6930", "2.7e-5"), which alone knows its significant figures.
-    decimal: str | None = field(default=None, compare=False)
+    decimal: Final[str | None] = field(default=None, compare=False)
 
     def __hash__(self) -> int:
         # An fmpq hashes by way of a Fraction, which is slow.
@@ -44,7 +45,6 @@ class Entry:
     at: int = field(default=0, compare=False)
 
 
-# Not frozen, which would treble the cost of making one. The type checker forbids any change.
 @dataclass(slots=True, unsafe_hash=True)
 class Call:
     """An operator or a function.

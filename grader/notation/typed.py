@@ -16,7 +16,7 @@ from grader.notation.characters import (
 )
 from grader.notation.figures import read_number
 from grader.notation.functions import CONSTANTS, FUNCTIONS, REDUCTIONS, SPELLINGS
-from grader.notation.pieces import split_pieces
+from grader.notation.pieces import is_number, split_pieces
 from grader.notation.problems import NotationError, Reason
 from grader.notation.scanner import EXPONENT, NUMBER, OPERATOR, SPELL_OUT, Match, Scanner
 from grader.notation.tokens import Prefix
@@ -95,9 +95,11 @@ class TypedScanner(Scanner):
         tokens, plain = self.tokens, self.vocabulary.plain_pieces
         at = position
         for piece in split_pieces(text, position, end):
-            if at == position and piece in plain:
-                add, meaning = plain[piece]
-                add(tokens, meaning, at)
+            if at == position and (known := plain.get(piece)):
+                known[0](tokens, known[1], at)
+                position = at = at + len(piece)
+            elif at == position and is_number(piece):
+                tokens.value(read_number(piece), at)
                 position = at = at + len(piece)
             else:
                 at += len(piece)
@@ -159,7 +161,7 @@ class TypedScanner(Scanner):
 
     def logarithm(self, lexeme: str, at: int, _: Match) -> None:
         function = "log_" + re.sub("[^0-9e]", "", lexeme.translate(FROM_SUBSCRIPT))[:20]
-        self.tokens.command = lexeme.startswith("\\")
+        self.tokens.expect_command(lexeme)
         self.emit(SPELLINGS.get(function, function), at)
 
     def word(self, lexeme: str, at: int, match: Match) -> int | None:
@@ -174,7 +176,7 @@ class TypedScanner(Scanner):
         if late := _LATE_SUBSCRIPT.match(text, end, match.endpos):
             self._emit_word(lexeme + late[2], at, match)
             self.scan(text, late.start(1), late.end(1))
-            self.tokens.spaced = True
+            self.tokens.space()
             return late.end()
         self._emit_word(lexeme, at, match)
         return self._position(match)
@@ -185,7 +187,7 @@ class TypedScanner(Scanner):
         return bool(times) and not self.vocabulary.declared("x")
 
     def _emit_word(self, lexeme: str, at: int, match: Match) -> None:
-        self.tokens.command = lexeme.startswith("\\")
+        self.tokens.expect_command(lexeme)
         for meaning in self._meanings(lexeme, match):
             if meaning == "C":
                 self.tokens.add("CHOOSE", "binomial", at)

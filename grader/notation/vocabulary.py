@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from grader.errors import did_you_mean
+from grader.notation.calls import Calls
 from grader.notation.figures import read_number
 from grader.notation.functions import CONSTANTS, FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS, SPELLINGS
 from grader.notation.pieces import plain_pieces
@@ -30,6 +31,7 @@ class SpecVocabulary:
         self.names = names
         self.functions = functions
         self.vectors = vectors
+        self.calls = Calls(functions, vectors, spec=True)
         self.scalars = frozenset(names or ()).difference(vectors)
 
     def meanings(self, word: str, called: bool) -> tuple[Meaning, ...]:
@@ -79,6 +81,7 @@ class Vocabulary:
     ) -> None:
         self.names = names
         self.vectors = vectors
+        self.calls = Calls((), vectors, spec=False)
         self.scalars = frozenset(names).difference(vectors)
         self._unknowns = unknowns  # an equation's, which may be typed as `theta_ML`
         self._exact: dict[str, str] = {}

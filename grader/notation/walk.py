@@ -82,12 +82,17 @@ def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
     if not isinstance(tree, Call):
         return _compile_other(tree, backend)
     operation, arguments = backend.operation(tree.function), tree.arguments
-    if operation is None or tree.keywords or not 0 < len(arguments) < 3:
+    if operation is None or tree.keywords or not arguments or tree.function == "if":
         return _compile_call(tree, operation, backend)
     first = compile_tree(arguments[0], backend)
     if len(arguments) == 1:
         return _unary(operation, first)
-    return _binary(operation, first, compile_tree(arguments[1], backend))
+    if len(arguments) == 2:
+        return _binary(operation, first, compile_tree(arguments[1], backend))
+    parts = [first]
+    for argument in arguments[1:]:
+        parts.append(compile_tree(argument, backend))
+    return _many(operation, parts)
 
 
 def _fixed(value: V) -> Compiled[V]:
@@ -100,6 +105,13 @@ def _unary(operation: Callable[..., V], only: Compiled[V]) -> Compiled[V]:
 
 def _binary(operation: Callable[..., V], left: Compiled[V], right: Compiled[V]) -> Compiled[V]:
     return lambda scope: operation(left(scope), right(scope))
+
+
+def _many(operation: Callable[..., V], parts: list[Compiled[V]]) -> Compiled[V]:
+    if len(parts) == 3:
+        first, second, third = parts
+        return lambda scope: operation(first(scope), second(scope), third(scope))
+    return lambda scope: operation(*[part(scope) for part in parts])
 
 
 def _compile_other(
@@ -137,7 +149,7 @@ def _compile_call(tree: Call, known: Callable[..., V] | None, backend: Backend[V
         return lambda scope: operation(
             *[part(scope) for part in parts], **{key: part(scope) for key, part in named.items()}
         )
-    return lambda scope: operation(*[part(scope) for part in parts])
+    return _many(operation, parts)
 
 
 def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:
