@@ -4,12 +4,10 @@ pip install math-verify
 python benchmarks/checker.py                    the labelled answers in tests/marking/answers
 python benchmarks/checker.py CASES.jsonl        cases as for `grader compare --batch`, with labels
 
-Every answer is read and checked in each of three rounds. grader remembers no answer, and the peers'
-caches are emptied before each round.
-
-- "in a class" is the last round: every answer to a question shares the work on its reference.
-- "first answer" is the first round, in which each checker also loads code and draws its points.
-- "with reference" adds the reading of each reference to that.
+Each labelled answer stands for several that a class might give: its terms and factors in other
+orders, and other spacing. No two are alike, and each is read and checked once. Times are given
+without the reading of each reference, as when a class shares it, and with it for the first answer
+to each. Whatever a checker leaves until an answer needs it counts as that answer's time.
 
 The peers have no notion of a domain, a kind or a constant term, so they
 get only the reference and the answer; for them, any rejection of an invalid answer counts as right.
@@ -20,23 +18,29 @@ import argparse
 import gc
 import json
 import logging
+import re
 import signal
 import statistics
 import time
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 import math_verify
 import sympy
 import yaml
-from sympy.core.cache import clear_cache
 from sympy.parsing.sympy_parser import T, parse_expr
 
 from grader import make_question, mark
-from grader.notation.figures import read_number
+from grader.notation.edit import map_children
+from grader.notation.printing import plain
+from grader.notation.problems import NotationError
+from grader.notation.reader import read_formula
+from grader.notation.tree import Call, Node
 
 ANSWERS = Path(__file__).parents[1] / "tests" / "marking" / "answers"
 VERDICTS = {"+": "correct", "-": "incorrect", "?": "invalid"}
@@ -45,7 +49,7 @@ PEER_SECONDS = 2
 # Inputs meant to exhaust a checker would only add time-outs to the peers' means.
 HOSTILE = ("9^9^9", "10^(10^", "100000000", "9999999", "__", "print(")
 LONGEST = 300
-ROUNDS = 3
+ATTEMPTS = 20
 # Each checker sees these first, so that none is timed while it loads its modules.
 WARM_UP = ("u/2 + ln(v)", "(u + 2*ln(v))/2", "abs(u)^2*exp(-v)", r"\frac{u}{2}", "0.693*u", "w + u")
 
@@ -79,6 +83,14 @@ def group(case: Case) -> str:
     return f"scalar formulas, {case['notation']}"
 
 
+def question_fields(case: Case) -> Case:
+    return {key: case[key] for key in QUESTION_FIELDS if key in case}
+
+
+def question_key(case: Case) -> str:
+    return repr(question_fields(case))
+
+
 def reference_text(case: Case) -> str:
     reference = case["reference"]
     if isinstance(reference, dict):
@@ -89,7 +101,7 @@ def reference_text(case: Case) -> str:
 
 
 def ours(case: Case) -> Check:
-    question = make_question(**{key: case[key] for key in QUESTION_FIELDS if key in case})
+    question = make_question(**question_fields(case))
     # Marking the reference itself works out what every answer to it will need.
     mark(question, reference_text(case))
     return lambda answer: mark(question, answer).verdict
@@ -131,34 +143,53 @@ def with_sympy(case: Case) -> Check:
 CHECKERS = {"grader": ours, "Math-Verify": with_math_verify, "SymPy": with_sympy}
 
 
-def forget_answers() -> None:
-    clear_cache()
-    read_number.cache_clear()
-    for module in (math_verify.parser, math_verify.grader):
-        for member in vars(module).values():
-            if hasattr(member, "cache_clear") and "regex" not in member.__name__:
-                member.cache_clear()
+def shuffled(tree: Node, random: Random) -> Node:
+    tree = map_children(tree, lambda child: shuffled(child, random))
+    if isinstance(tree, Call) and tree.function in ("+", "*"):
+        return Call(tree.function, tuple(random.sample(tree.arguments, len(tree.arguments))))
+    return tree
 
 
-def measure(prepare: Callable[[Case], Check], cases: list[Case]) -> list[list[Result]]:
+def reordered(case: Case, random: Random) -> str:
+    if group(case) == "scalar formulas, plain" and case["expect"] != "invalid":
+        with suppress(NotationError):
+            return plain(shuffled(read_formula(case["answer"], case["symbols"]), random))
+    return case["answer"]
+
+
+def respaced(text: str, random: Random) -> str:
+    """With or without spaces around each operator."""
+    operator = r"(?<=[\w)!])(?<![0-9][eE]) ?([-+/]|\*(?!\*)) ?(?=[\w(])"
+    return re.sub(operator, lambda match: random.choice([match[1], f" {match[1]} "]), text)
+
+
+def class_answers(cases: list[Case], each: int) -> list[Case]:
+    """The cases themselves, then up to `each` - 1 other ways to type each one."""
+    random = Random(0)
+    found = {(question_key(case), case["answer"]): case for case in cases}
+    for _ in range(each - 1):
+        for case in cases:
+            for _ in range(ATTEMPTS):
+                text = respaced(reordered(case, random), random)
+                if (question_key(case), text) not in found:
+                    found[question_key(case), text] = {**case, "answer": text}
+                    break
+    return list(found.values())
+
+
+def measure(prepare: Callable[[Case], Check], cases: list[Case]) -> list[Result]:
     check = prepare({"reference": WARM_UP[0], "symbols": {"u": {}, "v": {"min": 0}}})
     for answer in WARM_UP:
         check(answer)
-    checks: dict[str, Check] = {}
-    return [one_round(prepare, cases, checks) for _ in range(ROUNDS)]
-
-
-def one_round(
-    prepare: Callable[[Case], Check], cases: list[Case], checks: dict[str, Check]
-) -> list[Result]:
-    forget_answers()
     # No checker should pay for collections that sweep the objects of the others.
     gc.freeze()
+    checks: dict[str, Check] = {}
     results = []
     for case in cases:
-        question = repr([case.get(key) for key in QUESTION_FIELDS])
+        question = question_key(case)
         start = time.thread_time()
-        if question not in checks:
+        is_first = question not in checks
+        if is_first:
             checks[question] = prepare(case)
         ready = time.thread_time()
         verdict = checks[question](case["answer"])
@@ -166,7 +197,7 @@ def one_round(
         should_pass = case["expect"] == "correct"
         right = verdict == case["expect"] or (verdict == "rejected" and not should_pass)
         accepted = verdict == "correct" and not should_pass
-        results.append(Result(seconds, ready - start, right, accepted))
+        results.append(Result(seconds, (ready - start) * is_first, right, accepted))
     return results
 
 
@@ -174,16 +205,15 @@ def report(name: str, cases: list[Case]) -> None:
     print(f"{name}: {len(cases)} answers")
     own: dict[str, float] = {}
     for checker, prepare in CHECKERS.items():
-        results, *_, last = measure(prepare, cases)
+        results = measure(prepare, cases)
         right = statistics.mean(result.right for result in results)
         accepted = sum(result.wrongly_accepted for result in results)
         print(f"  {checker}: right {right:.1%}, wrongly accepted {accepted}")
         for label, times in {
-            "in a class": [result.seconds for result in last],
-            "first answer": [result.seconds for result in results],
-            "with reference": [result.seconds + result.preparing for result in results],
+            "in a class": [result.seconds for result in results],
+            "first, with reference": [x.seconds + x.preparing for x in results if x.preparing],
         }.items():
-            line = f"    {label:<15}"
+            line = f"    {label:<22}"
             for average in (statistics.mean, statistics.median):
                 seconds = average(times)
                 ratio = seconds / own.setdefault(f"{label} {average.__name__}", seconds)
@@ -195,6 +225,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("cases", nargs="?", type=Path)
     parser.add_argument("--only", default="", help="just the groups whose names hold this")
+    parser.add_argument("--each", type=int, default=10, help="answers made from each case")
     options = parser.parse_args()
     logging.disable()
     warnings.simplefilter("ignore")
@@ -205,7 +236,7 @@ def main() -> None:
             groups[group(case)].append(case)
     for name in sorted(groups):
         if options.only in name:
-            report(name, groups[name])
+            report(name, class_answers(groups[name], options.each))
 
 
 if __name__ == "__main__":

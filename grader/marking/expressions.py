@@ -47,7 +47,9 @@ class ExpressionKey:
         self.space = space
         self.up_to = up_to
         self.indices = space.indices(reference)
-        self.formula = self.compared(Formula(reference, inf))
+        formula = Formula(reference, inf)
+        self._cost = formula.meter.cost
+        self.formula = self.compared(formula)
         self._samples: dict[tuple[Point, str], list[Sample]] = {}
         if not any(self.samples(point, self.indices) for point in self.points()):
             raise ExerciseError("The right answer has no real value on its symbols' domain.")
@@ -109,7 +111,7 @@ class ExpressionKey:
     def compare(self, answer: Formula) -> Finding:
         if self.indices:
             answer = self._with_our_index(answer)
-        if answer.tree == self.tree:
+        if answer.meter.cost == self._cost and answer.tree == self.tree:
             return _EQUAL
         try:
             return _Trial(self, answer).finding()

@@ -34,7 +34,7 @@ class Meter(Balls):
         self.extreme = False  # some value has left the range of floats
         self.has_decimals = False  # of enough figures to stand for constants
         self.literal_bits = 0  # of the longest number typed
-        self._cost = 1.0
+        self.cost = 1.0  # of working the formula out once, sums apart
         self._work = 0
         self._sums: list[Sequence[Real]] = []
         self._body_sizes: dict[int, int] = {}
@@ -44,7 +44,7 @@ class Meter(Balls):
         self._sums = []
         self._work = 0
         self.rate = (bits / 400) ** 1.6 if bits > 400 else 1.0
-        self.spend(self._cost * self.rate)
+        self.spend(self.cost * self.rate)
         return self._sums
 
     def spend(self, work: float) -> None:
@@ -53,7 +53,7 @@ class Meter(Balls):
             raise OverworkedError
 
     def operation(self, name: str) -> Callable[..., Real] | None:
-        self._cost += 2
+        self.cost += 2
         watched = _WATCHED.get(name)
         return MethodType(watched, self) if watched else self.operations.get(name)
 
@@ -63,7 +63,7 @@ class Meter(Balls):
         if bits > self.literal_bits:
             self.literal_bits = bits
         if bits > 1000:
-            self._cost += bits / 50
+            self.cost += bits / 50
         if number.decimal and significant_figures(number.decimal) >= LEAST_FIGURES:
             self.has_decimals = True
         return int(value.p) if value.q == 1 else value

@@ -20,7 +20,8 @@ class Verdict(StrEnum):
     INVALID = "invalid"
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Reading:
     kind: Kind
     tree: Node
     warning: str = ""

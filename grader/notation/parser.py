@@ -110,20 +110,19 @@ class _Parser:
 
     def factor(self) -> Factor:
         rest = self.rest
-        terminal = rest[-1][0]
-        if terminal == "VALUE":
-            tree: Node = rest.pop()[1]
-        elif terminal == "SIGN":
-            return _signed(rest.pop(), self.factor())
-        elif terminal == "PREFIX":
-            return self.prefix()
+        token = rest.pop()
+        if token[0] == "VALUE":
+            tree: Node = token[1]
+        elif token[0] == "SIGN":
+            return _signed(token, self.factor())
+        elif token[0] == "PREFIX":
+            return self.prefix(token)
         else:
-            tree = self.atom()
+            tree = self.atom(token)
         return self.power(tree) if rest[-1][0] in _POSTFIX else tree
 
-    def prefix(self) -> Prefixed:
+    def prefix(self, token: Token) -> Prefixed:
         self.prefixed = True
-        token = self.rest.pop()
         if self.rest[-1][0] != "LIMITS":
             return Prefixed(token, self.factor())
         _, first, _ = self.rest.pop(), self.test(), self.expect("COMMA")
@@ -135,18 +134,21 @@ class _Parser:
         while rest[-1][0] in _POSTFIX:
             terminal, value, at = rest.pop()
             if terminal == "POWER":
-                return Call("^", (tree, resolve(self.factor(), self.calls, [], [])), (), at)
+                exponent = self.factor()
+                if isinstance(exponent, Prefixed):
+                    exponent = resolve(exponent, self.calls, [], [])
+                return Call("^", (tree, exponent), (), at)
             if terminal == "FACTORIAL":
                 tree = _factorial(tree, at)
             elif terminal == "CHOOSE":
-                tree = Call(value, (tree, self.atom()), (), at)
+                tree = Call(value, (tree, self.atom(rest.pop())), (), at)
             else:
                 tree = indexed(tree, self.arguments(), at, self.calls.spec)
         return tree
 
-    def atom(self) -> Node:
+    def atom(self, token: Token) -> Node:
         rest, calls = self.rest, self.calls
-        terminal, value, at = rest.pop()
+        terminal, value, at = token
         if terminal == "OPEN":
             if rest[-1][0] == "CLOSE":
                 return self.empty(at)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import ClassVar
 
 from flint import fmpq
@@ -93,18 +94,28 @@ class TypedScanner(Scanner):
     def scan(self, text: str, position: int, end: int) -> None:
         """Pieces that need no look at what surrounds them are most of an answer, and go first."""
         tokens, plain = self.tokens, self.vocabulary.plain_pieces
-        at = position
-        for piece in split_pieces(text, position, end):
-            if at == position and (known := plain.get(piece)):
-                known[0](tokens, known[1], at)
-                position = at = at + len(piece)
-            elif at == position and is_number(piece):
-                tokens.value(read_number(piece), at)
-                position = at = at + len(piece)
+        pieces = iter(split_pieces(text, position, end))
+        for piece in pieces:
+            if piece in plain:
+                add, meaning = plain[piece]
+                add(tokens, meaning, position)
+            elif is_number(piece):
+                tokens.value(read_number(piece), position)
             else:
-                at += len(piece)
-                if position < at:
-                    position = self.scan_lexemes(text, position, at, end)
+                position = self._scan_to_a_piece(text, position, position + len(piece), end, pieces)
+                continue
+            position += len(piece)
+
+    def _scan_to_a_piece(
+        self, text: str, position: int, stop: int, end: int, pieces: Iterator[str]
+    ) -> int:
+        """Scan lexemes, and pass over pieces, until a lexeme and a piece end together."""
+        while position != stop:
+            if position < stop:
+                position = min(self.scan_lexemes(text, position, stop, end), end)
+            else:
+                stop += len(next(pieces))
+        return stop
 
     def number(self, lexeme: str, at: int, match: Match) -> int | None:
         end = match.end()

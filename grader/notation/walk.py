@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from itertools import repeat
 from operator import itemgetter
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -75,24 +74,27 @@ class Backend(ABC, Generic[V]):
 
 # Each kind of closure has its own function, since Python makes every cell of one on each call.
 def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
+    if isinstance(tree, Call):
+        operation, arguments = backend.operation(tree.function), tree.arguments
+        if operation is None or tree.keywords:
+            return _compile_call(tree, operation, backend)
+        if len(arguments) == 2:
+            left, right = arguments
+            return _binary(operation, compile_tree(left, backend), compile_tree(right, backend))
+        if len(arguments) == 1:
+            return _unary(operation, compile_tree(arguments[0], backend))
+        if tree.function == "if":
+            return _compile_call(tree, operation, backend)
+        return _many(operation, _compile_each(arguments, backend))
     if isinstance(tree, Name):
         return itemgetter(tree.name)
     if isinstance(tree, Number):
         return _fixed(backend.number(tree))
-    if not isinstance(tree, Call):
-        return _compile_other(tree, backend)
-    operation, arguments = backend.operation(tree.function), tree.arguments
-    if operation is None or tree.keywords or not arguments or tree.function == "if":
-        return _compile_call(tree, operation, backend)
-    first = compile_tree(arguments[0], backend)
-    if len(arguments) == 1:
-        return _unary(operation, first)
-    if len(arguments) == 2:
-        return _binary(operation, first, compile_tree(arguments[1], backend))
-    parts = [first]
-    for argument in arguments[1:]:
-        parts.append(compile_tree(argument, backend))
-    return _many(operation, parts)
+    return _compile_other(tree, backend)
+
+
+def _compile_each(trees: Sequence[Node], backend: Backend[V]) -> list[Compiled[V]]:
+    return [compile_tree(tree, backend) for tree in trees]
 
 
 def _fixed(value: V) -> Compiled[V]:
@@ -129,7 +131,7 @@ def _compile_other(
         case Label(text):
             return lambda _: backend.label(text)
         case Items(items):
-            parts = [compile_tree(item, backend) for item in items]
+            parts = _compile_each(items, backend)
             return lambda scope: backend.items([part(scope) for part in parts])
         case Table(rows):
             cells = {label: compile_tree(cell, backend) for label, cell in rows}
@@ -137,7 +139,7 @@ def _compile_other(
 
 
 def _compile_call(tree: Call, known: Callable[..., V] | None, backend: Backend[V]) -> Compiled[V]:
-    parts = list(map(compile_tree, tree.arguments, repeat(backend)))
+    parts = _compile_each(tree.arguments, backend)
     if tree.function == "if":
         test, yes, no = parts
         return lambda scope: backend.choose(test(scope), lambda: yes(scope), lambda: no(scope))
@@ -168,7 +170,7 @@ def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:
 
     body = compile_tree(hoist(tree.body), backend)
     vectors = indexed_vectors(tree.body, tree.index)
-    ends = [compile_tree(end, backend) for end in tree.limits or ()]
+    ends = _compile_each(tree.limits or (), backend)
 
     def reduction(scope: Scope) -> V:
         if fixed:
