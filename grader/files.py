@@ -5,13 +5,17 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NoReturn
 
 from grader.errors import GraderError, Place
 
 MEGABYTE = 1_000_000
 TEXT_LIMIT = 50 * MEGABYTE
 LOCK_FILE = ".grader.lock"
+
+_BUFFER = 4096  # given, to spare the question of whether the file is a terminal
+_USUAL_SIZE = 32_768
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def decode(data: bytes, name: str = "") -> str:
@@ -36,11 +40,17 @@ def decode(data: bytes, name: str = "") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_up_to(path: Path, count: int) -> bytes:
+    with path.open("rb", _BUFFER) as file:
+        # Asking for `count` at once would set that much memory aside, for every small file.
+        start = file.read(min(count, _USUAL_SIZE))
+        return start if len(start) < _USUAL_SIZE else start + file.read(count - len(start))
+
+
 def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
     place = Place(str(path))
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        data = read_up_to(path, limit + 1)
     except FileNotFoundError:
         raise GraderError("There is no such file.", "Check its name and folder.", place) from None
     except OSError as error:
@@ -57,25 +67,48 @@ def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a reader or a killed run never sees half of it."""
-    with replacing(path) as draft:
-        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    draft = _draft_of(path)
+    try:
+        # A class has thousands of small files, and pathlib would take longer than the system.
+        with _created(draft) as file:
+            file.write(data)
+        os.replace(draft, path)  # noqa: PTH105
+    except BaseException as error:
+        _give_up(draft, path, error)
+
+
+def _draft_of(path: Path) -> str:
+    folder, separator, name = str(path).rpartition(os.sep)
+    return f"{folder}{separator}.{name}.{os.getpid()}.tmp"
+
+
+def _created(name: str) -> BinaryIO:
+    try:
+        return open(name, "wb", _BUFFER)  # noqa: PTH123
+    except FileNotFoundError:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        return Path(name).open("wb")
+
+
+def _give_up(draft: str, path: Path, error: BaseException) -> NoReturn:
+    with suppress(OSError):
+        Path(draft).unlink()
+    if isinstance(error, OSError):
+        raise write_error(path, error) from error
+    raise error
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` only if the block finishes."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = Path(_draft_of(path))
     try:
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         draft.replace(path)
     except BaseException as error:
-        with suppress(OSError):
-            draft.unlink()
-        if isinstance(error, OSError):
-            raise write_error(path, error) from error
-        raise
+        _give_up(str(draft), path, error)
 
 
 def write_error(path: Path, error: OSError) -> GraderError:
@@ -84,7 +117,7 @@ def write_error(path: Path, error: OSError) -> GraderError:
 
 
 def record_text(version: int, fields: Mapping[str, Any]) -> str:
-    return json.dumps({"format": version, **fields}, ensure_ascii=False) + "\n"
+    return _json({"format": version, **fields}) + "\n"
 
 
 def write_record(path: Path, version: int, fields: Mapping[str, Any]) -> None:

@@ -13,6 +13,7 @@ from grader.course.names import Names, why_not_one
 from grader.course.received import NOT_A_FILE, Submission, submission_from_bytes
 from grader.course.roster import Roster, Student
 from grader.errors import GraderError, Place
+from grader.files import read_up_to
 from grader.handout.answers import ANSWERS_LIMIT, Layout, read_answers
 
 FILES_A_STUDENT = 50
@@ -149,8 +150,7 @@ def _read(file: IncomingFile) -> Submission:
     try:
         if not stat.S_ISREG(file.path.lstat().st_mode):
             return replace(unread, problem=NOT_A_FILE)
-        with file.path.open("rb") as opened:
-            data = opened.read(ANSWERS_LIMIT + 1)
+        data = read_up_to(file.path, ANSWERS_LIMIT + 1)
     except OSError as error:
         return replace(unread, problem=f"This file cannot be opened: {error.strerror}.")
     return submission_from_bytes(data, file.source, file.received, late=file.late)

@@ -216,14 +216,16 @@ def restore_data(block: DataBlock, stored: Values, shown: Collection[str]) -> di
 
 
 def _fixed_values(block: DataBlock, shown: Collection[str]) -> dict[str, Value]:
-    fixed = [entry for entry in block.entries if entry.fixed]
-    key = frozenset(entry.name for entry in fixed if entry.name in shown)
+    key = frozenset(shown)
     if key not in block.worked:
-        block.worked[key] = _work_through(fixed, {}, key)
+        fixed = [entry for entry in block.entries if entry.fixed]
+        same = frozenset(entry.name for entry in fixed if entry.name in key)
+        if same not in block.worked:
+            block.worked[same] = _work_through(fixed, {}, same)
+        block.worked[key] = block.worked[same]
     return block.worked[key]
 
 
-@shared_steps(STEP_LIMIT)
 def _work_through(
     entries: Iterable[DataEntry],
     known: Values,
@@ -231,18 +233,20 @@ def _work_through(
     stream: tuple[str, ...] | None = None,
 ) -> dict[str, Value]:
     values: dict[str, Value] = {}
-    for entry in entries:
-        if entry.name in known:
-            values[entry.name] = known[entry.name]
-            continue
-        with placed(entry.place):
-            if isinstance(entry.rule, Formula):
-                value = entry.rule(values)
-            elif stream is None:
-                cause = f"'{entry.name}' was not drawn when this exercise was issued."
-                raise ExerciseError(cause, "Undo that edit, or issue a new set.")
-            else:
-                value = entry.rule(values, generator((*stream, entry.name)))
-            charge(value)
-        values[entry.name] = as_shown(value) if entry.drawn or entry.name in shown else value
+    with shared_steps(STEP_LIMIT):
+        for entry in entries:
+            name = entry.name
+            if name in known:
+                values[name] = known[name]
+                continue
+            with placed(entry.place):
+                if isinstance(entry.rule, Formula):
+                    value = entry.rule(values)
+                elif stream is None:
+                    cause = f"'{name}' was not drawn when this exercise was issued."
+                    raise ExerciseError(cause, "Undo that edit, or issue a new set.")
+                else:
+                    value = entry.rule(values, generator((*stream, name)))
+                charge(value)
+            values[name] = as_shown(value) if name in shown or entry.drawn else value
     return values

@@ -1,8 +1,9 @@
 """Random floats as exact decimals that a student can read and that their family could produce."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise, repeat
+import operator
+from collections.abc import Sequence
+from itertools import accumulate, cycle, islice, pairwise
 
 from flint import fmpq
 
@@ -16,8 +17,6 @@ from grader.notation.values import Value
 
 SPREAD_FIGURES = 3
 
-_HALF = fmpq(1, 2)
-
 
 def decimals_for(spread: float) -> int:
     """Enough decimals to give the distance between two draws three figures."""
@@ -26,26 +25,26 @@ def decimals_for(spread: float) -> int:
     return max(SPREAD_FIGURES - 1 - math.floor(math.log10(spread)), 0)
 
 
-def round_draws(
-    draws: Sequence[float], decimals: int, family: Family, arguments: Sequence[Value]
-) -> tuple[Value, ...]:
-    """Rounded, but kept inside the support: a wait of 0.03 is 0.1, since ln(0) has no value."""
-    scale = fmpq(10) ** decimals
-    lows = _limits(family, arguments, scale, ">")
-    highs = _limits(family, arguments, -scale, "<")
-    rounded = []
-    for steps, low, negated_high in zip(_steps(draws, scale), lows, highs, strict=False):
-        if low > -negated_high:
+class Rounding:
+    """Rounds draws inside their support: a wait of 0.03 is 0.1, since ln(0) has no value."""
+
+    def __init__(self, decimals: int, family: Family, arguments: Sequence[Value]) -> None:
+        self._scale = fmpq(10) ** decimals
+        self._lows = _limits(family, arguments, self._scale, ">")
+        self._highs = [-end for end in _limits(family, arguments, -self._scale, "<")]
+        count = max(len(self._lows), len(self._highs))
+        if any(islice(map(operator.gt, cycle(self._lows), cycle(self._highs)), count)):
             cause = f"With {decimals} decimals, no value is one that '{family.name}' can give."
             raise ExerciseError(cause, "Allow more decimals.")
-        rounded.append(_exact(int(min(max(steps, low), -negated_high)), scale))
-    return tuple(rounded)
+
+    def __call__(self, draws: Sequence[float]) -> tuple[Value, ...]:
+        steps = map(max, _steps(draws, self._scale), cycle(self._lows))
+        inside = map(min, steps, cycle(self._highs))
+        return tuple([_exact(int(count), self._scale) for count in inside])
 
 
-def _limits(
-    family: Family, arguments: Sequence[Value], scale: fmpq, side: str
-) -> Iterator[float | int]:
-    """For each draw, the least whole number that the scaled value may be.
+def _limits(family: Family, arguments: Sequence[Value], scale: fmpq, side: str) -> list[float]:
+    """For each draw, or for all, the least whole number that the scaled value may be.
 
     An end that is an argument may be met, as in uniform(20, 60). A fixed end may not.
     """
@@ -53,14 +52,12 @@ def _limits(
         if isinstance(condition, Call) and condition.function.startswith(side):
             end = condition.arguments[1]
             if isinstance(end, Number):
-                return repeat(int((end.value * scale).floor()) + 1)
+                return [int((end.value * scale).floor()) + 1]
             if isinstance(end, Name):
                 given = arguments[family.arguments.index(end.name)]
-                several = isinstance(given, tuple | dict)
-                ends = entries(given) if several else (given,)
-                least = [int((rational(as_real(each)) * scale).ceil()) for each in ends]
-                return iter(least) if several else repeat(least[0])
-    return repeat(-math.inf)
+                ends = entries(given) if isinstance(given, (tuple, dict)) else (given,)
+                return [int((rational(as_real(each)) * scale).ceil()) for each in ends]
+    return [-math.inf]
 
 
 def round_shares(draws: Sequence[float], decimals: int) -> tuple[Value, ...]:
@@ -79,7 +76,9 @@ def round_shares(draws: Sequence[float], decimals: int) -> tuple[Value, ...]:
 def _steps(draws: Sequence[float], scale: fmpq) -> list[int]:
     if not all(map(math.isfinite, draws)):
         raise ExerciseError("A draw is too large to hold.", "Use less extreme arguments.")
-    return [int((fmpq(*draw.as_integer_ratio()) * scale + _HALF).floor()) for draw in draws]
+    up, down = int(scale.p), int(scale.q)
+    ratios = map(float.as_integer_ratio, draws)
+    return [(2 * top * up + bottom * down) // (2 * bottom * down) for top, bottom in ratios]
 
 
 def _exact(steps: int, scale: fmpq) -> int | fmpq:

@@ -20,13 +20,14 @@ EXACT_FIGURES = 17
 ROUNDED_FIGURES = 6
 SHOWN_LIMIT = 200_000
 
+_LONGEST_WHOLE = 10**EXACT_FIGURES
 _SIMPLE_DENOMINATOR = 1000
 _PADDED_PLACES = 6
 _STEPS_TO_SHOW = 10
 
 
 def as_shown(value: Value) -> Value:
-    if isinstance(value, str):
+    if isinstance(value, str) or (type(value) is int and abs(value) < _LONGEST_WHOLE):
         return value
     if isinstance(value, tuple):
         return tuple(map(as_shown, value))
@@ -40,12 +41,15 @@ def _readable(number: Real) -> Real:
         if not number.is_finite():
             return number
         return 0 if number.contains(0) else round_figures(number, ROUNDED_FIGURES)
-    exact = fmpq(number)
-    # The first test passes ordinary measurements without dividing them out.
-    short = exact.height_bits() < 26 and 10**9 % exact.q == 0
-    if short or _is_simple(exact) or _decimal(exact) is not None:
+    exact = fmpq(number) if isinstance(number, int) else number
+    if _is_measurement(exact) or _is_simple(exact) or _decimal(exact) is not None:
         return number
     return round_figures(number, ROUNDED_FIGURES)
+
+
+def _is_measurement(number: fmpq) -> bool:
+    """A quick test that passes most decimals, and only ones that a float spells exactly."""
+    return number.height_bits() < 26 and not 10**4 % int(number.q)
 
 
 def _is_simple(number: fmpq) -> bool:
@@ -74,8 +78,10 @@ def show(value: Value) -> str:
 
 
 def _number(number: Real) -> str:
-    if type(number) is int and abs(number) < 10**EXACT_FIGURES:
+    if type(number) is int and abs(number) < _LONGEST_WHOLE:
         return str(number)
+    if type(number) is fmpq and _is_measurement(number):
+        return str(int(number.p) / int(number.q)).removesuffix(".0")
     number = _readable(number)
     if isinstance(number, arb):
         return "∞" if number > 0 else "-∞"
@@ -86,7 +92,7 @@ def _number(number: Real) -> str:
 
 
 def _cell(value: Value) -> str:
-    return f"({show(value)})" if isinstance(value, tuple | dict) else show(value)
+    return f"({show(value)})" if isinstance(value, (tuple, dict)) else show(value)
 
 
 def _cells(values: Sequence[Value]) -> list[str]:
@@ -94,12 +100,13 @@ def _cells(values: Sequence[Value]) -> list[str]:
     check_size(len(values), SHOWN_LIMIT)
     spend_steps(_STEPS_TO_SHOW * len(values))
     cells = list(map(_cell, values))
-    if not all(type(value) in (int, fmpq) for value in values):
+    if not {int, fmpq}.issuperset(map(type, values)):
         return cells
-    if any("/" in cell for cell in cells):
+    text = "".join(cells)
+    if "/" in text:
         shares = zip(values, cells, strict=True)
         return [str(v) if isinstance(v, fmpq) and _is_simple(v) else cell for v, cell in shares]
-    if any("e" in cell for cell in cells):
+    if "e" in text or "." not in text:
         return cells
     parts = [cell.partition(".") for cell in cells]
     places = max((len(decimals) for _, _, decimals in parts), default=0)

@@ -15,6 +15,7 @@ from grader.exercise.prepared import Prepared
 from grader.exercise.spec import STEPS_LIMIT
 from grader.exercise.streams import generator
 from grader.exercise.variant import Variant
+from grader.inference.sampling import distinct_positions
 from grader.notation.steps import shared_steps
 
 ATTEMPTS_LIMIT = 1000
@@ -40,11 +41,11 @@ def draw_key(prepared: Prepared, stream: tuple[str, ...], without: Collection[st
 
 
 def _shuffled(count: int, stream: tuple[str, ...]) -> tuple[int, ...]:
-    return tuple(map(int, generator(stream).permutation(count)))
+    return tuple(distinct_positions(generator(stream), count, count))
 
 
 def varies(prepared: Prepared) -> bool:
-    return any(entry.drawn for entry in prepared.exercise.data.entries)
+    return bool(prepared.drawn)
 
 
 def draw_unchecked(
@@ -53,9 +54,7 @@ def draw_unchecked(
     without: Collection[str] = (),
     thorough: bool = False,
 ) -> Key:
-    data = prepared.exercise.data
-    kept = prepared.shown.union(entry.name for entry in data.entries if entry.drawn)
-    variant = Variant(draw_data(data, stream, prepared.shown), {}, kept)
+    variant = Variant(draw_data(prepared.exercise.data, stream, prepared.shown), {}, prepared.kept)
     return make_key(prepared, variant, without, thorough)
 
 

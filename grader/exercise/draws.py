@@ -1,30 +1,27 @@
 """What stands after `~` in the data: a draw from a family, a sample, or a made-up sentence."""
 
-from __future__ import annotations
-
+import operator
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import cycle, islice
-from typing import TYPE_CHECKING, cast
+from typing import Any, cast
 
 from flint import fmpq
+from numpy.random import Generator
 
 from grader.errors import ExerciseError, Place, did_you_mean
-from grader.exercise.decimals import SPREAD_FIGURES, decimals_for, round_draws, round_shares
+from grader.exercise.decimals import SPREAD_FIGURES, Rounding, decimals_for, round_shares
 from grader.exercise.formulas import Formula, Functions, Values, charge
 from grader.exercise.streams import generator
 from grader.inference.arguments import as_label, as_real, as_vector, as_whole
 from grader.inference.counts import entries
 from grader.inference.families import FAMILIES, Family, bind
+from grader.inference.sampling import distinct_positions, positions, sampler
 from grader.notation.figures import rational
 from grader.notation.steps import spend_steps
 from grader.notation.tree import Call
 from grader.notation.values import Value
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
 
 DRAW_LIMIT = 200_000
 DECIMALS_LIMIT = 15
@@ -32,6 +29,8 @@ DECIMALS_LIMIT = 15
 _STEPS_TO_ROUND = 10
 _TRIAL_DRAWS = 25
 _Trial = fmpq | tuple[fmpq, ...]
+# A draw whose arguments are known. It takes the stream and the size.
+_Ready = Callable[[Generator, int | None], Value]
 
 
 class Draw:
@@ -50,15 +49,23 @@ class Draw:
             _check_pick(call)
             arguments = call.arguments
         self._arguments = [Formula(tree, place, functions) for tree in arguments]
+        self._is_fixed = all(argument.is_constant for argument in self._arguments)
+        self._is_fixed &= "decimals" not in options or self._options["decimals"].is_constant
+        self._ready: _Ready | None = None
 
     def __call__(self, values: Values, rng: Generator) -> Value:
-        arguments = [argument(values) for argument in self._arguments]
-        charge(tuple(arguments))
-        size = self._option("size", values, 0, DRAW_LIMIT)
+        ready = self._ready or self._with_arguments(values)
+        if self._is_fixed:
+            self._ready = ready
+        return ready(rng, self._option("size", values, 0, DRAW_LIMIT))
+
+    def _with_arguments(self, values: Values) -> _Ready:
+        arguments = tuple([argument(values) for argument in self._arguments])
+        charge(arguments)
         if self._name in _PICKS:
-            return _PICKS[self._name](arguments, rng, size)
+            return _PICKS[self._name](arguments)
         decimals = self._option("decimals", values, -DECIMALS_LIMIT, DECIMALS_LIMIT)
-        return _from_family(FAMILIES[self._name], arguments, rng, size, decimals)
+        return _from_family(FAMILIES[self._name], arguments, decimals)
 
     def _option(self, name: str, values: Values, least: int, most: int) -> int | None:
         if name not in self._options:
@@ -66,31 +73,33 @@ class Draw:
         return as_whole(self._options[name](values), least, most, f"'{name}'")
 
 
-def _from_family(
-    family: Family,
-    arguments: Sequence[Value],
-    rng: Generator,
-    size: int | None,
-    decimals: int | None,
-) -> Value:
-    from grader.inference.sampling import sample
+def _from_family(family: Family, arguments: Sequence[Value], decimals: int | None) -> _Ready:
+    sample = sampler(family, arguments)
+    rounding: Rounding | None = None
 
-    drawn = sample(family, arguments, rng, size)
-    if not (floats := _floats(drawn)):
-        return cast("Value", drawn)
-    spend_steps(_STEPS_TO_ROUND * len(floats))
-    if family.name == "dirichlet":
-        enough = SPREAD_FIGURES - 1 + len(str(len(floats)))
-        return round_shares(floats, enough if decimals is None else decimals)
-    if decimals is None:
-        decimals = decimals_for(_spread(family, tuple(map(_trial_values, arguments))))
-    rounded = round_draws(floats, decimals, family, arguments)
-    return rounded if isinstance(drawn, tuple) else rounded[0]
+    def draw(rng: Generator, size: int | None) -> Value:
+        nonlocal rounding
+        drawn: Any = sample(rng, size)
+        each = drawn if isinstance(drawn, tuple) else (drawn,)
+        if not each or not isinstance(each[0], float):
+            return cast("Value", drawn)
+        spend_steps(_STEPS_TO_ROUND * len(each))
+        if family.name == "dirichlet":
+            enough = SPREAD_FIGURES - 1 + len(str(len(each)))
+            return round_shares(each, enough if decimals is None else decimals)
+        if rounding is None:
+            places = _usual_decimals(family, arguments) if decimals is None else decimals
+            rounding = Rounding(places, family, arguments)
+        return rounding(each) if isinstance(drawn, tuple) else rounding(each)[0]
+
+    return draw
 
 
-def _floats(drawn: object) -> list[float]:
-    each = drawn if isinstance(drawn, tuple) else (drawn,)
-    return [value for value in each if isinstance(value, float)]
+def _usual_decimals(family: Family, arguments: Sequence[Value]) -> int:
+    """By how far apart two draws usually are. The same arguments always give the same answer."""
+    sample, rng = sampler(family, tuple(map(_trial_values, arguments))), generator(("spread",))
+    first, second = (cast("tuple[float, ...]", sample(rng, _TRIAL_DRAWS)) for _ in range(2))
+    return decimals_for(statistics.median(map(abs, map(operator.sub, first, second))))
 
 
 def _trial_values(argument: Value) -> _Trial:
@@ -100,32 +109,26 @@ def _trial_values(argument: Value) -> _Trial:
     return rational(as_real(argument))
 
 
-@lru_cache(maxsize=1024)
-def _spread(family: Family, arguments: tuple[_Trial, ...]) -> float:
-    """How far apart two draws usually are. The same arguments always give the same answer."""
-    from grader.inference.sampling import sample
-
-    rng = generator(("spread",))
-    first, second = (_floats(sample(family, arguments, rng, _TRIAL_DRAWS)) for _ in range(2))
-    return statistics.median(abs(a - b) for a, b in zip(first, second, strict=True))
-
-
-def _sample(arguments: Sequence[Value], rng: Generator, size: int | None) -> Value:
+def _sample(arguments: Sequence[Value]) -> _Ready:
     """Without replacement. From a table of columns, whole rows are taken."""
     source = arguments[0]
     length = _length(source)
-    if (wanted := 1 if size is None else size) > length:
-        cause = f"A sample of {wanted} cannot be taken from {length} without repeats."
-        raise ExerciseError(cause, "Take fewer, or use ~ choice(…), which may repeat.")
-    picks = rng.choice(length, wanted, replace=False).tolist()
 
-    def take(column: Value) -> Value:
-        members = as_vector(column)
-        return members[picks[0]] if size is None else tuple(members[pick] for pick in picks)
+    def draw(rng: Generator, size: int | None) -> Value:
+        if (wanted := 1 if size is None else size) > length:
+            cause = f"A sample of {wanted} cannot be taken from {length} without repeats."
+            raise ExerciseError(cause, "Take fewer, or use ~ choice(…), which may repeat.")
+        picks = distinct_positions(rng, length, wanted)
 
-    if isinstance(source, dict):
-        return {name: take(column) for name, column in source.items()}
-    return take(source)
+        def take(column: Value) -> Value:
+            members = as_vector(column)
+            return members[picks[0]] if size is None else tuple([members[k] for k in picks])
+
+        if isinstance(source, dict):
+            return {name: take(column) for name, column in source.items()}
+        return take(source)
+
+    return draw
 
 
 def _length(source: Value) -> int:
@@ -135,28 +138,31 @@ def _length(source: Value) -> int:
     return lengths.pop()
 
 
-def _shuffle(arguments: Sequence[Value], rng: Generator, size: int | None) -> Value:
-    return _sample(arguments, rng, _length(arguments[0]))
+def _shuffle(arguments: Sequence[Value]) -> _Ready:
+    sample, length = _sample(arguments), _length(arguments[0])
+    return lambda rng, _: sample(rng, length)
 
 
-def _sentence(arguments: Sequence[Value], rng: Generator, size: int | None) -> Value:
+def _sentence(arguments: Sequence[Value]) -> _Ready:
     """One phrase from each argument in turn. An empty phrase makes its place optional."""
     slots = [slot if isinstance(slot, tuple) else (slot,) for slot in arguments]
     if not all(slots):
         raise ExerciseError("A list of phrases is empty.", 'Write [""] for nothing.')
-    count = 1 if size is None else size
     phrases = [list(map(as_label, slot)) for slot in slots]
-    longest = " ".join(max(choices, key=len) for choices in phrases)
-    spend_steps(count * (len(slots) + len(longest) // 8))
-    rows = rng.integers([len(slot) for slot in slots], size=(count, len(slots))).tolist()
-    made = tuple(
-        " ".join(filter(None, (choices[pick] for choices, pick in zip(phrases, row, strict=True))))
-        for row in rows
-    )
-    return made[0] if size is None else made
+    lengths = list(map(len, slots))
+    steps = len(slots) + sum(1 + max(map(len, choices)) for choices in phrases) // 8
+
+    def draw(rng: Generator, size: int | None) -> Value:
+        count = 1 if size is None else size
+        spend_steps(count * steps)
+        chosen = map(operator.getitem, cycle(phrases), positions(rng, lengths * count))
+        made = tuple([" ".join(filter(None, islice(chosen, len(slots)))) for _ in range(count)])
+        return made[0] if size is None else made
+
+    return draw
 
 
-_PICKS: Mapping[str, Callable[[Sequence[Value], Generator, int | None], Value]] = {
+_PICKS: Mapping[str, Callable[[Sequence[Value]], _Ready]] = {
     "sample": _sample,
     "shuffle": _shuffle,
     "sentence": _sentence,

@@ -9,7 +9,7 @@ from grader.exercise.formulas import placed
 from grader.exercise.guides import as_promised
 from grader.exercise.keys import Key, ValueKey
 from grader.exercise.plans import FormulaPlan, Plan
-from grader.exercise.references import reals
+from grader.exercise.references import is_real, reals
 from grader.exercise.spec import Asked
 from grader.inference.counts import TieError
 from grader.inference.model import NoEstimate
@@ -110,6 +110,8 @@ def close_mistakes(key: Key) -> set[tuple[str, str]]:
 
 def _all_pass(wrong: Value, part: ValueKey) -> bool:
     """Whether a value is marked right, as it is or once rounded as the sheet allows."""
+    if is_real(wrong) and is_real(part.value):
+        return _passes(wrong, part.value, part.tolerance)
     pairs = zip(reals(wrong), reals(part.value), strict=True)
     return all(_passes(number, right, part.tolerance) for number, right in pairs)
 

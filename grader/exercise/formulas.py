@@ -5,8 +5,8 @@ A fault names its place in the spec, and the work is bounded whoever wrote the f
 
 import inspect
 from collections.abc import Callable, Collection, Mapping
-from functools import cached_property
 from types import MappingProxyType
+from typing import Any
 
 from flint import arb, fmpq
 
@@ -28,11 +28,16 @@ STEP_LIMIT = 10_000_000  # for all of one student's data, or all of one text
 DEPTH_LIMIT = 5
 
 _STEPS_A_CHARACTER = 100
+_FEW = 4
+_TEXT = frozenset({str})
 _NO_FUNCTIONS: Functions = MappingProxyType({})
 
 
 class _Placing:
-    """A class, since a generator would cost more than most of the formulas inside it."""
+    """Gives its place to any fault that has none of its own.
+
+    A class, since a generator would cost more than most of the formulas inside it.
+    """
 
     __slots__ = ("place",)
 
@@ -43,15 +48,18 @@ class _Placing:
         pass
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        if error is not None and isinstance(error, GraderError) and not error.place:
-            kept = isinstance(error, ExerciseError | StepsExhausted)
-            kind = type(error) if kept else ExerciseError
-            raise kind(error.cause, error.fix, self.place) from None
+        if isinstance(error, GraderError) and not error.place:
+            raise _at(self.place, error) from None
 
 
-def placed(place: Place) -> _Placing:
-    """Give this place to any fault that has none of its own."""
-    return _Placing(place)
+def _at(place: Place, error: GraderError) -> GraderError:
+    if error.place:
+        return error
+    kind = type(error) if isinstance(error, ExerciseError | StepsExhausted) else ExerciseError
+    return kind(error.cause, error.fix, place)
+
+
+placed = _Placing
 
 
 def read_spec_formula(
@@ -83,26 +91,25 @@ class Formula:
         self.tree = tree
         self.place = place
         self.names = free_names(tree)
-        self._placed = placed(place)
         self._constant: Value | None = None
-        with self._placed:
+        self._needs_length = LENGTH in self.names
+        # A sum that names no vector takes its range from the data.
+        self.is_constant = not self.names and Reduction not in map(type, nodes(tree))
+        with placed(place):
             self._evaluate = evaluator(tree, {**_CHARGED, **functions})
 
     def __call__(self, values: Values) -> Value:
         if self._constant is not None:
             return self._constant
-        with self._placed:
-            if LENGTH in self.names and LENGTH not in values:
+        try:
+            if self._needs_length and LENGTH not in values:
                 values = {**values, LENGTH: self._length(values)}
             value = self._evaluate(values)
-        if self._is_constant:
+        except GraderError as error:
+            raise _at(self.place, error) from None
+        if self.is_constant:
             self._constant = value
         return value
-
-    @cached_property
-    def _is_constant(self) -> bool:
-        # A sum that names no vector takes its range from the data.
-        return not self.names and not any(isinstance(node, Reduction) for node in nodes(self.tree))
 
     def _length(self, values: Values) -> int:
         lengths = {name: len(value) for name, value in values.items() if isinstance(value, tuple)}
@@ -121,16 +128,18 @@ def work_out(
 
 def charge(value: Value) -> None:
     """Count a step for each number or label in a value, and more for long ones."""
-    spend_steps(_size(value, 0))
+    spend_steps(size_of(value))
 
 
-def _size(value: Value, depth: int) -> int:
-    if depth > DEPTH_LIMIT:
-        raise ExerciseError(f"Lists are nested more than {DEPTH_LIMIT} deep.", "Flatten them.")
+def size_of(value: Value, depth: int = 0) -> int:
     if isinstance(value, dict):
         value = (*value, *value.values())
-    entries = value if isinstance(value, tuple) else (value,)
+    entries: tuple[Any, ...] = value if isinstance(value, tuple) else (value,)
+    if depth > DEPTH_LIMIT:
+        raise ExerciseError(f"Lists are nested more than {DEPTH_LIMIT} deep.", "Flatten them.")
     size = len(entries)
+    if size > _FEW and _TEXT.issuperset(map(type, entries)):
+        size, entries = size + sum(map(len, entries)) // 8, ()
     for entry in entries:
         if isinstance(entry, str):
             size += len(entry) // 8
@@ -141,7 +150,7 @@ def _size(value: Value, depth: int) -> int:
         elif isinstance(entry, arb):
             # Small as a ball, but as long as its exponent once it is made exact.
             size += int(abs(entry.mid().man_exp()[1])) // 8 if entry.is_finite() else 0
-        elif (size := size + _size(entry, depth + 1)) > SIZE_LIMIT:
+        elif (size := size + size_of(entry, depth + 1)) > SIZE_LIMIT:
             break
     if size > SIZE_LIMIT:
         cause = f"This is larger than the limit of {SIZE_LIMIT:,} ordinary values."
@@ -151,7 +160,7 @@ def _size(value: Value, depth: int) -> int:
 
 def _charged(function: Callable[..., Value]) -> Callable[..., Value]:
     def call(*arguments: Value, **keywords: Value) -> Value:
-        charge((*arguments, *keywords.values()))
+        spend_steps(size_of((*arguments, *keywords.values()) if keywords else arguments))
         return function(*arguments, **keywords)
 
     return call

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from grader.errors import ExerciseError
 from grader.exercise.choices import Options, labelled
@@ -37,6 +38,7 @@ from grader.notation.problems import Reason
 from grader.notation.tree import Items, Label, Node
 from grader.notation.values import Value
 
+_NUMERIC = (Kind.NUMBER, Kind.VECTOR, Kind.TABLE)
 _KEY_FIGURES = (6, 9, 12, 17, 32)
 
 
@@ -62,7 +64,6 @@ class PartKey(ABC):
     """One part's key. Its subclasses are the three ways in which a key comes about."""
 
     shape: Shape
-    question: Question
     value: Value | None = None  # None for a formula; for a choice, the right letters
     options: tuple[Passage, ...] = ()
 
@@ -72,6 +73,10 @@ class PartKey(ABC):
         self.id = plan.part.id
         self.points = plan.part.points
         self.tolerance = plan.part.tolerance
+
+    @property
+    @abstractmethod
+    def question(self) -> Question: ...
 
     @property
     def reference(self) -> Node:
@@ -94,7 +99,7 @@ class PartKey(ABC):
 
     @property
     def is_numeric(self) -> bool:
-        return self.shape.kind in (Kind.NUMBER, Kind.VECTOR, Kind.TABLE)
+        return self.shape.kind in _NUMERIC
 
     @property
     def alternatives(self) -> tuple[Node, ...]:
@@ -141,7 +146,10 @@ class FormulaKey(PartKey):
     def __init__(self, plan: FormulaPlan, workings: Workings) -> None:
         super().__init__(plan, workings)
         self.shape = plan.shape
-        self.question = plan.question
+
+    @property
+    def question(self) -> Question:
+        return self.plan.question
 
     @property
     def text(self) -> str:
@@ -198,12 +206,18 @@ class ValueKey(PartKey):
     def __init__(self, plan: ValuePlan, workings: Workings) -> None:
         super().__init__(plan, workings)
         self.value, self.shape = as_kind(plan.quantity(workings), plan.kind)
-        self.question = question_of(self.value, self.shape, self.tolerance)
+        self._question: Question | None = None
+
+    @property
+    def question(self) -> Question:
+        if self._question is None:
+            self._question = question_of(self.value, self.shape, self.tolerance)
+        return self._question
 
     def comparable(self, value: Value) -> Value:
         """Another value as an answer to this part. Raises if it has another shape."""
         value, shape = as_kind(value, self.plan.kind)
-        if form_of(shape) != form_of(self.shape):
+        if shape is not self.shape and form_of(shape) != form_of(self.shape):
             cause = "A mistake or another accepted answer has a different form from the key."
             raise ExerciseError(cause, "Give it the same kind, length and labels.")
         if isinstance(value, dict):
@@ -250,8 +264,11 @@ class ChoiceKey(PartKey):
         self.shape = self._options.shape
         self.options = self._options.listed
         self.value = self._options.letters(right)
-        self.question = self._question(right)
-        self._wrong = set(order) - right
+        self._right, self._wrong = right, set(order) - right
+
+    @property
+    def question(self) -> Question:
+        return self._question(self._right)
 
     def _true(self) -> set[int]:
         truths = {n: condition(self.workings) for n, condition in self.plan.conditions.items()}
@@ -297,7 +314,7 @@ class Key:
         self.prepared = prepared
         self.variant = variant
         self.workings = Workings(prepared.estimates, variant.values, thorough)
-        self.ids = tuple(part_id for part_id in prepared.plans if part_id not in without)
+        self.ids = tuple(filterfalse(without.__contains__, prepared.plans))
         self._parts: dict[str, PartKey] = {}
 
     @property
@@ -322,6 +339,8 @@ class Key:
 
     def reordered(self, orders: dict[str, tuple[int, ...]]) -> Key:
         """The key for the same data, with options in another order."""
+        if orders == self.variant.orders:
+            return self
         key = copy(self)
         key.variant = replace(self.variant, orders=orders)
         key._parts = {name: part for name, part in self._parts.items() if name not in orders}

@@ -38,6 +38,15 @@ class Prepared:
         """The entries whose values are on the sheet."""
         return frozenset[str]().union(*(template.shown for template in self.templates))
 
+    @cached_property
+    def drawn(self) -> frozenset[str]:
+        return frozenset(entry.name for entry in self.exercise.data.entries if entry.drawn)
+
+    @cached_property
+    def kept(self) -> frozenset[str]:
+        """The entries whose values are stored."""
+        return self.shown | self.drawn
+
 
 def prepare(exercise: Exercise, stored: Mapping[str, Any] | None = None) -> Prepared:
     """Derive what the parts need, or take it from `stored` if the model is still the same."""

@@ -16,7 +16,7 @@ from grader.notation.values import Real, Value
 ENTRIES_LIMIT = 200
 
 _NOUNS: dict[type, str] = {str: "a label", tuple: "a list", dict: "a table"}
-_EXACT = Tolerance(fmpq(0), fmpq(0))
+_PLAIN_NUMBERS = (int, fmpq, arb)
 # An irrational key is held only to so many digits, and sqrt(2) must still equal it.
 _ALL_BUT_EXACT = Tolerance(fmpq(1, 10**30), fmpq(0))
 _NUMBER = Shape(Kind.NUMBER)
@@ -25,12 +25,12 @@ _YES_OR_NO = Shape(Kind.CHOICE, labels=YES_NO)
 
 
 def is_real(value: Value) -> TypeGuard[Real]:
-    return not isinstance(value, str | tuple | dict)
+    return not isinstance(value, (str, tuple, dict))
 
 
 def reals(value: Value) -> Iterator[Real]:
     """The numbers in a value, in order."""
-    if isinstance(value, tuple | dict):
+    if isinstance(value, (tuple, dict)):
         for entry in value.values() if isinstance(value, dict) else value:
             yield from reals(entry)
     elif not isinstance(value, str):
@@ -39,11 +39,13 @@ def reals(value: Value) -> Iterator[Real]:
 
 def as_kind(value: Value, kind: Kind | None) -> tuple[Value, Shape]:
     """The value as an answer of this kind, or of the kind that suits it, and its shape."""
+    if kind is None and type(value) in _PLAIN_NUMBERS:
+        return value, _NUMBER
     if isinstance(value, bool) and kind is None:
         return ("yes" if value else "no",), _YES_OR_NO
     if is_real(value) and kind in (None, Kind.NUMBER):
         return int(value) if isinstance(value, bool) else value, _NUMBER
-    if isinstance(value, tuple | dict) and len(value) > ENTRIES_LIMIT:
+    if isinstance(value, (tuple, dict)) and len(value) > ENTRIES_LIMIT:
         cause = f"The answer has {len(value):,} entries, and the limit is {ENTRIES_LIMIT}."
         raise ExerciseError(cause, "Ask for a summary of them, such as their sum.")
     if isinstance(value, dict):
@@ -95,6 +97,8 @@ def form_of(shape: Shape) -> tuple[object, ...]:
 def question_of(value: Value, shape: Shape, tolerance: Tolerance) -> Question:
     if shape.kind is Kind.CHOICE and isinstance(value, tuple):
         return Question(shape, Items(tuple(Label(str(letter)) for letter in value)))
-    if tolerance == _EXACT and any(isinstance(number, arb) for number in reals(value)):
+    if not (tolerance.relative or tolerance.absolute) and any(
+        isinstance(number, arb) for number in reals(value)
+    ):
         tolerance = _ALL_BUT_EXACT
     return Question(shape, tree_of(value), tolerance)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
@@ -36,18 +37,22 @@ class Asked(StrEnum):
     EM_STEP = "em_step"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Requirement:
     tree: Node
     place: Place
 
+    @cached_property
+    def text(self) -> str:
+        return plain(self.tree)
+
     def insist(self, value: Value) -> None:
         """Raise unless the condition has worked out to be true."""
         if not isinstance(value, bool):
-            cause = f"'{plain(self.tree)}' is not one condition."
+            cause = f"'{self.text}' is not one condition."
             raise ExerciseError(cause, "Compare two numbers, as in 'min(x) > 0'.", self.place)
         if not value:
-            cause = f"The data do not meet '{plain(self.tree)}'."
+            cause = f"The data do not meet '{self.text}'."
             raise ExerciseError(cause, "Loosen the condition, or change the data.", self.place)
 
 

@@ -42,7 +42,7 @@ def values_from_json(stored: Mapping[str, Any]) -> dict[str, Value]:
 
 
 def _from_json(stored: Any) -> Value:
-    if isinstance(stored, str | int):
+    if isinstance(stored, (str, int)):
         return stored
     if isinstance(stored, list):
         return tuple(map(_from_json, stored))

@@ -1,18 +1,25 @@
 """Independent random streams, each named by a few words such as seed, set, student and field."""
 
-from __future__ import annotations
-
 import hashlib
-import json
-from typing import TYPE_CHECKING
+from typing import Any
 
-if TYPE_CHECKING:
-    from numpy.random import Generator
+import numpy as np
+from numpy.random import PCG64, Generator
+from numpy.random.bit_generator import ISeedSequence
+from numpy.typing import DTypeLike, NDArray
+
+
+class _Digest(ISeedSequence):
+    """A seed that is well mixed already. NumPy's own mixing would cost more than most draws."""
+
+    def __init__(self, digest: bytes) -> None:
+        self.digest = digest
+
+    def generate_state(self, n_words: int, dtype: DTypeLike = np.uint64) -> NDArray[Any]:
+        return np.frombuffer(self.digest, "<u8", n_words).astype(dtype, copy=False)
 
 
 def generator(stream: tuple[str, ...]) -> Generator:
-    import numpy as np
-
-    # JSON keeps ("ab", "c") apart from ("a", "bc"), and the hash hides the course's seed.
-    digest = hashlib.sha256(json.dumps(stream).encode()).digest()
-    return np.random.Generator(np.random.PCG64(np.frombuffer(digest[::-1], "<u4")))
+    # Quoting keeps ("ab", "c") apart from ("a", "bc"), and the hash hides the course's seed.
+    seed: Any = _Digest(hashlib.sha256(ascii(stream).encode()).digest())
+    return Generator(PCG64(seed))

@@ -67,9 +67,11 @@ class Quantity:
     def __call__(self, workings: Workings, extra: Values | None = None) -> Value:
         values = {**workings.values, **extra} if extra else workings.values
         if self._calls:
+            found = dict(values)
             with placed(self.place):
-                found = {name: compute(workings, values) for name, compute in self._calls.items()}
-            values = {**values, **found}
+                for name, compute in self._calls.items():
+                    found[name] = compute(workings, values)
+            values = found
         return self._formula(values)
 
     def _lift(self, call: Call) -> Node:

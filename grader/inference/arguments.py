@@ -37,7 +37,7 @@ def as_table(value: Value) -> dict[str, Value]:
 
 
 def as_real(value: Value) -> Real:
-    if isinstance(value, int | fmpq | arb):
+    if isinstance(value, (int, fmpq, arb)):
         return value
     raise _wrong(value, "a number")
 
@@ -50,7 +50,7 @@ def as_amount(value: Value) -> Real:
 
 
 def as_whole(value: Value, least: int, most: int | None = None, user: str = "This") -> int:
-    number = int(value) if isinstance(value, int | fmpq) and value.denominator == 1 else least - 1
+    number = int(value) if isinstance(value, (int, fmpq)) and value.denominator == 1 else least - 1
     if number < least or (most is not None and number > most):
         reach = "up" if most is None else f"to {most:,}"
         raise _wrong(value, f"a whole number from {least} {reach}", user=user)

@@ -124,8 +124,8 @@ def joint_table(rows: Value, columns: Value) -> dict[str, Value]:
 
 def add_k(counts: Value, k: Value = 1, spread: Value = 1) -> Value:
     """Smoothed shares of a table or a vector of counts."""
-    found = [rational(as_amount(entry)) for entry in entries(counts)]
-    total = sum(found, fmpq(0))
+    found = list(map(_exact_amount, entries(counts)))
+    total = sum(found)
     shares = [smoothed(entry, total, k, len(found), spread) for entry in found]
     return dict(zip(counts, shares, strict=True)) if isinstance(counts, dict) else tuple(shares)
 
@@ -134,11 +134,16 @@ def smoothed(
     count: int | fmpq, total: int | fmpq, k: Value = 0, size: int = 0, spread: Value = 1
 ) -> fmpq:
     """(count + k)/(total + k·size). `spread=0` is the usual mistake of leaving out k·size."""
-    extra = rational(as_amount(k))
-    denominator = total + extra * size * rational(as_amount(spread))
+    extra = _exact_amount(k)
+    denominator = total + extra * size * _exact_amount(spread)
     if denominator == 0:
         raise ExerciseError("There is nothing to count, so this is 0/0.", "Add data, or smooth.")
-    return (count + extra) / denominator
+    return rational(count + extra) / denominator
+
+
+def _exact_amount(value: Value) -> int | fmpq:
+    amount = as_amount(value)
+    return amount if isinstance(amount, int) else rational(amount)
 
 
 def most_common(data: Value) -> Value:

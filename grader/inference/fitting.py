@@ -15,7 +15,7 @@ from grader.notation.edit import nodes
 from grader.notation.figures import rational, to_exact
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
-from grader.notation.tree import Call, Node
+from grader.notation.tree import Call, Name, Node
 from grader.notation.values import Value, members
 
 _SAME = arb("1e-20")
@@ -34,6 +34,8 @@ class Fit:
         """A parameter or a formula in them, at the maximum."""
         if not self.maxima:
             raise NoEstimate(self.problem or "")
+        if len(self.maxima) == 1 and isinstance(of, Name) and of.name in self.maxima[0]:
+            return self.maxima[0][of.name]
         first, *others = (compiled(of)({**self.values, **maximum}) for maximum in self.maxima)
         if not all(_same(first, other) for other in others):
             raise NoEstimate(self.problem or "", f"Ask for something other than {plain(of)}.")
@@ -43,7 +45,7 @@ class Fit:
 def _same(first: Value, second: Value, within: arb = _SAME) -> bool:
     if isinstance(first, str) or isinstance(second, str):
         return first == second
-    if isinstance(first, tuple | dict):
+    if isinstance(first, (tuple, dict)):
         return all(map(_same, members(first), members(second)))
     a, b = rational(first), rational(real(second))
     return not arb(abs(a - b)) > within * abs(a) + within**2
@@ -74,7 +76,7 @@ def _quickly(
 ) -> tuple[Point, ...]:
     if formula is not None:
         rivals = filter(None, (rival.point(objective) for rival in derivation.rivals))
-        alone = not any(objective.value(rival).is_finite() for rival in rivals)
+        alone = not derivation.rivals or not any(objective.value(x).is_finite() for x in rivals)
         if alone and is_peak(objective, formula):
             return (formula,)
         ties = whole_ties(objective, formula) if alone else []

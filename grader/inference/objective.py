@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from grader.inference.algebra import depends
 from grader.inference.calculus import differentiate
@@ -16,6 +16,7 @@ from grader.inference.model import Data, Method, Model, NoEstimate, compiled
 from grader.inference.region import region
 from grader.inference.stable import entry_by_entry, stabilised, unrolled, with_weights
 from grader.inference.tape import BALLS, FLOATS, MINUS_INFINITY, Numeric, Run, Tape
+from grader.notation.arithmetic import precision
 from grader.notation.edit import call, free_names
 from grader.notation.figures import rational, to_float
 from grader.notation.printing import plain
@@ -71,8 +72,28 @@ def _form(model: Model, method: Method, vectors: tuple[tuple[str, int], ...]) ->
     return Form(tuple(unknowns), log, tuple(joint), tape, outputs)
 
 
+# The data that a bound needs, and the bound as a function of them.
+_Bound: TypeAlias = tuple[frozenset[str], Callable[[Data], Value]]
+
+
+class _Bounds(NamedTuple):
+    lows: dict[str, list[_Bound]]
+    highs: dict[str, list[_Bound]]
+    whole: frozenset[str]
+
+
+@lru_cache(maxsize=256)
+def _bounds(model: Model, method: Method) -> _Bounds:
+    where = region(model, method)
+    lows, highs = (
+        {name: [(free_names(t), compiled(t)) for t in trees] for name, trees in side.items()}
+        for side in (where.lows, where.highs)
+    )
+    return _Bounds(lows, highs, frozenset(p.name for p in model.parameters if p.integer))
+
+
 def real(value: Value) -> Real:
-    if not isinstance(value, int | fmpq | arb):
+    if not isinstance(value, (int, fmpq, arb)):
         raise NoValueError("A number is needed here.")
     return value
 
@@ -88,17 +109,16 @@ class Objective:
         vectors = [(p.name, self._work_out(p.length)) for p in model.parameters if p.length]
         self.form = _form(model, method, tuple((name, int(rational(n))) for name, n in vectors))
         self.names = [unknown.name for unknown in self.form.unknowns]
-        where = region(model, method)
-        lows = {name: self._bound(trees, lower=True) for name, trees in where.lows.items()}
-        highs = {name: self._bound(trees, lower=False) for name, trees in where.highs.items()}
-        whole = {p.name for p in model.parameters if p.integer}
-        for name in whole:
+        bounds = _bounds(model, method)
+        lows = {name: self._bound(each, max) for name, each in bounds.lows.items()}
+        highs = {name: self._bound(each, min) for name, each in bounds.highs.items()}
+        for name in bounds.whole:
             low, high = lows[name], highs[name]
             lows[name] = None if low is None else int(rational(low).ceil())
             highs[name] = None if high is None else int(rational(high).floor())
-        self.lows = [lows[name] for name in self.names]
-        self.highs = [highs[name] for name in self.names]
-        self.whole = [k for k, name in enumerate(self.names) if name in whole]
+        self.lows = list(map(lows.__getitem__, self.names))
+        self.highs = list(map(highs.__getitem__, self.names))
+        self.whole = [k for k, name in enumerate(self.names) if name in bounds.whole]
         self.options = {
             self.form.unknowns.index(factor.observed): [*map(self._work_out, factor.options)]
             for factor in model.factors(method)
@@ -113,13 +133,13 @@ class Objective:
     def _work_out(self, tree: Node) -> Real:
         return real(compiled(tree)(self.values))
 
-    def _bound(self, trees: Sequence[Node], lower: bool) -> Real | None:
-        # With no observations, max(x) bounds nothing.
-        found = [self._work_out(tree) for tree in trees if not self._lacks_data(tree)]
-        return (max if lower else min)(found, key=rational, default=None)
-
-    def _lacks_data(self, tree: Node) -> bool:
-        return any(self.values[name] == () for name in free_names(tree))
+    def _bound(self, bounds: Sequence[_Bound], tightest: Callable[..., Real]) -> Real | None:
+        found = []
+        for names, work_out in bounds:
+            # With no observations, max(x) bounds nothing.
+            if not names or all(self.values[name] != () for name in names):
+                found.append(real(work_out(self.values)))
+        return tightest(found, key=rational) if len(found) > 1 else found[0] if found else None
 
     def holding(self, values: Mapping[int, Real]) -> "Objective":
         """A copy in which some coordinates can take only one value, or none if out of bounds."""
@@ -165,13 +185,16 @@ class Objective:
 
     def value(self, point: Point, anywhere: bool = False) -> arb:
         """-inf outside the region, unless `anywhere`; NaN where there is no value."""
-        with ctx.workprec(BITS):
-            balls = [arb(x) for x in point]
-            if not anywhere and not all(map(_between, self.lows, balls, self.highs)):
-                return MINUS_INFINITY
-            log, *rooms = self._on_balls(balls, self.form.outputs)
-            outside = not anywhere and any(np.any(room < 0) for room in rooms)
-            return MINUS_INFINITY if outside else arb(log)
+        with precision(BITS):
+            return self.height(list(map(arb, point)), anywhere)
+
+    def height(self, balls: Sequence[arb], anywhere: bool = False) -> arb:
+        """`value`, for a caller that has set the precision."""
+        if not anywhere and not all(map(_between, self.lows, balls, self.highs)):
+            return MINUS_INFINITY
+        log, *rooms = self._on_balls(balls, self.form.outputs)
+        outside = rooms and not anywhere and any(np.any(room < 0) for room in rooms)
+        return MINUS_INFINITY if outside else arb(log)
 
     def rough_values(self, points: Numeric) -> Numeric:
         """The same in floats, for each row of an array. No value counts as -inf."""
@@ -199,6 +222,8 @@ class Objective:
 
     def named(self, point: Point) -> dict[str, Value]:
         """A point by parameter."""
+        if self.model.lengths.keys().isdisjoint(self.names):
+            return dict(zip(self.names, point, strict=True))
         found: dict[str, list[Real]] = {name: [] for name in self.names}
         for name, x in zip(self.names, point, strict=True):
             found[name].append(x)
@@ -206,11 +231,13 @@ class Objective:
 
     def point(self, named: Data) -> Point:
         """The inverse of `named`."""
+        point: list[Real] = []
         for name in self.model.names:
-            if name not in named or len(members(named[name])) != self.names.count(name):
+            if name not in named or len(each := members(named[name])) != self.names.count(name):
                 cause = f"'{name}' needs {self.names.count(name)} value(s) here."
                 raise NoEstimate(cause, "Give a value for every parameter.")
-        return tuple(real(x) for name in self.model.names for x in members(named[name]))
+            point += map(real, each)
+        return tuple(point)
 
 
 def _between(low: Real | None, x: arb, high: Real | None) -> bool:
@@ -234,8 +261,8 @@ def _data_checks(model: Model, method: Method) -> list[tuple[Callable[[Data], Va
 def check_data(model: Model, method: Method, values: Data) -> None:
     """Refuse data that the model could not have produced, whatever its parameters."""
     for check, wanted in _data_checks(model, method):
-        verdicts = members(check(values))
-        if not all(verdicts):
+        verdict = check(values)
+        if verdict is not True and not all(verdicts := members(verdict)):
             which = f" at entry {[*map(bool, verdicts)].index(False) + 1}" * (len(verdicts) > 1)
             cause = f"The model needs {wanted}, which these data break{which}."
             raise NoEstimate(cause, "Check the data against the model.", model.place)
@@ -246,5 +273,10 @@ def value_at(model: Model, method: Method, data: Data, at: Data, log: bool) -> R
     objective = Objective(model, method, data)
     if objective.value(objective.point(at)) == MINUS_INFINITY:
         return MINUS_INFINITY if log else 0
+    return real(_in_full(model, method, log)({**objective.values, **at}))
+
+
+@lru_cache(maxsize=256)
+def _in_full(model: Model, method: Method, log: bool) -> Callable[[Data], Value]:
     tree = likelihood(model, method)
-    return real(compiled(call("ln", tree) if log else tree)({**objective.values, **at}))
+    return compiled(call("ln", tree) if log else tree)

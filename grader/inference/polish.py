@@ -57,7 +57,7 @@ def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
     """The peak near the start, if floats find it and it is shaped like a parabola."""
     if surface.has_kinks or not len(start):
         return None
-    x, previous = start, np.inf
+    x, height, previous = start, surface.height(start, 0.0), np.inf
     for _ in range(30):
         gradient, hessian = surface.slopes(x, 0.0)
         step, definite = _solve(hessian, gradient)
@@ -66,9 +66,10 @@ def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
             return None
         if gain < 1e-20 and previous < 1e-8:
             return x + step if definite and _is_parabolic(surface, x, hessian) else None
-        height, previous = surface.height(x, 0.0), gain
-        for _ in range(30):
-            if gain < 1e-6 or surface.height(x + step, 0.0) > height:
+        previous = gain
+        for _ in range(30 if gain >= 1e-6 else 0):
+            if (higher := surface.height(x + step, 0.0)) > height:
+                height = higher
                 break
             step = step / 2
         x = x + step
@@ -92,7 +93,7 @@ def _solve(hessian: Numeric, gradient: Numeric) -> tuple[Numeric, bool]:
 
     Gaussian elimination by hand, since NumPy's does not take long numbers.
     """
-    rows = np.column_stack([-hessian, gradient])
+    rows = np.concatenate([-hessian, gradient[:, None]], axis=1)
     size = len(gradient)
     definite = True
     for k in range(size):
@@ -100,8 +101,9 @@ def _solve(hessian: Numeric, gradient: Numeric) -> tuple[Numeric, bool]:
             definite = False
             rows[k, k] = abs(rows[k, k]) + abs(rows[k, k + 1 : size]).sum()
         rows[k] = rows[k] / rows[k, k]
-        rows[k + 1 :] -= np.outer(rows[k + 1 :, k], rows[k])
-    for k in reversed(range(size)):
+        if k + 1 < size:
+            rows[k + 1 :] -= rows[k + 1 :, k, None] * rows[k]
+    for k in reversed(range(1, size)):
         rows[:k, size] -= rows[:k, k] * rows[k, size]
     return rows[:, size], definite
 

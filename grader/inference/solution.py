@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from flint import arb, ctx, fmpq
+from flint import arb
 
 from grader.inference.algebra import tidy
 from grader.inference.model import compiled
 from grader.inference.objective import BITS, Objective, Point
+from grader.notation.arithmetic import precision
 from grader.notation.edit import free_indices, map_children, rename_index, substitute
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Entry, Node, Reduction
 from grader.notation.values import Value
 
-_NUDGE = fmpq(1, 2**64)
+_NUDGE = arb(2) ** -64
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,44 +57,45 @@ def _reindexed(tree: Node, outer: tuple[str, ...]) -> Node:
 
 def is_peak(objective: Objective, point: Point) -> bool:
     """Whether the objective has a value here, and is surely lower a little way off."""
-    top = objective.value(point)
-    return top.is_finite() and all(
+    with precision(BITS):
+        balls = list(map(arb, point))
+        top = objective.height(balls)
+        heights = map(objective.height, _neighbours(objective, balls))
         # No value at all, as beyond an open bound, is not higher.
-        (height := objective.value(near)) < top or height.is_nan()
-        for near in _neighbours(objective, point)
-    )
+        return top.is_finite() and all(height < top or height.is_nan() for height in heights)
 
 
 def whole_ties(objective: Objective, point: Point) -> list[Point]:
     """Neighbours as high as a whole-number point, if none is higher."""
     if len(objective.whole) < len(point) or not (top := objective.value(point)).is_finite():
         return []
-    heights = [(near, objective.value(near)) for near in _neighbours(objective, point)]
+    with precision(BITS):
+        nearby = _neighbours(objective, list(map(arb, point)))
+        heights = [(tuple(near), objective.height(near)) for near in nearby]
     if any(height > top for _, height in heights):
         return []
     return [near for near, height in heights if height.is_finite() and height.overlaps(top)]
 
 
-def _neighbours(objective: Objective, point: Point) -> Iterator[Point]:
-    with ctx.workprec(BITS):
-        balls = [arb(x) for x in point]
-        moves: list[dict[int, arb]] = []
-        for positions, _ in objective.totals:
-            # A vector with a total may be long, so one exchange between its largest entries serves.
-            largest = sorted(positions, key=lambda k: -balls[k].mid())[:2]
-            moves.append(
-                {
-                    k: sign * balls[largest[0]] * _NUDGE
-                    for k, sign in zip(largest, (1, -1), strict=False)
-                }
-            )
-        shared = {k for positions, _ in objective.totals for k in positions}
-        for k in set(range(len(point))) - shared:
-            size = _NUDGE**2 if balls[k].contains(0) else balls[k] * _NUDGE
-            moves.append({k: arb(1 if k in objective.whole else size)})
-        nearby = [
-            tuple(x + sign * move.get(k, 0) for k, x in enumerate(balls))
-            for move in moves
-            for sign in (1, -1)
-        ]
-    return iter(nearby)
+def _neighbours(objective: Objective, balls: list[arb]) -> Iterator[list[arb]]:
+    for move in _moves(objective, balls):
+        before, after = list(balls), list(balls)
+        for k, size in move.items():
+            before[k] -= size
+            after[k] += size
+        yield from (after, before)
+
+
+def _moves(objective: Objective, balls: list[arb]) -> Iterator[dict[int, arb]]:
+    shared = set()
+    for positions, _ in objective.totals:
+        shared.update(positions)
+        # A vector with a total may be long, so one exchange between its largest entries serves.
+        largest = sorted(positions, key=lambda k: -balls[k].mid())[:2]
+        size = balls[largest[0]] * _NUDGE
+        yield dict(zip(largest, (size, -size), strict=False))
+    for k, x in enumerate(balls):
+        if k in objective.whole and k not in shared:
+            yield {k: arb(1)}
+        elif k not in shared:
+            yield {k: _NUDGE**2 if x.contains(0) else x * _NUDGE}

@@ -110,11 +110,15 @@ class Surface:
         ]
         last = {movable[-1] for movable, _, _ in totals}
         self.free = [k for k in range(len(bounds)) if k not in held and k not in last]
+        self._is_all_free = len(self.free) == len(bounds)
         self._basis: Numeric = np.eye(len(bounds), dtype=int)[:, self.free].astype(arithmetic.dtype)
         self._origin = arithmetic.convert(tuple(held.get(k, 0) for k in range(len(bounds))))
         for movable, positions, total in totals:
             self._basis[movable[-1]] = -self._basis[movable[:-1]].sum(axis=0)
             self._origin[movable[-1]] += arithmetic.scalar(total) - sum(self._origin[positions])
+        self._zeros: Numeric = np.full(
+            (len(bounds),) * 2, arithmetic.scalar(0), dtype=arithmetic.dtype
+        )
         self._walls = [
             (k, side, arithmetic.scalar(bound))
             for k, pair in enumerate(bounds)
@@ -127,6 +131,8 @@ class Surface:
         return bool(self._widths)
 
     def point(self, free: Numeric) -> Numeric:
+        if self._is_all_free:
+            return free
         return self._origin + free @ self._basis.T
 
     def fit_kinks(self, free: Numeric, scales: Numeric) -> None:
@@ -158,13 +164,13 @@ class Surface:
         size = len(recording.gradient)
         found = self._read(free, softness, (*recording.gradient, *recording.hessian.values()))
         gradient: Numeric = np.array(found[:size], dtype=self.arithmetic.dtype)
-        hessian: Numeric = np.full(
-            (size, size), self.arithmetic.scalar(0), dtype=self.arithmetic.dtype
-        )
+        hessian: Numeric = self._zeros.copy()
         for (row, column), entry in zip(recording.hessian, found[size:], strict=True):
             hessian[row, column] = hessian[column, row] = entry
         point = self.point(free)
         for k, _, at in self._walls:
             gradient[k] += softness / (point[k] - at)
             hessian[k, k] -= softness / (point[k] - at) ** 2
+        if self._is_all_free:
+            return gradient, hessian
         return gradient @ self._basis, self._basis.T @ hessian @ self._basis

@@ -7,7 +7,7 @@ only data never changes. The same tape runs on floats, to search, and on balls, 
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,7 +16,6 @@ from flint import arb, fmpq
 from grader.errors import ExerciseError
 from grader.inference.algebra import depends
 from grader.inference.model import Data, compiled
-from grader.notation.arrays import folded
 from grader.notation.figures import to_float
 from grader.notation.printing import plain
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
@@ -25,8 +24,10 @@ from grader.notation.values import Real, Value
 # A float, a ball, or a NumPy array of either. The code is the same for all, which types cannot say.
 Numeric: TypeAlias = Any
 Operation: TypeAlias = Callable[..., Numeric]
+_Step: TypeAlias = tuple[int, Operation, tuple[int, ...]]
 
 MINUS_INFINITY = arb("-inf")
+_ZERO = np.float64(0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,13 +38,15 @@ class Arithmetic:
 
     def convert(self, value: Value) -> Numeric:
         if isinstance(value, tuple):
-            return np.array([self.convert(entry) for entry in value], dtype=self.dtype)
-        if not isinstance(value, int | fmpq | arb):
+            return np.array(list(map(self.convert, value)), dtype=self.dtype)
+        if not isinstance(value, (int, fmpq, arb)):
             raise ExerciseError(f"The model needs a number where the data have {value!r}.")
         return self.scalar(value)
 
 
 def _chosen(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
+    if np.ndarray not in (type(condition), type(yes), type(no)):
+        return yes if condition != 0 else no
     chosen: Numeric = np.where(condition != 0, yes, no)
     return chosen[()]
 
@@ -60,15 +63,19 @@ def _special(name: str, *leading: int) -> Operation:
 
 def _by_row(reduction: Operation) -> Operation:
     """Many points at once come as a column, which makes a row of terms for each."""
-    return lambda terms: reduction(terms, axis=-1, keepdims=terms.ndim > 1)
+    return lambda terms: reduction(terms, -1, keepdims=True) if terms.ndim > 1 else reduction(terms)
 
 
 def _each(function: Operation, arity: int = 1) -> Operation:
-    return np.frompyfunc(function, arity, 1)
+    """A function of balls that takes arrays of them too."""
+    on_arrays: Operation = np.frompyfunc(function, arity, 1)
+    if arity == 1:
+        return lambda x: function(x) if type(x) is arb else on_arrays(x)
+    return lambda x, y: function(x, y) if type(x) is type(y) is arb else on_arrays(x, y)
 
 
 def _ball_log(x: arb) -> arb:
-    return MINUS_INFINITY if x == 0 else x.log()
+    return MINUS_INFINITY if x.is_zero() else x.log()
 
 
 def _ball_power(base: arb, exponent: arb) -> arb:
@@ -84,9 +91,11 @@ def _ball_log_sum(a: arb, b: arb) -> arb:
     return _ball_log(sum((x.exp() for x in (a, b) if x != MINUS_INFINITY), arb(0)))
 
 
+# These take any number of arguments, and are recorded two at a time.
+_FOLDED = ("+", "*", "and", "or", "min", "max", "logsumexp")
 _SHARED: dict[str, Operation] = {
-    "+": folded(operator.add),
-    "*": folded(operator.mul),
+    "+": operator.add,
+    "*": operator.mul,
     "-": operator.sub,
     "/": operator.truediv,
     "neg": operator.neg,
@@ -96,11 +105,11 @@ _SHARED: dict[str, Operation] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "and": folded(np.logical_and),
-    "or": folded(np.logical_or),
+    "and": np.logical_and,
+    "or": np.logical_or,
     "if": _chosen,
-    "min": folded(np.minimum),
-    "max": folded(np.maximum),
+    "min": np.minimum,
+    "max": np.maximum,
 }
 _ON_BALLS: dict[str, Operation] = {
     "ln": _ball_log,
@@ -128,8 +137,8 @@ FLOATS = Arithmetic(
         "lgamma": _special("gammaln"),
         # SciPy takes a step for each unit below 0, which is outside every model anyway.
         "trigamma": lambda x: _special("polygamma", 1)(np.where(x > 0, x, np.nan)),
-        "logsumexp": folded(np.logaddexp),
-        "weighted": lambda weight, log: _chosen(weight, weight * log, 0.0),
+        "logsumexp": np.logaddexp,
+        "weighted": lambda weight, log: _chosen(weight, weight * log, _ZERO),
         "over sum": _by_row(np.add.reduce),
         "over mean": _by_row(np.mean),
         "over prod": _by_row(np.multiply.reduce),
@@ -144,7 +153,7 @@ BALLS = Arithmetic(
         **_SHARED,
         **{name: _each(function) for name, function in _ON_BALLS.items()},
         "^": _each(_ball_power, 2),
-        "logsumexp": folded(_each(_ball_log_sum, 2)),
+        "logsumexp": _each(_ball_log_sum, 2),
         "weighted": _each(lambda weight, log: arb(0) if weight == 0 else weight * log, 2),
         "over sum": lambda values: sum(values, arb(0)),
         "over mean": np.mean,
@@ -161,37 +170,51 @@ class Tape:
     def __init__(self, inputs: Sequence[Name | Entry]) -> None:
         self._names = {node.name for node in inputs}
         self._slots: dict[Node, int] = {node: slot for slot, node in enumerate(inputs)}
+        self._size = len(inputs)
         self._constants: list[tuple[int, Callable[[Data], Value]]] = []
         self._steps: list[tuple[int, str, tuple[int, ...]]] = []
+        self._bound: dict[tuple[type, int], list[_Step]] = {}
 
     def record(self, tree: Node) -> int:
         """The slot that will hold the tree's value."""
         if (slot := self._slots.get(tree)) is not None:
             return slot
-        if not depends(tree, self._names):
-            slot = self._slots[tree] = len(self._slots)
+        if depends(tree, self._names):
+            slot = self._record_steps(tree)
+        else:
+            slot = self._new_slot()
             self._constants.append((slot, compiled(tree)))
-            return slot
-        match tree:
-            case Call(function, parts, ()) if function in FLOATS.operations:
-                arguments = tuple(map(self.record, parts))
-            case Reduction(name, _, body, None) if (
-                function := f"over {name}"
-            ) in FLOATS.operations:
-                arguments = (self.record(body),)
-            case _:
-                cause = f"A parameter cannot be estimated inside '{plain(tree)}'."
-                raise ExerciseError(cause, "Write the model with arithmetic, ln, exp and abs.")
-        slot = self._slots[tree] = len(self._slots)
-        self._steps.append((slot, function, arguments))
+        self._slots[tree] = slot
         return slot
 
+    def _record_steps(self, tree: Node) -> int:
+        match tree:
+            case Call(function, parts, ()) if function in _FOLDED:
+                return reduce(partial(self._step, function), map(self.record, parts))
+            case Call(function, parts, ()) if function in FLOATS.operations:
+                return self._step(function, *map(self.record, parts))
+            case Reduction(name, _, body, None) if f"over {name}" in FLOATS.operations:
+                return self._step(f"over {name}", self.record(body))
+        cause = f"A parameter cannot be estimated inside '{plain(tree)}'."
+        raise ExerciseError(cause, "Write the model with arithmetic, ln, exp and abs.")
+
+    def _step(self, function: str, *uses: int) -> int:
+        self._steps.append((self._new_slot(), function, uses))
+        return self._steps[-1][0]
+
+    def _new_slot(self) -> int:
+        self._size += 1
+        return self._size - 1
+
     def bind(self, data: Data, arithmetic: Arithmetic) -> "Run":
-        slots: list[Numeric] = [None] * len(self._slots)
+        slots: list[Numeric] = [None] * self._size
         for slot, value in self._constants:
             slots[slot] = arithmetic.convert(value(data))
-        steps = [(slot, arithmetic.operations[name], uses) for slot, name, uses in self._steps]
-        return Run(slots, steps)
+        key = arithmetic.dtype, len(self._steps)
+        if key not in self._bound:
+            operations = arithmetic.operations
+            self._bound[key] = [(slot, operations[name], uses) for slot, name, uses in self._steps]
+        return Run(slots, self._bound[key])
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,7 +222,7 @@ class Run:
     """A tape with its data filled in."""
 
     slots: list[Numeric]
-    steps: list[tuple[int, Operation, tuple[int, ...]]]
+    steps: list[_Step]
 
     def __call__(self, inputs: Sequence[Numeric], outputs: Sequence[int]) -> list[Numeric]:
         slots = self.slots
@@ -208,5 +231,8 @@ class Run:
         for slot, operation, uses in self.steps:
             if slot > last:
                 break
-            slots[slot] = operation(*map(read, uses))
-        return [slots[output] for output in outputs]
+            if len(uses) == 2:
+                slots[slot] = operation(slots[uses[0]], slots[uses[1]])
+            else:
+                slots[slot] = operation(*map(read, uses))
+        return list(map(read, outputs))

@@ -6,8 +6,7 @@ whether there is one, NoValueError tells which.
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 from flint import arb, ctx, fmpq, fmpz
@@ -25,13 +24,22 @@ _SHORT_PRODUCT = 20
 INFINITY = arb.pos_inf()
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    before, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = before
+class _Precision:
+    """A class, since a generator, or flint's own `workprec`, costs more than a short formula."""
+
+    __slots__ = ("before", "bits")
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    def __enter__(self) -> None:
+        self.before, ctx.prec = ctx.prec, self.bits
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self.before
+
+
+precision = _Precision
 
 
 def constant(name: str) -> arb:
@@ -131,9 +139,11 @@ def divide(x: Real, y: Real) -> Real:
 def total(values: Sequence[Real]) -> Real:
     result: Real = 0
     for value in values:
-        result = add(result, value)
-        if type(result) is fmpq and result.height_bits() > EXACT_BITS:
-            result = +arb(result)
+        before, result = result, result + value
+        if isinstance(result, fmpq):
+            result = result if result.height_bits() <= EXACT_BITS else +arb(result)
+        elif isinstance(result, arb) and not result.is_finite():
+            result = add(before, value)
     return result
 
 

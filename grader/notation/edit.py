@@ -9,7 +9,8 @@ from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reducti
 
 def number(value: int | fmpq) -> Node:
     """A number as the reader would build it: a minus sign is an operator."""
-    return call("neg", Number(fmpq(-value))) if value < 0 else Number(fmpq(value))
+    exact = fmpq(value) if isinstance(value, int) else value
+    return call("neg", Number(-exact)) if value < 0 else Number(exact)
 
 
 def call(function: str, *arguments: Node) -> Call:

@@ -1,7 +1,9 @@
 """The back end for data: exact numbers, labels, lists and tables."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
+from typing import Any
 
 from flint import arb, ctx, fmpq
 
@@ -10,8 +12,8 @@ from grader.notation.balls import combine, entry_at, positions, terms
 from grader.notation.edit import free_indices, free_names, node_count, number
 from grader.notation.figures import read_number, show_exact, show_number
 from grader.notation.problems import Failure, NoValueError
-from grader.notation.steps import MOST_STEPS, formula_steps, spend_steps
-from grader.notation.tree import Call, Constant, Items, Label, Node, Number, Reduction, Table
+from grader.notation.steps import COUNT, MOST_STEPS, spend_steps
+from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
 from grader.notation.values import Real, Value
 from grader.notation.walk import Backend, Compiled, Scope, compile_tree
 
@@ -19,6 +21,7 @@ PRECISION = 256
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _NUMBERS = frozenset({int, fmpq, arb})
+_FRACTIONS = frozenset({int, fmpq})
 _NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
 
 Functions = Mapping[str, Callable[..., Value]]
@@ -38,23 +41,29 @@ def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], 
     for index in reversed(free_indices(tree)):
         tree = Reduction(_EACH, index, tree)
     compiled = compile_tree(tree, Exact(functions))
-    needed = free_names(tree)
+    needed = sorted(free_names(tree))
+    is_lookup = isinstance(tree, Name)
 
     def run(values: Scope) -> Value:
-        if missing := [name for name in needed if name not in values]:
-            raise NoValueError(f"'{min(missing)}' has no value here.", Failure.WRONG_TYPE)
+        for name in needed:
+            if name not in values:
+                raise NoValueError(f"'{name}' has no value here.", Failure.WRONG_TYPE)
+        if is_lookup:
+            return compiled(values)
         before, ctx.prec = ctx.prec, PRECISION
-        outer = formula_steps.set(MOST_STEPS)
+        outer, COUNT.formula_end = COUNT.formula_end, COUNT.spent + MOST_STEPS
         try:
             return compiled(values)
         finally:
-            formula_steps.reset(outer)
+            COUNT.formula_end = outer
             ctx.prec = before
 
     return run
 
 
 def tree_of(value: Value) -> Node:
+    if isinstance(value, (int, fmpq)):
+        return number(int(value) if isinstance(value, bool) else value)
     match value:
         case str():
             return Label(value)
@@ -66,15 +75,13 @@ def tree_of(value: Value) -> Node:
             size = show_number(value, _BALL_FIGURES).lstrip("-")
             tree = Constant("inf") if size == "inf" else read_number(size)
             return Call("neg", (tree,)) if value < 0 else tree
-        case arb():
-            return number(0)
-    return number(value + 0)
+    return number(0)
 
 
 def _describe(value: Value) -> str:
     if isinstance(value, str):
         return f'the label "{value}"'
-    if isinstance(value, tuple | dict):
+    if isinstance(value, (tuple, dict)):
         return "a list" if isinstance(value, tuple) else "a table"
     return f"the number {show_exact(value)}"
 
@@ -84,9 +91,13 @@ def _wrong_type(value: Value, wanted: str) -> NoValueError:
 
 
 def _real(value: Value) -> Real:
-    if isinstance(value, str | tuple | dict):
+    if isinstance(value, (str, tuple, dict)):
         raise _wrong_type(value, "a number")
     return int(value) if isinstance(value, bool) else value
+
+
+def _reals(values: Sequence[Any]) -> Sequence[Real]:
+    return values if _NUMBERS.issuperset(map(type, values)) else list(map(_real, values))
 
 
 def _tidy(value: Real) -> Real:
@@ -95,12 +106,12 @@ def _tidy(value: Real) -> Real:
 
 def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> Value:
     """Apply the operation to each entry of the lists or tables among the arguments."""
-    first = next(argument for argument in arguments if isinstance(argument, tuple | dict))
+    first = next(argument for argument in arguments if isinstance(argument, (tuple, dict)))
     keys = list(first) if isinstance(first, dict) else range(len(first))
     spend_steps(len(first))
     columns: list[Sequence[Value]] = []
     for argument in arguments:
-        if not isinstance(argument, tuple | dict):
+        if not isinstance(argument, (tuple, dict)):
             columns.append([argument] * len(first))
         elif len(argument) != len(first):
             cause = f"It combines {len(first)} values with {len(argument)}."
@@ -114,12 +125,35 @@ def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> V
 
 
 def _on_numbers(operation: Callable[..., Real]) -> Callable[..., Value]:
-    def apply(*arguments: Value) -> Value:
-        if _NUMBERS.issuperset(map(type, arguments)):
-            return _tidy(operation(*arguments))
-        if any(isinstance(argument, tuple | dict) for argument in arguments):
+    def apply(*arguments: Any) -> Value:
+        for argument in arguments:
+            if type(argument) not in _NUMBERS:
+                return on_others(arguments)
+        value = operation(*arguments)
+        return int(value.p) if type(value) is fmpq and value.q == 1 else value
+
+    def on_others(arguments: Sequence[Value]) -> Value:
+        if any(isinstance(argument, (tuple, dict)) for argument in arguments):
             return _broadcast(apply, arguments)
-        return _tidy(operation(*map(_real, arguments)))
+        return apply(*map(_real, arguments))
+
+    return apply
+
+
+def _on_two_numbers(
+    exactly: Callable[[Any, Any], Any], otherwise: Callable[..., Value]
+) -> Callable[..., Value]:
+    """A short way for two fractions, which is most of the work of a sum over data."""
+
+    def apply(x: Value, y: Value, *rest: Value) -> Value:
+        if not rest and type(x) in _FRACTIONS and type(y) in _FRACTIONS:
+            value: int | fmpq = exactly(x, y)
+            if isinstance(value, int):
+                if value.bit_length() <= arithmetic.EXACT_BITS:
+                    return value
+            elif value.height_bits() <= arithmetic.EXACT_BITS:
+                return int(value.p) if value.q == 1 else value
+        return otherwise(x, y, *rest)
 
     return apply
 
@@ -129,7 +163,9 @@ def _logarithm(operation: Callable[..., Real]) -> Callable[[Real], Real]:
 
 
 def _equal(left: Value, right: Value) -> Value:
-    if isinstance(left, tuple | dict) != isinstance(right, tuple | dict):
+    if type(left) in _FRACTIONS and type(right) in _FRACTIONS:
+        return left == right
+    if isinstance(left, (tuple, dict)) != isinstance(right, (tuple, dict)):
         return _broadcast(_equal, (left, right))
     if isinstance(left, str) != isinstance(right, str):
         return _as_label(left) == _as_label(right)
@@ -143,16 +179,16 @@ def _unequal(left: Value, right: Value) -> Value:
 
 
 def _members(value: Value) -> tuple[Value, ...]:
-    if not isinstance(value, tuple | dict):
+    if not isinstance(value, (tuple, dict)):
         raise _wrong_type(value, "a list")
     return tuple(value.values()) if isinstance(value, dict) else value
 
 
 def _reduce(function: str, values: Sequence[Value]) -> Value:
     spend_steps(len(values))
-    if values and isinstance(values[0], tuple | dict):
+    if values and isinstance(values[0], (tuple, dict)):
         return _broadcast(lambda *column: _reduce(function, column), values)
-    return _tidy(combine(function, [_real(value) for value in values]))
+    return _tidy(combine(function, _reals(values)))
 
 
 def _over_members(function: str) -> Callable[..., Value]:
@@ -198,6 +234,10 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "or": _on_numbers(lambda *values: any(value != 0 for value in values)),
     "not": _on_numbers(lambda value: value == 0),
 }
+_OPERATIONS |= {
+    name: _on_two_numbers(exactly, _OPERATIONS[name])
+    for name, exactly in {"+": operator.add, "-": operator.sub, "*": operator.mul}.items()
+}
 
 
 class Exact(Backend[Value]):
@@ -226,7 +266,7 @@ class Exact(Backend[Value]):
         vectors: Sequence[str],
         ends: list[Value],
     ) -> Value:
-        over = positions(scope, vectors, [_real(end) for end in ends])
+        over = positions(scope, vectors, list(map(_real, ends)))
         if id(tree) not in self._body_sizes:
             self._body_sizes[id(tree)] = node_count(tree.body)
         spend_steps(len(over) * self._body_sizes[id(tree)])
@@ -234,7 +274,7 @@ class Exact(Backend[Value]):
         return tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
 
     def choose(self, condition: Value, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
-        if isinstance(condition, tuple | dict):
+        if isinstance(condition, (tuple, dict)):
             return _broadcast(lambda test, a, b: a if _real(test) else b, (condition, yes(), no()))
         return yes() if _real(condition) != 0 else no()
 

@@ -52,9 +52,11 @@ def last_place(number: Number) -> fmpq:
 
 def rational(value: Real | float) -> fmpq:
     """The exact value, or the middle of a ball."""
+    if isinstance(value, fmpq):
+        return value
     if isinstance(value, float):
         return to_exact(value)
-    return value.mid().fmpq() if isinstance(value, arb) else fmpq(value)
+    return fmpq(value) if isinstance(value, int) else value.mid().fmpq()
 
 
 def to_exact(value: float) -> fmpq:
@@ -69,7 +71,7 @@ def to_float(value: Real | float) -> float:
     if isinstance(value, (arb, float)):
         return float(value)
     try:
-        return int(value.numerator) / int(value.denominator)
+        return float(value) if isinstance(value, int) else int(value.p) / int(value.q)
     except OverflowError:
         return math.inf if value > 0 else -math.inf
 

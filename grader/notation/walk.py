@@ -90,6 +90,8 @@ def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
         return itemgetter(tree.name)
     if isinstance(tree, Number):
         return _fixed(backend.number(tree))
+    if isinstance(tree, Entry):
+        return _entry(backend.entry, tree.name, tree.index)
     return _compile_other(tree, backend)
 
 
@@ -99,6 +101,12 @@ def _compile_each(trees: Sequence[Node], backend: Backend[V]) -> list[Compiled[V
 
 def _fixed(value: V) -> Compiled[V]:
     return lambda _: value
+
+
+def _entry(entry: Callable[[Any, Any], V], name: str, index: str | int) -> Compiled[V]:
+    if isinstance(index, int):
+        return lambda scope: entry(scope[name], index)
+    return lambda scope: entry(scope[name], scope[index])
 
 
 def _unary(operation: Callable[..., V], only: Compiled[V]) -> Compiled[V]:
@@ -117,13 +125,9 @@ def _many(operation: Callable[..., V], parts: list[Compiled[V]]) -> Compiled[V]:
 
 
 def _compile_other(
-    tree: Constant | Entry | Reduction | Label | Items | Table, backend: Backend[V]
+    tree: Constant | Reduction | Label | Items | Table, backend: Backend[V]
 ) -> Compiled[V]:
     match tree:
-        case Entry(name, str(index)):
-            return lambda scope: backend.entry(scope[name], scope[index])
-        case Entry(name, position):
-            return lambda scope: backend.entry(scope[name], position)
         case Constant(name):
             return lambda _: backend.constant(name)
         case Reduction():
@@ -175,13 +179,16 @@ def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:
     def reduction(scope: Scope) -> V:
         if fixed:
             scope = {**scope, **{name: part(scope) for name, part in fixed.items()}}
-        return backend.reduce(tree, body, scope, vectors, [end(scope) for end in ends])
+        limits = [end(scope) for end in ends] if ends else []
+        return backend.reduce(tree, body, scope, vectors, limits)
 
     return reduction
 
 
 def common_length(scope: Scope, vectors: Sequence[str]) -> int:
     """The one length of these vectors, or of all in scope when a sum names none."""
+    if len(vectors) == 1 and type(only := scope[vectors[0]]) is tuple:
+        return len(only)
     names = vectors or [name for name in scope if name.isidentifier() and _is_vector(scope[name])]
     for name in names:
         if not _is_vector(scope[name]):
@@ -194,4 +201,4 @@ def common_length(scope: Scope, vectors: Sequence[str]) -> int:
 
 
 def _is_vector(value: object) -> bool:
-    return isinstance(value, tuple | list | dict) or getattr(value, "ndim", 0) > 0
+    return isinstance(value, (tuple, list, dict)) or getattr(value, "ndim", 0) > 0

@@ -22,7 +22,7 @@ def shared(write: Callable[[Passage], Written]) -> Callable[[Passage], Written]:
     def write_shared(passage: Passage) -> Written:
         keys: list[str | SameTree] = []
         for value in passage.values:
-            if not isinstance(value, str | Maths):
+            if not isinstance(value, (str, Maths)):
                 return write(passage)
             keys.append(value if isinstance(value, str) else SameTree(value.tree))
         return write_once(passage.source, *keys)

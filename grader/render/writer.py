@@ -123,7 +123,7 @@ class Writer(ABC):
     def write(self, passage: Passage) -> str:
         values = passage.values
         # Most answers are one value, and need no walk.
-        if passage.source == _ONE_SLOT and isinstance(values[0], str | Maths):
+        if passage.source == _ONE_SLOT and isinstance(values[0], (str, Maths)):
             return self.paragraph(self._value(values[0]))
         return self._blocks(read_markup(passage.source), values)
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +44,9 @@ def course(make_course):
     for student in STUDENTS:
         course.answer(student, signed="1", broken="2")
     copied = ("first", "second", "third")
-    course.answer("s0", **{part: f"{float(typed(course, 's10', part)):.4g}" for part in copied})
+    course.answer(
+        "s0", **{part: f"{float(Fraction(typed(course, 's10', part))):.4g}" for part in copied}
+    )
     course.answer("s0", signed="", broken="")
     for student in ("s1", "s2", "s3"):
         course.answer(student, first=float(typed(course, student, "first")) * 49)

@@ -7,7 +7,7 @@ from scipy import stats
 
 from grader.errors import ExerciseError
 from grader.inference.families import FAMILIES, bind
-from grader.inference.sampling import sample
+from grader.inference.sampling import sampler
 from grader.notation.exact import evaluate
 from grader.notation.figures import to_float
 from grader.notation.reader import read_draw, read_formula
@@ -34,7 +34,7 @@ LAWS = {
 def draw(text, size):
     distribution = bind(read_draw(text))
     arguments = [evaluate(tree) for tree in distribution.arguments]
-    return sample(distribution.family, arguments, np.random.default_rng(1), size)
+    return sampler(distribution.family, arguments)(np.random.default_rng(1), size)
 
 
 def test_every_family_of_numbers_is_checked():
