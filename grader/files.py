@@ -15,7 +15,8 @@ LOCK_FILE = ".grader.lock"
 
 _BUFFER = 4096  # given, to spare the question of whether the file is a terminal
 _USUAL_SIZE = 32_768
-_json = json.JSONEncoder(ensure_ascii=False).encode
+
+json_text = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def decode(data: bytes, name: str = "") -> str:
@@ -117,7 +118,7 @@ def write_error(path: Path, error: OSError) -> GraderError:
 
 
 def record_text(version: int, fields: Mapping[str, Any]) -> str:
-    return _json({"format": version, **fields}) + "\n"
+    return json_text({"format": version, **fields}) + "\n"
 
 
 def write_record(path: Path, version: int, fields: Mapping[str, Any]) -> None:

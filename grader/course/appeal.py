@@ -10,6 +10,7 @@ from grader.course.received import Submission, read_received, read_uncollected
 from grader.course.records import issued_keys
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
+from grader.course.stages import finished
 from grader.errors import GraderError
 from grader.handout.answers import Answers, read_answers
 from grader.render.documents import Paper
@@ -38,7 +39,9 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
     student = _student(course, problem_set, student_id)
     issued = open_issued(course, problem_set, [student])
     held = read_received(problem_set, student)
-    marked = Assessor(issued, False, read_uncollected(problem_set)).assess(student, held).marked
+    marked = finished(
+        Assessor(issued, False, read_uncollected(problem_set)).assess(student, held)
+    ).marked
     if not marked.own:
         cause = f"{student.id} has no sheet for {problem_set.name}."
         raise GraderError(cause, f"Run `grader issue {problem_set.name}`.")

@@ -9,6 +9,7 @@ from grader.course.issued import IssuedSet
 from grader.course.marks import Status, StudentMarks
 from grader.course.received import Submission, digest
 from grader.course.roster import Student
+from grader.course.stages import Staged, finished
 from grader.errors import GraderError
 from grader.render.pages import feedback_page
 
@@ -27,9 +28,9 @@ class Assessor:
     solutions: bool  # whether the pages show them
     uncollected: dict[str, str]  # by Student.key: why their repository could not be read
 
-    def assess(self, student: Student, versions: Sequence[Submission]) -> Assessment:
+    def assess(self, student: Student, versions: Sequence[Submission]) -> Staged[Assessment]:
         try:
-            return self._assess(student, versions, versions)
+            return (yield from self._assess(student, versions, versions))
         except GraderError:
             raise
         except Exception as error:
@@ -38,15 +39,16 @@ class Assessor:
 
     def _assess(
         self, student: Student, versions: Sequence[Submission], to_mark: Sequence[Submission]
-    ) -> Assessment:
-        marked = mark_student(self.issued, student, to_mark)
+    ) -> Staged[Assessment]:
+        marked = yield from mark_student(self.issued, student, to_mark)
         if not marked.own:
             return Assessment(marked)
         marks = replace(marked.marks, basis=digest(versions, student.key in self.uncollected))
         if self._awaits_collection(student, versions):
             return Assessment(replace(marked, marks=self._not_collected(student, marks)))
-        page = feedback_page(feedback(self.issued, student, marked, self.solutions))
-        return Assessment(replace(marked, marks=marks), page)
+        shown = yield from feedback(self.issued, student, marked, self.solutions)
+        yield
+        return Assessment(replace(marked, marks=marks), feedback_page(shown))
 
     def _awaits_collection(self, student: Student, versions: Sequence[Submission]) -> bool:
         return (
@@ -67,7 +69,7 @@ class Assessor:
     ) -> Assessment:
         if self.issued.problem_set.adjustments.settle(student):
             unread = [replace(v, text="", problem="The fault is grader's.") for v in versions]
-            return self._assess(student, versions, unread)
+            return finished(self._assess(student, versions, unread))
         notes = (f"grader failed on these answers: {fault}",)
         marks = StudentMarks(student.id, Status.NOT_MARKED, None, self.issued.most, notes=notes)
         return Assessment(Marked(marks, self.issued.own_exercises(student) or ()))

@@ -31,6 +31,7 @@ from grader.course.results import (
 )
 from grader.course.roster import Student
 from grader.course.settings import FEEDBACK_FOLDER, Course, ProblemSet
+from grader.course.stages import Staged
 from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
@@ -184,7 +185,7 @@ class _Grader:
     intake: Intake | None
     keys_count: bool
 
-    def grade(self, task: tuple[Student, Sequence[IncomingFile]]) -> StudentMarks:
+    def grade(self, task: tuple[Student, Sequence[IncomingFile]]) -> Staged[StudentMarks]:
         student, files = task
         problem_set = self.assessor.issued.problem_set
         versions = held = read_received(problem_set, student)
@@ -197,10 +198,11 @@ class _Grader:
             target = self.folder / RECEIVED_FOLDER if held else problem_set.received
             write_received(target, student, versions)
         try:
-            assessment = self.assessor.assess(student, versions)
+            assessment = yield from self.assessor.assess(student, versions)
         except ExerciseError as error:
             cause = f"That came up with the data of {student.id}. No mark was changed."
             raise SeveralErrors([error, GraderError(cause, "Mend it and grade again.")]) from None
+        yield
         if assessment.page:
             write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", assessment.page)
         return assessment.marked.marks

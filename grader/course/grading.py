@@ -11,6 +11,7 @@ from grader.course.marks import PartMark, Status, StudentMarks
 from grader.course.received import Submission, is_blank
 from grader.course.records import StudentRecord, read_student_record
 from grader.course.roster import Student
+from grader.course.stages import Staged
 from grader.course.times import show_time
 from grader.errors import ExerciseError
 from grader.exercise.results import Outcome, PartResult
@@ -46,13 +47,19 @@ class _Attempt:
         return round(earned - (earned - self.free) * (self.penalty or 0), 4)
 
 
-def mark_student(issued: IssuedSet, student: Student, versions: Sequence[Submission]) -> Marked:
+def mark_student(
+    issued: IssuedSet, student: Student, versions: Sequence[Submission]
+) -> Staged[Marked]:
+    yield
     record = read_student_record(issued.problem_set, student)
     if record is None:
         return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, issued.most))
     marker = _Marker(issued, student, record)
     live = sorted((v for v in versions if not v.withdrawn), key=lambda v: v.came_by or _LAST)
-    attempts = [marker.attempt(*contender) for contender in marker.contenders(live)]
+    attempts = []
+    for contender in marker.contenders(live):
+        attempts.append((yield from marker.attempt(*contender)))
+    yield
     best = max(attempts, key=lambda attempt: attempt.score)
     marks = StudentMarks(
         student=student.id,
@@ -130,10 +137,15 @@ class _Marker:
         penalties = sorted(last, key=lambda penalty: -1 if penalty is None else penalty)
         return [(last[penalty], penalty) for penalty in penalties] or [(_NOTHING, None)]
 
-    def attempt(self, version: Submission, penalty: float | None) -> _Attempt:
+    def attempt(self, version: Submission, penalty: float | None) -> Staged[_Attempt]:
         own = self.issued.exercises_in(self.record.at(version.came_by or _LAST), self.student)
         file = read_answers(version.text, self.issued.file_layout)
-        results = [self._results(exercise, file) for exercise in own]
+        results = []
+        for exercise in own:
+            yield
+            _ = exercise.key.parts
+            yield
+            results.append(self._results(exercise, file))
         free = sum(self.issued.points[name] for name in self.free)
         return _Attempt(version, penalty, own, file, results, free)
 
@@ -218,12 +230,15 @@ class _Marker:
         return marks
 
 
-def feedback(issued: IssuedSet, student: Student, marked: Marked, solutions: bool) -> Feedback:
+def feedback(
+    issued: IssuedSet, student: Student, marked: Marked, solutions: bool
+) -> Staged[Feedback]:
     marks = marked.marks
     notes = [f"Marked: {marks.submission}.", *marks.notes] if marks.submission else [*marks.notes]
     adjustments = issued.problem_set.adjustments
     exercises = []
     for own, results in zip(marked.own, marked.results, strict=True):
+        yield
         sheet = own.sheet()
         shown = {part.id for part in sheet.parts}
         decided = {

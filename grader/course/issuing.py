@@ -22,6 +22,7 @@ from grader.course.rehearsal import began_as_key, stamped_key
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import copy_library_exercises, own_paths
+from grader.course.stages import Staged
 from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place, did_you_mean
@@ -154,7 +155,7 @@ class _Issuer:
     seed: str
     redraw: frozenset[str]
 
-    def hand_out(self, student: Student) -> bool:
+    def hand_out(self, student: Student) -> Staged[bool]:
         """Write one student's handout, and say whether anything was drawn for it."""
         problem_set = self.issued.problem_set
         before = read_student_record(problem_set, student)
@@ -163,6 +164,7 @@ class _Issuer:
             record = record.redrawn(now())
         draws, sheets = dict(record.draws), []
         for name, exercise in self.issued.exercises.items():
+            yield
             stored = self.issued.stored_variant(record, name)
             key, unmarked = None, self.issued.unmarked[name]
             if stored is None:
@@ -171,12 +173,19 @@ class _Issuer:
                 stored = variant_to_json(key.variant)
                 edition = len(exercise.record.editions) - 1
                 draws[name] = Draw(exercise.record.generation, edition, stored)
+            yield
             # A fresh draw comes with its key, which need not be worked out again for the sheet.
-            own = self.issued.own_exercise(name, stored)
-            sheets.append(sheet_of(key) if key and not unmarked else own.sheet())
+            if key and not unmarked:
+                sheets.append(sheet_of(key))
+            else:
+                sheets.append(self.issued.own_exercise(name, stored).sheet())
         record = replace(record, draws=draws)
         paper = Paper(self.issued.cover(student), tuple(sheets))
-        page, handout = sheet_page(paper), make_handout(paper)
+        yield
+        page = sheet_page(paper)
+        yield
+        handout = make_handout(paper)
+        yield
         # The record goes first, so that no sheet ever exists whose data are not stored.
         if record != before:
             write_student_record(problem_set, student, record)
@@ -215,12 +224,17 @@ class _KeyWriter:
     issued: IssuedSet
     out: Path
 
-    def write(self, student: Student) -> bool:
+    def write(self, student: Student) -> Staged[bool]:
         own = self.issued.own_exercises(student)
         if own is None:
             return False
+        answers = {}
+        for exercise in own:
+            yield
+            answers[exercise.name] = exercise.key.answers()
+        yield
         handout = make_handout(self.issued.paper(student, own))
-        answers = {exercise.name: exercise.key.answers() for exercise in own}
+        yield
         write_file(
             self.out / student.id / ANSWERS_FILE, stamped_key(answers_text(handout, answers))
         )

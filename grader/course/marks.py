@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -145,14 +145,15 @@ def read_marks(problem_set: ProblemSet) -> MarksFile:
 
 
 def write_marks(path: Path, heading: Heading, marks: Iterable[StudentMarks]) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, default=_fields).encode
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         file.write(record_text(MARKS_FORMAT, _fields(heading)))
         for student in marks:
-            file.write(json.dumps(student, ensure_ascii=False, default=_fields) + "\n")
+            file.write(encode(student) + "\n")
 
 
 def _fields(record: Heading | StudentMarks | PartMark) -> dict[str, Any]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    return {name: getattr(record, name) for name in record.__slots__}
 
 
 def show_marks(score: float | None) -> str:

@@ -9,17 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
+from grader.course.stages import MOST_TOGETHER, Result, Staged, Task, in_step
 from grader.errors import GraderError
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 # Starting a process costs about as much as the work for this many students.
 STUDENTS_A_PROCESS = 600
 PROCESS_LIMIT = 61  # Windows can wait on no more
-_BATCH = 50
 
 _work: Callable[[Any], Any]  # set in each worker process
 
@@ -29,11 +26,13 @@ class Workers:
     jobs: int | None = None  # by default every core, if the class is large enough to gain by it
     progress: Callable[[int, int], None] | None = None  # told how many are done, of how many
 
-    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+    def map(
+        self, work: Callable[[Task], Staged[Result]], tasks: Sequence[Task]
+    ) -> Iterator[Result]:
         """`work` is sent to each process once, so it may carry all that students share."""
         wanted = self.jobs or min(_cores(), len(tasks) // STUDENTS_A_PROCESS)
         jobs = min(wanted, len(tasks), PROCESS_LIMIT)
-        results = _in_processes(work, tasks, jobs) if jobs > 1 else map(work, tasks)
+        results = _in_processes(work, tasks, jobs) if jobs > 1 else in_step(work, tasks)
         for done, result in enumerate(results, 1):
             if self.progress:
                 self.progress(done, len(tasks))
@@ -41,9 +40,9 @@ class Workers:
 
 
 def _in_processes(
-    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
+    work: Callable[[Task], Staged[Result]], tasks: Sequence[Task], jobs: int
 ) -> Iterator[Result]:
-    size = min(_BATCH, len(tasks) // jobs)
+    size = min(2 * MOST_TOGETHER, len(tasks) // jobs)
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin, (work,))
     # Only a few batches are under way at once, so that results cannot pile up in memory.
     pending: deque[Future[list[Result]]] = deque()
@@ -80,4 +79,4 @@ def _end_with_parent() -> None:
 
 
 def _run(tasks: Sequence[Any]) -> list[Any]:
-    return [_work(task) for task in tasks]
+    return list(in_step(_work, tasks))

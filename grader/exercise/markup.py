@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from grader.errors import ExerciseError
@@ -23,11 +23,16 @@ NESTING_LIMIT = 16  # a list counts twice; markdown-it drops what is deeper than
 Style: TypeAlias = Literal["em", "strong", "code"]
 
 
-@dataclass(frozen=True, slots=True)
+# Compared by identity, so that a formula which students share is a cheap cache key.
+@dataclass(frozen=True, eq=False)
 class Formula:
     tex: str
     box: Box
     display: bool = False
+
+    @cached_property
+    def slots(self) -> list[str]:
+        return SLOT.findall(self.tex)
 
 
 @dataclass(frozen=True, slots=True)

@@ -128,8 +128,7 @@ def _entries(text: str, layout: Layout) -> Iterator[_Entry | Problem]:
     # Above the first heading, a part is still clear if only one exercise has it.
     in_reach: Layout = layout
     entry = None
-    for number, raw in enumerate(_INVISIBLE.sub("", text).splitlines(), 1):
-        line = raw.strip()
+    for number, line in enumerate(map(str.strip, _INVISIBLE.sub("", text).splitlines()), 1):
         if not line or line[0] in "#＃":
             continue
         heading = _HEADING.fullmatch(line)

@@ -1,12 +1,13 @@
 """`handout.json`: the questions as plain text, and the public shape of each answer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError, Place
-from grader.files import damaged, read_record, record_text
+from grader.files import damaged, json_text, read_record, record_text
 from grader.marking.shape import Shape, shape_from_json, shape_to_json
 
 HANDOUT_FILE = "handout.json"
@@ -59,24 +60,32 @@ class Handout:
 
 
 def handout_json(handout: Handout) -> str:
-    exercises = [
-        {"name": e.name, "title": e.title, "text": e.text, "parts": list(map(_part_json, e.parts))}
-        for e in handout.exercises
-    ]
     fields = {
         "course": handout.course,
         "set": handout.set_name,
         "student": handout.student,
         "name": handout.student_name,
         "due": handout.due,
-        "exercises": exercises,
     }
-    return record_text(HANDOUT_FORMAT, fields)
+    exercises = [
+        _with_list(
+            json_text({"name": e.name, "title": e.title, "text": e.text}),
+            "parts",
+            map(_part_json, e.parts),
+        )
+        for e in handout.exercises
+    ]
+    return _with_list(record_text(HANDOUT_FORMAT, fields).rstrip(), "exercises", exercises) + "\n"
+
+
+def _with_list(record: str, name: str, entries: Iterable[str]) -> str:
+    """A JSON object with one more field. Most parts are the whole class's, and are written once."""
+    return f'{record[:-1]}, "{name}": [{", ".join(entries)}]}}'
 
 
 @lru_cache(maxsize=1024)
-def _part_json(part: HandoutPart) -> dict[str, Any]:
-    return {
+def _part_json(part: HandoutPart) -> str:
+    fields = {
         "id": part.id,
         "prompt": part.prompt,
         "guide": part.guide,
@@ -84,6 +93,7 @@ def _part_json(part: HandoutPart) -> dict[str, Any]:
         "shape": shape_to_json(part.shape),
         "options": part.options,
     }
+    return json_text(fields)
 
 
 def read_handout(folder: Path) -> Handout:

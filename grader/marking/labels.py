@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 
 from grader.notation.characters import GREEK, fold
 
@@ -11,6 +12,7 @@ _QUOTED = re.compile(r""""(.*)"|'(.+)'|\$(.+)\$""", re.DOTALL)
 _ESCAPED = re.compile(r"\\([#$%&_])")
 
 
+@lru_cache(maxsize=1024)
 def clean_label(typed: str) -> str:
     r"""Without quotes or LaTeX: `\text{heads}` and `"heads"` are heads."""
     label = _ESCAPED.sub(r"\1", _STYLED.sub(r"\1", typed)).strip()
@@ -18,6 +20,7 @@ def clean_label(typed: str) -> str:
     return quoted[quoted.lastindex or 0] if quoted else label
 
 
+@lru_cache(maxsize=1024)
 def label_key(label: str) -> str:
     """What is left to compare when spacing, and the way a pair is written, are set aside."""
     key = unicodedata.normalize("NFC", fold(label)).strip()

@@ -47,6 +47,8 @@ _SCALED = re.compile(
 _MEMBER_OF = Separator(r"∈|\\in\b")
 _TEXT_WITH_COLON = re.compile(r"\\text\s*\{([^{}]*:\s*)\}")
 _SPACED_NUMBERS = re.compile(r"-?[0-9./%]+(\s+)-?[0-9.][-0-9./%\s]*")
+_PLAIN_LABEL = r"(?!(?i:inf))[A-Za-z]++"
+_PLAIN_LABELS = re.compile(rf"\{{{_PLAIN_LABEL}(?:, ?{_PLAIN_LABEL})*\}}")
 _EMPTY_SET = ("∅", "\\emptyset", "\\varnothing")
 
 
@@ -210,6 +212,8 @@ def _chosen(letters: set[str], shape: Shape, at: int) -> Node:
 
 
 def read_set(span: Span, space: Space) -> Node:
+    if span.match(_PLAIN_LABELS):
+        return Items(tuple(map(Label, span.text[1:-1].replace(" ", "").split(","))))
     span = links_of(span.split(_MEMBER_OF)[-1].stripped())[-1]
     contents = _contents(span)
     if not contents.text or span.text in _EMPTY_SET:

@@ -14,6 +14,8 @@ _Key = tuple[tuple[str, float], ...]
 
 def compare_sets(answer: Items, reference: Items, tolerance: Tolerance) -> list[Reason]:
     """A reason for each pair of members, once both sets are in one order."""
+    if (texts := _label_texts(answer)) and texts == _label_texts(reference):
+        return [Reason.EQUAL]
     as_text = all(isinstance(part, Label) for x in reference.items for part in _parts(x))
     sets = [[_read_as(member, as_text) for member in x.items] for x in (answer, reference)]
     spell = _spelling(sets)
@@ -28,6 +30,12 @@ def compare_sets(answer: Items, reference: Items, tolerance: Tolerance) -> list[
         else:
             reasons.append(compare_numbers(one, other, tolerance))
     return reasons
+
+
+def _label_texts(members: Items) -> set[str]:
+    """The text of each member, if all are labels."""
+    texts = [member.text for member in members.items if isinstance(member, Label)]
+    return set(texts) if len(texts) == len(members.items) else set()
 
 
 def _parts(member: Node) -> tuple[Node, ...]:

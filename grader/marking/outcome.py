@@ -1,13 +1,13 @@
 """What reading and marking an answer come to. Text is made only when it is asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from grader.marking.shape import Kind, primed
 from grader.marking.writing import answer_latex, answer_plain
-from grader.notation.edit import free_symbols
+from grader.notation.edit import free_indices, free_names
 from grader.notation.figures import show_exact
 from grader.notation.problems import Reason
 from grader.notation.tree import Node
@@ -20,19 +20,24 @@ class Verdict(StrEnum):
     INVALID = "invalid"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Reading:
-    kind: Kind
-    tree: Node
-    warning: str = ""
+    kind: Final[Kind]
+    tree: Final[Node]
+    warning: Final[str] = ""
+    # Kept once they are made, since a class repeats its formulas.
+    _plain: str = field(default="", compare=False, repr=False)
+    _latex: str = field(default="", compare=False, repr=False)
 
     @property
     def plain(self) -> str:
-        return answer_plain(self.kind, self.tree)
+        self._plain = self._plain or answer_plain(self.kind, self.tree)
+        return self._plain
 
     @property
     def latex(self) -> str:
-        return answer_latex(self.kind, self.tree)
+        self._latex = self._latex or answer_latex(self.kind, self.tree)
+        return self._latex
 
 
 class Witness(NamedTuple):
@@ -50,7 +55,7 @@ class Witness(NamedTuple):
             if len(set(numbers)) == len(numbers):
                 finding = self.finding.format(*numbers)
                 break
-        used = free_symbols(*self.trees)
+        used = {name for tree in self.trees for name in (*free_names(tree), *free_indices(tree))}
         shown = {name: _show(self.values[name]) for name in sorted(used) if name in self.values}
         moves = [
             f"{name} goes from {_show(self.values[primed(name)])} to {shown.pop(name)}"

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 
 from flint import fmpq
 
-from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction, Table
+from grader.notation.tree import Call, Entry, Free, Items, Name, Node, Number, Reduction, Table
+
+_NOTHING_FREE: Free = frozenset(), ()
 
 
 def number(value: int | fmpq) -> Node:
@@ -69,47 +71,41 @@ def node_count(tree: Node) -> int:
 
 def free_names(tree: Node) -> frozenset[str]:
     """The scalars and vectors that the tree needs values for."""
-    return frozenset([leaf.name for leaf in _free_leaves(tree, lambda leaf: leaf.name)])
+    return _free(tree)[0]
 
 
-def free_symbols(*trees: Node) -> set[str]:
-    """The free names and the free indices together."""
+def free_entries(tree: Node) -> tuple[Entry, ...]:
+    """The distinct entries whose index no sum in the tree binds, from left to right."""
+    return _free(tree)[1]
+
+
+def _free(tree: Node) -> Free:
+    if isinstance(tree, (Call, Reduction)):
+        tree.free = tree.free or _free_inside(tree)
+        return tree.free
+    if isinstance(tree, Name):
+        return frozenset([tree.name]), ()
+    if isinstance(tree, Entry):
+        return frozenset([tree.name]), (tree,) if isinstance(tree.index, str) else ()
+    return _NOTHING_FREE if isinstance(tree, Number) else _free_inside(tree)
+
+
+def _free_inside(tree: Node) -> Free:
     names: set[str] = set()
-    pending = list(trees)
-    for node in pending:
-        if isinstance(node, Call) and not node.keywords:
-            pending += node.arguments
-        elif isinstance(node, Name):
-            names.add(node.name)
-        elif not isinstance(node, Number):
-            names.update(free_names(node), free_indices(node))
-    return names
-
-
-def free_entries(tree: Node) -> list[Entry]:
-    """The entries whose index no sum in the tree binds."""
-    leaves = _free_leaves(tree, lambda leaf: isinstance(leaf, Entry) and leaf.index)
-    return [x for x in leaves if isinstance(x, Entry) and isinstance(x.index, str)]
-
-
-def _free_leaves(tree: Node, key: Callable[[Name | Entry], object]) -> list[Name | Entry]:
-    """Names and entries from left to right, but not those whose key is the index of their sum."""
-    found: list[Name | Entry] = []
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, (Name, Entry)):
-            found.append(node)
-        elif isinstance(node, Reduction):
-            inner = (leaf for child in children(node) for leaf in _free_leaves(child, key))
-            found += [leaf for leaf in inner if key(leaf) != node.index]
-        elif not isinstance(node, Number):
-            pending += children(node)[::-1]
-    return found
+    entries: dict[tuple[str, str | int], Entry] = {}
+    bound = tree.index if isinstance(tree, Reduction) else ""
+    for inner_names, inner_entries in map(_free, children(tree)):
+        names |= inner_names
+        for entry in inner_entries:
+            if entry.index != bound:
+                entries.setdefault((entry.name, entry.index), entry)
+    names.discard(bound)
+    return frozenset(names), tuple(entries.values())
 
 
 def free_indices(tree: Node) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(str(entry.index) for entry in free_entries(tree)))
+    entries = free_entries(tree)
+    return tuple(dict.fromkeys([str(entry.index) for entry in entries])) if entries else ()
 
 
 def indexed_vectors(tree: Node, index: str) -> tuple[str, ...]:
@@ -118,7 +114,7 @@ def indexed_vectors(tree: Node, index: str) -> tuple[str, ...]:
 
 
 def uses_index(tree: Node, index: str) -> bool:
-    return index in free_symbols(tree)
+    return index in free_indices(tree) or index in free_names(tree)
 
 
 def substitute(tree: Node, replacements: Mapping[str, Node]) -> Node:

@@ -1,7 +1,8 @@
 """The one tree that holds answers, references, data formulas, likelihoods and priors.
 
 `at` is the offset in the text as typed. It is for messages, and never affects equality.
-No node ever changes. `Number` and `Call` say so with `Final`, as frozen ones are slow to make.
+No node ever changes. Some say so with `Final`, as frozen ones are slow to make, and `free` is
+filled in when it is first worked out.
 """
 
 from __future__ import annotations
@@ -57,18 +58,20 @@ class Call:
     arguments: Final[tuple[Node, ...]]
     keywords: Final[tuple[tuple[str, Node], ...]] = ()
     at: Final[int] = field(default=0, compare=False)
+    free: Free | None = field(default=None, compare=False, repr=False, init=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Reduction:
     """`sum`, `prod`, `mean`, `min` or `max` of a body over an index; `mean(x)` is `mean(x_i)`."""
 
-    function: str
-    index: str
-    body: Node
+    function: Final[str]
+    index: Final[str]
+    body: Final[Node]
     # First and last index, where given. Otherwise the vectors in the body set the range.
-    limits: tuple[Node, Node] | None = None
-    at: int = field(default=0, compare=False)
+    limits: Final[tuple[Node, Node] | None] = None
+    at: Final[int] = field(default=0, compare=False)
+    free: Free | None = field(default=None, compare=False, repr=False, init=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,4 +91,6 @@ class Table:
     rows: tuple[tuple[str, Node], ...]
 
 
+# The names that a tree needs values for, and the entries whose index no sum in it binds.
+Free: TypeAlias = tuple[frozenset[str], tuple[Entry, ...]]
 Node: TypeAlias = Number | Constant | Name | Entry | Call | Reduction | Label | Items | Table

@@ -80,11 +80,10 @@ class MarkedExercise:
         remarks = [result.message]
         if self.solution is not None:
             remarks.append(result.released_message)
-            if result.mark and result.mark.counter_example:
-                remarks.append(result.mark.counter_example)
+            remarks.append((result.mark and result.mark.counter_example) or "")
         remarks.append(self.notes.get(result.part, ""))
         needless = ("", f"{outcome_in_words(result)}.")
-        return tuple(remark for remark in dict.fromkeys(remarks) if remark not in needless)
+        return tuple([remark for remark in dict.fromkeys(remarks) if remark not in needless])
 
 
 @dataclass(frozen=True, slots=True)

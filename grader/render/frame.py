@@ -3,8 +3,8 @@
 import base64
 import hashlib
 import re
-from collections.abc import Callable, Hashable
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -29,6 +29,12 @@ def render_page(template: str, **context: object) -> str:
     return _environment().get_template(template).render(context)
 
 
+def macro(name: str) -> Callable[..., Markup]:
+    """A macro of pieces.html."""
+    found: Callable[..., Markup] = getattr(_environment().get_template("pieces.html").module, name)
+    return found
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -51,18 +57,10 @@ def _environment() -> Environment:
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     environment.globals.update(
         asset=_asset,
-        once=_once,
         solutions=solutions_by_part,
         script_hash=Markup(f"sha256-{digest}"),
     )
     return environment
-
-
-# Typed, because markup equals the same characters as text that is still to be escaped.
-@lru_cache(maxsize=2048, typed=True)
-def _once(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
-    """A macro's output, written once for all the pages that give it the same arguments."""
-    return macro(*arguments)
 
 
 def _html(shown: Passage | Shown) -> Markup:

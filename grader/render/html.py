@@ -1,6 +1,5 @@
 """Passages as HTML: for our own pages, and as fragments for other people's."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
@@ -10,13 +9,14 @@ from grader.exercise.markup import Formula, Style
 from grader.exercise.passage import Passage, Plot
 from grader.render.axes import shared_axes
 from grader.render.mathml import WIDE, mathml
-from grader.render.maths import filled_box, filled_tex, printable
+from grader.render.maths import filled_tex, fillings, printable, with_fillings
+from grader.render.numerals import with_numerals
 from grader.render.sharing import shared
 from grader.render.svg import plot_svg
 from grader.render.writer import Table, Values, Writer
 
 _PAGE_CHARACTERS = 90
-_PUNCTUATED = re.compile(r"(\(?)<math.*?</math>([.,;:?!)’-]*)")
+_PUNCTUATION = ".,;:?!)’-"
 # What may scroll must be in reach of the keyboard.
 _SCROLLS = ' class="scroll" tabindex="0"'
 _XML_MATH = '<math xmlns="http://www.w3.org/1998/Math/MathML"'
@@ -44,10 +44,10 @@ class _PageWriter(Writer):
         return escape(text, quote=False).replace("\n", "<br/>")
 
     def formula(self, formula: Formula, values: Values) -> str:
-        return mathml(filled_box(formula, values))
+        return _mathml(formula, values, False)
 
     def display(self, formula: Formula, values: Values) -> str:
-        maths = mathml(filled_box(formula, values), True)
+        maths = _mathml(formula, values, True)
         return f'<div class="display"><p{_SCROLLS * (WIDE in maths)}>{maths}</p></div>'
 
     def styled(self, style: Style, content: str) -> str:
@@ -57,7 +57,7 @@ class _PageWriter(Writer):
         return f'<a href="{escape(address)}" rel="noreferrer">{content}</a>'
 
     def paragraph(self, content: str) -> str:
-        tied = _PUNCTUATED.sub(_tied, content) if "<math" in content else content
+        tied = _tied(content) if "<math" in content else content
         return f"<p{_SCROLLS * (WIDE in content)}>{tied}</p>"
 
     def verbatim(self, content: str) -> str:
@@ -96,7 +96,7 @@ class _FragmentWriter(_PageWriter):
         return super().formula(formula, values).replace("<math", _XML_MATH, 1)
 
     def display(self, formula: Formula, values: Values) -> str:
-        return self.paragraph(mathml(filled_box(formula, values), True).replace("<math", _XML_MATH))
+        return self.paragraph(_mathml(formula, values, True).replace("<math", _XML_MATH))
 
     def table(self, table: Table) -> str:
         sides = tuple(f' style="padding:0.1em 0.8em;text-align:{s}"' for s in ("left", "right"))
@@ -123,10 +123,30 @@ class _MathJaxWriter(_FragmentWriter):
         return self.paragraph(rf"\[{escape(filled_tex(formula, values), quote=False)}\]")
 
 
-def _tied(formula: re.Match[str]) -> str:
+def _mathml(formula: Formula, values: Values, display: bool) -> str:
+    if not formula.slots:
+        return mathml(formula.box, display)
+    return with_numerals(_filled_mathml, (formula, display), *fillings(formula, values))
+
+
+def _filled_mathml(setting: tuple[Formula, bool], *sources: str) -> str:
+    formula, display = setting
+    return mathml(with_fillings(formula, *sources), display)
+
+
+def _tied(content: str) -> str:
     """A browser would let the comma after a formula start the next line."""
-    is_punctuated = formula[1] or formula[2]
-    return f'<span class="tied">{formula[0]}</span>' if is_punctuated else formula[0]
+    before, *formulas = content.split("<math")
+    written: list[str] = []
+    for piece in formulas:
+        formula, end, rest = piece.partition("</math>")
+        after = rest.lstrip(_PUNCTUATION)
+        opening = "(" * before.endswith("(")
+        whole = f"{opening}<math{formula}{end}{rest.removesuffix(after)}"
+        tied = f'<span class="tied">{whole}</span>' if opening or after != rest else whole
+        written += (before.removesuffix("("), tied)
+        before = after
+    return "".join(written) + before
 
 
 def _table(table: Table, attributes: str, sides: Sequence[str]) -> str:

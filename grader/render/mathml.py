@@ -12,6 +12,7 @@ from grader.exercise.boxes import (
     flattened,
     is_tall,
 )
+from grader.exercise.tex import read_tex
 from grader.render.breaking import runs
 
 WIDE = ' class="wide-formula"'  # it may not fit a phone, even when broken
@@ -47,6 +48,10 @@ def mathml(box: Box, display: bool = False) -> str:
     is_wide = any(run.width > _PHONE_CHARACTERS for run in pieces)
     attributes = ' display="block"' * display + WIDE * is_wide
     return f"<math{attributes}>{body}</math>"
+
+
+def tex_mathml(display: bool, tex: str) -> str:
+    return mathml(read_tex(tex), display)
 
 
 def _items(items: Sequence[Box], display: bool, *, tight: bool = False) -> str:

@@ -38,21 +38,23 @@ def tex_escaped(text: str) -> str:
 
 
 def tree_formula(maths: Maths) -> Formula:
-    tex = printable(latex(maths.tree))
+    tex = _value_tex(maths)
     return Formula(tex, read_tex(tex))
 
 
 def filled_box(formula: Formula, values: Sequence[Shown]) -> Box:
-    slots = SLOT.findall(formula.tex)
-    if not slots:
-        return formula.box
-    return _filled_once(formula.box, *((slot, _value_tex(values[int(slot)])) for slot in slots))
+    return with_fillings(formula, *fillings(formula, values)) if formula.slots else formula.box
+
+
+def fillings(formula: Formula, values: Sequence[Shown]) -> list[str]:
+    """The LaTeX for each of the formula's slots."""
+    return [_value_tex(values[int(slot)]) for slot in formula.slots]
 
 
 # The same box comes back for the same values, so what is written from it is remembered too.
 @lru_cache(maxsize=4096)
-def _filled_once(box: Box, *fillings: tuple[str, str]) -> Box:
-    return _filled(box, dict(fillings))
+def with_fillings(formula: Formula, *fillings: str) -> Box:
+    return _filled(formula.box, dict(zip(formula.slots, fillings, strict=True)))
 
 
 def filled_tex(formula: Formula, values: Sequence[Shown]) -> str:
