@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import filterfalse
 
 from grader.errors import ExerciseError
@@ -27,13 +28,14 @@ from grader.exercise.template import Template, fill
 from grader.exercise.variant import Variant
 from grader.exercise.workings import Quantity, Workings
 from grader.marking.keys import answer_text
-from grader.marking.marker import mark, mark_tree
+from grader.marking.marker import is_right, mark
 from grader.marking.numbers import DEFAULT_TOLERANCE
 from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape
 from grader.marking.writing import answer_plain
 from grader.notation.figures import to_float
+from grader.notation.identity import SameTree
 from grader.notation.problems import Reason
 from grader.notation.tree import Items, Label, Node
 from grader.notation.values import Value
@@ -118,7 +120,7 @@ class PartKey(ABC):
             return accepted(result) if answer and self._also_right(answer) else result
 
     def matches(self, question: Question, answer: Node) -> bool:
-        return mark_tree(question, answer).verdict is Verdict.CORRECT
+        return is_right(question, answer)
 
     def diagnose(self, answer: Node) -> KnownMistake | None:
         """The named mistake that a wrong answer is, if any."""
@@ -140,12 +142,24 @@ def accepted(result: Mark) -> Mark:
     return Mark(Verdict.CORRECT, Reason.EQUAL, result.reading, "Correct.")
 
 
+# The key, each named mistake and each later step ask these of the same answer.
+@lru_cache(maxsize=256)
+def _is_personal(plan: FormulaPlan, answer: SameTree) -> bool:
+    return uses_own_numbers(answer.tree, plan.question.reference, plan.own_numbers)
+
+
+@lru_cache(maxsize=256)
+def _as_rounded(answer: SameTree) -> Node:
+    return with_wholes_as_rounded(answer.tree)
+
+
 class FormulaKey(PartKey):
     plan: FormulaPlan
 
     def __init__(self, plan: FormulaPlan, workings: Workings) -> None:
         super().__init__(plan, workings)
         self.shape = plan.shape
+        self._own: list[tuple[Shape, Question]] = []
 
     @property
     def question(self) -> Question:
@@ -156,7 +170,7 @@ class FormulaKey(PartKey):
         return self.plan.text
 
     def is_personal(self, answer: Node) -> bool:
-        return uses_own_numbers(answer, self.reference, self.plan.own_numbers)
+        return _is_personal(self.plan, SameTree(answer))
 
     def matches(self, question: Question, answer: Node) -> bool:
         if super().matches(question, answer):
@@ -179,19 +193,27 @@ class FormulaKey(PartKey):
         return own or super()._also_right(answer)
 
     def _matches_own(self, question: Question, answer: Node) -> bool:
-        names, values = self.plan.own_numbers, self.workings.values
-        own = Question(with_own_numbers(question.shape, names, values), question.reference)
+        own = self._with_own_numbers(question)
         readings = self._readings(answer, own)
         try:
-            return any(mark_tree(own, tree).verdict is Verdict.CORRECT for tree in readings)
+            return any(is_right(own, tree) for tree in readings)
         except ExerciseError:
             # The formula, sound in general, has no value for these data: nothing can equal it.
             return False
 
+    def _with_own_numbers(self, question: Question) -> Question:
+        """The key and its named mistakes mostly have one shape, and then share its points."""
+        for shape, own in self._own:
+            if shape == question.shape:
+                return own.with_reference(question.reference)
+        shape = with_own_numbers(question.shape, self.plan.own_numbers, self.workings.values)
+        self._own.append((question.shape, Question(shape, question.reference)))
+        return self._own[-1][1]
+
     def _readings(self, answer: Node, own: Question) -> Iterator[Node]:
         """The answer as typed, and then as it may have been before its numbers were rounded."""
         yield answer
-        rounded, values = with_wholes_as_rounded(answer), self.workings.values
+        rounded, values = _as_rounded(SameTree(answer)), self.workings.values
         if own.shape.kind is Kind.EQUATION:
             yield from unrounded(rounded, own.reference, self.plan.own_numbers, values)
             yield from through_estimate(rounded, self.plan.estimators, values)

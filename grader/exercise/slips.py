@@ -8,9 +8,9 @@ from grader.exercise.asks import SLOPES, is_formula, key_tree
 from grader.exercise.estimates import Estimates
 from grader.exercise.quantities import is_estimate, model_calls
 from grader.exercise.spec import Ask, Asked
-from grader.inference.algebra import factors, numeric, terms
+from grader.inference.algebra import factors, terms
 from grader.inference.model import Factor, Method
-from grader.notation.edit import call, free_names, map_children, nodes, number, substitute
+from grader.notation.edit import call, free_names, map_children, nodes, number, numeric, substitute
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
 
 _ONE = number(1)

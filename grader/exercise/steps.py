@@ -15,13 +15,12 @@ from grader.exercise.references import reals
 from grader.exercise.routes import Route, answer_name
 from grader.exercise.spec import Ask, Asked
 from grader.exercise.workings import Quantity
-from grader.inference.algebra import ONE, ZERO
+from grader.inference.algebra import ONE, ZERO, terms
 from grader.inference.calculus import differentiate
 from grader.inference.formulas import constraints, slope_of
 from grader.inference.model import Model
-from grader.marking.marker import mark_tree
+from grader.marking.marker import is_right
 from grader.marking.numbers import value_of
-from grader.marking.outcome import Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape, Symbol
 from grader.notation.edit import call, free_names, nodes, substitute
@@ -72,7 +71,11 @@ def follows_from_formulas(
 
 def _question(part: PartKey, reference: Node, symbols: Mapping[str, Symbol]) -> Question:
     others = map(Symbol, sorted(free_names(reference) - symbols.keys()))
-    return Question(replace(part.question.shape, symbols=(*symbols.values(), *others)), reference)
+    return _shared(replace(part.question.shape, symbols=(*symbols.values(), *others)), reference)
+
+
+# Slips that differ in one term often lead to the same next step.
+_shared = lru_cache(maxsize=256)(Question)
 
 
 def _is_route(
@@ -144,10 +147,20 @@ def _carried(theirs: SameTree, plan: FormulaPlan, start: Ask, end: Ask, model: M
         for multiplier, gap in constraints(model).items():
             tree = call("+", tree, call("*", Name(multiplier), gap))
     if passes(Asked.DERIVATIVE):
-        tree = call("/", slope_of(model, tree, _unknown(end, model)), _stretch(end, model))
+        tree = call("/", _slope(model, tree, _unknown(end, model)), _stretch(end, model))
     elif end.what in SLOPES:
         tree = call("/", call("*", tree, _stretch(start, model)), _stretch(end, model))
     return call("neg", tree) if end.negative else tree
+
+
+def _slope(model: Model, tree: Node, unknown: Name | Entry) -> Node:
+    """Term by term, since a class's formulas have most of their terms in common."""
+    varying = (term for term in terms(tree) if unknown.name in free_names(term))
+    slopes = [_slope_of_term(model, term, unknown) for term in varying]
+    return call("+", *slopes) if len(slopes) > 1 else slopes[0] if slopes else ZERO
+
+
+_slope_of_term = lru_cache(maxsize=1024)(slope_of)
 
 
 def _unknown(ask: Ask, model: Model) -> Name | Entry:
@@ -216,7 +229,7 @@ def _is_substantial(plan: FormulaPlan, model: Model | None, formula: SameTree) -
     if not uses or not (own_numbers or _varies(tree, data, shape)):
         return False
     # A step that is linear in the parameter leaves nothing to differentiate.
-    bent = tree if ask.what in SLOPES else slope_of(model, tree, uses[0])
+    bent = tree if ask.what in SLOPES else _slope(model, tree, uses[0])
     return _varies(bent, tuple(parameters & free_names(tree)), shape)
 
 
@@ -225,4 +238,4 @@ def _varies(tree: Node, names: tuple[str, ...], shape: Shape) -> bool:
     if free_names(tree).isdisjoint(names):
         return False
     loose = replace(shape, kind=Kind.EXPRESSION, wrt=names, up_to="constant", expanded_log=False)
-    return mark_tree(Question(loose, tree), ZERO).verdict is not Verdict.CORRECT
+    return not is_right(_shared(loose, tree), ZERO)

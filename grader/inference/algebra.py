@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from flint import fmpq
 
-from grader.notation.edit import free_names, map_children, number, uses_index
+from grader.notation.edit import free_names, map_children, number, numeric, uses_index
 from grader.notation.tree import Call, Constant, Node, Number, Reduction
 
 ZERO = Number(fmpq(0))
@@ -13,18 +13,6 @@ TWO = Number(fmpq(2))
 HALF = Number(fmpq(1, 2))
 # Larger powers of a number, such as 0.5^80, read better as they are.
 _LARGEST_FOLDED_POWER = 4
-
-
-def numeric(tree: Node) -> fmpq | None:
-    """The tree's value, if it is a plain number."""
-    match tree:
-        case Number(value):
-            return value
-        case Call("/", (Number(top), Number(bottom))) if bottom:
-            return top / bottom
-        case Call("neg", (inner,)) if (size := numeric(inner)) is not None:
-            return -size
-    return None
 
 
 def apply(function: str, *arguments: Node) -> Node:

@@ -16,7 +16,6 @@ from grader.inference.algebra import (
     factors,
     multiply,
     negate,
-    numeric,
     power,
     product,
     split,
@@ -28,6 +27,7 @@ from grader.notation.edit import (
     indexed_vectors,
     nodes,
     number,
+    numeric,
     rename_index,
     uses_index,
 )

@@ -18,14 +18,13 @@ from grader.inference.algebra import (
     is_log,
     multiply,
     negate,
-    numeric,
     product,
     split,
     summed,
     terms,
 )
 from grader.inference.ranges import Known, never_negative
-from grader.notation.edit import free_names, indexed_vectors, number
+from grader.notation.edit import free_names, indexed_vectors, number, numeric
 from grader.notation.tree import Call, Node, Reduction
 
 

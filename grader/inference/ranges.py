@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from grader.inference.algebra import factors, numeric, terms
+from grader.inference.algebra import factors, terms
+from grader.notation.edit import numeric
 from grader.notation.functions import COMPARISONS
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
 

@@ -9,7 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from grader.errors import ExerciseError, GraderError, Place, did_you_mean
-from grader.inference.algebra import ONE, add, depends, numeric, subtract, tidy
+from grader.inference.algebra import ONE, add, depends, subtract, tidy
 from grader.inference.factor import Scope, from_family, from_formula
 from grader.inference.families import FAMILIES
 from grader.inference.functions import FUNCTIONS
@@ -23,6 +23,7 @@ from grader.notation.edit import (
     map_children,
     nodes,
     number,
+    numeric,
 )
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError

@@ -16,7 +16,6 @@ from grader.inference.algebra import (
     is_negated,
     multiply,
     negate,
-    numeric,
     split,
     subtract,
     terms,
@@ -34,7 +33,7 @@ from grader.inference.ranges import (
     never_negative,
     overlap,
 )
-from grader.notation.edit import call, free_indices, free_names, nodes, uses_index
+from grader.notation.edit import call, free_indices, free_names, nodes, numeric, uses_index
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
 
 

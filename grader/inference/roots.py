@@ -18,7 +18,6 @@ from grader.inference.algebra import (
     divide,
     factors,
     negate,
-    numeric,
     terms,
     tidy,
 )
@@ -30,6 +29,7 @@ from grader.notation.edit import (
     free_names,
     indexed_vectors,
     map_children,
+    numeric,
     substitute,
     uses_index,
 )

@@ -11,7 +11,6 @@ from grader.inference.algebra import (
     is_log,
     multiply,
     negate,
-    numeric,
     rewrite,
     subtract,
     terms,
@@ -25,6 +24,7 @@ from grader.notation.edit import (
     map_children,
     nodes,
     number,
+    numeric,
     rename_index,
 )
 from grader.notation.tree import Call, Entry, Name, Node, Reduction

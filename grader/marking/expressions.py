@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
-from math import inf
 
 from grader.errors import ExerciseError
 from grader.marking.agreement import Agreement, agreement, differ
 from grader.marking.contrast import Contrast, second_values
 from grader.marking.domain import Point
-from grader.marking.formula import Estimate, Evaluated, Formula
+from grader.marking.formula import Estimate, Evaluated, Formula, as_reference
 from grader.marking.lone import failure_at, is_lone
 from grader.marking.meter import MOST_WORK, Meter, OverworkedError
 from grader.marking.outcome import Finding, Witness
@@ -47,7 +46,7 @@ class ExpressionKey:
         self.space = space
         self.up_to = up_to
         self.indices = space.indices(reference)
-        formula = Formula(reference, inf)
+        formula = as_reference(reference)
         self._cost = formula.meter.cost
         self.formula = self.compared(formula)
         self._samples: dict[tuple[Point, str], list[Sample]] = {}

@@ -3,10 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import Self
 
 from flint import arb, ctx
 
 from grader.marking.meter import MOST_WORK, Meter
+from grader.notation.identity import SameTree
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Node
 from grader.notation.values import Real
@@ -107,3 +110,22 @@ class Formula(Evaluated):
         if bits == FIRST_BITS:
             self._last = scope, estimate
         return estimate
+
+    def afresh(self) -> Self:
+        """As if just made, so that a verdict never depends on what was marked before."""
+        self.meter.spent, self._last = 0.0, None
+        return self
+
+
+def as_answer(tree: Node) -> Formula:
+    """The tree's formula, compiled once for the key, the named mistakes and follow-through."""
+    return _compiled(SameTree(tree), MOST_WORK).afresh()
+
+
+def as_reference(tree: Node) -> Formula:
+    return _compiled(SameTree(tree), math.inf)
+
+
+@lru_cache(maxsize=512)
+def _compiled(key: SameTree, allowance: float) -> Formula:
+    return Formula(key.tree, allowance)

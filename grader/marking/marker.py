@@ -2,7 +2,7 @@
 
 from grader.errors import ExerciseError
 from grader.marking.answers import read_in_space
-from grader.marking.formula import Formula
+from grader.marking.formula import Formula, as_answer
 from grader.marking.members import compare_sets
 from grader.marking.numbers import compare_numbers
 from grader.marking.outcome import Finding, Mark, Reading, Verdict
@@ -36,14 +36,23 @@ def mark_tree(question: Question, tree: Node) -> Mark:
     return _mark(question, Reading(question.shape.kind, tree), None)
 
 
+def is_right(question: Question, tree: Node) -> bool:
+    return _finding(question, tree, None).reason is Reason.EQUAL
+
+
+def _finding(question: Question, tree: Node, formula: Formula | None) -> Finding:
+    kind = question.shape.kind
+    if kind is Kind.EXPRESSION:
+        return question.expression.compare(formula or as_answer(tree))
+    if kind is Kind.EQUATION:
+        return question.equation.compare(tree)
+    if kind is Kind.NUMBER:
+        return Finding(compare_numbers(tree, question.reference, question.tolerance))
+    return Finding(_worst(_compare_entries(question, tree)))
+
+
 def _mark(question: Question, reading: Reading, formula: Formula | None) -> Mark:
-    if reading.kind is Kind.EXPRESSION:
-        finding = question.expression.compare(formula or Formula(reading.tree))
-    elif reading.kind is Kind.EQUATION:
-        finding = question.equation.compare(reading.tree)
-    else:
-        finding = Finding(_worst(_compare_entries(question, reading.tree)))
-    reason, witness = finding
+    reason, witness = _finding(question, reading.tree, formula)
     message = _MESSAGES[reason]
     if reason is Reason.TOO_FEW_FIGURES and not question.tolerance.admits_three_figures:
         message = _MORE_FIGURES
@@ -56,8 +65,6 @@ def _mark(question: Question, reading: Reading, formula: Formula | None) -> Mark
 def _compare_entries(question: Question, answer: Node) -> list[Reason]:
     reference, tolerance = question.reference, question.tolerance
     match question.shape.kind, answer, reference:
-        case Kind.NUMBER, _, _:
-            pairs = [(answer, reference)]
         case Kind.VECTOR, Items(given), Items(right) if len(given) == len(right):
             pairs = list(zip(given, right, strict=True))
         case Kind.TABLE, Table(rows), Table(wanted) if dict(rows).keys() == dict(wanted).keys():

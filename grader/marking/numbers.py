@@ -6,10 +6,10 @@ from flint import arb, fmpq
 
 from grader.errors import ExerciseError
 from grader.marking.agreement import Agreement, agreement
-from grader.marking.formula import MOST_BITS, Formula
+from grader.marking.formula import MOST_BITS, Formula, as_answer
 from grader.marking.meter import OverworkedError
 from grader.notation.arithmetic import absolute, is_infinite, precision
-from grader.notation.edit import call, number
+from grader.notation.edit import call, number, numeric
 from grader.notation.figures import last_place
 from grader.notation.problems import NoValueError, Reason
 from grader.notation.tree import Call, Node, Number
@@ -40,7 +40,8 @@ DEFAULT_TOLERANCE = Tolerance()
 
 def value_of(tree: Node) -> Real:
     """The value of a tree that has no symbols."""
-    return tree.value if isinstance(tree, Number) else Formula(tree).settled({}).value
+    plain = numeric(tree)
+    return as_answer(tree).settled({}).value if plain is None else plain
 
 
 def compare_numbers(answer: Node, reference: Node, tolerance: Tolerance) -> Reason:

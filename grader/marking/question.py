@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -14,6 +14,7 @@ from grader.marking.shape import Kind, Shape
 from grader.marking.space import Space, space_of
 from grader.notation.arithmetic import OPERATIONS
 from grader.notation.edit import children, free_indices, free_names
+from grader.notation.identity import SameTree
 from grader.notation.problems import NotationError
 from grader.notation.reader import read_formula
 from grader.notation.tree import Call, Entry, Name, Node, Number
@@ -36,6 +37,11 @@ class Question:
     def space(self) -> Space:
         return space_of(self.shape)
 
+    def with_reference(self, reference: Node) -> "Question":
+        other = Question(self.shape, reference, self.tolerance)
+        vars(other)["space"] = self.space  # Finding it again would hash every symbol's data.
+        return other
+
     @cached_property
     def expression(self) -> ExpressionKey:
         return ExpressionKey(self._formula(), self.space, self.shape.up_to)
@@ -48,17 +54,21 @@ class Question:
 
     def _formula(self) -> Node:
         """The reference, once it is known to be one real formula in the symbols."""
-        tree = self.reference
-        sides = tree.arguments if isinstance(tree, Call) and tree.function == "=" else (tree,)
-        if (
-            undeclared := free_names(tree)
-            - self.space.domain.symbols.keys()
-            - {*free_indices(tree)}
-        ):
-            raise ExerciseError(f"The right answer uses '{min(undeclared)}', which is no symbol.")
-        for side in sides if self.shape.kind is Kind.EQUATION else (tree,):
-            _require_real(side, self.space.vectors)
-        return tree
+        space, is_equation = self.space, self.shape.kind is Kind.EQUATION
+        return _checked(SameTree(self.reference), space.names, space.vectors, is_equation)
+
+
+@lru_cache(maxsize=256)
+def _checked(
+    reference: SameTree, names: tuple[str, ...], vectors: tuple[str, ...], is_equation: bool
+) -> Node:
+    tree = reference.tree
+    if undeclared := free_names(tree).difference(names, free_indices(tree)):
+        raise ExerciseError(f"The right answer uses '{min(undeclared)}', which is no symbol.")
+    has_sides = is_equation and isinstance(tree, Call) and tree.function == "="
+    for side in children(tree) if has_sides else (tree,):
+        _require_real(side, vectors)
+    return tree
 
 
 def _require_real(tree: Node, vectors: Collection[str]) -> None:

@@ -5,6 +5,7 @@ constant is fitted for each decimal, and the caller then requires equality at ot
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import arb, arb_mat, fmpq
@@ -14,6 +15,7 @@ from grader.marking.meter import LEAST_FIGURES
 from grader.notation.arithmetic import precision
 from grader.notation.edit import map_children
 from grader.notation.figures import last_place, significant_figures
+from grader.notation.identity import SameTree
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Name, Node, Number
 from grader.notation.walk import Scope
@@ -40,12 +42,11 @@ def fit_constants(
 
     The answer as typed differs at the first sample, so that one pins down a lone constant.
     """
-    decimals: list[_Decimal] = []
-    named = Formula(_with_names(answer.tree, decimals))
+    named, decimals = _named(SameTree(answer.tree))
     if len(decimals) > _MOST_CONSTANTS:
         return None
     named.meter.literal_bits = answer.meter.literal_bits
-    formula = compared(named)
+    formula = compared(named.afresh())
     fit = _Fit(formula, decimals)
     used, needed = [], 0.0
     wanted = 1 if len(decimals) == 1 else len(decimals) + _SPARE_SAMPLES
@@ -64,6 +65,13 @@ def fit_constants(
     except (NoValueError, ZeroDivisionError):
         return None
     return (formula, constants) if constants else None
+
+
+@lru_cache(maxsize=128)
+def _named(answer: SameTree) -> tuple[Formula, list[_Decimal]]:
+    """Remembered, since a wrong answer is fitted to each named mistake too."""
+    decimals: list[_Decimal] = []
+    return Formula(_with_names(answer.tree, decimals)), decimals
 
 
 def _with_names(tree: Node, decimals: list[_Decimal]) -> Node:

@@ -13,6 +13,7 @@ _ATTEMPTS = 200
 _FEW = 3
 _SCATTERED = 13
 _CORNERS = 12
+_FAIRLY_LONG = SHORT_SHARE + 0.16 * (1 - SHORT_SHARE)  # 13 entries past a vector's least length
 _NEAR_EDGE = (0.002, 0.998)
 
 
@@ -56,14 +57,14 @@ class Sampler:
     def generic(self) -> list[Point]:
         """For each length of vector, a point that no formula has a reason to be special at."""
         found: dict[tuple[int, ...], Point] = {}
-        for size in self._sizes():
+        for size in self._sizes(_FAIRLY_LONG):
             if point := self._interior(f"generic {size}", Grain.RELAXED, size):
                 found[tuple(point.values[name] for name in sorted(self.domain.sizes))] = point
         return list(found.values())
 
-    def _sizes(self) -> list[float]:
+    def _sizes(self, longest: float = 1.0) -> list[float]:
         return (
-            [*(SHORT_SHARE * (step + 0.5) / SIZES for step in range(SIZES)), 1.0]
+            [*(SHORT_SHARE * (step + 0.5) / SIZES for step in range(SIZES)), longest]
             if self.domain.sizes
             else [0]
         )

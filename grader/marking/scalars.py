@@ -11,12 +11,12 @@ from grader.marking.search import critical_points
 from grader.marking.space import Space, scopes
 from grader.marking.spans import Separator, Span
 from grader.notation.arithmetic import is_infinite
-from grader.notation.edit import call, children, difference, free_indices, free_names
+from grader.notation.edit import call, children, difference, free_indices, free_names, numeric
 from grader.notation.figures import LARGEST_EXPONENT
 from grader.notation.problems import Failure, NotationError, NoValueError, Reason
 from grader.notation.reader import read
 from grader.notation.tex import AnswerScanner
-from grader.notation.tree import Call, Node, Number, Reduction
+from grader.notation.tree import Call, Node, Reduction
 
 LINKS = Separator(
     r"(?<![<>])(?<! !)(?<!sum_[a-z])(?<!prod_[a-z])(?<![ΣΠ]_[a-z])[&:~]?==?(?!>)|[≈∝≃≅≡]"
@@ -84,7 +84,7 @@ def read_tree(span: Span, space: Space) -> Node:
 
 def read_number(span: Span, space: Space) -> Node:
     tree = read_tree(span, space)
-    if not isinstance(tree, Number):
+    if numeric(tree) is None:
         require_value(Formula(tree), space, span.start)
     return tree
 

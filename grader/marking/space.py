@@ -17,10 +17,14 @@ from grader.notation.walk import Scope, common_length
 class Space:
     def __init__(self, symbols: tuple[Symbol, ...], wrt: tuple[str, ...], varied: bool) -> None:
         self.domain = Domain(symbols)
-        self.vectors = [symbol.name for symbol in symbols if symbol.length]
-        names = [symbol.name for symbol in symbols]
-        self.vocabulary = Vocabulary(names, self.vectors, () if varied else wrt)
+        self.vectors = tuple([symbol.name for symbol in symbols if symbol.length])
+        self.names = tuple([symbol.name for symbol in symbols])
+        self._unknowns = () if varied else wrt
         self.sampler = Sampler(self.domain, wrt if varied else ())
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.names, self.vectors, self._unknowns)
 
     @cached_property
     def prover(self) -> Prover:
@@ -36,11 +40,12 @@ class Space:
         return found
 
 
+_IN_SYMBOLS = (Kind.EXPRESSION, Kind.EQUATION)
 _space = lru_cache(maxsize=512)(Space)
 
 
 def space_of(shape: Shape) -> Space:
-    if shape.kind not in (Kind.EXPRESSION, Kind.EQUATION):
+    if shape.kind not in _IN_SYMBOLS:
         return _space((), (), False)
     varied = shape.kind is Kind.EXPRESSION and shape.up_to is not None
     return _space(shape.symbols, shape.wrt if varied or shape.kind is Kind.EQUATION else (), varied)

@@ -15,6 +15,21 @@ def number(value: int | fmpq) -> Node:
     return call("neg", Number(-exact)) if value < 0 else Number(exact)
 
 
+def numeric(tree: Node) -> fmpq | None:
+    """The tree's value, if it is a plain number or fraction."""
+    if isinstance(tree, Number):
+        return tree.value
+    if not isinstance(tree, Call) or tree.function not in ("/", "neg"):
+        return None
+    if tree.function == "neg":
+        size = numeric(tree.arguments[0])
+        return None if size is None else -size
+    top, bottom = tree.arguments
+    if isinstance(top, Number) and isinstance(bottom, Number) and bottom.value:
+        return top.value / bottom.value
+    return None
+
+
 def call(function: str, *arguments: Node) -> Call:
     return Call(function, arguments)
 
@@ -51,7 +66,7 @@ def nodes(tree: Node) -> Iterator[Node]:
 def map_children(tree: Node, change: Callable[[Node], Node]) -> Node:
     if isinstance(tree, Call):
         named = tree.keywords and tuple([(key, change(value)) for key, value in tree.keywords])
-        return Call(tree.function, tuple(map(change, tree.arguments)), named, tree.at)
+        return Call(tree.function, tuple([change(part) for part in tree.arguments]), named, tree.at)
     if isinstance(tree, (Name, Number, Entry)):
         return tree
     match tree:

@@ -12,7 +12,7 @@ from grader.notation.parser import UnexpectedTokenError, parse
 from grader.notation.problems import NotationError, Reason
 from grader.notation.scanner import Scanner, SpecScanner
 from grader.notation.tokens import END, ENDS_OPERAND, Token
-from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
+from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
 from grader.notation.vocabulary import SpecVocabulary, Vocabulary
 
 DEEPEST_TREE = 450
@@ -20,6 +20,7 @@ _LONGEST_CHAIN = 50
 _SHALLOW = 50  # levels, and
 _SHORT = 300  # tokens, that certainly fit in Python's usual stack
 _FRAMES = 10 * DEEPEST_TREE
+_ARITHMETIC = frozenset({"+", "-", "*", "/", "^", "neg"})
 _NESTING = ("PREFIX", "POWER", "FACTORIAL", "CHOOSE", "NOT")
 _PLAIN_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?").fullmatch
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
@@ -75,7 +76,7 @@ def read(scanner: Scanner, start: int, end: int) -> Node:
         raise _unexpected(tokens, len(tokens) - error.left, scanner.text) from None
     if deep:
         _refuse_deep_tree(tree)
-    return _settled(tree, vocabulary, frozenset()) if scanner.unsettled else tree
+    return _settled(tree, vocabulary, frozenset()) if scanner.tokens.unsettled else tree
 
 
 def _too_deep(at: int) -> NotationError:
@@ -129,6 +130,11 @@ def _unexpected(tokens: list[Token], position: int, text: str) -> NotationError:
 
 def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozenset[str]) -> Node:
     """Check what depends on the sums around it, and read `x_N` as the last entry."""
+    if isinstance(tree, Number):
+        return tree
+    if isinstance(tree, Call) and tree.function in _ARITHMETIC:
+        parts = [_settled(part, vocabulary, bound) for part in tree.arguments]
+        return Call(tree.function, tuple(parts), (), tree.at)
     typed = isinstance(vocabulary, Vocabulary)
     match tree:
         case Entry(index=index, at=at) | Reduction(index=index, at=at) if (

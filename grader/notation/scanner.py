@@ -30,8 +30,6 @@ class Scanner:
         self.text = text
         self.vocabulary = vocabulary
         self.tokens = Tokens()
-        # Whether there is anything that can only be checked on the whole tree.
-        self.unsettled = False
 
     def run(self, start: int, end: int) -> list[Token]:
         self.scan(self.text, start, end)
@@ -90,15 +88,15 @@ class Scanner:
 
     def emit(self, meaning: Meaning, at: int) -> None:
         if isinstance(meaning, str):
-            self.unsettled |= meaning in ("len", "range", "zip")
+            self.tokens.unsettled |= meaning in ("len", "range", "zip")
             self.tokens.prefix(Prefix(meaning), at)
             return
         if type(meaning) is Entry:
-            meaning = Entry(meaning.name, meaning.index, at)
-            self.unsettled = True
-        elif type(meaning) is Name and meaning.name not in self.vocabulary.scalars:
+            self.tokens.entry(meaning, at)
+            return
+        if type(meaning) is Name and meaning.name not in self.vocabulary.scalars:
             meaning = Name(meaning.name, at)
-            self.unsettled = True
+            self.tokens.unsettled = True
         self.tokens.value(meaning, at)
 
 
@@ -132,7 +130,7 @@ class SpecScanner(Scanner):
         keyword = self._KEYWORD.match(self.text, match.end())
         if keyword and self._takes_keyword():
             self.tokens.add("KEYWORD", lexeme, at)
-            self.unsettled = True
+            self.tokens.unsettled = True
             return keyword.end()
         if lexeme not in (self.vocabulary.names or ()):
             lexeme = lexeme.translate(SPELL_OUT)

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
 from grader.notation.problems import NotationError, Reason
-from grader.notation.tree import Node, Number
+from grader.notation.tree import Entry, Node, Number
 
 # Its terminal, its value, and its offset in the text.
 Token: TypeAlias = tuple[str, Any, int]
@@ -40,12 +40,13 @@ class Prefix(NamedTuple):
 
 
 class Tokens:
-    __slots__ = ("_command", "_spaced", "brackets", "items", "last")
+    __slots__ = ("_command", "_spaced", "brackets", "items", "last", "unsettled")
 
     def __init__(self) -> None:
         self.items: list[Token] = []
         self.brackets: list[tuple[str, int, str | None]] = []  # each with its offset and function
         self.last = ""  # the last token's terminal
+        self.unsettled = False  # something can only be checked on the whole tree
         # The places in the list of the latest token after a space, and of a LaTeX command.
         self._spaced = self._command = -1
 
@@ -89,6 +90,10 @@ class Tokens:
             self.join(at)
         self.last = "VALUE"
         self.items.append(("VALUE", node, at))
+
+    def entry(self, entry: Entry, at: int) -> None:
+        self.unsettled = True
+        self.value(Entry(entry.name, entry.index, at), at)
 
     def prefix(self, prefix: Prefix, at: int) -> None:
         if self.last in ENDS_OPERAND:

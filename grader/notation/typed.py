@@ -145,7 +145,7 @@ class TypedScanner(Scanner):
         raise NotationError(cause, "Write numbers without commas.", None, Reason.AMBIGUOUS)
 
     def comma(self, lexeme: str, at: int, match: Match) -> None:
-        self.unsettled |= self.tokens.function not in FUNCTIONS  # It may make a list.
+        self.tokens.unsettled |= self.tokens.function not in FUNCTIONS  # It may make a list.
         super().comma(lexeme, at, match)
 
     def choose(self, lexeme: str, at: int, _: Match) -> None:
@@ -179,7 +179,7 @@ class TypedScanner(Scanner):
         text, end = match.string, match.end()
         if self.tokens.last in ("OPEN", "COMMA") and (sign := _KEYWORD.match(text, end)):
             self.tokens.add("KEYWORD", lexeme, at)
-            self.unsettled = True
+            self.tokens.unsettled = True
             return sign.end()
         if self._is_times(at, match):
             self.tokens.add("JOIN", "*", at)
@@ -218,7 +218,7 @@ class TypedScanner(Scanner):
                 return ("C", read_number(infix[1])) if infix[1] else ("C",)
         if word == "gamma" != lexeme and "{" not in lexeme and not vocabulary.declared(word):
             raise vocabulary.undeclared(lexeme)  # The small letter is never the function.
-        if any(word in names for names in _LOOP_NAME.findall(self.text)):
+        if "for" in self.text and any(word in names for names in _LOOP_NAME.findall(self.text)):
             return (Name(word),)
         if lexeme == "pi" and "p" in vocabulary.vectors and not vocabulary.declared("pi"):
             # Someone who writes p_i elsewhere means the constant.

@@ -16,6 +16,7 @@ from grader.notation.tree import Constant, Entry, Name, Node, Reduction
 Meaning = Node | str
 
 LONGEST_RUN = 60
+_MOST_RUNS = 200
 _INDEX = re.compile(r"(.+?)(?:_([A-Za-z]|[0-9]{1,6})|([ijkmnt]|[0-9]{1,6}))")
 _MEAN = re.compile(r"(.+?)_?bar")
 _ESTIMATE = re.compile(r"(?i)(.+?)(?:_?(?:hat|mle?|map|star))+")
@@ -84,6 +85,7 @@ class Vocabulary:
         self.calls = Calls((), vectors, spec=False)
         self.scalars = frozenset(names).difference(vectors)
         self._unknowns = unknowns  # an equation's, which may be typed as `theta_ML`
+        self._runs: dict[str, tuple[Meaning, ...]] = {}  # words that have been cut up
         self._exact: dict[str, str] = {}
         self._folded: dict[str, set[str]] = {}
         for name in names:
@@ -96,6 +98,8 @@ class Vocabulary:
         values: dict[str, Node] = {x: Name(x) for x in self.scalars if x[-1] not in "cC"}
         constants = ("e",) if "p" in vectors else ("e", "pi")
         values |= {x: Constant(x) for x in constants if not self.declared(x)}
+        entries = (Entry(vector, index) for vector in vectors for index in "ijk")
+        values |= {word: x for x in entries if not self.declared(word := f"{x.name}_{x.index}")}
         self.plain_pieces = plain_pieces(values, lambda word: not self.declared(word))
 
     def declared(self, word: str) -> str | None:
@@ -113,9 +117,12 @@ class Vocabulary:
             return (Name(name),)
         if built_in := _built_in(word):
             return (built_in,)
+        if word in self._runs:
+            return self._runs[word]
         for built_ins in (False, True):
             if len(word) <= LONGEST_RUN and (ways := self._splits(word, built_ins)):
-                return _only_way(word, ways)
+                run = _only_way(word, ways)
+                return self._runs.setdefault(word, run) if len(self._runs) < _MOST_RUNS else run
         if len(word) == 1:
             return (Name(word),)  # Perhaps an index, which only the whole tree can tell.
         raise self.undeclared(word)
