@@ -128,7 +128,7 @@ def work_out(
 
 def charge(value: Value) -> None:
     """Count a step for each number or label in a value, and more for long ones."""
-    spend_steps(size_of(value))
+    spend_steps(1 if type(value) is int and value.bit_length() < 64 else size_of(value))
 
 
 def size_of(value: Value, depth: int = 0) -> int:

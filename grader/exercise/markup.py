@@ -52,9 +52,23 @@ Inline: TypeAlias = str | int | Formula | Styled | Link
 Inlines: TypeAlias = tuple[Inline, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Paragraph:
     content: Inlines
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        """Whether it reads the same for every student."""
+        return not _has_slots(self.content)
+
+
+def _has_slots(content: Inlines) -> bool:
+    return any(
+        isinstance(item, int)
+        or (isinstance(item, Formula) and item.slots)
+        or (isinstance(item, Styled | Link) and _has_slots(item.content))
+        for item in content
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -108,4 +108,5 @@ def _point(x: float, y: float, figures: int = _FIGURES) -> str:
 
 
 def _rough(number: float, figures: int = _FIGURES) -> str:
-    return show_exact(float(f"{number:.{figures}g}"))
+    text = f"{number:.{figures}g}"
+    return show_exact(float(text)) if "e" in text or not number else text

@@ -26,7 +26,7 @@ from grader.inference.model import Data, Method, Model, NoEstimate, compiled
 from grader.inference.objective import real, value_at
 from grader.inference.region import region
 from grader.inference.symbols import distribution_latex, statement, support_statement
-from grader.notation.edit import call, free_indices, map_children, nodes
+from grader.notation.edit import call, free_indices, map_children, nodes, numeric
 from grader.notation.figures import read_number, show_exact
 from grader.notation.latex import latex, latex_name
 from grader.notation.printing import unicode_text
@@ -201,7 +201,7 @@ def _numbers(model: Model, derivation: Derivation, data: Data, found: Fit) -> It
         yield Passage("This is on the edge of what is allowed, where the slope need not be zero.")
     if derivation.method is Method.MAP:
         yield from _named_posterior(model, found.values)
-    yield from map(literal, parameter_plots(model, derivation.method, data, found.maxima[0]))
+    yield from map(literal, parameter_plots(model, derivation.method, data, found))
 
 
 def _estimable_totals(model: Model, found: Fit) -> Iterator[Passage]:
@@ -242,7 +242,7 @@ def _chain(left: str, working: list[Node], value: Value) -> Passage:
     """`left = working = value`, with ≈ if the value had to be rounded."""
     result = _number(value)
     shown: list[Shown] = [Maths(tree) for tree in working if tree != result]
-    exact = isinstance(value, int | fmpq) and compiled(result)({}) == value
+    exact = isinstance(value, int | fmpq) and numeric(result) == value
     links = "".join(f" = {slot(k)}" for k in range(len(shown)))
     last = "=" if exact else r"\approx"
     return Passage(f"$${left}{links} {last} {slot(len(shown))}$$", (*shown, Maths(result)))

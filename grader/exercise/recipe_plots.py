@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from grader.exercise.passage import Plot, Series
+from grader.inference.fitting import Fit
 from grader.inference.model import Data, Method, Model
 from grader.inference.objective import Objective
 from grader.inference.tape import Numeric
@@ -20,6 +21,8 @@ _DEPTH = 5
 
 # Distances tried from the estimate, as fractions of its size.
 _STEPS = 1.3 ** np.arange(-135.0, 40.0)
+_USUAL_STEPS = 1.3 ** np.arange(-20.0, 10.0)
+_EVENLY = np.linspace(0, 1, _POINTS)[:-1]
 
 
 @lru_cache(maxsize=64)
@@ -27,14 +30,15 @@ def _prior_alone(model: Model) -> Model:
     return replace(model, likelihood=())
 
 
-def parameter_plots(model: Model, method: Method, data: Data, estimate: Data) -> list[Plot]:
+def parameter_plots(model: Model, method: Method, data: Data, found: Fit) -> list[Plot]:
     """One for each scalar parameter, with the others held at their estimates."""
-    objectives = {"likelihood": Objective(model, Method.MLE, data)}
+    main = found.objective or Objective(model, method, data)
+    objectives = {"likelihood": main}
     if method is Method.MAP:
+        objectives["likelihood"] = Objective(model, Method.MLE, data)
         objectives["prior"] = Objective(_prior_alone(model), method, data)
-        objectives["posterior"] = Objective(model, method, data)
-    main = list(objectives.values())[-1]
-    point = np.array([to_float(x) for x in main.point(estimate)])
+        objectives["posterior"] = main
+    point = np.array([to_float(x) for x in main.point(found.maxima[0])])
     scalars = [k for k, name in enumerate(main.names) if name not in model.lengths]
     with np.errstate(all="ignore"):
         return [plot for k in scalars[:_MAX_PLOTS] for plot in _plot(objectives, main, point, k)]
@@ -49,9 +53,12 @@ def _heights(objective: Objective, point: Numeric, k: int, grid: Numeric) -> Num
 def _reaches(main: Objective, point: Numeric, k: int) -> list[float]:
     """How far to the left and to the right of the estimate the curve has all but vanished."""
     size = abs(point[k]) or 1.0
-    steps = size * _STEPS
-    heights = _heights(main, point, k, point[k] + np.concatenate([[0], -steps, steps]))
-    sides = (heights[1:] < heights[0] - _DEPTH).reshape(2, -1)
+    for shares in (_USUAL_STEPS, _STEPS):
+        steps = size * shares
+        heights = _heights(main, point, k, point[k] + np.concatenate([[0], -steps, steps]))
+        sides = (heights[1:] < heights[0] - _DEPTH).reshape(2, -1)
+        if sides.argmax(axis=1).all():
+            break
     return [float(steps[low.argmax()] if low.any() else size) for low in sides]
 
 
@@ -67,8 +74,8 @@ def _grid(main: Objective, point: Numeric, k: int) -> Numeric:
         first = top - right / 5 if top == low != 0 else max(top - left, low)
         last = top + left / 5 if top == high else min(top + right, high)
     beside = [np.nextafter(top, end) for end in (first, last) if top in (low, high)]
-    grid = np.concatenate([np.linspace(first, last, _POINTS), [top, *beside]])
-    return np.unique(np.round(grid) if k in main.whole else grid)
+    grid = [*(first + (last - first) * _EVENLY).tolist(), last, top, *beside]
+    return np.array(sorted(set(np.round(grid) if k in main.whole else grid)))
 
 
 def _plot(

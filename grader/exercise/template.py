@@ -155,7 +155,7 @@ def fill(template: Template, values: Values, evaluate: Evaluate | None = None) -
 
     def value_of(field: Field, tree: Node) -> Value:
         ready = field.ready.get(id(tree))
-        if evaluate and not (ready and ready.names <= values.keys()):
+        if evaluate and not (ready and all(map(values.__contains__, ready.names))):
             value = evaluate(tree)
         else:
             value = (ready or Formula(tree, field.place))(values)

@@ -29,6 +29,7 @@ class Fit:
     problem: str | None = None  # why there is not exactly one
     by_formula: bool = False
     on_boundary: bool = False
+    objective: Objective | None = None
 
     def estimate(self, of: Node) -> Value:
         """A parameter or a formula in them, at the maximum."""
@@ -68,7 +69,7 @@ def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False
         for bound in bounds
     )
     problem = _not_unique(objective, maxima) if len(maxima) > 1 else None
-    return Fit(objective.values, maxima, problem, points[0] is formula, on_boundary)
+    return Fit(objective.values, maxima, problem, points[0] is formula, on_boundary, objective)
 
 
 def _quickly(

@@ -199,16 +199,15 @@ class Objective:
     def rough_values(self, points: Numeric) -> Numeric:
         """The same in floats, for each row of an array. No value counts as -inf."""
         lows, highs = self.rough_bounds
-        heights = []
         rows = max(1, _ARRAY_SIZE // max(self.observations, 1))
-        for first in range(0, len(points), rows):
-            some = points[first : first + rows]
-            log, *rooms = self._on_floats([*some.T[:, :, None]], self.form.outputs)
-            outside = ((some < lows) | (some > highs)).any(axis=1, keepdims=True) | np.isnan(log)
-            for room in rooms:
-                outside |= (room < 0).any(axis=-1, keepdims=True)
-            heights.append(np.where(outside, -np.inf, log)[:, 0])
-        return np.concatenate([np.empty(0), *heights])
+        if len(points) > rows:
+            parts = (points[first : first + rows] for first in range(0, len(points), rows))
+            return np.concatenate(list(map(self.rough_values, parts)))
+        log, *rooms = self._on_floats([*points.T[:, :, None]], self.form.outputs)
+        outside = ((points < lows) | (points > highs)).any(axis=1, keepdims=True) | np.isnan(log)
+        for room in rooms:
+            outside |= (room < 0).any(axis=-1, keepdims=True)
+        return np.where(outside, -np.inf, log)[:, 0]
 
     def rough_value(self, point: Numeric) -> float:
         return float(self.rough_values(point[None])[0])

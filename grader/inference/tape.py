@@ -45,8 +45,10 @@ class Arithmetic:
 
 
 def _chosen(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
-    if np.ndarray not in (type(condition), type(yes), type(no)):
-        return yes if condition != 0 else no
+    if not isinstance(condition, np.ndarray):
+        picked, other = (yes, no) if condition != 0 else (no, yes)
+        if not isinstance(other, np.ndarray):
+            return picked
     chosen: Numeric = np.where(condition != 0, yes, no)
     return chosen[()]
 

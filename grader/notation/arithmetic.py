@@ -264,7 +264,7 @@ def binomial(n: Real, k: Real) -> Real:
 
 def floor(x: Real) -> Real:
     if not isinstance(x, arb):
-        return int(fmpq(x).floor())
+        return x if isinstance(x, int) else int(x.floor())
     if not abs(x) < 1e300:
         raise _too_large()
     result = x.floor().unique_fmpz()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from grader.exercise.passage import Plot, Series
@@ -73,7 +74,7 @@ def _axes(plots: Sequence[Plot]) -> tuple[Axis, Axis]:
     x_axis = _axis(xs, whole=is_discrete)
     if plots[0].categories:
         x_axis = Axis(x_axis.low, x_axis.high, tuple(enumerate(plots[0].categories)))
-    is_counted = bool(layers) and all(float(y).is_integer() for y in ys)
+    is_counted = bool(layers) and all(map(float.is_integer, map(float, ys)))
     return x_axis, _axis(ys, whole=is_counted)
 
 
@@ -91,9 +92,13 @@ def _axis(values: Sequence[float], *, whole: bool) -> Axis:
     power = math.floor(math.log10(rough))
     multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
     step = multiple * 10.0**power
-    marks = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    last_place = power + (multiple == 10)
-    return Axis(low, high, tuple((mark, _label(mark, last_place)) for mark in marks))
+    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return Axis(low, high, _ticks(counts, step, power + (multiple == 10)))
+
+
+@lru_cache(maxsize=1024)
+def _ticks(counts: range, step: float, last_place: int) -> tuple[tuple[float, str], ...]:
+    return tuple((count * step, _label(count * step, last_place)) for count in counts)
 
 
 def _label(value: float, last_place: int) -> str:

@@ -25,7 +25,7 @@ _XML_MATH = '<math xmlns="http://www.w3.org/1998/Math/MathML"'
 @shared
 def page_html(passage: Passage) -> Markup:
     """The passage for a page that has our style sheet."""
-    return Markup(_PageWriter().write(passage))
+    return Markup(_PAGE.write(passage))
 
 
 def html_fragment(passage: Passage, image: Callable[[str], str], *, tex: bool = False) -> str:
@@ -83,6 +83,9 @@ class _PageWriter(Writer):
 
     def plots(self, plots: Sequence[Plot]) -> str:
         return f'<div class="plots">{"".join(map(plot_svg, plots, shared_axes(plots)))}</div>'
+
+
+_PAGE = _PageWriter()
 
 
 class _FragmentWriter(_PageWriter):

@@ -16,15 +16,18 @@ def shared(write: Callable[[Passage], Written]) -> Callable[[Passage], Written]:
 
     @lru_cache(maxsize=_REMEMBERED)
     def write_once(source: str, *keys: str | SameTree) -> Written:
-        values = (key if isinstance(key, str) else Maths(key.tree) for key in keys)
+        values = [key if isinstance(key, str) else Maths(key.tree) for key in keys]
         return write(Passage(source, tuple(values)))
 
     def write_shared(passage: Passage) -> Written:
         keys: list[str | SameTree] = []
         for value in passage.values:
-            if not isinstance(value, (str, Maths)):
+            if isinstance(value, str):
+                keys.append(value)
+            elif isinstance(value, Maths):
+                keys.append(SameTree(value.tree))
+            else:
                 return write(passage)
-            keys.append(value if isinstance(value, str) else SameTree(value.tree))
         return write_once(passage.source, *keys)
 
     return write_shared

@@ -5,7 +5,9 @@ Everything is a plain attribute, so a plot looks the same in a page, in a PDF an
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
+from operator import itemgetter
 
 from grader.exercise.passage import Plot, Series
 from grader.render.axes import Axis, bar_width, samples
@@ -49,21 +51,22 @@ class _Frame:
 
     def path(self, points: Sequence[Sequence[float]], pattern: str = "%.1f,%.1f ") -> str:
         """The pattern, filled in with each point's place."""
-        xs = self.x_axis.spread([point[0] for point in points], self.left, self.right)
-        ys = self.y_axis.spread([point[1] for point in points], self.bottom, self.top)
-        return "".join(map(pattern.__mod__, zip(xs, ys, strict=True)))
+        places = [0.0] * (2 * len(points))
+        places[::2] = self.x_axis.spread(map(itemgetter(0), points), self.left, self.right)
+        places[1::2] = self.y_axis.spread(map(itemgetter(1), points), self.bottom, self.top)
+        return pattern * len(points) % tuple(places)
 
 
 def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
     widest = max((len(label) for _, label in axes[1].ticks), default=1)
     frame = _Frame(*axes, left=34 + widest * _CHARACTER, top=30 if plot.title else 10)
-    layers = list(zip(plot.series, _paints(plot.series), strict=True))
+    layers = list(zip(plot.series, _paints(*[x.style for x in plot.series]), strict=True))
     body = list(_y_axis(frame, plot.y_label))
     # Areas go underneath, and points on top.
     for series, paint in sorted(layers, key=lambda layer: _DEPTHS.index(layer[0].style)):
         body.append(_layer(frame, series, paint))
     x_axis, height = _x_axis(frame, plot.x_label)
-    legend, height = _legend(layers, height)
+    legend, height = _legend(height, *[(x.style, x.label, paint) for x, paint in layers if x.label])
     if plot.title:
         body.append(_text((frame.left + frame.right) / 2, 18, plot.title, 'font-weight="bold"'))
     return (
@@ -75,23 +78,27 @@ def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
     )
 
 
-def _paints(layers: Sequence[Series]) -> Iterator[str]:
+@lru_cache(maxsize=64)
+def _paints(*styles: str) -> list[str]:
     """Each layer's attributes. Curves and bands contrast with the data that they are fitted to."""
-    first_curve = int(any(series.style in ("points", "bars") for series in layers))
+    first_curve = int(any(style in ("points", "bars") for style in styles))
     seen = dict.fromkeys(_DEPTHS, 0)
-    for series in layers:
-        number = seen[series.style]
-        seen[series.style] += 1
-        shift = first_curve if series.style in ("line", "band") else 0
+    paints = []
+    for style in styles:
+        number = seen[style]
+        seen[style] += 1
+        shift = first_curve if style in ("line", "band") else 0
         colour = _COLOURS[(number + shift) % len(_COLOURS)]
-        dash = _DASHES[(number + (series.style == "rule")) % len(_DASHES)]
-        yield {
+        dash = _DASHES[(number + (style == "rule")) % len(_DASHES)]
+        by_style = {
             "points": f'fill="{colour}" fill-opacity="0.85"',
             "bars": f'fill="{colour}" fill-opacity="0.9"',
             "band": f'fill="{colour}" fill-opacity="0.16"',
             "line": f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"',
             "rule": f'stroke="{_INK}" stroke-width="1.2" stroke-dasharray="{dash}"',
-        }[series.style]
+        }
+        paints.append(by_style[style])
+    return paints
 
 
 def _layer(frame: _Frame, series: Series, paint: str) -> str:
@@ -141,18 +148,17 @@ def _x_axis(frame: _Frame, label: str) -> tuple[str, float]:
     return "".join(parts), y + (_LINE + 10 if label else 8)
 
 
-def _legend(layers: Sequence[tuple[Series, str]], top: float) -> tuple[str, float]:
+@lru_cache(maxsize=64)
+def _legend(top: float, *layers: tuple[str, str, str]) -> tuple[str, float]:
     """The key to the labelled layers, in centred lines, and how far down it reaches."""
     lines: list[tuple[float, str]] = []
-    for series, paint in layers:
-        if not series.label:
-            continue
-        width = 36 + len(series.label) * _CHARACTER * 0.85
+    for style, label, paint in layers:
+        width = 36 + len(label) * _CHARACTER * 0.85
         if not lines or lines[-1][0] + width > WIDTH:
             lines.append((0, ""))
         x, line = lines[-1]
-        shape = _SWATCHES[series.style].format(x=x)
-        name = _text(x + 25, 4.5, series.label, 'text-anchor="start"')
+        shape = _SWATCHES[style].format(x=x)
+        name = _text(x + 25, 4.5, label, 'text-anchor="start"')
         lines[-1] = (x + width, f'{line}<path d="{shape}" {paint}/>{name}')
     placed = (
         f'<g transform="translate({(WIDTH - width) / 2 + 8:.0f} {top + (at + 0.5) * _LINE:.0f})">'
@@ -163,4 +169,9 @@ def _legend(layers: Sequence[tuple[Series, str]], top: float) -> tuple[str, floa
 
 
 def _text(x: float, y: float, text: str, attributes: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{escape(printable(text))}</text>'
+    return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{_escaped(text)}</text>'
+
+
+@lru_cache(maxsize=1024)
+def _escaped(text: str) -> str:
+    return escape(printable(text))

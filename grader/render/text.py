@@ -33,7 +33,8 @@ def plain_text(passage: Passage, width: int = WIDTH) -> str:
 
 @cache
 def _writer(width: int) -> Callable[[Passage], str]:
-    return shared(lambda passage: _TextWriter(width).write(passage).replace(_TIE, " "))
+    writer = _TextWriter(width)
+    return shared(lambda passage: writer.write(passage).replace(_TIE, " "))
 
 
 def solution_text(solution: WorkedSolution, sheet: Sheet | None = None, width: int = WIDTH) -> str:

@@ -1,13 +1,13 @@
 """The one walk over a passage. Each output format says only how its pieces are spelt."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Self
 
 from grader.exercise.markup import (
-    Block,
     Blocks,
     Formula,
     Grid,
@@ -131,7 +131,22 @@ class Writer(ABC):
         return self.text(printable(text))
 
     def _blocks(self, blocks: Blocks, values: Values) -> str:
-        pieces = (piece for block in blocks for piece in self._block(block, values))
+        pieces: list[_Piece] = []
+        for block in blocks:
+            if not isinstance(block, Paragraph):
+                pieces.append(self._block(block, values))
+            elif block.is_fixed:
+                pieces += self._fixed_paragraph(block)
+            else:
+                pieces += self._paragraph(block.content, values)
+        texts = [piece for piece in pieces if isinstance(piece, str)]
+        return self.separator.join(texts if len(texts) == len(pieces) else self._arranged(pieces))
+
+    @cached_property
+    def _fixed_paragraph(self) -> Callable[[Paragraph], list[_Piece]]:
+        return lru_cache(maxsize=512)(lambda block: self._paragraph(block.content, ()))
+
+    def _arranged(self, pieces: list[_Piece]) -> list[str]:
         written: list[str] = []
         before: _Piece = ""
         for _, alike in groupby(pieces, type):
@@ -144,39 +159,37 @@ class Writer(ABC):
             else:
                 written += (self.table(it) if isinstance(it, Table) else str(it) for it in group)
             before = group[-1]
-        return self.separator.join(written)
+        return written
 
-    def _block(self, block: Block, values: Values) -> Iterator[_Piece]:
+    def _block(self, block: Verbatim | Listing | Quotation | Grid, values: Values) -> _Piece:
         match block:
-            case Paragraph(content):
-                yield from self._paragraph(content, values)
             case Verbatim(content):
-                yield self.verbatim(self._inlines(content, values))
+                return self.verbatim(self._inlines(content, values))
             case Listing(items, start):
-                yield self.listing([self.indented()._blocks(i, values) for i in items], start)
+                return self.listing([self.indented()._blocks(i, values) for i in items], start)
             case Quotation(blocks):
-                yield self.quotation(self.indented()._blocks(blocks, values))
+                return self.quotation(self.indented()._blocks(blocks, values))
             case Grid(rows):
                 header, *body = ([self._inlines(cell, values) for cell in row] for row in rows)
                 sketch = [[_sketch(cell, values) for cell in row] for row in rows]
-                yield Table(header, body, "", *_measured(sketch))
+                return Table(header, body, "", *_measured(sketch))
 
-    def _paragraph(self, content: Inlines, values: Values) -> Iterator[_Piece]:
+    def _paragraph(self, content: Inlines, values: Values) -> list[_Piece]:
         """A paragraph, split round the tables, plots and displayed formulas in it."""
+        pieces: list[_Piece] = []
         run: list[Inline] = []
         for item in content:
-            apart = self._apart(values[item] if isinstance(item, int) else item, values)
-            if apart is None:
+            shown = values[item] if isinstance(item, int) else item
+            if isinstance(shown, str) or (apart := self._apart(shown, values)) is None:
                 run.append(item)
             else:
-                yield from self._run(run, values)
-                yield apart
+                pieces += (*self._run(run, values), apart)
                 run = []
-        yield from self._run(run, values)
+        return [*pieces, *self._run(run, values)]
 
     def _apart(self, item: Inline | Shown, values: Values) -> _Piece | None:
-        if isinstance(item, Formula) and item.display:
-            return self.display(item, values)
+        if isinstance(item, Formula):
+            return self.display(item, values) if item.display else None
         if isinstance(item, DataTable):
             rows = (item.header, *item.rows)
             header, *body = (list(map(self.literal, row)) for row in rows)
@@ -185,13 +198,13 @@ class Writer(ABC):
             )
         return item if isinstance(item, Plot) else None
 
-    def _run(self, run: list[Inline], values: Values) -> Iterator[str]:
+    def _run(self, run: list[Inline], values: Values) -> list[str]:
         # The full stop after a table or a displayed formula would stand on a line of its own.
         if all(isinstance(item, str) and item.strip() in ("", ".", ",", ";") for item in run):
-            return
+            return []
         if isinstance(run[0], str):
             run[0] = run[0].lstrip()
-        yield self.paragraph(self._inlines(tuple(run), values).rstrip())
+        return [self.paragraph(self._inlines(tuple(run), values).rstrip())]
 
     def _inlines(self, content: Inlines, values: Values) -> str:
         return "".join([self._inline(item, values) for item in content])
