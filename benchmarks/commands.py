@@ -2,6 +2,7 @@
 
 python benchmarks/commands.py                  classes of 30, 1,000 and 10,000
 python benchmarks/commands.py 100000 --core    only the jobs on a class, with one set
+python benchmarks/commands.py 1000 --library   those jobs for the whole library, in sets of three
 """
 
 import argparse
@@ -14,9 +15,12 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
+
+from grader.exercise.library import library_names
 
 SETS = {
     "plain": "coin-mle, sentence-letters, coin-map",
@@ -24,10 +28,11 @@ SETS = {
     "other": "poisson-rate, bigram-model, normal-mean-variance",
     "numerical": "censored-lifetimes, genetic-linkage, beta-posterior",
 }
-# In units, for a class of 1,000.
-TARGETS = {f"{job} {name}": 20 for job in ("grade right", "grade wrong") for name in SETS}
-TARGETS |= {f"issue {name}": 45 if name == "plots" else 10 for name in SETS}
 PDF_STUDENTS = 100
+WRONG_SHARE = 0.25
+NUMBER = re.compile(r"-?[0-9.]+(e-?[0-9]+|/[0-9]+)?")
+SLIPS = {"+": "-", "-": "+", "*": "/", "/": "*", "1": "2", "2": "3"}
+HABITS = ((" ", " "), (" ", ""), ("*", " * "), ("ln", "log"), ("^", "**"), ("_i", "[i]"))
 UNIT_RUNS = 5  # the unit is the median of the latest imports
 
 
@@ -35,6 +40,24 @@ UNIT_RUNS = 5  # the unit is the median of the latest imports
 class Cost:
     seconds: float
     megabytes: float  # of the largest process
+
+
+def library_sets() -> dict[str, str]:
+    """Every exercise in turn. A set's name says whether it has plots, which sets its target."""
+    plotted = [name for name, path in library_names().items() if "plot(" in path.read_text("utf-8")]
+    others = [name for name in library_names() if name not in plotted]
+    return {
+        f"{kind}{at // 3 + 1}": ", ".join((names * 2)[at : at + 3])
+        for kind, names in (("plain", others), ("plots", plotted))
+        for at in range(0, len(names), 3)
+    }
+
+
+def class_target(job: str) -> float | None:
+    """In units, for a class of 1,000."""
+    if job.startswith("issue"):
+        return 45 if "plots" in job else 10
+    return 20 if job.startswith("grade") else None
 
 
 def run(folder: Path, *arguments: str) -> Cost:
@@ -68,37 +91,61 @@ def make_course(folder: Path, students: int) -> Path:
     return folder
 
 
-def spoil(keys: Path) -> None:
-    """Make a quarter of the answers wrong, each in its own way, since wrong ones cost more."""
+def retype(keys: Path, copy: Path, way: Callable[[str, random.Random], str]) -> None:
     chance = random.Random(0)
 
-    def answer(line: re.Match[str]) -> str:
-        return f"{line[0]} + {chance.random():.4f}" if chance.random() < 0.25 else line[0]
+    def line(match: re.Match[str]) -> str:
+        return match[1] + way(match[2], chance)
 
-    for path in sorted(keys.glob("*/answers.txt")):
-        text = re.sub(r"^\w+ = .+$", answer, path.read_text("utf-8"), flags=re.MULTILINE)
+    shutil.copytree(keys, copy)
+    for path in sorted(copy.glob("*/answers.txt")):
+        text = re.sub(r"^(\w+ = )(.+)$", line, path.read_text("utf-8"), flags=re.MULTILINE)
         path.write_text(text, "utf-8")
 
 
-def grade_afresh(course: Path, name: str, solutions: bool) -> Cost:
+def as_a_class_would(answer: str, chance: random.Random) -> str:
+    """Three figures, any spacing, and a quarter wrong: a wrong number, or a slip in a formula."""
+    is_wrong = chance.random() < WRONG_SHARE
+    if NUMBER.fullmatch(answer):
+        value = float(Fraction(answer)) * (chance.uniform(0.5, 1.5) if is_wrong else 1)
+        return f"{value:.3g}" if is_wrong or "." in answer else answer
+    places = [at for at, character in enumerate(answer) if character in SLIPS]
+    if is_wrong and places:
+        at = chance.choice(places)
+        answer = answer[:at] + SLIPS[answer[at]] + answer[at + 1 :]
+    return answer.replace(*chance.choice(HABITS))
+
+
+def no_two_alike(answer: str, chance: random.Random) -> str:
+    """A quarter are changed by a decimal of their own, so no work on them can be shared."""
+    return f"{answer} + {chance.random():.4f}" if chance.random() < WRONG_SHARE else answer
+
+
+def grade_afresh(course: Path, name: str, folder: str, solutions: bool) -> Cost:
     for earlier in ("received", "results"):
         shutil.rmtree(course / earlier / name, ignore_errors=True)
     write_settings(course, solutions)
-    return grader(course, f"grade {name} --submissions {name}")
+    return grader(course, f"grade {name} --submissions {folder}")
 
 
 def class_jobs(course: Path, core: bool) -> Iterator[tuple[str, Cost]]:
-    """Grading is timed at its cheapest, and then with wrong answers and worked solutions."""
     for name in list(SETS)[:1] if core else SETS:
         yield f"issue {name}", grader(course, f"issue {name}")
         yield f"key {name}", grader(course, f"key {name} --out {name}")
-        yield f"grade right {name}", grade_afresh(course, name, solutions=False)
-        spoil(course / name)
-        yield f"grade wrong {name}", grade_afresh(course, name, solutions=True)
-    yield "regrade plain", grader(course, "grade plain")
-    yield "report plain", grader(course, "report plain")
-    yield "export long", grader(course, "export long plain --out exported")
-    yield "explain", grader(course, "explain plain s1")
+        yield f"grade keys {name}", grade_afresh(course, name, name, solutions=False)
+        retype(course / name, course / "class", as_a_class_would)
+        yield f"grade class {name}", grade_afresh(course, name, "class", solutions=False)
+        yield f"grade solved {name}", grade_afresh(course, name, "class", solutions=True)
+        if not core:
+            retype(course / name, course / "worst", no_two_alike)
+            yield f"grade worst {name}", grade_afresh(course, name, "worst", solutions=True)
+        for folder in (name, "class", "worst"):
+            shutil.rmtree(course / folder, ignore_errors=True)
+    first = next(iter(SETS))
+    yield "regrade", grader(course, f"grade {first}")
+    yield "report", grader(course, f"report {first}")
+    yield "export long", grader(course, f"export long {first} --out exported")
+    yield "explain", grader(course, f"explain {first} s1")
 
 
 def single_jobs() -> Iterator[tuple[str, float | None]]:
@@ -136,7 +183,11 @@ def main() -> None:
     parser.add_argument(
         "--core", action="store_true", help="only the jobs on a class, with one set"
     )
+    parser.add_argument("--library", action="store_true", help="every exercise, in sets of three")
     options = parser.parse_args()
+    if options.library:
+        SETS.clear()
+        SETS.update(library_sets())
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         os.environ["GRADER_CACHE"] = str(root / "cache")
@@ -144,12 +195,12 @@ def main() -> None:
         for name in SETS:
             grader(warm, f"issue {name}")
         table = Table(root)
-        for command, target in () if options.core else single_jobs():
+        for command, target in () if options.core or options.library else single_jobs():
             students = PDF_STUDENTS if "pdf" in command else ""
             table.show(command, students, grader(warm, command), target)
         for size in options.sizes:
             for job, cost in class_jobs(make_course(root / str(size), size), options.core):
-                table.show(job, size, cost, TARGETS.get(job) if size == 1000 else None)
+                table.show(job, size, cost, class_target(job) if size == 1000 else None)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Work on many students at once, with results in the students' order."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -43,7 +44,9 @@ def _in_processes(
     work: Callable[[Task], Staged[Result]], tasks: Sequence[Task], jobs: int
 ) -> Iterator[Result]:
     size = min(2 * MOST_TOGETHER, len(tasks) // jobs)
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin, (work,))
+    pool = ProcessPoolExecutor(
+        jobs, multiprocessing.get_context("spawn"), _begin, (work, gc.get_threshold())
+    )
     # Only a few batches are under way at once, so that results cannot pile up in memory.
     pending: deque[Future[list[Result]]] = deque()
     try:
@@ -64,8 +67,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _begin(work: Callable[[Any], Any]) -> None:
+def _begin(work: Callable[[Any], Any], gc_thresholds: tuple[int, int, int]) -> None:
     global _work
+    gc.set_threshold(*gc_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _work = work

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grader.errors import GraderError
-from grader.exercise.formulas import work_out
+from grader.exercise.formulas import Formula, work_out
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
+from grader.exercise.plans import FormulaPlan
 from grader.exercise.references import reals
 from grader.exercise.results import Outcome, PartResult
 from grader.exercise.rounding import carried_further, follows_by_arithmetic, is_same
@@ -16,6 +18,7 @@ from grader.exercise.workings import Quantity
 from grader.marking.shape import Kind
 from grader.notation.edit import free_names
 from grader.notation.figures import to_float
+from grader.notation.identity import SameTree
 from grader.notation.tree import Name, Node
 from grader.notation.values import Value
 
@@ -52,6 +55,13 @@ def follows(
             return found[0]
     used = follows_from_formulas(key, part, answer, wrong)
     return Followed(used, rounding_only=False) if used else None
+
+
+@lru_cache(maxsize=1024)
+def _in_data(answer: SameTree, plan: FormulaPlan, *estimated: str) -> Formula:
+    """A student's formula, in the data and the parameters that they have estimated."""
+    symbols = [symbol for symbol in plan.question.shape.symbols if symbol.name not in estimated]
+    return Formula(with_definitions(answer.tree, symbols), plan.part.place)
 
 
 class _Work:
@@ -91,15 +101,15 @@ class _Work:
 
         typed = {name: earlier.value for name, earlier in found.items()}
         rights = {name: e.right for name, e in found.items() if e.right is not None}
-        # A route must give the key from the right answers, as a shortcut does only at a maximum.
-        checkable = rights.keys() == typed.keys()
-        if not (is_same(through(rights), part.value) if checkable else not route.shortcut):
-            return False
         rounded = {
             name: (typed[name], right) for name, right in rights.items() if found[name].accepted
         }
         tries = (typed, *({**typed, **further} for further in carried_further(rounded)))
-        return any(part.matches(part.question_for(through(values)), answer) for values in tries)
+        if not any(part.matches(part.question_for(through(values)), answer) for values in tries):
+            return False
+        # A route must give the key from the right answers, as a shortcut does only at a maximum.
+        checkable = rights.keys() == typed.keys()
+        return is_same(through(rights), part.value) if checkable else not route.shortcut
 
     def earlier(self, name: str) -> _Earlier | None:
         """An earlier answer, if there is one that later work can rest on."""
@@ -127,8 +137,7 @@ class _Work:
             return None
         estimates = self._estimates_of(part, tree)
         values = {**part.workings.values, **{name: e.value for name, e in estimates.items()}}
-        symbols = [symbol for symbol in part.question.shape.symbols if symbol.name not in estimates]
-        value = work_out(with_definitions(tree, symbols), values, part.plan.part.place)
+        value = _in_data(SameTree(tree), part.plan, *estimates)(values)
         return _Earlier(value, None, accepted and all(e.accepted for e in estimates.values()))
 
     def _estimates_of(self, part: FormulaKey, tree: Node) -> dict[str, _Earlier]:

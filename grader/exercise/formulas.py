@@ -96,7 +96,7 @@ class Formula:
         # A sum that names no vector takes its range from the data.
         self.is_constant = not self.names and Reduction not in map(type, nodes(tree))
         with placed(place):
-            self._evaluate = evaluator(tree, {**_CHARGED, **functions})
+            self._evaluate = evaluator(tree, {**_CHARGED, **functions} if functions else _CHARGED)
 
     def __call__(self, values: Values) -> Value:
         if self._constant is not None:

@@ -3,7 +3,9 @@
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from itertools import product
+from typing import Any
+
+import numpy as np
 
 from grader.exercise.keys import ValueKey
 from grader.exercise.references import reals
@@ -14,16 +16,18 @@ from grader.notation.values import Value
 
 POOL_LIMIT = 12
 
+_SAME = 1e-7
+
 # What a student may do with earlier answers, however the spec's own formula goes about it.
-_ARITHMETIC: tuple[tuple[int, Callable[..., float]], ...] = (
+_ARITHMETIC: tuple[tuple[int, Callable[..., Any]], ...] = (
     (1, lambda a: 1 - a),
     (1, lambda a: 1 / a),
     (1, lambda a: a * a),
     (1, lambda a: 2**a),
-    (1, math.sqrt),
-    (1, math.log),
-    (1, math.log2),
-    (1, math.exp),
+    (1, np.sqrt),
+    (1, np.log),
+    (1, np.log2),
+    (1, np.exp),
     (2, operator.add),
     (2, operator.sub),
     (2, operator.mul),
@@ -43,7 +47,7 @@ def is_same(first: Value, second: Value) -> bool:
 
 
 def _close(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=1e-7)
+    return math.isclose(first, second, rel_tol=_SAME)
 
 
 def carried_further(answers: Mapping[str, tuple[Value, Value]]) -> Iterator[dict[str, Value]]:
@@ -51,12 +55,14 @@ def carried_further(answers: Mapping[str, tuple[Value, Value]]) -> Iterator[dict
 
     Each answer is given as what was typed and what is right.
     """
-    for figures in (4, 5, 6):
+    errors = {name: _error(*pair) for name, pair in answers.items()}
+    answers = {name: pair for name, pair in answers.items() if errors[name]}
+    for figures in (4, 5, 6) if answers else ():
         further = {name: _rounded(right, figures) for name, (_, right) in answers.items()}
         closer = {
             name: further[name]
-            for name, (typed, right) in answers.items()
-            if _error(further[name], right) < _error(typed, right)
+            for name, (_, right) in answers.items()
+            if _error(further[name], right) < errors[name]
         }
         if closer:
             yield closer
@@ -91,16 +97,21 @@ def follows_by_arithmetic(
     # Many things cancel to 0, and their rounding errors could then be any small number.
     if target == 0 or not math.isfinite(target):
         return ()
-    for count, operation in _ARITHMETIC:
-        for chosen in product(pool, repeat=count):
-            try:
-                if not _close(operation(*[right for _, _, right in chosen]), target):
-                    continue
-                followed = operation(*[typed for _, typed, _ in chosen])
-            except (ArithmeticError, ValueError):
-                continue
-            if math.isfinite(followed) and part.matches(
-                part.question_for(to_exact(followed)), answer
-            ):
-                return tuple(dict.fromkeys(name for name, _, _ in chosen))
+    names, typed, rights = zip(*pool, strict=True)
+    for chosen, followed in _ways_to(target, np.array(rights), np.array(typed)):
+        if math.isfinite(followed) and part.matches(part.question_for(to_exact(followed)), answer):
+            return tuple(dict.fromkeys(names[position] for position in chosen))
     return ()
+
+
+def _ways_to(target: float, rights: Any, typed: Any) -> list[tuple[list[int], float]]:
+    """The positions of keys that some operation turns into the target, and its result as typed."""
+    operands = {1: [rights], 2: [rights[:, None], rights]}
+    operands[3] = [rights[:, None, None], *operands[2]]
+    ways = []
+    with np.errstate(all="ignore"):
+        for count, operation in _ARITHMETIC:
+            close = abs(operation(*operands[count]) - target) <= _SAME * abs(target)
+            if close.any():
+                ways += [(at, float(operation(*typed[at]))) for at in np.argwhere(close).tolist()]
+    return ways

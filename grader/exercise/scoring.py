@@ -1,6 +1,6 @@
 """Marks and feedback for one student's answers to one exercise."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TypeAlias
@@ -11,11 +11,15 @@ from grader.exercise.keys import FormulaKey, Key, KnownMistake, PartKey, accepte
 from grader.exercise.plans import Plan
 from grader.exercise.prompts import listed
 from grader.exercise.results import Outcome, PartResult
-from grader.marking.outcome import Mark, Verdict
-from grader.notation.tree import Node
+from grader.marking.marker import Read, read
+from grader.marking.outcome import Mark, Reading, Verdict
+from grader.notation.edit import nodes
+from grader.notation.identity import SameTree
+from grader.notation.tree import Node, Number
 
 REMEMBERED_LIMIT = 2000
 
+_OUTCOMES = {verdict: Outcome(verdict) for verdict in Verdict}
 _Judged: TypeAlias = tuple[Mark, KnownMistake | None]
 
 
@@ -32,8 +36,10 @@ def mark_answers(key: Key, answers: Mapping[str, str]) -> tuple[PartResult, ...]
 class _Memory:
     """What a part's answers came to. A class repeats the same formulas, right and wrong."""
 
-    judged: dict[str, _Judged] = field(default_factory=dict)
-    followed: dict[tuple[str, ...], Followed | None] = field(default_factory=dict)
+    judged: dict[str, _Judged] = field(default_factory=dict)  # as typed
+    # As read, so that spacing and spelling make no new answer.
+    readings: dict[Hashable, _Judged] = field(default_factory=dict)
+    followed: dict[Hashable, Followed | None] = field(default_factory=dict)
 
 
 @lru_cache(maxsize=1024)
@@ -43,15 +49,31 @@ def _memory(plan: Plan) -> _Memory:
 
 def _judged(part: PartKey, typed: str) -> _Judged:
     """A formula in symbols has the same mark, and is the same mistake, whoever types it."""
-    known = _memory(part.plan).judged
-    if typed in known:
-        return known[typed]
-    mark = part.mark(typed)
-    wrong = mark.tree if mark.verdict is Verdict.INCORRECT else None
-    judged = mark, part.diagnose(wrong) if wrong else None
-    if len(known) < REMEMBERED_LIMIT and _is_general(part, mark):
-        known[typed] = judged
+    if not isinstance(part, FormulaKey):
+        return _judge(part, read(part.question, typed))
+    memory = _memory(part.plan)
+    if typed in memory.judged:
+        return memory.judged[typed]
+    answer = read(part.question, typed)
+    spelling = None if isinstance(answer, Mark) else _spelling(answer[0])
+    judged = memory.readings.get(spelling) or _judge(part, answer)
+    if len(memory.judged) < REMEMBERED_LIMIT and _is_general(part, judged[0]):
+        memory.judged[typed] = judged
+        if spelling:
+            memory.readings[spelling] = judged
     return judged
+
+
+def _spelling(reading: Reading) -> Hashable:
+    """Equal trees may differ in their decimals, and 0.500 can stand for more than 0.5 can."""
+    decimals = [node.decimal for node in nodes(reading.tree) if isinstance(node, Number)]
+    return reading, *decimals
+
+
+def _judge(part: PartKey, answer: Read | Mark) -> _Judged:
+    mark = answer if isinstance(answer, Mark) else part.mark_read(answer)
+    wrong = mark.tree if mark.verdict is Verdict.INCORRECT else None
+    return mark, part.diagnose(wrong) if wrong else None
 
 
 def _followed(
@@ -60,7 +82,7 @@ def _followed(
     """A formula in symbols follows alike for everyone whose wrong steps are the same."""
     steps = (earlier.get(step) for step in part.plan.sources)
     work = [result, *(step for step in steps if step and step.outcome is not Outcome.CORRECT)]
-    context = tuple(text for step in work for text in (step.part, step.typed))
+    context = tuple([(step.part, _answer_in(step)) for step in work])
     known = _memory(part.plan).followed
     if context in known:
         return known[context]
@@ -68,6 +90,11 @@ def _followed(
     if len(known) < REMEMBERED_LIMIT and all(_is_general(key.part(r.part), r.mark) for r in work):
         known[context] = followed
     return followed
+
+
+def _answer_in(result: PartResult) -> SameTree | None:
+    tree = result.mark and result.mark.tree
+    return SameTree(tree) if tree else None
 
 
 def _is_general(part: PartKey, mark: Mark | None) -> bool:
@@ -82,7 +109,7 @@ def _result(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResul
     mark, mistake = _judged(part, typed)
     score = part.points if mark.verdict is Verdict.CORRECT else 0
     result = PartResult(
-        part.id, typed, Outcome(mark.verdict), score, part.points, mark, mark.message
+        part.id, typed, _OUTCOMES[mark.verdict], score, part.points, mark, mark.message
     )
     answer = mark.tree
     if mark.verdict is not Verdict.INCORRECT or answer is None:

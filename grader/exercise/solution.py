@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from flint import fmpq
+
 from grader.exercise.display import show
 from grader.exercise.guides import promised
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
@@ -109,7 +111,7 @@ def _answer(part: PartKey) -> Passage:
         lettered = zip(part.shape.labels, part.options, strict=True)
         right = (joined([Passage(f"({a})"), text], " ") for a, text in lettered if a in part.value)
         return joined(right, "; ")
-    if not part.numbers or part.value is None:
+    if not part.is_numeric or part.value is None:
         return literal(part.text)
     digits = promised(part.tolerance)
     figures = max(_FIGURES, digits[0] + 1 if digits else 0)
@@ -133,6 +135,8 @@ def _formula(plan: FormulaPlan) -> Passage:
 
 
 def _fraction(value: Real) -> str | None:
+    if not isinstance(value, fmpq) or value.height_bits() > 20:
+        return None
     return text if "/" in (text := show(value)) and len(text) <= _LONGEST_FRACTION else None
 
 

@@ -176,12 +176,16 @@ class Objective:
         )
 
     @cached_property
+    def _constants(self) -> dict[int, Value]:
+        return self.form.tape.constants(self.values)
+
+    @cached_property
     def _on_balls(self) -> Run:
-        return self.form.tape.bind(self.values, BALLS)
+        return self.form.tape.bind(self._constants, BALLS)
 
     @cached_property
     def _on_floats(self) -> Run:
-        return self.form.tape.bind(self.values, FLOATS)
+        return self.form.tape.bind(self._constants, FLOATS)
 
     def value(self, point: Point, anywhere: bool = False) -> arb:
         """-inf outside the region, unless `anywhere`; NaN where there is no value."""

@@ -208,10 +208,14 @@ class Tape:
         self._size += 1
         return self._size - 1
 
-    def bind(self, data: Data, arithmetic: Arithmetic) -> "Run":
+    def constants(self, data: Data) -> dict[int, Value]:
+        """The exact value of each slot that holds only data."""
+        return {slot: value(data) for slot, value in self._constants}
+
+    def bind(self, constants: Mapping[int, Value], arithmetic: Arithmetic) -> "Run":
         slots: list[Numeric] = [None] * self._size
-        for slot, value in self._constants:
-            slots[slot] = arithmetic.convert(value(data))
+        for slot, value in constants.items():
+            slots[slot] = arithmetic.convert(value)
         key = arithmetic.dtype, len(self._steps)
         if key not in self._bound:
             operations = arithmetic.operations

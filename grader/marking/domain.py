@@ -31,6 +31,7 @@ _GRID = 2**44  # reals come this close to an open bound
 _EXTREME_SHARE = fmpq(1, 2**1100)  # past any float, as `max(p, 1e-300)` needs
 _UNBOUNDED_STEP = 8
 _MODEST = 10
+_MOST_RANGES = 200
 
 Exact: TypeAlias = int | fmpq
 Bound: TypeAlias = Exact | None
@@ -75,7 +76,7 @@ class Domain:
             for symbol in symbols
         }
         self.bounding = {name for needed in self.needs.values() for name in needed}
-        self._fixed_ranges: dict[str, list[tuple[Bound, Bound]]] = {}
+        self._ranges: dict[tuple[object, ...], list[tuple[Bound, Bound]]] = {}
         self.sizes = {
             name for symbol in symbols if symbol.length for name in free_names(symbol.length)
         }
@@ -126,8 +127,11 @@ class Domain:
 
     def ranges(self, name: str, values: Scope) -> list[tuple[Bound, Bound]]:
         """The least and greatest value of each entry, or of the scalar."""
-        if name in self._fixed_ranges:
-            return self._fixed_ranges[name]
+        key = name, *[values[needed] for needed in self.needs[name]]
+        # Whole numbers such as a length recur, and are quick to look up.
+        recurs = all(type(value) is int for value in key[1:])
+        if recurs and key in self._ranges:
+            return self._ranges[key]
         formulas = self._formulas[name]
         length = whole(_exact(formulas["length"](values)) or 0) if "length" in formulas else 1
         if length is None or length < 1:
@@ -137,8 +141,8 @@ class Domain:
         lows = formulas["min"](values) if "min" in formulas else None
         highs = formulas["max"](values) if "max" in formulas else None
         ranges = list(zip(_each(lows, length), _each(highs, length), strict=False))
-        if not self.needs[name]:
-            self._fixed_ranges[name] = ranges
+        if recurs and len(self._ranges) < _MOST_RANGES:
+            self._ranges[key] = ranges
         return ranges
 
     def _require_inside(self, symbol: Symbol, values: Scope) -> None:
@@ -271,7 +275,7 @@ def scale(low: Bound, high: Bound, share: fmpq) -> fmpq:
     """Stretch the open interval from 0 to 1 over a range that may have no ends."""
     if low is not None and high is not None:
         return low + (high - low) * share
-    above, below = 2 * share / (1 - share), 2 * (1 - share) / share
+    odds = share / (1 - share)
     if low is not None:
-        return low + above
-    return above - below if high is None else high - below
+        return low + 2 * odds
+    return 2 * (odds - 1 / odds) if high is None else high - 2 / odds

@@ -1,5 +1,7 @@
 """Mark an answer: correct, incorrect or invalid. A broken question raises ExerciseError."""
 
+from typing import TypeAlias
+
 from grader.errors import ExerciseError
 from grader.marking.answers import read_in_space
 from grader.marking.formula import Formula, as_answer
@@ -10,6 +12,8 @@ from grader.marking.question import Question
 from grader.marking.shape import Kind
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Items, Node, Table
+
+Read: TypeAlias = tuple[Reading, Formula | None]
 
 _MESSAGES = {
     Reason.EQUAL: "Correct.",
@@ -24,16 +28,21 @@ _MORE_FIGURES = "This is rounded too coarsely: three figures are not enough here
 
 
 def mark(question: Question, typed: str) -> Mark:
+    answer = read(question, typed)
+    return answer if isinstance(answer, Mark) else mark_read(question, *answer)
+
+
+def read(question: Question, typed: str) -> Read | Mark:
+    """The answer, ready to be marked; or its mark, if it is invalid."""
     try:
-        reading, formula = read_in_space(typed, question.shape, question.space)
+        return read_in_space(typed, question.shape, question.space)
     except NotationError as error:
         return Mark(Verdict.INVALID, error.reason, None, str(error))
-    return _mark(question, reading, formula)
 
 
 def mark_tree(question: Question, tree: Node) -> Mark:
     """Mark an answer that has been read already."""
-    return _mark(question, Reading(question.shape.kind, tree), None)
+    return mark_read(question, Reading(question.shape.kind, tree), None)
 
 
 def is_right(question: Question, tree: Node) -> bool:
@@ -51,7 +60,7 @@ def _finding(question: Question, tree: Node, formula: Formula | None) -> Finding
     return Finding(_worst(_compare_entries(question, tree)))
 
 
-def _mark(question: Question, reading: Reading, formula: Formula | None) -> Mark:
+def mark_read(question: Question, reading: Reading, formula: Formula | None) -> Mark:
     reason, witness = _finding(question, reading.tree, formula)
     message = _MESSAGES[reason]
     if reason is Reason.TOO_FEW_FIGURES and not question.tolerance.admits_three_figures:

@@ -242,8 +242,12 @@ _OPERATIONS |= {
 
 class Exact(Backend[Value]):
     def __init__(self, functions: Functions) -> None:
-        self.operations = {**_OPERATIONS, **functions} if functions else _OPERATIONS
+        self.operations = _OPERATIONS
+        self._functions = functions
         self._body_sizes: dict[int, int] = {}
+
+    def operation(self, name: str) -> Callable[..., Value] | None:
+        return self._functions.get(name) or _OPERATIONS.get(name)
 
     def number(self, number: Number) -> Value:
         return _tidy(number.value)
