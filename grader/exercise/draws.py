@@ -61,7 +61,7 @@ class Draw:
 
     def _with_arguments(self, values: Values) -> _Ready:
         arguments = tuple([argument(values) for argument in self._arguments])
-        charge(arguments)
+        charge(*arguments)
         if self._name in _PICKS:
             return _PICKS[self._name](arguments)
         decimals = self._option("decimals", values, -DECIMALS_LIMIT, DECIMALS_LIMIT)

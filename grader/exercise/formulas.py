@@ -28,7 +28,6 @@ STEP_LIMIT = 10_000_000  # for all of one student's data, or all of one text
 DEPTH_LIMIT = 5
 
 _STEPS_A_CHARACTER = 100
-_FEW = 4
 _TEXT = frozenset({str})
 _NO_FUNCTIONS: Functions = MappingProxyType({})
 
@@ -126,32 +125,34 @@ def work_out(
     return Formula(tree, place, functions)(values)
 
 
-def charge(value: Value) -> None:
-    """Count a step for each number or label in a value, and more for long ones."""
-    spend_steps(1 if type(value) is int and value.bit_length() < 64 else size_of(value))
+def charge(*values: Value) -> None:
+    """Count a step for each number or label in the values, and more for long ones."""
+    spend_steps(_size(values, -1))
 
 
-def size_of(value: Value, depth: int = 0) -> int:
-    if isinstance(value, dict):
-        value = (*value, *value.values())
-    entries: tuple[Any, ...] = value if isinstance(value, tuple) else (value,)
+def _size(entries: Collection[Any], depth: int) -> int:
     if depth > DEPTH_LIMIT:
         raise ExerciseError(f"Lists are nested more than {DEPTH_LIMIT} deep.", "Flatten them.")
     size = len(entries)
-    if size > _FEW and _TEXT.issuperset(map(type, entries)):
-        size, entries = size + sum(map(len, entries)) // 8, ()
     for entry in entries:
-        if isinstance(entry, str):
+        kind = type(entry)
+        if kind is str:
             size += len(entry) // 8
-        elif isinstance(entry, int):
-            size += entry.bit_length() // 64
-        elif isinstance(entry, fmpq):
+        elif kind is fmpq:
             size += entry.height_bits() // 64
-        elif isinstance(entry, arb):
+        elif kind is tuple or kind is dict:
+            inner = entry if kind is tuple else (*entry, *entry.values())
+            if depth < DEPTH_LIMIT and _TEXT.issuperset(map(type, inner)):
+                size += len(inner) + sum(map(len, inner)) // 8
+            else:
+                size += _size(inner, depth + 1)
+            if size > SIZE_LIMIT:
+                break
+        elif kind is arb:
             # Small as a ball, but as long as its exponent once it is made exact.
             size += int(abs(entry.mid().man_exp()[1])) // 8 if entry.is_finite() else 0
-        elif (size := size + size_of(entry, depth + 1)) > SIZE_LIMIT:
-            break
+        else:
+            size += entry.bit_length() // 64
     if size > SIZE_LIMIT:
         cause = f"This is larger than the limit of {SIZE_LIMIT:,} ordinary values."
         raise ExerciseError(cause, "Use less data, or less extreme numbers.")
@@ -160,7 +161,7 @@ def size_of(value: Value, depth: int = 0) -> int:
 
 def _charged(function: Callable[..., Value]) -> Callable[..., Value]:
     def call(*arguments: Value, **keywords: Value) -> Value:
-        spend_steps(size_of((*arguments, *keywords.values()) if keywords else arguments))
+        charge(*arguments, *keywords.values())
         return function(*arguments, **keywords)
 
     return call

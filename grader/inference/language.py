@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, repeat
 
 from flint import arb, fmpq
 
@@ -82,7 +83,7 @@ def join(parts: Value) -> str:
 def tokens(corpus: Value, vocabulary: Value | None = None) -> Words:
     """Every word in turn. A word outside a given vocabulary becomes <UNK>."""
     known = None if vocabulary is None else frozenset(words(vocabulary))
-    return tuple(word for sentence in sentences(corpus) for word in _within(sentence, known))
+    return _within(tuple(chain.from_iterable(sentences(corpus))), known)
 
 
 def _within(sentence: Words, known: frozenset[str] | None) -> Words:
@@ -102,7 +103,8 @@ def vocabulary(corpus: Value) -> tuple[Value, ...]:
 def ngrams(corpus: Value, n: Value = 2) -> tuple[Value, ...]:
     """Every n-gram in turn, as its words with spaces between."""
     order = _order(n)
-    return tuple(" ".join(gram) for part in sentences(corpus) for gram in _grams(part, order))
+    grams = chain.from_iterable(map(_grams, sentences(corpus), repeat(order)))
+    return tuple(map(" ".join, grams))
 
 
 def _order(n: Value) -> int:
@@ -112,7 +114,7 @@ def _order(n: Value) -> int:
 def _grams(sentence: Words, n: int) -> list[Words]:
     marked = sentence[:1] == (START,) or sentence[-1:] == (END,)
     padded = sentence if marked else (START,) * (n - 1) + sentence + (END,)
-    return [padded[start : start + n] for start in range(len(padded) - n + 1)]
+    return list(zip(*[padded[start:] for start in range(n)], strict=False))
 
 
 @dataclass(frozen=True, slots=True)

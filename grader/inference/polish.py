@@ -4,6 +4,7 @@ Floats are enough at a plain, well-conditioned peak. Anywhere else the work is d
 numbers, which tell a maximum from a ridge, and from a slope that only ever flattens.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -60,12 +61,13 @@ def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
     x, height, previous = start, surface.height(start, 0.0), np.inf
     for _ in range(30):
         gradient, hessian = surface.slopes(x, 0.0)
-        step, definite = _solve(hessian, gradient)
+        inverse = _inverse_if_concave(hessian)
+        step = _solve(hessian, gradient)[0] if inverse is None else inverse @ gradient
         gain = gradient @ step
-        if not np.isfinite(gain):
+        if not math.isfinite(gain):
             return None
         if gain < 1e-20 and previous < 1e-8:
-            return x + step if definite and _is_parabolic(surface, x, hessian) else None
+            return x + step if inverse is not None and _is_parabolic(surface, x, inverse) else None
         previous = gain
         for _ in range(30 if gain >= 1e-6 else 0):
             if (higher := surface.height(x + step, 0.0)) > height:
@@ -76,10 +78,18 @@ def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
     return None
 
 
-def _is_parabolic(surface: Surface, x: Numeric, hessian: Numeric) -> bool:
+def _inverse_if_concave(hessian: Numeric) -> Numeric | None:
+    """The inverse of minus the Hessian, if the surface curves down in every direction."""
+    try:
+        root = np.linalg.inv(np.linalg.cholesky(-hessian))
+    except np.linalg.LinAlgError:
+        return None
+    return root.T @ root
+
+
+def _is_parabolic(surface: Surface, x: Numeric, inverse: Numeric) -> bool:
     top = surface.height(x, 0.0)
-    for k, axis in enumerate(np.eye(len(x))):
-        ridge = _solve(hessian, axis)[0]
+    for k, ridge in enumerate(inverse):
         # A hundredth of a standard error, along which the height should fall by 0.01²/2.
         step = 0.01 * ridge / np.sqrt(ridge[k])
         falls = [top - surface.height(x + sign * step, 0.0) for sign in (1, -1)]

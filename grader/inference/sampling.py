@@ -93,13 +93,14 @@ def _number(value: Value, name: str, whole: bool) -> float:
 
 
 def _probabilities(value: Value) -> NDArray[np.float64]:
-    p = np.asarray(_numbers(value, "p"))
-    if p.ndim != 1 or (p < 0).any() or abs(p.sum() - 1) > _ROUNDING:
+    p = [_number(entry, "p", False) for entry in members(value)]
+    total = sum(p)
+    if not isinstance(value, tuple | dict) or abs(total - 1) > _ROUNDING or min(p) < 0:
         raise ExerciseError(
             "The probabilities must be a list, none negative, that adds up to 1.",
             "Divide them by their sum.",
         )
-    return np.asarray(p / p.sum(), dtype=np.float64)
+    return np.array([share / total for share in p])
 
 
 def positions(rng: np.random.Generator, lengths: Sequence[int]) -> list[int]:
@@ -129,7 +130,7 @@ def _choice(arguments: Sequence[Value], rng: np.random.Generator, size: int | No
     picks = (
         positions(rng, [len(labels)] * count)
         if p is None
-        else rng.choice(len(p), count, p=p).tolist()
+        else p.cumsum()[:-1].searchsorted(rng.random(count), "right").tolist()
     )
     return labels[picks[0]] if size is None else tuple(labels[pick] for pick in picks)
 

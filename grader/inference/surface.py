@@ -142,20 +142,26 @@ class Surface:
             return
         # Unequal steps cannot cancel in a kink such as abs(a - b).
         uneven = scales / _FRACTION / np.arange(1, len(scales) + 1).astype(self.arithmetic.dtype)
-        here, there = (self._read(x, 0, self._recording.kinks) for x in (free, free + uneven))
+        here, there = (
+            self._read(self.point(x), 0, self._recording.kinks) for x in (free, free + uneven)
+        )
         moves = [
             _FRACTION * max(np.ravel(abs(a - b)), default=0)
             for a, b in zip(here, there, strict=True)
         ]
         self._widths = [move if move > 0 else self.arithmetic.scalar(1) for move in moves]
 
-    def _read(self, free: Numeric, softness: Numeric, slots: tuple[int, ...]) -> list[Numeric]:
-        return self._run([*self.point(free), softness, *self._widths], slots)
+    def _read(self, point: Numeric, softness: Numeric, slots: tuple[int, ...]) -> list[Numeric]:
+        return self._run([*point, softness, *self._widths], slots)
 
     def height(self, free: Numeric, softness: Numeric) -> Numeric:
         """NaN or infinite outside the region."""
-        (height,) = self._read(free, softness, (self._recording.value,))
         point = self.point(free)
+        (height,) = self._read(point, softness, (self._recording.value,))
+        if type(softness) is float and not softness:
+            return (
+                height if all(side * (point[k] - at) > 0 for k, side, at in self._walls) else np.nan
+            )
         log = self.arithmetic.operations["ln"]
         return height + softness * sum(log(side * (point[k] - at)) for k, side, at in self._walls)
 
@@ -163,13 +169,13 @@ class Surface:
         """The gradient and the Hessian."""
         recording = self._recording
         size = len(recording.gradient)
-        found = self._read(free, softness, (*recording.gradient, *recording.hessian.values()))
+        point = self.point(free)
+        found = self._read(point, softness, (*recording.gradient, *recording.hessian.values()))
         gradient: Numeric = np.array(found[:size], dtype=self.arithmetic.dtype)
         hessian: Numeric = self._zeros.copy()
         for (row, column), entry in zip(recording.hessian, found[size:], strict=True):
             hessian[row, column] = hessian[column, row] = entry
-        point = self.point(free)
-        for k, _, at in self._walls:
+        for k, _, at in () if type(softness) is float and not softness else self._walls:
             gradient[k] += softness / (point[k] - at)
             hessian[k, k] -= softness / (point[k] - at) ** 2
         if self._is_all_free:

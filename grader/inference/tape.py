@@ -27,7 +27,6 @@ Operation: TypeAlias = Callable[..., Numeric]
 _Step: TypeAlias = tuple[int, Operation, tuple[int, ...]]
 
 MINUS_INFINITY = arb("-inf")
-_ZERO = np.float64(0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +50,13 @@ def _chosen(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
             return picked
     chosen: Numeric = np.where(condition != 0, yes, no)
     return chosen[()]
+
+
+def _weighted(weight: Numeric, log: Numeric) -> Numeric:
+    """0·ln(0) is 0."""
+    if isinstance(weight, np.ndarray) and np.count_nonzero(weight) < weight.size:
+        return np.where(weight, weight * log, 0.0)
+    return weight * log if isinstance(weight, np.ndarray) or weight else np.zeros_like(log)[()]
 
 
 def _special(name: str, *leading: int) -> Operation:
@@ -140,7 +146,7 @@ FLOATS = Arithmetic(
         # SciPy takes a step for each unit below 0, which is outside every model anyway.
         "trigamma": lambda x: _special("polygamma", 1)(np.where(x > 0, x, np.nan)),
         "logsumexp": np.logaddexp,
-        "weighted": lambda weight, log: _chosen(weight, weight * log, _ZERO),
+        "weighted": _weighted,
         "over sum": _by_row(np.add.reduce),
         "over mean": _by_row(np.mean),
         "over prod": _by_row(np.multiply.reduce),
