@@ -3,6 +3,7 @@
 import json
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from grader.course.adjustments import Adjustments, read_adjustments
@@ -19,7 +20,7 @@ FEEDBACK_FOLDER = "feedback"
 SCHEMA_PATH = Path(__file__).with_name("course.schema.json")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ProblemSet:
     name: str
     folder: Path  # the course's
@@ -33,7 +34,7 @@ class ProblemSet:
     def issued(self) -> Path:
         return self.folder / "issued" / self.name
 
-    @property
+    @cached_property
     def received(self) -> Path:
         return self.folder / "received" / self.name
 
@@ -45,7 +46,7 @@ class ProblemSet:
     def returned(self) -> Path:
         return self.folder / "returned" / f"{self.name}.jsonl"
 
-    @property
+    @cached_property
     def handouts(self) -> Path:
         return self.folder / "handouts" / self.name
 
@@ -74,7 +75,7 @@ class ProblemSet:
     def exercise_record(self, name: str) -> Path:
         return self.exercise_records / f"{name}.json"
 
-    @property
+    @cached_property
     def draws(self) -> Path:
         return self.issued / "students"
 

@@ -40,12 +40,8 @@ def read(question: Question, typed: str) -> Read | Mark:
         return Mark(Verdict.INVALID, error.reason, None, str(error))
 
 
-def mark_tree(question: Question, tree: Node) -> Mark:
-    """Mark an answer that has been read already."""
-    return mark_read(question, Reading(question.shape.kind, tree), None)
-
-
 def is_right(question: Question, tree: Node) -> bool:
+    """Whether an answer that has been read already is correct."""
     return _finding(question, tree, None).reason is Reason.EQUAL
 
 

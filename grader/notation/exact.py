@@ -211,7 +211,7 @@ def _length(value: Value) -> Value:
 
 
 def _as_label(value: Value) -> str:
-    return value if isinstance(value, str) else show_exact(_real(value))
+    return value if isinstance(value, str) else show_exact(_real(value), 15)
 
 
 _OPERATIONS: dict[str, Callable[..., Value]] = {

@@ -15,6 +15,8 @@ from grader.notation.values import Real
 LARGEST_EXPONENT = 1_000_000
 # Past this, a power of ten stays a power, so that reading it takes no time or memory.
 _LARGEST_EXPANDED = 5000
+# A longer decimal is more likely a float from a numerical search than anything exact.
+_SHORT_FIGURES = 10
 _TEN = fmpq(10)
 _HALF = fmpq(1, 2)
 _DIGITS_A_BIT = math.log10(2)
@@ -137,7 +139,8 @@ def show_exact(value: Real | float, figures: int = 6) -> str:
             return str(value)
         # Only a denominator of twos and fives gives a decimal that ends.
         if below > 10**40 or not pow(10, below.bit_length(), below):
-            digits, exponent = _digits(abs(fmpq(value)), 15)
-            if digits * _power_of_ten(exponent - 14) == abs(value):
+            most = max(figures, _SHORT_FIGURES)
+            digits, exponent = _digits(abs(fmpq(value)), most)
+            if digits * _power_of_ten(exponent + 1 - most) == abs(value):
                 return ("-" if value < 0 else "") + _with_point(str(digits).rstrip("0"), exponent)
     return show_number(value, figures)

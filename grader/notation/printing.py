@@ -47,7 +47,8 @@ def decimal_text(number: Number) -> str | None:
     """The number as typed, or as a short decimal that is exact, or None."""
     if number.decimal is not None or number.value.q == 1:
         return number.decimal or str(number.value)
-    return show_exact(number.value) if 10**15 % number.value.q == 0 and _is_short(number) else None
+    is_exact = 10**15 % number.value.q == 0 and _is_short(number)
+    return show_exact(number.value, 15) if is_exact else None
 
 
 def _is_short(number: Number) -> bool:

@@ -201,4 +201,4 @@ def common_length(scope: Scope, vectors: Sequence[str]) -> int:
 
 
 def _is_vector(value: object) -> bool:
-    return isinstance(value, (tuple, list, dict)) or getattr(value, "ndim", 0) > 0
+    return isinstance(value, (tuple, list, dict))

@@ -29,6 +29,7 @@ def render_page(template: str, **context: object) -> str:
     return _environment().get_template(template).render(context)
 
 
+@cache
 def macro(name: str) -> Callable[..., Markup]:
     """A macro of pieces.html."""
     found: Callable[..., Markup] = getattr(_environment().get_template("pieces.html").module, name)

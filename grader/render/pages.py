@@ -45,7 +45,13 @@ def sheet_page(paper: Paper) -> str:
         for number, sheet in enumerate(paper.sheets, 1)
     ]
     return render_page(
-        "sheet.html", title=title, cover=cover, paper=paper, store=store, questions=questions
+        "sheet.html",
+        title=title,
+        cover=cover,
+        paper=paper,
+        store=store,
+        questions=questions,
+        notes=_notes,
     )
 
 
@@ -67,6 +73,7 @@ def feedback_page(feedback: Feedback) -> str:
         title=f"Feedback on {cover.set_name}: {cover.owner}",
         cover=cover,
         feedback=feedback,
+        notes=_notes,
         results=list(map(_results, feedback.exercises)),
         steps=[_steps(x.solution.steps if x.solution else (), 4) for x in feedback.exercises],
     )
@@ -95,6 +102,10 @@ def _results(exercise: MarkedExercise) -> Markup:
 @lru_cache(maxsize=1024)
 def _asked(part: SheetPart) -> tuple[Markup, Markup]:
     return page_html(part.prompt), _options(part)
+
+
+def _notes(lines: tuple[str, ...]) -> Markup:
+    return Markup(filled("notes", lines=lines))
 
 
 def _options(part: SheetPart) -> Markup:

@@ -503,3 +503,15 @@ def test_a_short_option_may_be_typed_out(student):
     spec = "title: T\nparts: {fish: {prompt: Which?, choices: [cod, bass, ling], answer: bass}}"
     outcomes = [student(spec).last(fish=typed).outcome for typed in ("Bass", "cod", "eel")]
     assert outcomes == ["correct", "incorrect", "invalid"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_mark_does_not_depend_on_who_was_marked_before(student, order):
+    spec = f"""
+    title: A constant near an eighth, marked in the order {order}
+    parts:
+      scaled: {{prompt: Scale it., kind: expression, answer: x/8.001, symbols: {{x: {{}}}}}}
+    """
+    expected = [("0.125*x", "correct"), ("⅛*x", "incorrect"), ("0.12500*x", "incorrect")]
+    for typed, outcome in expected[::order]:
+        assert student(spec).last(scaled=typed).outcome == outcome

@@ -1,13 +1,16 @@
 """Each family's density, survival function and draws are those of scipy.stats."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from flint import fmpq
 from scipy import stats
 
 from grader.errors import ExerciseError
+from grader.exercise.streams import generator
 from grader.inference.families import FAMILIES, bind
-from grader.inference.sampling import sampler
+from grader.inference.sampling import distinct_positions, sampler
 from grader.notation.exact import evaluate
 from grader.notation.figures import to_float
 from grader.notation.reader import read_draw, read_formula
@@ -79,3 +82,22 @@ def test_draws_of_vectors_and_labels():
 def test_bad_arguments_are_named(text, cause):
     with pytest.raises(ExerciseError, match=cause):
         draw(text, 3)
+
+
+def test_every_ordered_sample_is_equally_likely_across_streams():
+    streams = (generator(("seed", str(student))) for student in range(6000))
+    samples = Counter(tuple(distinct_positions(rng, 5, 3)) for rng in streams)
+    assert all(len(set(sample)) == 3 for sample in samples)
+    assert len(samples) == 5 * 4 * 3
+    assert stats.chisquare(list(samples.values())).pvalue > 0.001
+
+
+def test_a_stream_is_named_by_its_words_and_not_by_their_letters():
+    first, again, other = (generator(x).random() for x in (("ab", "c"), ("ab", "c"), ("a", "bc")))
+    assert first == again != other
+
+
+def test_a_label_of_probability_zero_is_never_chosen():
+    drawn = Counter(draw('choice(["a", "b", "c", "d"], [0, 0.25, 0.75, 0])', 4000))
+    assert drawn.keys() == {"b", "c"}
+    assert drawn["b"] == pytest.approx(1000, abs=100)

@@ -1,12 +1,10 @@
-"""Reading specs, printing, rounding, and the four back ends."""
+"""Reading specs, printing, rounding, and the three back ends."""
 
 import json
 
-import numpy as np
 import pytest
 from flint import arb, fmpq
 
-from grader.notation.arrays import array_function
 from grader.notation.balls import Balls
 from grader.notation.edit import free_indices, free_names, substitute
 from grader.notation.exact import evaluate, tree_of
@@ -119,7 +117,6 @@ def test_the_back_ends_agree(text):
     tree, values = read_formula(text), {name: VALUES[name] for name in ("x", "N", "p")}
     exact = pytest.approx(to_float(evaluate(tree, values)), rel=1e-9)
     assert to_float(compile_tree(tree, Balls())(values)) == exact
-    assert array_function(tree)({"x": np.array(values["x"]), "N": 3, "p": 0.25}) == exact
     assert to_float(evaluate(from_sympy(to_sympy(tree)), values)) == exact
 
 
@@ -169,6 +166,8 @@ def test_substitution_respects_indices():
         (arb(-5000).exp(), "3.37e-2172", "3.36969e-2172"),
         (-arb("inf"), "-inf", "-inf"),
         (0, "0", "0"),
+        (fmpq(1, 1024), "0.000977", "0.0009765625"),
+        (2.88974990070284, "2.89", "2.88975"),
     ],
 )
 def test_showing_numbers(value, three_figures, exact):
@@ -178,3 +177,21 @@ def test_showing_numbers(value, three_figures, exact):
 def test_a_ball_becomes_a_tree_of_many_figures():
     root = evaluate(read_formula("-sqrt(2)"))
     assert plain(tree_of(root)) == "-1.414213562373095048801688724209698078570"
+
+
+@pytest.mark.parametrize("word", ["not ", "-", "ln "])
+def test_a_long_chain_of_prefixes_is_refused(word):
+    with pytest.raises(NotationError, match="nested too deeply"):
+        read_formula(word * 5000 + "1")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("not 1 < 2 or 2 < 3 and not 3 < 2", True), ("1 < 3 < 2", False), ("not not 1 = 1", True)],
+)
+def test_logic_binds_more_loosely_than_comparisons(text, value):
+    assert evaluate(read_formula(text)) is value
+
+
+def test_a_long_decimal_in_a_formula_is_printed_whole():
+    assert plain(tree_of(fmpq(123456789012345, 10**14))) == "1.23456789012345"

@@ -136,3 +136,11 @@ def test_a_huge_answer_does_not_make_a_huge_page():
     results = (replace(exercise.results[2], typed="9" * 1_000_000),)
     page = feedback_page(replace(feedback, exercises=(replace(exercise, results=results),)))
     assert len(page) < 30_000
+
+
+def test_an_answer_cannot_pass_for_a_blank_of_the_page():
+    typed = "\ue0020\ue002 <b>{0}</b>"
+    result = PartResult("slope", typed, Outcome.INVALID, 0, 1, None, typed)
+    exercise = MarkedExercise(samples.sheet(), (result,))
+    page = feedback_page(Feedback(samples.COVER, 0, 1, (exercise,)))
+    assert page.count("\ufffd0\ufffd &lt;b&gt;{0}&lt;/b&gt;") == 2
