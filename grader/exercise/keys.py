@@ -28,7 +28,7 @@ from grader.exercise.template import Template, fill
 from grader.exercise.variant import Variant
 from grader.exercise.workings import Quantity, Workings
 from grader.marking.keys import answer_text
-from grader.marking.marker import Read, is_right, mark, mark_read, read
+from grader.marking.marker import is_right, mark
 from grader.marking.numbers import DEFAULT_TOLERANCE
 from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
@@ -115,14 +115,12 @@ class PartKey(ABC):
     def mark(self, typed: str) -> Mark:
         """Mark an answer by this key alone, with no regard to the student's other answers."""
         with placed(self.plan.part.place):
-            answer = read(self.question, typed)
-        return answer if isinstance(answer, Mark) else self.mark_read(answer)
+            return self.reconsidered(mark(self.question, typed))
 
-    def mark_read(self, given: Read) -> Mark:
-        with placed(self.plan.part.place):
-            result = mark_read(self.question, *given)
-            answer = result.tree if result.verdict is Verdict.INCORRECT else None
-            return accepted(result) if answer and self._also_right(answer) else result
+    def reconsidered(self, result: Mark) -> Mark:
+        """The mark, once the other right answers have been tried."""
+        answer = result.tree if result.verdict is Verdict.INCORRECT else None
+        return accepted(result) if answer and self._also_right(answer) else result
 
     def matches(self, question: Question, answer: Node) -> bool:
         return is_right(question, answer)

@@ -26,7 +26,7 @@ class Plan:
     # The earlier steps of the same recipe, latest first, from which this one may follow.
     steps: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def sources(self) -> tuple[str, ...]:
         """The earlier parts whose answers this one may follow from."""
         return self.steps
@@ -53,7 +53,7 @@ class FormulaPlan(Plan):
     routes: tuple[Route, ...]  # through earlier formulas
     estimators: Mapping[str, Node]  # that solve it, if it is an equation
 
-    @property
+    @cached_property
     def sources(self) -> tuple[str, ...]:
         return _sources(self.routes, self.steps)
 
@@ -75,7 +75,7 @@ class ValuePlan(Plan):
     mistakes: tuple[tuple[Mistake, Quantity], ...]
     routes: tuple[tuple[Route, Quantity], ...] = ()
 
-    @property
+    @cached_property
     def sources(self) -> tuple[str, ...]:
         return _sources((route for route, _ in self.routes), self.steps)
 

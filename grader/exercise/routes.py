@@ -6,6 +6,7 @@ for. It is found once an exercise, and holds for every student.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.exercise.allowed import definitions
 from grader.exercise.likeness import Likeness, Likenesses
@@ -33,13 +34,13 @@ def answer_name(part_id: str) -> str:
     return _PREFIX + part_id
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Route:
     tree: Node
     # A shortcut of the textbooks, which is the key's own formula only at the exact estimates.
     shortcut: bool = False
 
-    @property
+    @cached_property
     def parts(self) -> tuple[str, ...]:
         names = sorted(name for name in free_names(self.tree) if name.startswith(_PREFIX))
         return tuple(name.removeprefix(_PREFIX) for name in names)

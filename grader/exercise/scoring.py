@@ -11,7 +11,7 @@ from grader.exercise.keys import FormulaKey, Key, KnownMistake, PartKey, accepte
 from grader.exercise.plans import Plan
 from grader.exercise.prompts import listed
 from grader.exercise.results import Outcome, PartResult
-from grader.marking.marker import Read, read
+from grader.marking.marker import mark_read, read
 from grader.marking.outcome import Mark, Reading, Verdict
 from grader.notation.edit import nodes
 from grader.notation.identity import SameTree
@@ -33,12 +33,17 @@ def mark_answers(key: Key, answers: Mapping[str, str]) -> tuple[PartResult, ...]
 
 
 @dataclass(slots=True)
+class _Known:
+    mark: Mark  # against the key in symbols, which is the same for everyone
+    judged: _Judged | None = None  # unless that depends on the student's data
+
+
+@dataclass(slots=True)
 class _Memory:
     """What a part's answers came to. A class repeats the same formulas, right and wrong."""
 
-    judged: dict[str, _Judged] = field(default_factory=dict)  # as typed
-    # As read, so that spacing and spelling make no new answer.
-    readings: dict[Hashable, _Judged] = field(default_factory=dict)
+    # As typed, and also as read, so that spacing and spelling make no new answer.
+    answers: dict[Hashable, _Known] = field(default_factory=dict)
     followed: dict[Hashable, Followed | None] = field(default_factory=dict)
 
 
@@ -50,18 +55,28 @@ def _memory(plan: Plan) -> _Memory:
 def _judged(part: PartKey, typed: str) -> _Judged:
     """A formula in symbols has the same mark, and is the same mistake, whoever types it."""
     if not isinstance(part, FormulaKey):
-        return _judge(part, read(part.question, typed))
-    memory = _memory(part.plan)
-    if typed in memory.judged:
-        return memory.judged[typed]
-    answer = read(part.question, typed)
-    spelling = None if isinstance(answer, Mark) else _spelling(answer[0])
-    judged = memory.readings.get(spelling) or _judge(part, answer)
-    if len(memory.judged) < REMEMBERED_LIMIT and _is_general(part, judged[0]):
-        memory.judged[typed] = judged
-        if spelling:
-            memory.readings[spelling] = judged
+        return _diagnosed(part, part.mark(typed))
+    known = _known(part, typed)
+    if known.judged:
+        return known.judged
+    judged = _diagnosed(part, part.reconsidered(known.mark))
+    if known.mark.verdict is Verdict.CORRECT or _is_general(part, known.mark):
+        known.judged = judged
     return judged
+
+
+def _known(part: FormulaKey, typed: str) -> _Known:
+    answers = _memory(part.plan).answers
+    if typed in answers:
+        return answers[typed]
+    answer = read(part.question, typed)
+    if isinstance(answer, Mark):
+        return _Known(answer)
+    spelling = _spelling(answer[0])
+    known = answers.get(spelling) or _Known(mark_read(part.question, *answer))
+    if len(answers) < REMEMBERED_LIMIT:
+        answers[typed] = answers[spelling] = known
+    return known
 
 
 def _spelling(reading: Reading) -> Hashable:
@@ -70,8 +85,7 @@ def _spelling(reading: Reading) -> Hashable:
     return reading, *decimals
 
 
-def _judge(part: PartKey, answer: Read | Mark) -> _Judged:
-    mark = answer if isinstance(answer, Mark) else part.mark_read(answer)
+def _diagnosed(part: PartKey, mark: Mark) -> _Judged:
     wrong = mark.tree if mark.verdict is Verdict.INCORRECT else None
     return mark, part.diagnose(wrong) if wrong else None
 

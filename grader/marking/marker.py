@@ -1,7 +1,5 @@
 """Mark an answer: correct, incorrect or invalid. A broken question raises ExerciseError."""
 
-from typing import TypeAlias
-
 from grader.errors import ExerciseError
 from grader.marking.answers import read_in_space
 from grader.marking.formula import Formula, as_answer
@@ -12,8 +10,6 @@ from grader.marking.question import Question
 from grader.marking.shape import Kind
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Items, Node, Table
-
-Read: TypeAlias = tuple[Reading, Formula | None]
 
 _MESSAGES = {
     Reason.EQUAL: "Correct.",
@@ -32,7 +28,7 @@ def mark(question: Question, typed: str) -> Mark:
     return answer if isinstance(answer, Mark) else mark_read(question, *answer)
 
 
-def read(question: Question, typed: str) -> Read | Mark:
+def read(question: Question, typed: str) -> tuple[Reading, Formula | None] | Mark:
     """The answer, ready to be marked; or its mark, if it is invalid."""
     try:
         return read_in_space(typed, question.shape, question.space)
