@@ -30,7 +30,7 @@ class Adjustments:
     columns_named: tuple[tuple[str, Place], ...] = field(repr=False)
 
     def override(self, student: Student, part_column: str = "") -> Override | None:
-        return self.overrides.get((student.key, part_column))
+        return self.overrides.get((student.key, part_column)) if self.overrides else None
 
     def is_free(self, student: Student, part_column: str) -> bool:
         """Whether the student has the part's points whatever they hand in, and whenever."""

@@ -29,7 +29,6 @@ from grader.exercise.variant import Variant
 from grader.exercise.workings import Quantity, Workings
 from grader.marking.keys import answer_text
 from grader.marking.marker import is_right, mark
-from grader.marking.numbers import DEFAULT_TOLERANCE
 from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape
@@ -87,7 +86,7 @@ class PartKey(ABC):
     @property
     def text(self) -> str:
         """What to type for full marks."""
-        if self.tolerance == DEFAULT_TOLERANCE:
+        if self.tolerance.is_usual:
             return answer_text(self.shape, self.reference)
         texts = (answer_text(self.shape, self.reference, figures) for figures in _KEY_FIGURES)
         passing = (text for text in texts if mark(self.question, text).verdict is Verdict.CORRECT)
@@ -341,25 +340,26 @@ class Key:
         self.workings = Workings(prepared.estimates, variant.values, thorough)
         self.ids = tuple(filterfalse(without.__contains__, prepared.plans))
         self._parts: dict[str, PartKey] = {}
+        self._all: tuple[PartKey, ...] = ()
 
     @property
     def parts(self) -> tuple[PartKey, ...]:
-        return tuple(map(self.part, self.ids))
+        self._all = self._all or tuple(map(self.part, self.ids))
+        return self._all
 
     def part(self, part_id: str) -> PartKey:
         if part_id not in self._parts:
-            plan = self.prepared.plans[part_id]
-            with placed(plan.part.place):
-                self._parts[part_id] = self._make(plan)
+            self._parts[part_id] = self._make(self.prepared.plans[part_id])
         return self._parts[part_id]
 
     def _make(self, plan: Plan) -> PartKey:
         if isinstance(plan, FormulaPlan):
             return FormulaKey(plan, self.workings)
-        if isinstance(plan, ValuePlan):
-            return ValueKey(plan, self.workings)
-        if isinstance(plan, ChoicePlan):
-            return ChoiceKey(plan, self)
+        with placed(plan.part.place):
+            if isinstance(plan, ValuePlan):
+                return ValueKey(plan, self.workings)
+            if isinstance(plan, ChoicePlan):
+                return ChoiceKey(plan, self)
         raise TypeError(plan)
 
     def reordered(self, orders: dict[str, tuple[int, ...]]) -> Key:
@@ -369,6 +369,7 @@ class Key:
         key = copy(self)
         key.variant = replace(self.variant, orders=orders)
         key._parts = {name: part for name, part in self._parts.items() if name not in orders}
+        key._all = ()
         return key
 
     def answers(self) -> dict[str, str]:

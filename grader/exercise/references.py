@@ -1,6 +1,7 @@
 """From the value that a formula works out to, to the question that it is the answer to."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import TypeGuard
 
 from flint import arb, fmpq
@@ -11,7 +12,7 @@ from grader.marking.question import Question, Tolerance
 from grader.marking.shape import Kind, Shape
 from grader.notation.exact import tree_of
 from grader.notation.tree import Items, Label
-from grader.notation.values import Real, Value
+from grader.notation.values import Real, Value, members
 
 ENTRIES_LIMIT = 200
 
@@ -31,10 +32,8 @@ def is_real(value: Value) -> TypeGuard[Real]:
 def reals(value: Value) -> Iterator[Real]:
     """The numbers in a value, in order."""
     if isinstance(value, (tuple, dict)):
-        for entry in value.values() if isinstance(value, dict) else value:
-            yield from reals(entry)
-    elif not isinstance(value, str):
-        yield value
+        return chain.from_iterable(map(reals, members(value)))
+    return iter(() if isinstance(value, str) else (value,))
 
 
 def as_kind(value: Value, kind: Kind | None) -> tuple[Value, Shape]:

@@ -1,6 +1,6 @@
 """The worked solution and the hints, with one student's numbers."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from flint import fmpq
 
@@ -99,9 +99,14 @@ def _steps(key: Key) -> tuple[Step, ...]:
 
 def _part(key: Key, part: PartKey) -> PartSolution:
     spec, ask = part.plan.part, part.plan.ask
-    hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, _HINTS[ask.what] if ask else ()))
+    hints = tuple(map(key.fill, spec.hints)) or _usual_hints(ask.what if ask else None)
     working = key.fill(spec.solution) if spec.solution else _working(part)
     return PartSolution(part.id, _answer(part), hints, working)
+
+
+@cache
+def _usual_hints(what: Asked | None) -> tuple[Passage, ...]:
+    return tuple(map(Passage, _HINTS[what] if what else ()))
 
 
 def _answer(part: PartKey) -> Passage:

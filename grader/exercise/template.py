@@ -6,6 +6,7 @@ What stands between the braces is a formula, a `table(…)` or a `plot(…)`. It
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.display import column_table, show, shown_value
@@ -151,7 +152,7 @@ def _misplaced() -> ExerciseError:
 def fill(template: Template, values: Values, evaluate: Evaluate | None = None) -> Passage:
     """One student's passage. `evaluate` works out the formulas that need more than the data."""
     if not template.fields:
-        return Passage(template.source)
+        return _without_fields(template.source)
 
     def value_of(field: Field, tree: Node) -> Value:
         ready = field.ready.get(id(tree))
@@ -168,6 +169,10 @@ def fill(template: Template, values: Values, evaluate: Evaluate | None = None) -
 
     with shared_steps(STEP_LIMIT):
         return Passage(template.source, tuple(map(shown, template.fields)))
+
+
+# One object for the class is a quicker key for what is made from it.
+_without_fields = lru_cache(maxsize=1024)(Passage)
 
 
 def _shown(tree: Node, evaluate: Evaluate) -> Shown:

@@ -59,6 +59,7 @@ class Quantity:
     def __init__(self, tree: Node, place: Place, estimates: Estimates) -> None:
         self.tree = tree
         self.place = place
+        self._placed = placed(place)
         self._estimates = estimates
         self._calls: dict[str, _Compute] = {}
         with placed(place):
@@ -68,7 +69,7 @@ class Quantity:
         values = {**workings.values, **extra} if extra else workings.values
         if self._calls:
             found = dict(values)
-            with placed(self.place):
+            with self._placed:
                 for name, compute in self._calls.items():
                     found[name] = compute(workings, values)
             values = found

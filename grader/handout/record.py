@@ -25,7 +25,7 @@ class HandoutPart:
 
     def __hash__(self) -> int:
         # Hashing the shape would walk its trees, for every student.
-        return hash((self.id, self.prompt, self.guide))
+        return hash((self.id, self.prompt, self.guide, self.options, self.shape.labels))
 
     @property
     def lettered_options(self) -> list[str]:

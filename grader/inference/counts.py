@@ -7,6 +7,8 @@ otherwise sorted, so that it says nothing about the order or frequency of the da
 from __future__ import annotations
 
 from collections import Counter
+from itertools import compress
+from typing import Any
 
 from flint import fmpq
 
@@ -31,7 +33,7 @@ class TieError(ExerciseError):
 
 def outcomes(data: Value) -> tuple[Value, ...]:
     """The distinct members of a list."""
-    distinct = {as_label(member): member for member in as_vector(data)}
+    distinct = dict(zip(_labels(data), as_vector(data), strict=True))
     return tuple(sorted(distinct.values(), key=_order))
 
 
@@ -46,11 +48,16 @@ def pairs(first: Value, second: Value) -> tuple[Value, ...]:
 
 
 def paired(first: Value, second: Value) -> list[tuple[Value, Value]]:
+    return list(zip(_beside(first, second), as_vector(second), strict=True))
+
+
+def _beside(first: Value, second: Value) -> tuple[Value, ...]:
+    """The first list, once it is known to match the second."""
     left, right = as_vector(first), as_vector(second)
     if len(left) != len(right):
         cause = f"One list has {len(left)} entries and the other has {len(right)}."
         raise ExerciseError(cause, "Give one entry of each for every observation.")
-    return list(zip(left, right, strict=True))
+    return left
 
 
 def combined(*lists: Value) -> tuple[Value, ...]:
@@ -76,13 +83,14 @@ def counts(data: Value, labels: Value | None = None) -> dict[str, Value]:
 
 
 def _labels(data: Value) -> list[str]:
-    return list(map(as_label, as_vector(data)))
+    members: Any = as_vector(data)
+    return list(members) if {str}.issuperset(map(type, members)) else list(map(as_label, members))
 
 
 def where(data: Value, other: Value, outcome: Value) -> tuple[Value, ...]:
     """The entries of `data` at which `other` has this outcome."""
     label = as_label(outcome)
-    return tuple(entry for entry, beside in paired(data, other) if as_label(beside) == label)
+    return tuple(compress(_beside(data, other), map(label.__eq__, _labels(other))))
 
 
 def probability(data: Value, outcome: Value) -> fmpq:

@@ -1,6 +1,7 @@
 """Compare a number with its reference, in exact terms."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from flint import arb, fmpq
 
@@ -16,10 +17,18 @@ from grader.notation.tree import Call, Node, Number
 from grader.notation.values import Real
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tolerance:
     relative: fmpq = fmpq(1, 200)  # noqa: RUF009 (immutable)
     absolute: fmpq = fmpq(0)  # noqa: RUF009
+
+    def __hash__(self) -> int:
+        # An fmpq hashes by way of a Fraction, which is slow.
+        return hash((self.relative.q, self.absolute.q))
+
+    @cached_property
+    def is_usual(self) -> bool:
+        return self == DEFAULT_TOLERANCE
 
     @property
     def admits_three_figures(self) -> bool:

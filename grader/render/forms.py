@@ -21,20 +21,21 @@ def filled(name: str, *fixed: Hashable, **texts: str | tuple[str, ...]) -> str:
     values: list[str] = []
     counts: list[int | bool] = []
     for text in texts.values():
-        if isinstance(text, tuple):
-            counts.append(len(text))
-            values += text
-        elif text:
-            counts.append(True)
-            values.append(text)
-        else:
+        if not text:
             counts.append(False)
+        elif isinstance(text, tuple):
+            counts.append(len(text))
+            values += map(_as_html, text)
+        else:
+            counts.append(True)
+            values.append(text if type(text) is Markup else _as_html(text))
     pieces, order = _form(name, tuple(texts), len(fixed), *fixed, *counts)
     written = pieces.copy()
-    written[1::2] = [_as_html(values[position]) for position in order]
+    written[1::2] = map(values.__getitem__, order)
     return "".join(written)
 
 
+@lru_cache(maxsize=1024, typed=True)
 def _as_html(text: str) -> str:
     return text if isinstance(text, Markup) else escape(printable(text))
 
