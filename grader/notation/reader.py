@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from grader.notation.calls import SUM_PARTS
 from grader.notation.characters import fold
-from grader.notation.edit import children, map_children
+from grader.notation.edit import children, map_children, uses_index
 from grader.notation.figures import read_number
 from grader.notation.parser import UnexpectedTokenError, parse
 from grader.notation.problems import NotationError, Reason
@@ -147,6 +147,9 @@ def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozens
             if typed or index not in "ij":
                 return Call("at", (Name(name, at), Name(index)), (), at)
         case Reduction(function, index, body, limits, at):
+            if index in bound and any(uses_index(end, index) for end in limits or ()):
+                fix = "Give the inner sum another index."
+                raise NotationError(f"The limits of '{index}' depend on '{index}' itself.", fix, at)
             ends = [_settled(end, vocabulary, bound) for end in limits or ()]
             body = _settled(body, vocabulary, bound | {index})
             return Reduction(function, index, body, (ends[0], ends[1]) if ends else None, at)

@@ -58,6 +58,7 @@ class AnswerScanner(TypedScanner):
         **COMMON_LEXEMES,
         "sign": _SIGN,
         **{name: pattern for name, pattern in TypedScanner.LEXEMES.items() if name != "stray"},
+        "column": r"\\begin\{pmatrix\}(?P<top>[^\\&]+)\\\\(?P<bottom>[^\\&]+)\\end\{pmatrix\}",
         "command": r"\\(?:operatorname\*|[A-Za-z]+|[^A-Za-z])|~",
         "stray": r"\S",
     }
@@ -82,6 +83,14 @@ class AnswerScanner(TypedScanner):
         elif first and first[0][first[1] : first[2]].strip() != "1":
             raise NotationError("This has a lower limit but no upper one.", "Add it.", at)
         return end
+
+    def column(self, _: str, at: int, match: Match) -> None:
+        """Where one value is asked for, a column of two is a binomial coefficient."""
+        self.tokens.open_call("binomial", "{", at)
+        self.scan(match.string, *match.span("top"))
+        self.tokens.add("COMMA", ",", at)
+        self.scan(match.string, *match.span("bottom"))
+        self.tokens.close("}", at)
 
     def command(self, lexeme: str, at: int, match: Match) -> int | None:
         name, tokens = lexeme[1:], self.tokens

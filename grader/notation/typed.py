@@ -59,8 +59,9 @@ _LOOP_NAME = re.compile(r"\bfor\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b")
 _MODULE = r"(?:(?:np|numpy|math|scipy|sympy|sp|special|torch)\.)+"
 _DIGITS = "[0-9]{1,9}"
 _BASE = rf"(?:{_DIGITS}|e(?![a-z]))"
+_COUNT = rf"\{{?(?:{_DIGITS}|[A-Za-z])\}}?"
 _CHOOSE = (
-    rf"(?:\{{\}})?[\^_]\{{?{_DIGITS}\}}?\s*C_\{{?{_DIGITS}\}}?"
+    rf"(?:\{{\}})?[\^_]{_COUNT}\s*C_{_COUNT}"
     rf"|[{RAISED[:10]}{LOWERED[:10]}]+C[{LOWERED[:10]}]+"
 )
 # These are tried before all others.
@@ -148,12 +149,18 @@ class TypedScanner(Scanner):
         self.tokens.unsettled |= self.tokens.function not in FUNCTIONS  # It may make a list.
         super().comma(lexeme, at, match)
 
-    def choose(self, lexeme: str, at: int, _: Match) -> None:
-        digits = lexeme.translate(FROM_SUBSCRIPT | FROM_SUPERSCRIPT)
-        total, chosen = re.findall("[0-9]+", digits)
-        self.tokens.value(read_number(total), at)
+    def choose(self, lexeme: str, at: int, match: Match) -> int | None:
+        plain = lexeme.translate(FROM_SUBSCRIPT | FROM_SUPERSCRIPT)
+        total, *_, chosen = re.finditer("[0-9]+|[A-Za-z]", plain)
+        in_digits = total[0].isdigit() and chosen[0].isdigit()
+        if self.tokens.after_operand and lexeme[0] == "^" and not in_digits:
+            self.operator("^", at, match)  # as in `p^k C_i`
+            return at + 1
+        text = " " * at + plain
+        self.scan(text, at + total.start(), at + total.end())
         self.tokens.add("CHOOSE", "binomial", at)
-        self.tokens.value(read_number(chosen), at)
+        self.scan(text, at + chosen.start(), at + chosen.end())
+        return None
 
     def module(self, lexeme: str, at: int, _: Match) -> None:
         """`np.pi` is the built-in, whatever is declared."""

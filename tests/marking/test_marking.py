@@ -300,3 +300,10 @@ def test_fresh_processes_agree_and_stay_light():
     (output,) = {subprocess.check_output(command, text=True) for _ in range(5)}
     assert output.startswith("At ")
     assert output.endswith("set()\n")
+
+
+@pytest.mark.parametrize("typed", ["p^N C_i", "p^{N}C_i", "p^NC_i"])
+def test_a_power_before_a_vector_named_c_is_no_binomial_coefficient(typed):
+    symbols = {"N": {"min": 2, "max": 5, "integer": True}, "C": {"length": "N"}, "p": {"min": 0}}
+    result = compare("C_i*p^N", typed, symbols=symbols)
+    assert result.reason == ("ambiguous" if typed == "p^NC_i" else "equal")
