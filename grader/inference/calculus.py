@@ -141,7 +141,8 @@ def _of_reduction(tree: Reduction, of: Name | Entry) -> Node:
         return multiply(fixed, Reduction(tree.function, tree.index, varying, tree.limits))
     if tree.function == "mean":
         return fixed
-    return multiply(apply("len", Name(vectors[0])), fixed)
+    count = apply("len", Name(vectors[0])) if vectors else Reduction("sum", tree.index, ONE)
+    return multiply(count, fixed)
 
 
 def has_steps(tree: Node, names: Collection[str]) -> bool:

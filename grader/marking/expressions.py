@@ -98,6 +98,9 @@ class ExpressionKey:
 
     def evaluate(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
         """The reference for each entry at the point, leaving out where it is undefined."""
+        if indices and not self.indices:
+            alone = self.evaluate(point, {})
+            return [(scope, right) for _, right in alone for scope in scopes(point, indices)]
         found = []
         for scope in scopes(point, indices):
             try:

@@ -108,13 +108,13 @@ def _free(tree: Node) -> Free:
 def _free_inside(tree: Node) -> Free:
     names: set[str] = set()
     entries: dict[tuple[str, str | int], Entry] = {}
-    bound = tree.index if isinstance(tree, Reduction) else ""
-    for inner_names, inner_entries in map(_free, children(tree)):
-        names |= inner_names
+    for position, (inner_names, inner_entries) in enumerate(map(_free, children(tree))):
+        # A sum binds its index in its body, which comes first, and not in its limits.
+        bound = tree.index if not position and isinstance(tree, Reduction) else ""
+        names |= inner_names - {bound} if bound else inner_names
         for entry in inner_entries:
             if entry.index != bound:
                 entries.setdefault((entry.name, entry.index), entry)
-    names.discard(bound)
     return frozenset(names), tuple(entries.values())
 
 
@@ -160,6 +160,5 @@ def rename_index(tree: Node, old: str, new: str | int) -> Node:
         return Entry(tree.name, new, tree.at)
     if isinstance(tree, Name) and tree.name == old:
         return Name(new, tree.at) if isinstance(new, str) else number(new)
-    if isinstance(tree, Reduction) and tree.index == old:
-        return tree
-    return map_children(tree, lambda child: rename_index(child, old, new))
+    bound = tree.body if isinstance(tree, Reduction) and tree.index == old else None
+    return map_children(tree, lambda x: x if x is bound else rename_index(x, old, new))

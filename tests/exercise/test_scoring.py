@@ -515,3 +515,16 @@ def test_a_mark_does_not_depend_on_who_was_marked_before(student, order):
     expected = [("0.125*x", "correct"), ("⅛*x", "incorrect"), ("0.12500*x", "incorrect")]
     for typed, outcome in expected[::order]:
         assert student(spec).last(scaled=typed).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "-sum((y_i - b*x_i)^2)*sum(b, j)",
+        "-sum((y_i - b*x_i)^2) + sum(sum(b, i=1..N))",
+        "-sum((y_i - b*x_i)^2)*b + sum(N*b, i=1..b)",
+    ],
+)
+def test_odd_sums_in_an_earlier_step_cost_only_their_marks(student, log):
+    marks = student(FISH).marks(log=log, slope="sum(x_i) + prod(N, i=1..b)", formula="ln(y_i)")
+    assert [marks[part].outcome for part in ("log", "slope", "formula")] == ["incorrect"] * 3
