@@ -19,6 +19,7 @@ from grader.inference.algebra import ONE, ZERO, terms
 from grader.inference.calculus import differentiate
 from grader.inference.formulas import constraints, slope_of
 from grader.inference.model import Model
+from grader.marking.cost import is_affordable
 from grader.marking.marker import is_right
 from grader.marking.numbers import value_of
 from grader.marking.question import Question
@@ -217,6 +218,8 @@ def is_substantial(part: FormulaKey, tree: Node) -> bool:
 def _is_substantial(plan: FormulaPlan, model: Model | None, formula: SameTree) -> bool:
     tree = _side(formula.tree)
     if isinstance(tree, Name | Entry) or sum(1 for _ in nodes(tree)) > SIZE_LIMIT:
+        return False
+    if not is_affordable(tree, plan.question):
         return False
     ask, shape = plan.ask, plan.question.shape
     parameters = set(model.names if model else ())

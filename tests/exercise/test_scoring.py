@@ -528,3 +528,15 @@ def test_a_mark_does_not_depend_on_who_was_marked_before(student, order):
 def test_odd_sums_in_an_earlier_step_cost_only_their_marks(student, log):
     marks = student(FISH).marks(log=log, slope="sum(x_i) + prod(N, i=1..b)", formula="ln(y_i)")
     assert [marks[part].outcome for part in ("log", "slope", "formula")] == ["incorrect"] * 3
+
+
+def test_a_step_that_has_lost_one_of_its_sums_is_still_followed(student):
+    log = "-(sum(y_i^2) - 2*b*x_i*y_i + b^2*sum(x_i^2))/(2*sigma^2)"
+    result = student(FISH).last(log=log, slope="(x_i*y_i - b*sum(x_i^2))/sigma^2")
+    assert result.outcome == "follows"
+
+
+def test_a_step_too_costly_to_work_out_is_not_followed(student):
+    factor = "sum(floor(abs(y_k)*x_j), k)"
+    log, slope = f"-sum((y_i - b*x_i)^2)*{factor}", f"2*sum(x_i*(y_i - b*x_i))*{factor}"
+    assert student(FISH).last(log=log, slope=slope).outcome == "incorrect"
