@@ -149,9 +149,15 @@ class _Trial:
 
     def finding(self) -> Finding:
         exact = self._compare()
-        key, wrong = self.key, self.wrong_at
-        if not wrong or not self.answer.meter.has_decimals:
-            return exact
+        return (
+            self._fitted(exact, self.wrong_at)
+            if self.wrong_at and self.answer.meter.has_decimals
+            else exact
+        )
+
+    def _fitted(self, exact: Finding, wrong: Sample) -> Finding:
+        """Equal after all, if its decimals stand for constants that round to them."""
+        key = self.key
         others = (x for point in key.points() for x in key.samples(point, self.indices))
         samples = chain([wrong], (x for x in others if x[0] is not wrong[0]))
         fitted = fit_constants(self.answer, key.compared, key.formula, samples)

@@ -105,7 +105,8 @@ class Meter(Balls):
         if type(exponent) is not int:
             self._sums.append((1, exponent))
         elif exponent >= 0 and not isinstance(base, arb):
-            if arithmetic.exact_bits(base) * exponent <= _LONGEST_FRACTION:
+            bits = base.bit_length() if isinstance(base, int) else base.height_bits()
+            if bits * exponent <= _LONGEST_FRACTION:
                 exact: Real = base**exponent
                 return exact
             base = arb(base) if type(base) is fmpq else base

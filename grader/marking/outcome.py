@@ -40,13 +40,14 @@ class Reading:
         return self._latex
 
 
-class Witness(NamedTuple):
+@dataclass(slots=True)
+class Witness:
     """Values of the symbols at which an answer goes wrong."""
 
-    values: Mapping[str, Real | tuple[Real, ...]]
-    trees: tuple[Node, ...]  # only the symbols in these are shown
-    finding: str  # with a `{}` for each of the numbers
-    numbers: tuple[Real, ...] = ()
+    values: Final[Mapping[str, Real | tuple[Real, ...]]]
+    trees: Final[tuple[Node, ...]]  # only the symbols in these are shown
+    finding: Final[str]  # with a `{}` for each of the numbers
+    numbers: Final[tuple[Real, ...]] = ()
 
     def __str__(self) -> str:
         finding = "your answer is off by a tiny amount"

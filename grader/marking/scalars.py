@@ -103,8 +103,10 @@ def read_equation(links: list[Span], space: Space) -> Node:
 
 def require_value(formula: Formula, space: Space, at: int) -> None:
     """Refuse a formula that has no real value anywhere, or a constant past the limit."""
+    if _has_first_value(formula, space) and not formula.meter.extreme:
+        return
     try:
-        failure = None if _has_first_value(formula, space) else _failure_everywhere(formula, space)
+        failure = _failure_everywhere(formula, space)
         if formula.meter.extreme or failure:
             _refuse_huge_constants(formula.tree, at)
     except OverworkedError:
@@ -121,7 +123,7 @@ def _has_first_value(formula: Formula, space: Space) -> bool:
         if space.vectors and space.indices(formula.tree):
             return False
         return not is_infinite(formula.at(space.sampler.first.values).value)
-    except NoValueError:
+    except (NoValueError, OverworkedError):
         return False
 
 

@@ -244,8 +244,12 @@ _ball_gamma = _with_poles(arb.gamma)
 
 
 def gamma(x: Real) -> Real:
-    count = x if type(x) is int else whole(x)
+    count = whole(x)
     return math.factorial(count - 1) if count and 0 < count <= _EXACT_FACTORIAL else _ball_gamma(x)
+
+
+def factorial(x: Real) -> Real:
+    return math.factorial(x) if type(x) is int and 0 <= x < _EXACT_FACTORIAL else gamma(x + 1)
 
 
 def binomial(n: Real, k: Real) -> Real:
@@ -310,7 +314,7 @@ OPERATIONS: dict[str, Callable[..., Real]] = {
     "sqrt": sqrt,
     "abs": abs,
     "binomial": binomial,
-    "factorial": lambda x: gamma(x + 1),
+    "factorial": factorial,
     "gamma": gamma,
     "lgamma": _with_poles(arb.lgamma),
     "digamma": _with_poles(arb.digamma),

@@ -28,6 +28,7 @@ from grader.notation.tree import Call, Items, Node
 
 _NO_JOIN: Token = ("JOIN", "*", 0)
 _LOGICAL = frozenset({"RELATION", "AND", "OR"})
+_NO_FORMULA = frozenset({"CLOSE", "KEYWORD"})
 _POSTFIX = frozenset({"POWER", "FACTORIAL", "CHOOSE", "INDEX"})
 
 
@@ -149,37 +150,39 @@ class _Parser:
     def atom(self, token: Token) -> Node:
         rest, calls = self.rest, self.calls
         terminal, value, at = token
-        if terminal == "OPEN":
-            if rest[-1][0] == "CLOSE":
-                return self.empty(at)
-            arguments = self.arguments()
-            lone = len(arguments) == 1 and (value == "(" or not calls.spec)
-            if lone and not isinstance(first := arguments[0], tuple):
-                return first
-            return collection(arguments, at)
         if terminal == "FUNCTION":
             start = rest.pop()[2]
-            if rest[-1][0] == "CLOSE":
-                rest.pop()
-                return calls.apply(value, [], [], at)
-            return calls.apply(value, *split_arguments(self.arguments(), start), at)
-        if terminal != "VALUE":
+        elif terminal == "VALUE":
+            tree: Node = value
+            return tree
+        elif terminal != "OPEN":
             raise UnexpectedTokenError(len(rest) + 1)
-        tree: Node = value
-        return tree
-
-    def empty(self, at: int) -> Node:
-        if not self.calls.spec:
+        # Most brackets hold one formula, and need no list of arguments.
+        first = None if rest[-1][0] in _NO_FORMULA else self.test()
+        if first and rest[-1][0] == "CLOSE":
+            if terminal == "FUNCTION":
+                rest.pop()
+                return calls.apply(value, [first], (), at)
+            if value == "(" or not calls.spec:
+                rest.pop()
+                return first
+        arguments = self.arguments(first) if first or rest[-1][0] != "CLOSE" else self.none()
+        if terminal == "FUNCTION":
+            return calls.apply(value, *split_arguments(arguments, start), at)
+        if not arguments and not calls.spec:
             raise NotationError("These brackets are empty.", "", at)
-        self.rest.pop()
-        return Items(())
+        return collection(arguments, at) if arguments else Items(())
 
-    def arguments(self) -> list[Argument]:
-        """Up to the closing bracket, which is taken too."""
+    def none(self) -> list[Argument]:
+        self.rest.pop()
+        return []
+
+    def arguments(self, first: Node | None = None) -> list[Argument]:
+        """Up to the closing bracket, which is taken too. The first may have been read already."""
         rest = self.rest
         arguments: list[Argument] = []
         while True:
-            argument = self.keyword() if rest[-1][0] == "KEYWORD" else self.test()
+            argument = first or (self.keyword() if rest[-1][0] == "KEYWORD" else self.test())
             terminal, _, at = rest.pop()
             if terminal == "COLON" and not isinstance(argument, tuple):
                 argument = row(argument, self.test(), at)
@@ -189,6 +192,7 @@ class _Parser:
                 return arguments
             if terminal != "COMMA":
                 raise UnexpectedTokenError(len(rest) + 1)
+            first = None
 
     def keyword(self) -> Argument:
         name, value = self.rest.pop()[1], self.test()

@@ -17,9 +17,10 @@ _FUNCTIONS = ("ln", "log", "exp", "sqrt", "abs", "binomial", "factorial", "gamma
 _DIGITS = "0123456789"
 _UNQUALIFIED = rf"[-+*/()|]|!(?!=)|\Z| [-+*/]|\^[0-9]*+(?![_{{{''.join(SUBSCRIPTS)}])"
 # A piece that something after it may qualify takes one more character, and so is in no table.
+# That includes `c(`, which may be a binomial coefficient.
 split_pieces = re.compile(
     rf"[-+/()]| [-+*/] | |\*\*?|(?:{'|'.join(_FUNCTIONS)})\("
-    rf"|[A-Za-z]++(?:_[ijk])?+(?:(?={_UNQUALIFIED}|,)|.)"
+    rf"|[A-Za-z]++(?:_[ijk])?+(?:(?={_UNQUALIFIED}|,)(?!(?<=[cC])\()|.)"
     rf"|[0-9]++(?:\.[0-9]++)?+(?:e-?[0-9]{{1,3}}+(?![0-9]))?+(?:(?={_UNQUALIFIED})|.)"
     r"|\^[{0-9A-Za-z](?=[A-Za-z]?[0-9}\s]*+C_)|!=|\\[a-z]*|.",
     re.DOTALL,

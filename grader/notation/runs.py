@@ -116,10 +116,11 @@ def product(first: Node, tail: Tail) -> Node:
     last = first
     divided = False
     for (_, join, at), factor in tail:
-        if join is Gap.IN_EXPONENT:
-            raise _ambiguous_exponent(last, factor, at)
-        if divided and join is Gap.PLAIN:
-            raise _ambiguous_divisor(factors[-1], last, factor, at)
+        if type(join) is Gap:
+            if join is Gap.IN_EXPONENT:
+                raise _ambiguous_exponent(last, factor, at)
+            if divided and join is Gap.PLAIN:
+                raise _ambiguous_divisor(factors[-1], last, factor, at)
         divided = join == "/"
         if not divided:
             factors.append(factor)

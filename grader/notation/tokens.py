@@ -34,10 +34,6 @@ class Prefix(NamedTuple):
     over: str | None = None
     power: Node | None = None  # as in ln²x
 
-    @property
-    def takes_brackets(self) -> bool:
-        return not self.sign and self.power is None
-
 
 class Tokens:
     __slots__ = ("_command", "_spaced", "brackets", "items", "last", "unsettled")
@@ -80,7 +76,8 @@ class Tokens:
         self.items.append((self.last, operator, at))
 
     def spaced_operator(self, operator: str, at: int) -> None:
-        self.operator(operator, at + 1)
+        self.last = _OPERATORS[operator]
+        self.items.append((self.last, operator, at + 1))
 
     def value(self, node: Node, at: int) -> None:
         if self.last in ENDS_OPERAND:
@@ -101,7 +98,8 @@ class Tokens:
                 self.add("JOIN", Gap.CLEAR, at)
             else:
                 self.join(at)
-        self.add("PREFIX", prefix, at)
+        self.last = "PREFIX"
+        self.items.append(("PREFIX", prefix, at))
 
     def join(self, at: int, bracket: bool = False) -> None:
         """Multiply by what comes next."""
@@ -123,10 +121,11 @@ class Tokens:
         function = None
         if self.last in ENDS_OPERAND and terminal == "OPEN":
             self.join(at, bracket=True)
-        elif self.last == "PREFIX" and terminal == "OPEN" and self.items[-1][1].takes_brackets:
+        elif self.last == "PREFIX" and terminal == "OPEN":
             _, prefix, start = self.items[-1]
-            function = prefix.function
-            self.items[-1] = ("FUNCTION", function, start)
+            if not prefix.sign and prefix.power is None:
+                function = prefix.function
+                self.items[-1] = ("FUNCTION", function, start)
         if len(self.brackets) >= MOST_BRACKETS:
             cause = f"Brackets go more than {MOST_BRACKETS} levels deep."
             raise NotationError(cause, "Write it more simply.", at, Reason.TOO_LARGE)

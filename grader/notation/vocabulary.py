@@ -94,9 +94,8 @@ class Vocabulary:
         self._exact |= {name: name for name in names}
         for spelling, name in self._exact.items():
             self._folded.setdefault(spelling.lower(), set()).add(name)
-        # `c(` may be a binomial, and `pi` an entry of p.
-        values: dict[str, Node] = {x: Name(x) for x in self.scalars if x[-1] not in "cC"}
-        constants = ("e",) if "p" in vectors else ("e", "pi")
+        values: dict[str, Node] = {x: Name(x) for x in self.scalars}
+        constants = ("e",) if "p" in vectors else ("e", "pi")  # `pi` may be an entry of p
         values |= {x: Constant(x) for x in constants if not self.declared(x)}
         entries = (Entry(vector, index) for vector in vectors for index in "ijk")
         values |= {word: x for x in entries if not self.declared(word := f"{x.name}_{x.index}")}
