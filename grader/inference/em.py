@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from flint import arb, ctx
+from flint import arb
 
 from grader.errors import ExerciseError
 from grader.inference.algebra import add, divide, multiply, power
@@ -17,6 +17,7 @@ from grader.inference.fitting import fit
 from grader.inference.model import MAX_EM_STEPS, Data, Factor, Method, Model, NoEstimate, compiled
 from grader.inference.objective import BITS, Objective
 from grader.inference.solution import is_peak
+from grader.notation.arithmetic import precision
 from grader.notation.figures import to_float
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Entry, Name, Node
@@ -81,7 +82,7 @@ def em_steps(
             raise NoEstimate(
                 f"EM step {step} fails. {error.cause}", "Choose another start."
             ) from None
-        with ctx.workprec(BITS):
+        with precision(BITS):
             # Exact fractions would multiply in length at every step.
             point = tuple(arb(x).mid() for x in observed.point(path[-1]))
     return tuple(path)

@@ -5,7 +5,7 @@ from itertools import product
 from math import prod
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 from scipy.integrate import cubature
 
 from grader.inference.factor import slack
@@ -15,6 +15,7 @@ from grader.inference.objective import BITS, Objective, real
 from grader.inference.search import Peak, Search
 from grader.inference.surface import Surface
 from grader.inference.tape import FLOATS, Numeric, Tape
+from grader.notation.arithmetic import precision
 from grader.notation.tree import Node
 from grader.notation.values import Real, members
 
@@ -48,7 +49,7 @@ def _by_summing(objective: Objective, of: Node, conditions: Sequence[Node]) -> R
         cause = f"An average over whole numbers can take at most {MAX_WHOLE_POINTS:,} of them."
         raise NoEstimate(cause, "Give the parameter a min and a max.")
     formula, tests = compiled(of), [*map(compiled, conditions)]
-    with ctx.workprec(BITS):
+    with precision(BITS):
         mass = moment = arb(0)
         for point in product(*ranges):
             if (height := objective.value(point)).is_finite():

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from grader.inference.objective import Objective, Point
 from grader.inference.surface import Surface
 from grader.inference.tape import BALLS, Numeric
+from grader.notation.arithmetic import precision
 from grader.notation.figures import rational
 from grader.notation.values import Real
 
@@ -216,7 +217,7 @@ def _largest(values: Numeric) -> arb:
 
 def polish(objective: Objective, start: Numeric, widths: Numeric, plain: bool) -> Summit:
     """The summit above a point found in floats. `widths` are rough sizes of the peak there."""
-    with ctx.workprec(_BITS):
+    with precision(_BITS):
         surface = Surface(objective, BALLS)
         x, scales = (
             np.array([arb(float(v)) for v in row], dtype=object) for row in (start, widths)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from grader.inference.maximum import MAX_UNKNOWNS, is_as_high, maximise
 from grader.inference.model import NoEstimate
@@ -13,6 +13,7 @@ from grader.inference.search import Search
 from grader.inference.solution import is_peak
 from grader.inference.surface import Surface
 from grader.inference.tape import BALLS, FLOATS
+from grader.notation.arithmetic import precision
 from grader.notation.problems import NoValueError
 from grader.notation.values import members
 
@@ -50,7 +51,7 @@ def survey(objective: Objective) -> Survey:
         floor = peaks[0].height - _STALLED * (1 + abs(peaks[0].height))
         alone = all(other.height < floor for other in peaks[1:])
         single = alone and plain_peak(surface, peaks[0].x) is not None
-    with ctx.workprec(BITS):
+    with precision(BITS):
         # Worked out afresh in long numbers, so that the totals hold exactly.
         free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)
         return Survey(tuple(Surface(objective, BALLS).point(free)), tuple(point) if single else ())

@@ -13,12 +13,13 @@ from grader.notation.tree import Name, Node, Number, Reduction
 
 def is_affordable(tree: Node, like: Question) -> bool:
     """Whether it can be worked out at all of a question's points within one answer's allowance."""
-    if len(free_indices(tree)) <= len(free_indices(like.reference)) and not _has_odd_sums(tree):
+    has_odd_sums = _has_odd_sums(tree)
+    if len(free_indices(tree)) <= len(free_indices(like.reference)) and not has_odd_sums:
         return True
     formula, sampler = Formula(tree), like.space.sampler
     indices = like.space.indices(tree)
     # As in marking, a formula that is smooth throughout needs only the generic points.
-    is_smooth = not like.space.prover.critical_parts(tree) and not _has_odd_sums(tree)
+    is_smooth = not like.space.prover.critical_parts(tree) and not has_odd_sums
     try:
         for point in sampler.generic if is_smooth else (*sampler.thorough(), *sampler.extremes):
             for scope in scopes(point, indices):
