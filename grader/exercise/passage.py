@@ -32,7 +32,7 @@ class DataTable:
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """One layer of a plot. A `rule` is a vertical line at each x."""
+    """One layer of a plot, from left to right. A `rule` is a vertical line at each x."""
 
     style: Literal["points", "line", "band", "bars", "rule"]
     x: tuple[float, ...]

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeAlias
 
 from flint import fmpq
 
-from grader.exercise.passage import DataTable, Maths, Passage, Shown, joined, literal, slot
+from grader.exercise.filling import filled_in
+from grader.exercise.passage import DataTable, Maths, Passage, joined, literal, slot
 from grader.exercise.recipe_plots import parameter_plots
 from grader.exercise.results import Step
 from grader.inference.algebra import add
 from grader.inference.calculus import NoDerivative
 from grader.inference.conjugacy import conjugate
 from grader.inference.derivation import Derivation
-from grader.inference.fitting import Fit, fit
+from grader.inference.fitting import Fit
 from grader.inference.formulas import (
     derivative,
     lagrangian,
@@ -23,11 +23,12 @@ from grader.inference.formulas import (
     multipliers,
 )
 from grader.inference.model import Data, Method, Model, NoEstimate, compiled
-from grader.inference.objective import real, value_at
+from grader.inference.objective import Objective, real, value_at
 from grader.inference.region import region
 from grader.inference.symbols import distribution_latex, statement, support_statement
-from grader.notation.edit import call, free_indices, map_children, nodes, numeric
+from grader.notation.edit import call, free_indices, map_children, nodes, numeric, substitute
 from grader.notation.figures import read_number, show_exact
+from grader.notation.identity import SameTree
 from grader.notation.latex import latex, latex_name
 from grader.notation.printing import unicode_text
 from grader.notation.problems import NoValueError
@@ -36,19 +37,10 @@ from grader.notation.values import Value, members
 
 _LONGEST_LIST = 30
 
-_Formulas: TypeAlias = tuple[tuple[str, Node], ...]
 
-
-def recipe_steps(
-    model: Model, derivation: Derivation, data: Data, found: Fit | None = None
-) -> tuple[Step, ...]:
-    """`found` is the fit to these data, if it has been made already."""
-    found = found or fit(model, derivation, data)
-    formulas = tuple(derivation.steps.items()) if found.by_formula else ()
-    solve = _solve(
-        model, derivation.method, formulas, tuple(derivation.estimators.items()), derivation.note
-    )
-    numbers = joined(_numbers(model, derivation, data, found))
+def recipe_steps(model: Model, derivation: Derivation, found: Fit) -> tuple[Step, ...]:
+    solve = _solve(model, derivation, found.by_formula)
+    numbers = joined(_numbers(model, derivation, found))
     return (*_opening(model, derivation.method), solve, Step("Put in the numbers", numbers))
 
 
@@ -127,13 +119,15 @@ def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
 
 
 @lru_cache(maxsize=64)
-def _solve(
-    model: Model, method: Method, formulas: _Formulas, estimators: _Formulas, note: str
-) -> Step:
-    if not formulas:
-        reason = note or "The formula for a zero slope does not give the maximum for these data."
+def _solve(model: Model, derivation: Derivation, by_formula: bool) -> Step:
+    if not by_formula:
+        reason = (
+            derivation.note
+            or "The formula for a zero slope does not give the maximum for these data."
+        )
         return Step("Solve", Passage(f"{reason} So the maximum is sought numerically."))
-    return Step("Solve", joined(_solving(model, method, dict(formulas), dict(estimators))))
+    working = _solving(model, derivation.method, derivation.steps, derivation.estimators)
+    return Step("Solve", joined(working))
 
 
 def _solving(
@@ -170,10 +164,10 @@ def _reason(model: Model, method: Method, name: str, tree: Node) -> str:
     return f"Set the slope in {symbol} to zero, and solve:"
 
 
-def _numbers(model: Model, derivation: Derivation, data: Data, found: Fit) -> Iterator[Passage]:
+def _numbers(model: Model, derivation: Derivation, found: Fit) -> Iterator[Passage]:
     if found.problem:
         yield literal(found.problem)
-    if not found.maxima:
+    if found.objective is None:
         return
     values = {**found.values, **found.maxima[0]}
     in_order = [name for name in derivation.steps if name in model.names]
@@ -188,32 +182,38 @@ def _numbers(model: Model, derivation: Derivation, data: Data, found: Fit) -> It
                 (_listed(estimate),),
             )
             continue
-        working = [_with_numbers(derivation.steps[name], values)] if found.by_formula else []
+        working = _with_numbers(derivation.steps[name], values) if found.by_formula else None
         yield _chain(_hat(model, name), working, estimate)
     if found.problem:
         yield from _estimable_totals(model, found)
         return
-    if found.on_boundary and not any(
-        t in region(model, derivation.method).bounds(n)
-        for n, t in derivation.steps.items()
-        if n in model.names
-    ):
+    if not _is_at_a_bound(model, derivation) and found.on_boundary:
         yield Passage("This is on the edge of what is allowed, where the slope need not be zero.")
     if derivation.method is Method.MAP:
         yield from _named_posterior(model, found.values)
-    yield from map(literal, parameter_plots(model, derivation.method, data, found))
+    yield from map(literal, parameter_plots(found.objective, found.maxima[0]))
+
+
+@lru_cache(maxsize=64)
+def _is_at_a_bound(model: Model, derivation: Derivation) -> bool:
+    """Whether the formula itself is a bound, which the step before has explained."""
+    where = region(model, derivation.method)
+    return any(t in where.bounds(n) for n, t in derivation.steps.items() if n in model.names)
 
 
 def _estimable_totals(model: Model, found: Fit) -> Iterator[Passage]:
     """The probabilities of what is seen, which may be settled though their parts are not."""
-    for factor in (factor for factor in model.likelihood if factor.index is None):
-        for cell in (add(*states) for _, states in factor.hidden):
-            with suppress(NoEstimate):
-                value = _number(found.estimate(cell))
-                yield Passage(
-                    f"Every maximum has ${slot(0)} \\approx {slot(1)}$.",
-                    (Maths(cell), Maths(value)),
-                )
+    for cell, written in _cells(model):
+        with suppress(NoEstimate):
+            value = _number(found.estimate(cell))
+            yield Passage(f"Every maximum has ${written} \\approx {slot(0)}$.", (value,))
+
+
+@lru_cache(maxsize=64)
+def _cells(model: Model) -> list[tuple[Node, str]]:
+    counted = (factor for factor in model.likelihood if factor.index is None)
+    cells = (add(*states) for factor in counted for _, states in factor.hidden)
+    return [(cell, latex(cell)) for cell in cells]
 
 
 def _listed(values: Sequence[Value]) -> str:
@@ -221,31 +221,52 @@ def _listed(values: Sequence[Value]) -> str:
     return ", ".join(shown + ["…"] * (len(values) > _LONGEST_LIST))
 
 
-def _number(value: Value) -> Node:
-    text = show_exact(real(value))
-    return call("neg", read_number(text[1:])) if text.startswith("-") else read_number(text)
+def _number(value: Value) -> str:
+    return show_exact(real(value))
 
 
-def _with_numbers(tree: Node, values: Data) -> Node:
-    """Each symbol and each sum replaced by its value."""
-    match tree:
-        case Reduction("mean", index, Entry(name) as entry, None):
-            total = _with_numbers(Reduction("sum", index, entry), values)
-            return call("/", total, _number(len(members(values[name]))))
-    if isinstance(tree, Name | Entry | Reduction) and not free_indices(tree):
-        value = compiled(tree)(values)
-        return tree if isinstance(value, tuple | dict | str) else _number(value)
-    return map_children(tree, lambda child: _with_numbers(child, values))
+def _with_numbers(tree: Node, values: Data) -> Passage | None:
+    """Each symbol and each sum replaced by its value, unless that leaves nothing to work out."""
+    outline, quantities = _outline(SameTree(tree))
+    if isinstance(outline, Name) or numeric(outline) is not None:
+        return None
+    numerals = {}
+    for name, quantity in quantities.items():
+        value = compiled(quantity)(values)
+        if isinstance(value, tuple | dict | str):
+            outline = substitute(outline, {name: quantity})
+        else:
+            numerals[name] = _number(value)
+    return filled_in(outline, numerals)
 
 
-def _chain(left: str, working: list[Node], value: Value) -> Passage:
+@lru_cache(maxsize=256)
+def _outline(formula: SameTree) -> tuple[Node, dict[str, Node]]:
+    """The formula with a name for each symbol and each sum, and what those names stand for."""
+    names: dict[Node, Name] = {}
+
+    def named(tree: Node) -> Node:
+        return names.setdefault(tree, Name(f"the quantity {len(names)}"))
+
+    def outlined(tree: Node) -> Node:
+        match tree:
+            case Reduction("mean", index, Entry(name) as entry, None):
+                total = outlined(Reduction("sum", index, entry))
+                return call("/", total, named(call("len", Name(name))))
+        if isinstance(tree, Name | Entry | Reduction) and not free_indices(tree):
+            return named(tree)
+        return map_children(tree, outlined)
+
+    return outlined(formula.tree), {name.name: tree for tree, name in names.items()}
+
+
+def _chain(left: str, working: Passage | None, value: Value) -> Passage:
     """`left = working = value`, with ≈ if the value had to be rounded."""
     result = _number(value)
-    shown: list[Shown] = [Maths(tree) for tree in working if tree != result]
-    exact = isinstance(value, int | fmpq) and numeric(result) == value
-    links = "".join(f" = {slot(k)}" for k in range(len(shown)))
+    exact = isinstance(value, int | fmpq) and numeric(read_number(result.lstrip("-"))) == abs(value)
+    source, values = (f" = {working.source}", working.values) if working else ("", ())
     last = "=" if exact else r"\approx"
-    return Passage(f"$${left}{links} {last} {slot(len(shown))}$$", (*shown, Maths(result)))
+    return Passage(f"$${left}{source} {last} {slot(len(values))}$$", (*values, result))
 
 
 def _named_posterior(model: Model, values: Data) -> Iterator[Passage]:
@@ -261,17 +282,18 @@ def _named_posterior(model: Model, values: Data) -> Iterator[Passage]:
     law = distribution_latex(
         family.name, {name: slot(k) for k, name in enumerate(family.arguments)}
     )
-    yield Passage(f"The whole posterior is ${law}$.", tuple(map(Maths, arguments)))
+    yield Passage(f"The whole posterior is ${law}$.", tuple(arguments))
 
 
-def em_step(model: Model, method: Method, data: Data, path: Sequence[Data]) -> Step:
+def em_step(observed: Objective, path: Sequence[Data]) -> Step:
     """A table of the parameters and the log-likelihood, from the start to the last step."""
+    model = observed.model
     header = ("step", *(unicode_text(Name(name)) for name in model.names), "log-likelihood")
     rows = tuple(
         (
             str(step),
             *(_listed(members(point[name])) for name in model.names),
-            show_exact(value_at(model, method, data, point, log=True)),
+            show_exact(value_at(observed, point, log=True)),
         )
         for step, point in enumerate(path)
     )

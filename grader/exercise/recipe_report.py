@@ -12,7 +12,7 @@ from grader.inference.derivation import Derivation, derive
 from grader.inference.em import em_steps
 from grader.inference.fitting import Fit, fit
 from grader.inference.model import Data, Method, Model, compiled
-from grader.inference.objective import real
+from grader.inference.objective import Objective, real
 from grader.inference.solution import substituted
 from grader.inference.stable import entry_by_entry, unrolled
 from grader.notation.edit import free_indices, free_names, number, substitute
@@ -51,7 +51,7 @@ def solve_model(model: Model, data: Data) -> Solved:
             fits[method] = derivation, fit(model, derivation, data, thorough=True)
         if model.em is not None:
             start = {name: compiled(tree)(data) for name, tree in model.em.start.items()}
-            path = (start, *em_steps(model, Method.MLE, data, start, model.em.steps))
+            path = (start, *em_steps(Objective(model, Method.MLE, data), start, model.em.steps))
     return Solved(model, data, fits, path)
 
 
@@ -59,10 +59,10 @@ def solved_steps(solved: Solved) -> tuple[Step, ...]:
     steps = [
         Step(f"{method.upper()}: {step.title}", step.body) if len(solved.fits) > 1 else step
         for method, (derivation, found) in solved.fits.items()
-        for step in recipe_steps(solved.model, derivation, solved.data, found)
+        for step in recipe_steps(solved.model, derivation, found)
     ]
     if solved.em_path:
-        steps.append(em_step(solved.model, Method.MLE, solved.data, solved.em_path))
+        steps.append(em_step(Objective(solved.model, Method.MLE, solved.data), solved.em_path))
     if solved.has_estimate:
         table = DataTable(("method", "parameter", "estimate"), tuple(_in_full(solved)))
         steps.append(Step("The estimates in full", Passage(slot(0), (table,))))

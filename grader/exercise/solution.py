@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from flint import fmpq
 
 from grader.exercise.display import show
+from grader.exercise.filling import filled_in
 from grader.exercise.guides import promised
 from grader.exercise.keys import FormulaKey, Key, PartKey, ValueKey
 from grader.exercise.passage import DataTable, Maths, Passage, joined, literal, slot
@@ -17,10 +18,9 @@ from grader.exercise.spec import Asked, Settings
 from grader.inference.functions import FUNCTIONS
 from grader.inference.model import Method
 from grader.marking.shape import Kind
-from grader.notation.edit import call, free_names, nodes, number, substitute
+from grader.notation.edit import call, free_names, nodes, number
 from grader.notation.figures import show_exact
-from grader.notation.reader import read_formula
-from grader.notation.tree import Call, Name, Node
+from grader.notation.tree import Call, Name
 from grader.notation.values import Real
 
 # They say what to do, and never what comes of it.
@@ -91,7 +91,7 @@ def _steps(key: Key) -> tuple[Step, ...]:
     for method, given in recipes:
         model, derivation = estimates.model(given), estimates.derivation(method, given)
         found = key.workings.fit(model, derivation)
-        made = recipe_steps(model, derivation, key.variant.values, found)
+        made = recipe_steps(model, derivation, found)
         which = " with ".join([_METHODS[method], *[f"{name} known" for name, _ in given][:1]])
         steps += [Step(f"{which}: {s.title}", s.body) if len(recipes) > 1 else s for s in made]
     return tuple(steps)
@@ -153,10 +153,9 @@ def _working(part: PartKey) -> Passage | None:
     names = _names_in_arithmetic(part.plan)
     if not names or not all(name in values and is_real(values[name]) for name in names):
         return None
-    filled = substitute(tree, {name: _numeral(show(values[name])) for name in names})
-    return Passage(
-        f"$${slot(0)} = {slot(1)}$$", (Maths(filled), show_exact(next(reals(part.value))))
-    )
+    filled = filled_in(tree, {name: show(values[name]) for name in names})
+    result = show_exact(next(reals(part.value)))
+    return Passage(f"$${filled.source} = {slot(len(filled.values))}$$", (*filled.values, result))
 
 
 @lru_cache(maxsize=1024)
@@ -167,8 +166,3 @@ def _names_in_arithmetic(plan: ValuePlan) -> frozenset[str]:
     return (
         frozenset() if counts or model_calls(tree) or isinstance(tree, Name) else free_names(tree)
     )
-
-
-@lru_cache(maxsize=4096)
-def _numeral(shown: str) -> Node:
-    return read_formula(shown)

@@ -20,8 +20,8 @@ from grader.exercise.quantities import (
 from grader.inference.derivation import Derivation
 from grader.inference.em import em_steps
 from grader.inference.fitting import Fit, fit
-from grader.inference.model import Model
-from grader.inference.objective import value_at
+from grader.inference.model import Method, Model
+from grader.inference.objective import Objective, value_at
 from grader.inference.posterior import posterior_mean, predictive
 from grader.notation.edit import free_indices, free_names
 from grader.notation.tree import Call, Node, Number, Table
@@ -35,7 +35,8 @@ class Workings:
         self.estimates = estimates
         self.data = data
         self._thorough = thorough
-        self._fits: dict[int, Fit] = {}
+        self._fits: dict[Derivation, Fit] = {}
+        self._objectives: dict[tuple[Model, Method], Objective] = {}
 
     @cached_property
     def values(self) -> Values:
@@ -44,10 +45,17 @@ class Workings:
         values = {**self.data, **model.values(self.data)} if model else self.data
         return {**values, LENGTH: total(values)} if total else values
 
+    def objective(self, model: Model, method: Method) -> Objective:
+        if (model, method) not in self._objectives:
+            self._objectives[model, method] = Objective(model, method, self.data)
+        return self._objectives[model, method]
+
     def fit(self, model: Model, derivation: Derivation) -> Fit:
-        if id(derivation) not in self._fits:
-            self._fits[id(derivation)] = fit(model, derivation, self.data, self._thorough)
-        return self._fits[id(derivation)]
+        if (found := self._fits.get(derivation)) is None:
+            found = self._fits[derivation] = fit(model, derivation, self.data, self._thorough)
+            if found.objective:
+                self._objectives[model, derivation.method] = found.objective
+        return found
 
 
 _Compute: TypeAlias = Callable[[Workings, Values], Value]
@@ -91,21 +99,21 @@ class Quantity:
 
         if call.function in ("likelihood", "log_likelihood"):
             log = call.function == "log_likelihood"
-            return lambda w, values: value_at(model, method, w.data, point(w, values), log)
+            return lambda w, values: value_at(w.objective(model, method), point(w, values), log)
         (of,) = call.arguments
         if is_estimate(call):
             derivation = self._estimates.derivation(method, given)
             return lambda w, _: w.fit(model, derivation).estimate(of)
         if call.function == "posterior_mean":
-            return lambda w, _: posterior_mean(model, w.data, of)
+            return lambda w, _: posterior_mean(w.objective(model, Method.MAP), of)
         inner = self._inner(of)
         if call.function == "predictive":
-            return lambda w, values: predictive(model, w.data, inner(w, values))
+            return lambda w, values: predictive(w.objective(model, Method.MAP), inner(w, values))
         if call.function == "em_step":
             count = dict(call.keywords)["steps"]
             steps = int(count.value) if isinstance(count, Number) else 1
             return lambda w, values: inner(
-                w, em_steps(model, method, w.data, point(w, values), steps)[-1]
+                w, em_steps(w.objective(model, method), point(w, values), steps)[-1]
             )
         return lambda w, values: inner(w, {**values, **point(w, values)})
 

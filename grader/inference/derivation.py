@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from statistics import fmean
 from typing import Any
 
 from grader.inference.cache import cached, digest
@@ -19,10 +20,11 @@ from grader.notation.storage import tree_from_json, tree_to_json
 from grader.notation.tree import Node
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Derivation:
-    method: Method
+    """Compared by identity, so that work done for one is cheap to look up."""
 
+    method: Method
     solution: Solution | None
     note: str = ""  # why there is no formula
     # Where to start climbing, if the likelihood showed a single peak for every sample.
@@ -115,8 +117,10 @@ def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation
     if solutions:
         note = "No solution of the likelihood equations is the maximum for these data."
     starts = [found.single_peak for _, found in surveys]
-    start = starts[0] if starts and all(starts) and not splits_easily(surveys[0][0]) else ()
-    return Derivation(method, None, note, start)
+    if not starts or not all(starts) or splits_easily(surveys[0][0]):
+        return Derivation(method, None, note)
+    alike = [start for start in starts if len(start) == len(starts[0])]
+    return Derivation(method, None, note, tuple(map(fmean, zip(*alike, strict=True))))
 
 
 @lru_cache(maxsize=64)

@@ -13,8 +13,8 @@ from flint import arb
 from grader.errors import ExerciseError
 from grader.inference.algebra import add, divide, multiply, power
 from grader.inference.derivation import Derivation, candidates
-from grader.inference.fitting import fit
-from grader.inference.model import MAX_EM_STEPS, Data, Factor, Method, Model, NoEstimate, compiled
+from grader.inference.fitting import maximum_of
+from grader.inference.model import MAX_EM_STEPS, Data, Factor, Model, NoEstimate, compiled
 from grader.inference.objective import BITS, Objective
 from grader.inference.solution import is_peak
 from grader.notation.arithmetic import precision
@@ -60,14 +60,11 @@ def completion(model: Model) -> Completion:
     return Completion(replace(model, likelihood=likelihood, lengths=lengths), shares)
 
 
-def em_steps(
-    model: Model, method: Method, data: Data, start: Data, steps: int
-) -> tuple[dict[str, Value], ...]:
+def em_steps(observed: Objective, start: Data, steps: int) -> tuple[dict[str, Value], ...]:
     """The parameters after each step."""
     if not 1 <= steps <= MAX_EM_STEPS:
         raise ExerciseError(f"The number of EM steps must be from 1 to {MAX_EM_STEPS:,}.")
-    complete = completion(model)
-    observed = Objective(model, method, data)
+    complete = completion(observed.model)
     point = observed.point(start)
     if not observed.value(point).is_finite():
         raise NoEstimate("EM cannot start where the likelihood is zero.", "Choose another start.")
@@ -77,7 +74,8 @@ def em_steps(
         try:
             shares = {name: compiled(tree)(current) for name, tree in complete.shares.items()}
             start_at = tuple(map(to_float, point))
-            path.append(_maximised(complete.model, method, {**data, **shares}, start_at))
+            expected = Objective(complete.model, observed.method, {**observed.data, **shares})
+            path.append(_maximised(expected, start_at))
         except (NoEstimate, NoValueError) as error:
             raise NoEstimate(
                 f"EM step {step} fails. {error.cause}", "Choose another start."
@@ -88,12 +86,9 @@ def em_steps(
     return tuple(path)
 
 
-def _maximised(
-    model: Model, method: Method, data: Data, start: tuple[float, ...]
-) -> dict[str, Value]:
-    objective = Objective(model, method, data)
-    for solution in candidates(model, method)[0]:
+def _maximised(objective: Objective, start: tuple[float, ...]) -> dict[str, Value]:
+    for solution in candidates(objective.model, objective.method)[0]:
         if (point := solution.point(objective)) and is_peak(objective, point):
             return objective.named(point)
-    found = fit(model, Derivation(method, None, start=start), data)
-    return {name: found.estimate(Name(name)) for name in model.names}
+    found = maximum_of(objective, Derivation(objective.method, None, start=start))
+    return {name: found.estimate(Name(name)) for name in objective.model.names}

@@ -7,8 +7,8 @@ from flint import arb, fmpq
 
 from grader.inference.derivation import Derivation
 from grader.inference.model import Data, Model, NoEstimate, compiled
+from grader.inference.newton import plain_peak
 from grader.inference.objective import Objective, Point, real
-from grader.inference.polish import plain_peak
 from grader.inference.solution import is_peak, whole_ties
 from grader.inference.surface import Surface
 from grader.notation.edit import nodes
@@ -28,8 +28,18 @@ class Fit:
     maxima: tuple[Data, ...]  # none, the only one, or a few of several
     problem: str | None = None  # why there is not exactly one
     by_formula: bool = False
-    on_boundary: bool = False
-    objective: Objective | None = None
+    objective: Objective | None = None  # None if there is no maximum
+
+    @property
+    def on_boundary(self) -> bool:
+        if (objective := self.objective) is None:
+            return False
+        point = objective.point(self.maxima[0])
+        return any(
+            bound is not None and rational(x) == rational(bound)
+            for x, *bounds in zip(point, objective.lows, objective.highs, strict=True)
+            for bound in bounds
+        )
 
     def estimate(self, of: Node) -> Value:
         """A parameter or a formula in them, at the maximum."""
@@ -56,20 +66,26 @@ def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False
     """`thorough` searches for the maximum even where a quick route has found a peak."""
     try:
         objective = Objective(model, derivation.method, data)
+    except (NoEstimate, NoValueError) as error:
+        return _failed(error)
+    return maximum_of(objective, derivation, thorough)
+
+
+def _failed(error: NoEstimate | NoValueError) -> Fit:
+    return Fit({}, (), f"{error.cause} {error.fix}".strip())
+
+
+def maximum_of(objective: Objective, derivation: Derivation, thorough: bool = False) -> Fit:
+    try:
         formula = derivation.solution.point(objective) if derivation.solution else None
         quick = _quickly(objective, derivation, formula)
         enough = quick and (not thorough or _stands_in_bulk(objective, quick))
         points = quick if enough else _by_search(objective, formula)
     except (NoEstimate, NoValueError) as error:
-        return Fit({}, (), f"{error.cause} {error.fix}".strip())
+        return _failed(error)
     maxima = tuple(map(objective.named, points))
-    on_boundary = any(
-        bound is not None and rational(x) == rational(bound)
-        for x, *bounds in zip(points[0], objective.lows, objective.highs, strict=True)
-        for bound in bounds
-    )
     problem = _not_unique(objective, maxima) if len(maxima) > 1 else None
-    return Fit(objective.values, maxima, problem, points[0] is formula, on_boundary, objective)
+    return Fit(objective.values, maxima, problem, points[0] is formula, objective)
 
 
 def _quickly(

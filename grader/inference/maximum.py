@@ -8,8 +8,9 @@ from flint import arb
 
 from grader.inference.calculus import has_steps
 from grader.inference.model import NoEstimate
+from grader.inference.newton import plain_peak
 from grader.inference.objective import Objective, Point
-from grader.inference.polish import Summit, plain_peak, polish
+from grader.inference.polish import Summit, polish
 from grader.inference.search import LONG_NUMBERS_UP_TO, Peak, Search
 from grader.inference.surface import Surface
 from grader.inference.tape import MINUS_INFINITY

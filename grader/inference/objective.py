@@ -104,6 +104,7 @@ class Objective:
     def __init__(self, model: Model, method: Method, data: Data) -> None:
         self.model = model
         self.method = method
+        self.data = data
         self.values = model.values(data)
         check_data(model, method, self.values)
         vectors = [(p.name, self._work_out(p.length)) for p in model.parameters if p.length]
@@ -144,6 +145,7 @@ class Objective:
     def holding(self, values: Mapping[int, Real]) -> "Objective":
         """A copy in which some coordinates can take only one value, or none if out of bounds."""
         held = copy(self)
+        vars(held).pop("rough_bounds", None)
         held.lows, held.highs = list(self.lows), list(self.highs)
         held.whole = [k for k in self.whole if k not in values]
         held.options = {k: each for k, each in self.options.items() if k not in values}
@@ -203,15 +205,28 @@ class Objective:
     def rough_values(self, points: Numeric) -> Numeric:
         """The same in floats, for each row of an array. No value counts as -inf."""
         lows, highs = self.rough_bounds
+        outside = np.logical_or.reduce((points < lows) | (points > highs), axis=1)
+        return self._rough([*points.T[:, :, None]], outside)
+
+    def rough_slice(self, point: Sequence[float], k: int, grid: Numeric) -> Numeric:
+        """The same as one coordinate of a point in the region runs through a grid."""
+        inputs: list[Numeric] = list(map(np.float64, point))
+        inputs[k] = grid[:, None]
+        lows, highs = self.rough_bounds
+        return self._rough(inputs, (grid < lows[k]) | (grid > highs[k]))
+
+    def _rough(self, inputs: list[Numeric], outside: Numeric) -> Numeric:
+        """Each input is one float, or a column with a row for each point."""
         rows = max(1, _ARRAY_SIZE // max(self.observations, 1))
-        if len(points) > rows:
-            parts = (points[first : first + rows] for first in range(0, len(points), rows))
-            return np.concatenate(list(map(self.rough_values, parts)))
-        log, *rooms = self._on_floats([*points.T[:, :, None]], self.form.outputs)
-        outside = ((points < lows) | (points > highs)).any(axis=1, keepdims=True) | np.isnan(log)
+        if len(outside) > rows:
+            parts = (slice(first, first + rows) for first in range(0, len(outside), rows))
+            return np.concatenate(
+                [self._rough([x[at] if x.ndim else x for x in inputs], outside[at]) for at in parts]
+            )
+        log, *rooms = self._on_floats(inputs, self.form.outputs)
         for room in rooms:
-            outside |= (room < 0).any(axis=-1, keepdims=True)
-        return np.where(outside, -np.inf, log)[:, 0]
+            outside |= (np.atleast_2d(room) < 0).any(axis=1)
+        return np.where(outside, -np.inf, np.fmax(log, -np.inf).ravel())
 
     def rough_value(self, point: Numeric) -> float:
         return float(self.rough_values(point[None])[0])
@@ -271,12 +286,11 @@ def check_data(model: Model, method: Method, values: Data) -> None:
             raise NoEstimate(cause, "Check the data against the model.", model.place)
 
 
-def value_at(model: Model, method: Method, data: Data, at: Data, log: bool) -> Real:
+def value_at(objective: Objective, at: Data, log: bool) -> Real:
     """The likelihood, or its logarithm, with every constant, at the parameters given."""
-    objective = Objective(model, method, data)
     if objective.value(objective.point(at)) == MINUS_INFINITY:
         return MINUS_INFINITY if log else 0
-    return real(_in_full(model, method, log)({**objective.values, **at}))
+    return real(_in_full(objective.model, objective.method, log)({**objective.values, **at}))
 
 
 @lru_cache(maxsize=256)

@@ -1,16 +1,15 @@
-"""From near a maximum to the maximum itself, by Newton's method.
+"""From near a maximum to the maximum itself, by Newton's method in long numbers.
 
-Floats are enough at a plain, well-conditioned peak. Anywhere else the work is done in long
-numbers, which tell a maximum from a ridge, and from a slope that only ever flattens.
+Unlike floats, they tell a maximum from a ridge, and from a slope that only ever flattens.
 """
 
-import math
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 from flint import arb
 
+from grader.inference.newton import uphill_step
 from grader.inference.objective import Objective, Point
 from grader.inference.surface import Surface
 from grader.inference.tape import BALLS, Numeric
@@ -55,70 +54,6 @@ class Summit:
         )
 
 
-def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
-    """The peak near the start, if floats find it and it is shaped like a parabola."""
-    if surface.has_kinks or not len(start):
-        return None
-    x, height, previous = start, surface.height(start, 0.0), np.inf
-    for _ in range(30):
-        gradient, hessian = surface.slopes(x, 0.0)
-        inverse = _inverse_if_concave(hessian)
-        step = _solve(hessian, gradient)[0] if inverse is None else inverse @ gradient
-        gain = gradient @ step
-        if not math.isfinite(gain):
-            return None
-        if gain < 1e-20 and previous < 1e-8:
-            return x + step if inverse is not None and _is_parabolic(surface, x, inverse) else None
-        previous = gain
-        for _ in range(30 if gain >= 1e-6 else 0):
-            if (higher := surface.height(x + step, 0.0)) > height:
-                height = higher
-                break
-            step = step / 2
-        x = x + step
-    return None
-
-
-def _inverse_if_concave(hessian: Numeric) -> Numeric | None:
-    """The inverse of minus the Hessian, if the surface curves down in every direction."""
-    try:
-        root = np.linalg.inv(np.linalg.cholesky(-hessian))
-    except np.linalg.LinAlgError:
-        return None
-    return root.T @ root
-
-
-def _is_parabolic(surface: Surface, x: Numeric, inverse: Numeric) -> bool:
-    top = surface.height(x, 0.0)
-    for k, ridge in enumerate(inverse):
-        # A hundredth of a standard error, along which the height should fall by 0.01²/2.
-        step = 0.01 * ridge / np.sqrt(ridge[k])
-        falls = [top - surface.height(x + sign * step, 0.0) for sign in (1, -1)]
-        if not all(0.8 < fall / 5e-5 < 1.25 for fall in falls):
-            return False
-    return True
-
-
-def _solve(hessian: Numeric, gradient: Numeric) -> tuple[Numeric, bool]:
-    """Newton's step, turned uphill where the surface curves the wrong way, and whether it was not.
-
-    Gaussian elimination by hand, since NumPy's does not take long numbers.
-    """
-    rows = np.concatenate([-hessian, gradient[:, None]], axis=1)
-    size = len(gradient)
-    definite = True
-    for k in range(size):
-        if not rows[k, k] > 0:
-            definite = False
-            rows[k, k] = abs(rows[k, k]) + abs(rows[k, k + 1 : size]).sum()
-        rows[k] = rows[k] / rows[k, k]
-        if k + 1 < size:
-            rows[k + 1 :] -= rows[k + 1 :, k, None] * rows[k]
-    for k in reversed(range(1, size)):
-        rows[:k, size] -= rows[:k, k] * rows[k, size]
-    return rows[:, size], definite
-
-
 _middles = np.frompyfunc(arb.mid, 1, 1)
 
 
@@ -154,7 +89,7 @@ class _Path:
     def _climb(self, x: Numeric, softness: arb) -> tuple[Numeric, bool]:
         for _ in range(_MAX_STEPS):
             gradient, hessian = self._slopes(x, softness)
-            step, definite = _solve(hessian, gradient)
+            step, definite = uphill_step(hessian, gradient)
             gain = gradient @ step
             if not gain.is_finite():
                 break
@@ -195,11 +130,11 @@ class _Path:
                 return _End(x, (x - self._anchor) / self._scales, settled=False, flat=False)
             gradient, hessian = self._slopes(x, softness)
             harder = self._slopes(x, softness * (1 - _NUDGE))[0]
-            drift = _solve(hessian, (harder - gradient) / _NUDGE)[0]
+            drift = uphill_step(hessian, (harder - gradient) / _NUDGE)[0]
             last = softness
             if softness < _FAINT and _largest(drift / self._scales) < _SETTLED:
                 break
-        tilted = _solve(hessian, softness * _uneven(len(x)) / self._scales)[0] / self._scales
+        tilted = uphill_step(hessian, softness * _uneven(len(x)) / self._scales)[0] / self._scales
         moving = drift / self._scales
         return _End(
             x, moving, _largest(moving) < _SETTLED, flat=_largest(tilted) > _NEGLIGIBLE**1.5
@@ -225,7 +160,7 @@ def polish(objective: Objective, start: Numeric, widths: Numeric, plain: bool) -
         if plain:
             for _ in range(3):
                 gradient, hessian = surface.slopes(x, arb(0))
-                x = _middles(x + _solve(hessian, gradient)[0])
+                x = _middles(x + uphill_step(hessian, gradient)[0])
             return _summit(surface, [x], scales)
         surface.fit_kinks(x, scales)
         ends = [_Path(surface, x, scales).follow(x)]

@@ -1,6 +1,7 @@
 """Averages over the posterior: exact where it is conjugate, and otherwise numerical."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -30,23 +31,25 @@ class _Average:
     conditions: tuple[Node, ...]
     exact: Callable[[Data], Value] | None
 
-    def work_out(self, model: Model, data: Data, extra: Data) -> Value:
-        objective = Objective(model, Method.MAP, data)
-        objective.values |= extra
+    def work_out(self, posterior: Objective, extra: Data) -> Value:
+        values = {**posterior.values, **extra}
         if self.exact is not None:
-            return self.exact(objective.values)
+            return self.exact(values)
         from grader.inference.integration import average
 
-        return average(objective, self.of, self.conditions)
+        extended = copy(posterior)
+        extended.values = values
+        return average(extended, self.of, self.conditions)
 
 
-def posterior_mean(model: Model, data: Data, of: Node) -> Value:
+def posterior_mean(posterior: Objective, of: Node) -> Value:
     """The posterior mean of a parameter, or of a formula in the parameters."""
-    return _mean_of(model, of).work_out(model, data, {})
+    return _mean_of(posterior.model, of).work_out(posterior, {})
 
 
-def predictive(model: Model, data: Data, outcome: Value) -> Real:
+def predictive(posterior: Objective, outcome: Value) -> Real:
     """The probability, or density, of new data: a table of entries, or the one that is observed."""
+    model, data = posterior.model, posterior.data
     if not isinstance(outcome, dict):
         observed = {name for f in model.likelihood if f.observed for name in free_names(f.observed)}
         if len(observed) != 1:
@@ -56,7 +59,7 @@ def predictive(model: Model, data: Data, outcome: Value) -> Real:
     new = {k: members(v) if isinstance(data[k], tuple) else v for k, v in outcome.items()}
     values = future.values({**data, **new})
     check_data(future, Method.MLE, values)
-    return real(chance.work_out(model, data, {_new(name): v for name, v in values.items()}))
+    return real(chance.work_out(posterior, {_new(name): v for name, v in values.items()}))
 
 
 def _new(name: str) -> str:

@@ -7,13 +7,13 @@ whether it lies inside, on a boundary or at a kink.
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations_with_replacement
 
 import numpy as np
 
 from grader.inference.algebra import (
     HALF,
     TWO,
-    ZERO,
     add,
     apply,
     depends,
@@ -42,8 +42,8 @@ class _Recording:
     tape: Tape
     kinks: tuple[int, ...]  # the slot of each u in abs(u)
     value: int
-    gradient: tuple[int, ...]
-    hessian: dict[tuple[int, int], int]  # the upper triangle, without zeros
+    derivatives: tuple[int, ...]  # the value, the gradient, and each distinct second derivative
+    hessian: Numeric  # where each of its entries is among the derivatives
 
 
 @lru_cache(maxsize=64)
@@ -67,13 +67,27 @@ def _record(form: Form) -> _Recording:
     value = tape.record(smooth)
     slopes = [differentiate(smooth, unknown) for unknown in form.unknowns]
     gradient = tuple(tape.record(with_weights(slope, names)) for slope in slopes)
-    hessian = {
-        (row, column): tape.record(with_weights(entry, names))
-        for row, slope in enumerate(slopes)
-        for column, unknown in enumerate(form.unknowns)
-        if column >= row and (entry := differentiate(slope, unknown)) != ZERO
-    }
-    return _Recording(tape, kinks, value, gradient, hessian)
+    slots = np.zeros((len(slopes),) * 2, dtype=int)
+    for row, column in combinations_with_replacement(range(len(slopes)), 2):
+        entry = with_weights(differentiate(slopes[row], form.unknowns[column]), names)
+        slots[row, column] = slots[column, row] = tape.record(entry)
+    distinct = sorted(set(slots.ravel().tolist()))
+    hessian = 1 + len(gradient) + np.searchsorted(distinct, slots)
+    return _Recording(tape, kinks, value, (value, *gradient, *distinct), hessian)
+
+
+@lru_cache(maxsize=64)
+def _coordinates(
+    size: int, held: tuple[int, ...], groups: tuple[tuple[int, ...], ...], dtype: type
+) -> tuple[list[int], list[int], Numeric]:
+    """The free ones; the one that makes up each group's total; and how the free ones move all."""
+    movable = [[k for k in group if k not in held] or list(group) for group in groups]
+    lasts = [group[-1] for group in movable]
+    free = [k for k in range(size) if k not in held and k not in lasts]
+    basis: Numeric = np.eye(size, dtype=int)[:, free].astype(dtype)
+    for *others, last in movable:
+        basis[last] = -basis[others].sum(axis=0)
+    return free, lasts, basis
 
 
 def _rounded_abs(u: Node, width: Node) -> Node:
@@ -106,20 +120,15 @@ class Surface:
             for k, (low, high) in enumerate(bounds)
             if low is not None and high is not None and rational(low) == rational(high)
         }
-        totals = [
-            ([k for k in ks if k not in held] or ks, ks, total) for ks, total in objective.totals
-        ]
-        last = {movable[-1] for movable, _, _ in totals}
-        self.free = [k for k in range(len(bounds)) if k not in held and k not in last]
-        self._is_all_free = len(self.free) == len(bounds)
-        self._basis: Numeric = np.eye(len(bounds), dtype=int)[:, self.free].astype(arithmetic.dtype)
-        self._origin = arithmetic.convert(tuple(held.get(k, 0) for k in range(len(bounds))))
-        for movable, positions, total in totals:
-            self._basis[movable[-1]] = -self._basis[movable[:-1]].sum(axis=0)
-            self._origin[movable[-1]] += arithmetic.scalar(total) - sum(self._origin[positions])
-        self._zeros: Numeric = np.full(
-            (len(bounds),) * 2, arithmetic.scalar(0), dtype=arithmetic.dtype
+        groups = tuple(tuple(positions) for positions, _ in objective.totals)
+        self.free, lasts, self._basis = _coordinates(
+            len(bounds), tuple(held), groups, arithmetic.dtype
         )
+        self._is_all_free = len(self.free) == len(bounds)
+        origin = [arithmetic.scalar(held.get(k, 0)) for k in range(len(bounds))]
+        for last, (positions, total) in zip(lasts, objective.totals, strict=True):
+            origin[last] += arithmetic.scalar(total) - sum(origin[k] for k in positions)
+        self._origin: Numeric = np.array(origin, dtype=arithmetic.dtype)
         self._walls = [
             (k, side, arithmetic.scalar(bound))
             for k, pair in enumerate(bounds)
@@ -134,7 +143,7 @@ class Surface:
     def point(self, free: Numeric) -> Numeric:
         if self._is_all_free:
             return free
-        return self._origin + free @ self._basis.T
+        return self._origin + free.dot(self._basis.T)
 
     def fit_kinks(self, free: Numeric, scales: Numeric) -> None:
         """Round each kink in proportion to how far steps of these sizes move it."""
@@ -158,26 +167,33 @@ class Surface:
         """NaN or infinite outside the region."""
         point = self.point(free)
         (height,) = self._read(point, softness, (self._recording.value,))
-        if type(softness) is float and not softness:
-            return (
-                height if all(side * (point[k] - at) > 0 for k, side, at in self._walls) else np.nan
-            )
         log = self.arithmetic.operations["ln"]
         return height + softness * sum(log(side * (point[k] - at)) for k, side, at in self._walls)
 
     def slopes(self, free: Numeric, softness: Numeric) -> tuple[Numeric, Numeric]:
         """The gradient and the Hessian."""
-        recording = self._recording
-        size = len(recording.gradient)
         point = self.point(free)
-        found = self._read(point, softness, (*recording.gradient, *recording.hessian.values()))
-        gradient: Numeric = np.array(found[:size], dtype=self.arithmetic.dtype)
-        hessian: Numeric = self._zeros.copy()
-        for (row, column), entry in zip(recording.hessian, found[size:], strict=True):
-            hessian[row, column] = hessian[column, row] = entry
-        for k, _, at in () if type(softness) is float and not softness else self._walls:
+        _, gradient, hessian = self._derivatives(point, softness)
+        for k, _, at in self._walls:
             gradient[k] += softness / (point[k] - at)
             hessian[k, k] -= softness / (point[k] - at) ** 2
+        return self._in_free_coordinates(gradient, hessian)
+
+    def local_shape(self, free: Numeric) -> tuple[float, Numeric, Numeric]:
+        """The height, gradient and Hessian in floats, with no softness."""
+        point = self.point(free)
+        height, gradient, hessian = self._derivatives(point, 0.0)
+        inside = all(side * (point[k] - at) > 0 for k, side, at in self._walls)
+        return height if inside else np.nan, *self._in_free_coordinates(gradient, hessian)
+
+    def _derivatives(self, point: Numeric, softness: Numeric) -> tuple[Numeric, Numeric, Numeric]:
+        """Of order 0, 1 and 2, in every coordinate, without the barriers of the bounds."""
+        recording = self._recording
+        found = self._read(point, softness, recording.derivatives)
+        entries: Numeric = np.array(found, dtype=self.arithmetic.dtype)
+        return found[0], entries[1 : 1 + len(point)], entries[recording.hessian]
+
+    def _in_free_coordinates(self, gradient: Numeric, hessian: Numeric) -> tuple[Numeric, Numeric]:
         if self._is_all_free:
             return gradient, hessian
-        return gradient @ self._basis, self._basis.T @ hessian @ self._basis
+        return gradient.dot(self._basis), self._basis.T.dot(hessian).dot(self._basis)

@@ -7,8 +7,8 @@ from flint import arb
 
 from grader.inference.maximum import MAX_UNKNOWNS, is_as_high, maximise
 from grader.inference.model import NoEstimate
+from grader.inference.newton import plain_peak
 from grader.inference.objective import BITS, Objective, Point
-from grader.inference.polish import plain_peak
 from grader.inference.search import Search
 from grader.inference.solution import is_peak
 from grader.inference.surface import Surface

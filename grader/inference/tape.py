@@ -24,7 +24,8 @@ from grader.notation.values import Real, Value
 # A float, a ball, or a NumPy array of either. The code is the same for all, which types cannot say.
 Numeric: TypeAlias = Any
 Operation: TypeAlias = Callable[..., Numeric]
-_Step: TypeAlias = tuple[int, Operation, tuple[int, ...]]
+# The slot to fill, the operation, and the slots of its one or two operands.
+_Step: TypeAlias = tuple[int, Operation, int, int | None]
 
 MINUS_INFINITY = arb("-inf")
 
@@ -43,7 +44,8 @@ class Arithmetic:
         return self.scalar(value)
 
 
-def _chosen(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
+def _chosen(condition: Numeric, branches: tuple[Numeric, Numeric]) -> Numeric:
+    yes, no = branches
     if not isinstance(condition, np.ndarray):
         picked, other = (yes, no) if condition != 0 else (no, yes)
         if not isinstance(other, np.ndarray):
@@ -54,9 +56,10 @@ def _chosen(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
 
 def _weighted(weight: Numeric, log: Numeric) -> Numeric:
     """0·ln(0) is 0."""
-    if isinstance(weight, np.ndarray) and np.count_nonzero(weight) < weight.size:
-        return np.where(weight, weight * log, 0.0)
-    return weight * log if isinstance(weight, np.ndarray) or weight else np.zeros_like(log)[()]
+    if not isinstance(weight, np.ndarray):
+        return weight * log if weight else np.zeros_like(log)[()]
+    has_zeros = np.count_nonzero(weight) < weight.size
+    return np.where(weight, weight * log, 0.0) if has_zeros else weight * log
 
 
 def _special(name: str, *leading: int) -> Operation:
@@ -115,6 +118,7 @@ _SHARED: dict[str, Operation] = {
     ">=": operator.ge,
     "and": np.logical_and,
     "or": np.logical_or,
+    "branches": lambda yes, no: (yes, no),
     "if": _chosen,
     "min": np.minimum,
     "max": np.maximum,
@@ -180,7 +184,7 @@ class Tape:
         self._slots: dict[Node, int] = {node: slot for slot, node in enumerate(inputs)}
         self._size = len(inputs)
         self._constants: list[tuple[int, Callable[[Data], Value]]] = []
-        self._steps: list[tuple[int, str, tuple[int, ...]]] = []
+        self._steps: list[tuple[int, str, int, int | None]] = []
         self._bound: dict[tuple[type, int], list[_Step]] = {}
 
     def record(self, tree: Node) -> int:
@@ -199,6 +203,9 @@ class Tape:
         match tree:
             case Call(function, parts, ()) if function in _FOLDED:
                 return reduce(partial(self._step, function), map(self.record, parts))
+            case Call("if", (condition, *branches), ()):
+                test = self.record(condition)
+                return self._step("if", test, self._step("branches", *map(self.record, branches)))
             case Call(function, parts, ()) if function in FLOATS.operations:
                 return self._step(function, *map(self.record, parts))
             case Reduction(name, _, body, None) if f"over {name}" in FLOATS.operations:
@@ -206,8 +213,8 @@ class Tape:
         cause = f"A parameter cannot be estimated inside '{plain(tree)}'."
         raise ExerciseError(cause, "Write the model with arithmetic, ln, exp and abs.")
 
-    def _step(self, function: str, *uses: int) -> int:
-        self._steps.append((self._new_slot(), function, uses))
+    def _step(self, function: str, first: int, second: int | None = None) -> int:
+        self._steps.append((self._new_slot(), function, first, second))
         return self._steps[-1][0]
 
     def _new_slot(self) -> int:
@@ -225,7 +232,7 @@ class Tape:
         key = arithmetic.dtype, len(self._steps)
         if key not in self._bound:
             operations = arithmetic.operations
-            self._bound[key] = [(slot, operations[name], uses) for slot, name, uses in self._steps]
+            self._bound[key] = [(slot, operations[name], a, b) for slot, name, a, b in self._steps]
         return Run(slots, self._bound[key])
 
 
@@ -239,12 +246,12 @@ class Run:
     def __call__(self, inputs: Sequence[Numeric], outputs: Sequence[int]) -> list[Numeric]:
         slots = self.slots
         slots[: len(inputs)] = inputs
-        read, last = slots.__getitem__, max(outputs)
-        for slot, operation, uses in self.steps:
+        last = max(outputs)
+        for slot, operation, first, second in self.steps:
             if slot > last:
                 break
-            if len(uses) == 2:
-                slots[slot] = operation(slots[uses[0]], slots[uses[1]])
+            if second is None:
+                slots[slot] = operation(slots[first])
             else:
-                slots[slot] = operation(*map(read, uses))
-        return list(map(read, outputs))
+                slots[slot] = operation(slots[first], slots[second])
+        return [slots[slot] for slot in outputs]

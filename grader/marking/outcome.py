@@ -48,8 +48,13 @@ class Witness:
     trees: Final[tuple[Node, ...]]  # only the symbols in these are shown
     finding: Final[str]  # with a `{}` for each of the numbers
     numbers: Final[tuple[Real, ...]] = ()
+    _text: str = field(default="", compare=False, repr=False)
 
     def __str__(self) -> str:
+        self._text = self._text or self._sentence()
+        return self._text
+
+    def _sentence(self) -> str:
         finding = "your answer is off by a tiny amount"
         for figures in (4, 8, 16):
             numbers = [show_exact(x, figures) for x in self.numbers]

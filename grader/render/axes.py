@@ -1,7 +1,7 @@
 """The ranges and ticks of a plot, the same in every output."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -13,8 +13,10 @@ _MARGIN = 0.05
 _LARGEST = 1e300  # beyond it, the width of a range overflows
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Axis:
+    """Compared by identity: a class's plots have many in common, and each is drawn once."""
+
     low: float
     high: float
     ticks: tuple[tuple[float, str], ...]
@@ -23,21 +25,21 @@ class Axis:
         """From 0 at the low end to 1 at the high end."""
         return (value - self.low) / (self.high - self.low)
 
-    def spread(self, values: Iterable[float], start: float, end: float) -> list[float]:
-        """Where values fall when the axis runs from `start` to `end`."""
-        low, scale = self.low, (end - start) / (self.high - self.low)
-        return [start + (value - low) * scale for value in values]
+
+def drawable(series: Series) -> list[Sequence[float]]:
+    """The columns x, y and upper, as far as the series has them, without what cannot be drawn."""
+    columns: list[Sequence[float]] = [x for x in (series.x, series.y, series.upper) if x]
+    if all(map(_is_drawable, columns)):
+        return columns
+    return list(zip(*filter(_is_drawable, zip(*columns, strict=True)), strict=True))
 
 
 def samples(series: Series) -> list[tuple[float, ...]]:
-    """x, y and upper, as far as the series has them, leaving out what cannot be drawn."""
-    columns = [column for column in (series.x, series.y, series.upper) if column]
-    points = list(zip(*columns, strict=True))
-    return points if all(map(_is_drawable, columns)) else list(filter(_is_drawable, points))
+    return list(zip(*drawable(series), strict=True))
 
 
 def _is_drawable(values: Sequence[float]) -> bool:
-    return sum(map(abs, values)) < _LARGEST
+    return math.hypot(*values) < _LARGEST
 
 
 def bar_width(series: Series) -> float:
@@ -47,6 +49,8 @@ def bar_width(series: Series) -> float:
 
 def shared_axes(plots: Sequence[Plot]) -> list[tuple[Axis, Axis]]:
     """Each plot's axes. Plots of the same quantities get the same, so that the eye can compare."""
+    if len(plots) == 1:
+        return [_axes(plots)]
     groups: dict[object, list[Plot]] = {}
     for plot in plots:
         groups.setdefault(_quantities(plot), []).append(plot)
@@ -85,9 +89,14 @@ def _axis(values: Sequence[float], *, whole: bool) -> Axis:
     if high - low <= max(1e-12 * abs(high), 1e-290):
         spread = abs(high) / 2 if abs(high) > 1e-280 else 1
         low, high = low - spread, high + spread
-    margin = (high - low) * _MARGIN
     # Counts and densities stand on the axis.
-    low, high = (0 if 0 <= low < margin else low - margin), high + margin
+    return _spanning(0 if 0 <= low < (high - low) * _MARGIN else low, high, whole)
+
+
+@lru_cache(maxsize=256)
+def _spanning(low: float, high: float, whole: bool) -> Axis:
+    margin = (high - low) * _MARGIN
+    low, high = low and low - margin, high + margin
     rough = max((high - low) / 7, 1 if whole else 0)
     power = math.floor(math.log10(rough))
     multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= rough)

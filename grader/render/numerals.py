@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 
-# Layout depends on how long a numeral is. A lone digit stays, since `\frac12` splits it off.
-_NUMERAL = re.compile(r"(?<![0-9.])([0-9]+\.[0-9]+|[0-9]{2,})(?![0-9.])")
+# A digit straight after `^` or a command stays, since TeX would split a longer numeral there.
+_NUMERAL = re.compile(r"(?<![0-9.^_a-z])([0-9]+(?:\.[0-9]+)?)(?![0-9.])")
 _SET_NUMERAL = re.compile(r"(?<=<mn>)([0-9.]{2,})(?=</mn>)")
 _SEPARATOR = "\0"
 
@@ -14,7 +14,9 @@ def with_numerals(write: Callable[..., str], context: Hashable, *sources: str) -
     """`write(context, *sources)`, which makes MathML from LaTeX."""
     pieces = _NUMERAL.split(_SEPARATOR.join(sources))
     numerals = pieces[1::2]
-    blank = _blank(write, context, tuple(pieces[::2]), tuple(map(len, numerals)))
+    # Lines break by the numerals' lengths. Rounded up to even, those give fewer layouts.
+    lengths = tuple([len(numeral) + len(numeral) % 2 for numeral in numerals])
+    blank = _blank(write, context, tuple(pieces[::2]), lengths)
     return write(context, *sources) if blank is None else blank.format(*numerals)
 
 

@@ -3,17 +3,18 @@
 Everything is a plain attribute, so a plot looks the same in a page, in a PDF and as a file.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from html import escape
-from operator import itemgetter
+from math import floor
+from typing import NamedTuple
 
 from grader.exercise.passage import Plot, Series
-from grader.render.axes import Axis, bar_width, samples
+from grader.render.axes import Axis, bar_width, drawable
 from grader.render.maths import printable
 
 WIDTH = 380
+_RIGHT = WIDTH - 14
 _PLOT_HEIGHT = 200
 _FONT_SIZE = 14
 _CHARACTER = 0.56 * _FONT_SIZE  # a generous mean width
@@ -31,44 +32,46 @@ _SWATCHES = {
 _FONTS = "Libertinus Serif, Charter, Sitka Text, Cambria, Georgia, serif"
 
 
-@dataclass(frozen=True, slots=True)
-class _Frame:
-    x_axis: Axis
-    y_axis: Axis
-    left: float
-    top: float
-    right: float = WIDTH - 14
+class _Scale(NamedTuple):
+    """An axis, and the coordinates of its low and high ends."""
 
-    @property
-    def bottom(self) -> float:
-        return self.top + _PLOT_HEIGHT
+    axis: Axis
+    start: float
+    end: float
 
-    def x(self, value: float) -> float:
-        return self.left + self.x_axis.position(value) * (self.right - self.left)
+    def place(self, value: float) -> float:
+        return self.start + self.axis.position(value) * (self.end - self.start)
 
-    def y(self, value: float) -> float:
-        return self.top + (1 - self.y_axis.position(value)) * _PLOT_HEIGHT
+    def coordinates(self, values: Iterable[float]) -> Iterator[str]:
+        low, first = self.axis.low, 10 * self.start + 0.5
+        stretch = 10 * (self.end - self.start) / (self.axis.high - low)
+        return map(_tenths, [floor(first + (value - low) * stretch) for value in values])
 
-    def path(self, points: Sequence[Sequence[float]], pattern: str = "%.1f,%.1f ") -> str:
-        """The pattern, filled in with each point's place."""
-        places = [0.0] * (2 * len(points))
-        places[::2] = self.x_axis.spread(map(itemgetter(0), points), self.left, self.right)
-        places[1::2] = self.y_axis.spread(map(itemgetter(1), points), self.bottom, self.top)
-        return pattern * len(points) % tuple(places)
+
+@cache
+def _tenths(count: int) -> str:
+    """A plot has few coordinates, and to look one up is quicker than to write it."""
+    return f"{count / 10:.1f}"
+
+
+def _coordinate(place: float) -> str:
+    return _tenths(floor(10 * place + 0.5))
 
 
 def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
-    widest = max((len(label) for _, label in axes[1].ticks), default=1)
-    frame = _Frame(*axes, left=34 + widest * _CHARACTER, top=30 if plot.title else 10)
+    top = 30 if plot.title else 10
+    up = _Scale(axes[1], top + _PLOT_HEIGHT, top)
+    y_axis, left = _y_axis(up, plot.y_label)
+    across = _Scale(axes[0], left, _RIGHT)
     layers = list(zip(plot.series, _paints(*[x.style for x in plot.series]), strict=True))
-    body = list(_y_axis(frame, plot.y_label))
+    body = [y_axis]
     # Areas go underneath, and points on top.
     for series, paint in sorted(layers, key=lambda layer: _DEPTHS.index(layer[0].style)):
-        body.append(_layer(frame, series, paint))
-    x_axis, height = _x_axis(frame, plot.x_label)
+        body.append(_layer(across, up, series, paint))
+    x_axis, height = _x_axis(across, top, plot.x_label)
     legend, height = _legend(height, *[(x.style, x.label, paint) for x, paint in layers if x.label])
     if plot.title:
-        body.append(_text((frame.left + frame.right) / 2, 18, plot.title, 'font-weight="bold"'))
+        body.append(_text((left + _RIGHT) / 2, 18, plot.title, 'font-weight="bold"'))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" '
         f'width="{WIDTH}" height="{height:.0f}" role="img" '
@@ -101,50 +104,67 @@ def _paints(*styles: str) -> list[str]:
     return paints
 
 
-def _layer(frame: _Frame, series: Series, paint: str) -> str:
-    points = samples(series)
-    match series.style:
-        case "points":
-            radius = 3.4 if len(points) <= 200 else 1.6
-            shapes = frame.path(points, f'<circle cx="%.1f" cy="%.1f" r="{radius}"/>')
-        case "line":
-            shapes = f'<polyline points="{frame.path(sorted(points))}"/>'
-        case "band":
-            outline = sorted(points) + [(x, upper) for x, _, upper in sorted(points, reverse=True)]
-            shapes = f'<polygon points="{frame.path(outline)}"/>'
-        case "bars":
-            half = bar_width(series) / 2
-            bars = (((x - half, 0), (x - half, y), (x + half, y), (x + half, 0)) for x, y in points)
-            shapes = "".join(f'<polygon points="{frame.path(bar)}"/>' for bar in bars)
-        case "rule":
-            lines = (f"M{frame.x(point[0]):.1f} {frame.top}V{frame.bottom}" for point in points)
+def _layer(across: _Scale, up: _Scale, series: Series, paint: str) -> str:
+    def pairs(xs: Iterable[float], ys: Iterable[float]) -> Iterator[tuple[str, str]]:
+        return zip(across.coordinates(xs), up.coordinates(ys), strict=True)
+
+    def outline(xs: Iterable[float], ys: Iterable[float]) -> str:
+        return " ".join(map(",".join, pairs(xs, ys)))
+
+    match series.style, drawable(series):
+        case "line", (xs, ys):
+            shapes = f'<polyline points="{outline(xs, ys)}"/>'
+        case "rule", (xs,):
+            lines = [f"M{x} {up.end}V{up.start}" for x in across.coordinates(xs)]
             shapes = f'<path d="{"".join(lines)}"/>'
+        case "points", (xs, ys):
+            radius = "3.4" if len(xs) <= 200 else "1.6"
+            shapes = "".join(
+                [f'<circle cx="{x}" cy="{y}" r="{radius}"/>' for x, y in pairs(xs, ys)]
+            )
+        case "band", (xs, lower, upper):
+            shapes = f'<polygon points="{outline([*xs, *xs[::-1]], [*lower, *upper[::-1]])}"/>'
+        case "bars", (xs, ys):
+            half = bar_width(series) / 2
+            bars = (
+                outline((x - half, x - half, x + half, x + half), (0, y, y, 0))
+                for x, y in zip(xs, ys, strict=True)
+            )
+            shapes = "".join(f'<polygon points="{bar}"/>' for bar in bars)
+        case _:
+            shapes = ""
     return f"<g {paint}>{shapes}</g>"
 
 
-def _y_axis(frame: _Frame, label: str) -> Iterator[str]:
-    ticks = [(frame.y(value), text) for value, text in frame.y_axis.ticks]
-    lines = "".join(f"M{frame.left:.0f} {y:.1f}H{frame.right}" for y, _ in ticks)
-    yield f'<path d="{lines}" stroke="{_GRID}"/>'
-    yield from (_text(frame.left - 7, y + 4.5, text, 'text-anchor="end"') for y, text in ticks)
-    yield _text(-(frame.top + frame.bottom) / 2, 15, label, 'transform="rotate(-90)"')
+@lru_cache(maxsize=256)
+def _y_axis(up: _Scale, label: str) -> tuple[str, float]:
+    """The axis with its grid lines, and how far to the right it reaches."""
+    ticks = [(up.place(value), text) for value, text in up.axis.ticks]
+    left = 34 + max((len(text) for _, text in ticks), default=1) * _CHARACTER
+    lines = "".join(f"M{left:.0f} {y:.1f}H{_RIGHT}" for y, _ in ticks)
+    parts = [f'<path d="{lines}" stroke="{_GRID}"/>']
+    parts += (_text(left - 7, y + 4.5, text, 'text-anchor="end"') for y, text in ticks)
+    parts.append(_text(-(up.start + up.end) / 2, 15, label, 'transform="rotate(-90)"'))
+    return "".join(parts), left
 
 
-def _x_axis(frame: _Frame, label: str) -> tuple[str, float]:
+@lru_cache(maxsize=256)
+def _x_axis(across: _Scale, top: float, label: str) -> tuple[str, float]:
     """The axis, and how far down it reaches."""
-    ticks = [(frame.x(value), text) for value, text in frame.x_axis.ticks]
-    marks = "".join(f"M{x:.1f} {frame.bottom}v5" for x, _ in ticks)
-    corner = f"M{frame.left:.0f} {frame.top}V{frame.bottom}H{frame.right}"
+    left, bottom = across.start, top + _PLOT_HEIGHT
+    ticks = [(across.place(value), text) for value, text in across.axis.ticks]
+    marks = "".join([f"M{_coordinate(x)} {bottom}v5" for x, _ in ticks])
+    corner = f"M{left:.0f} {top}V{bottom}H{_RIGHT}"
     parts = [f'<path d="{corner}{marks}" fill="none" stroke="{_FRAME}"/>']
-    longest = max((len(text) for _, text in ticks), default=0) * _CHARACTER
-    y = frame.bottom + _LINE
-    if longest * len(ticks) <= frame.right - frame.left:
-        parts += (_text(x, y, text) for x, text in ticks)
+    longest = max([len(text) for _, text in ticks], default=0) * _CHARACTER
+    y = bottom + _LINE
+    if longest * len(ticks) <= _RIGHT - left:
+        parts += [_text(x, y, text) for x, text in ticks]
     else:
         turned = 'text-anchor="end" transform="rotate(-90)"'
-        parts += (_text(-frame.bottom - 8, x + 4.5, text, turned) for x, text in ticks)
-        y = frame.bottom + longest + 8
-    parts.append(_text((frame.left + frame.right) / 2, y + _LINE + 1, label))
+        parts += (_text(-bottom - 8, x + 4.5, text, turned) for x, text in ticks)
+        y = bottom + longest + 8
+    parts.append(_text((left + _RIGHT) / 2, y + _LINE + 1, label))
     return "".join(parts), y + (_LINE + 10 if label else 8)
 
 
@@ -169,7 +189,7 @@ def _legend(top: float, *layers: tuple[str, str, str]) -> tuple[str, float]:
 
 
 def _text(x: float, y: float, text: str, attributes: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{_escaped(text)}</text>'
+    return f'<text x="{_coordinate(x)}" y="{_coordinate(y)}" {attributes}>{_escaped(text)}</text>'
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@ from flint import fmpq
 
 from grader.inference import formulas
 from grader.inference.model import Method
-from grader.inference.objective import value_at
+from grader.inference.objective import Objective, value_at
 from grader.inference.symbols import default_symbols, statement
 from grader.notation.figures import to_float
 from grader.notation.printing import plain
@@ -53,15 +53,17 @@ def test_a_sequence_has_no_binomial_coefficient(model_of):
     sequence = model_of({"x": [1, 1, 0]}, {"t": UNIT}, "x_i ~ bernoulli(t)")
     at = {"t": fmpq(7, 10)}
     for (model, data), expected in ((sequence, 147), (model_of(*COIN), 441)):
-        assert value_at(model, Method.MLE, data, at, log=False) == fmpq(expected, 1000)
+        assert value_at(Objective(model, Method.MLE, data), at, log=False) == fmpq(expected, 1000)
 
 
 def test_values_at_the_edges(model_of):
     model, data = model_of(*WAITS)
-    assert value_at(model, Method.MLE, data, {"t": fmpq(3, 2)}, log=False) == 0
-    assert value_at(model, Method.MLE, data, {"t": 2}, log=False) == fmpq(1, 4)
+    assert value_at(Objective(model, Method.MLE, data), {"t": fmpq(3, 2)}, log=False) == 0
+    assert value_at(Objective(model, Method.MLE, data), {"t": 2}, log=False) == fmpq(1, 4)
     model, data = model_of(*COIN)
-    assert to_float(value_at(model, Method.MLE, {"N": 3, "D": 3}, {"t": 1}, log=True)) == 0
+    assert (
+        to_float(value_at(Objective(model, Method.MLE, {"N": 3, "D": 3}), {"t": 1}, log=True)) == 0
+    )
 
 
 def test_given_fixes_a_parameter(model_of):

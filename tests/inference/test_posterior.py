@@ -6,7 +6,7 @@ from flint import fmpq
 from grader.errors import ExerciseError
 from grader.inference.em import em_steps
 from grader.inference.model import Method, NoEstimate
-from grader.inference.objective import members
+from grader.inference.objective import Objective, members
 from grader.inference.posterior import posterior_mean, predictive
 from grader.notation.figures import to_float
 from grader.notation.reader import read_formula
@@ -21,6 +21,10 @@ BOTH = {"x": [1, 2, 6]}, {"m": {}, "v": {"min": 0}}, "x_i ~ normal(m, variance=v
 
 def floats(value):
     return [to_float(entry) for entry in members(value)]
+
+
+def posterior(model, data):
+    return Objective(model, Method.MAP, data)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +46,9 @@ def floats(value):
 )
 def test_posterior_mean(model_of, spec, prior, of, expected):
     model, data = model_of(*spec, prior=prior)
-    mean = posterior_mean(model, data, read_formula(of, model.names, vectors=model.lengths))
+    mean = posterior_mean(
+        posterior(model, data), read_formula(of, model.names, vectors=model.lengths)
+    )
     assert floats(mean) == pytest.approx(expected, rel=1e-7)
 
 
@@ -58,7 +64,7 @@ def test_posterior_mean(model_of, spec, prior, of, expected):
     ],
 )
 def test_predictive(model_of, spec, prior, new, expected):
-    assert to_float(predictive(*model_of(*spec, prior=prior), new)) == pytest.approx(
+    assert to_float(predictive(posterior(*model_of(*spec, prior=prior)), new)) == pytest.approx(
         expected, rel=1e-7
     )
 
@@ -74,17 +80,17 @@ def test_predictive(model_of, spec, prior, new, expected):
 )
 def test_an_infinite_integral_is_refused(model_of, spec, prior, of):
     with pytest.raises(NoEstimate, match="integral"):
-        posterior_mean(*model_of(*spec, prior=prior), read_formula(of))
+        posterior_mean(posterior(*model_of(*spec, prior=prior)), read_formula(of))
 
 
 def test_em_shares_a_count_among_its_hidden_faces(model_of):
     model, data = model_of({"c": [2, 6]}, DIE[1], "c ~ multinomial([p_1, p_2 + p_3])")
     start = {"p": (fmpq(1, 2), fmpq(1, 6), fmpq(1, 3))}
-    (step,) = em_steps(model, Method.MLE, data, start, 1)
+    (step,) = em_steps(Objective(model, Method.MLE, data), start, 1)
     assert floats(step["p"]) == pytest.approx([0.25, 0.25, 0.5], rel=1e-12)
 
 
 def test_em_needs_hidden_states(model_of):
     model, data = model_of(*COIN)
     with pytest.raises(ExerciseError, match="needs hidden states"):
-        em_steps(model, Method.MLE, data, {"t": fmpq(1, 2)}, 1)
+        em_steps(Objective(model, Method.MLE, data), {"t": fmpq(1, 2)}, 1)

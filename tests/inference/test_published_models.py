@@ -5,6 +5,8 @@ import json
 import pytest
 from flint import fmpq
 
+from grader.inference.model import Method
+from grader.inference.objective import Objective
 from grader.inference.posterior import posterior_mean
 from grader.notation.figures import to_float
 from grader.notation.reader import read_formula
@@ -44,7 +46,9 @@ def test_beta_binomial(solve, model_of):
     spec = {"y": 5, "n": 10}, {"p": UNIT}, "y ~ binomial(n, p)"
     assert solve(*spec, prior="p ~ beta(3, 13)")["map"] == close({"p": 0.291666666666667})
     model, data = model_of(*spec, prior="p ~ beta(3, 13)")
-    mean, square = (posterior_mean(model, data, read_formula(of)) for of in ("p", "p^2"))
+    mean, square = (
+        posterior_mean(Objective(model, Method.MAP, data), read_formula(of)) for of in ("p", "p^2")
+    )
     assert mean == fmpq(8, 26)
     assert to_float(square - mean**2) == close(0.00788954635108481)
 
@@ -54,7 +58,9 @@ def test_locomotive(solve, model_of):
     spec = {"x": [60]}, {"N": {"integer": True}}, "x_i ~ integers(1, N)"
     assert solve(*spec, prior="N ~ integers(1, 1000)")["map"] == {"N": 60}
     model, data = model_of(*spec, prior="N ~ integers(1, 1000)")
-    assert to_float(posterior_mean(model, data, read_formula("N"))) == close(333.419893263708)
+    assert to_float(posterior_mean(Objective(model, Method.MAP, data), read_formula("N"))) == close(
+        333.419893263708
+    )
 
 
 @pytest.mark.parametrize(

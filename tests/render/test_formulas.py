@@ -11,7 +11,7 @@ from grader.exercise.passage import Maths, Passage, literal, slot
 from grader.exercise.tex import DEPTH_LIMIT, read_tex
 from grader.exercise.text_maths import maths_text
 from grader.notation.tree import Items, Label
-from grader.render.mathml import mathml, tex_mathml
+from grader.render.mathml import WIDE, mathml, tex_mathml
 from grader.render.numerals import with_numerals
 from grader.render.text import plain_text
 from tests.render.samples import maths
@@ -162,4 +162,9 @@ numerals = st.from_regex(r"[0-9]{1,4}(\.[0-9]{1,5})?", fullmatch=True)
 )
 def test_a_formula_set_once_for_all_numerals_is_the_same(numbers, pattern):
     tex = pattern % tuple(numbers)
-    assert with_numerals(tex_mathml, False, tex) == tex_mathml(False, tex)
+    shared, own = with_numerals(tex_mathml, False, tex), tex_mathml(False, tex)
+    assert without_line_breaks(shared) == without_line_breaks(own)
+
+
+def without_line_breaks(mathml):
+    return mathml.replace("</mrow><mrow>", "").replace(WIDE, "")
