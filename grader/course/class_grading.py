@@ -202,7 +202,6 @@ class _Grader:
         except ExerciseError as error:
             cause = f"That came up with the data of {student.id}. No mark was changed."
             raise SeveralErrors([error, GraderError(cause, "Mend it and grade again.")]) from None
-        yield
         if assessment.page:
             write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", assessment.page)
         return assessment.marked.marks

@@ -248,6 +248,7 @@ def feedback(
         }
         notes += [f"{column(own.name, p)}: {note}" for p, note in decided.items() if p not in shown]
         on_sheet = tuple(result for result in results if result.part in shown)
+        yield
         solution = worked_solution(own.key) if solutions else None
         exercises.append(MarkedExercise(sheet, on_sheet, solution, decided))
     return Feedback(issued.cover(student), marks.score, marks.max, tuple(exercises), tuple(notes))
