@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, NoReturn
 
 from grader.errors import GraderError, Place
 
@@ -15,6 +15,7 @@ LOCK_FILE = ".grader.lock"
 
 _BUFFER = 4096  # given, to spare the question of whether the file is a terminal
 _USUAL_SIZE = 32_768
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 json_text = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -71,9 +72,13 @@ def write_file(path: Path, content: str | bytes) -> None:
     data = content.encode(errors="replace") if isinstance(content, str) else content
     draft = _draft_of(path)
     try:
-        # A class has thousands of small files, and pathlib would take longer than the system.
-        with _created(draft) as file:
-            file.write(data)
+        # A class has thousands of small files, and file objects would take longer than the system.
+        descriptor = _created(draft)
+        try:
+            while data:
+                data = data[os.write(descriptor, data) :]
+        finally:
+            os.close(descriptor)
         os.replace(draft, path)  # noqa: PTH105
     except BaseException as error:
         _give_up(draft, path, error)
@@ -84,12 +89,12 @@ def _draft_of(path: Path) -> str:
     return f"{folder}{separator}.{name}.{os.getpid()}.tmp"
 
 
-def _created(name: str) -> BinaryIO:
+def _created(name: str) -> int:
     try:
-        return open(name, "wb", _BUFFER)  # noqa: PTH123
+        return os.open(name, _CREATE, 0o666)
     except FileNotFoundError:
         Path(name).parent.mkdir(parents=True, exist_ok=True)
-        return Path(name).open("wb")
+        return os.open(name, _CREATE, 0o666)
 
 
 def _give_up(draft: str, path: Path, error: BaseException) -> NoReturn:

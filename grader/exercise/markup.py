@@ -59,14 +59,14 @@ class Paragraph:
     @cached_property
     def is_fixed(self) -> bool:
         """Whether it reads the same for every student."""
-        return not _has_slots(self.content)
+        return not has_slots(self.content)
 
 
-def _has_slots(content: Inlines) -> bool:
+def has_slots(content: Inlines) -> bool:
     return any(
         isinstance(item, int)
         or (isinstance(item, Formula) and item.slots)
-        or (isinstance(item, Styled | Link) and _has_slots(item.content))
+        or (isinstance(item, Styled | Link) and has_slots(item.content))
         for item in content
     )
 

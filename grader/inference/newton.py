@@ -7,11 +7,13 @@ import numpy as np
 from grader.inference.surface import Surface
 from grader.inference.tape import Numeric
 
-_MAX_STEPS = 30
+_MAX_STEPS = 50
 _MAX_HALVINGS = 30
 # Gains are squared distances from the peak, in standard errors. A step squares that again.
 _LAST_GAIN = 1e-13
 _LOST_IN_ROUNDING = 1e-6
+_SHORT_STEP = 0.01
+_MOST_ROOM = 0.4  # of the way to a bound; a step that goes further has mostly gone too far
 _PROBE = 0.01  # of a standard error
 
 
@@ -31,6 +33,8 @@ def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
             is_plain = inverse is not None and _is_parabolic(surface, x, height, inverse)
             return x + step if is_plain else None
         before, lower = x, height
+        if gain > _SHORT_STEP:
+            step = step / max(1, surface.share_of_room(x, step) / _MOST_ROOM)
         for _ in range(_MAX_HALVINGS):
             x = before + step
             height, gradient, hessian = surface.local_shape(x)

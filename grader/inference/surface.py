@@ -179,6 +179,12 @@ class Surface:
             hessian[k, k] -= softness / (point[k] - at) ** 2
         return self._in_free_coordinates(gradient, hessian)
 
+    def share_of_room(self, free: Numeric, step: Numeric) -> float:
+        """How much of the way to a bound a step goes, at most."""
+        here, there = self.point(free), self.point(free + step)
+        shares: list[float] = [(there[k] - here[k]) / (at - here[k]) for k, _, at in self._walls]
+        return max(shares, default=0)
+
     def local_shape(self, free: Numeric) -> tuple[float, Numeric, Numeric]:
         """The height, gradient and Hessian in floats, with no softness."""
         point = self.point(free)

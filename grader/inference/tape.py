@@ -4,6 +4,7 @@ A log-likelihood, its gradient and its Hessian are mostly the same few subformul
 only data never changes. The same tape runs on floats, to search, and on balls, to be sure.
 """
 
+import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ Operation: TypeAlias = Callable[..., Numeric]
 _Step: TypeAlias = tuple[int, Operation, int, int | None]
 
 MINUS_INFINITY = arb("-inf")
+_FEW = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,14 @@ def _special(name: str, *leading: int) -> Operation:
         return getattr(special, name)(*leading, x)
 
     return function
+
+
+def _log_gamma(x: Numeric) -> Numeric:
+    """A class's plots take less time without SciPy than it takes to import."""
+    if x.size > _FEW:
+        return _special("gammaln")(x)
+    logs = [math.lgamma(u) if 0 < u < 1e305 or u % 1 else math.inf for u in x.ravel().tolist()]
+    return np.array(logs).reshape(x.shape)[()]
 
 
 def _by_row(reduction: Operation) -> Operation:
@@ -146,7 +156,7 @@ FLOATS = Arithmetic(
         **{name: _special(name) for name in ("gamma", "digamma", "erf", "erfc")},
         "^": operator.pow,
         "ln": np.log,
-        "lgamma": _special("gammaln"),
+        "lgamma": _log_gamma,
         # SciPy takes a step for each unit below 0, which is outside every model anyway.
         "trigamma": lambda x: _special("polygamma", 1)(np.where(x > 0, x, np.nan)),
         "logsumexp": np.logaddexp,

@@ -18,7 +18,6 @@ _LARGEST_EXPANDED = 5000
 # A longer decimal is more likely a float from a numerical search than anything exact.
 _SHORT_FIGURES = 10
 _TEN = fmpq(10)
-_HALF = fmpq(1, 2)
 _DIGITS_A_BIT = math.log10(2)
 
 
@@ -49,7 +48,7 @@ def last_place(number: Number) -> fmpq:
     """The value of one unit in the last figure typed."""
     if number.decimal is None or number.value == 0:
         return fmpq(1)
-    return _power_of_ten(_exponent(number.value) + 1 - significant_figures(number.decimal))
+    return _power_of_ten(_expansion(number.value, 0)[1] + 1 - significant_figures(number.decimal))
 
 
 def rational(value: Real | float) -> fmpq:
@@ -78,47 +77,63 @@ def to_float(value: Real | float) -> float:
         return math.inf if value > 0 else -math.inf
 
 
-def _exponent(size: fmpq) -> int:
-    """The power of ten of a positive number's first figure."""
-    guess = math.floor((size.p.bit_length() - size.q.bit_length() + 1) * _DIGITS_A_BIT)
-    return guess if size >= _power_of_ten(guess) else guess - 1
-
-
 @lru_cache(maxsize=64)
 def _power_of_ten(exponent: int) -> fmpq:
     return _TEN**exponent
 
 
-def _digits(size: fmpq, figures: int) -> tuple[int, int]:
-    exponent = _exponent(size)
-    digits = int((size * _power_of_ten(figures - 1 - exponent) + _HALF).floor())
-    return (digits // 10, exponent + 1) if digits == 10**figures else (digits, exponent)
+@lru_cache(maxsize=64)
+def _ten_to_the(exponent: int) -> int:
+    return int(fmpz(10) ** exponent)
+
+
+def _expansion(exact: fmpq, count: int) -> tuple[str, int, bool]:
+    """Over `count` figures of a number that is not 0, the first one's power, and if that is all."""
+    top, below = abs(int(exact.p)), int(exact.q)
+    shift = count - math.floor((top.bit_length() - below.bit_length() - 1) * _DIGITS_A_BIT)
+    if shift < 0:
+        whole, rest = divmod(top, below * _ten_to_the(-shift))
+    else:
+        whole, rest = divmod(top * _ten_to_the(shift), below)
+    digits = str(whole)
+    return digits, len(digits) - 1 - shift, not rest
+
+
+def _rounded(digits: str, exponent: int, figures: int) -> tuple[str, int]:
+    if digits[figures] < "5":
+        return digits[:figures], exponent
+    raised = str(int(digits[:figures]) + 1)
+    return raised[:figures], exponent + len(raised) - figures
 
 
 def round_figures(value: Real | float, figures: int) -> fmpq:
-    exact = rational(value)
-    if exact == 0:
+    if not (exact := rational(value)):
         return exact
-    digits, exponent = _digits(abs(exact), figures)
-    return (digits if exact > 0 else -digits) * _power_of_ten(exponent + 1 - figures)
+    digits, exponent = _rounded(*_expansion(exact, figures)[:2], figures)
+    return int(_sign(exact) + digits) * _power_of_ten(exponent + 1 - figures)
+
+
+def _sign(exact: fmpq) -> str:
+    return "-" if int(exact.p) < 0 else ""
 
 
 def show_number(value: Real | float, figures: int = 3) -> str:
     """The value to this many significant figures, in a form that reads back."""
-    if isinstance(value, (arb, float)) and not arb(value).is_finite():
-        return "inf" if value > 0 else "-inf" if value < 0 else "nan"
-    if isinstance(value, arb) and value.contains(0):
-        return "0"
     scale = 0
-    if isinstance(value, arb) and not 1e-300 < abs(float(value)) < 1e300:
-        # The exact middle of such a ball may have billions of digits.
-        middle, _, power = value.mid_rad_10exp(figures + 10)
-        value, scale = fmpq(middle), int(power)
-    exact = rational(value)
-    if exact == 0:
+    if isinstance(value, (arb, float)):
+        ball = value if isinstance(value, arb) else arb(value)
+        if not ball.is_finite():
+            return "inf" if value > 0 else "-inf" if value < 0 else "nan"
+        if ball.contains(0):
+            return "0"
+        if ball is value and not 1e-300 < abs(float(ball)) < 1e300:
+            # The exact middle of such a ball may have billions of digits.
+            middle, _, power = ball.mid_rad_10exp(figures + 10)
+            value, scale = fmpq(middle), int(power)
+    if not (exact := rational(value)):
         return "0"
-    digits, exponent = _digits(abs(exact), figures)
-    return ("-" if exact < 0 else "") + _with_point(str(digits), exponent + scale)
+    digits, exponent, _ = _expansion(exact, figures)
+    return _sign(exact) + _with_point(*_rounded(digits, exponent + scale, figures))
 
 
 def _with_point(digits: str, exponent: int) -> str:
@@ -131,16 +146,13 @@ def _with_point(digits: str, exponent: int) -> str:
 
 def show_exact(value: Real | float, figures: int = 6) -> str:
     """The value itself if it is a short decimal, and otherwise rounded to `figures`."""
-    if isinstance(value, float) and math.isfinite(value):
-        value = to_exact(value)
-    if isinstance(value, (int, fmpq)):
-        below = int(value.denominator)
-        if below == 1 and -(10**15) < value < 10**15:
-            return str(value)
-        # Only a denominator of twos and fives gives a decimal that ends.
-        if below > 10**40 or not pow(10, below.bit_length(), below):
-            most = max(figures, _SHORT_FIGURES)
-            digits, exponent = _digits(abs(fmpq(value)), most)
-            if digits * _power_of_ten(exponent + 1 - most) == abs(value):
-                return ("-" if value < 0 else "") + _with_point(str(digits).rstrip("0"), exponent)
-    return show_number(value, figures)
+    if isinstance(value, arb) or (isinstance(value, float) and not math.isfinite(value)):
+        return show_number(value, figures)
+    exact = rational(value)
+    if exact.q == 1 and abs(whole := int(exact.p)) < 10**15:
+        return str(whole)
+    most = max(figures, _SHORT_FIGURES)
+    digits, exponent, is_all = _expansion(exact, most)
+    if is_all and len(short := digits.rstrip("0")) <= most:
+        return _sign(exact) + _with_point(short, exponent)
+    return _sign(exact) + _with_point(*_rounded(digits, exponent, figures))

@@ -20,6 +20,7 @@ from grader.exercise.markup import (
     Style,
     Styled,
     Verbatim,
+    has_slots,
     read_markup,
 )
 from grader.exercise.passage import DataTable, Maths, Passage, Plot, Shown, slot
@@ -180,7 +181,8 @@ class Writer(ABC):
         run: list[Inline] = []
         for item in content:
             shown = values[item] if isinstance(item, int) else item
-            if isinstance(shown, str) or (apart := self._apart(shown, values)) is None:
+            is_inline = isinstance(shown, str) or (type(shown) is Formula and not shown.display)
+            if is_inline or (apart := self._apart(shown, values)) is None:
                 run.append(item)
             else:
                 pieces += (*self._run(run, values), apart)
@@ -189,7 +191,7 @@ class Writer(ABC):
 
     def _apart(self, item: Inline | Shown, values: Values) -> _Piece | None:
         if isinstance(item, Formula):
-            return self.display(item, values) if item.display else None
+            return self.display(item, values)
         if isinstance(item, DataTable):
             rows = (item.header, *item.rows)
             header, *body = (list(map(self.literal, row)) for row in rows)
@@ -207,7 +209,23 @@ class Writer(ABC):
         return [self.paragraph(self._inlines(tuple(run), values).rstrip())]
 
     def _inlines(self, content: Inlines, values: Values) -> str:
-        return "".join([self._inline(item, values) for item in content])
+        fixed, varying = self._outline(content)
+        written = fixed.copy()
+        for position in varying:
+            written[position] = self._inline(content[position], values)
+        return "".join(written)
+
+    @cached_property
+    def _outline(self) -> Callable[[Inlines], tuple[list[str], list[int]]]:
+        """The items that are the same for every student, written; and where the others stand."""
+
+        def outline(content: Inlines) -> tuple[list[str], list[int]]:
+            varying = [at for at, item in enumerate(content) if has_slots((item,))]
+            return [
+                "" if at in varying else self._inline(item, ()) for at, item in enumerate(content)
+            ], varying
+
+        return lru_cache(maxsize=512)(outline)
 
     def _inline(self, item: Inline, values: Values) -> str:
         if isinstance(item, str):
