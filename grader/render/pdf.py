@@ -31,6 +31,7 @@ from grader.render.writer import Table, Values, Writer
 
 # The only folder that Typst can read.
 _STYLE_FOLDER = Path(__file__).parent / "templates"
+_IMPORTS = '#import "/paper.typ": *\n#import "/shared.typ": shared\n'
 _PAGE_CHARACTERS = 88
 # A longer word, such as a run of tosses, may break anywhere rather than leave the page.
 _LONG_WORD = re.compile(r"\S{30,}")
@@ -68,7 +69,7 @@ class PdfWriter:
 
     def _compile(self, cover: Cover, body: str) -> bytes:
         title = _strings(f"{cover.course}: {cover.set_name}")
-        source = f'#import "/paper.typ": *\n#show: setup.with({title})\n{body}'
+        source = f"{_IMPORTS}#show: setup.with({title})\n{body}"
         document = self._compiler.compile(source.encode(), format="pdf")
         assert isinstance(document, bytes)
         return document
@@ -108,7 +109,8 @@ def _part(index: int, part: SheetPart, response: str) -> str:
         for label, option in zip(part.shape.labels, part.options, strict=False)
     )
     margins = _strings(f"({part_letter(index)})", marks_in_words(part.points))
-    return f"#part({margins})[{_typst(part.prompt)}][{options}{response}]\n"
+    source = f"#part({margins})[{_typst(part.prompt)}][{options}{response}]"
+    return f"#shared({typst_string(source)})\n"
 
 
 def _answer_space(part: SheetPart) -> str:

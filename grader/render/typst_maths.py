@@ -5,14 +5,16 @@ from functools import lru_cache
 from grader.exercise.boxes import Box, Form, flattened, is_tall
 from grader.render.breaking import Run, runs
 
-_STRING_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_STRING_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _NOTHING = 'class("normal", \\u{200b})'
 _SURE_TO_FIT = 36  # characters
 _CLASSES = {Form.SIGN: "unary", Form.OPEN: "opening", Form.CLOSE: "closing"}
 
 
 def typst_string(text: str) -> str:
-    return f'"{text.translate(_STRING_ESCAPES)}"'
+    for character, escaped in _STRING_ESCAPES.items():
+        text = text.replace(character, escaped)
+    return f'"{text}"'
 
 
 @lru_cache(maxsize=4096)
