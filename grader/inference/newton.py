@@ -21,7 +21,7 @@ def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
     """The peak near the start, if floats find it and it is shaped like a parabola."""
     if surface.has_kinks or not len(start):
         return None
-    x = start
+    x = surface.shared_out(start) if surface.objective.totals else start
     height, gradient, hessian = surface.local_shape(x)
     for _ in range(_MAX_STEPS):
         inverse = _inverse_if_concave(hessian)
@@ -50,6 +50,11 @@ def _inverse_if_concave(hessian: Numeric) -> Numeric | None:
     """The inverse of minus the Hessian, if the surface curves down in every direction."""
     if len(hessian) == 1:
         return -1 / hessian if hessian[0, 0] < 0 else None
+    if len(hessian) == 2:
+        # NumPy's checks cost ten times as much as this, the commonest case.
+        (a, b), (_, d) = hessian.tolist()
+        determinant = a * d - b * b
+        return np.array([[-d, b], [b, -a]]) / determinant if a < 0 < determinant else None
     try:
         root = np.linalg.inv(np.linalg.cholesky(-hessian))
     except np.linalg.LinAlgError:

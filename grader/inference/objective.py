@@ -105,6 +105,7 @@ class Objective:
         self.model = model
         self.method = method
         self.data = data
+        self.last_worked_out: tuple[Point, Value] | None = None
         self.values = model.values(data)
         check_data(model, method, self.values)
         vectors = [(p.name, self._work_out(p.length)) for p in model.parameters if p.length]
@@ -288,12 +289,19 @@ def check_data(model: Model, method: Method, values: Data) -> None:
 
 def value_at(objective: Objective, at: Data, log: bool) -> Real:
     """The likelihood, or its logarithm, with every constant, at the parameters given."""
-    if objective.value(objective.point(at)) == MINUS_INFINITY:
-        return MINUS_INFINITY if log else 0
-    return real(_in_full(objective.model, objective.method, log)({**objective.values, **at}))
+    point = objective.point(at)
+    # The usual slip is to give one for the other, so both are asked for in turn.
+    if objective.last_worked_out is None or objective.last_worked_out[0] != point:
+        is_zero = objective.value(point) == MINUS_INFINITY
+        in_full = _in_full(objective.model, objective.method)
+        objective.last_worked_out = point, 0 if is_zero else in_full({**objective.values, **at})
+    value = objective.last_worked_out[1]
+    return real(_logarithm({"x": value}) if log else value)
+
+
+_logarithm = compiled(call("ln", Name("x")))
 
 
 @lru_cache(maxsize=256)
-def _in_full(model: Model, method: Method, log: bool) -> Callable[[Data], Value]:
-    tree = likelihood(model, method)
-    return compiled(call("ln", tree) if log else tree)
+def _in_full(model: Model, method: Method) -> Callable[[Data], Value]:
+    return compiled(likelihood(model, method))

@@ -28,7 +28,7 @@ from grader.inference.objective import Form, Objective
 from grader.inference.stable import with_weights
 from grader.inference.tape import FLOATS, Arithmetic, Numeric, Tape
 from grader.notation.edit import free_indices
-from grader.notation.figures import rational
+from grader.notation.figures import rational, to_float
 from grader.notation.tree import Call, Name, Node, Reduction
 
 # A space keeps these apart from any name in a spec.
@@ -178,6 +178,18 @@ class Surface:
             gradient[k] += softness / (point[k] - at)
             hessian[k, k] -= softness / (point[k] - at) ** 2
         return self._in_free_coordinates(gradient, hessian)
+
+    def shared_out(self, free: Numeric) -> Numeric:
+        """A point no lower, with each total shared out in proportion to entry times slope.
+
+        For counts in cells, that is the peak itself.
+        """
+        point = self.point(free)
+        height, gradient, _ = self._derivatives(point, 0.0)
+        for positions, total in self.objective.totals:
+            shares = point[positions] * gradient[positions]
+            point[positions] = shares * (to_float(total) / shares.sum())
+        return point[self.free] if self.height(point[self.free], 0.0) > height else free
 
     def share_of_room(self, free: Numeric, step: Numeric) -> float:
         """How much of the way to a bound a step goes, at most."""

@@ -29,7 +29,7 @@ Operation: TypeAlias = Callable[..., Numeric]
 _Step: TypeAlias = tuple[int, Operation, int, int | None]
 
 MINUS_INFINITY = arb("-inf")
-_FEW = 100
+_FEW = 100  # values, for which plain Python is quicker than a call on NumPy or SciPy
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +85,14 @@ def _log_gamma(x: Numeric) -> Numeric:
 def _by_row(reduction: Operation) -> Operation:
     """Many points at once come as a column, which makes a row of terms for each."""
     return lambda terms: reduction(terms, -1, keepdims=True) if terms.ndim > 1 else reduction(terms)
+
+
+_sum_by_row = _by_row(np.add.reduce)
+
+
+def _sum(terms: Numeric) -> Numeric:
+    is_short = terms.ndim == 1 and len(terms) < _FEW
+    return np.float64(sum(terms.tolist())) if is_short else _sum_by_row(terms)
 
 
 def _each(function: Operation, arity: int = 1) -> Operation:
@@ -161,7 +169,7 @@ FLOATS = Arithmetic(
         "trigamma": lambda x: _special("polygamma", 1)(np.where(x > 0, x, np.nan)),
         "logsumexp": np.logaddexp,
         "weighted": _weighted,
-        "over sum": _by_row(np.add.reduce),
+        "over sum": _sum,
         "over mean": _by_row(np.mean),
         "over prod": _by_row(np.multiply.reduce),
         "over min": _by_row(np.min),

@@ -30,7 +30,7 @@ def _blank(
     pieces = _SET_NUMERAL.split(write(context, *joined.split(_SEPARATOR)))
     fields = {text: f"{{{n}}}" for n, text in enumerate(stand_ins)}
     found = [text for text in pieces[1::2] if text in fields]
-    if sorted(found) != sorted(stand_ins) or tuple(map(len, stand_ins)) != lengths:
+    if sorted(found) != sorted(stand_ins):
         return None
     return "".join(
         (n % 2 and fields.get(piece)) or piece.replace("{", "{{").replace("}", "}}")
