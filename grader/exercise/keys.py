@@ -29,6 +29,7 @@ from grader.exercise.variant import Variant
 from grader.exercise.workings import Quantity, Workings
 from grader.marking.keys import answer_text
 from grader.marking.marker import is_right, mark
+from grader.marking.numbers import DEFAULT_TOLERANCE
 from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape
@@ -269,8 +270,14 @@ class ValueKey(PartKey):
         return (self.question_for(quantity(self.workings)) for quantity in self.plan.accepted)
 
 
+@lru_cache(maxsize=1024)
+def _choice_question(letters: tuple[str, ...], shape: Shape) -> Question:
+    return question_of(letters, shape, DEFAULT_TOLERANCE)
+
+
 class ChoiceKey(PartKey):
     plan: ChoicePlan
+    value: tuple[str, ...]
 
     def __init__(self, plan: ChoicePlan, key: Key) -> None:
         super().__init__(plan, key.workings)
@@ -288,11 +295,11 @@ class ChoiceKey(PartKey):
         self.shape = self._options.shape
         self.options = self._options.listed
         self.value = self._options.letters(right)
-        self._right, self._wrong = right, set(order) - right
+        self._wrong = set(order) - right
 
     @property
     def question(self) -> Question:
-        return self._question(self._right)
+        return _choice_question(self.value, self.shape)
 
     def _true(self) -> set[int]:
         truths = {n: condition(self.workings) for n, condition in self.plan.conditions.items()}
@@ -301,7 +308,7 @@ class ChoiceKey(PartKey):
         return {n for n, truth in truths.items() if truth}
 
     def _question(self, positions: set[int]) -> Question:
-        return question_of(self._options.letters(positions), self.shape, self.tolerance)
+        return _choice_question(self._options.letters(positions), self.shape)
 
     def _explained(self) -> Iterable[KnownMistake]:
         for n, option in enumerate(self.plan.choice.options):

@@ -23,12 +23,12 @@ def _to_json(value: Value) -> object:
     if isinstance(value, str) or (isinstance(value, int) and abs(value) <= _LARGEST_PLAIN):
         return value
     if isinstance(value, tuple):
-        return [_to_json(entry) for entry in value]
+        return list(value if {str}.issuperset(map(type, value)) else map(_to_json, value))
     if isinstance(value, dict):
         return {"table": values_to_json(value)}
     if isinstance(value, arb):
         return {"infinity": _sign_of_infinity(value)}
-    return {"ratio": str(fmpq(value))}
+    return {"ratio": str(value)}
 
 
 def _sign_of_infinity(value: arb) -> int:

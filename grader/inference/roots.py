@@ -36,10 +36,18 @@ from grader.notation.edit import (
 from grader.notation.printing import plain
 from grader.notation.problems import NoValueError
 from grader.notation.symbolic import Expr, from_sympy, to_sympy
-from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
+from grader.notation.tree import (
+    RATIONAL_OPERATORS,
+    Call,
+    Constant,
+    Entry,
+    Name,
+    Node,
+    Number,
+    Reduction,
+)
 from grader.notation.values import Value
 
-_ARITHMETIC = ("+", "-", "*", "/", "neg")
 # SymPy stores every coefficient of a polynomial, so a huge power would fill the memory.
 _LARGEST_POWER_BITS = 8
 _OPEN_TO_SYMPY = ("^", "sqrt", "exp", "ln", "binomial", "factorial", "gamma")
@@ -92,7 +100,7 @@ class Translation:
         power = numeric(node.arguments[1]) if node.function == "^" else None
         if power is not None and power.height_bits() > _LARGEST_POWER_BITS:
             return False
-        if node.function in _ARITHMETIC or (power is not None and power.q == 1):
+        if node.function in RATIONAL_OPERATORS or (power is not None and power.q == 1):
             return True
         return node.function in _OPEN_TO_SYMPY and depends(node, self._unknowns)
 

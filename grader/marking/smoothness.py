@@ -9,15 +9,23 @@ from enum import IntEnum
 
 from grader.marking.domain import Domain, Exact
 from grader.notation.edit import call, children, difference, nodes, number, rename_index
-from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
+from grader.notation.tree import (
+    RATIONAL_OPERATORS,
+    Call,
+    Constant,
+    Entry,
+    Name,
+    Node,
+    Number,
+    Reduction,
+)
 
 _ONE = number(1)
 # Functions that are analytic where their first argument is positive.
 _POSITIVE_ARGUMENT = frozenset(
     {"^", "abs", "sign", "ln", "log2", "log10", "sqrt", "gamma", "lgamma", "digamma", "trigamma"}
 )
-_ARITHMETIC = frozenset({"+", "-", "*", "/", "neg"})
-_SMOOTH = _ARITHMETIC | {"ln", "log2", "log10"}
+_SMOOTH = RATIONAL_OPERATORS | {"ln", "log2", "log10"}
 _CONSTANT_TERM = ""
 # The coefficient of each symbol, and the constant term.
 Linear = dict[str, Exact]
@@ -63,7 +71,9 @@ class Prover:
         divisors += [base for base, exponent in powers if not self.sign(exponent)]
         return any(self.sign(divisor) is not Sign.POSITIVE for divisor in divisors)
 
-    def critical_parts(self, tree: Node, ignored: Collection[str] = _ARITHMETIC) -> list[Node]:
+    def critical_parts(
+        self, tree: Node, ignored: Collection[str] = RATIONAL_OPERATORS
+    ) -> list[Node]:
         """Formulas at whose zeros the tree may have a kink, a jump or an end."""
         found: list[Node] = []
         pending = [tree]

@@ -12,7 +12,16 @@ from grader.notation.parser import UnexpectedTokenError, parse
 from grader.notation.problems import NotationError, Reason
 from grader.notation.scanner import Scanner, SpecScanner
 from grader.notation.tokens import END, ENDS_OPERAND, Token
-from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
+from grader.notation.tree import (
+    ARITHMETIC_OPERATORS,
+    Call,
+    Entry,
+    Items,
+    Name,
+    Node,
+    Number,
+    Reduction,
+)
 from grader.notation.vocabulary import SpecVocabulary, Vocabulary
 
 DEEPEST_TREE = 450
@@ -20,7 +29,6 @@ _LONGEST_CHAIN = 50
 _SHALLOW = 50  # levels, and
 _SHORT = 300  # tokens, that certainly fit in Python's usual stack
 _FRAMES = 10 * DEEPEST_TREE
-_ARITHMETIC = frozenset({"+", "-", "*", "/", "^", "neg"})
 _NESTING = ("PREFIX", "POWER", "FACTORIAL", "CHOOSE", "NOT")
 _PLAIN_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?").fullmatch
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
@@ -132,7 +140,7 @@ def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozens
     """Check what depends on the sums around it, and read `x_N` as the last entry."""
     if isinstance(tree, Number):
         return tree
-    if isinstance(tree, Call) and tree.function in _ARITHMETIC:
+    if isinstance(tree, Call) and tree.function in ARITHMETIC_OPERATORS:
         parts = [_settled(part, vocabulary, bound) for part in tree.arguments]
         return Call(tree.function, tuple(parts), (), tree.at)
     typed = isinstance(vocabulary, Vocabulary)

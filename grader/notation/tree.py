@@ -12,6 +12,9 @@ from typing import Final, TypeAlias
 
 from flint import fmpq
 
+RATIONAL_OPERATORS = frozenset({"+", "-", "*", "/", "neg"})
+ARITHMETIC_OPERATORS = RATIONAL_OPERATORS | {"^"}
+
 
 @dataclass(slots=True)
 class Number:

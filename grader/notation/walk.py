@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from grader.notation.edit import indexed_vectors, map_children, uses_index
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import (
+    ARITHMETIC_OPERATORS,
     Call,
     Constant,
     Entry,
@@ -19,8 +20,6 @@ from grader.notation.tree import (
     Reduction,
     Table,
 )
-
-_CHEAP = ("+", "-", "*", "/", "^", "neg")
 
 V = TypeVar("V")
 # The value of each name: a scalar, a vector, or the index of an enclosing sum.
@@ -164,7 +163,7 @@ def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:
 
     def hoist(node: Node) -> Node:
         function = node.function if isinstance(node, Call | Reduction) else None
-        if function and function not in _CHEAP and not uses_index(node, tree.index):
+        if function and function not in ARITHMETIC_OPERATORS and not uses_index(node, tree.index):
             name = f"{id(tree)} {len(fixed)}"
             fixed[name] = compile_tree(node, backend)
             return Name(name)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from grader.exercise.passage import Passage, Shown, literal
@@ -26,7 +26,15 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 def render_page(template: str, **context: object) -> str:
     """Fill in a template that extends page.html. The context must have a `title`."""
-    return _environment().get_template(template).render(context)
+    return _template(template).render(context)
+
+
+@cache
+def _template(name: str) -> Template:
+    template = _environment().get_template(name)
+    # Jinja copies these for every page, which is slow while they are a chain of mappings.
+    template.globals = dict(template.globals)
+    return template
 
 
 @cache
