@@ -29,8 +29,8 @@ from grader.errors import GraderError, Place, did_you_mean
 from grader.exercise.drawing import draw_key
 from grader.exercise.flaws import Code
 from grader.exercise.library import library_names
+from grader.exercise.prepared import Prepared
 from grader.exercise.sheets import sheet_of
-from grader.exercise.spec import Exercise
 from grader.exercise.variant import variant_to_json
 from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE, answers_text
@@ -72,12 +72,12 @@ def issue_set(
         issued.check_edits(students)
         edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
         new = {
-            name: exercise.prepared.exercise
+            name: exercise.prepared
             for name, exercise in issued.exercises.items()
             if exercise.edited or exercise.record != read_exercise_record(problem_set, name)
         }
         drawn = _hand_out(issued, course.seed, students, workers, redraw)
-    doubts = {name: found for name, exercise in new.items() if (found := _doubts(exercise))}
+    doubts = {name: found for name, prepared in new.items() if (found := _doubts(prepared))}
     gone = leavers(course, problem_set)
     return Issue(len(students), drawn, list(map(str, copied)), edited, gone, doubts)
 
@@ -106,14 +106,18 @@ def _hand_out(
     return sum(workers.map(issuer.hand_out, students))
 
 
-def _doubts(exercise: Exercise) -> list[str]:
+def _doubts(prepared: Prepared) -> list[str]:
     """Faults that no redraw avoids. They stop nothing, since lint can be wrong about prose."""
-    original = library_names().get(exercise.path.stem)
-    if original and read_text(original) == exercise.source:
+    original = library_names().get(prepared.exercise.name)
+    if original and read_text(original) == prepared.exercise.source:
         return []
-    from grader.exercise.lint import lint_file
+    from grader.exercise.lint import lint_exercise
 
-    findings = lint_file(str(exercise.path), _LINT_VARIANTS, thorough=False).findings
+    try:
+        findings = lint_exercise(prepared, _LINT_VARIANTS, thorough=False).findings
+    except GraderError:
+        # That came up in variants which nobody was given.
+        return []
     return [str(found.error) for found in findings if found.fault and found.code in _UNFAIR]
 
 

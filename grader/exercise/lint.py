@@ -15,7 +15,7 @@ from grader.exercise.leaks import leaks
 from grader.exercise.loading import load_exercise
 from grader.exercise.misspelt import misspelt_labels
 from grader.exercise.plans import FormulaPlan, Plan, ValuePlan
-from grader.exercise.prepared import prepare
+from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.rounding import is_same
 from grader.exercise.routes import answer_name
 from grader.exercise.sheets import sheet_of
@@ -40,17 +40,16 @@ def lint_file(name_or_path: str, variants: int = VARIANTS, thorough: bool = True
     try:
         exercise = load_exercise(name_or_path)
         with placed(Place(str(exercise.path))):
-            return lint_exercise(exercise, variants, thorough)
+            return lint_exercise(prepare(exercise), variants, thorough)
     except GraderError as error:
         errors = error.errors if isinstance(error, SeveralErrors) else (error,)
         return LintReport(tuple(Finding(Code.SPEC, None, True, each) for each in errors), 0, 0)
 
 
 def lint_exercise(
-    exercise: Exercise, variants: int = VARIANTS, thorough: bool = True
+    prepared: Prepared, variants: int = VARIANTS, thorough: bool = True
 ) -> LintReport:
     """`thorough` checks closed forms against a numerical search, which is the slow step."""
-    prepared = prepare(exercise)
     trial = Trial(prepared, variants, thorough)
     findings = [*trial.findings()]
     keys = trial.sound
@@ -62,7 +61,7 @@ def lint_exercise(
         for plan in prepared.plans.values():
             parts = [key.part(plan.part.id) for key in keys]
             findings += (
-                *_unasked(plan, exercise),
+                *_unasked(plan, prepared.exercise),
                 *_hidden_data(plan, visibility),
                 *_rejected(parts),
             )

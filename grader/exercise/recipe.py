@@ -26,7 +26,15 @@ from grader.inference.model import Data, Method, Model, NoEstimate, compiled
 from grader.inference.objective import Objective, real, value_at
 from grader.inference.region import region
 from grader.inference.symbols import distribution_latex, statement, support_statement
-from grader.notation.edit import call, free_indices, map_children, nodes, numeric, substitute
+from grader.notation.edit import (
+    call,
+    free_indices,
+    free_names,
+    map_children,
+    nodes,
+    numeric,
+    substitute,
+)
 from grader.notation.figures import read_number, show_exact
 from grader.notation.identity import SameTree
 from grader.notation.latex import latex, latex_name
@@ -169,7 +177,6 @@ def _numbers(model: Model, derivation: Derivation, found: Fit) -> Iterator[Passa
         yield literal(found.problem)
     if found.objective is None:
         return
-    values = {**found.values, **found.maxima[0]}
     in_order = [name for name in derivation.steps if name in model.names]
     for name in in_order or model.names:
         try:
@@ -182,7 +189,9 @@ def _numbers(model: Model, derivation: Derivation, found: Fit) -> Iterator[Passa
                 (_listed(estimate),),
             )
             continue
-        working = _with_numbers(derivation.steps[name], values) if found.by_formula else None
+        working = None
+        if found.by_formula:
+            working = _with_numbers(derivation.steps[name], found.objective, found.maxima[0])
         yield _chain(_hat(model, name), working, estimate)
     if found.problem:
         yield from _estimable_totals(model, found)
@@ -225,14 +234,17 @@ def _number(value: Value) -> str:
     return show_exact(real(value))
 
 
-def _with_numbers(tree: Node, values: Data) -> Passage | None:
+def _with_numbers(tree: Node, objective: Objective, maximum: Data) -> Passage | None:
     """Each symbol and each sum replaced by its value, unless that leaves nothing to work out."""
     outline, quantities = _outline(SameTree(tree))
     if isinstance(outline, Name) or numeric(outline) is not None:
         return None
     numerals = {}
     for name, quantity in quantities.items():
-        value = compiled(quantity)(values)
+        if free_names(quantity).isdisjoint(maximum):
+            value = objective.statistic(quantity)
+        else:
+            value = compiled(quantity)({**objective.values, **maximum})
         if isinstance(value, tuple | dict | str):
             outline = substitute(outline, {name: quantity})
         else:

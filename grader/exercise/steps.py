@@ -180,13 +180,14 @@ def _is_root(part: PartKey, answer: Node, slope: Node, ask: Ask) -> bool:
     height = _in_one_unknown(SameTree(slope), ask, part.plan.part.place, part.workings.estimates)
     x = value_of(answer)
     gap = part.tolerance.allowed(x)
-    heights = (height(part.workings, {unknown: near}) for near in (x - gap, x, x + gap))
-    before, middle, after = (to_float(next(reals(value))) for value in heights)
+    heights = (height(part.workings, {unknown: near}) for near in (x - gap, x + gap, x))
+    rough = (to_float(next(reals(value))) for value in heights)
+    before, after = next(rough), next(rough)
     # A pole changes the sign too, but does not lie between its neighbours.
     return (
         x not in (0, 1)
         and before * after < 0
-        and min(before, after) <= middle <= max(before, after)
+        and min(before, after) <= next(rough) <= max(before, after)
     )
 
 

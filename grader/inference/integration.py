@@ -95,7 +95,7 @@ class _Integrand:
         self._peaks = peaks
         tape = Tape(objective.form.unknowns)
         self._slots = [tape.record(tree) for tree in (of, *map(slack, conditions))]
-        self._run = tape.bind(tape.constants(objective.values), FLOATS)
+        self._run = tape.bind(objective.statistic, FLOATS)
 
     def _coordinates(self, x: Numeric) -> Numeric:
         return np.arcsinh((x - self._peaks[0].x) / self._peaks[0].widths)

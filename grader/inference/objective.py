@@ -105,6 +105,7 @@ class Objective:
         self.model = model
         self.method = method
         self.data = data
+        self._statistics: dict[Callable[[Data], Value], Value] = {}
         self.last_worked_out: tuple[Point, Value] | None = None
         self.values = model.values(data)
         check_data(model, method, self.values)
@@ -132,8 +133,15 @@ class Objective:
             if p.total is not None
         ]
 
+    def statistic(self, tree: Node) -> Value:
+        """A formula in the data. The likelihood, its slopes and the estimator share their sums."""
+        formula = compiled(tree)
+        if (value := self._statistics.get(formula)) is None:
+            value = self._statistics[formula] = formula(self.values)
+        return value
+
     def _work_out(self, tree: Node) -> Real:
-        return real(compiled(tree)(self.values))
+        return real(self.statistic(tree))
 
     def _bound(self, bounds: Sequence[_Bound], tightest: Callable[..., Real]) -> Real | None:
         found = []
@@ -142,6 +150,12 @@ class Objective:
             if not names or all(self.values[name] != () for name in names):
                 found.append(real(work_out(self.values)))
         return tightest(found, key=rational) if len(found) > 1 else found[0] if found else None
+
+    def knowing(self, extra: Data) -> "Objective":
+        """A copy with further names, which the model does not use, for other formulas to use."""
+        wider = copy(self)
+        wider.values, wider._statistics = {**self.values, **extra}, dict(self._statistics)
+        return wider
 
     def holding(self, values: Mapping[int, Real]) -> "Objective":
         """A copy in which some coordinates can take only one value, or none if out of bounds."""
@@ -179,16 +193,12 @@ class Objective:
         )
 
     @cached_property
-    def _constants(self) -> dict[int, Value]:
-        return self.form.tape.constants(self.values)
-
-    @cached_property
     def _on_balls(self) -> Run:
-        return self.form.tape.bind(self._constants, BALLS)
+        return self.form.tape.bind(self.statistic, BALLS)
 
     @cached_property
     def _on_floats(self) -> Run:
-        return self.form.tape.bind(self._constants, FLOATS)
+        return self.form.tape.bind(self.statistic, FLOATS)
 
     def value(self, point: Point, anywhere: bool = False) -> arb:
         """-inf outside the region, unless `anywhere`; NaN where there is no value."""

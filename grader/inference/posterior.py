@@ -1,7 +1,6 @@
 """Averages over the posterior: exact where it is conjugate, and otherwise numerical."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -32,14 +31,11 @@ class _Average:
     exact: Callable[[Data], Value] | None
 
     def work_out(self, posterior: Objective, extra: Data) -> Value:
-        values = {**posterior.values, **extra}
         if self.exact is not None:
-            return self.exact(values)
+            return self.exact({**posterior.values, **extra})
         from grader.inference.integration import average
 
-        extended = copy(posterior)
-        extended.values = values
-        return average(extended, self.of, self.conditions)
+        return average(posterior.knowing(extra), self.of, self.conditions)
 
 
 def posterior_mean(posterior: Objective, of: Node) -> Value:

@@ -111,8 +111,7 @@ class Surface:
         self.objective = objective
         self.arithmetic = arithmetic
         self._recording = _record(objective.form)
-        tape = self._recording.tape
-        self._run = tape.bind(tape.constants(objective.values), arithmetic)
+        self._run = self._recording.tape.bind(objective.statistic, arithmetic)
         self._widths = [arithmetic.scalar(1)] * len(self._recording.kinks)
         bounds = list(zip(objective.lows, objective.highs, strict=True))
         held = {

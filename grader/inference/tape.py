@@ -8,7 +8,7 @@ import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,7 +16,6 @@ from flint import arb, fmpq
 
 from grader.errors import ExerciseError
 from grader.inference.algebra import depends
-from grader.inference.model import Data, compiled
 from grader.notation.figures import to_float
 from grader.notation.printing import plain
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
@@ -64,20 +63,22 @@ def _weighted(weight: Numeric, log: Numeric) -> Numeric:
     return np.where(weight, weight * log, 0.0) if has_zeros else weight * log
 
 
-def _special(name: str, *leading: int) -> Operation:
-    def function(x: Numeric) -> Numeric:
-        # SciPy is slow to import, and most models do without these functions.
-        from scipy import special
+@cache
+def _scipy() -> Any:
+    # SciPy is slow to import, and most models do without these functions.
+    from scipy import special
 
-        return getattr(special, name)(*leading, x)
+    return special
 
-    return function
+
+def _special(name: str) -> Operation:
+    return lambda x: getattr(_scipy(), name)(x)
 
 
 def _log_gamma(x: Numeric) -> Numeric:
     """A class's plots take less time without SciPy than it takes to import."""
     if x.size > _FEW:
-        return _special("gammaln")(x)
+        return _scipy().gammaln(x)
     logs = [math.lgamma(u) if 0 < u < 1e305 or u % 1 else math.inf for u in x.ravel().tolist()]
     return np.array(logs).reshape(x.shape)[()]
 
@@ -166,7 +167,7 @@ FLOATS = Arithmetic(
         "ln": np.log,
         "lgamma": _log_gamma,
         # SciPy takes a step for each unit below 0, which is outside every model anyway.
-        "trigamma": lambda x: _special("polygamma", 1)(np.where(x > 0, x, np.nan)),
+        "trigamma": lambda x: _scipy().zeta(2, np.where(x > 0, x, np.nan)),
         "logsumexp": np.logaddexp,
         "weighted": _weighted,
         "over sum": _sum,
@@ -201,7 +202,7 @@ class Tape:
         self._names = {node.name for node in inputs}
         self._slots: dict[Node, int] = {node: slot for slot, node in enumerate(inputs)}
         self._size = len(inputs)
-        self._constants: list[tuple[int, Callable[[Data], Value]]] = []
+        self._constants: list[tuple[int, Node]] = []
         self._steps: list[tuple[int, str, int, int | None]] = []
         self._bound: dict[tuple[type, int], list[_Step]] = {}
 
@@ -213,7 +214,7 @@ class Tape:
             slot = self._record_steps(tree)
         else:
             slot = self._new_slot()
-            self._constants.append((slot, compiled(tree)))
+            self._constants.append((slot, tree))
         self._slots[tree] = slot
         return slot
 
@@ -239,14 +240,11 @@ class Tape:
         self._size += 1
         return self._size - 1
 
-    def constants(self, data: Data) -> dict[int, Value]:
-        """The exact value of each slot that holds only data."""
-        return {slot: value(data) for slot, value in self._constants}
-
-    def bind(self, constants: Mapping[int, Value], arithmetic: Arithmetic) -> "Run":
+    def bind(self, work_out: Callable[[Node], Value], arithmetic: Arithmetic) -> "Run":
+        """`work_out` gives the exact value of a formula that holds only data."""
         slots: list[Numeric] = [None] * self._size
-        for slot, value in constants.items():
-            slots[slot] = arithmetic.convert(value)
+        for slot, tree in self._constants:
+            slots[slot] = arithmetic.convert(work_out(tree))
         key = arithmetic.dtype, len(self._steps)
         if key not in self._bound:
             operations = arithmetic.operations

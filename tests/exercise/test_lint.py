@@ -7,6 +7,7 @@ import pytest
 from grader.errors import GraderError
 from grader.exercise.lint import lint_exercise
 from grader.exercise.loading import parse_exercise
+from grader.exercise.prepared import prepare
 
 TOSSES = """\
 title: Tosses
@@ -47,7 +48,7 @@ parts:
 
 
 def findings(text, variants=60):
-    report = lint_exercise(parse_exercise(dedent(text), Path("spec.yaml")), variants)
+    report = lint_exercise(prepare(parse_exercise(dedent(text), Path("spec.yaml"))), variants)
     return [(f.code.value, f.part, f.error.place.line) for f in report.findings if f.fault]
 
 
@@ -208,7 +209,7 @@ def test_one_bad_file_does_not_stop_the_others(grader, tmp_path):
 @pytest.mark.parametrize("answer", ['count(f, "A")', 'sum(f_i = "A")', 'probability(f, "A") + 1'])
 def test_a_label_that_is_never_drawn(answer):
     spec = f"{WORDS}  n:\n    prompt: How many?\n    answer: {answer}\n"
-    report = lint_exercise(parse_exercise(spec, Path("w.yaml")), 40)
+    report = lint_exercise(prepare(parse_exercise(spec, Path("w.yaml"))), 40)
     [finding] = (finding for finding in report.findings if finding.code == "misspelt_label")
     assert finding.fault
     assert str(finding.error) == "w.yaml:7: 'A' never occurs in 'f'. Did you mean 'a'?"
@@ -217,7 +218,7 @@ def test_a_label_that_is_never_drawn(answer):
 def test_a_count_that_may_be_out_by_one_is_noted():
     spec = "title: T\ndata: {n: '~ integers(300, 900)'}\ntext: '{{ n }}'\nparts:\n"
     spec += "  a: {prompt: A?, answer: 1000 - n}\n  b: {prompt: B?, answer: 2*n, tolerance: 0}\n"
-    report = lint_exercise(parse_exercise(spec, Path("t.yaml")), 40)
+    report = lint_exercise(prepare(parse_exercise(spec, Path("t.yaml"))), 40)
     assert [(f.code, f.part, f.fault) for f in report.findings] == [("loose_count", "a", False)]
 
 

@@ -94,3 +94,12 @@ def test_em_needs_hidden_states(model_of):
     model, data = model_of(*COIN)
     with pytest.raises(ExerciseError, match="needs hidden states"):
         em_steps(Objective(model, Method.MLE, data), {"t": fmpq(1, 2)}, 1)
+
+
+def test_one_posterior_serves_several_predictions(model_of):
+    spec = {"N": 3, "D": 2}, {"t": {"min": 0, "max": 1}}, "D ~ binomial(N, t)"
+    shared = posterior(*model_of(*spec, prior="1 + t^2"))
+    chances = [to_float(predictive(shared, {"N": 2, "D": heads})) for heads in range(3)]
+    moments = [1 / (k + 3) - 1 / (k + 4) + 1 / (k + 5) - 1 / (k + 6) for k in range(3)]
+    assert sum(chances) == pytest.approx(1)
+    assert chances[2] == pytest.approx(moments[2] / moments[0])

@@ -45,7 +45,7 @@ def test_a_student_with_only_the_sheet_gets_full_marks(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_lints_clean(name):
     assert [
-        str(finding.error) for finding in lint_exercise(load_exercise(name), 500).findings
+        str(finding.error) for finding in lint_exercise(prepare(load_exercise(name)), 500).findings
     ] == []
 
 
