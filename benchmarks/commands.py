@@ -22,18 +22,27 @@ from pathlib import Path
 
 from grader.exercise.library import library_names
 
+OWN_EXERCISES = Path(__file__).parent / "exercises"  # none of them is in the library
+
+
+def own(*names: str) -> str:
+    return ", ".join(f"exercises/{name}.yaml" for name in names)
+
+
 SETS = {
     "plain": "coin-mle, sentence-letters, coin-map",
     "plots": "fish-slope, fish-line, fish-uniform-noise",
     "other": "poisson-rate, bigram-model, normal-mean-variance",
     "numerical": "censored-lifetimes, genetic-linkage, beta-posterior",
+    "own": own("half-normal", "third-success", "exposure"),
+    "own-numerical": own("positive-counts", "highest-floods", "growth"),
 }
 PDF_STUDENTS = 100
 WRONG_SHARE = 0.25
 NUMBER = re.compile(r"-?[0-9.]+(e-?[0-9]+|/[0-9]+)?")
 SLIPS = {"+": "-", "-": "+", "*": "/", "/": "*", "1": "2", "2": "3"}
 HABITS = ((" ", " "), (" ", ""), ("*", " * "), ("ln", "log"), ("^", "**"), ("_i", "[i]"))
-UNIT_RUNS = 5  # the unit is the median of the latest imports
+UNIT_RUNS = 15  # the unit is the median of the latest imports
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,7 @@ def write_settings(folder: Path, solutions: bool) -> None:
 
 
 def make_course(folder: Path, students: int) -> Path:
-    folder.mkdir()
+    shutil.copytree(OWN_EXERCISES, folder / "exercises")
     write_settings(folder, solutions=False)
     rows = "".join(f"s{n},Sample Student {n}\n" for n in range(students))
     (folder / "roster.csv").write_text(f"id,name\n{rows}", "utf-8")
@@ -164,7 +173,7 @@ class Table:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.imports = deque((self._import() for _ in range(UNIT_RUNS)), UNIT_RUNS)
-        print(f"{'job':32}{'students':>9}{'seconds':>9}{'units':>9}{'MB':>7}  target")
+        print(f"{'job':34}{'students':>9}{'seconds':>9}{'units':>9}{'MB':>7}  target")
 
     def _import(self) -> float:
         return run(self.folder, "-c", "import sympy").seconds
@@ -174,7 +183,7 @@ class Table:
         units = cost.seconds / statistics.median(self.imports)
         verdict = f"{target:g} {'met' if units <= target else 'MISSED'}" if target else ""
         figures = f"{cost.seconds:9.2f}{units:9.2f}{cost.megabytes:7.0f}"
-        print(f"{job:32}{students:>9}{figures}  {verdict}", flush=True)
+        print(f"{job:34}{students:>9}{figures}  {verdict}", flush=True)
 
 
 def main() -> None:

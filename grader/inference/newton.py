@@ -10,7 +10,7 @@ from grader.inference.tape import Numeric
 _MAX_STEPS = 50
 _MAX_HALVINGS = 30
 # Gains are squared distances from the peak, in standard errors. A step squares that again.
-_LAST_GAIN = 1e-13
+_LAST_GAIN = 1e-10
 _LOST_IN_ROUNDING = 1e-6
 _SHORT_STEP = 0.01
 _MOST_ROOM = 0.4  # of the way to a bound; a step that goes further has mostly gone too far
