@@ -49,7 +49,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Marking makes many small objects and few cycles, so frequent collections find nothing.
-        gc.set_threshold(50_000)
+        gc.set_threshold(200_000)
         atexit.register(gc.freeze)  # and the last one, at exit, is of no use at all
         # The matrices here are tiny, and each idle thread would spin for a tenth of a second.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -69,7 +69,10 @@ def _record(form: Form) -> _Recording:
     gradient = tuple(tape.record(with_weights(slope, names)) for slope in slopes)
     slots = np.zeros((len(slopes),) * 2, dtype=int)
     for row, column in combinations_with_replacement(range(len(slopes)), 2):
-        entry = with_weights(differentiate(slopes[row], form.unknowns[column]), names)
+        # Either order gives the same value, but one may need fewer new sums over the data.
+        orders = dict.fromkeys([(row, column), (column, row)])
+        trees = (with_weights(differentiate(slopes[a], form.unknowns[b]), names) for a, b in orders)
+        entry = min(trees, key=tape.new_sums)
         slots[row, column] = slots[column, row] = tape.record(entry)
     distinct = sorted(set(slots.ravel().tolist()))
     hessian = 1 + len(gradient) + np.searchsorted(distinct, slots)

@@ -16,6 +16,7 @@ from flint import arb, fmpq
 
 from grader.errors import ExerciseError
 from grader.inference.algebra import depends
+from grader.notation.edit import nodes
 from grader.notation.figures import to_float
 from grader.notation.printing import plain
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
@@ -217,6 +218,9 @@ class Tape:
             self._constants.append((slot, tree))
         self._slots[tree] = slot
         return slot
+
+    def new_sums(self, tree: Node) -> int:
+        return sum(isinstance(node, Reduction) and node not in self._slots for node in nodes(tree))
 
     def _record_steps(self, tree: Node) -> int:
         match tree:
