@@ -105,7 +105,8 @@ def _quickly(
         top = plain_peak(surface, np.array(derivation.start)[surface.free])
     if top is None:
         return ()
-    point = tuple(to_exact(float(x)) for x in surface.point(top))
+    # The last figures are noise, which would turn 0.1 into 0.09999999999999999.
+    point = tuple(to_exact(float(f"{x:.14g}")) for x in surface.point(top).tolist())
     return (point, *(_shared(point, *pair) for pair in objective.twins))
 
 
