@@ -10,10 +10,10 @@ from grader.course.received import Submission, read_received, read_uncollected
 from grader.course.records import issued_keys
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
-from grader.course.stages import finished
 from grader.errors import GraderError
 from grader.handout.answers import Answers, read_answers
 from grader.render.documents import Paper
+from grader.stages import finished
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,9 @@ from grader.course.issued import IssuedSet
 from grader.course.marks import Status, StudentMarks
 from grader.course.received import Submission, digest
 from grader.course.roster import Student
-from grader.course.stages import Staged, finished
 from grader.errors import GraderError
 from grader.render.pages import feedback_page
+from grader.stages import Staged, finished
 
 _FAULT_SHOWN = 200
 
@@ -47,8 +47,8 @@ class Assessor:
         if self._awaits_collection(student, versions):
             return Assessment(replace(marked, marks=self._not_collected(student, marks)))
         shown = yield from feedback(self.issued, student, marked, self.solutions)
-        yield
-        return Assessment(replace(marked, marks=marks), feedback_page(shown))
+        page = yield from feedback_page(shown)
+        return Assessment(replace(marked, marks=marks), page)
 
     def _awaits_collection(self, student: Student, versions: Sequence[Submission]) -> bool:
         return (

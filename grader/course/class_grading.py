@@ -31,11 +31,11 @@ from grader.course.results import (
 )
 from grader.course.roster import Student
 from grader.course.settings import FEEDBACK_FOLDER, Course, ProblemSet
-from grader.course.stages import Staged
 from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.files import locked, write_file
+from grader.stages import Staged
 
 _SHARD_FOLDER = re.compile(r"([0-9]+)-of-([0-9]+)")
 

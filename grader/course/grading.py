@@ -11,14 +11,14 @@ from grader.course.marks import PartMark, Status, StudentMarks
 from grader.course.received import Submission, is_blank
 from grader.course.records import StudentRecord, read_student_record
 from grader.course.roster import Student
-from grader.course.stages import Staged
 from grader.course.times import show_time
 from grader.errors import ExerciseError
 from grader.exercise.results import Outcome, PartResult
-from grader.exercise.scoring import mark_answers
-from grader.exercise.solution import worked_solution
+from grader.exercise.scoring import mark_answers, mark_answers_in_stages
+from grader.exercise.solution import worked_solution_in_stages
 from grader.handout.answers import AnswerFile, read_answers
 from grader.render.documents import Feedback, MarkedExercise
+from grader.stages import REGROUP, Staged
 
 _NOTHING = Submission("", "")
 _LAST = datetime.max.replace(tzinfo=UTC)
@@ -50,7 +50,7 @@ class _Attempt:
 def mark_student(
     issued: IssuedSet, student: Student, versions: Sequence[Submission]
 ) -> Staged[Marked]:
-    yield
+    yield None
     record = read_student_record(issued.problem_set, student)
     if record is None:
         return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, issued.most))
@@ -59,7 +59,7 @@ def mark_student(
     attempts = []
     for contender in marker.contenders(live):
         attempts.append((yield from marker.attempt(*contender)))
-    yield
+    yield REGROUP
     best = max(attempts, key=lambda attempt: attempt.score)
     marks = StudentMarks(
         student=student.id,
@@ -139,19 +139,19 @@ class _Marker:
 
     def attempt(self, version: Submission, penalty: float | None) -> Staged[_Attempt]:
         own = self.issued.exercises_in(self.record.at(version.came_by or _LAST), self.student)
+        yield None
         file = read_answers(version.text, self.issued.file_layout)
         results = []
         for exercise in own:
-            yield
-            _ = exercise.key.parts
-            yield
-            results.append(self._results(exercise, file))
+            yield None
+            results.append((yield from self._results(exercise, file)))
         free = sum(self.issued.points[name] for name in self.free)
         return _Attempt(version, penalty, own, file, results, free)
 
-    def _results(self, own: OwnExercise, file: AnswerFile) -> list[PartResult]:
+    def _results(self, own: OwnExercise, file: AnswerFile) -> Staged[list[PartResult]]:
         typed = {part: file.answers[own.name][part] for part in self.issued.layout[own.name]}
-        results = {result.part: result for result in mark_answers(own.key, typed)}
+        marked = yield from mark_answers_in_stages(own.key, typed)
+        results = {result.part: result for result in marked}
         if corrected := set(self.issued.corrected(own.name)) - own.unmarked:
             for result in self._as_first_asked(own, corrected, typed):
                 current = results[result.part]
@@ -238,7 +238,7 @@ def feedback(
     adjustments = issued.problem_set.adjustments
     exercises = []
     for own, results in zip(marked.own, marked.results, strict=True):
-        yield
+        yield None
         sheet = own.sheet()
         shown = {part.id for part in sheet.parts}
         decided = {
@@ -248,7 +248,6 @@ def feedback(
         }
         notes += [f"{column(own.name, p)}: {note}" for p, note in decided.items() if p not in shown]
         on_sheet = tuple(result for result in results if result.part in shown)
-        yield
-        solution = worked_solution(own.key) if solutions else None
+        solution = (yield from worked_solution_in_stages(own.key)) if solutions else None
         exercises.append(MarkedExercise(sheet, on_sheet, solution, decided))
     return Feedback(issued.cover(student), marks.score, marks.max, tuple(exercises), tuple(notes))

@@ -22,11 +22,10 @@ from grader.course.rehearsal import began_as_key, stamped_key
 from grader.course.roster import Student
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import copy_library_exercises, own_paths
-from grader.course.stages import Staged
 from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place, did_you_mean
-from grader.exercise.drawing import draw_key
+from grader.exercise.drawing import draw_key_in_stages
 from grader.exercise.flaws import Code
 from grader.exercise.library import library_names
 from grader.exercise.prepared import Prepared
@@ -38,6 +37,7 @@ from grader.handout.record import HANDOUT_FILE, handout_json
 from grader.render.documents import Paper
 from grader.render.handouts import make_handout
 from grader.render.pages import sheet_page
+from grader.stages import REGROUP, Staged
 
 SHEET_FILE = "sheet.html"
 
@@ -168,16 +168,16 @@ class _Issuer:
             record = record.redrawn(now())
         draws, sheets = dict(record.draws), []
         for name, exercise in self.issued.exercises.items():
-            yield
+            yield REGROUP
             stored = self.issued.stored_variant(record, name)
             key, unmarked = None, self.issued.unmarked[name]
             if stored is None:
                 stream = self._stream(student, name, len(record.earlier))
-                key = draw_key(exercise.prepared, stream, without=unmarked)
+                key = yield from draw_key_in_stages(exercise.prepared, stream, without=unmarked)
                 stored = variant_to_json(key.variant)
                 edition = len(exercise.record.editions) - 1
                 draws[name] = Draw(exercise.record.generation, edition, stored)
-            yield
+            yield None
             # A fresh draw comes with its key, which need not be worked out again for the sheet.
             if key and not unmarked:
                 sheets.append(sheet_of(key))
@@ -185,19 +185,21 @@ class _Issuer:
                 sheets.append(self.issued.own_exercise(name, stored).sheet())
         record = replace(record, draws=draws)
         paper = Paper(self.issued.cover(student), tuple(sheets))
-        yield
+        yield None
         page = sheet_page(paper)
-        yield
+        yield None
         handout = make_handout(paper)
-        yield
+        yield None
+        described, blank = handout_json(handout), answers_text(handout)
+        yield None
         # The record goes first, so that no sheet ever exists whose data are not stored.
         if record != before:
             write_student_record(problem_set, student, record)
         folder = problem_set.handout(student)
         write_file(folder / SHEET_FILE, page)
-        write_file(folder / HANDOUT_FILE, handout_json(handout))
+        write_file(folder / HANDOUT_FILE, described)
         if not _typed_in(folder / ANSWERS_FILE):
-            write_file(folder / ANSWERS_FILE, answers_text(handout))
+            write_file(folder / ANSWERS_FILE, blank)
         return record != before
 
     def _stream(self, student: Student, exercise: str, redraws: int) -> tuple[str, ...]:
@@ -234,11 +236,11 @@ class _KeyWriter:
             return False
         answers = {}
         for exercise in own:
-            yield
+            yield None
             answers[exercise.name] = exercise.key.answers()
-        yield
+        yield None
         handout = make_handout(self.issued.paper(student, own))
-        yield
+        yield None
         write_file(
             self.out / student.id / ANSWERS_FILE, stamped_key(answers_text(handout, answers))
         )

@@ -12,8 +12,8 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from typing import Any
 
-from grader.course.stages import MOST_TOGETHER, Result, Staged, Task, in_step
 from grader.errors import GraderError
+from grader.stages import MOST_TOGETHER, Result, Staged, Task, in_step
 
 # Starting a process costs about as much as the work for this many students.
 STUDENTS_A_PROCESS = 600

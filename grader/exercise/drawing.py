@@ -7,7 +7,7 @@ from itertools import islice
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.data import draw_data
-from grader.exercise.flaws import Code, Flaw, close_mistakes, flaw_of, flaws
+from grader.exercise.flaws import Code, Flaw, checks, close_mistakes, flaw_of
 from grader.exercise.formulas import placed
 from grader.exercise.keys import Key, make_key
 from grader.exercise.plans import ChoicePlan
@@ -17,6 +17,7 @@ from grader.exercise.streams import generator
 from grader.exercise.variant import Variant
 from grader.inference.sampling import distinct_positions
 from grader.notation.steps import shared_steps
+from grader.stages import REGROUP, Staged, finished, within
 
 ATTEMPTS_LIMIT = 1000
 FLAWED_LIMIT = 100  # of the attempts that meet `require`
@@ -30,8 +31,16 @@ def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
 
 def draw_key(prepared: Prepared, stream: tuple[str, ...], without: Collection[str] = ()) -> Key:
     """The first variant from this stream that has no flaw, with the key made in checking it."""
-    with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
-        key = _first_fit(prepared, stream, frozenset(without))
+    return finished(draw_key_in_stages(prepared, stream, without))
+
+
+def draw_key_in_stages(
+    prepared: Prepared, stream: tuple[str, ...], without: Collection[str] = ()
+) -> Staged[Key]:
+    search = _first_fit(prepared, stream, frozenset(without))
+    with placed(Place(str(prepared.exercise.path))):
+        key = yield from within(shared_steps(STEPS_LIMIT), search)
+    yield REGROUP
     orders = {
         part_id: _shuffled(len(key.part(part_id).options), (*stream, "order of", part_id))
         for part_id, plan in prepared.plans.items()
@@ -58,21 +67,26 @@ def draw_unchecked(
     return make_key(prepared, variant, without, thorough)
 
 
-def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]) -> Key:
+def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]) -> Staged[Key]:
     search = _Search(prepared, stream, without)
     closest: list[tuple[int, Key]] = []
-    for key in islice(search, 2 * _PATIENCE):
+    for key in search:
+        yield None
+        if key is None:
+            continue
         close = close_mistakes(key)
         if not close or not (close := close - unavoidable(prepared, without)):
             return key
         closest.append((len(close), key))
+        if len(closest) == 2 * _PATIENCE:
+            break
     if closest:
         return min(closest, key=lambda entry: entry[0])[1]
     raise search.failure()
 
 
 class _Search:
-    """The variants of a stream that have no flaw, as far as the limits."""
+    """The variants of a stream that have no flaw, as far as the limits, and None between tests."""
 
     def __init__(
         self, prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]
@@ -82,14 +96,17 @@ class _Search:
         self.without = without
         self.found: list[Flaw] = []
 
-    def __iter__(self) -> Iterator[Key]:
+    def __iter__(self) -> Iterator[Key | None]:
         flawed = 0
         for attempt in range(ATTEMPTS_LIMIT if varies(self.prepared) else 1):
             try:
                 key = draw_unchecked(
                     self.prepared, (*self.stream, f"attempt {attempt}"), self.without
                 )
-                flaw = next(flaws(key), None)
+                for flaw in checks(key):
+                    if flaw:
+                        break
+                    yield None
             except ExerciseError as error:
                 flaw = flaw_of(error)
             if flaw is None:
@@ -115,7 +132,7 @@ def unavoidable(
 ) -> frozenset[tuple[str, str]]:
     """The named mistakes that pass for the key whatever is drawn. `lint` reports them."""
     close: set[tuple[str, str]] | None = None
-    for key in islice(_Search(prepared, ("probe",), without), _PATIENCE):
+    for key in islice(filter(None, _Search(prepared, ("probe",), without)), _PATIENCE):
         close = close_mistakes(key) if close is None else close & close_mistakes(key)
         if not close:
             break

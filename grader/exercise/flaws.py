@@ -58,6 +58,12 @@ def flaw_of(error: ExerciseError, part: str | None = None) -> Flaw:
 
 def flaws(key: Key) -> Iterator[Flaw]:
     """Why the variant cannot be issued, cheapest test first."""
+    return filter(None, checks(key))
+
+
+def checks(key: Key) -> Iterator[Flaw | None]:
+    """The flaws, with None before each of the costly tests."""
+    yield None
     for requirement, quantity in key.prepared.requirements:
         try:
             requirement.insist(quantity(key.workings))
@@ -65,12 +71,14 @@ def flaws(key: Key) -> Iterator[Flaw]:
             yield Flaw(Code.REQUIREMENT, error)
             return
     for part_id in key.ids:
+        yield None
         plan = key.prepared.plans[part_id]
         try:
             with placed(plan.part.place):
                 _check_part(key, plan)
         except ExerciseError as error:
             yield flaw_of(error, part_id)
+    yield None
     for quantity in key.prepared.quantities.values():
         try:
             if not isinstance(quantity.tree, Name):

@@ -42,13 +42,18 @@ from grader.notation.printing import unicode_text
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
 from grader.notation.values import Value, members
+from grader.stages import Staged
 
 _LONGEST_LIST = 30
 
 
-def recipe_steps(model: Model, derivation: Derivation, found: Fit) -> tuple[Step, ...]:
+def recipe_steps(model: Model, derivation: Derivation, found: Fit) -> Staged[tuple[Step, ...]]:
     solve = _solve(model, derivation, found.by_formula)
-    numbers = joined(_numbers(model, derivation, found))
+    passages = list(_numbers(model, derivation, found))
+    yield None
+    if found.objective and not found.problem:
+        passages += map(literal, parameter_plots(found.objective, found.maxima[0]))
+    numbers = joined(passages)
     return (*_opening(model, derivation.method), solve, Step("Put in the numbers", numbers))
 
 
@@ -200,7 +205,6 @@ def _numbers(model: Model, derivation: Derivation, found: Fit) -> Iterator[Passa
         yield Passage("This is on the edge of what is allowed, where the slope need not be zero.")
     if derivation.method is Method.MAP:
         yield from _named_posterior(model, found.values)
-    yield from map(literal, parameter_plots(found.objective, found.maxima[0]))
 
 
 @lru_cache(maxsize=64)

@@ -20,6 +20,7 @@ from grader.notation.figures import show_exact, to_float
 from grader.notation.printing import plain
 from grader.notation.tree import Items, Node
 from grader.notation.values import Value, members
+from grader.stages import finished
 
 _FORMULA_FIGURES = 15
 _SEARCH_FIGURES = 8
@@ -59,7 +60,7 @@ def solved_steps(solved: Solved) -> tuple[Step, ...]:
     steps = [
         Step(f"{method.upper()}: {step.title}", step.body) if len(solved.fits) > 1 else step
         for method, (derivation, found) in solved.fits.items()
-        for step in recipe_steps(solved.model, derivation, found)
+        for step in finished(recipe_steps(solved.model, derivation, found))
     ]
     if solved.em_path:
         steps.append(em_step(Objective(solved.model, Method.MLE, solved.data), solved.em_path))

@@ -16,6 +16,7 @@ from grader.marking.outcome import Mark, Reading, Verdict
 from grader.notation.edit import nodes
 from grader.notation.identity import SameTree
 from grader.notation.tree import Node, Number
+from grader.stages import Staged, finished
 
 REMEMBERED_LIMIT = 2000
 
@@ -25,8 +26,16 @@ _Judged: TypeAlias = tuple[Mark, KnownMistake | None]
 
 def mark_answers(key: Key, answers: Mapping[str, str]) -> tuple[PartResult, ...]:
     """A result for every part, in order. Raises ExerciseError if the exercise is at fault."""
+    return finished(mark_answers_in_stages(key, answers))
+
+
+def mark_answers_in_stages(key: Key, answers: Mapping[str, str]) -> Staged[tuple[PartResult, ...]]:
+    for part_id in key.ids:
+        yield None
+        key.part(part_id)
     results: dict[str, PartResult] = {}
     for part in key.parts:
+        yield None
         with placed(part.plan.part.place):
             results[part.id] = _result(key, part, answers.get(part.id, ""), results)
     return tuple(results.values())

@@ -22,6 +22,7 @@ from grader.notation.edit import call, free_names, nodes, number
 from grader.notation.figures import show_exact
 from grader.notation.tree import Call, Name
 from grader.notation.values import Real
+from grader.stages import Staged, finished
 
 # They say what to do, and never what comes of it.
 _HINTS = {
@@ -68,7 +69,13 @@ _METHODS = {Method.MLE: "MLE", Method.MAP: "MAP"}
 
 
 def worked_solution(key: Key) -> WorkedSolution:
-    return WorkedSolution(_steps(key), tuple(_part(key, part) for part in key.parts))
+    return finished(worked_solution_in_stages(key))
+
+
+def worked_solution_in_stages(key: Key) -> Staged[WorkedSolution]:
+    steps = yield from _steps(key)
+    yield None
+    return WorkedSolution(steps, tuple([_part(key, part) for part in key.parts]))
 
 
 def answers_only(key: Key) -> WorkedSolution:
@@ -84,14 +91,15 @@ def _recipes(plan: Plan) -> tuple[tuple[Method, Settings], ...]:
     return (*asked, *((method_of(c), setting(c, "given")) for c in calls if is_estimate(c)))
 
 
-def _steps(key: Key) -> tuple[Step, ...]:
+def _steps(key: Key) -> Staged[tuple[Step, ...]]:
     estimates = key.prepared.estimates
     recipes = dict.fromkeys(recipe for part in key.parts for recipe in _recipes(part.plan))
     steps: list[Step] = []
     for method, given in recipes:
+        yield None
         model, derivation = estimates.model(given), estimates.derivation(method, given)
         found = key.workings.fit(model, derivation)
-        made = recipe_steps(model, derivation, found)
+        made = yield from recipe_steps(model, derivation, found)
         which = " with ".join([_METHODS[method], *[f"{name} known" for name, _ in given][:1]])
         steps += [Step(f"{which}: {s.title}", s.body) if len(recipes) > 1 else s for s in made]
     return tuple(steps)
@@ -153,7 +161,7 @@ def _working(part: PartKey) -> Passage | None:
     names = _names_in_arithmetic(part.plan)
     if not names or not all(name in values and is_real(values[name]) for name in names):
         return None
-    filled = filled_in(tree, {name: show(values[name]) for name in names})
+    filled = filled_in(tree, {name: show(values[name]).replace("∞", "inf") for name in names})
     result = show_exact(next(reals(part.value)))
     return Passage(f"$${filled.source} = {slot(len(filled.values))}$$", (*filled.values, result))
 

@@ -30,21 +30,21 @@ class StepsExhausted(GraderError):
 
 
 class _Sharing:
-    __slots__ = ("outer", "steps")
+    __slots__ = ("end", "outer", "steps")
 
     def __init__(self, steps: int) -> None:
         self.steps = steps
 
     def __enter__(self) -> None:
-        self.outer = COUNT.task_end
-        COUNT.task_end = min(self.outer, COUNT.spent + self.steps)
+        self.outer, self.end = COUNT.task_end, COUNT.spent + self.steps
+        COUNT.task_end = min(self.outer, self.end)
 
     def __exit__(self, *_: object) -> None:
-        COUNT.task_end = self.outer
+        COUNT.task_end, self.steps = self.outer, self.end - COUNT.spent
 
 
 def shared_steps(steps: int) -> _Sharing:
-    """Make all the formulas worked out inside draw on one total."""
+    """Make all the formulas worked out inside draw on one total, however often it is entered."""
     return _Sharing(steps)
 
 

@@ -16,10 +16,10 @@ from grader.course.marks import PartMark, Status, StudentMarks
 from grader.course.records import is_issued
 from grader.course.roster import Student, fold
 from grader.course.settings import Course, ProblemSet, load_course
-from grader.course.stages import finished
 from grader.exercise.results import Outcome
 from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE
+from grader.stages import finished
 
 _NOT_READ = (Status.MISSING, Status.UNREADABLE)
 

@@ -28,6 +28,7 @@ from grader.render.html import page_html
 from grader.render.mathml import tex_mathml
 from grader.render.maths import printable
 from grader.render.numerals import with_numerals
+from grader.stages import Staged
 
 TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
 # A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
@@ -66,7 +67,14 @@ def _question(part: SheetPart, number: int, index: int) -> str:
     )
 
 
-def feedback_page(feedback: Feedback) -> str:
+def feedback_page(feedback: Feedback) -> Staged[str]:
+    results, steps = [], []
+    for exercise in feedback.exercises:
+        yield None
+        results.append(_results(exercise))
+        yield None
+        steps.append(_steps(exercise.solution.steps if exercise.solution else (), 4))
+    yield None
     cover = feedback.cover
     return render_page(
         "feedback.html",
@@ -74,8 +82,8 @@ def feedback_page(feedback: Feedback) -> str:
         cover=cover,
         feedback=feedback,
         notes=_notes,
-        results=list(map(_results, feedback.exercises)),
-        steps=[_steps(x.solution.steps if x.solution else (), 4) for x in feedback.exercises],
+        results=results,
+        steps=steps,
     )
 
 

@@ -18,6 +18,7 @@ from grader.render.documents import Feedback, KeyPaper, MarkedExercise, Paper, S
 from grader.render.pages import feedback_page, sheet_page
 from grader.render.pdf import PdfWriter
 from grader.render.text import preview_text
+from grader.stages import finished
 from tests.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.render.samples import COVER
 
@@ -55,7 +56,7 @@ def test_pages_are_accessible_on_a_phone(library, kind, open_page, tmp_path):
     if kind == "sheet":
         html = sheet_page(Paper(COVER, tuple(exercise.sheet for exercise in library)))
     else:
-        html = feedback_page(Feedback(COVER, 1, 1, library))
+        html = finished(feedback_page(Feedback(COVER, 1, 1, library)))
     (tmp_path / "page.html").write_text(html, encoding="utf-8")
     page = open_page(tmp_path / "page.html", PHONE)
     assert page.locator("h2").count() == len(library)

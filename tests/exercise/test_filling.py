@@ -1,0 +1,31 @@
+"""A formula that the class shares reads as it would if it were written for one student."""
+
+from pathlib import Path
+
+import pytest
+
+from grader.exercise.drawing import draw_key
+from grader.exercise.filling import filled_in
+from grader.exercise.loading import parse_exercise
+from grader.exercise.passage import SLOT
+from grader.exercise.prepared import prepare
+from grader.exercise.solution import worked_solution
+from grader.notation.edit import substitute
+from grader.notation.latex import latex
+from grader.notation.reader import read_formula
+
+
+@pytest.mark.parametrize("formula", ["a*b", "a - b", "(a + 1)/(a + b)", "a^b*2", "b*(a/3)"])
+@pytest.mark.parametrize("a", ["7", "0.25", "-3.5", "1.5e-7", "-2e12", "2/7", "-11/3"])
+@pytest.mark.parametrize("b", ["12", "-0.5"])
+def test_brackets_and_dots_are_those_that_the_numbers_need(formula, a, b):
+    tree = read_formula(formula)
+    filled = filled_in(tree, {"a": a, "b": b})
+    own = substitute(tree, {"a": read_formula(a), "b": read_formula(b)})
+    assert SLOT.sub(lambda mark: filled.values[int(mark[1])], filled.source) == latex(own)
+
+
+def test_a_working_may_hold_an_infinite_value():
+    spec = "title: t\ndata: {x: inf}\nparts: {a: {prompt: p, answer: 2 + 1/x}}"
+    key = draw_key(prepare(parse_exercise(spec, Path("t.yaml"))), ("s",))
+    assert r"\frac{1}{\infty}" in worked_solution(key).parts[0].working.source
