@@ -15,9 +15,9 @@ Staged: TypeAlias = Generator[bool | None, None, Result]
 
 # Yielded after stages that some go through more often than others, to wait for the rest.
 REGROUP = True
-MOST_TOGETHER = 50
+MOST_TOGETHER = 100
 # Slow work gains nothing, and its data may be too large to hold for many students.
-_SECONDS_TOGETHER = 0.5
+_SECONDS_TOGETHER = 1
 
 
 def finished(work: Staged[Result]) -> Result:

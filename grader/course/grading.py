@@ -61,12 +61,14 @@ def mark_student(
         attempts.append((yield from marker.attempt(*contender)))
     yield REGROUP
     best = max(attempts, key=lambda attempt: attempt.score)
+    parts = marker.part_marks(best)
+    yield None
     marks = StudentMarks(
         student=student.id,
         status=_status(best),
         score=best.score,
         max=issued.most,
-        parts=marker.part_marks(best),
+        parts=parts,
         penalty=best.penalty or 0,
         submission=describe(best.version),
         notes=(*_version_notes(best, attempts, live, record), *_line_notes(best.file)),

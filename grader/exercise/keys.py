@@ -27,7 +27,7 @@ from grader.exercise.spec import Mistake
 from grader.exercise.template import Template, fill
 from grader.exercise.variant import Variant
 from grader.exercise.workings import Quantity, Workings
-from grader.marking.keys import answer_text
+from grader.marking.keys import answer_text, worked_out
 from grader.marking.marker import is_right, mark
 from grader.marking.numbers import DEFAULT_TOLERANCE
 from grader.marking.outcome import Mark, Verdict
@@ -89,9 +89,9 @@ class PartKey(ABC):
         """What to type for full marks."""
         if self.tolerance.is_usual:
             return answer_text(self.shape, self.reference)
-        texts = (answer_text(self.shape, self.reference, figures) for figures in _KEY_FIGURES)
-        passing = (text for text in texts if mark(self.question, text).verdict is Verdict.CORRECT)
-        return next(passing, None) or answer_plain(self.shape.kind, self.reference)
+        roundings = (worked_out(self.reference, figures) for figures in _KEY_FIGURES)
+        passing = (tree for tree in roundings if is_right(self.question, tree))
+        return answer_plain(self.shape.kind, next(passing, self.reference))
 
     @property
     def numbers(self) -> tuple[float, ...]:

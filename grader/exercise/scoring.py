@@ -35,9 +35,11 @@ def mark_answers_in_stages(key: Key, answers: Mapping[str, str]) -> Staged[tuple
         key.part(part_id)
     results: dict[str, PartResult] = {}
     for part in key.parts:
-        yield None
         with placed(part.plan.part.place):
-            results[part.id] = _result(key, part, answers.get(part.id, ""), results)
+            yield None
+            result, mistake = _alone(part, answers.get(part.id, ""))
+            yield None
+            results[part.id] = _with_credit(key, part, result, mistake, results)
     return tuple(results.values())
 
 
@@ -126,16 +128,26 @@ def _is_general(part: PartKey, mark: Mark | None) -> bool:
     return isinstance(part, FormulaKey) and not (answer and part.is_personal(answer))
 
 
-def _result(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResult]) -> PartResult:
+def _alone(part: PartKey, typed: str) -> tuple[PartResult, KnownMistake | None]:
+    """The result by the key alone, and the named mistake that a wrong answer is."""
     if not typed.strip():
-        return PartResult(part.id, typed, Outcome.BLANK, 0, part.points, None, "No answer.")
+        return PartResult(part.id, typed, Outcome.BLANK, 0, part.points, None, "No answer."), None
     mark, mistake = _judged(part, typed)
-    score = part.points if mark.verdict is Verdict.CORRECT else 0
-    result = PartResult(
-        part.id, typed, _OUTCOMES[mark.verdict], score, part.points, mark, mark.message
-    )
-    answer = mark.tree
-    if mark.verdict is not Verdict.INCORRECT or answer is None:
+    outcome = _OUTCOMES[mark.verdict]
+    score = part.points if outcome is Outcome.CORRECT else 0
+    return PartResult(part.id, typed, outcome, score, part.points, mark, mark.message), mistake
+
+
+def _with_credit(
+    key: Key,
+    part: PartKey,
+    result: PartResult,
+    mistake: KnownMistake | None,
+    earlier: Mapping[str, PartResult],
+) -> PartResult:
+    """What a wrong answer earns as a named mistake, or by following from earlier answers."""
+    mark = result.mark
+    if mark is None or mark.verdict is not Verdict.INCORRECT or (answer := mark.tree) is None:
         return result
     followed = _followed(key, part, result, answer, earlier)
     if followed and followed.rounding_only:

@@ -19,13 +19,13 @@ def answer_text(shape: Shape, reference: Node, figures: int = 6) -> str:
     ):
         reference = call("=", reference, number(0))
     elif shape.kind not in (Kind.EXPRESSION, Kind.EQUATION):
-        reference = _worked_out(reference, figures)
+        reference = worked_out(reference, figures)
     return answer_plain(shape.kind, reference)
 
 
-def _worked_out(tree: Node, figures: int) -> Node:
+def worked_out(tree: Node, figures: int) -> Node:
     if isinstance(tree, Items | Table | Label):
-        return map_children(tree, lambda child: _worked_out(child, figures))
+        return map_children(tree, lambda child: worked_out(child, figures))
     value = value_of(tree)
     if (
         not isinstance(value, arb)

@@ -72,8 +72,11 @@ def feedback_page(feedback: Feedback) -> Staged[str]:
     for exercise in feedback.exercises:
         yield None
         results.append(_results(exercise))
-        yield None
-        steps.append(_steps(exercise.solution.steps if exercise.solution else (), 4))
+        written = []
+        for step in exercise.solution.steps if exercise.solution else ():
+            yield None
+            written.append(_step(step, 4))
+        steps.append(Markup("".join(written)))
     yield None
     cover = feedback.cover
     return render_page(
@@ -126,8 +129,12 @@ def _answer(solved: PartSolution) -> Markup:
     return Markup(filled("answer", working=working, key=page_html(solved.answer)))
 
 
+def _step(step: Step, level: int) -> str:
+    return filled("step", step.title, level, body=page_html(step.body))
+
+
 def _steps(steps: Iterable[Step], level: int) -> Markup:
-    return Markup("".join([filled("step", x.title, level, body=page_html(x.body)) for x in steps]))
+    return Markup("".join([_step(step, level) for step in steps]))
 
 
 def solution_page(
