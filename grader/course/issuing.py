@@ -196,7 +196,9 @@ class _Issuer:
         if record != before:
             write_student_record(problem_set, student, record)
         folder = problem_set.handout(student)
+        yield None
         write_file(folder / SHEET_FILE, page)
+        yield None
         write_file(folder / HANDOUT_FILE, described)
         if not _typed_in(folder / ANSWERS_FILE):
             write_file(folder / ANSWERS_FILE, blank)

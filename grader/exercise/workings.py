@@ -19,11 +19,12 @@ from grader.exercise.quantities import (
 )
 from grader.inference.derivation import Derivation
 from grader.inference.em import em_steps
-from grader.inference.fitting import Fit, fit
-from grader.inference.model import Method, Model
+from grader.inference.fitting import Fit, maximum_of
+from grader.inference.model import Method, Model, NoEstimate
 from grader.inference.objective import Objective, value_at
 from grader.inference.posterior import posterior_mean, predictive
 from grader.notation.edit import free_indices, free_names
+from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Node, Number, Table
 from grader.notation.values import Value
 
@@ -52,9 +53,13 @@ class Workings:
 
     def fit(self, model: Model, derivation: Derivation) -> Fit:
         if (found := self._fits.get(derivation)) is None:
-            found = self._fits[derivation] = fit(model, derivation, self.data, self._thorough)
-            if found.objective:
-                self._objectives[model, derivation.method] = found.objective
+            try:
+                objective = self.objective(model, derivation.method)
+            except (NoEstimate, NoValueError) as error:
+                found = Fit.failed(error)
+            else:
+                found = maximum_of(objective, derivation, self._thorough)
+            self._fits[derivation] = found
         return found
 
 

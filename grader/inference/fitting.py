@@ -30,6 +30,10 @@ class Fit:
     by_formula: bool = False
     objective: Objective | None = None  # None if there is no maximum
 
+    @staticmethod
+    def failed(error: NoEstimate | NoValueError) -> "Fit":
+        return Fit({}, (), f"{error.cause} {error.fix}".strip())
+
     @property
     def on_boundary(self) -> bool:
         if (objective := self.objective) is None:
@@ -67,12 +71,8 @@ def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False
     try:
         objective = Objective(model, derivation.method, data)
     except (NoEstimate, NoValueError) as error:
-        return _failed(error)
+        return Fit.failed(error)
     return maximum_of(objective, derivation, thorough)
-
-
-def _failed(error: NoEstimate | NoValueError) -> Fit:
-    return Fit({}, (), f"{error.cause} {error.fix}".strip())
 
 
 def maximum_of(objective: Objective, derivation: Derivation, thorough: bool = False) -> Fit:
@@ -82,7 +82,7 @@ def maximum_of(objective: Objective, derivation: Derivation, thorough: bool = Fa
         enough = quick and (not thorough or _stands_in_bulk(objective, quick))
         points = quick if enough else _by_search(objective, formula)
     except (NoEstimate, NoValueError) as error:
-        return _failed(error)
+        return Fit.failed(error)
     maxima = tuple(map(objective.named, points))
     problem = _not_unique(objective, maxima) if len(maxima) > 1 else None
     return Fit(objective.values, maxima, problem, points[0] is formula, objective)
