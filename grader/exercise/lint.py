@@ -35,12 +35,12 @@ ALIKE_FAULT = 0.25
 _COMPARED = 80  # variants that are compared for leaks and for hidden data
 
 
-def lint_file(name_or_path: str, variants: int = VARIANTS, thorough: bool = True) -> LintReport:
+def lint_file(name_or_path: str, variants: int = VARIANTS) -> LintReport:
     """A spec that cannot be read is a finding too, so that it does not stop the others."""
     try:
         exercise = load_exercise(name_or_path)
         with placed(Place(str(exercise.path))):
-            return lint_exercise(prepare(exercise), variants, thorough)
+            return lint_exercise(prepare(exercise), variants)
     except GraderError as error:
         errors = error.errors if isinstance(error, SeveralErrors) else (error,)
         return LintReport(tuple(Finding(Code.SPEC, None, True, each) for each in errors), 0, 0)

@@ -28,6 +28,7 @@ from grader.notation.edit import call, free_names, nodes, substitute
 from grader.notation.figures import to_float
 from grader.notation.identity import SameTree
 from grader.notation.tree import Call, Entry, Name, Node, Number
+from grader.notation.values import Real
 
 # In nodes. A derivative can be as long as the square of what it is taken of.
 SIZE_LIMIT = 200
@@ -180,14 +181,16 @@ def _is_root(part: PartKey, answer: Node, slope: Node, ask: Ask) -> bool:
     height = _in_one_unknown(SameTree(slope), ask, part.plan.part.place, part.workings.estimates)
     x = value_of(answer)
     gap = part.tolerance.allowed(x)
-    heights = (height(part.workings, {unknown: near}) for near in (x - gap, x + gap, x))
-    rough = (to_float(next(reals(value))) for value in heights)
-    before, after = next(rough), next(rough)
+
+    def slope_at(near: Real) -> float:
+        return to_float(next(reals(height(part.workings, {unknown: near}))))
+
+    before, after = slope_at(x - gap), slope_at(x + gap)
     # A pole changes the sign too, but does not lie between its neighbours.
     return (
         x not in (0, 1)
         and before * after < 0
-        and min(before, after) <= next(rough) <= max(before, after)
+        and min(before, after) <= slope_at(x) <= max(before, after)
     )
 
 

@@ -12,14 +12,14 @@ from grader.notation.tree import Call, Constant, Items, Label, Node, Table
 _LARGEST_TYPED_FRACTION = 10**6
 
 
-def answer_text(shape: Shape, reference: Node, figures: int = 6) -> str:
-    """Numbers are exact where that is short, and otherwise rounded to `figures`."""
+def answer_text(shape: Shape, reference: Node) -> str:
+    """Numbers are exact where that is short, and otherwise rounded to six figures."""
     if shape.kind is Kind.EQUATION and not (
         isinstance(reference, Call) and reference.function == "="
     ):
         reference = call("=", reference, number(0))
     elif shape.kind not in (Kind.EXPRESSION, Kind.EQUATION):
-        reference = worked_out(reference, figures)
+        reference = worked_out(reference, 6)
     return answer_plain(shape.kind, reference)
 
 

@@ -25,6 +25,10 @@ class Axis:
         """From 0 at the low end to 1 at the high end."""
         return (value - self.low) / (self.high - self.low)
 
+    def place(self, value: float, start: float, end: float) -> float:
+        """Where the value falls when the axis runs from `start` to `end`."""
+        return start + self.position(value) * (end - start)
+
 
 def drawable(series: Series) -> list[Sequence[float]]:
     """The columns x, y and upper, as far as the series has them, without what cannot be drawn."""

@@ -40,7 +40,7 @@ class _Scale(NamedTuple):
     end: float
 
     def place(self, value: float) -> float:
-        return self.start + self.axis.position(value) * (self.end - self.start)
+        return self.axis.place(value, self.start, self.end)
 
     def coordinates(self, values: Iterable[float]) -> Iterator[str]:
         low, first = self.axis.low, 10 * self.start + 0.5

@@ -46,19 +46,14 @@ def _cell(axis: Axis, value: float, count: int) -> int:
     return min(count - 1, max(0, round(axis.position(value) * (count - 1))))
 
 
-def _spread(axis: Axis, values: Iterable[float], start: int, end: int) -> list[float]:
-    """Where values fall when the axis runs from `start` to `end`."""
-    return [start + axis.position(value) * (end - start) for value in values]
-
-
 def _cells(series: Series, x_axis: Axis, y_axis: Axis, columns: int) -> Iterator[tuple[int, range]]:
     """Each column that the layer touches, and its rows there."""
     points = sorted(samples(series))
     if not points:
         return
     xs, *heights = zip(*points, strict=True)
-    across = _spread(x_axis, xs, 0, columns - 1)
-    edges = [_spread(y_axis, ys, 0, HEIGHT - 1) for ys in heights]
+    across = [x_axis.place(x, 0, columns - 1) for x in xs]
+    edges = [[y_axis.place(y, 0, HEIGHT - 1) for y in ys] for ys in heights]
     touched: Sequence[int] = list(map(round, across))
     if series.style == "rule":
         edges = [[0] * len(xs), [HEIGHT - 1] * len(xs)]
