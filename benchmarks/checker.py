@@ -37,9 +37,9 @@ from sympy.parsing.sympy_parser import T, parse_expr
 
 from grader import make_question, mark
 from grader.notation.edit import map_children
-from grader.notation.printing import plain
+from grader.notation.parse.reader import read_formula
+from grader.notation.print.text import plain
 from grader.notation.problems import NotationError
-from grader.notation.reader import read_formula
 from grader.notation.tree import Call, Node
 
 ANSWERS = Path(__file__).parents[1] / "tests" / "marking" / "answers"

@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from grader.exercise.library import library_names
+from grader.exercise.spec.library import library_names
 
 OWN_EXERCISES = Path(__file__).parent / "exercises"  # none of them is in the library
 

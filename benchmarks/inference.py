@@ -11,18 +11,18 @@ import tempfile
 import time
 from pathlib import Path
 
-from grader.exercise.library import library_names
-from grader.exercise.loading import load_exercise, parse_exercise
-from grader.inference.derivation import derive
-from grader.inference.fitting import fit
-from grader.inference.model import Method
+from grader.exercise.spec.library import library_names
+from grader.exercise.spec.loading import load_exercise, parse_exercise
+from grader.inference.model.model import Method
+from grader.inference.optimise.fitting import fit
+from grader.inference.symbolic.derivation import derive
 
 COLD_TARGET = 10
 GROWTH_TARGET = 12
 PREPARE = """
 import sys
-from grader.exercise.loading import load_exercise
-from grader.exercise.prepared import prepare
+from grader.exercise.spec.loading import load_exercise
+from grader.exercise.compile.prepared import prepare
 prepare(load_exercise(sys.argv[1]))
 """
 LARGE = """

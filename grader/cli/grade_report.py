@@ -12,8 +12,8 @@ from grader.course.marks import Status, read_marks, show_marks
 from grader.course.results import CHANGES_FILE, Results
 from grader.course.settings import FEEDBACK_FOLDER, Course, ProblemSet
 from grader.course.times import show_time
+from grader.document.results import Outcome
 from grader.errors import GraderError
-from grader.exercise.results import Outcome
 from grader.platforms.actions import write_marks_summary
 from grader.platforms.workflow_log import inert_json
 

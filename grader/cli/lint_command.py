@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from grader.exercise.findings import LintReport
+    from grader.exercise.lint.findings import LintReport
 
 
 @click.command()
@@ -26,7 +26,7 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
     """
     from grader.course.settings import load_course
     from grader.course.specs import course_spec_paths
-    from grader.exercise.lint import lint_file
+    from grader.exercise.lint.checks import lint_file
     from grader.platforms.workflow_log import inert_json
 
     reports = {}

@@ -8,7 +8,7 @@ def command(as_json: bool) -> None:
     from dataclasses import asdict
     from itertools import groupby
 
-    from grader.exercise.library import catalogue
+    from grader.exercise.spec.library import catalogue
     from grader.platforms.workflow_log import inert_json
 
     listings = catalogue()

@@ -16,7 +16,7 @@ def command(name: Path, source: str | None) -> None:
 
     Writes NAME.yaml, in the folder exercises/ if there is one and NAME gives no other.
     """
-    from grader.exercise.starting import start_exercise
+    from grader.exercise.spec.starting import start_exercise
 
     path = start_exercise(name, source)
     click.echo(f"Wrote {path}. Edit it, then:")

@@ -55,12 +55,12 @@ def command(
 
 
 def _drawn(exercise: str, number: int) -> tuple["SolvedExercise", str]:
-    from grader.exercise.drawing import draw_variant
-    from grader.exercise.keys import make_key
-    from grader.exercise.loading import load_exercise
-    from grader.exercise.prepared import prepare
-    from grader.exercise.sheets import make_sheet
-    from grader.exercise.solution import worked_solution
+    from grader.exercise.compile.prepared import prepare
+    from grader.exercise.solution.worked import worked_solution
+    from grader.exercise.spec.loading import load_exercise
+    from grader.exercise.variant.drawing import draw_variant
+    from grader.exercise.variant.keys import make_key
+    from grader.exercise.variant.sheets import make_sheet
     from grader.render.documents import SolvedExercise
 
     prepared = prepare(load_exercise(exercise))
@@ -73,7 +73,7 @@ def _issued(exercise: str, set_name: str, student_id: str) -> tuple["SolvedExerc
     from grader.cli.course_options import open_set
     from grader.course.issued import open_issued
     from grader.errors import GraderError
-    from grader.exercise.solution import worked_solution
+    from grader.exercise.solution.worked import worked_solution
     from grader.render.documents import SolvedExercise
 
     course, problem_set = open_set(set_name)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from grader.exercise.keys import Key
-    from grader.exercise.recipe_report import Solved
-    from grader.exercise.spec import Exercise
+    from grader.exercise.solution.recipe_report import Solved
+    from grader.exercise.spec.exercise import Exercise
+    from grader.exercise.variant.keys import Key
 
 
 @click.command()
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 def command(exercise: str, as_json: bool, latex: bool, page: Path | None, variant: int) -> None:
     """Work out an exercise's estimates, step by step."""
     from grader.errors import GraderError, Place
-    from grader.exercise.loading import load_exercise
-    from grader.exercise.recipe_report import solve_model, solved_json
+    from grader.exercise.solution.recipe_report import solve_model, solved_json
+    from grader.exercise.spec.loading import load_exercise
     from grader.platforms.workflow_log import inert_json
 
     if as_json and latex:
@@ -52,9 +52,9 @@ def command(exercise: str, as_json: bool, latex: bool, page: Path | None, varian
 
 
 def _key(spec: "Exercise", variant: int) -> "Key":
-    from grader.exercise.drawing import draw_variant
-    from grader.exercise.keys import make_key
-    from grader.exercise.prepared import prepare
+    from grader.exercise.compile.prepared import prepare
+    from grader.exercise.variant.drawing import draw_variant
+    from grader.exercise.variant.keys import make_key
 
     prepared = prepare(spec)
     return make_key(prepared, draw_variant(prepared, ("preview", str(variant))))
@@ -67,10 +67,10 @@ def _show(
     page: Path | None,
     form: str | None,
 ) -> None:
-    from grader.exercise.recipe_report import solved_steps
-    from grader.exercise.results import WorkedSolution
-    from grader.exercise.sheets import make_sheet
-    from grader.exercise.solution import worked_solution
+    from grader.document.results import WorkedSolution
+    from grader.exercise.solution.recipe_report import solved_steps
+    from grader.exercise.solution.worked import worked_solution
+    from grader.exercise.variant.sheets import make_sheet
     from grader.files import write_file
     from grader.platforms.workflow_log import inert
     from grader.render.latex import solution_latex

@@ -13,7 +13,6 @@ from grader.course.settings import Course, ProblemSet
 from grader.errors import GraderError
 from grader.handout.answers import Answers, read_answers
 from grader.render.documents import Paper
-from grader.stages import finished
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +38,7 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
     student = _student(course, problem_set, student_id)
     issued = open_issued(course, problem_set, [student])
     held = read_received(problem_set, student)
-    marked = finished(
-        Assessor(issued, False, read_uncollected(problem_set)).assess(student, held)
-    ).marked
+    marked = (Assessor(issued, False, read_uncollected(problem_set)).assess(student, held)).marked
     if not marked.own:
         cause = f"{student.id} has no sheet for {problem_set.name}."
         raise GraderError(cause, f"Run `grader issue {problem_set.name}`.")

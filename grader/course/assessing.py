@@ -11,7 +11,6 @@ from grader.course.received import Submission, digest
 from grader.course.roster import Student
 from grader.errors import GraderError
 from grader.render.pages import feedback_page
-from grader.stages import Staged, finished
 
 _FAULT_SHOWN = 200
 
@@ -28,9 +27,9 @@ class Assessor:
     solutions: bool  # whether the pages show them
     uncollected: dict[str, str]  # by Student.key: why their repository could not be read
 
-    def assess(self, student: Student, versions: Sequence[Submission]) -> Staged[Assessment]:
+    def assess(self, student: Student, versions: Sequence[Submission]) -> Assessment:
         try:
-            return (yield from self._assess(student, versions, versions))
+            return self._assess(student, versions, versions)
         except GraderError:
             raise
         except Exception as error:
@@ -39,15 +38,15 @@ class Assessor:
 
     def _assess(
         self, student: Student, versions: Sequence[Submission], to_mark: Sequence[Submission]
-    ) -> Staged[Assessment]:
-        marked = yield from mark_student(self.issued, student, to_mark)
+    ) -> Assessment:
+        marked = mark_student(self.issued, student, to_mark)
         if not marked.own:
             return Assessment(marked)
         marks = replace(marked.marks, basis=digest(versions, student.key in self.uncollected))
         if self._awaits_collection(student, versions):
             return Assessment(replace(marked, marks=self._not_collected(student, marks)))
-        shown = yield from feedback(self.issued, student, marked, self.solutions)
-        page = yield from feedback_page(shown)
+        shown = feedback(self.issued, student, marked, self.solutions)
+        page = feedback_page(shown)
         return Assessment(replace(marked, marks=marks), page)
 
     def _awaits_collection(self, student: Student, versions: Sequence[Submission]) -> bool:
@@ -69,7 +68,7 @@ class Assessor:
     ) -> Assessment:
         if self.issued.problem_set.adjustments.settle(student):
             unread = [replace(v, text="", problem="The fault is grader's.") for v in versions]
-            return finished(self._assess(student, versions, unread))
+            return self._assess(student, versions, unread)
         notes = (f"grader failed on these answers: {fault}",)
         marks = StudentMarks(student.id, Status.NOT_MARKED, None, self.issued.most, notes=notes)
         return Assessment(Marked(marks, self.issued.own_exercises(student) or ()))

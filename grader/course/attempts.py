@@ -10,12 +10,12 @@ from grader.course.analysis import Feature
 from grader.course.copying import Attempt
 from grader.course.marks import PartMark
 from grader.course.rarity import Column, Window
-from grader.exercise.display import show
-from grader.exercise.keys import Key, PartKey
-from grader.exercise.results import Outcome
+from grader.document.display import show
+from grader.document.results import Outcome
+from grader.exercise.variant.keys import Key, PartKey
 from grader.marking.answers import read_answer
 from grader.marking.shape import Kind, Shape
-from grader.notation.exact import evaluate
+from grader.notation.evaluate.exact import evaluate
 from grader.notation.figures import last_place, to_float
 from grader.notation.problems import NotationError, NoValueError
 from grader.notation.tree import Call, Items, Node, Number, Table

@@ -35,7 +35,6 @@ from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.files import locked, write_file
-from grader.stages import Staged
 
 _SHARD_FOLDER = re.compile(r"([0-9]+)-of-([0-9]+)")
 
@@ -185,7 +184,7 @@ class _Grader:
     intake: Intake | None
     keys_count: bool
 
-    def grade(self, task: tuple[Student, Sequence[IncomingFile]]) -> Staged[StudentMarks]:
+    def grade(self, task: tuple[Student, Sequence[IncomingFile]]) -> StudentMarks:
         student, files = task
         problem_set = self.assessor.issued.problem_set
         versions = held = read_received(problem_set, student)
@@ -198,7 +197,7 @@ class _Grader:
             target = self.folder / RECEIVED_FOLDER if held else problem_set.received
             write_received(target, student, versions)
         try:
-            assessment = yield from self.assessor.assess(student, versions)
+            assessment = self.assessor.assess(student, versions)
         except ExerciseError as error:
             cause = f"That came up with the data of {student.id}. No mark was changed."
             raise SeveralErrors([error, GraderError(cause, "Mend it and grade again.")]) from None

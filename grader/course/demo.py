@@ -19,10 +19,10 @@ from grader.course.scaffold import FIRST_SET, create_course
 from grader.course.settings import COURSE_FILE, ROSTER_FILE, Course, ProblemSet, load_course
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place
-from grader.exercise.keys import PartKey
+from grader.exercise.variant.keys import PartKey
 from grader.files import read_bytes, read_text, write_file
 from grader.handout.answers import ANSWERS_FILE, answers_text
-from grader.notation.printing import plain
+from grader.notation.print.text import plain
 from grader.render.handouts import make_handout
 from grader.spreadsheet import csv_text
 

@@ -12,13 +12,12 @@ from grader.course.received import Submission, is_blank
 from grader.course.records import StudentRecord, read_student_record
 from grader.course.roster import Student
 from grader.course.times import show_time
+from grader.document.results import Outcome, PartResult
 from grader.errors import ExerciseError
-from grader.exercise.results import Outcome, PartResult
-from grader.exercise.scoring import mark_answers, mark_answers_in_stages
-from grader.exercise.solution import worked_solution_in_stages
+from grader.exercise.scoring.marks import mark_answers
+from grader.exercise.solution.worked import worked_solution
 from grader.handout.answers import AnswerFile, read_answers
 from grader.render.documents import Feedback, MarkedExercise
-from grader.stages import REGROUP, Staged
 
 _NOTHING = Submission("", "")
 _LAST = datetime.max.replace(tzinfo=UTC)
@@ -47,10 +46,7 @@ class _Attempt:
         return round(earned - (earned - self.free) * (self.penalty or 0), 4)
 
 
-def mark_student(
-    issued: IssuedSet, student: Student, versions: Sequence[Submission]
-) -> Staged[Marked]:
-    yield None
+def mark_student(issued: IssuedSet, student: Student, versions: Sequence[Submission]) -> Marked:
     record = read_student_record(issued.problem_set, student)
     if record is None:
         return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, issued.most))
@@ -58,11 +54,9 @@ def mark_student(
     live = sorted((v for v in versions if not v.withdrawn), key=lambda v: v.came_by or _LAST)
     attempts = []
     for contender in marker.contenders(live):
-        attempts.append((yield from marker.attempt(*contender)))
-    yield REGROUP
+        attempts.append(marker.attempt(*contender))
     best = max(attempts, key=lambda attempt: attempt.score)
     parts = marker.part_marks(best)
-    yield None
     marks = StudentMarks(
         student=student.id,
         status=_status(best),
@@ -139,20 +133,18 @@ class _Marker:
         penalties = sorted(last, key=lambda penalty: -1 if penalty is None else penalty)
         return [(last[penalty], penalty) for penalty in penalties] or [(_NOTHING, None)]
 
-    def attempt(self, version: Submission, penalty: float | None) -> Staged[_Attempt]:
+    def attempt(self, version: Submission, penalty: float | None) -> _Attempt:
         own = self.issued.exercises_in(self.record.at(version.came_by or _LAST), self.student)
-        yield None
         file = read_answers(version.text, self.issued.file_layout)
         results = []
         for exercise in own:
-            yield None
-            results.append((yield from self._results(exercise, file)))
+            results.append(self._results(exercise, file))
         free = sum(self.issued.points[name] for name in self.free)
         return _Attempt(version, penalty, own, file, results, free)
 
-    def _results(self, own: OwnExercise, file: AnswerFile) -> Staged[list[PartResult]]:
+    def _results(self, own: OwnExercise, file: AnswerFile) -> list[PartResult]:
         typed = {part: file.answers[own.name][part] for part in self.issued.layout[own.name]}
-        marked = yield from mark_answers_in_stages(own.key, typed)
+        marked = mark_answers(own.key, typed)
         results = {result.part: result for result in marked}
         if corrected := set(self.issued.corrected(own.name)) - own.unmarked:
             for result in self._as_first_asked(own, corrected, typed):
@@ -232,15 +224,12 @@ class _Marker:
         return marks
 
 
-def feedback(
-    issued: IssuedSet, student: Student, marked: Marked, solutions: bool
-) -> Staged[Feedback]:
+def feedback(issued: IssuedSet, student: Student, marked: Marked, solutions: bool) -> Feedback:
     marks = marked.marks
     notes = [f"Marked: {marks.submission}.", *marks.notes] if marks.submission else [*marks.notes]
     adjustments = issued.problem_set.adjustments
     exercises = []
     for own, results in zip(marked.own, marked.results, strict=True):
-        yield None
         sheet = own.sheet()
         shown = {part.id for part in sheet.parts}
         decided = {
@@ -250,6 +239,6 @@ def feedback(
         }
         notes += [f"{column(own.name, p)}: {note}" for p, note in decided.items() if p not in shown]
         on_sheet = tuple(result for result in results if result.part in shown)
-        solution = (yield from worked_solution_in_stages(own.key)) if solutions else None
+        solution = (worked_solution(own.key)) if solutions else None
         exercises.append(MarkedExercise(sheet, on_sheet, solution, decided))
     return Feedback(issued.cover(student), marks.score, marks.max, tuple(exercises), tuple(notes))

@@ -25,19 +25,18 @@ from grader.course.specs import copy_library_exercises, own_paths
 from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place, did_you_mean
-from grader.exercise.drawing import draw_key_in_stages
-from grader.exercise.flaws import Code
-from grader.exercise.library import library_names
-from grader.exercise.prepared import Prepared
-from grader.exercise.sheets import sheet_of
-from grader.exercise.variant import variant_to_json
+from grader.exercise.compile.prepared import Prepared
+from grader.exercise.spec.library import library_names
+from grader.exercise.variant.drawing import draw_key
+from grader.exercise.variant.flaws import Code
+from grader.exercise.variant.sheets import sheet_of
+from grader.exercise.variant.variant import variant_to_json
 from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE, answers_text
 from grader.handout.record import HANDOUT_FILE, handout_json
 from grader.render.documents import Paper
 from grader.render.handouts import make_handout
 from grader.render.pages import sheet_page
-from grader.stages import REGROUP, Staged
 
 SHEET_FILE = "sheet.html"
 
@@ -111,7 +110,7 @@ def _doubts(prepared: Prepared) -> list[str]:
     original = library_names().get(prepared.exercise.name)
     if original and read_text(original) == prepared.exercise.source:
         return []
-    from grader.exercise.lint import lint_exercise
+    from grader.exercise.lint.checks import lint_exercise
 
     try:
         findings = lint_exercise(prepared, _LINT_VARIANTS, thorough=False).findings
@@ -159,7 +158,7 @@ class _Issuer:
     seed: str
     redraw: frozenset[str]
 
-    def hand_out(self, student: Student) -> Staged[bool]:
+    def hand_out(self, student: Student) -> bool:
         """Write one student's handout, and say whether anything was drawn for it."""
         problem_set = self.issued.problem_set
         before = read_student_record(problem_set, student)
@@ -168,16 +167,14 @@ class _Issuer:
             record = record.redrawn(now())
         draws, sheets = dict(record.draws), []
         for name, exercise in self.issued.exercises.items():
-            yield REGROUP
             stored = self.issued.stored_variant(record, name)
             key, unmarked = None, self.issued.unmarked[name]
             if stored is None:
                 stream = self._stream(student, name, len(record.earlier))
-                key = yield from draw_key_in_stages(exercise.prepared, stream, without=unmarked)
+                key = draw_key(exercise.prepared, stream, without=unmarked)
                 stored = variant_to_json(key.variant)
                 edition = len(exercise.record.editions) - 1
                 draws[name] = Draw(exercise.record.generation, edition, stored)
-            yield None
             # A fresh draw comes with its key, which need not be worked out again for the sheet.
             if key and not unmarked:
                 sheets.append(sheet_of(key))
@@ -185,20 +182,14 @@ class _Issuer:
                 sheets.append(self.issued.own_exercise(name, stored).sheet())
         record = replace(record, draws=draws)
         paper = Paper(self.issued.cover(student), tuple(sheets))
-        yield None
         page = sheet_page(paper)
-        yield None
         handout = make_handout(paper)
-        yield None
         described, blank = handout_json(handout), answers_text(handout)
-        yield None
         # The record goes first, so that no sheet ever exists whose data are not stored.
         if record != before:
             write_student_record(problem_set, student, record)
         folder = problem_set.handout(student)
-        yield None
         write_file(folder / SHEET_FILE, page)
-        yield None
         write_file(folder / HANDOUT_FILE, described)
         if not _typed_in(folder / ANSWERS_FILE):
             write_file(folder / ANSWERS_FILE, blank)
@@ -232,17 +223,14 @@ class _KeyWriter:
     issued: IssuedSet
     out: Path
 
-    def write(self, student: Student) -> Staged[bool]:
+    def write(self, student: Student) -> bool:
         own = self.issued.own_exercises(student)
         if own is None:
             return False
         answers = {}
         for exercise in own:
-            yield None
             answers[exercise.name] = exercise.key.answers()
-        yield None
         handout = make_handout(self.issued.paper(student, own))
-        yield None
         write_file(
             self.out / student.id / ANSWERS_FILE, stamped_key(answers_text(handout, answers))
         )

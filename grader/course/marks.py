@@ -11,8 +11,8 @@ from typing import Any
 from grader.course.adjustments import column
 from grader.course.roster import fold
 from grader.course.settings import ProblemSet
+from grader.document.results import Outcome
 from grader.errors import GraderError, Place
-from grader.exercise.results import Outcome
 from grader.files import damaged, parse_record, record_text, replacing
 
 MARKS_FORMAT = 1

@@ -13,8 +13,8 @@ from grader.course.returned import current_marks
 from grader.course.settings import Course, ProblemSet
 from grader.course.tallies import Mistake, PartSummary, PartTally, Unreadable, group_unreadable
 from grader.course.variant_review import HANDED_IN, Copying, VariantReview
-from grader.exercise.results import Outcome
-from grader.exercise.spec import Choice
+from grader.document.results import Outcome
+from grader.exercise.spec.exercise import Choice
 
 
 @dataclass(frozen=True, slots=True)

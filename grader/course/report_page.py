@@ -9,7 +9,7 @@ from grader.course.marks import show_marks
 from grader.course.report import Report
 from grader.course.settings import ProblemSet
 from grader.course.tallies import PartSummary
-from grader.exercise.passage import Passage, Plot, Series, joined, literal
+from grader.document.passage import Passage, Plot, Series, joined, literal
 from grader.files import write_file
 from grader.render.frame import render_page
 

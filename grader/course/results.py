@@ -22,8 +22,8 @@ from grader.course.marks import (
 )
 from grader.course.settings import FEEDBACK_FOLDER, Course, ProblemSet
 from grader.course.specs import spec_paths
+from grader.document.results import Outcome
 from grader.errors import GraderError, Place
-from grader.exercise.results import Outcome
 from grader.files import read_text, replacing, write_error, write_file
 from grader.spreadsheet import csv_text
 

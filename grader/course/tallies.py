@@ -10,7 +10,7 @@ import numpy as np
 from grader.course.analysis import discrimination
 from grader.course.marks import PartMark
 from grader.course.rarity import Floats
-from grader.exercise.results import Outcome
+from grader.document.results import Outcome
 
 SUSPECT_BELOW = 0.15  # the share of the class that got a part right
 FEWEST_TO_SUSPECT = 3

@@ -16,7 +16,7 @@ from grader.course.marks import MarksFile, PartMark, Status, StudentMarks
 from grader.course.rarity import Numbers
 from grader.course.roster import Student
 from grader.errors import ExerciseError
-from grader.exercise.drawing import draw_key
+from grader.exercise.variant.drawing import draw_key
 
 HANDED_IN = (Status.GRADED, Status.LATE)
 

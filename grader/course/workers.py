@@ -10,14 +10,17 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from grader.errors import GraderError
-from grader.stages import MOST_TOGETHER, Result, Staged, Task, in_step
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 # Starting a process costs about as much as the work for this many students.
 STUDENTS_A_PROCESS = 600
 PROCESS_LIMIT = 61  # Windows can wait on no more
+_BATCH_LIMIT = 200
 
 _work: Callable[[Any], Any]  # set in each worker process
 
@@ -27,13 +30,11 @@ class Workers:
     jobs: int | None = None  # by default every core, if the class is large enough to gain by it
     progress: Callable[[int, int], None] | None = None  # told how many are done, of how many
 
-    def map(
-        self, work: Callable[[Task], Staged[Result]], tasks: Sequence[Task]
-    ) -> Iterator[Result]:
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """`work` is sent to each process once, so it may carry all that students share."""
         wanted = self.jobs or min(_cores(), len(tasks) // STUDENTS_A_PROCESS)
         jobs = min(wanted, len(tasks), PROCESS_LIMIT)
-        results = _in_processes(work, tasks, jobs) if jobs > 1 else in_step(work, tasks)
+        results = _in_processes(work, tasks, jobs) if jobs > 1 else map(work, tasks)
         for done, result in enumerate(results, 1):
             if self.progress:
                 self.progress(done, len(tasks))
@@ -41,9 +42,9 @@ class Workers:
 
 
 def _in_processes(
-    work: Callable[[Task], Staged[Result]], tasks: Sequence[Task], jobs: int
+    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
 ) -> Iterator[Result]:
-    size = min(2 * MOST_TOGETHER, len(tasks) // jobs)
+    size = min(_BATCH_LIMIT, len(tasks) // jobs)
     pool = ProcessPoolExecutor(
         jobs, multiprocessing.get_context("spawn"), _begin, (work, gc.get_threshold())
     )
@@ -83,4 +84,4 @@ def _end_with_parent() -> None:
 
 
 def _run(tasks: Sequence[Any]) -> list[Any]:
-    return list(in_step(_work, tasks))
+    return list(map(_work, tasks))

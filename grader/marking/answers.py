@@ -2,12 +2,12 @@
 
 import re
 
-from grader.marking import scalars
-from grader.marking.formula import Formula
-from grader.marking.logarithms import require_log_taken
+from grader.marking.equivalence.formula import Formula
+from grader.marking.equivalence.space import Space, space_of
+from grader.marking.kinds import scalars
+from grader.marking.kinds.logarithms import require_log_taken
 from grader.marking.outcome import Reading
 from grader.marking.shape import Kind, Shape
-from grader.marking.space import Space, space_of
 from grader.marking.spans import Span
 from grader.notation.characters import fold
 from grader.notation.problems import NotationError, Reason
@@ -68,7 +68,7 @@ def _read_other(span: Span, shape: Shape, space: Space) -> Node:
     if shape.kind is Kind.EQUATION:
         return scalars.read_equation(scalars.links_of(span), space)
     # Imported late, as its patterns take a tenth of the time that a command has to start.
-    from grader.marking import lists
+    from grader.marking.kinds import lists
 
     match shape.kind:
         case Kind.VECTOR:

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from grader.errors import ExerciseError, did_you_mean
+from grader.marking.equivalence.space import space_of
 from grader.marking.marker import mark
 from grader.marking.outcome import Mark
 from grader.marking.question import Question, read_tolerance
 from grader.marking.shape import Kind, Shape, Symbol
-from grader.marking.space import space_of
 from grader.marking.spans import Span
 from grader.marking.symbols import read_symbols
 from grader.notation.characters import fold
 from grader.notation.edit import free_names, nodes
+from grader.notation.parse.reader import read_formula
 from grader.notation.problems import NotationError
-from grader.notation.reader import read_formula
 from grader.notation.tree import Entry, Items, Label, Node, Table
 
 Scalar: TypeAlias = str | int | float
@@ -133,7 +133,7 @@ def _collection(reference: object, kind: str | None) -> tuple[Shape, Node]:
         entries = tuple(read_formula(str(entry), ()) for entry in reference)
         return Shape(Kind.VECTOR, length=len(entries)), Items(entries)
     if isinstance(reference, Sequence) and kind == Kind.SET:
-        from grader.marking.lists import read_member
+        from grader.marking.kinds.lists import read_member
 
         shape = Shape(Kind.SET)
         texts = (

@@ -2,7 +2,7 @@
 
 from flint import arb
 
-from grader.marking.numbers import value_of
+from grader.marking.kinds.numbers import value_of
 from grader.marking.shape import Kind, Shape
 from grader.marking.writing import answer_plain
 from grader.notation.edit import call, map_children, number

@@ -2,9 +2,9 @@
 
 from grader.errors import ExerciseError
 from grader.marking.answers import read_in_space
-from grader.marking.formula import Formula, as_answer
-from grader.marking.members import compare_sets
-from grader.marking.numbers import compare_numbers
+from grader.marking.equivalence.formula import Formula, as_answer
+from grader.marking.kinds.members import compare_sets
+from grader.marking.kinds.numbers import compare_numbers
 from grader.marking.outcome import Finding, Mark, Reading, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Kind

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from grader.errors import ExerciseError
-from grader.marking.expressions import ExpressionKey
-from grader.marking.numbers import DEFAULT_TOLERANCE, Tolerance
+from grader.marking.equivalence.expressions import ExpressionKey
+from grader.marking.equivalence.space import Space, space_of
+from grader.marking.kinds.numbers import DEFAULT_TOLERANCE, Tolerance
 from grader.marking.shape import Kind, Shape
-from grader.marking.space import Space, space_of
-from grader.notation.arithmetic import OPERATIONS
 from grader.notation.edit import children, free_indices, free_names
+from grader.notation.evaluate.arithmetic import OPERATIONS
 from grader.notation.identity import SameTree
+from grader.notation.parse.reader import read_formula
 from grader.notation.problems import NotationError
-from grader.notation.reader import read_formula
 from grader.notation.tree import Call, Entry, Name, Node, Number
 
 if TYPE_CHECKING:
-    from grader.marking.equations import EquationKey
+    from grader.marking.equivalence.equations import EquationKey
 
 __all__ = ["Question", "Tolerance", "read_tolerance"]
 
@@ -48,7 +48,7 @@ class Question:
 
     @cached_property
     def equation(self) -> "EquationKey":
-        from grader.marking.equations import EquationKey
+        from grader.marking.equivalence.equations import EquationKey
 
         return EquationKey(self._formula(), self.space, self.shape.wrt)
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from grader.errors import ExerciseError, did_you_mean
 from grader.marking.shape import FORMULA_FIELDS, Symbol
+from grader.notation.parse.reader import read_formula
 from grader.notation.problems import NotationError
-from grader.notation.reader import read_formula
 
 _FIELDS = (*FORMULA_FIELDS, "integer", "meaning")
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from grader.marking.shape import Kind
-from grader.notation.latex import latex
-from grader.notation.printing import plain
+from grader.notation.print.latex import latex
+from grader.notation.print.text import plain
 from grader.notation.tree import Items, Label, Node, Table
 
 _BARE_LABEL = re.compile(r"(?!inf$)[^\W\d_][\w']*|</?\w+>")

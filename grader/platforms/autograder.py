@@ -16,10 +16,9 @@ from grader.course.marks import PartMark, Status, StudentMarks
 from grader.course.records import is_issued
 from grader.course.roster import Student, fold
 from grader.course.settings import Course, ProblemSet, load_course
-from grader.exercise.results import Outcome
+from grader.document.results import Outcome
 from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE
-from grader.stages import finished
 
 _NOT_READ = (Status.MISSING, Status.UNREADABLE)
 
@@ -65,7 +64,7 @@ def _results(course: Course, upload: Upload, folder: Path) -> dict[str, object]:
     issued = open_issued(course, problem_set, [student])
     files = [IncomingFile(path, str(name), upload.received) for name, path in walk_files(folder)]
     versions = [read_submission(files, issued.layout)] if files else []
-    marks = finished(mark_student(issued, student, versions)).marks
+    marks = (mark_student(issued, student, versions)).marks
     earlier = _earlier_scores(problem_set, student, upload, marks.status)
     return {
         "score": max([marks.score or 0, *earlier]),

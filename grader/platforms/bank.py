@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from grader.exercise.passage import Passage
-from grader.exercise.results import PartSolution, Step
-from grader.exercise.sheet import SheetPart
+from grader.document.passage import Passage
+from grader.document.results import PartSolution, Step
+from grader.document.sheet import SheetPart
 from grader.platforms.exported import Note
 from grader.platforms.number_boxes import BoxLimits, Target
 

@@ -7,11 +7,11 @@ from grader.course.adjustments import column
 from grader.course.issued import OwnExercise
 from grader.course.times import show_time
 from grader.errors import GraderError
-from grader.exercise.guides import precision_sentence, promised
-from grader.exercise.keys import PartKey
-from grader.exercise.solution import worked_solution
+from grader.exercise.compile.guides import precision_sentence, promised
+from grader.exercise.solution.worked import worked_solution
+from grader.exercise.variant.keys import PartKey
 from grader.marking.shape import Kind
-from grader.notation.exact import evaluate
+from grader.notation.evaluate.exact import evaluate
 from grader.notation.values import Value
 from grader.platforms.bank import Bank, BankExercise, BankPart, BankVariant, Box, Platform
 from grader.platforms.exported import Note

@@ -3,7 +3,7 @@
 import hashlib
 from html import escape
 
-from grader.exercise.passage import Passage
+from grader.document.passage import Passage
 from grader.platforms.bank import BankPart, BankVariant
 from grader.render.documents import marks_in_words
 from grader.render.html import html_fragment

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from xml.etree.ElementTree import Element
 
-from grader.exercise.passage import literal
+from grader.document.passage import literal
 from grader.platforms.archives import zip_bytes
 from grader.platforms.bank import Bank, BankExercise, BankPart, BankVariant, Box, Platform
 from grader.platforms.bank_html import Fragments

@@ -4,8 +4,8 @@ from grader.course.adjustments import column
 from grader.course.issued import OwnExercise
 from grader.course.settings import Course, ProblemSet
 from grader.course.specs import prepare_set
-from grader.exercise.drawing import draw_key
-from grader.exercise.variant import variant_to_json
+from grader.exercise.variant.drawing import draw_key
+from grader.exercise.variant.variant import variant_to_json
 
 
 class NumberedSet:

@@ -7,9 +7,9 @@ from itertools import islice
 from grader.course.issued import open_issued
 from grader.course.records import is_issued
 from grader.course.settings import Course, ProblemSet
-from grader.exercise.keys import Key
-from grader.exercise.results import WorkedSolution
-from grader.exercise.solution import answers_only, worked_solution
+from grader.document.results import WorkedSolution
+from grader.exercise.solution.worked import answers_only, worked_solution
+from grader.exercise.variant.keys import Key
 from grader.platforms.exported import Export, about_students
 from grader.platforms.numbered import NumberedSet
 from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise

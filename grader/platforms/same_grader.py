@@ -8,7 +8,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import grader
-from grader.exercise.library import library_folder
+from grader.exercise.spec.library import library_folder
 from grader.platforms.archives import zip_bytes
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

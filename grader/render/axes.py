@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from grader.exercise.passage import Plot, Series
+from grader.document.passage import Plot, Series
 
 BAR_WIDTH = 0.8  # of the least gap between bars
 _MARGIN = 0.05

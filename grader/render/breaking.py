@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from grader.exercise.boxes import NAMED_OPERATORS, OPERATORS, Box, Form, flattened
+from grader.document.boxes import NAMED_OPERATORS, OPERATORS, Box, Form, flattened
 
 # Widths are in characters, roughly.
 _SHORT = 8  # a run this short is not left on a line by itself

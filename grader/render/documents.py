@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
-from grader.exercise.passage import Passage, joined
-from grader.exercise.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
-from grader.exercise.sheet import Sheet, SheetPart
+from grader.document.passage import Passage, joined
+from grader.document.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
+from grader.document.sheet import Sheet, SheetPart
 
 _OUTCOMES = {
     Outcome.CORRECT: "Correct",

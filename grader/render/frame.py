@@ -10,7 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from grader.exercise.passage import Passage, Shown, literal
+from grader.document.passage import Passage, Shown, literal
 from grader.render.documents import (
     marks,
     marks_in_words,

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from grader.exercise.sheet import Sheet, SheetPart
+from grader.document.sheet import Sheet, SheetPart
 from grader.handout.record import Handout, HandoutExercise, HandoutPart
 from grader.render.documents import Paper
 from grader.render.maths import printable

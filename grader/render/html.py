@@ -5,8 +5,8 @@ from html import escape
 
 from markupsafe import Markup
 
-from grader.exercise.markup import Formula, Style
-from grader.exercise.passage import Passage, Plot
+from grader.document.markup import Formula, Style
+from grader.document.passage import Passage, Plot
 from grader.render.axes import shared_axes
 from grader.render.mathml import WIDE, mathml
 from grader.render.maths import filled_tex, fillings, printable, with_fillings

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.exercise.markup import Formula, Style
-from grader.exercise.passage import Passage, Plot, Series
-from grader.exercise.results import WorkedSolution
-from grader.exercise.sheet import SheetPart
+from grader.document.markup import Formula, Style
+from grader.document.passage import Passage, Plot, Series
+from grader.document.results import WorkedSolution
+from grader.document.sheet import SheetPart
 from grader.render.axes import Axis, bar_width, samples, shared_axes
 from grader.render.breaking import runs
 from grader.render.documents import solution_steps

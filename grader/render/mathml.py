@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 
-from grader.exercise.boxes import (
+from grader.document.boxes import (
     NAMED_OPERATORS,
     OPERATORS,
     Box,
@@ -12,7 +12,7 @@ from grader.exercise.boxes import (
     flattened,
     is_tall,
 )
-from grader.exercise.tex import read_tex
+from grader.document.tex import read_tex
 from grader.render.breaking import runs
 
 WIDE = ' class="wide-formula"'  # it may not fit a phone, even when broken

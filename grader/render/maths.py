@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from grader.document.boxes import Box, Form, fenced
+from grader.document.markup import Formula
+from grader.document.passage import SLOT, Maths, Shown
+from grader.document.tex import read_tex
 from grader.errors import ExerciseError
-from grader.exercise.boxes import Box, Form, fenced
-from grader.exercise.markup import Formula
-from grader.exercise.passage import SLOT, Maths, Shown
-from grader.exercise.tex import read_tex
-from grader.notation.latex import latex
+from grader.notation.print.latex import latex
 
 NUMERAL = re.compile(r"([-−]?)([0-9]+(?:\.[0-9]+)?)(?:e\+?(-?)0*([0-9]+))?")
 _RATIO = re.compile(r"-?[0-9]+/[0-9]+")

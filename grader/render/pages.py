@@ -8,9 +8,9 @@ from itertools import count, repeat
 
 from markupsafe import Markup
 
-from grader.exercise.passage import Passage
-from grader.exercise.results import PartResult, PartSolution, Step, WorkedSolution
-from grader.exercise.sheet import SheetPart
+from grader.document.passage import Passage
+from grader.document.results import PartResult, PartSolution, Step, WorkedSolution
+from grader.document.sheet import SheetPart
 from grader.marking.outcome import Mark
 from grader.marking.shape import Kind
 from grader.render.documents import (
@@ -28,7 +28,6 @@ from grader.render.html import page_html
 from grader.render.mathml import tex_mathml
 from grader.render.maths import printable
 from grader.render.numerals import with_numerals
-from grader.stages import Staged
 
 TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
 # A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
@@ -67,17 +66,14 @@ def _question(part: SheetPart, number: int, index: int) -> str:
     )
 
 
-def feedback_page(feedback: Feedback) -> Staged[str]:
+def feedback_page(feedback: Feedback) -> str:
     results, steps = [], []
     for exercise in feedback.exercises:
-        yield None
         results.append(_results(exercise))
         written = []
         for step in exercise.solution.steps if exercise.solution else ():
-            yield None
             written.append(_step(step, 4))
         steps.append(Markup("".join(written)))
-    yield None
     cover = feedback.cover
     return render_page(
         "feedback.html",

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
+from grader.document.boxes import Form
+from grader.document.markup import Formula, Style
+from grader.document.passage import Passage, Plot
+from grader.document.results import PartSolution
+from grader.document.sheet import Sheet, SheetPart
 from grader.errors import GraderError
-from grader.exercise.boxes import Form
-from grader.exercise.markup import Formula, Style
-from grader.exercise.passage import Passage, Plot
-from grader.exercise.results import PartSolution
-from grader.exercise.sheet import Sheet, SheetPart
 from grader.marking.shape import Kind
 from grader.render.axes import shared_axes
 from grader.render.documents import (

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from grader.exercise.passage import Maths, Passage
+from grader.document.passage import Maths, Passage
 from grader.notation.identity import SameTree
 
 Written = TypeVar("Written")

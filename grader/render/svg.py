@@ -9,7 +9,7 @@ from html import escape
 from math import floor
 from typing import NamedTuple
 
-from grader.exercise.passage import Plot, Series
+from grader.document.passage import Plot, Series
 from grader.render.axes import Axis, bar_width, drawable
 from grader.render.maths import printable
 

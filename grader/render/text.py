@@ -6,11 +6,11 @@ from functools import cache
 from itertools import accumulate, zip_longest
 from typing import Self
 
-from grader.exercise.markup import Formula, Style
-from grader.exercise.passage import Passage, Plot, joined, literal
-from grader.exercise.results import WorkedSolution
-from grader.exercise.sheet import Sheet
-from grader.exercise.text_maths import maths_text
+from grader.document.markup import Formula, Style
+from grader.document.passage import Passage, Plot, joined, literal
+from grader.document.results import WorkedSolution
+from grader.document.sheet import Sheet
+from grader.document.text_maths import maths_text
 from grader.render.axes import Axis, shared_axes
 from grader.render.documents import SolvedExercise, marks_in_words, solution_steps
 from grader.render.maths import filled_box, printable

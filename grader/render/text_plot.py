@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
-from grader.exercise.passage import Plot, Series
+from grader.document.passage import Plot, Series
 from grader.render.axes import Axis, samples
 
 HEIGHT = 18

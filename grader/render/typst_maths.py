@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from grader.exercise.boxes import Box, Form, flattened, is_tall
+from grader.document.boxes import Box, Form, flattened, is_tall
 from grader.render.breaking import Run, runs
 
 _STRING_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}

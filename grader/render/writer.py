@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Self
 
-from grader.exercise.markup import (
+from grader.document.markup import (
     Blocks,
     Formula,
     Grid,
@@ -23,7 +23,7 @@ from grader.exercise.markup import (
     has_slots,
     read_markup,
 )
-from grader.exercise.passage import DataTable, Maths, Passage, Plot, Shown, slot
+from grader.document.passage import DataTable, Maths, Passage, Plot, Shown, slot
 from grader.render.maths import NUMERAL, printable, tree_formula
 
 Values = Sequence[Shown]

@@ -71,14 +71,14 @@ def test_a_shard_from_before_a_whole_grading_is_not_merged(issued):
 @pytest.fixture
 def bug(monkeypatch):
     """Marking fails on the answer 7, which s2 gave."""
-    mark_answers_in_stages = grading.mark_answers_in_stages
+    mark_answers = grading.mark_answers
 
     def faulty(key, typed):
         if "7" in typed.values():
             raise IndexError("out of range")
-        return mark_answers_in_stages(key, typed)
+        return mark_answers(key, typed)
 
-    monkeypatch.setattr(grading, "mark_answers_in_stages", faulty)
+    monkeypatch.setattr(grading, "mark_answers", faulty)
 
 
 def test_our_own_bug_leaves_one_student_unmarked_and_the_others_graded(issued, bug):

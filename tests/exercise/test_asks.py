@@ -2,8 +2,8 @@ from math import log
 
 import pytest
 
-from grader.exercise.quantities import is_model_call
-from grader.inference.functions import FUNCTIONS
+from grader.exercise.spec.quantities import is_model_call
+from grader.inference.text.functions import FUNCTIONS
 from grader.notation.tree import Call
 
 BAYES = """

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from grader.errors import GraderError
-from grader.exercise.drawing import draw_variant
-from grader.exercise.edits import check_edit
-from grader.exercise.keys import make_key
-from grader.exercise.variant import variant_from_json, variant_to_json
+from grader.exercise.lint.edits import check_edit
+from grader.exercise.variant.drawing import draw_variant
+from grader.exercise.variant.keys import make_key
+from grader.exercise.variant.variant import variant_from_json, variant_to_json
 
 ISSUED = """\
 title: Coin

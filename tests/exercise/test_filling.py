@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from grader.exercise.drawing import draw_key
-from grader.exercise.filling import filled_in
-from grader.exercise.loading import parse_exercise
-from grader.exercise.passage import SLOT
-from grader.exercise.prepared import prepare
-from grader.exercise.solution import worked_solution
+from grader.document.filling import filled_in
+from grader.document.passage import SLOT
+from grader.exercise.compile.prepared import prepare
+from grader.exercise.solution.worked import worked_solution
+from grader.exercise.spec.loading import parse_exercise
+from grader.exercise.variant.drawing import draw_key
 from grader.notation.edit import substitute
-from grader.notation.latex import latex
-from grader.notation.reader import read_formula
+from grader.notation.parse.reader import read_formula
+from grader.notation.print.latex import latex
 
 
 @pytest.mark.parametrize("formula", ["a*b", "a - b", "(a + 1)/(a + b)", "a^b*2", "b*(a/3)"])

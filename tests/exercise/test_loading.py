@@ -5,9 +5,9 @@ from jsonschema import Draft202012Validator
 from yaml import CSafeLoader, load
 
 from grader.errors import GraderError
-from grader.exercise.drawing import draw_variant
-from grader.exercise.library import library_names
-from grader.exercise.loading import SCHEMA_PATH
+from grader.exercise.spec.library import library_names
+from grader.exercise.spec.loading import SCHEMA_PATH
+from grader.exercise.variant.drawing import draw_variant
 
 TAILS = "{prompt: 'How many tails did you see?', answer: N - D}"
 

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import ExerciseError
-from grader.exercise import estimates
-from grader.exercise.drawing import draw_key, draw_variant
-from grader.exercise.guides import as_promised, precision_sentence
-from grader.exercise.prepared import prepare
-from grader.exercise.sheets import sheet_of
-from grader.exercise.solution import worked_solution
+from grader.exercise.compile import estimates
+from grader.exercise.compile.guides import as_promised, precision_sentence
+from grader.exercise.compile.prepared import prepare
+from grader.exercise.solution.worked import worked_solution
+from grader.exercise.variant.drawing import draw_key, draw_variant
+from grader.exercise.variant.sheets import sheet_of
 from grader.marking.question import Tolerance
 from grader.render.text import plain_text
 

@@ -4,14 +4,14 @@ from flint import arb, fmpq
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from grader.inference.algebra import tidy
-from grader.inference.calculus import differentiate
-from grader.inference.logarithm import Facts, logarithm
+from grader.inference.symbolic.algebra import tidy
+from grader.inference.symbolic.calculus import differentiate
+from grader.inference.symbolic.logarithm import Facts, logarithm
 from grader.notation.edit import call
-from grader.notation.exact import evaluate
+from grader.notation.evaluate.exact import evaluate
 from grader.notation.figures import rational
+from grader.notation.parse.reader import read_formula
 from grader.notation.problems import NoValueError
-from grader.notation.reader import read_formula
 from grader.notation.tree import Name
 
 LEAVES = ["t", "t", "a", "2", "0.3", "1/3", "(t^2 + 1)^a", "sum(x_i*t + a)", "prod(x_i + t)"]

@@ -7,13 +7,13 @@ import sys
 import pytest
 from flint import fmpq
 
-from grader.inference import closed_form
-from grader.inference.derivation import Derivation, derive
-from grader.inference.fitting import fit
-from grader.inference.model import Method, NoEstimate
+from grader.inference.model.model import Method, NoEstimate
+from grader.inference.optimise.fitting import fit
+from grader.inference.symbolic import closed_form
+from grader.inference.symbolic.derivation import Derivation, derive
 from grader.notation.figures import to_float
-from grader.notation.printing import plain
-from grader.notation.reader import read_formula
+from grader.notation.parse.reader import read_formula
+from grader.notation.print.text import plain
 
 UNIT = {"min": 0, "max": 1}
 COIN = {"N": 3, "D": 2}, {"t": UNIT}, "D ~ binomial(N, t)"
@@ -129,9 +129,9 @@ def test_a_cached_derivation_needs_neither_sympy_nor_scipy(model_of, spec_file):
     derive(model, Method.MLE, [data])
     script = f"""
 import sys
-from grader.exercise.loading import load_exercise
-from grader.inference.derivation import derive
-from grader.inference.fitting import fit
+from grader.exercise.spec.loading import load_exercise
+from grader.inference.symbolic.derivation import derive
+from grader.inference.optimise.fitting import fit
 spec = load_exercise({str(spec_file(*COIN))!r})
 found = fit(spec.model, derive(spec.model, spec.model.methods[0], spec.samples), dict(N=4, D=1))
 print(found.maxima[0]["t"], "sympy" in sys.modules, "scipy" in sys.modules)

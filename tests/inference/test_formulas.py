@@ -1,13 +1,13 @@
 import pytest
 from flint import fmpq
 
-from grader.inference import formulas
-from grader.inference.model import Method
-from grader.inference.objective import Objective, value_at
-from grader.inference.symbols import default_symbols, statement
+from grader.inference.model.model import Method
+from grader.inference.model.symbols import default_symbols, statement
+from grader.inference.optimise.objective import Objective, value_at
+from grader.inference.symbolic import formulas
 from grader.notation.figures import to_float
-from grader.notation.printing import plain
-from grader.notation.reader import read_formula
+from grader.notation.parse.reader import read_formula
+from grader.notation.print.text import plain
 
 UNIT = {"min": 0, "max": 1}
 COIN = {"N": 3, "D": 2}, {"t": UNIT}, "D ~ binomial(N, t)"

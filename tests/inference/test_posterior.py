@@ -4,12 +4,12 @@ import pytest
 from flint import fmpq
 
 from grader.errors import ExerciseError
-from grader.inference.em import em_steps
-from grader.inference.model import Method, NoEstimate
-from grader.inference.objective import Objective, members
-from grader.inference.posterior import posterior_mean, predictive
+from grader.inference.bayes.posterior import posterior_mean, predictive
+from grader.inference.model.model import Method, NoEstimate
+from grader.inference.optimise.em import em_steps
+from grader.inference.optimise.objective import Objective, members
 from grader.notation.figures import to_float
-from grader.notation.reader import read_formula
+from grader.notation.parse.reader import read_formula
 
 COIN = {"N": 3, "D": 2}, {"t": {}}, "D ~ binomial(N, t)"
 CALLS = {"x": [1, 0, 4]}, {"r": {}}, "x_i ~ poisson(r)"

@@ -5,11 +5,11 @@ import json
 import pytest
 from flint import fmpq
 
-from grader.inference.model import Method
-from grader.inference.objective import Objective
-from grader.inference.posterior import posterior_mean
+from grader.inference.bayes.posterior import posterior_mean
+from grader.inference.model.model import Method
+from grader.inference.optimise.objective import Objective
 from grader.notation.figures import to_float
-from grader.notation.reader import read_formula
+from grader.notation.parse.reader import read_formula
 
 POSITIVE = {"min": 0}
 UNIT = {"min": 0, "max": 1}

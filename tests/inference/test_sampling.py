@@ -8,12 +8,12 @@ from flint import fmpq
 from scipy import stats
 
 from grader.errors import ExerciseError
-from grader.exercise.streams import generator
-from grader.inference.families import FAMILIES, bind
-from grader.inference.sampling import distinct_positions, sampler
-from grader.notation.exact import evaluate
+from grader.exercise.data.streams import generator
+from grader.inference.model.families import FAMILIES, bind
+from grader.inference.model.sampling import distinct_positions, sampler
+from grader.notation.evaluate.exact import evaluate
 from grader.notation.figures import to_float
-from grader.notation.reader import read_draw, read_formula
+from grader.notation.parse.reader import read_draw, read_formula
 
 LAWS = {
     "bernoulli(0.3)": stats.bernoulli(0.3),

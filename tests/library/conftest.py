@@ -3,12 +3,12 @@ from textwrap import dedent, indent
 import pytest
 
 from grader.errors import Place
-from grader.exercise.data import draw_data, read_data
-from grader.exercise.drawing import draw_variant
-from grader.exercise.formulas import read_spec_formula, work_out
-from grader.exercise.keys import make_key
-from grader.exercise.loading import parse_exercise
-from grader.exercise.prepared import prepare
+from grader.exercise.compile.prepared import prepare
+from grader.exercise.data.block import draw_data, read_data
+from grader.exercise.data.formulas import read_spec_formula, work_out
+from grader.exercise.spec.loading import parse_exercise
+from grader.exercise.variant.drawing import draw_variant
+from grader.exercise.variant.keys import make_key
 from grader.yamlfile import parse_yaml
 
 PLACE = Place("spec.yaml", 1)

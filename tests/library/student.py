@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
-from grader.exercise.passage import DataTable
+from grader.document.passage import DataTable
 from grader.render.text import plain_text
 
 NUMBER = r"-?\d+(?:\.\d+)?(?:/\d+)?"

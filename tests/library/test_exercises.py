@@ -5,16 +5,16 @@ from pathlib import Path
 import pytest
 import yaml
 
-from grader.exercise.drawing import draw_variant
-from grader.exercise.keys import make_key
-from grader.exercise.library import library_folder, library_names
-from grader.exercise.lint import lint_exercise
-from grader.exercise.loading import load_exercise
-from grader.exercise.prepared import prepare
-from grader.exercise.results import Outcome
-from grader.exercise.scoring import mark_answers
-from grader.exercise.sheets import make_sheet
-from grader.inference.model import Method
+from grader.document.results import Outcome
+from grader.exercise.compile.prepared import prepare
+from grader.exercise.lint.checks import lint_exercise
+from grader.exercise.scoring.marks import mark_answers
+from grader.exercise.spec.library import library_folder, library_names
+from grader.exercise.spec.loading import load_exercise
+from grader.exercise.variant.drawing import draw_variant
+from grader.exercise.variant.keys import make_key
+from grader.exercise.variant.sheets import make_sheet
+from grader.inference.model.model import Method
 from tests.library.student import WORKERS, Page, dot, work
 
 NAMES = sorted(WORKERS)

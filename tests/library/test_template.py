@@ -1,10 +1,10 @@
 import pytest
 from flint import arb, fmpq
 
+from grader.document.display import show
+from grader.document.passage import DataTable, Series, slot
 from grader.errors import ExerciseError, Place
-from grader.exercise.display import show
-from grader.exercise.passage import DataTable, Series, slot
-from grader.exercise.template import fill, read_template
+from grader.exercise.spec.template import fill, read_template
 
 VALUES = {"x": (3, 1), "y": (fmpq(5, 2), 7), "f": ("b", "a"), "note": "**$x$** {{ y }}"}
 

@@ -13,8 +13,8 @@ from grader.marking.marker import mark
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape, shape_from_json, shape_to_json
 from grader.marking.symbols import read_symbols
+from grader.notation.parse.reader import read_formula
 from grader.notation.problems import NotationError
-from grader.notation.reader import read_formula
 
 COIN = {
     "N": {"min": 2, "max": 50, "integer": True},

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from grader import compare, make_question, mark
 from grader.marking.answers import read_answer
 from grader.marking.shape import Kind, Shape
-from grader.notation.latex import latex
-from grader.notation.printing import plain, unicode_text
+from grader.notation.parse.reader import read, read_formula
+from grader.notation.parse.scanner import Scanner
+from grader.notation.parse.tex import AnswerScanner
+from grader.notation.print.latex import latex
+from grader.notation.print.text import plain, unicode_text
 from grader.notation.problems import NotationError
-from grader.notation.reader import read, read_formula
-from grader.notation.scanner import Scanner
-from grader.notation.tex import AnswerScanner
 
 SYMBOLS = {
     "N": {"min": 2, "max": 5, "integer": True},

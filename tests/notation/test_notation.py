@@ -5,19 +5,19 @@ import json
 import pytest
 from flint import arb, fmpq
 
-from grader.notation.balls import Balls
+from grader.notation.budget import StepsExhausted, shared_steps
 from grader.notation.edit import free_indices, free_names, substitute
-from grader.notation.exact import evaluate, tree_of
+from grader.notation.evaluate.balls import Balls
+from grader.notation.evaluate.exact import evaluate, tree_of
+from grader.notation.evaluate.symbolic import from_sympy, to_sympy
+from grader.notation.evaluate.walk import compile_tree
 from grader.notation.figures import show_exact, show_number, to_float
 from grader.notation.functions import FUNCTIONS
-from grader.notation.latex import latex
-from grader.notation.printing import plain, unicode_text
+from grader.notation.parse.reader import read_draw, read_formula
+from grader.notation.print.latex import latex
+from grader.notation.print.text import plain, unicode_text
 from grader.notation.problems import NotationError, NoValueError
-from grader.notation.reader import read_draw, read_formula
-from grader.notation.steps import StepsExhausted, shared_steps
 from grader.notation.storage import tree_from_json, tree_to_json
-from grader.notation.symbolic import from_sympy, to_sympy
-from grader.notation.walk import compile_tree
 
 VALUES = {"x": (1, 2, 6), "N": 3, "p": fmpq(1, 4), "t": {"a": 1, "2": 3}, "count": 5}
 

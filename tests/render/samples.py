@@ -1,13 +1,13 @@
 """Documents made by hand, so that rendering is tested apart from drawing and marking."""
 
-from grader.exercise.passage import DataTable, Maths, Passage, Plot, Series, literal, slot
-from grader.exercise.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
-from grader.exercise.sheet import Sheet, SheetPart
+from grader.document.passage import DataTable, Maths, Passage, Plot, Series, literal, slot
+from grader.document.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
+from grader.document.sheet import Sheet, SheetPart
 from grader.marking.marker import mark
 from grader.marking.question import Question
 from grader.marking.shape import Kind, Shape
 from grader.marking.symbols import read_symbols
-from grader.notation.reader import read_formula
+from grader.notation.parse.reader import read_formula
 from grader.render.documents import Cover, Feedback, MarkedExercise, Paper
 
 MARKUP = r"""<img src=x onerror="alert(1)"> &amp; *a* $x$ \input{a} #read("a") ]] " {{ 7*7 }}"""

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 from pypdf import PdfReader
 
-from grader.exercise.passage import DataTable, Passage, Plot, Series, literal, slot
-from grader.exercise.results import PartSolution, WorkedSolution
-from grader.exercise.sheet import Sheet
+from grader.document.passage import DataTable, Passage, Plot, Series, literal, slot
+from grader.document.results import PartSolution, WorkedSolution
+from grader.document.sheet import Sheet
 from grader.render.axes import shared_axes
 from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise, marks, part_letter
 from grader.render.html import html_fragment

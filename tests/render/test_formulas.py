@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.document.markup import read_markup
+from grader.document.passage import Maths, Passage, literal, slot
+from grader.document.tex import DEPTH_LIMIT, read_tex
+from grader.document.text_maths import maths_text
 from grader.errors import ExerciseError
-from grader.exercise.markup import read_markup
-from grader.exercise.passage import Maths, Passage, literal, slot
-from grader.exercise.tex import DEPTH_LIMIT, read_tex
-from grader.exercise.text_maths import maths_text
 from grader.notation.tree import Items, Label
 from grader.render.mathml import WIDE, mathml, tex_mathml
 from grader.render.numerals import with_numerals

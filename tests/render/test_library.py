@@ -6,19 +6,18 @@ import re
 import pytest
 from pypdf import PdfReader
 
-from grader.exercise.drawing import draw_variant
-from grader.exercise.keys import make_key
-from grader.exercise.library import library_names
-from grader.exercise.loading import load_exercise
-from grader.exercise.prepared import prepare
-from grader.exercise.scoring import mark_answers
-from grader.exercise.sheets import make_sheet
-from grader.exercise.solution import worked_solution
+from grader.exercise.compile.prepared import prepare
+from grader.exercise.scoring.marks import mark_answers
+from grader.exercise.solution.worked import worked_solution
+from grader.exercise.spec.library import library_names
+from grader.exercise.spec.loading import load_exercise
+from grader.exercise.variant.drawing import draw_variant
+from grader.exercise.variant.keys import make_key
+from grader.exercise.variant.sheets import make_sheet
 from grader.render.documents import Feedback, KeyPaper, MarkedExercise, Paper, SolvedExercise
 from grader.render.pages import feedback_page, sheet_page
 from grader.render.pdf import PdfWriter
 from grader.render.text import preview_text
-from grader.stages import finished
 from tests.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.render.samples import COVER
 
@@ -56,7 +55,7 @@ def test_pages_are_accessible_on_a_phone(library, kind, open_page, tmp_path):
     if kind == "sheet":
         html = sheet_page(Paper(COVER, tuple(exercise.sheet for exercise in library)))
     else:
-        html = finished(feedback_page(Feedback(COVER, 1, 1, library)))
+        html = feedback_page(Feedback(COVER, 1, 1, library))
     (tmp_path / "page.html").write_text(html, encoding="utf-8")
     page = open_page(tmp_path / "page.html", PHONE)
     assert page.locator("h2").count() == len(library)

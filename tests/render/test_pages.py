@@ -2,11 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from grader.exercise.results import Outcome, PartResult
+from grader.document.results import Outcome, PartResult
 from grader.handout.answers import read_answers
 from grader.render.documents import Cover, Feedback, MarkedExercise, SolvedExercise
 from grader.render.pages import feedback_page, preview_page, sheet_page, solution_page
-from grader.stages import finished
 from tests.browser import DESK, PHONE, accessibility_faults, scrolls_sideways
 from tests.render import samples
 
@@ -14,8 +13,8 @@ PAGES = {
     "sheet": lambda word: sheet_page(
         samples.paper(word, Cover(word, word, word, word, word, (word,)))
     ),
-    "feedback": lambda word: finished(feedback_page(samples.feedback(False, word))),
-    "released": lambda word: finished(feedback_page(samples.feedback(True, word))),
+    "feedback": lambda word: feedback_page(samples.feedback(False, word)),
+    "released": lambda word: feedback_page(samples.feedback(True, word)),
     "solution": lambda word: solution_page(word, samples.solution(word), samples.sheet().text),
     "preview": lambda word: preview_page(
         SolvedExercise(samples.sheet(word=word), samples.solution(word)), word
@@ -104,7 +103,7 @@ def test_a_printed_sheet_has_its_answers_and_no_buttons(show):
 
 
 def test_feedback_shows_each_answer_as_typed_and_as_read(show):
-    page = show(finished(feedback_page(samples.feedback(released=False))))
+    page = show(feedback_page(samples.feedback(released=False)))
     assert page.inner_text(".total") == "0.5 out of 4"
     formula, slope, choice, blank = page.locator(".result").all()
     assert formula.locator("dd code").inner_text() == "y/x"
@@ -117,27 +116,25 @@ def test_feedback_shows_each_answer_as_typed_and_as_read(show):
 
 @pytest.mark.parametrize("secret", ["11.987", "Square it.", "5150", "Worked solution"])
 def test_feedback_holds_no_answer_until_solutions_are_released(secret):
-    assert secret not in finished(feedback_page(samples.feedback(released=False)))
-    assert secret in finished(feedback_page(samples.feedback(released=True)))
+    assert secret not in (feedback_page(samples.feedback(released=False)))
+    assert secret in (feedback_page(samples.feedback(released=True)))
 
 
 def test_a_dropped_part_is_not_called_unanswered():
     dropped = PartResult("slope", "12", Outcome.BLANK, 0, 0, None, "")
-    page = finished(
-        feedback_page(Feedback(samples.COVER, 0, 0, (MarkedExercise(samples.sheet(), (dropped,)),)))
+    page = feedback_page(
+        Feedback(samples.COVER, 0, 0, (MarkedExercise(samples.sheet(), (dropped,)),))
     )
     assert "Not counted" in page
     assert "Not answered" not in page
 
 
 def test_a_huge_answer_does_not_make_a_huge_page():
-    assert len(finished(feedback_page(samples.feedback(released=False, word="x")))) < 30_000
+    assert len(feedback_page(samples.feedback(released=False, word="x"))) < 30_000
     feedback = samples.feedback(released=False)
     [exercise] = feedback.exercises
     results = (replace(exercise.results[2], typed="9" * 1_000_000),)
-    page = finished(
-        feedback_page(replace(feedback, exercises=(replace(exercise, results=results),)))
-    )
+    page = feedback_page(replace(feedback, exercises=(replace(exercise, results=results),)))
     assert len(page) < 30_000
 
 
@@ -145,5 +142,5 @@ def test_an_answer_cannot_pass_for_a_blank_of_the_page():
     typed = "\ue0020\ue002 <b>{0}</b>"
     result = PartResult("slope", typed, Outcome.INVALID, 0, 1, None, typed)
     exercise = MarkedExercise(samples.sheet(), (result,))
-    page = finished(feedback_page(Feedback(samples.COVER, 0, 1, (exercise,))))
+    page = feedback_page(Feedback(samples.COVER, 0, 1, (exercise,)))
     assert page.count("\ufffd0\ufffd &lt;b&gt;{0}&lt;/b&gt;") == 2

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.exercise.markup import spelt_out
-from grader.exercise.passage import DataTable, Passage, Plot, Series, joined, literal, slot
+from grader.document.markup import spelt_out
+from grader.document.passage import DataTable, Passage, Plot, Series, joined, literal, slot
 from grader.render.handouts import make_handout
 from grader.render.text import plain_text, solution_text
 from tests.render import samples

@@ -5,13 +5,13 @@ from collections import Counter
 
 from grader.cli.terminal.dialogue import Dialogue
 from grader.cli.terminal.keyboard import read_line
-from grader.exercise.drawing import draw_variant
-from grader.exercise.keys import make_key
-from grader.exercise.prepared import Prepared
-from grader.exercise.results import Outcome, PartResult
-from grader.exercise.scoring import mark_answers
-from grader.exercise.sheets import make_sheet
-from grader.exercise.solution import worked_solution
+from grader.document.results import Outcome, PartResult
+from grader.exercise.compile.prepared import Prepared
+from grader.exercise.scoring.marks import mark_answers
+from grader.exercise.solution.worked import worked_solution
+from grader.exercise.variant.drawing import draw_variant
+from grader.exercise.variant.keys import make_key
+from grader.exercise.variant.sheets import make_sheet
 from grader.files import cache_folder, read_record, write_record
 from grader.handout.record import Handout
 from grader.render.documents import Cover, Paper

@@ -1,0 +1,147 @@
+"""How a value appears on a sheet.
+
+A number is shown exactly if it is a decimal of at most 17 figures or a simple fraction, and
+otherwise to 6 figures. `as_shown` is the number that a student then reads.
+"""
+
+from collections.abc import Sequence
+from decimal import Context, Decimal, Inexact
+
+from flint import arb, fmpq
+
+from grader.document.passage import DataTable
+from grader.errors import ExerciseError
+from grader.inference.text.arguments import as_label, check_size
+from grader.notation.budget import spend_steps
+from grader.notation.figures import round_figures
+from grader.notation.values import Real, Value
+
+EXACT_FIGURES = 17
+ROUNDED_FIGURES = 6
+SHOWN_LIMIT = 200_000
+
+_LONGEST_WHOLE = 10**EXACT_FIGURES
+_SIMPLE_DENOMINATOR = 1000
+_PADDED_PLACES = 6
+_STEPS_TO_SHOW = 10
+
+
+def as_shown(value: Value) -> Value:
+    if isinstance(value, str) or (type(value) is int and abs(value) < _LONGEST_WHOLE):
+        return value
+    if isinstance(value, tuple):
+        return tuple(map(as_shown, value))
+    if isinstance(value, dict):
+        return {label: as_shown(entry) for label, entry in value.items()}
+    return _readable(value)
+
+
+def _readable(number: Real) -> Real:
+    if isinstance(number, arb):
+        if not number.is_finite():
+            return number
+        return 0 if number.contains(0) else round_figures(number, ROUNDED_FIGURES)
+    exact = fmpq(number) if isinstance(number, int) else number
+    if _is_measurement(exact) or _is_simple(exact) or _decimal(exact) is not None:
+        return number
+    return round_figures(number, ROUNDED_FIGURES)
+
+
+def _is_measurement(number: fmpq) -> bool:
+    """A quick test that passes most decimals, and only ones that a float spells exactly."""
+    return number.height_bits() < 26 and not 10**4 % int(number.q)
+
+
+def _is_simple(number: fmpq) -> bool:
+    return bool(number.q < _SIMPLE_DENOMINATOR and abs(number.p) < 10**ROUNDED_FIGURES)
+
+
+def _decimal(number: int | fmpq) -> Decimal | None:
+    exact = fmpq(number)
+    if exact.height_bits() > 10_000:
+        return None
+    context = Context(prec=EXACT_FIGURES)
+    quotient = context.divide(int(exact.p), int(exact.q))
+    return None if context.flags[Inexact] else quotient
+
+
+def show(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ", ".join(_cells(value)) or "none"
+    if isinstance(value, dict):
+        return ", ".join(f"{label}: {_cell(entry)}" for label, entry in value.items())
+    return _number(value)
+
+
+def _number(number: Real) -> str:
+    if type(number) is int and abs(number) < _LONGEST_WHOLE:
+        return str(number)
+    if type(number) is fmpq and _is_measurement(number):
+        return str(int(number.p) / int(number.q)).removesuffix(".0")
+    number = _readable(number)
+    if isinstance(number, arb):
+        return "∞" if number > 0 else "-∞"
+    if (decimal := _decimal(number)) is None:
+        return str(number) if _is_simple(fmpq(number)) else as_label(number)
+    plain = -_PADDED_PLACES <= decimal.adjusted() < EXACT_FIGURES
+    return f"{decimal:f}" if plain else f"{decimal.normalize():e}".replace("+", "")
+
+
+def _cell(value: Value) -> str:
+    return f"({show(value)})" if isinstance(value, (tuple, dict)) else show(value)
+
+
+def _cells(values: Sequence[Value]) -> list[str]:
+    """The entries of a list. They are written alike: 20.0 beside 31.4, and 1/4 beside 4/7."""
+    check_size(len(values), SHOWN_LIMIT)
+    spend_steps(_STEPS_TO_SHOW * len(values))
+    cells = list(map(_cell, values))
+    if not {int, fmpq}.issuperset(map(type, values)):
+        return cells
+    text = "".join(cells)
+    if "/" in text:
+        shares = zip(values, cells, strict=True)
+        return [str(v) if isinstance(v, fmpq) and _is_simple(v) else cell for v, cell in shares]
+    if "e" in text or "." not in text:
+        return cells
+    parts = [cell.partition(".") for cell in cells]
+    places = max((len(decimals) for _, _, decimals in parts), default=0)
+    if not 0 < places <= _PADDED_PLACES:
+        return cells
+    return [f"{whole}.{decimals:0<{places}}" for whole, _, decimals in parts]
+
+
+def shown_value(value: Value) -> str | DataTable:
+    """Text, or a table with its labels along the top."""
+    if not isinstance(value, dict):
+        return show(value)
+    entries = tuple(value.values())
+    if entries and all(isinstance(entry, tuple) for entry in entries):
+        return column_table(entries, tuple(value))
+    rows = {label: entry for label, entry in value.items() if isinstance(entry, dict)}
+    if len(rows) == len(value) and len(headers := {tuple(row) for row in rows.values()}) == 1:
+        cells = tuple((label, *map(_cell, row.values())) for label, row in rows.items())
+        return DataTable(("", *headers.pop()), cells)
+    return DataTable(tuple(value), (tuple(_cells(entries)),))
+
+
+def column_table(values: Sequence[Value], header: Sequence[str], caption: str = "") -> DataTable:
+    """Lists side by side. A table takes two columns: its labels and its entries."""
+    columns: list[Sequence[Value]] = []
+    for value in values:
+        if isinstance(value, dict):
+            columns += [tuple(value), tuple(value.values())]
+        else:
+            columns.append(value if isinstance(value, tuple) else (value,))
+    if len(lengths := {len(column) for column in columns}) > 1:
+        cause = f"These columns have from {min(lengths)} to {max(lengths)} entries."
+        raise ExerciseError(cause, "Give them one length, or a table each.")
+    if len(header) != len(columns):
+        cause = f"This table has {len(columns)} columns and {len(header)} headings."
+        raise ExerciseError(cause, 'Give one for each column, as header=["…", "…"].')
+    check_size(sum(map(len, columns)), SHOWN_LIMIT)
+    return DataTable(tuple(header), tuple(zip(*map(_cells, columns), strict=True)), caption)

@@ -1,0 +1,1 @@
+"""The work done once an exercise: estimators, prompts and usual mistakes."""

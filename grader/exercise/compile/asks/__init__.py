@@ -1,0 +1,1 @@
+"""What each `ask` derives from the model."""

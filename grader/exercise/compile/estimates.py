@@ -1,0 +1,72 @@
+"""The formulas derived from an exercise's model, each derived once and then stored."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from grader.errors import ExerciseError
+from grader.exercise.spec.exercise import Exercise, Settings
+from grader.exercise.spec.quantities import is_estimate, method_of, replace_model_calls, setting
+from grader.inference.model.model import Method, Model
+from grader.inference.symbolic.derivation import Derivation, derive
+from grader.inference.symbolic.formulas import likelihood, log_likelihood
+from grader.notation.edit import substitute
+from grader.notation.print.text import plain
+from grader.notation.tree import Call, Node
+
+
+class Estimates:
+    def __init__(self, exercise: Exercise, stored: Mapping[str, Any] | None = None) -> None:
+        self.exercise = exercise
+        self._models: dict[Settings, Model] = {}
+        self._derivations: dict[str, Derivation] = {}
+        if stored and stored["model"] == exercise.model_source:
+            self._derivations = {
+                name: Derivation.from_json(plain_data)
+                for name, plain_data in stored["derivations"].items()
+            }
+
+    def stored(self) -> dict[str, Any]:
+        derivations = {name: found.to_json() for name, found in self._derivations.items()}
+        return {"model": self.exercise.model_source, "derivations": derivations}
+
+    def model(self, given: Settings = ()) -> Model:
+        whole = self.exercise.model
+        if whole is None:
+            raise ExerciseError("An estimate needs a model, and there is none.", "Add a 'model'.")
+        if given and given not in self._models:
+            self._models[given] = whole.given({name: self.closed(tree) for name, tree in given})
+        return self._models[given] if given else whole
+
+    def derivation(self, method: Method, given: Settings = ()) -> Derivation:
+        model = self.model(given)
+        if method not in model.methods:
+            cause = "A MAP estimate needs a prior, and the model has none."
+            raise ExerciseError(cause, "Add 'prior' to the model, or use mle(…).")
+        name = ", ".join([method, *(f"{name} = {plain(tree)}" for name, tree in given)])
+        if name not in self._derivations:
+            self._derivations[name] = derive(model, method, self.exercise.samples)
+        return self._derivations[name]
+
+    def closed(self, tree: Node) -> Node:
+        """The tree with a formula in the data for each call on the model that has one."""
+        return replace_model_calls(tree, self._closed_call)
+
+    def _closed_call(self, call: Call) -> Node:
+        if is_estimate(call):
+            derivation = self.derivation(method_of(call), setting(call, "given"))
+            return derivation.estimator(call.arguments[0]) or call
+        formula = self.at_point(call)
+        return call if formula == call else self.closed(formula)
+
+    def at_point(self, call: Call) -> Node:
+        """A call that evaluates a formula at a point, written out. Others stay as they are."""
+        at = dict(setting(call, "at"))
+        if call.function == "formula_at":
+            return substitute(call.arguments[0], at)
+        if call.function in ("likelihood", "log_likelihood"):
+            model, method = self.model(setting(call, "given")), method_of(call)
+            log = call.function == "log_likelihood"
+            return substitute(
+                log_likelihood(model, method) if log else likelihood(model, method), at
+            )
+        return call

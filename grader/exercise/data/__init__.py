@@ -1,0 +1,1 @@
+"""An exercise's data: random draws, the author's files, and formulas on them."""

@@ -1,0 +1,1 @@
+"""Checks on an exercise, and on edits to one that is issued."""

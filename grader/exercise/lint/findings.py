@@ -1,0 +1,40 @@
+"""What lint has to say about an exercise."""
+
+from dataclasses import dataclass
+
+from grader.errors import GraderError
+from grader.exercise.variant.flaws import Code
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: Code
+    part: str | None
+    fault: bool  # otherwise it is a note
+    error: GraderError
+
+
+@dataclass(frozen=True, slots=True)
+class LintReport:
+    findings: tuple[Finding, ...]
+    variants: int  # that were tried, having met `require`
+    redrawn: int  # those of them that would not be handed out
+
+    @property
+    def faults(self) -> int:
+        return sum(finding.fault for finding in self.findings)
+
+    def to_json(self) -> dict[str, object]:
+        findings = [
+            {
+                "level": "fault" if finding.fault else "note",
+                "code": finding.code,
+                "part": finding.part,
+                "file": finding.error.place and finding.error.place.path,
+                "line": finding.error.place and finding.error.place.line,
+                "cause": finding.error.cause,
+                "fix": finding.error.fix,
+            }
+            for finding in self.findings
+        ]
+        return {"variants": self.variants, "redrawn": self.redrawn, "findings": findings}

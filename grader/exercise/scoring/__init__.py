@@ -1,0 +1,1 @@
+"""Marks and feedback for one student's answers, with follow-through."""

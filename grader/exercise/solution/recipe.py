@@ -1,0 +1,318 @@
+"""The worked recipe for a model: likelihood, logarithm, derivative, solve, and the numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from flint import fmpq
+
+from grader.document.filling import filled_in
+from grader.document.passage import DataTable, Maths, Passage, joined, literal, slot
+from grader.document.results import Step
+from grader.exercise.solution.recipe_plots import parameter_plots
+from grader.inference.bayes.conjugacy import conjugate
+from grader.inference.model.model import Data, Method, Model, NoEstimate, compiled
+from grader.inference.model.region import region
+from grader.inference.model.symbols import distribution_latex, statement, support_statement
+from grader.inference.optimise.fitting import Fit
+from grader.inference.optimise.objective import Objective, real, value_at
+from grader.inference.symbolic.algebra import add
+from grader.inference.symbolic.calculus import NoDerivative
+from grader.inference.symbolic.derivation import Derivation
+from grader.inference.symbolic.formulas import (
+    derivative,
+    lagrangian,
+    likelihood,
+    log_likelihood,
+    multipliers,
+)
+from grader.notation.edit import (
+    call,
+    free_indices,
+    free_names,
+    map_children,
+    nodes,
+    numeric,
+    substitute,
+)
+from grader.notation.figures import read_number, show_exact
+from grader.notation.identity import SameTree
+from grader.notation.print.latex import latex, latex_name
+from grader.notation.print.text import unicode_text
+from grader.notation.problems import NoValueError
+from grader.notation.tree import Call, Entry, Name, Node, Reduction
+from grader.notation.values import Value, members
+
+_LONGEST_LIST = 30
+
+
+def recipe_steps(model: Model, derivation: Derivation, found: Fit) -> tuple[Step, ...]:
+    solve = _solve(model, derivation, found.by_formula)
+    passages = list(_numbers(model, derivation, found))
+    if found.objective and not found.problem:
+        passages += map(literal, parameter_plots(found.objective, found.maxima[0]))
+    numbers = joined(passages)
+    return (*_opening(model, derivation.method), solve, Step("Put in the numbers", numbers))
+
+
+def _display(left: str, tree: Node) -> Passage:
+    return Passage(f"$${left} {slot(0)}$$", (Maths(tree),))
+
+
+def _unknown(model: Model, name: str) -> Name | Entry:
+    return Entry(name, "i") if name in model.lengths else Name(name)
+
+
+def _hat(model: Model, name: str) -> str:
+    return rf"\hat{{{latex_name(name)}}}" + "_i" * (name in model.lengths)
+
+
+@lru_cache(maxsize=64)
+def _opening(model: Model, method: Method) -> tuple[Step, ...]:
+    """The three steps that are the same for everyone."""
+    arguments = ", ".join(map(latex_name, model.names))
+    if method is Method.MAP:
+        title, lead = (
+            "Write the posterior",
+            "The posterior is proportional to the likelihood times the prior.",
+        )
+        left = rf"p({arguments} \mid \text{{data}}) \propto"
+    else:
+        title, lead = (
+            "Write the likelihood",
+            "The likelihood is the probability, or density, of the data.",
+        )
+        left = f"L({arguments}) ="
+    written = [
+        Passage(f"{statement(model, method)} {lead}"),
+        _display(left, likelihood(model, method)),
+    ]
+    if support := support_statement(model):
+        written.append(Passage(f"This holds where {support}. Elsewhere it is zero."))
+    logged = [
+        Passage("The logarithm has its maximum in the same place, and turns products into sums."),
+        _display(rf"\ell({arguments}) =", log_likelihood(model, method)),
+    ]
+    return (
+        Step(title, joined(written)),
+        Step("Take the logarithm", joined(logged)),
+        Step("Differentiate", joined(_derivatives(model, method))),
+    )
+
+
+def _derivatives(model: Model, method: Method) -> Iterator[Passage]:
+    function = r"\ell"
+    if multipliers(model):
+        function = r"\mathcal{L}"
+        yield Passage("The entries have a fixed total, so add a Lagrange multiplier.")
+        yield _display(f"{function} =", lagrangian(model, method))
+    for parameter in model.parameters:
+        name = latex_name(parameter.name)
+        if parameter.integer:
+            yield Passage(f"${name}$ is a whole number, so compare each value with the one before.")
+            continue
+        try:
+            slopes = [
+                (u, derivative(model, method, u)) for u in _entries(model, method, parameter.name)
+            ]
+        except NoDerivative:
+            yield Passage(f"There is no derivative with respect to ${name}$.")
+            continue
+        for unknown, slope in slopes:
+            yield _display(rf"\frac{{\partial {function}}}{{\partial {latex(unknown)}}} =", slope)
+
+
+def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
+    """The parameter; or its entries one by one, if the model treats them differently."""
+    entries = (node for node in nodes(log_likelihood(model, method)) if isinstance(node, Entry))
+    numbered = {e.index for e in entries if e.name == name and isinstance(e.index, int)}
+    return [Entry(name, k) for k in sorted(numbered)] or [_unknown(model, name)]
+
+
+@lru_cache(maxsize=64)
+def _solve(model: Model, derivation: Derivation, by_formula: bool) -> Step:
+    if not by_formula:
+        reason = (
+            derivation.note
+            or "The formula for a zero slope does not give the maximum for these data."
+        )
+        return Step("Solve", Passage(f"{reason} So the maximum is sought numerically."))
+    working = _solving(model, derivation.method, derivation.steps, derivation.estimators)
+    return Step("Solve", joined(working))
+
+
+def _solving(
+    model: Model, method: Method, steps: Mapping[str, Node], estimators: Mapping[str, Node]
+) -> Iterator[Passage]:
+    names = multipliers(model)
+    for name, tree in steps.items():
+        if name not in model.names:
+            continue
+        yield Passage(_reason(model, method, name, tree))
+        yield _display(f"{_hat(model, name)} =", tree)
+        if name in names:
+            yield Passage("The total of these entries fixes the multiplier.")
+            multiplier = latex_name(names[name])
+            yield Passage(
+                rf"$${multiplier} = {slot(0)}, \qquad {_hat(model, name)} = {slot(1)}$$",
+                (Maths(steps[names[name]]), Maths(estimators[name])),
+            )
+
+
+def _reason(model: Model, method: Method, name: str, tree: Node) -> str:
+    symbol = f"${latex(_unknown(model, name))}$"
+    if tree in region(model, method).bounds(name):
+        return f"The slope in {symbol} is never zero, so the maximum is at the end of its range:"
+    match tree:
+        case Call("floor"):
+            return f"The ratio of each value to the one before is at least 1 until {symbol} is"
+        case Call("min" | "max"):
+            return f"Set the slope in {symbol} to zero, but stop at the bound:"
+        case Reduction("median"):
+            return f"The slope in {symbol} changes sign with as many values above as below:"
+    if len(model.names) > 1:
+        return f"Set the slopes to zero together, and solve for {symbol}:"
+    return f"Set the slope in {symbol} to zero, and solve:"
+
+
+def _numbers(model: Model, derivation: Derivation, found: Fit) -> Iterator[Passage]:
+    if found.problem:
+        yield literal(found.problem)
+    if found.objective is None:
+        return
+    in_order = [name for name in derivation.steps if name in model.names]
+    for name in in_order or model.names:
+        try:
+            estimate = found.estimate(Name(name))
+        except NoEstimate:
+            continue
+        if isinstance(estimate, tuple):
+            yield Passage(
+                rf"The entries of $\hat{{{latex_name(name)}}}$ are, in order: {slot(0)}.",
+                (_listed(estimate),),
+            )
+            continue
+        working = None
+        if found.by_formula:
+            working = _with_numbers(derivation.steps[name], found.objective, found.maxima[0])
+        yield _chain(_hat(model, name), working, estimate)
+    if found.problem:
+        yield from _estimable_totals(model, found)
+        return
+    if not _is_at_a_bound(model, derivation) and found.on_boundary:
+        yield Passage("This is on the edge of what is allowed, where the slope need not be zero.")
+    if derivation.method is Method.MAP:
+        yield from _named_posterior(model, found.values)
+
+
+@lru_cache(maxsize=64)
+def _is_at_a_bound(model: Model, derivation: Derivation) -> bool:
+    """Whether the formula itself is a bound, which the step before has explained."""
+    where = region(model, derivation.method)
+    return any(t in where.bounds(n) for n, t in derivation.steps.items() if n in model.names)
+
+
+def _estimable_totals(model: Model, found: Fit) -> Iterator[Passage]:
+    """The probabilities of what is seen, which may be settled though their parts are not."""
+    for cell, written in _cells(model):
+        with suppress(NoEstimate):
+            value = _number(found.estimate(cell))
+            yield Passage(f"Every maximum has ${written} \\approx {slot(0)}$.", (value,))
+
+
+@lru_cache(maxsize=64)
+def _cells(model: Model) -> list[tuple[Node, str]]:
+    counted = (factor for factor in model.likelihood if factor.index is None)
+    cells = (add(*states) for factor in counted for _, states in factor.hidden)
+    return [(cell, latex(cell)) for cell in cells]
+
+
+def _listed(values: Sequence[Value]) -> str:
+    shown = [show_exact(real(value)) for value in values[:_LONGEST_LIST]]
+    return ", ".join(shown + ["…"] * (len(values) > _LONGEST_LIST))
+
+
+def _number(value: Value) -> str:
+    return show_exact(real(value))
+
+
+def _with_numbers(tree: Node, objective: Objective, maximum: Data) -> Passage | None:
+    """Each symbol and each sum replaced by its value, unless that leaves nothing to work out."""
+    outline, quantities = _outline(SameTree(tree))
+    if isinstance(outline, Name) or numeric(outline) is not None:
+        return None
+    numerals = {}
+    for name, quantity in quantities.items():
+        if free_names(quantity).isdisjoint(maximum):
+            value = objective.statistic(quantity)
+        else:
+            value = compiled(quantity)({**objective.values, **maximum})
+        if isinstance(value, tuple | dict | str):
+            outline = substitute(outline, {name: quantity})
+        else:
+            numerals[name] = _number(value)
+    return filled_in(outline, numerals)
+
+
+@lru_cache(maxsize=256)
+def _outline(formula: SameTree) -> tuple[Node, dict[str, Node]]:
+    """The formula with a name for each symbol and each sum, and what those names stand for."""
+    names: dict[Node, Name] = {}
+
+    def named(tree: Node) -> Node:
+        return names.setdefault(tree, Name(f"the quantity {len(names)}"))
+
+    def outlined(tree: Node) -> Node:
+        match tree:
+            case Reduction("mean", index, Entry(name) as entry, None):
+                total = outlined(Reduction("sum", index, entry))
+                return call("/", total, named(call("len", Name(name))))
+        if isinstance(tree, Name | Entry | Reduction) and not free_indices(tree):
+            return named(tree)
+        return map_children(tree, outlined)
+
+    return outlined(formula.tree), {name.name: tree for tree, name in names.items()}
+
+
+def _chain(left: str, working: Passage | None, value: Value) -> Passage:
+    """`left = working = value`, with ≈ if the value had to be rounded."""
+    result = _number(value)
+    exact = isinstance(value, int | fmpq) and numeric(read_number(result.lstrip("-"))) == abs(value)
+    source, values = (f" = {working.source}", working.values) if working else ("", ())
+    last = "=" if exact else r"\approx"
+    return Passage(f"$${left}{source} {last} {slot(len(values))}$$", (*values, result))
+
+
+def _named_posterior(model: Model, values: Data) -> Iterator[Passage]:
+    if (found := conjugate(model)) is None or isinstance(found.unknown, Entry):
+        return
+    family = found.distribution.family
+    try:
+        if not all(compiled(condition)(values) for condition in found.conditions):
+            return
+        arguments = [_number(compiled(tree)(values)) for tree in found.distribution.arguments]
+    except NoValueError:
+        return
+    law = distribution_latex(
+        family.name, {name: slot(k) for k, name in enumerate(family.arguments)}
+    )
+    yield Passage(f"The whole posterior is ${law}$.", tuple(arguments))
+
+
+def em_step(observed: Objective, path: Sequence[Data]) -> Step:
+    """A table of the parameters and the log-likelihood, from the start to the last step."""
+    model = observed.model
+    header = ("step", *(unicode_text(Name(name)) for name in model.names), "log-likelihood")
+    rows = tuple(
+        (
+            str(step),
+            *(_listed(members(point[name])) for name in model.names),
+            show_exact(value_at(observed, point, log=True)),
+        )
+        for step, point in enumerate(path)
+    )
+    lead = (
+        "The E step shares each observation among its hidden states, in proportion to their "
+        "probabilities. The M step maximises as if those shares had been counted."
+    )
+    return Step("EM steps", joined([Passage(lead), literal(DataTable(header, rows))]))

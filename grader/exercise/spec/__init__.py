@@ -1,0 +1,1 @@
+"""An exercise as its author wrote it, read from YAML."""

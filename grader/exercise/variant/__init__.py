@@ -1,0 +1,1 @@
+"""One student's data, key and sheet."""

@@ -1,0 +1,124 @@
+"""Drawing a student's variant, again and again until it is fit to hand out."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from itertools import islice
+
+from grader.errors import ExerciseError, Place
+from grader.exercise.compile.plans import ChoicePlan
+from grader.exercise.compile.prepared import Prepared
+from grader.exercise.data.block import draw_data
+from grader.exercise.data.formulas import placed
+from grader.exercise.data.streams import generator
+from grader.exercise.spec.exercise import STEPS_LIMIT
+from grader.exercise.variant.flaws import Code, Flaw, checks, close_mistakes, flaw_of
+from grader.exercise.variant.keys import Key, make_key
+from grader.exercise.variant.variant import Variant
+from grader.inference.model.sampling import distinct_positions
+from grader.notation.budget import shared_steps
+
+ATTEMPTS_LIMIT = 1000
+FLAWED_LIMIT = 100  # of the attempts that meet `require`
+# A mistake that passes for the key in this many variants running will not be drawn away.
+_PATIENCE = 200
+
+
+def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
+    return draw_key(prepared, stream).variant
+
+
+def draw_key(prepared: Prepared, stream: tuple[str, ...], without: Collection[str] = ()) -> Key:
+    """The first variant from this stream that has no flaw, with the key made in checking it."""
+    with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
+        key = _first_fit(prepared, stream, frozenset(without))
+    orders = {
+        part_id: _shuffled(len(key.part(part_id).options), (*stream, "order of", part_id))
+        for part_id, plan in prepared.plans.items()
+        if isinstance(plan, ChoicePlan) and plan.choice.shuffle and part_id not in without
+    }
+    return key.reordered(orders)
+
+
+def _shuffled(count: int, stream: tuple[str, ...]) -> tuple[int, ...]:
+    return tuple(distinct_positions(generator(stream), count, count))
+
+
+def varies(prepared: Prepared) -> bool:
+    return bool(prepared.drawn)
+
+
+def draw_unchecked(
+    prepared: Prepared,
+    stream: tuple[str, ...],
+    without: Collection[str] = (),
+    thorough: bool = False,
+) -> Key:
+    variant = Variant(draw_data(prepared.exercise.data, stream, prepared.shown), {}, prepared.kept)
+    return make_key(prepared, variant, without, thorough)
+
+
+def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]) -> Key:
+    search = _Search(prepared, stream, without)
+    closest: list[tuple[int, Key]] = []
+    for key in search:
+        close = close_mistakes(key)
+        if not close or not (close := close - unavoidable(prepared, without)):
+            return key
+        closest.append((len(close), key))
+        if len(closest) == 2 * _PATIENCE:
+            break
+    if closest:
+        return min(closest, key=lambda entry: entry[0])[1]
+    raise search.failure()
+
+
+class _Search:
+    """The variants of a stream that have no flaw, as far as the limits."""
+
+    def __init__(
+        self, prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]
+    ) -> None:
+        self.prepared = prepared
+        self.stream = stream
+        self.without = without
+        self.found: list[Flaw] = []
+
+    def __iter__(self) -> Iterator[Key]:
+        flawed = 0
+        for attempt in range(ATTEMPTS_LIMIT if varies(self.prepared) else 1):
+            try:
+                key = draw_unchecked(
+                    self.prepared, (*self.stream, f"attempt {attempt}"), self.without
+                )
+                flaw = next(filter(None, checks(key)), None)
+            except ExerciseError as error:
+                flaw = flaw_of(error)
+            if flaw is None:
+                yield key
+                continue
+            self.found.append(flaw)
+            flawed += flaw.code is not Code.REQUIREMENT
+            if flawed == FLAWED_LIMIT:
+                return
+
+    def failure(self) -> ExerciseError:
+        place = Counter(flaw.error.place for flaw in self.found).most_common(1)[0][0]
+        usual = next(flaw.error for flaw in self.found if flaw.error.place == place)
+        if len(self.found) == 1:
+            return usual
+        cause = f"None of {len(self.found):,} draws was fit to hand out. {usual.cause}"
+        return ExerciseError(cause, usual.fix, place)
+
+
+@lru_cache(maxsize=256)
+def unavoidable(
+    prepared: Prepared, without: frozenset[str] = frozenset()
+) -> frozenset[tuple[str, str]]:
+    """The named mistakes that pass for the key whatever is drawn. `lint` reports them."""
+    close: set[tuple[str, str]] | None = None
+    for key in islice(filter(None, _Search(prepared, ("probe",), without)), _PATIENCE):
+        close = close_mistakes(key) if close is None else close & close_mistakes(key)
+        if not close:
+            break
+    return frozenset(close or ())

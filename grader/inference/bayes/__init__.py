@@ -1,0 +1,1 @@
+"""Posterior distributions and their averages."""

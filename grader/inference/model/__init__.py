@@ -1,0 +1,1 @@
+"""Families, likelihoods, priors and the parameter space."""

@@ -1,0 +1,1 @@
+"""Numerical maximisation and EM."""

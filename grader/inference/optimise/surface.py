@@ -1,0 +1,219 @@
+"""The objective made smooth, with its gradient and Hessian, for Newton's method to climb.
+
+Each bound and condition adds a logarithmic barrier, and each kink is rounded off, both in
+proportion to a `softness`. As that goes to 0, the top of the surface goes to the true maximum,
+whether it lies inside, on a boundary or at a kink.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from grader.inference.optimise.objective import Form, Objective
+from grader.inference.optimise.tape import FLOATS, Arithmetic, Numeric, Tape
+from grader.inference.symbolic.algebra import (
+    HALF,
+    TWO,
+    add,
+    apply,
+    depends,
+    divide,
+    multiply,
+    power,
+    rewrite,
+    subtract,
+)
+from grader.inference.symbolic.calculus import by_absolute_value, differentiate
+from grader.inference.symbolic.stable import with_weights
+from grader.notation.edit import free_indices
+from grader.notation.figures import rational, to_float
+from grader.notation.tree import Call, Name, Node, Reduction
+
+# A space keeps these apart from any name in a spec.
+_SOFTNESS = Name("the softness")
+# A kink is measured over this fraction of a step, where it is still nearly straight.
+_FRACTION = 64
+
+
+@dataclass(frozen=True, slots=True)
+class _Recording:
+    tape: Tape
+    kinks: tuple[int, ...]  # the slot of each u in abs(u)
+    value: int
+    derivatives: tuple[int, ...]  # the value, the gradient, and each distinct second derivative
+    hessian: Numeric  # where each of its entries is among the derivatives
+
+
+@lru_cache(maxsize=64)
+def _record(form: Form) -> _Recording:
+    names = {unknown.name for unknown in form.unknowns}
+    widths: dict[Node, Name] = {}
+
+    def round_off(node: Node) -> Node:
+        match node:
+            case Call("min" | "max") if depends(node, names):
+                return rewrite(by_absolute_value(node), round_off)
+            case Call("abs", (u,)) if depends(u, names):
+                width = widths.setdefault(u, Name(f"the width {len(widths)}"))
+                return _rounded_abs(u, multiply(_SOFTNESS, width))
+        return node
+
+    log, *joint = (rewrite(tree, round_off) for tree in (form.log, *form.joint))
+    smooth = add(log, *(multiply(_SOFTNESS, _barrier(room)) for room in joint))
+    tape = Tape([*form.unknowns, _SOFTNESS, *widths.values()])
+    kinks = tuple(map(tape.record, widths))
+    value = tape.record(smooth)
+    slopes = [differentiate(smooth, unknown) for unknown in form.unknowns]
+    gradient = tuple(tape.record(with_weights(slope, names)) for slope in slopes)
+    slots = np.zeros((len(slopes),) * 2, dtype=int)
+    for row, column in combinations_with_replacement(range(len(slopes)), 2):
+        # Either order gives the same value, but one may need fewer new sums over the data.
+        orders = dict.fromkeys([(row, column), (column, row)])
+        trees = (with_weights(differentiate(slopes[a], form.unknowns[b]), names) for a, b in orders)
+        entry = min(trees, key=tape.new_sums)
+        slots[row, column] = slots[column, row] = tape.record(entry)
+    distinct = sorted(set(slots.ravel().tolist()))
+    hessian = 1 + len(gradient) + np.searchsorted(distinct, slots)
+    return _Recording(tape, kinks, value, (value, *gradient, *distinct), hessian)
+
+
+@lru_cache(maxsize=64)
+def _coordinates(
+    size: int, held: tuple[int, ...], groups: tuple[tuple[int, ...], ...], dtype: type
+) -> tuple[list[int], list[int], Numeric]:
+    """The free ones; the one that makes up each group's total; and how the free ones move all."""
+    movable = [[k for k in group if k not in held] or list(group) for group in groups]
+    lasts = [group[-1] for group in movable]
+    free = [k for k in range(size) if k not in held and k not in lasts]
+    basis: Numeric = np.eye(size, dtype=int)[:, free].astype(dtype)
+    for *others, last in movable:
+        basis[last] = -basis[others].sum(axis=0)
+    return free, lasts, basis
+
+
+def _rounded_abs(u: Node, width: Node) -> Node:
+    """The least t > |u| under a barrier, so that a kink behaves as a boundary does."""
+    radius = apply("sqrt", add(power(u, TWO), power(width, TWO)))
+    barrier = apply("ln", multiply(HALF, divide(add(width, radius), width)))
+    return subtract(radius, multiply(width, barrier))
+
+
+def _barrier(room: Node) -> Node:
+    tree = apply("ln", room)
+    for index in free_indices(room):
+        tree = Reduction("sum", index, tree)
+    return tree
+
+
+class Surface:
+    """Works in the free coordinates: those that neither a total nor equal bounds determine."""
+
+    def __init__(self, objective: Objective, arithmetic: Arithmetic = FLOATS) -> None:
+        self.objective = objective
+        self.arithmetic = arithmetic
+        self._recording = _record(objective.form)
+        self._run = self._recording.tape.bind(objective.statistic, arithmetic)
+        self._widths = [arithmetic.scalar(1)] * len(self._recording.kinks)
+        bounds = list(zip(objective.lows, objective.highs, strict=True))
+        held = {
+            k: low
+            for k, (low, high) in enumerate(bounds)
+            if low is not None and high is not None and rational(low) == rational(high)
+        }
+        groups = tuple(tuple(positions) for positions, _ in objective.totals)
+        self.free, lasts, self._basis = _coordinates(
+            len(bounds), tuple(held), groups, arithmetic.dtype
+        )
+        self._is_all_free = len(self.free) == len(bounds)
+        origin = [arithmetic.scalar(held.get(k, 0)) for k in range(len(bounds))]
+        for last, (positions, total) in zip(lasts, objective.totals, strict=True):
+            origin[last] += arithmetic.scalar(total) - sum(origin[k] for k in positions)
+        self._origin: Numeric = np.array(origin, dtype=arithmetic.dtype)
+        self._walls = [
+            (k, side, arithmetic.scalar(bound))
+            for k, pair in enumerate(bounds)
+            for side, bound in zip((1, -1), pair, strict=True)
+            if bound is not None and k not in held
+        ]
+
+    @property
+    def has_kinks(self) -> bool:
+        return bool(self._widths)
+
+    def point(self, free: Numeric) -> Numeric:
+        if self._is_all_free:
+            return free
+        return self._origin + free.dot(self._basis.T)
+
+    def fit_kinks(self, free: Numeric, scales: Numeric) -> None:
+        """Round each kink in proportion to how far steps of these sizes move it."""
+        if not self.has_kinks:
+            return
+        # Unequal steps cannot cancel in a kink such as abs(a - b).
+        uneven = scales / _FRACTION / np.arange(1, len(scales) + 1).astype(self.arithmetic.dtype)
+        here, there = (
+            self._read(self.point(x), 0, self._recording.kinks) for x in (free, free + uneven)
+        )
+        moves = [
+            _FRACTION * max(np.ravel(abs(a - b)), default=0)
+            for a, b in zip(here, there, strict=True)
+        ]
+        self._widths = [move if move > 0 else self.arithmetic.scalar(1) for move in moves]
+
+    def _read(self, point: Numeric, softness: Numeric, slots: tuple[int, ...]) -> list[Numeric]:
+        return self._run([*point, softness, *self._widths], slots)
+
+    def height(self, free: Numeric, softness: Numeric) -> Numeric:
+        """NaN or infinite outside the region."""
+        point = self.point(free)
+        (height,) = self._read(point, softness, (self._recording.value,))
+        log = self.arithmetic.operations["ln"]
+        return height + softness * sum(log(side * (point[k] - at)) for k, side, at in self._walls)
+
+    def slopes(self, free: Numeric, softness: Numeric) -> tuple[Numeric, Numeric]:
+        """The gradient and the Hessian."""
+        point = self.point(free)
+        _, gradient, hessian = self._derivatives(point, softness)
+        for k, _, at in self._walls:
+            gradient[k] += softness / (point[k] - at)
+            hessian[k, k] -= softness / (point[k] - at) ** 2
+        return self._in_free_coordinates(gradient, hessian)
+
+    def shared_out(self, free: Numeric) -> Numeric:
+        """A point no lower, with each total shared out in proportion to entry times slope.
+
+        For counts in cells, that is the peak itself.
+        """
+        point = self.point(free)
+        height, gradient, _ = self._derivatives(point, 0.0)
+        for positions, total in self.objective.totals:
+            shares = point[positions] * gradient[positions]
+            point[positions] = shares * (to_float(total) / shares.sum())
+        return point[self.free] if self.height(point[self.free], 0.0) > height else free
+
+    def share_of_room(self, free: Numeric, step: Numeric) -> float:
+        """How much of the way to a bound a step goes, at most."""
+        here, there = self.point(free), self.point(free + step)
+        shares: list[float] = [(there[k] - here[k]) / (at - here[k]) for k, _, at in self._walls]
+        return max(shares, default=0)
+
+    def local_shape(self, free: Numeric) -> tuple[float, Numeric, Numeric]:
+        """The height, gradient and Hessian in floats, with no softness."""
+        point = self.point(free)
+        height, gradient, hessian = self._derivatives(point, 0.0)
+        inside = all(side * (point[k] - at) > 0 for k, side, at in self._walls)
+        return height if inside else np.nan, *self._in_free_coordinates(gradient, hessian)
+
+    def _derivatives(self, point: Numeric, softness: Numeric) -> tuple[Numeric, Numeric, Numeric]:
+        """Of order 0, 1 and 2, in every coordinate, without the barriers of the bounds."""
+        recording = self._recording
+        found = self._read(point, softness, recording.derivatives)
+        entries: Numeric = np.array(found, dtype=self.arithmetic.dtype)
+        return found[0], entries[1 : 1 + len(point)], entries[recording.hessian]
+
+    def _in_free_coordinates(self, gradient: Numeric, hessian: Numeric) -> tuple[Numeric, Numeric]:
+        if self._is_all_free:
+            return gradient, hessian
+        return gradient.dot(self._basis), self._basis.T.dot(hessian).dot(self._basis)

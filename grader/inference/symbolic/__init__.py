@@ -1,0 +1,1 @@
+"""Log-likelihoods, derivatives and closed-form estimators."""

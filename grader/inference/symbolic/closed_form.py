@@ -1,0 +1,165 @@
+"""Formulas that solve the likelihood equations. Whether one is the maximum is checked elsewhere."""
+
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from types import FrameType
+from typing import TypeAlias
+
+from sympy.polys.polyerrors import BasePolynomialError
+
+from grader.inference.model.model import Method, Model
+from grader.inference.model.region import region
+from grader.inference.symbolic.algebra import apply, depends, split, tidy
+from grader.inference.symbolic.calculus import NoDerivative, has_steps
+from grader.inference.symbolic.formulas import (
+    constraints,
+    lagrangian,
+    likelihood,
+    log_likelihood,
+    slope_of,
+)
+from grader.inference.symbolic.roots import Translation, ratio_roots, roots
+from grader.inference.symbolic.solution import Solution, substituted
+from grader.notation.edit import nodes, substitute
+from grader.notation.print.text import plain
+from grader.notation.problems import NoValueError
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
+
+TIME_LIMIT = 10.0  # seconds of processor time
+_MAX_SOLUTIONS = 16
+# A regression with more coefficients has formulas that no book would print.
+_MAX_LINKED = 3
+
+_Equations: TypeAlias = Mapping[Name | Entry, Node]  # by the unknown that each is the slope in
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, since SymPy catches those."""
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Interrupt at the next function call. A signal would not work on Windows, nor in a thread."""
+    deadline = time.thread_time() + seconds
+    calls = 0
+
+    def check(frame: FrameType, event: str, argument: object) -> None:
+        nonlocal calls
+        calls += 1
+        if calls % 1024 == 0 and time.thread_time() > deadline:
+            raise OutOfTime
+
+    previous = sys.gettrace()
+    sys.settrace(check)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+def solutions(model: Model, method: Method) -> list[Solution]:
+    """Raises OutOfTime past the time limit."""
+    if has_steps(log_likelihood(model, method), model.names):
+        return []
+    solver = _Solver(model, method)
+    with _time_limit(TIME_LIMIT):
+        try:
+            found = islice(solver.solve(solver.equations()), _MAX_SOLUTIONS)
+            return [Solution(steps, solver.in_data(steps)) for steps in found]
+        except (NoDerivative, NoValueError, NotImplementedError, BasePolynomialError):
+            # The equations are beyond SymPy, or beyond the notation.
+            return []
+
+
+class _Solver:
+    def __init__(self, model: Model, method: Method) -> None:
+        self.model = model
+        self.method = method
+        self.region = region(model, method)
+        self.facts = self.region.facts
+        self.whole = {parameter.name for parameter in model.parameters if parameter.integer}
+
+    def equations(self) -> _Equations:
+        objective = lagrangian(self.model, self.method)
+        unknowns = [
+            Name(p.name) if p.length is None else Entry(p.name, "i") for p in self.model.parameters
+        ]
+        slopes = {unknown: slope_of(self.model, objective, unknown) for unknown in unknowns}
+        return slopes | {Name(name): gap for name, gap in constraints(self.model).items()}
+
+    def solve(self, equations: _Equations) -> Iterator[dict[str, Node]]:
+        """Each solution lists the unknowns in order, with a formula in those before it."""
+        if not equations:
+            yield {}
+            return
+        names = [unknown.name for unknown in equations]
+        translation = Translation(self.facts, names)
+        involved = {
+            unknown: set[str]().union(
+                *map(translation.unknowns_in, translation.vanishing(equation))
+            )
+            for unknown, equation in equations.items()
+        }
+        for unknown in (u for u in equations if involved[u] <= {u.name}):
+            if found := self._alone(unknown, equations[unknown], monotone=not involved[unknown]):
+                rest = {other: tree for other, tree in equations.items() if other != unknown}
+                for later in self.solve(rest):
+                    yield from ({unknown.name: root, **later} for root in found)
+                return
+        linked = [u for u in equations if sum(u.name in names for names in involved.values()) > 1]
+        under_sums = any(
+            isinstance(node, Reduction) for node in nodes(Items((*equations.values(),)))
+        )
+        if len(linked) > _MAX_LINKED and under_sums:
+            return
+        # No equation stands alone, so eliminate the unknown that troubles the fewest others.
+        for unknown in sorted(equations, key=lambda u: sum(u.name in s for s in involved.values())):
+            if unknown.name not in self.whole and (
+                found := roots(equations[unknown], unknown, self.facts)
+            ):
+                for root in found:
+                    rest = {
+                        other: tidy(substitute(tree, {unknown.name: root}))
+                        if unknown.name in involved[other]
+                        else tree
+                        for other, tree in equations.items()
+                        if other != unknown
+                    }
+                    yield from ({**earlier, unknown.name: root} for earlier in self.solve(rest))
+                return
+
+    def _alone(self, unknown: Name | Entry, equation: Node, monotone: bool) -> list[Node]:
+        if monotone and unknown.name in self.model.names:
+            # The slope is never 0, so the maximum is where the data stop the parameter.
+            return [
+                bound
+                for bound in self.region.bounds(unknown.name)
+                if bound and depends(bound, self.model.known_names(self.method))
+            ]
+        if unknown.name in self.whole:
+            level = ratio_roots(likelihood(self.model, self.method), unknown, self.facts)
+            return [apply("floor", root) for root in level]
+        return roots(equation, unknown, self.facts) or self._at_kink(unknown, equation)
+
+    def _at_kink(self, unknown: Name | Entry, equation: Node) -> list[Node]:
+        """A sum of signs changes sign when half of its terms have."""
+        match split(equation, lambda node: isinstance(node, Reduction))[0]:
+            case Reduction("sum", index, Call("/", (u, Call("abs", (v,)))), None) if u == v:
+                return [Reduction("median", index, root) for root in roots(u, unknown, self.facts)]
+        return []
+
+    def in_data(self, steps: Mapping[str, Node]) -> dict[str, Node]:
+        """Each formula with the earlier ones put in."""
+        found: dict[str, Node] = {}
+        for name, tree in steps.items():
+            filled = tidy(substitute(tree, found))
+            if depends(tree, found):
+                translation = Translation(self.facts, ())
+                neat = translation.neatest(translation.expression(filled))
+                # Simplifying is worth a few more characters, but not multiplying everything out.
+                filled = neat if len(plain(neat)) <= 1.2 * len(plain(filled)) else filled
+            found[name] = filled
+        return {name: substituted(tree, {}) for name, tree in found.items()}

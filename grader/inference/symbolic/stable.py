@@ -1,0 +1,117 @@
+"""A log-likelihood rewritten for computing rather than for reading."""
+
+from collections.abc import Collection, Mapping
+
+from grader.inference.model.ranges import never_negative
+from grader.inference.symbolic.algebra import (
+    ONE,
+    add,
+    apply,
+    depends,
+    divide,
+    is_log,
+    multiply,
+    negate,
+    rewrite,
+    subtract,
+    terms,
+)
+from grader.inference.symbolic.logarithm import Facts, logarithm
+from grader.notation.edit import (
+    call,
+    free_indices,
+    indexed_vectors,
+    map_children,
+    nodes,
+    number,
+    numeric,
+    rename_index,
+)
+from grader.notation.tree import Call, Entry, Name, Node, Reduction
+
+
+def entry_by_entry(tree: Node, sizes: Mapping[str, int]) -> list[Node]:
+    """The tree once for each value of a free index that runs over one of these vectors."""
+    for index in free_indices(tree):
+        if size := _size(tree, index, sizes):
+            return [rename_index(tree, index, k + 1) for k in range(size)]
+    return [tree]
+
+
+def _size(tree: Node, index: str, sizes: Mapping[str, int]) -> int:
+    return next((sizes[name] for name in indexed_vectors(tree, index) if name in sizes), 0)
+
+
+def unrolled(tree: Node, sizes: Mapping[str, int]) -> Node:
+    """Sums and products over these vectors written out, so that each entry stands alone."""
+
+    def write_out(node: Node) -> Node:
+        match node:
+            case Call("at", (Name(name), position)) if name in sizes:
+                each = range(1, sizes[name] + 1)
+                return add(
+                    *(multiply(call("=", position, number(k)), Entry(name, k)) for k in each)
+                )
+        if not isinstance(node, Reduction) or not (size := _size(node.body, node.index, sizes)):
+            return node
+        parts = [rename_index(node.body, node.index, k + 1) for k in range(size)]
+        match node.function:
+            case "sum":
+                return add(*parts)
+            case "mean":
+                return divide(add(*parts), number(size))
+            case "prod":
+                return multiply(*parts)
+        return call(node.function, *parts)
+
+    return rewrite(tree, write_out) if sizes else tree
+
+
+def stabilised(log: Node, parameters: Collection[str], facts: Facts) -> Node:
+    """Without the terms that hold no parameter, and safe from overflow and underflow."""
+
+    def rule(node: Node) -> Node:
+        match node:
+            case Call("ln", (Call("+", parts),)) if depends(node, parameters):
+                if any(map(_is_exponential, nodes(node))) and all(
+                    never_negative(part, facts.known) for part in parts
+                ):
+                    return call(
+                        "logsumexp", *(rewrite(logarithm(part, facts), rule) for part in parts)
+                    )
+            case Call("ln", (Call("gamma", (u,)),)):
+                return apply("lgamma", u)
+            case Call("ln", (Call("binomial", (n, k)),)) if depends(node, parameters):
+                top, *bottom = (apply("lgamma", add(part, ONE)) for part in (n, k, subtract(n, k)))
+                return subtract(top, add(*bottom))
+            case Call("log2" | "log10" as function, (u,)):
+                return divide(apply("ln", u), apply("ln", number(int(function[3:]))))
+            case Call("factorial", (n,)):
+                return apply("gamma", add(n, ONE))
+            case Call("-", (one, Call("erf", (u,)))) if one == ONE:
+                return apply("erfc", u)
+            case Call("+", (one, Call("erf", (u,)))) if one == ONE:
+                return apply("erfc", negate(u))
+        return node
+
+    return add(*(term for term in terms(rewrite(log, rule)) if depends(term, parameters)))
+
+
+def _is_exponential(tree: Node) -> bool:
+    match tree:
+        case Call("^", (_, exponent)):
+            return numeric(exponent) is None
+    return isinstance(tree, Call) and tree.function == "exp"
+
+
+def with_weights(tree: Node, parameters: Collection[str]) -> Node:
+    """Products with a logarithm marked, so that a count of 0 times ln(0) is 0."""
+    if not depends(tree, parameters):
+        return tree
+    tree = map_children(tree, lambda child: with_weights(child, parameters))
+    if isinstance(tree, Call) and tree.function == "*":
+        logs = [part for part in tree.arguments if any(map(is_log, nodes(part)))]
+        weights = [part for part in tree.arguments if part not in logs]
+        if logs and weights:
+            return call("weighted", multiply(*weights), multiply(*logs))
+    return tree

@@ -1,0 +1,1 @@
+"""Counts, n-gram models and naive Bayes."""

@@ -1,0 +1,243 @@
+"""Words, letters and n-gram models.
+
+A sentence is a text or a list of words, and a corpus is a list of sentences. In an n-gram model
+each sentence follows n − 1 start marks and ends with an end mark, unless it has marks already.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, repeat
+
+from flint import arb, fmpq
+
+from grader.errors import ExerciseError
+from grader.inference.text.arguments import as_label, as_vector, as_whole, check_size
+from grader.inference.text.counts import outcomes, smoothed
+from grader.notation.values import Real, Value
+
+START, END, UNKNOWN = "<s>", "</s>", "<UNK>"
+ORDER_LIMIT = 6
+TEST_WORD_LIMIT = 10_000
+
+Words = tuple[str, ...]
+
+# Python's \w leaves out combining accents and the vowel signs of Indic and Thai scripts.
+_LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0e4e]"
+_WORD = re.compile(rf"</?s>|<UNK>|{_LETTER}+(?:['-]{_LETTER}+)*")
+
+
+def words(text: Value) -> Words:
+    """The words of a text in their own case, without the punctuation around them."""
+    if isinstance(text, str):
+        return _split(text)
+    return tuple([word for part in as_vector(text) for word in _split(as_label(part))])
+
+
+@lru_cache(maxsize=1024)
+def _split(text: str) -> Words:
+    return tuple(_WORD.findall(text.replace("’", "'")))
+
+
+def sentences(corpus: Value) -> list[Words]:
+    return list(map(_split, _texts(corpus)))
+
+
+def _texts(corpus: Value) -> tuple[str, ...]:
+    if isinstance(corpus, str):
+        return (corpus,)
+    return tuple([p if isinstance(p, str) else " ".join(words(p)) for p in as_vector(corpus)])
+
+
+def letter(word: Value, position: Value) -> Value:
+    """One letter of a word, or of each word in a list, counted from 1."""
+    index = as_whole(position, least=1) - 1
+
+    def pick(text: str) -> str:
+        if index >= len(text):
+            raise ExerciseError(f"'{text}' has no letter {index + 1}.", "Use longer words.")
+        return text[index]
+
+    return _each(word, pick)
+
+
+def lower(text: Value) -> Value:
+    return _each(text, str.lower)
+
+
+def _each(text: Value, change: Callable[[str], str]) -> Value:
+    if not isinstance(text, tuple):
+        return change(as_label(text))
+    return tuple([change(part) if isinstance(part, str) else _each(part, change) for part in text])
+
+
+def join(parts: Value) -> str:
+    return " ".join(map(as_label, as_vector(parts)))
+
+
+def tokens(corpus: Value, vocabulary: Value | None = None) -> Words:
+    """Every word in turn. A word outside a given vocabulary becomes <UNK>."""
+    known = None if vocabulary is None else frozenset(words(vocabulary))
+    return _within(tuple(chain.from_iterable(sentences(corpus))), known)
+
+
+def _within(sentence: Words, known: frozenset[str] | None) -> Words:
+    if known is None:
+        return sentence
+    outside = [word for word in sentence if word not in known and word not in (START, END)]
+    if outside and UNKNOWN not in known:
+        fix = f"Add it, or add {UNKNOWN} to stand for every unknown word."
+        raise ExerciseError(f"'{outside[0]}' is not in the vocabulary.", fix)
+    return tuple(word if word in known or word in (START, END) else UNKNOWN for word in sentence)
+
+
+def vocabulary(corpus: Value) -> tuple[Value, ...]:
+    return outcomes(tokens(corpus))
+
+
+def ngrams(corpus: Value, n: Value = 2) -> tuple[Value, ...]:
+    """Every n-gram in turn, as its words with spaces between."""
+    order = _order(n)
+    grams = chain.from_iterable(map(_grams, sentences(corpus), repeat(order)))
+    return tuple(map(" ".join, grams))
+
+
+def _order(n: Value) -> int:
+    return as_whole(n, least=1, most=ORDER_LIMIT)
+
+
+def _grams(sentence: Words, n: int) -> list[Words]:
+    marked = sentence[:1] == (START,) or sentence[-1:] == (END,)
+    padded = sentence if marked else (START,) * (n - 1) + sentence + (END,)
+    return list(zip(*[padded[start:] for start in range(n)], strict=False))
+
+
+@dataclass(frozen=True, slots=True)
+class _Model:
+    n: int
+    grams: Counter[Words]
+    histories: Counter[Words]
+    known: frozenset[str] | None  # the vocabulary, where one is given
+    predicted: frozenset[str]
+    k: Value
+    spread: Value
+
+    def probability(self, gram: Words) -> fmpq:
+        if self.k != 0 and gram[-1] not in self.predicted:
+            fix = f"Give a vocabulary that holds it or {UNKNOWN}, so that V counts it."
+            raise ExerciseError(f"'{gram[-1]}' is not in the corpus.", fix)
+        total = self.histories[gram[:-1]]
+        return smoothed(self.grams[gram], total, self.k, len(self.predicted), self.spread)
+
+    def predictions(self, text: Value) -> list[Words]:
+        parts = (_within(sentence, self.known) for sentence in sentences(text))
+        grams = [gram for sentence in parts for gram in _grams(sentence, self.n)]
+        check_size(len(grams), TEST_WORD_LIMIT)
+        return grams
+
+    def chain(self, text: Value) -> tuple[fmpq, int]:
+        """The probability of some sentences, and how many predictions it is made of."""
+        grams = self.predictions(text)
+        factors = []
+        for gram in grams:
+            factors.append(self.probability(gram))
+            # An unseen word makes the product 0 before the word after it is found to be 0/0.
+            if factors[-1] == 0:
+                break
+        return math.prod(factors, start=fmpq(1)), len(grams)
+
+
+def _train(corpus: Value, n: int, k: Value, vocabulary: Value | None, spread: Value) -> _Model:
+    known = None if vocabulary is None else frozenset(words(vocabulary))
+    grams, histories, seen = _tallies(_texts(corpus), n, known)
+    # The end mark is predicted like any word, so it counts towards V whether listed or not.
+    return _Model(n, grams, histories, known, seen if known is None else known | {END}, k, spread)
+
+
+@lru_cache(maxsize=16)
+def _tallies(
+    texts: tuple[str, ...], n: int, known: frozenset[str] | None
+) -> tuple[Counter[Words], Counter[Words], frozenset[str]]:
+    """The n-grams, their histories and their last words. Many parts and students share them."""
+    found = [gram for part in sentences(texts) for gram in _grams(_within(part, known), n)]
+    histories = Counter([gram[:-1] for gram in found])
+    return Counter(found), histories, frozenset([gram[-1] for gram in found])
+
+
+def ngram_probability(
+    corpus: Value,
+    word: Value,
+    history: Value = "",
+    k: Value = 0,
+    vocabulary: Value | None = None,
+    spread: Value = 1,
+) -> fmpq:
+    """P(word | history), by the model whose n is one more than the history's length."""
+    gram = (*words(history), as_label(word))
+    model = _train(corpus, _order(len(gram)), k, vocabulary, spread)
+    return model.probability(_within(gram, model.known))
+
+
+def ngram_table(
+    corpus: Value,
+    sentence: Value,
+    n: Value = 2,
+    k: Value = 0,
+    vocabulary: Value | None = None,
+    spread: Value = 1,
+) -> dict[str, Value]:
+    """The probability of each distinct n-gram in a sentence."""
+    model = _train(corpus, _order(n), k, vocabulary, spread)
+    grams = model.predictions((words(sentence),))
+    return {" ".join(gram): model.probability(gram) for gram in grams}
+
+
+def sentence_probability(
+    corpus: Value,
+    sentence: Value,
+    n: Value = 2,
+    k: Value = 0,
+    vocabulary: Value | None = None,
+    spread: Value = 1,
+) -> fmpq:
+    return _train(corpus, _order(n), k, vocabulary, spread).chain((words(sentence),))[0]
+
+
+def cross_entropy(
+    corpus: Value,
+    test: Value,
+    n: Value = 2,
+    k: Value = 0,
+    vocabulary: Value | None = None,
+    spread: Value = 1,
+) -> Real:
+    """Bits a prediction, over one sentence or a list of them."""
+    chance, predictions = _train(corpus, _order(n), k, vocabulary, spread).chain(_test(test))
+    if chance == 0:
+        return arb.pos_inf()
+    return -arb(chance).log() / arb(2).log() / predictions
+
+
+def _test(test: Value) -> Value:
+    """A list of single words is one sentence, not a list of one-word sentences."""
+    parts: Sequence[Words] = sentences(test)
+    if not any(parts):
+        raise ExerciseError("The test text has no words.", "Give at least one.")
+    return (words(test),) if all(len(part) == 1 for part in parts) else tuple(parts)
+
+
+def perplexity(
+    corpus: Value,
+    test: Value,
+    n: Value = 2,
+    k: Value = 0,
+    vocabulary: Value | None = None,
+    spread: Value = 1,
+) -> Real:
+    bits = arb(cross_entropy(corpus, test, n, k, vocabulary, spread))
+    return arb(2) ** bits if bits.is_finite() else bits

@@ -1,0 +1,1 @@
+"""Whether two formulas or equations agree on a domain."""

@@ -1,0 +1,275 @@
+"""Decide whether a formula equals the reference wherever that is defined."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
+
+from grader.errors import ExerciseError
+from grader.marking.equivalence.agreement import Agreement, agreement, differ
+from grader.marking.equivalence.contrast import Contrast, second_values
+from grader.marking.equivalence.domain import Point
+from grader.marking.equivalence.formula import Estimate, Evaluated, Formula, as_reference
+from grader.marking.equivalence.meter import MOST_WORK, Meter, OverworkedError
+from grader.marking.equivalence.rounding import fit_constants
+from grader.marking.equivalence.sign_changes import critical_points
+from grader.marking.equivalence.singularities import failure_at, is_lone
+from grader.marking.equivalence.smoothness import Sign
+from grader.marking.equivalence.space import Space, scopes
+from grader.marking.outcome import Finding, Witness
+from grader.notation.edit import call, free_indices, rename_index
+from grader.notation.evaluate.arithmetic import is_infinite
+from grader.notation.evaluate.walk import Scope
+from grader.notation.problems import Failure, NoValueError, Reason
+from grader.notation.tree import Call, Node
+from grader.notation.values import Real
+
+_EQUAL = Finding(Reason.EQUAL)
+_UNCERTAIN = Finding(Reason.UNCERTAIN)
+_DIFFERENCES = {
+    None: "your answer is {}, not {}",
+    "constant": "your answer changes by {}, but should change by {}",
+    "factor": "your answer ends at {} times its first size, but should end at {} times",
+}
+_DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
+# Where the reference itself needs more precision than this, a proof is too dear to insist on.
+_EXTREME_BITS = 2000
+_WELL_PROVED = 8
+
+# Values of the symbols, and the reference's value there.
+Sample = tuple[Scope, Estimate]
+
+
+class ExpressionKey:
+    def __init__(self, reference: Node, space: Space, up_to: str | None) -> None:
+        self.tree = reference
+        self.space = space
+        self.up_to = up_to
+        self.indices = space.indices(reference)
+        formula = as_reference(reference)
+        self._cost = formula.meter.cost
+        self.formula = self.compared(formula)
+        self._samples: dict[tuple[Point, str], list[Sample]] = {}
+        if not any(self.samples(point, self.indices) for point in self.points()):
+            raise ExerciseError("The right answer has no real value on its symbols' domain.")
+
+    def compared(self, formula: Formula) -> Evaluated:
+        return Contrast(formula, self.up_to, self.space.sampler.varied) if self.up_to else formula
+
+    def critical_parts(self, tree: Node) -> list[Node]:
+        parts = self.space.prover.critical_parts(tree)
+        if self.up_to == "factor" and self.space.prover.sign(tree) is not Sign.POSITIVE:
+            parts.append(tree)
+        return parts
+
+    @cached_property
+    def own_parts(self) -> list[Node]:
+        return self.critical_parts(self.tree)
+
+    @cached_property
+    def has_kinks(self) -> bool:
+        return self.space.prover.has_kinks(self.tree)
+
+    @cached_property
+    def _own_points(self) -> list[Point]:
+        found: list[Point] = []
+        # These points are an extra, so a reference too costly to search keeps those found so far.
+        with suppress(OverworkedError):
+            found.extend(critical_points(self.own_parts, self.space, Meter(MOST_WORK).spend))
+        return found
+
+    def has_explored(self, part: Node) -> bool:
+        """Whether the reference's own points lie around this part's zeros too."""
+        if isinstance(part, Call) and part.function == "-":
+            return part in self.own_parts or call("-", *part.arguments[::-1]) in self.own_parts
+        return part in self.own_parts
+
+    def points(self) -> Iterator[Point]:
+        yield from self.space.sampler.thorough()
+        yield from self._own_points
+
+    def samples(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
+        """As `evaluate`, but remembered: for the points that every answer is tried at."""
+        key = point, repr(indices) if indices else ""
+        found = self._samples.get(key)
+        if found is None:
+            found = self._samples[key] = self.evaluate(point, indices)
+        return found
+
+    def evaluate(self, point: Point, indices: dict[str, list[str]]) -> list[Sample]:
+        """The reference for each entry at the point, leaving out where it is undefined."""
+        if indices and not self.indices:
+            alone = self.evaluate(point, {})
+            return [(scope, right) for _, right in alone for scope in scopes(point, indices)]
+        found = []
+        for scope in scopes(point, indices):
+            try:
+                found.append((scope, self.formula.settled(scope)))
+            except NoValueError as error:
+                if error.reason is Failure.WRONG_TYPE:
+                    raise ExerciseError(f"The right answer has no value. {error}") from error
+        return found
+
+    def compare(self, answer: Formula) -> Finding:
+        if self.indices:
+            answer = self._with_our_index(answer)
+        if answer.meter.cost == self._cost and answer.tree == self.tree:
+            return _EQUAL
+        try:
+            return _Trial(self, answer).finding()
+        except OverworkedError:
+            return _UNCERTAIN
+
+    def _with_our_index(self, answer: Formula) -> Formula:
+        """`c_k/N` is `c_i/N`."""
+        theirs, ours = free_indices(answer.tree), tuple(self.indices)
+        if len(theirs) != 1 or len(ours) != 1 or theirs == ours:
+            return answer
+        return Formula(rename_index(answer.tree, theirs[0], ours[0]))
+
+
+def _is_extreme(right: Estimate) -> bool:
+    return right.needed_bits > _EXTREME_BITS
+
+
+class _Trial:
+    """One answer's comparison with the key."""
+
+    def __init__(self, key: ExpressionKey, answer: Formula) -> None:
+        self.key = key
+        self.sampler = key.space.sampler
+        self.answer = answer
+        self.formula = key.compared(answer)
+        self.trees = (key.tree, answer.tree)
+        self.indices = key.space.indices(*self.trees) if key.space.vectors else key.indices
+        self.constants: Scope = {}
+        self.proved = 0  # how many samples have agreed beyond doubt
+        self.doubts = 0
+        self.wrong_at: Sample | None = None
+
+    def finding(self) -> Finding:
+        exact = self._compare()
+        return (
+            self._fitted(exact, self.wrong_at)
+            if self.wrong_at and self.answer.meter.has_decimals
+            else exact
+        )
+
+    def _fitted(self, exact: Finding, wrong: Sample) -> Finding:
+        """Equal after all, if its decimals stand for constants that round to them."""
+        key = self.key
+        others = (x for point in key.points() for x in key.samples(point, self.indices))
+        samples = chain([wrong], (x for x in others if x[0] is not wrong[0]))
+        fitted = fit_constants(self.answer, key.compared, key.formula, samples)
+        if fitted is None:
+            return exact
+        self.formula, self.constants = fitted
+        return _EQUAL if self._compare() is _EQUAL else exact
+
+    def _compare(self) -> Finding:
+        key, first = self.key, self.sampler.first
+        if fault := self._glance(first, key.samples(first, self.indices)):
+            return fault
+        parts = key.critical_parts(self.answer.tree)
+        kinked = key.has_kinks or (parts and key.space.prover.has_kinks(self.answer.tree))
+        # Analytic formulas that agree generically can differ only in where they are defined.
+        identical = not kinked and self._agrees_generically()
+        if not identical or key.space.domain.sizes:
+            # Only whole values have been seen to agree, and `binomial(n, k)` is 0 at most of them.
+            parts += key.space.prover.support_edges(self.answer.tree)
+        if identical and not parts and not key.own_parts:
+            return _EQUAL
+        self.proved = self.doubts = 0
+        if fault := next(filter(None, self._faults(parts, identical)), None):
+            return fault
+        # An analytic answer that differed would do so nearly everywhere, not just at a few edges.
+        excused = 0 if kinked else self.proved // 3
+        return _EQUAL if identical or (self.proved and self.doubts <= excused) else _UNCERTAIN
+
+    def _faults(self, parts: list[Node], identical: bool) -> Iterator[Finding | None]:
+        """The fault, if any, at the usual points, around the answer's kinks, and far out."""
+        key = self.key
+        check = self._glance if identical else self._examine
+        for point in key.points():
+            samples = key.samples(point, self.indices)
+            dear = self.proved >= _WELL_PROVED and any(_is_extreme(x) for _, x in samples)
+            yield (self._glance if dear else check)(point, samples)
+        unexplored = [part for part in parts if not key.has_explored(part)]
+        for point in critical_points(unexplored, key.space, self.answer.meter.spend):
+            yield check(point, key.evaluate(point, self.indices))
+        for point in self.sampler.extremes if parts or key.has_kinks else ():
+            yield self._glance(point, key.samples(point, self.indices))
+
+    def _glance(self, point: Point, samples: list[Sample]) -> Finding | None:
+        """Look only for a fault that shows at the first precision, as most do."""
+        for scope, right in samples:
+            try:
+                given = self.formula.at(self._with_constants(scope)).value
+            except NoValueError as error:
+                if error.reason not in _DOUBTFUL and (fault := self._without_value(point, scope)):
+                    return fault
+            else:
+                if differ(given, right.value):
+                    return self._difference(scope, given, right)
+        return None
+
+    def _agrees_generically(self) -> bool:
+        for point in self.sampler.generic:
+            samples = self.key.samples(point, self.indices)
+            if not samples:
+                return False
+            try:
+                for scope, right in samples:
+                    if self._agreement(scope, right) is not Agreement.EQUAL:
+                        return False
+            except NoValueError:
+                return False
+        return bool(self.sampler.generic)
+
+    def _agreement(self, scope: Scope, right: Estimate) -> Agreement:
+        return agreement(self.formula, self.key.formula, self._with_constants(scope), right)
+
+    def _with_constants(self, scope: Scope) -> Scope:
+        return {**scope, **self.constants} if self.constants else scope
+
+    def _examine(self, point: Point, samples: list[Sample]) -> Finding | None:
+        """Prove or disprove equality at the point, or count it as in doubt."""
+        for scope, right in samples:
+            try:
+                found = self._agreement(scope, right)
+            except NoValueError as error:
+                if error.reason in _DOUBTFUL:
+                    found = Agreement.UNCERTAIN
+                elif fault := self._without_value(point, scope):
+                    return fault
+                else:
+                    continue
+            if found is Agreement.DIFFERENT:
+                given = self.formula.settled(self._with_constants(scope)).value
+                return self._difference(scope, given, right)
+            if found is Agreement.EQUAL:
+                self.proved += 1
+            elif not _is_extreme(right) and not is_infinite(right.value):
+                self.doubts += 1
+        return None
+
+    def _without_value(self, point: Point, scope: Scope) -> Finding | None:
+        """The fault, unless this is a lone point at which the answer divides by zero."""
+        failure = failure_at(self.answer, scope)
+        if failure is None:
+            if failure_at(self.answer, second_values(scope, self.sampler.varied)):
+                return None  # The second values are tried in their own right elsewhere.
+            return Finding(Reason.DIFFERENT, self._witness(scope, "your answer is 0"))
+        if is_lone(failure, self.answer, self.key.space, point, scope):
+            return None
+        witness = self._witness(scope, "your answer has no real value")
+        return Finding(Reason.PARTLY_UNDEFINED, witness)
+
+    def _difference(self, scope: Scope, given: Real, right: Estimate) -> Finding:
+        self.wrong_at = scope, right
+        text = _DIFFERENCES[self.key.up_to]
+        return Finding(Reason.DIFFERENT, Witness(scope, self.trees, text, (given, right.value)))
+
+    def _witness(self, scope: Scope, text: str) -> Witness:
+        values = {name: scope[name] for name in scope if not name.endswith("'")}
+        return Witness(values, self.trees, text)

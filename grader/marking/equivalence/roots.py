@@ -1,0 +1,331 @@
+"""The solutions of an equation in one unknown.
+
+Sampling cannot find an extra root, so a rational equation is solved as a polynomial. Any other is
+split into factors, and what is left is searched on a grid.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from flint import acb, arb, fmpq, fmpq_poly
+
+from grader.marking.equivalence.domain import Bound, scale
+from grader.marking.equivalence.formula import Formula, size
+from grader.notation.edit import difference
+from grader.notation.evaluate import arithmetic
+from grader.notation.evaluate.balls import Balls, combine, positions, terms
+from grader.notation.evaluate.walk import Compiled, Scope, compile_tree
+from grader.notation.figures import rational
+from grader.notation.problems import Failure, NoValueError
+from grader.notation.tree import Call, Node, Reduction
+from grader.notation.values import Real
+
+_HIGHEST_DEGREE = 150
+_MOST_BITS = 3000
+_EDGES = [fmpq(1, 2**power) for power in (44, 30, 20, 14, 10, 8, 7)]
+_SIZES = [fmpq(2) ** power * fmpq(9, 7) for power in range(-4, 40)]
+_ONE_TO_ONE = ("exp", "ln", "log2", "log10", "sqrt")
+_GRID = [*_EDGES, *(fmpq(n, 61) for n in range(1, 61)), *(1 - edge for edge in reversed(_EDGES))]
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """The unknown's range, and the values of all symbols for any value of it."""
+
+    low: Bound
+    high: Bound
+    scope: Callable[[Any], Scope]
+
+    def admits(self, root: Real) -> bool:
+        return (self.low is None or root > self.low) and (self.high is None or root < self.high)
+
+
+class Equation:
+    def __init__(self, side: Node, allowance: float) -> None:
+        """`side` is the side that equals zero."""
+        self.formula = Formula(side, allowance)
+        self._quotients = _Quotients(self.formula.meter.spend)
+        self._quotient = compile_tree(side, self._quotients)
+        self._factors: list[Equation] | None = None
+
+    def solutions(self, unknown: Unknown, bits: int) -> list[Real] | None:
+        """The roots to this precision, or None if a whole range of values solves it."""
+        with arithmetic.precision(4 * bits):
+            try:
+                found = self._quotients.solve(self._quotient, unknown, bits)
+            except _NotRationalError:
+                found = self._by_factors(unknown, bits)
+            return None if found is None else [root for root in found if unknown.admits(root)]
+
+    def needed_bits(self, unknown: Unknown) -> int:
+        """The precision at which its smallest term shows. Raises NoValueError if it has none."""
+        for share in (fmpq(37, 101), *_GRID[::6]):
+            try:
+                estimate = self.formula.settled(
+                    unknown.scope(scale(unknown.low, unknown.high, share))
+                )
+            except NoValueError as error:
+                failure = error
+            else:
+                return int(min(estimate.needed_bits, _MOST_BITS))
+        raise failure
+
+    def _by_factors(self, unknown: Unknown, bits: int) -> list[Real] | None:
+        if self._factors is None:
+            parts = list(vanishing_factors(self.formula.tree))
+            whole = parts == [self.formula.tree]
+            allowance = self.formula.meter.allowance / max(len(parts), 1)
+            self._factors = [] if whole else [Equation(part, allowance) for part in parts]
+        if not self._factors:
+            return _Scan(self.formula, unknown, bits).roots()
+        found: list[Real] = []
+        for factor in self._factors:
+            roots = factor.solutions(unknown, bits)
+            if roots is None:
+                return None
+            found += [root for root in roots if self._is_defined(unknown.scope(rational(root)))]
+        return found
+
+    def _is_defined(self, scope: Scope) -> bool:
+        try:
+            self.formula.settled(scope)
+        except NoValueError as error:
+            return error.reason is Failure.UNCERTAIN
+        return True
+
+
+def vanishing_factors(tree: Node) -> Iterator[Node]:
+    match tree:
+        case Call("*", factors):
+            for factor in factors:
+                yield from vanishing_factors(factor)
+        case Call("/" | "neg" | "abs" | "sqrt" | "^", (inner, *_)):
+            yield from vanishing_factors(inner)
+        case Call("-", (Call(f, (left,)), Call(g, (right,)))) if f == g and f in _ONE_TO_ONE:
+            yield from vanishing_factors(difference(left, right))
+        case _:
+            yield tree
+
+
+class _NotRationalError(Exception):
+    pass
+
+
+class _Quotient(NamedTuple):
+    top: fmpq_poly
+    bottom: fmpq_poly
+
+
+_ONE = fmpq_poly([1])
+
+
+def _complex_roots(polynomial: Any) -> list[acb]:
+    # The stubs leave out each root's multiplicity.
+    return [root for root, _ in polynomial.complex_roots()]
+
+
+class _Quotients(Balls):
+    """The back end of rational functions of the unknown. Values free of it stay numbers."""
+
+    def __init__(self, spend: Callable[[float], None]) -> None:
+        self._spend = spend
+        self._poles: list[fmpq_poly] = []
+        self._exact = True
+
+    def solve(self, side: Compiled[Any], unknown: Unknown, bits: int) -> list[Real] | None:
+        self._poles, self._exact = [], True
+        top = self._lift(side(unknown.scope(_Quotient(fmpq_poly([0, 1]), _ONE)))).top
+        if top.is_zero():
+            return None
+        if not self._exact and bits >= _MOST_BITS:
+            raise NoValueError("Its terms differ too much in size.", Failure.UNCERTAIN)
+        top //= top.gcd(top.derivative())
+        for pole in self._poles:
+            top //= top.gcd(pole)
+        self._spend(top.degree() ** 2 * (1 + bits / 100))
+        return self._exact_roots(top) if self._exact else self._near_roots(top, bits)
+
+    @staticmethod
+    def _exact_roots(top: fmpq_poly) -> list[Real]:
+        found: list[Real] = []
+        for factor, _ in top.factor()[1]:
+            if factor.degree() == 1:
+                found.append(-factor[0] / factor[1])
+            else:
+                found += [root.real for root in _complex_roots(factor) if root.imag.is_zero()]
+        return found
+
+    def _near_roots(self, top: fmpq_poly, bits: int) -> list[Real]:
+        """Rounded coefficients can split a double root, or give one far off where terms cancel."""
+        error = arb(2) ** -bits
+        roots = [root for root in _complex_roots(top) if abs(root) < 1 / error]
+        real = [root.real for root in roots if not abs(root.imag) > error * abs(root)]
+        blurred = [root + arb(0, 1) * error * (abs(root) + error) for root in real]
+        return [x for x in blurred if not any(pole.numer()(x).contains(0) for pole in self._poles)]
+
+    def _lift(self, value: Real | _Quotient) -> _Quotient:
+        if isinstance(value, _Quotient):
+            return value
+        if isinstance(value, arb):
+            if not value.is_finite() or abs(size(value)) > arithmetic.EXACT_BITS:
+                raise _NotRationalError
+            self._exact &= value.is_exact()
+            value = 0 if value.contains(0) else rational(value)
+        return _Quotient(fmpq_poly([value]), _ONE)
+
+    def operation(self, name: str) -> Callable[..., Any] | None:
+        return partial(self._apply, name) if name in self.operations else None
+
+    def _apply(self, name: str, *arguments: Any) -> Any:
+        if name == "len" or not any(isinstance(x, _Quotient) for x in arguments):
+            return self.operations[name](*arguments)
+        if name == "^":
+            return self._power(*arguments)
+        if name == "neg":
+            return _Quotient(-arguments[0].top, arguments[0].bottom)
+        if name not in ("+", "-", "*", "/"):
+            raise _NotRationalError
+        return reduce(partial(self._combine, name), map(self._lift, arguments))
+
+    def _combine(self, name: str, x: _Quotient, y: _Quotient) -> _Quotient:
+        if name == "/":
+            y = self._inverse(y)
+        if name in "*/":
+            top, bottom = x.top * y.top, x.bottom * y.bottom
+        else:
+            common = x.bottom.gcd(y.bottom)
+            combine = operator.add if name == "+" else operator.sub
+            top = combine(x.top * (y.bottom // common), y.top * (x.bottom // common))
+            bottom = x.bottom * (y.bottom // common)
+        return self._bounded(top, bottom)
+
+    def _bounded(self, top: fmpq_poly, bottom: fmpq_poly) -> _Quotient:
+        degree = max(top.degree(), bottom.degree())
+        bits = top.numer().height_bits() + top.denom().bit_length()
+        if degree > _HIGHEST_DEGREE or bits > 8 * arithmetic.EXACT_BITS:
+            raise _NotRationalError
+        self._spend(1 + degree * bits / 2000)
+        return _Quotient(top, bottom)
+
+    def _inverse(self, x: _Quotient) -> _Quotient:
+        if x.top.is_zero():
+            raise NoValueError("It divides by zero.", Failure.DIVISION_BY_ZERO)
+        self._poles.append(x.top)
+        return _Quotient(x.bottom, x.top)
+
+    def _power(self, base: Any, exponent: Any) -> _Quotient:
+        count = None if isinstance(exponent, _Quotient) else arithmetic.whole(exponent)
+        if count is None or abs(count) * max(map(fmpq_poly.degree, base)) > _HIGHEST_DEGREE:
+            raise _NotRationalError
+        if abs(count) > _HIGHEST_DEGREE:
+            raise _NotRationalError
+        top, bottom = self._inverse(base) if count < 0 else base
+        return self._bounded(top ** abs(count), bottom ** abs(count))
+
+    def reduce(
+        self, tree: Reduction, body: Compiled[Any], scope: Scope, vectors: Sequence[str], ends: Any
+    ) -> Any:
+        if any(isinstance(end, _Quotient) for end in ends):
+            raise _NotRationalError
+        values = terms(body, scope, tree.index, positions(scope, vectors, ends))
+        if not any(isinstance(value, _Quotient) for value in values):
+            return combine(tree.function, values)
+        if tree.function not in ("sum", "mean", "prod"):
+            raise _NotRationalError
+        total = self._apply("*" if tree.function == "prod" else "+", *values)
+        return self._apply("/", total, len(values)) if tree.function == "mean" else total
+
+
+class _Scan:
+    """Roots by narrowing in on each change of sign, and each dip toward zero, on a grid."""
+
+    def __init__(self, formula: Formula, unknown: Unknown, bits: int) -> None:
+        self.formula = formula
+        self.unknown = unknown
+        self.bits = bits
+        if bits >= _MOST_BITS // 3:
+            raise NoValueError("Its terms differ too much in size.", Failure.UNCERTAIN)
+
+    def _value(self, x: Real) -> arb:
+        try:
+            return arb(self.formula.at(self.unknown.scope(x), 2 * self.bits + 32).value)
+        except NoValueError:
+            return arb.nan()
+
+    def _grid(self) -> list[arb]:
+        """Even steps, and in a wide range values of each size that those would step over."""
+        edge = fmpq(1, 2 ** max(self.bits // 2, 45))
+        even = [scale(self.unknown.low, self.unknown.high, x) for x in (edge, *_GRID, 1 - edge)]
+        step = even[len(even) // 2 + 1] - even[len(even) // 2]
+        small = [x for y in _SIZES if y < 2 * step for x in (y, -y)]
+        return [arb(x).mid() for x in sorted([*even, *filter(self.unknown.admits, small)])]
+
+    def roots(self) -> list[Real] | None:
+        grid = self._grid()
+        values = [self._value(x) for x in grid]
+        zero = [value.is_finite() and value.contains(0) for value in values]
+        if any(a and b for a, b in pairwise(zero[len(_EDGES) : -len(_EDGES)])):
+            return None
+        found = []
+        for n, value in enumerate(values[:-1]):
+            if value * values[n + 1] < 0:
+                found.append(self._crossing(grid[n], grid[n + 1], value, values[n + 1]))
+            elif n and value.is_finite() and _dips(*values[n - 1 : n + 2]):
+                found.append(self._touching(grid[n - 1], grid[n + 1]))
+        return [root for root in found if root is not None]
+
+    def _crossing(self, low: arb, high: arb, at_low: arb, at_high: arb) -> arb | None:
+        """Regula falsi in its Illinois form, with a halving now and then to bound the steps."""
+        reach, error = abs(at_low).min(abs(at_high)), (high - low) * arb(2) ** -self.bits
+        for step in range(3 * self.bits):
+            share = arb(0.5) if step % 3 == 2 else (at_low / (at_low - at_high)).mid()
+            x = (low + (high - low) * share).mid()
+            value = self._value(x)
+            if not value.is_finite():
+                return None
+            if value.contains(0) or abs(high - low) < error:
+                # The sign also changes at a pole or a jump.
+                return x + error * arb(0, 4) if abs(value) < reach / 2**20 else None
+            if (value > 0) != (at_high > 0):
+                low, at_low = high, at_high
+            else:
+                at_low /= 2
+            high, at_high = x, value.mid()
+        return None
+
+    def _touching(self, low: arb, high: arb) -> arb | None:
+        """Golden section on the size, which at a root goes on falling to the end."""
+        ratio = (arb(5).sqrt() - 1) / 2
+        inner = low + (high - low) * ratio
+        least = earlier = self._size(inner)
+        for step in range(1, 3 * self.bits // 2):
+            x = (high - (high - low) * ratio).mid()
+            here = self._size(x)
+            if here < least:
+                high, inner, least = inner, x, here
+            else:
+                low, high = high, x
+            if least.contains(0):
+                break
+            if step % 40 == 0:
+                if not least < earlier / 4:
+                    return None
+                earlier = least
+        return low.union(high)
+
+    def _size(self, x: arb) -> arb:
+        value = self._value(x)
+        return abs(value) if value.is_finite() else arithmetic.INFINITY
+
+
+def _dips(before: arb, value: arb, after: arb) -> bool:
+    """Whether the middle value is the nearest to zero, with no change of sign beside it."""
+    sides = [side for side in (before, after) if side.is_finite()]
+    # A dip midway between two points of the grid leaves them level.
+    level = before.is_finite() and abs(value) < abs(before) and abs(value).overlaps(abs(after))
+    lowest = level or all(abs(value) < abs(side) for side in sides)
+    return bool(sides) and lowest and not any(side * value < 0 for side in sides)

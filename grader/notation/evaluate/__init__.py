@@ -1,0 +1,1 @@
+"""Tree to value: in balls, in exact numbers or in SymPy."""

@@ -1,0 +1,292 @@
+"""The back end for data: exact numbers, labels, lists and tables."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from grader.notation.budget import COUNT, MOST_STEPS, spend_steps
+from grader.notation.edit import free_indices, free_names, node_count, number
+from grader.notation.evaluate import arithmetic
+from grader.notation.evaluate.balls import combine, entry_at, positions, terms
+from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
+from grader.notation.figures import read_number, show_exact, show_number
+from grader.notation.problems import Failure, NoValueError
+from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
+from grader.notation.values import Real, Value
+
+PRECISION = 256
+_EACH = "each"  # the reduction that keeps every value
+_BALL_FIGURES = 40
+_NUMBERS = frozenset({int, fmpq, arb})
+_FRACTIONS = frozenset({int, fmpq})
+_NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
+
+Functions = Mapping[str, Callable[..., Value]]
+
+
+def evaluate(
+    tree: Node, values: Mapping[str, Value] | None = None, functions: Functions = _NOTHING
+) -> Value:
+    """The tree's value. An index outside any sum gives a vector."""
+    return evaluator(tree, functions)(values or {})
+
+
+def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], Value]:
+    """`evaluate`, with the work that does not depend on the values done once."""
+    if isinstance(tree, Number):
+        return compile_tree(tree, Exact(functions))
+    for index in reversed(free_indices(tree)):
+        tree = Reduction(_EACH, index, tree)
+    compiled = compile_tree(tree, Exact(functions))
+    needed = sorted(free_names(tree))
+    is_lookup = isinstance(tree, Name)
+
+    def run(values: Scope) -> Value:
+        for name in needed:
+            if name not in values:
+                raise NoValueError(f"'{name}' has no value here.", Failure.WRONG_TYPE)
+        if is_lookup:
+            return compiled(values)
+        before, ctx.prec = ctx.prec, PRECISION
+        outer, COUNT.formula_end = COUNT.formula_end, COUNT.spent + MOST_STEPS
+        try:
+            return compiled(values)
+        finally:
+            COUNT.formula_end = outer
+            ctx.prec = before
+
+    return run
+
+
+def tree_of(value: Value) -> Node:
+    if isinstance(value, (int, fmpq)):
+        return number(int(value) if isinstance(value, bool) else value)
+    match value:
+        case str():
+            return Label(value)
+        case tuple():
+            return Items(tuple(map(tree_of, value)))
+        case dict():
+            return Table(tuple((label, tree_of(cell)) for label, cell in value.items()))
+        case arb() if not value.contains(0):
+            size = show_number(value, _BALL_FIGURES).lstrip("-")
+            tree = Constant("inf") if size == "inf" else read_number(size)
+            return Call("neg", (tree,)) if value < 0 else tree
+    return number(0)
+
+
+def _describe(value: Value) -> str:
+    if isinstance(value, str):
+        return f'the label "{value}"'
+    if isinstance(value, (tuple, dict)):
+        return "a list" if isinstance(value, tuple) else "a table"
+    return f"the number {show_exact(value)}"
+
+
+def _wrong_type(value: Value, wanted: str) -> NoValueError:
+    return NoValueError(f"It needs {wanted}, but has {_describe(value)}.", Failure.WRONG_TYPE)
+
+
+def _real(value: Value) -> Real:
+    if isinstance(value, (str, tuple, dict)):
+        raise _wrong_type(value, "a number")
+    return int(value) if isinstance(value, bool) else value
+
+
+def _reals(values: Sequence[Any]) -> Sequence[Real]:
+    return values if _NUMBERS.issuperset(map(type, values)) else list(map(_real, values))
+
+
+def _tidy(value: Real) -> Real:
+    return int(value.p) if isinstance(value, fmpq) and value.q == 1 else value
+
+
+def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> Value:
+    """Apply the operation to each entry of the lists or tables among the arguments."""
+    first = next(argument for argument in arguments if isinstance(argument, (tuple, dict)))
+    keys = list(first) if isinstance(first, dict) else range(len(first))
+    spend_steps(len(first))
+    columns: list[Sequence[Value]] = []
+    for argument in arguments:
+        if not isinstance(argument, (tuple, dict)):
+            columns.append([argument] * len(first))
+        elif len(argument) != len(first):
+            cause = f"It combines {len(first)} values with {len(argument)}."
+            raise NoValueError(cause, Failure.WRONG_TYPE)
+        elif isinstance(argument, dict) and isinstance(first, dict):
+            columns.append([_entry(argument, key) for key in keys])
+        else:
+            columns.append(list(_members(argument)))
+    results = map(operation, *columns)
+    return dict(zip(first, results, strict=True)) if isinstance(first, dict) else tuple(results)
+
+
+def _on_numbers(operation: Callable[..., Real]) -> Callable[..., Value]:
+    def apply(*arguments: Any) -> Value:
+        for argument in arguments:
+            if type(argument) not in _NUMBERS:
+                return on_others(arguments)
+        value = operation(*arguments)
+        return int(value.p) if type(value) is fmpq and value.q == 1 else value
+
+    def on_others(arguments: Sequence[Value]) -> Value:
+        if any(isinstance(argument, (tuple, dict)) for argument in arguments):
+            return _broadcast(apply, arguments)
+        return apply(*map(_real, arguments))
+
+    return apply
+
+
+def _on_two_numbers(
+    exactly: Callable[[Any, Any], Any], otherwise: Callable[..., Value]
+) -> Callable[..., Value]:
+    """A short way for two fractions, which is most of the work of a sum over data."""
+
+    def apply(x: Value, y: Value, *rest: Value) -> Value:
+        if not rest and type(x) in _FRACTIONS and type(y) in _FRACTIONS:
+            value: int | fmpq = exactly(x, y)
+            if isinstance(value, int):
+                if value.bit_length() <= arithmetic.EXACT_BITS:
+                    return value
+            elif value.height_bits() <= arithmetic.EXACT_BITS:
+                return int(value.p) if value.q == 1 else value
+        return otherwise(x, y, *rest)
+
+    return apply
+
+
+def _logarithm(operation: Callable[..., Real]) -> Callable[[Real], Real]:
+    return lambda x: -arithmetic.INFINITY if x == 0 else operation(x)
+
+
+def _equal(left: Value, right: Value) -> Value:
+    if type(left) in _FRACTIONS and type(right) in _FRACTIONS:
+        return left == right
+    if isinstance(left, (tuple, dict)) != isinstance(right, (tuple, dict)):
+        return _broadcast(_equal, (left, right))
+    if isinstance(left, str) != isinstance(right, str):
+        return _as_label(left) == _as_label(right)
+    if isinstance(left, arb) or isinstance(right, arb):
+        return arb(_real(left)).overlaps(arb(_real(right)))
+    return left == right
+
+
+def _unequal(left: Value, right: Value) -> Value:
+    return _OPERATIONS["not"](_equal(left, right))
+
+
+def _members(value: Value) -> tuple[Value, ...]:
+    if not isinstance(value, (tuple, dict)):
+        raise _wrong_type(value, "a list")
+    return tuple(value.values()) if isinstance(value, dict) else value
+
+
+def _reduce(function: str, values: Sequence[Value]) -> Value:
+    spend_steps(len(values))
+    if values and isinstance(values[0], (tuple, dict)):
+        return _broadcast(lambda *column: _reduce(function, column), values)
+    return _tidy(combine(function, _reals(values)))
+
+
+def _over_members(function: str) -> Callable[..., Value]:
+    """`max(a, b)`, or `max(values)`."""
+    return lambda *values: _reduce(function, _members(values[0]) if len(values) == 1 else values)
+
+
+def _entry(whole: Value, position: Value) -> Value:
+    if not isinstance(whole, dict):
+        value: Value = entry_at(_members(whole), _real(position))
+        return value
+    label = _as_label(position)
+    if label not in whole:
+        raise NoValueError(f'The table has no label "{label}".', Failure.WRONG_TYPE)
+    return whole[label]
+
+
+def _length(value: Value) -> Value:
+    return len(value if isinstance(value, str) else _members(value))
+
+
+def _as_label(value: Value) -> str:
+    return value if isinstance(value, str) else show_exact(_real(value), 15)
+
+
+_OPERATIONS: dict[str, Callable[..., Value]] = {
+    **{name: _on_numbers(operation) for name, operation in arithmetic.OPERATIONS.items()},
+    **{
+        name: _on_numbers(_logarithm(arithmetic.OPERATIONS[name]))
+        for name in ("ln", "log2", "log10")
+    },
+    **{name: _over_members(name) for name in arithmetic.REDUCERS},
+    "len": _length,
+    "at": _entry,
+    "=": _equal,
+    "!=": _unequal,
+    # Balls that overlap count as equal, so they are neither less nor greater.
+    "<": _on_numbers(lambda x, y: x < y),
+    ">": _on_numbers(lambda x, y: x > y),
+    "<=": _on_numbers(lambda x, y: not x > y),
+    ">=": _on_numbers(lambda x, y: not x < y),
+    "and": _on_numbers(lambda *values: all(value != 0 for value in values)),
+    "or": _on_numbers(lambda *values: any(value != 0 for value in values)),
+    "not": _on_numbers(lambda value: value == 0),
+}
+_OPERATIONS |= {
+    name: _on_two_numbers(exactly, _OPERATIONS[name])
+    for name, exactly in {"+": operator.add, "-": operator.sub, "*": operator.mul}.items()
+}
+
+
+class Exact(Backend[Value]):
+    def __init__(self, functions: Functions) -> None:
+        self.operations = _OPERATIONS
+        self._functions = functions
+        self._body_sizes: dict[int, int] = {}
+
+    def operation(self, name: str) -> Callable[..., Value] | None:
+        return self._functions.get(name) or _OPERATIONS.get(name)
+
+    def number(self, number: Number) -> Value:
+        return _tidy(number.value)
+
+    def constant(self, name: str) -> Value:
+        return arithmetic.constant(name)
+
+    def entry(self, vector: Value, position: Value) -> Value:
+        if type(vector) is tuple and type(position) is int and 0 < position <= len(vector):
+            return vector[position - 1]
+        if isinstance(vector, dict):
+            spend_steps(len(vector) // 100)
+        return _entry(_members(vector), position)
+
+    def reduce(
+        self,
+        tree: Reduction,
+        body: Compiled[Value],
+        scope: Scope,
+        vectors: Sequence[str],
+        ends: list[Value],
+    ) -> Value:
+        over = positions(scope, vectors, list(map(_real, ends)))
+        if id(tree) not in self._body_sizes:
+            self._body_sizes[id(tree)] = node_count(tree.body)
+        spend_steps(len(over) * self._body_sizes[id(tree)])
+        values = terms(body, scope, tree.index, over)
+        return tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
+
+    def choose(self, condition: Value, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
+        if isinstance(condition, (tuple, dict)):
+            return _broadcast(lambda test, a, b: a if _real(test) else b, (condition, yes(), no()))
+        return yes() if _real(condition) != 0 else no()
+
+    def label(self, text: str) -> Value:
+        return text
+
+    def items(self, items: list[Value]) -> Value:
+        return tuple(items)
+
+    def table(self, rows: dict[str, Value]) -> Value:
+        return dict(rows)

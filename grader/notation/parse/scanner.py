@@ -1,0 +1,159 @@
+"""Text to tokens: what all notations share, and the notation of specs."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, ClassVar
+
+from grader.notation.characters import FROM_SUBSCRIPT, GREEK
+from grader.notation.figures import read_number
+from grader.notation.parse.tokens import Prefix, Token, Tokens
+from grader.notation.parse.vocabulary import Meaning, SpecVocabulary, Vocabulary
+from grader.notation.problems import NotationError
+from grader.notation.tree import Entry, Label, Name
+
+EXPONENT = r"(?:[eE][-+]?[0-9]{1,20})?"
+NUMBER = rf"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+){EXPONENT}"
+OPERATOR = r"\*\*|[-+*/^]|!(?!=)"
+_RELATIONS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
+SPELL_OUT = str.maketrans(GREEK) | FROM_SUBSCRIPT
+
+Match = re.Match[str]
+
+
+class Scanner:
+    """Each lexeme is handled by the method of its name, which may return where to go on."""
+
+    LEXEMES: ClassVar[Mapping[str, str]]
+
+    def __init__(self, text: str, vocabulary: Vocabulary | SpecVocabulary) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        self.tokens = Tokens()
+
+    def run(self, start: int, end: int) -> list[Token]:
+        self.scan(self.text, start, end)
+        return self.tokens.finish(end)
+
+    def scan(self, text: str, position: int, end: int) -> None:
+        """Scan part of the text, or of a copy with the same offsets."""
+        self.scan_lexemes(text, position, end, end)
+
+    def scan_lexemes(self, text: str, position: int, stop: int, end: int) -> int:
+        """Scan the lexemes that start before `stop`, and say where the last one ends."""
+        next_lexeme, handlers = self._compiled()
+        while position < stop:
+            match = next_lexeme(text, position, end)
+            if not match:
+                return end
+            lexeme = match.lastindex or 0
+            at, after = match.span(lexeme)
+            if at > position:
+                self.tokens.space()
+            try:
+                position = handlers[lexeme](self, text[at:after], at, match) or after
+            except NotationError as error:
+                error.at = at if error.at is None else error.at
+                raise
+        return position
+
+    @classmethod
+    @cache
+    def _compiled(cls) -> tuple[Callable[..., Match | None], dict[int, Any]]:
+        choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in cls.LEXEMES.items())
+        pattern = re.compile(rf"\s*+(?:{choices})")
+        return pattern.match, {pattern.groupindex[name]: getattr(cls, name) for name in cls.LEXEMES}
+
+    def operator(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.operator(lexeme, at)
+
+    def opener(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.open(lexeme, at)
+
+    def closer(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.close(lexeme, at)
+
+    def bar(self, _: str, at: int, __: Match) -> None:
+        self.tokens.bar(at)
+
+    def comma(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add("COMMA", lexeme, at)
+
+    def dots(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add("DOTS", lexeme, at)
+
+    def stray(self, lexeme: str, at: int, _: Match) -> None:
+        shown = f"'{lexeme}'" if lexeme.isprintable() else f"The character U+{ord(lexeme):04X}"
+        raise NotationError(f"{shown} cannot be read here.", "Remove it.", at)
+
+    def emit(self, meaning: Meaning, at: int) -> None:
+        if isinstance(meaning, str):
+            self.tokens.unsettled |= meaning in ("len", "range", "zip")
+            self.tokens.prefix(Prefix(meaning), at)
+            return
+        if type(meaning) is Entry:
+            self.tokens.entry(meaning, at)
+            return
+        if type(meaning) is Name and meaning.name not in self.vocabulary.scalars:
+            meaning = Name(meaning.name, at)
+            self.tokens.unsettled = True
+        self.tokens.value(meaning, at)
+
+
+class SpecScanner(Scanner):
+    LEXEMES: ClassVar = {
+        "number": NUMBER + "%?",
+        "operator": OPERATOR,
+        "opener": r"[({]",
+        "closer": r"[)\]}]",
+        "logic": r"(?:and|or|not)\b",
+        "word": r"[^\W\d²³]+[^\W²³]*",
+        "comma": ",",
+        "square": r"\[",
+        "label": r""""[^"]*"|'[^']*'""",
+        "relation": "[<>!=]=|[<>=≠≤≥]",
+        "bar": r"\|",
+        "dots": r"\.\.",
+        "colon": ":",
+        "stray": r"\S",
+    }
+    _KEYWORD = re.compile(r"\s*=(?!=)")
+    _CALLED = re.compile(r"\s*\(")
+
+    def number(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.value(read_number(lexeme), at)
+
+    def logic(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add(lexeme.upper(), lexeme, at)
+
+    def word(self, lexeme: str, at: int, match: Match) -> int | None:
+        keyword = self._KEYWORD.match(self.text, match.end())
+        if keyword and self._takes_keyword():
+            self.tokens.add("KEYWORD", lexeme, at)
+            self.tokens.unsettled = True
+            return keyword.end()
+        if lexeme not in (self.vocabulary.names or ()):
+            lexeme = lexeme.translate(SPELL_OUT)
+        called = bool(self._CALLED.match(self.text, match.end()))
+        for meaning in self.vocabulary.meanings(lexeme, called):
+            self.emit(meaning, at)
+        return None
+
+    def _takes_keyword(self) -> bool:
+        """Whether `name =` names an argument here, and is no comparison."""
+        function = self.tokens.function
+        if function in self.vocabulary.functions:
+            return self.tokens.last in ("OPEN", "COMMA")
+        return self.tokens.last == "COMMA" and function not in (None, "if")
+
+    def square(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.open(lexeme, at, "INDEX" if self.tokens.after_operand else "OPEN")
+
+    def label(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.value(Label(lexeme[1:-1]), at)
+
+    def relation(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add("RELATION", _RELATIONS.get(lexeme, lexeme), at)
+
+    def colon(self, lexeme: str, at: int, _: Match) -> None:
+        self.tokens.add("COLON", lexeme, at)
