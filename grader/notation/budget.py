@@ -1,59 +1,56 @@
-"""Limits on the work of an author's formulas, so that a stranger's exercise cannot hang us.
+"""Operation budgets, so that neither a stranger's exercise nor an answer can hang us.
 
-Steps are counted, never timed, so a limit is met on every machine or on none. Like flint's
-precision, the count belongs to the process, so formulas are worked out on one thread.
+Operations are counted, never timed, so a limit is met on every machine or on none.
 """
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from math import inf
 
 from grader.errors import GraderError
-from grader.notation.problems import Failure, NoValueError
 
-MOST_STEPS = 3_000_000  # for one formula
+
+class OverBudgetError(GraderError):
+    """A whole task is over its budget. It is no ExerciseError, so no redraw passes over it."""
+
+
+def _exercise_too_long() -> Exception:
+    fix = "Use less data, fewer formulas, or conditions that are met more often."
+    return OverBudgetError("This exercise takes too many steps to work out.", fix)
 
 
 @dataclass(slots=True)
-class _Count:
-    """The steps spent so far, and the counts at which the formula and the task must stop."""
+class Budget:
+    limit: float
+    refusal: Callable[[], Exception]  # makes the error that is raised past the limit
+    spent: float = 0
 
-    spent: int = 0
-    formula_end: float = inf
-    task_end: float = inf
-
-
-COUNT = _Count()
-
-
-class StepsExhausted(GraderError):
-    """A whole task is over its limit. It is no ExerciseError, so no redraw passes over it."""
+    def spend(self, operations: float) -> None:
+        self.spent += operations
+        if self.spent > self.limit:
+            raise self.refusal()
 
 
-class _Sharing:
-    __slots__ = ("end", "outer", "steps")
-
-    def __init__(self, steps: int) -> None:
-        self.steps = steps
-
-    def __enter__(self) -> None:
-        self.outer, self.end = COUNT.task_end, COUNT.spent + self.steps
-        COUNT.task_end = min(self.outer, self.end)
-
-    def __exit__(self, *_: object) -> None:
-        COUNT.task_end, self.steps = self.outer, self.end - COUNT.spent
+# Innermost first. Each thread has its own.
+_OPEN: ContextVar[tuple[Budget, ...]] = ContextVar("budgets", default=())
 
 
-def shared_steps(steps: int) -> _Sharing:
-    """Make all the formulas worked out inside draw on one total, however often it is entered."""
-    return _Sharing(steps)
+@contextmanager
+def operation_budget(
+    limit: float, refusal: Callable[[], Exception] = _exercise_too_long
+) -> Iterator[None]:
+    """Limit the operations of all that runs inside. They count against outer budgets too."""
+    token = _OPEN.set((Budget(limit, refusal), *_OPEN.get()))
+    try:
+        yield
+    finally:
+        _OPEN.reset(token)
 
 
-def spend_steps(steps: int) -> None:
-    spent = COUNT.spent + steps
-    if spent > COUNT.formula_end:
-        cause = f"It takes more than {MOST_STEPS:,} steps to work out."
-        raise NoValueError(cause, Failure.TOO_LARGE)
-    COUNT.spent = spent
-    if spent > COUNT.task_end:
-        fix = "Use less data, fewer formulas, or conditions that are met more often."
-        raise StepsExhausted("This exercise takes too many steps to work out.", fix)
+def spend_operations(operations: int) -> None:
+    for budget in _OPEN.get():
+        budget.spend(operations)
+
+
+StepsExhausted, shared_steps, spend_steps = OverBudgetError, operation_budget, spend_operations

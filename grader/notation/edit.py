@@ -80,6 +80,11 @@ def map_children(tree: Node, change: Callable[[Node], Node]) -> Node:
     return tree
 
 
+def replace_nodes(tree: Node, replacement: Callable[[Node], Node | None]) -> Node:
+    """Replace each outermost node for which `replacement` gives a tree, and look no deeper."""
+    return replacement(tree) or map_children(tree, lambda child: replace_nodes(child, replacement))
+
+
 def node_count(tree: Node) -> int:
     return sum(1 for _ in nodes(tree))
 

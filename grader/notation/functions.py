@@ -1,4 +1,4 @@
-"""The built-in functions: what they are called and how many arguments they take."""
+"""The built-in operators and functions: their names, and how many arguments they take."""
 
 import sys
 
@@ -29,7 +29,13 @@ FUNCTIONS = {
 }
 SPEC_FUNCTIONS = {"round": (1, 2), "if": (3, 3)}
 REDUCTIONS = ("sum", "prod", "mean", "median", "min", "max")
-COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+BIG_OPERATORS = ("sum", "prod")  # the reductions that are written Σ and Π
+LOGARITHMS = ("ln", "log2", "log10")
+ADDITIVE_OPERATORS = frozenset({"+", "-", "neg"})
+RATIONAL_OPERATORS = ADDITIVE_OPERATORS | {"*", "/"}
+ARITHMETIC_OPERATORS = RATIONAL_OPERATORS | {"^"}
+ORDERINGS = ("<", "<=", ">", ">=")
+COMPARISONS = ("=", "!=", *ORDERINGS)
 CONSTANTS = {"pi": "pi", "e": "e", "inf": "inf", "infinity": "inf", "infty": "inf"}
 
 # Every spelling, in lower case. Those that are no function above are rewritten as they are read.

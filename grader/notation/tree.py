@@ -12,8 +12,7 @@ from typing import Final, TypeAlias
 
 from flint import fmpq
 
-RATIONAL_OPERATORS = frozenset({"+", "-", "*", "/", "neg"})
-ARITHMETIC_OPERATORS = RATIONAL_OPERATORS | {"^"}
+from grader.notation.functions import RATIONAL_OPERATORS as RATIONAL_OPERATORS
 
 
 @dataclass(slots=True)

@@ -34,10 +34,10 @@ from grader.notation.edit import (
     uses_index,
 )
 from grader.notation.evaluate.symbolic import Expr, from_sympy, to_sympy
+from grader.notation.functions import RATIONAL_OPERATORS
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import (
-    RATIONAL_OPERATORS,
     Call,
     Constant,
     Entry,

@@ -9,8 +9,9 @@ import operator
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
+from grader.notation.precision import precision as precision
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.values import Real
 
@@ -22,24 +23,6 @@ _LARGEST_GAMMA = 1e19
 _EXACT_FACTORIAL = 900
 _SHORT_PRODUCT = 20
 INFINITY = arb.pos_inf()
-
-
-class _Precision:
-    """A class, since a generator, or flint's own `workprec`, costs more than a short formula."""
-
-    __slots__ = ("before", "bits")
-
-    def __init__(self, bits: int) -> None:
-        self.bits = bits
-
-    def __enter__(self) -> None:
-        self.before, ctx.prec = ctx.prec, self.bits
-
-    def __exit__(self, *_: object) -> None:
-        ctx.prec = self.before
-
-
-precision = _Precision
 
 
 def constant(name: str) -> arb:

@@ -5,6 +5,7 @@ from typing import Any
 
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, common_length
+from grader.notation.functions import BIG_OPERATORS
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Number, Reduction
 from grader.notation.values import Real
@@ -41,7 +42,7 @@ def entry_at(vector: Sequence[Any], position: Real) -> Any:
 
 
 def combine(function: str, values: Sequence[Real]) -> Real:
-    if not values and function not in ("sum", "prod"):
+    if not values and function not in BIG_OPERATORS:
         raise NoValueError(f"It takes the {function} of no values.", Failure.DIVISION_BY_ZERO)
     return arithmetic.REDUCERS[function](values)
 

@@ -5,19 +5,21 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
-from grader.notation.budget import COUNT, MOST_STEPS, spend_steps
+from grader.notation.budget import operation_budget, spend_operations
 from grader.notation.edit import free_indices, free_names, node_count, number
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import combine, entry_at, positions, terms
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
 from grader.notation.figures import read_number, show_exact, show_number
+from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
 from grader.notation.values import Real, Value
 
 PRECISION = 256
+MOST_OPERATIONS = 3_000_000  # for one formula
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _NUMBERS = frozenset({int, fmpq, arb})
@@ -50,15 +52,15 @@ def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], 
                 raise NoValueError(f"'{name}' has no value here.", Failure.WRONG_TYPE)
         if is_lookup:
             return compiled(values)
-        before, ctx.prec = ctx.prec, PRECISION
-        outer, COUNT.formula_end = COUNT.formula_end, COUNT.spent + MOST_STEPS
-        try:
+        with precision(PRECISION), operation_budget(MOST_OPERATIONS, _formula_too_long):
             return compiled(values)
-        finally:
-            COUNT.formula_end = outer
-            ctx.prec = before
 
     return run
+
+
+def _formula_too_long() -> NoValueError:
+    cause = f"It takes more than {MOST_OPERATIONS:,} steps to work out."
+    return NoValueError(cause, Failure.TOO_LARGE)
 
 
 def tree_of(value: Value) -> Node:
@@ -108,7 +110,7 @@ def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> V
     """Apply the operation to each entry of the lists or tables among the arguments."""
     first = next(argument for argument in arguments if isinstance(argument, (tuple, dict)))
     keys = list(first) if isinstance(first, dict) else range(len(first))
-    spend_steps(len(first))
+    spend_operations(len(first))
     columns: list[Sequence[Value]] = []
     for argument in arguments:
         if not isinstance(argument, (tuple, dict)):
@@ -185,7 +187,7 @@ def _members(value: Value) -> tuple[Value, ...]:
 
 
 def _reduce(function: str, values: Sequence[Value]) -> Value:
-    spend_steps(len(values))
+    spend_operations(len(values))
     if values and isinstance(values[0], (tuple, dict)):
         return _broadcast(lambda *column: _reduce(function, column), values)
     return _tidy(combine(function, _reals(values)))
@@ -259,7 +261,7 @@ class Exact(Backend[Value]):
         if type(vector) is tuple and type(position) is int and 0 < position <= len(vector):
             return vector[position - 1]
         if isinstance(vector, dict):
-            spend_steps(len(vector) // 100)
+            spend_operations(len(vector) // 100)
         return _entry(_members(vector), position)
 
     def reduce(
@@ -273,7 +275,7 @@ class Exact(Backend[Value]):
         over = positions(scope, vectors, list(map(_real, ends)))
         if id(tree) not in self._body_sizes:
             self._body_sizes[id(tree)] = node_count(tree.body)
-        spend_steps(len(over) * self._body_sizes[id(tree)])
+        spend_operations(len(over) * self._body_sizes[id(tree)])
         values = terms(body, scope, tree.index, over)
         return tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
 

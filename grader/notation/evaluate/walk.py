@@ -6,9 +6,9 @@ from operator import itemgetter
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from grader.notation.edit import indexed_vectors, map_children, uses_index
+from grader.notation.functions import ARITHMETIC_OPERATORS
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import (
-    ARITHMETIC_OPERATORS,
     Call,
     Constant,
     Entry,

@@ -11,7 +11,7 @@ from grader.notation.edit import (
     substitute,
     uses_index,
 )
-from grader.notation.functions import FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS
+from grader.notation.functions import BIG_OPERATORS, FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS
 from grader.notation.problems import NotationError
 from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
 
@@ -121,7 +121,7 @@ class Calls:
             return self._reduction_call(function, [body], (), at)
         index = index or self.likely_index(body)
         body = self._with_entries(body, index)
-        if function not in ("sum", "prod") and not uses_index(body, index):
+        if function not in BIG_OPERATORS and not uses_index(body, index):
             raise NotationError(f"There is no vector here to take the {function} of.", "", at)
         if any(index in free_indices(end) for end in limits or ()):
             raise NotationError(f"The limits of '{index}' depend on '{index}' itself.", "", at)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from grader.notation.characters import fold
 from grader.notation.edit import children, map_children, uses_index
 from grader.notation.figures import read_number
+from grader.notation.functions import ARITHMETIC_OPERATORS
 from grader.notation.parse.calls import SUM_PARTS
 from grader.notation.parse.parser import UnexpectedTokenError, parse
 from grader.notation.parse.scanner import Scanner, SpecScanner
@@ -14,7 +15,6 @@ from grader.notation.parse.tokens import END, ENDS_OPERAND, Token
 from grader.notation.parse.vocabulary import SpecVocabulary, Vocabulary
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import (
-    ARITHMETIC_OPERATORS,
     Call,
     Entry,
     Items,

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from grader.notation.edit import call, nodes, uses_index
-from grader.notation.functions import REDUCTIONS
+from grader.notation.functions import BIG_OPERATORS, REDUCTIONS
 from grader.notation.parse.tokens import Gap, Prefix, Token
 from grader.notation.print.text import plain, plain_factor
 from grader.notation.problems import NotationError, Reason
@@ -88,7 +88,7 @@ def _reach(
     if not held:
         indexed = (n for n, factor in enumerate(factors) if calls.varies(factor, index))
         taken = max(indexed, default=0)
-        closed = divisor or prefix.function not in ("sum", "prod")
+        closed = divisor or prefix.function not in BIG_OPERATORS
         while taken < len(tail) and not _ends_reach(*tail[taken], index, closed):
             taken += 1
     body = total(product(first, tail[:taken]), terms[:held])
@@ -101,7 +101,7 @@ def _ends_reach(join: Token, factor: Node, index: str, closed: bool) -> bool:
     if closed and join[1] is not Gap.PLAIN:
         return True
     sums = (node for node in nodes(factor) if isinstance(node, Reduction))
-    return any(node.index == index and node.function in ("sum", "prod") for node in sums)
+    return any(node.index == index and node.function in BIG_OPERATORS for node in sums)
 
 
 def product(first: Node, tail: Tail) -> Node:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from grader.notation.characters import GREEK_LETTER
+from grader.notation.functions import BIG_OPERATORS
 from grader.notation.print.text import ATOM, POWER, PRODUCT, SIGNED, Printed, Printer, split_name
 from grader.notation.tree import Call, Entry, Node, Number, Reduction, Table
 
@@ -58,7 +59,7 @@ def _ends_open(tree: Node) -> bool:
 
 
 def _is_closed(tree: Reduction) -> bool:
-    return tree.function not in ("sum", "prod") and not tree.limits
+    return tree.function not in BIG_OPERATORS and not tree.limits
 
 
 class LatexPrinter(Printer):

@@ -8,8 +8,8 @@ from flint import fmpq
 
 from grader.notation.characters import GREEK_LETTER, SUBSCRIPTS, SUPERSCRIPTS
 from grader.notation.edit import free_indices
-from grader.notation.figures import show_exact
-from grader.notation.functions import COMPARISONS
+from grader.notation.figures import show_decimal
+from grader.notation.functions import BIG_OPERATORS, COMPARISONS
 from grader.notation.tree import (
     Call,
     Constant,
@@ -47,18 +47,13 @@ def decimal_text(number: Number) -> str | None:
     """The number as typed, or as a short decimal that is exact, or None."""
     if number.decimal is not None or number.value.q == 1:
         return number.decimal or str(number.value)
-    is_exact = 10**15 % number.value.q == 0 and _is_short(number)
-    return show_exact(number.value, 15) if is_exact else None
-
-
-def _is_short(number: Number) -> bool:
-    return len(str(abs(number.value) * 10**15).strip("0")) <= 15
+    return show_decimal(number.value, 15) if 10**15 % number.value.q == 0 else None
 
 
 def is_plain_mean(tree: Reduction) -> bool:
     """Whether the reduction can be written with the whole vector, as `mean(x)`."""
     whole = isinstance(tree.body, Entry) and tree.body.index == tree.index == "i"
-    return whole and not tree.limits and tree.function not in ("sum", "prod")
+    return whole and not tree.limits and tree.function not in BIG_OPERATORS
 
 
 class Printer:
@@ -218,7 +213,7 @@ class UnicodePrinter(Printer):
         return f"{name}({self.arguments(tree)})", ATOM
 
     def reduction(self, tree: Reduction) -> Printed:
-        if tree.limits or tree.function not in ("sum", "prod"):
+        if tree.limits or tree.function not in BIG_OPERATORS:
             return super().reduction(tree)
         sign = "Σ" if tree.function == "sum" else "Π"
         # Bracketed among other factors, so that nobody has to know how far a Σ reaches.
