@@ -13,9 +13,9 @@ from pathlib import Path
 
 from grader.exercise.spec.library import library_names
 from grader.exercise.spec.loading import load_exercise, parse_exercise
+from grader.inference.estimation.derivation import derive
+from grader.inference.estimation.fitting import Fitter
 from grader.inference.model.model import Method
-from grader.inference.optimise.fitting import fit
-from grader.inference.symbolic.derivation import derive
 
 COLD_TARGET = 10
 GROWTH_TARGET = 12
@@ -63,7 +63,7 @@ def fit_seconds(draw: str, likelihood: str, size: int) -> float:
     data = exercise.samples[0]
     derivation = derive(exercise.model, Method.MLE, [data])
     start = time.process_time()
-    found = fit(exercise.model, derivation, data, thorough=True)
+    found = Fitter(data, thorough=True).fit(exercise.model, derivation)
     assert found.problem is None, found.problem
     return time.process_time() - start
 

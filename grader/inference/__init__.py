@@ -1,1 +1,1 @@
-"""Distributions, likelihoods and their maxima; counts and smoothing."""
+"""Statistical models, their estimators and posteriors; counts and smoothing."""

@@ -7,10 +7,10 @@ import sys
 import pytest
 from flint import fmpq
 
+from grader.inference.estimation import closed_form
+from grader.inference.estimation.derivation import Derivation, derive
+from grader.inference.estimation.fitting import Fitter
 from grader.inference.model.model import Method, NoEstimate
-from grader.inference.optimise.fitting import fit
-from grader.inference.symbolic import closed_form
-from grader.inference.symbolic.derivation import Derivation, derive
 from grader.notation.figures import to_float
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.text import plain
@@ -26,7 +26,7 @@ def fit_to(model_of):
     def run(other, *spec, **more):
         model, data = model_of(*spec, **more)
         stored = json.dumps(derive(model, model.methods[-1], [data]).to_json())
-        return fit(model, Derivation.from_json(json.loads(stored)), other)
+        return Fitter(other).fit(model, Derivation.from_json(json.loads(stored)))
 
     return run
 
@@ -108,7 +108,7 @@ def test_past_the_time_limit_the_numbers_remain(model_of, monkeypatch, tmp_path)
     model, data = model_of(*COIN)
     derivation = derive(model, Method.MLE, [data])
     assert "time limit" in derivation.note
-    assert to_float(estimate(fit(model, derivation, data), "t")) == pytest.approx(2 / 3)
+    assert to_float(estimate(Fitter(data).fit(model, derivation), "t")) == pytest.approx(2 / 3)
 
 
 @pytest.mark.parametrize(
@@ -130,10 +130,11 @@ def test_a_cached_derivation_needs_neither_sympy_nor_scipy(model_of, spec_file):
     script = f"""
 import sys
 from grader.exercise.spec.loading import load_exercise
-from grader.inference.symbolic.derivation import derive
-from grader.inference.optimise.fitting import fit
+from grader.inference.estimation.derivation import derive
+from grader.inference.estimation.fitting import Fitter
 spec = load_exercise({str(spec_file(*COIN))!r})
-found = fit(spec.model, derive(spec.model, spec.model.methods[0], spec.samples), dict(N=4, D=1))
+derivation = derive(spec.model, spec.model.methods[0], spec.samples)
+found = Fitter(dict(N=4, D=1)).fit(spec.model, derivation)
 print(found.maxima[0]["t"], "sympy" in sys.modules, "scipy" in sys.modules)
 """
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

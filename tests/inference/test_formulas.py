@@ -1,10 +1,11 @@
 import pytest
 from flint import fmpq
 
+from grader.inference.model import formulas
 from grader.inference.model.model import Method
-from grader.inference.model.symbols import default_symbols, statement
+from grader.inference.model.statement import statement
+from grader.inference.model.symbols import default_symbols
 from grader.inference.optimise.objective import Objective, value_at
-from grader.inference.symbolic import formulas
 from grader.notation.figures import to_float
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.text import plain

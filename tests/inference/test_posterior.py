@@ -5,11 +5,12 @@ from flint import fmpq
 
 from grader.errors import ExerciseError
 from grader.inference.bayes.posterior import posterior_mean, predictive
+from grader.inference.estimation.em import em_steps
 from grader.inference.model.model import Method, NoEstimate
-from grader.inference.optimise.em import em_steps
-from grader.inference.optimise.objective import Objective, members
+from grader.inference.optimise.objective import Objective
 from grader.notation.figures import to_float
 from grader.notation.parse.reader import read_formula
+from grader.notation.values import members
 
 COIN = {"N": 3, "D": 2}, {"t": {}}, "D ~ binomial(N, t)"
 CALLS = {"x": [1, 0, 4]}, {"r": {}}, "x_i ~ poisson(r)"

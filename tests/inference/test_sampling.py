@@ -9,8 +9,8 @@ from scipy import stats
 
 from grader.errors import ExerciseError
 from grader.exercise.data.streams import generator
-from grader.inference.model.families import FAMILIES, bind
-from grader.inference.model.sampling import distinct_positions, sampler
+from grader.inference.families.sampling import distinct_positions, sampler
+from grader.inference.families.table import FAMILIES, bind
 from grader.notation.evaluate.exact import evaluate
 from grader.notation.figures import to_float
 from grader.notation.parse.reader import read_draw, read_formula
@@ -42,7 +42,7 @@ def draw(text, size):
 
 def test_every_family_of_numbers_is_checked():
     named = {text.partition("(")[0] for text in LAWS}
-    assert named == {name for name, family in FAMILIES.items() if family.density}
+    assert named == {name for name, family in FAMILIES.items() if not family.factor}
 
 
 @pytest.mark.parametrize(("text", "law"), LAWS.items(), ids=LAWS)

@@ -5,7 +5,7 @@ import json
 import pytest
 from flint import arb, fmpq
 
-from grader.notation.budget import StepsExhausted, shared_steps
+from grader.notation.budget import OverBudgetError, operation_budget
 from grader.notation.edit import free_indices, free_names, substitute
 from grader.notation.evaluate.balls import Balls
 from grader.notation.evaluate.exact import evaluate, tree_of
@@ -74,9 +74,9 @@ def test_no_value(text, reason):
 
 def test_centring_a_vector_takes_linear_work_from_a_shared_total():
     tree, values = read_formula("sum((x_i - mean(x))^2)"), {"x": tuple(range(1000))}
-    with shared_steps(15_000):
+    with operation_budget(15_000):
         assert evaluate(tree, values) == 83_333_250
-        with pytest.raises(StepsExhausted):
+        with pytest.raises(OverBudgetError):
             evaluate(tree, values)
 
 

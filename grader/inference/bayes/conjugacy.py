@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from grader.inference.model.factor import dirichlet_term
-from grader.inference.model.families import FAMILIES, Distribution
-from grader.inference.model.model import Method, Model
+from grader.inference.families.family import Distribution
+from grader.inference.families.table import FAMILIES
+from grader.inference.model.formulas import log_likelihood, slope_of
+from grader.inference.model.model import Method, Model, cached_on_model
 from grader.inference.model.region import region
 from grader.inference.symbolic.algebra import (
     ONE,
@@ -15,17 +16,15 @@ from grader.inference.symbolic.algebra import (
     apply,
     depends,
     divide,
-    multiply,
     negate,
     split,
     subtract,
     terms,
     tidy,
 )
-from grader.inference.symbolic.calculus import NoDerivative, has_steps
-from grader.inference.symbolic.formulas import log_likelihood, slope_of
-from grader.notation.edit import call, substitute, uses_index
-from grader.notation.tree import Entry, Name, Node, Reduction
+from grader.inference.symbolic.calculus import NoDerivative, has_jumps
+from grader.notation.edit import substitute, uses_index
+from grader.notation.tree import Entry, Name, Node
 
 
 @dataclass(frozen=True)
@@ -35,29 +34,20 @@ class Conjugate:
 
     @cached_property
     def mean(self) -> Node:
-        if self.distribution.family.name == "dirichlet":
-            (alpha,) = self.distribution.arguments
-            return divide(alpha, Reduction("sum", "i", alpha))
         return self.distribution.formula(self.distribution.family.mean, self.unknown)
 
     @cached_property
     def density(self) -> Node:
-        if self.distribution.family.name == "dirichlet":
-            (alpha,) = self.distribution.arguments
-            each = Reduction("prod", "i", dirichlet_term(self.unknown, alpha))
-            return multiply(apply("gamma", Reduction("sum", "i", alpha)), each)
         return self.distribution.formula(self.distribution.family.density, self.unknown)
 
     @cached_property
     def conditions(self) -> tuple[Node, ...]:
         """What makes it a distribution, rather than something with an infinite integral."""
-        if self.distribution.family.name == "dirichlet":
-            return (call(">", self.distribution.arguments[0], ZERO),)
         requires = self.distribution.family.requires
         return tuple(self.distribution.formula(text, self.unknown) for text in requires)
 
 
-@lru_cache(maxsize=256)
+@cached_on_model
 def conjugate(model: Model, extra: Node = ZERO) -> Conjugate | None:
     """The posterior's family and arguments, after adding `extra` to its logarithm."""
     where = region(model, Method.MAP)
@@ -66,7 +56,7 @@ def conjugate(model: Model, extra: Node = ZERO) -> Conjugate | None:
     (parameter,) = model.parameters
     unknown = Name(parameter.name) if parameter.length is None else Entry(parameter.name, "i")
     log = add(log_likelihood(model, Method.MAP), extra)
-    if has_steps(log, model.names):
+    if has_jumps(log, model.names):
         return None
     try:
         slope = slope_of(model, log, unknown)

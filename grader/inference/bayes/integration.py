@@ -8,14 +8,14 @@ import numpy as np
 from flint import arb
 from scipy.integrate import cubature
 
-from grader.inference.model.factor import slack
+from grader.inference.families.factor import slack
 from grader.inference.model.model import NoEstimate, compiled
 from grader.inference.optimise.maximum import MAX_WHOLE_POINTS
 from grader.inference.optimise.objective import BITS, Objective, real
 from grader.inference.optimise.search import Peak, Search
 from grader.inference.optimise.surface import Surface
-from grader.inference.optimise.tape import FLOATS, Numeric, Tape
-from grader.notation.evaluate.arithmetic import precision
+from grader.inference.tape import FLOATS, Numeric, Tape
+from grader.notation.precision import precision
 from grader.notation.tree import Node
 from grader.notation.values import Real, members
 
@@ -34,7 +34,7 @@ def average(objective: Objective, of: Node, conditions: Sequence[Node]) -> Real:
         or objective.model.lengths.keys() & set(objective.names)
     ):
         raise NoEstimate(
-            "This average over the posterior has no formula, and is too large to work out.",
+            "This average over the posterior has no formula, and is too large to evaluate.",
             f"Use a conjugate prior, at most {MAX_DIMENSIONS} real parameters, or only whole ones.",
         )
     with np.errstate(all="ignore"):
@@ -52,11 +52,11 @@ def _by_summing(objective: Objective, of: Node, conditions: Sequence[Node]) -> R
     with precision(BITS):
         mass = moment = arb(0)
         for point in product(*ranges):
-            if (height := objective.value(point)).is_finite():
+            if (log := objective.value(point)).is_finite():
                 values = {**objective.values, **objective.named(point)}
-                mass += height.exp()
+                mass += log.exp()
                 if all(all(members(test(values))) for test in tests):
-                    moment += height.exp() * real(formula(values))
+                    moment += log.exp() * real(formula(values))
         if not mass > 0:
             raise NoEstimate("The posterior is zero for every value of the parameters.")
         return moment / mass
@@ -104,18 +104,18 @@ class _Integrand:
         """For each row: the density, and that times the formula and times its size."""
         top = self._peaks[0]
         x = top.x + top.widths * np.sinh(u)
-        heights = self._objective.rough_values(np.vstack([top.x, x]))
-        density = np.exp(heights[1:] - heights[0]) * np.cosh(u).prod(axis=1)
-        value, *rooms = self._run([*x.T[:, :, None]], self._slots)
+        logs = self._objective.float_values(np.vstack([top.x, x]))
+        density = np.exp(logs[1:] - logs[0]) * np.cosh(u).prod(axis=1)
+        value, *gaps = self._run([*x.T[:, :, None]], self._slots)
         counts = density > 0
-        for room in rooms:
-            counts &= (room >= 0).all(axis=-1)
+        for gap in gaps:
+            counts &= (gap >= 0).all(axis=-1)
         moment = np.where(counts, density * np.ravel(value), 0.0)
         return np.column_stack([density, moment, abs(moment)])
 
     def mean(self, reach: float) -> tuple[float, float]:
         """The formula's mean, NaN if it does not settle, and the mean of its size."""
-        box = [self._coordinates(ends).clip(-reach, reach) for ends in self._objective.rough_bounds]
+        box = [self._coordinates(ends).clip(-reach, reach) for ends in self._objective.float_bounds]
         cuts = [self._coordinates(p.x + k * p.widths) for p in self._peaks for k in (-4, 0, 4)]
         options = {"points": cuts, "max_subdivisions": 400}
         mass, _, size = cubature(self._at, *box, rtol=0.1, atol=1e-300, **options).estimate

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from grader.errors import ExerciseError
 from grader.inference.bayes.conjugacy import Conjugate, conjugate
-from grader.inference.model.model import Data, Method, Model, NoEstimate, compiled
-from grader.inference.model.ranges import never_negative
+from grader.inference.estimation.solution import substituted
+from grader.inference.model.formulas import likelihood
+from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.region import region
 from grader.inference.optimise.objective import Objective, check_data, real
 from grader.inference.symbolic.algebra import depends
-from grader.inference.symbolic.calculus import NoDerivative, differentiate, has_steps
-from grader.inference.symbolic.formulas import likelihood
+from grader.inference.symbolic.calculus import NoDerivative, differentiate, has_jumps
+from grader.inference.symbolic.intervals import never_negative
 from grader.inference.symbolic.logarithm import Facts, logarithm
-from grader.inference.symbolic.solution import substituted
 from grader.notation.edit import call, free_indices, free_names, nodes, substitute
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
@@ -30,7 +29,7 @@ class _Average:
     conditions: tuple[Node, ...]
     exact: Callable[[Data], Value] | None
 
-    def work_out(self, posterior: Objective, extra: Data) -> Value:
+    def evaluate(self, posterior: Objective, extra: Data) -> Value:
         if self.exact is not None:
             return self.exact({**posterior.values, **extra})
         from grader.inference.bayes.integration import average
@@ -40,7 +39,7 @@ class _Average:
 
 def posterior_mean(posterior: Objective, of: Node) -> Value:
     """The posterior mean of a parameter, or of a formula in the parameters."""
-    return _mean_of(posterior.model, of).work_out(posterior, {})
+    return _mean_of(posterior.model, of).evaluate(posterior, {})
 
 
 def predictive(posterior: Objective, outcome: Value) -> Real:
@@ -55,7 +54,7 @@ def predictive(posterior: Objective, outcome: Value) -> Real:
     new = {k: members(v) if isinstance(data[k], tuple) else v for k, v in outcome.items()}
     values = future.values({**data, **new})
     check_data(future, Method.MLE, values)
-    return real(chance.work_out(posterior, {_new(name): v for name, v in values.items()}))
+    return real(chance.evaluate(posterior, {_new(name): v for name, v in values.items()}))
 
 
 def _new(name: str) -> str:
@@ -63,7 +62,7 @@ def _new(name: str) -> str:
     return f"new {name}"
 
 
-@lru_cache(maxsize=256)
+@cached_on_model
 def _mean_of(model: Model, of: Node) -> _Average:
     _require_prior(model)
     found = conjugate(model)
@@ -80,10 +79,10 @@ def _is_linear(of: Node, model: Model) -> bool:
         slopes = Items(tuple(differentiate(of, unknown) for unknown in unknowns))
     except NoDerivative:
         return False
-    return not depends(slopes, model.names) and not has_steps(of, model.names)
+    return not depends(slopes, model.names) and not has_jumps(of, model.names)
 
 
-@lru_cache(maxsize=64)
+@cached_on_model
 def _chance_of(model: Model, new: frozenset[str]) -> tuple[Model, _Average]:
     """The lines of the likelihood that speak of the new data, and their posterior mean."""
     _require_prior(model)

@@ -1,1 +1,1 @@
-"""Families, likelihoods, priors and the parameter space."""
+"""A model as read from a spec: its likelihood, prior and parameter space."""

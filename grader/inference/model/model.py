@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property, lru_cache
-from typing import TypeAlias
+from functools import cached_property, lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from grader.errors import ExerciseError, Place, did_you_mean
-from grader.inference.model.families import Distribution
+from grader.inference.families.factor import Factor as Factor
 from grader.inference.symbolic.algebra import depends, tidy
 from grader.inference.text.functions import FUNCTIONS
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names, substitute
 from grader.notation.evaluate.exact import evaluator
-from grader.notation.identity import SameTree
 from grader.notation.tree import Node
 from grader.notation.values import Value
 
 Data: TypeAlias = Mapping[str, Value]
-
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 MAX_EM_STEPS = 1_000
 
@@ -34,55 +34,10 @@ class NoEstimate(ExerciseError):
     """For these data there is no maximum, or what is asked differs between the maxima."""
 
 
+@lru_cache(maxsize=4096)
 def compiled(tree: Node) -> Callable[[Data], Value]:
     """The tree as a function of the data, with the functions of counts and text."""
-    return _compiled_object(SameTree(tree))
-
-
-@lru_cache(maxsize=4096)
-def _compiled_object(key: SameTree) -> Callable[[Data], Value]:
-    # Hashing a model's formula for each student would cost more than working it out.
-    return _compiled_tree(key.tree)
-
-
-@lru_cache(maxsize=4096)
-def _compiled_tree(tree: Node) -> Callable[[Data], Value]:
     return evaluator(tree, FUNCTIONS)
-
-
-@dataclass(frozen=True, slots=True)
-class Factor:
-    """One line of a likelihood or a prior."""
-
-    density: Node  # of one observation, if there is an index
-    index: str | None = None
-    size: Node | None = None  # how many values the index takes
-    conditions: tuple[Node, ...] = ()  # comparisons, outside which the density is zero
-    whole: tuple[Node, ...] = ()  # what must be whole numbers
-    observed: Node | None = None  # what stands before the ~
-    distribution: Distribution | None = None  # None for a formula, a mixture or a censored value
-    written: Node | None = None  # what stands after the ~
-    # Hidden states: for each count or observation, its weight and the probability of each state.
-    hidden: tuple[tuple[Node, tuple[Node, ...]], ...] = ()
-    options: tuple[Node, ...] = ()  # the only values that the parameter before the ~ can take
-    place: Place | None = None
-
-    def changed(self, change: Callable[[Node], Node]) -> Factor:
-        def each(trees: tuple[Node, ...]) -> tuple[Node, ...]:
-            return tuple(map(change, trees))
-
-        old = self.distribution
-        return replace(
-            self,
-            density=change(self.density),
-            conditions=each(self.conditions),
-            whole=each(self.whole),
-            options=each(self.options),
-            observed=self.observed and change(self.observed),
-            distribution=old and Distribution(old.family, each(old.arguments)),
-            written=self.written and change(self.written),
-            hidden=tuple((change(weight), each(states)) for weight, states in self.hidden),
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,8 +48,6 @@ class EmPlan:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Compared by identity, so that work done for a model is cheap to look up."""
-
     parameters: tuple[Symbol, ...]
     likelihood: tuple[Factor, ...]
     prior: tuple[Factor, ...]
@@ -102,10 +55,15 @@ class Model:
     lengths: Mapping[str, Node]  # of each vector, data or parameter
     em: EmPlan | None
     place: Place
+    cache: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.parameters)
+
+    @cached_property
+    def whole_names(self) -> frozenset[str]:
+        return frozenset(parameter.name for parameter in self.parameters if parameter.integer)
 
     @property
     def methods(self) -> tuple[Method, ...]:
@@ -159,13 +117,26 @@ class Model:
     def values(self, data: Data) -> dict[str, Value]:
         """The data with the derived names, and without hidden values named like a parameter."""
         values = {name: value for name, value in data.items() if name not in self.names}
-        for name, definition in self._definitions:
-            values[name] = definition(values)
+        for symbol in self.derived:
+            if symbol.definition is not None:
+                values[symbol.name] = compiled(symbol.definition)(values)
         for name in self.lengths:
             if isinstance(table := values.get(name), dict):
                 values[name] = tuple(table.values())
         return values
 
-    @cached_property
-    def _definitions(self) -> list[tuple[str, Callable[[Data], Value]]]:
-        return [(s.name, compiled(s.definition)) for s in self.derived if s.definition is not None]
+
+def cached_on_model(
+    function: Callable[Concatenate[Model, _P], _T],
+) -> Callable[Concatenate[Model, _P], _T]:
+    """Keep each result with the model that it is derived from, for as long as that lives."""
+
+    @wraps(function)
+    def cached(model: Model, /, *arguments: _P.args, **keywords: _P.kwargs) -> _T:
+        key = function, arguments, *keywords.items()
+        if key not in model.cache:
+            model.cache[key] = function(model, *arguments, **keywords)
+        result: _T = model.cache[key]
+        return result
+
+    return cached

@@ -1,4 +1,4 @@
-"""Reading the `model:` block of a spec."""
+"""Read the `model:` block of a spec."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,9 +9,10 @@ from typing import Any
 from flint import fmpq
 
 from grader.errors import ExerciseError, GraderError, Place, did_you_mean
-from grader.inference.model.factor import Scope, from_family, from_formula
-from grader.inference.model.families import FAMILIES
-from grader.inference.model.model import MAX_EM_STEPS, Data, EmPlan, Factor, Model, compiled
+from grader.inference.families.factor import Factor, LineScope
+from grader.inference.families.table import FAMILIES
+from grader.inference.model.lines import from_family, from_formula
+from grader.inference.model.model import MAX_EM_STEPS, Data, EmPlan, Model, compiled
 from grader.inference.symbolic.algebra import ONE, add, depends, subtract, tidy
 from grader.inference.text.functions import FUNCTIONS
 from grader.marking.shape import Symbol
@@ -21,10 +22,12 @@ from grader.notation.edit import (
     free_names,
     indexed_vectors,
     map_children,
+    node_count,
     nodes,
     number,
     numeric,
 )
+from grader.notation.functions import FUNCTIONS as BUILT_INS
 from grader.notation.parse.reader import read_draw, read_formula
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
@@ -43,7 +46,7 @@ def read_model(
     block: Mapping[str, Any], samples: Sequence[Data], place: Callable[..., Place]
 ) -> Model:
     """The model in a block that fits the schema. The samples tell vectors from scalars."""
-    reader = _Reader(block, samples, place)
+    reader = _ModelReader(block, samples, place)
     likelihood, prior = reader.factors("likelihood"), reader.factors("prior")
     for name in reader.parameters:
         if not any(depends(Items((f.density, *f.conditions)), [name]) for f in likelihood + prior):
@@ -72,7 +75,7 @@ def _at(place: Place) -> Iterator[None]:
         raise ExerciseError(error.cause, error.fix, error.place or place) from None
 
 
-class _Reader:
+class _ModelReader:
     def __init__(
         self, block: Mapping[str, Any], samples: Sequence[Data], place: Callable[..., Place]
     ) -> None:
@@ -90,7 +93,7 @@ class _Reader:
 
     def _read(self, text: str, reader: Callable[..., Node] = read_formula) -> Node:
         tree = reader(text, self.names, (*FUNCTIONS, *FAMILIES), self.sizes)
-        if sum(1 for _ in nodes(tree)) > MAX_FORMULA_SIZE:
+        if node_count(tree) > MAX_FORMULA_SIZE:
             cause = f"This formula has more than the limit of {MAX_FORMULA_SIZE:,} parts."
             raise ExerciseError(cause, "Put long lists under 'data'.")
         for node in nodes(tree):
@@ -163,7 +166,7 @@ class _Reader:
         return tuple(factors)
 
     def _factor(self, line: str) -> Factor:
-        scope = Scope(self.parameters, self.sizes, self._define)
+        scope = LineScope(self.parameters, self.sizes, self._define)
         before, tilde, after = line.partition("~")
         if tilde:
             written = self._read(after, read_draw)
@@ -172,7 +175,7 @@ class _Reader:
         else:
             factor = from_formula(self._read(line), scope)
         for node in nodes(factor.density):
-            if isinstance(node, Call) and node.function in FAMILIES.keys() - {"binomial", "gamma"}:
+            if isinstance(node, Call) and node.function in FAMILIES.keys() - BUILT_INS.keys():
                 fix = f"Write x_i ~ {node.function}(…), or x_i ~ mixture([w, 1 - w], […])."
                 raise ExerciseError(f"'{node.function}' is a family only straight after ~.", fix)
         indices = free_indices(Items((factor.density, *filter(None, [factor.observed]))))

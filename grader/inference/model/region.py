@@ -1,20 +1,10 @@
-"""Where the parameters may lie: what the spec declares, and what its densities imply."""
+"""The parameter space: the bounds that the spec declares, and those that its densities imply."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
-from grader.inference.model.factor import sides, slack
-from grader.inference.model.model import Method, Model
-from grader.inference.model.ranges import (
-    ANY,
-    POSITIVE,
-    Interval,
-    Known,
-    interval,
-    never_negative,
-    overlap,
-)
+from grader.inference.families.factor import sides, slack
+from grader.inference.model.model import Method, Model, cached_on_model
 from grader.inference.symbolic.algebra import (
     ONE,
     ZERO,
@@ -32,6 +22,15 @@ from grader.inference.symbolic.algebra import (
     terms,
 )
 from grader.inference.symbolic.calculus import NoDerivative, differentiate
+from grader.inference.symbolic.intervals import (
+    ANY,
+    POSITIVE,
+    Interval,
+    Known,
+    interval,
+    never_negative,
+    overlap,
+)
 from grader.inference.symbolic.logarithm import Facts, logarithm
 from grader.notation.edit import call, free_indices, free_names, nodes, numeric, uses_index
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
@@ -54,18 +53,17 @@ def extreme(function: str, trees: Sequence[Node]) -> Node | None:
     return call(function, *trees) if len(trees) > 1 else next(iter(trees), None)
 
 
-@lru_cache(maxsize=256)
+@cached_on_model
 def region(model: Model, method: Method) -> Region:
     stated = [*_declared(model), *(c for f in model.factors(method) for c in f.conditions)]
     stated = list(dict.fromkeys(map(_simplified, stated)))
     first = Facts(_known(stated), model.lengths)
     formulas = [factor.density for factor in model.factors(method) if factor.written is None]
-    whole = {parameter.name for parameter in model.parameters if parameter.integer}
     implied = [
         condition
         for density in formulas
         for node in nodes(logarithm(density, first))
-        for condition in _needed_by(node, real=set(model.names) - whole)
+        for condition in _needed_by(node, real=set(model.names) - model.whole_names)
         if not never_negative(slack(condition), first.known)
     ]
     conditions = tuple(dict.fromkeys([*stated, *implied]))
@@ -146,16 +144,16 @@ def _known(conditions: Iterable[Node]) -> Known:
 
 def bound_on(name: str, condition: Node, vector: bool) -> tuple[bool, Node] | None:
     """A comparison solved for a name: whether it is a lower bound, and the bound."""
-    room = slack(condition)
-    indices = free_indices(room)
+    gap = slack(condition)
+    indices = free_indices(gap)
     if vector and len(indices) != 1:
         return None
     own = Entry(name, indices[0]) if vector else Name(name)
     try:
-        slope = differentiate(room, own)
+        slope = differentiate(gap, own)
     except NoDerivative:
         return None
-    rest = add(*_multiplied_out(room), negate(multiply(slope, own)))
+    rest = add(*_multiplied_out(gap), negate(multiply(slope, own)))
     if not (size := numeric(slope)) or depends(rest, [name]) or (vector and free_indices(rest)):
         return None
     bound = distribute(divide(negate(ONE), slope), rest)

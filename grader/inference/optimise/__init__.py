@@ -1,1 +1,1 @@
-"""Numerical maximisation and EM."""
+"""Numerical maximisation of a likelihood or a posterior."""

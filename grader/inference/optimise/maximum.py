@@ -1,4 +1,4 @@
-"""The numerical maximum: every point that attains it, or why nothing does."""
+"""The global maximum: every point that attains it, or why none does."""
 
 from itertools import product
 from math import prod
@@ -7,13 +7,13 @@ import numpy as np
 from flint import arb
 
 from grader.inference.model.model import NoEstimate
-from grader.inference.optimise.newton import plain_peak
+from grader.inference.optimise.newton import newton_maximum
 from grader.inference.optimise.objective import Objective, Point
-from grader.inference.optimise.refinement import Summit, polish
-from grader.inference.optimise.search import LONG_NUMBERS_UP_TO, Peak, Search
+from grader.inference.optimise.refinement import Optimum, polish
+from grader.inference.optimise.search import BALLS_UP_TO, Peak, Search
 from grader.inference.optimise.surface import Surface
-from grader.inference.optimise.tape import MINUS_INFINITY
-from grader.inference.symbolic.calculus import has_steps
+from grader.inference.symbolic.calculus import has_jumps
+from grader.inference.tape import MINUS_INFINITY
 from grader.notation.figures import rational, show_exact, to_float
 from grader.notation.print.text import plain
 
@@ -39,21 +39,21 @@ def maximise(objective: Objective) -> tuple[Point, ...]:
             for each in product(*objective.options.values())
         ]
         found = [
-            _on_lattice(held) if held.whole else _summits(held)
+            _on_lattice(held) if held.whole else _optima(held)
             for held in map(objective.holding, choices)
         ]
-        summits = _highest(objective, [summit for some in found for summit in some])
-    return tuple(point for summit in summits for point in summit.points)
+        optima = _highest(objective, [optimum for some in found for optimum in some])
+    return tuple(point for optimum in optima for point in optimum.points)
 
 
-def _summits(objective: Objective) -> list[Summit]:
+def _optima(objective: Objective) -> list[Optimum]:
     for low, high in zip(objective.lows, objective.highs, strict=True):
         if low is not None and high is not None and rational(low) > rational(high):
             return []
     surface = Surface(objective)
     if not surface.free:
         point = _only_point(objective)
-        return [Summit((point,), objective.value(point))]
+        return [Optimum((point,), objective.value(point))]
     search = Search(surface)
     if not (peaks := search.peaks()):
         return []
@@ -62,16 +62,16 @@ def _summits(objective: Objective) -> list[Summit]:
         how = f"it grows without limit as {name} nears {show_exact(float(spike[1]))}"
         raise NoEstimate(f"The {objective.title} has no maximum: {how}.")
     # Whole-number parameters may do best near a lower peak.
-    close = 5 if objective.whole else 1e-3 + 1e-9 * abs(peaks[0].height)
-    first, *others = (peak for peak in peaks if peak.height > peaks[0].height - close)
-    summits: list[Summit] = []
+    close = 5 if objective.whole else 1e-3 + 1e-9 * abs(peaks[0].value)
+    first, *others = (peak for peak in peaks if peak.value > peaks[0].value - close)
+    optima: list[Optimum] = []
     # The lowest comes early: far up a slope that only flattens, it looks like a ridge.
     for peak in [first, *others[-1:], *others[:-1]][:_MAX_POLISHED]:
-        summits.append(_polished(surface, peak))
-        tied = _tied_for_top(summits)
-        if len(summits) > 2 and any(top.escape or len(top.points) > 1 for top in tied):
+        optima.append(_polished(surface, peak))
+        tied = _tied_for_best(optima)
+        if len(optima) > 2 and any(top.escape or len(top.points) > 1 for top in tied):
             break
-    return summits
+    return optima
 
 
 def _only_point(objective: Objective) -> Point:
@@ -81,55 +81,55 @@ def _only_point(objective: Objective) -> Point:
     return tuple(point)
 
 
-def _polished(surface: Surface, peak: Peak) -> Summit:
+def _polished(surface: Surface, peak: Peak) -> Optimum:
     objective = surface.objective
-    top = plain_peak(surface, peak.x)
-    if top is None or not surface.height(top, 0.0) > surface.height(peak.x, 0.0) - 1e-6:
+    top = newton_maximum(surface, peak.x)
+    if top is None or not surface.value(top, 0.0) > surface.value(peak.x, 0.0) - 1e-6:
         return polish(objective, peak.x, peak.widths, plain=False)
-    if objective.observations <= LONG_NUMBERS_UP_TO:
+    if objective.observations <= BALLS_UP_TO:
         return polish(objective, top, peak.widths, plain=True)
     point = tuple(arb(float(x)) for x in surface.point(top))
     error = abs(surface.point(peak.widths) - surface.point(0 * top)) * 1e-6
-    return Summit((point,), arb(surface.height(top, 0.0), 1e-6), tuple(map(arb, error.tolist())))
+    return Optimum((point,), arb(surface.value(top, 0.0), 1e-6), tuple(map(arb, error.tolist())))
 
 
-def _tied_for_top(summits: list[Summit]) -> list[Summit]:
-    finite = [summit for summit in summits if summit.height.is_finite()]
-    top = max((summit.height for summit in finite), key=arb.mid, default=arb(0))
-    tied: list[Summit] = []
-    for summit in sorted(finite, key=lambda summit: -len(summit.points)):
-        if not top - summit.height > _TIE and not any(map(summit.coincides, tied)):
-            tied.append(summit)
+def _tied_for_best(optima: list[Optimum]) -> list[Optimum]:
+    finite = [optimum for optimum in optima if optimum.value.is_finite()]
+    top = max((optimum.value for optimum in finite), key=arb.mid, default=arb(0))
+    tied: list[Optimum] = []
+    for optimum in sorted(finite, key=lambda optimum: -len(optimum.points)):
+        if not top - optimum.value > _TIE and not any(map(optimum.coincides, tied)):
+            tied.append(optimum)
     return tied
 
 
-def _highest(objective: Objective, summits: list[Summit]) -> list[Summit]:
-    if not (tied := _tied_for_top(summits)):
+def _highest(objective: Objective, optima: list[Optimum]) -> list[Optimum]:
+    if not (tied := _tied_for_best(optima)):
         cause = f"The {objective.title} is zero or undefined for every value of the parameters."
         raise NoEstimate(cause, "Check the data against the model and its bounds.")
-    for summit in tied:
-        if summit.escape is not None:
-            name = plain(objective.form.unknowns[summit.escape[0]])
-            how = f"it keeps growing as {name} {summit.escape[1]}"
+    for optimum in tied:
+        if optimum.escape is not None:
+            name = plain(objective.form.unknowns[optimum.escape[0]])
+            how = f"it keeps growing as {name} {optimum.escape[1]}"
             raise NoEstimate(f"The {objective.title} has no maximum: {how}.")
     return tied
 
 
-def _on_lattice(objective: Objective) -> list[Summit]:
-    """Try every whole-number point if they are few; else walk uphill from the real maximum."""
+def _on_lattice(objective: Objective) -> list[Optimum]:
+    """Try every whole-number point if they are few; else search locally from the real maximum."""
     queue = _best_of_all(objective)
     if not queue and (
-        len(objective.whole) > MAX_WHOLE_UNKNOWNS or has_steps(objective.form.log, objective.names)
+        len(objective.whole) > MAX_WHOLE_UNKNOWNS or has_jumps(objective.form.log, objective.names)
     ):
         cause = "There are too many whole-number values to search."
         raise NoEstimate(cause, "Use fewer such parameters, or give each a closer min and max.")
     queue = queue or _around_real_maximum(objective)
-    tried: dict[tuple[int, ...], Summit] = {}
+    tried: dict[tuple[int, ...], Optimum] = {}
     for _ in range(_MAX_MOVES):
         tried |= {whole: _with_whole(objective, whole) for whole in queue}
         best = _highest(objective, list(tried.values()))
         # Three tied points are enough to show a plateau.
-        centres = [whole for whole, summit in tried.items() if summit in best][:3]
+        centres = [whole for whole, optimum in tried.items() if optimum in best][:3]
         queue = [near for whole in centres for near in _neighbours(whole) if near not in tried]
         if not queue:
             return best
@@ -156,12 +156,12 @@ def _best_of_all(objective: Objective) -> list[tuple[int, ...]]:
     count = prod(map(len, ranges))
     if len(ranges) < len(objective.names):
         # Each point then needs a search of its own, which is worth it where slopes say nothing.
-        most = 500 if has_steps(objective.form.log, objective.names) else 40
+        most = 500 if has_jumps(objective.form.log, objective.names) else 40
         return list(product(*ranges)) if count <= most else []
     if count > MAX_WHOLE_POINTS:
         return []
     points = [whole for whole in product(*ranges) if _meets_totals(objective, whole)]
-    return sorted(points, key=lambda whole: -objective.rough_value(np.array(whole, float)))[:8]
+    return sorted(points, key=lambda whole: -objective.float_value(np.array(whole, float)))[:8]
 
 
 def _meets_totals(objective: Objective, point: Point) -> bool:
@@ -172,9 +172,9 @@ def _meets_totals(objective: Objective, point: Point) -> bool:
 
 
 def _around_real_maximum(objective: Objective) -> list[tuple[int, ...]]:
-    summits = _summits(objective)
-    _highest(objective, summits)
-    points = [point for summit in summits if not summit.escape for point in summit.points]
+    optima = _optima(objective)
+    _highest(objective, optima)
+    points = [point for optimum in optima if not optimum.escape for point in optimum.points]
     sides = (
         [(int(rational(p[k]).floor()), int(rational(p[k]).ceil())) for k in objective.whole]
         for p in points
@@ -182,15 +182,15 @@ def _around_real_maximum(objective: Objective) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(whole for pairs in sides for whole in product(*pairs)))
 
 
-def _with_whole(objective: Objective, whole: tuple[int, ...]) -> Summit:
+def _with_whole(objective: Objective, whole: tuple[int, ...]) -> Optimum:
     """The best that the other parameters can do, with the whole-number ones fixed."""
     fixed = objective.holding(dict(zip(objective.whole, whole, strict=True)))
-    if not (tied := _tied_for_top(_summits(fixed))):
-        return Summit((), MINUS_INFINITY)
-    points = tuple(point for summit in tied for point in summit.points)
-    return Summit(points, tied[0].height, escape=tied[0].escape)
+    if not (tied := _tied_for_best(_optima(fixed))):
+        return Optimum((), MINUS_INFINITY)
+    points = tuple(point for optimum in tied for point in optimum.points)
+    return Optimum(points, tied[0].value, escape=tied[0].escape)
 
 
 def is_as_high(objective: Objective, point: Point, rival: Point) -> bool:
-    height = objective.value(point)
-    return height.is_finite() and not objective.value(rival, anywhere=True) - height > _TIE
+    value = objective.value(point)
+    return value.is_finite() and not objective.value(rival, anywhere=True) - value > _TIE

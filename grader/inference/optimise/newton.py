@@ -5,40 +5,40 @@ import math
 import numpy as np
 
 from grader.inference.optimise.surface import Surface
-from grader.inference.optimise.tape import Numeric
+from grader.inference.tape import Numeric
 
-_MAX_STEPS = 50
+_MAX_ITERATIONS = 50
 _MAX_HALVINGS = 30
-# Gains are squared distances from the peak, in standard errors. A step squares that again.
+# Gains are squared distances from the peak, in standard errors. An iteration squares that again.
 _LAST_GAIN = 1e-10
 _LOST_IN_ROUNDING = 1e-6
 _SHORT_STEP = 0.01
-_MOST_ROOM = 0.4  # of the way to a bound; a step that goes further has mostly gone too far
+_FRACTION_TO_BOUND = 0.4  # a step that goes further has mostly gone too far
 _PROBE = 0.01  # of a standard error
 
 
-def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
+def newton_maximum(surface: Surface, start: Numeric) -> Numeric | None:
     """The peak near the start, if floats find it and it is shaped like a parabola."""
     if surface.has_kinks or not len(start):
         return None
     x = surface.shared_out(start) if surface.objective.totals else start
-    height, gradient, hessian = surface.local_shape(x)
-    for _ in range(_MAX_STEPS):
+    value, gradient, hessian = surface.local_shape(x)
+    for _ in range(_MAX_ITERATIONS):
         inverse = _inverse_if_concave(hessian)
-        step = uphill_step(hessian, gradient)[0] if inverse is None else inverse.dot(gradient)
+        step = ascent_step(hessian, gradient)[0] if inverse is None else inverse.dot(gradient)
         gain = gradient.dot(step)
         if not math.isfinite(gain):
             return None
         if gain < _LAST_GAIN:
-            is_plain = inverse is not None and _is_parabolic(surface, x, height, inverse)
+            is_plain = inverse is not None and _is_parabolic(surface, x, value, inverse)
             return x + step if is_plain else None
-        before, lower = x, height
+        before, lower = x, value
         if gain > _SHORT_STEP:
-            step = step / max(1, surface.share_of_room(x, step) / _MOST_ROOM)
+            step = step / max(1, surface.fraction_to_bound(x, step) / _FRACTION_TO_BOUND)
         for _ in range(_MAX_HALVINGS):
             x = before + step
-            height, gradient, hessian = surface.local_shape(x)
-            if height > lower or gain < _LOST_IN_ROUNDING:
+            value, gradient, hessian = surface.local_shape(x)
+            if value > lower or gain < _LOST_IN_ROUNDING:
                 break
             step = step / 2
         else:
@@ -48,13 +48,6 @@ def plain_peak(surface: Surface, start: Numeric) -> Numeric | None:
 
 def _inverse_if_concave(hessian: Numeric) -> Numeric | None:
     """The inverse of minus the Hessian, if the surface curves down in every direction."""
-    if len(hessian) == 1:
-        return -1 / hessian if hessian[0, 0] < 0 else None
-    if len(hessian) == 2:
-        # NumPy's checks cost ten times as much as this, the commonest case.
-        (a, b), (_, d) = hessian.tolist()
-        determinant = a * d - b * b
-        return np.array([[-d, b], [b, -a]]) / determinant if a < 0 < determinant else None
     try:
         root = np.linalg.inv(np.linalg.cholesky(-hessian))
     except np.linalg.LinAlgError:
@@ -63,17 +56,17 @@ def _inverse_if_concave(hessian: Numeric) -> Numeric | None:
 
 
 def _is_parabolic(surface: Surface, x: Numeric, top: float, inverse: Numeric) -> bool:
-    """Whether the height falls as it should along the ridge of each coordinate."""
+    """Whether the value falls as it should along the ridge of each coordinate."""
     steps = _PROBE * (inverse / np.sqrt(inverse.diagonal())).T
     points = surface.point(np.concatenate([x + steps, x - steps]))
-    falls = top - surface.objective.rough_values(points)
+    falls = top - surface.objective.float_values(points)
     return all(0.8 < fall / (_PROBE**2 / 2) < 1.25 for fall in falls.tolist())
 
 
-def uphill_step(hessian: Numeric, gradient: Numeric) -> tuple[Numeric, bool]:
+def ascent_step(hessian: Numeric, gradient: Numeric) -> tuple[Numeric, bool]:
     """Newton's step, turned uphill where the surface curves the wrong way, and whether it was not.
 
-    Gaussian elimination by hand, since NumPy's does not take long numbers.
+    Gaussian elimination by hand, since NumPy's does not take balls.
     """
     rows = np.concatenate([-hessian, gradient[:, None]], axis=1)
     size = len(gradient)

@@ -1,24 +1,24 @@
-"""What is to be maximised, for one set of data: its value anywhere, and where it is allowed."""
+"""The objective for one set of data: its value anywhere, and its bounds."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from functools import cached_property, reduce
+from typing import TypeAlias
 
 import numpy as np
 from flint import arb, fmpq
 
-from grader.inference.model.model import Data, Method, Model, NoEstimate, compiled
+from grader.inference.model.formulas import likelihood, log_likelihood
+from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.region import region
-from grader.inference.optimise.tape import BALLS, FLOATS, MINUS_INFINITY, Numeric, Run, Tape
 from grader.inference.symbolic.algebra import depends
 from grader.inference.symbolic.calculus import differentiate
-from grader.inference.symbolic.formulas import likelihood, log_likelihood
 from grader.inference.symbolic.stable import entry_by_entry, stabilised, unrolled, with_weights
+from grader.inference.tape import BALLS, FLOATS, MINUS_INFINITY, BoundTape, Numeric, Tape
 from grader.notation.edit import call, free_names
-from grader.notation.evaluate.arithmetic import precision
 from grader.notation.figures import rational, to_float
+from grader.notation.precision import precision
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Entry, Name, Node
@@ -32,7 +32,7 @@ _ARRAY_SIZE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Form:
+class ObjectiveForm:
     """The objective with each entry of a vector parameter as an unknown of its own."""
 
     unknowns: tuple[Name | Entry, ...]
@@ -42,22 +42,16 @@ class Form:
     outputs: tuple[int, ...]  # the slots of `log` and of `joint`
 
     @cached_property
-    def slopes(self) -> list[Node]:
-        return [differentiate(self.log, unknown) for unknown in self.unknowns]
-
-    @cached_property
-    def twins(self) -> list[tuple[int, int]]:
-        """Each entry of a vector that has the same slope as an earlier one, with that one."""
+    def non_identifiable(self) -> list[tuple[int, int]]:
+        """Pairs of a vector's entries, later one first, that have the same slope everywhere."""
         if self.joint or all(isinstance(unknown, Name) for unknown in self.unknowns):
             return []
-        keys = [
-            (unknown.name, slope) for unknown, slope in zip(self.unknowns, self.slopes, strict=True)
-        ]
+        keys = [(unknown.name, differentiate(self.log, unknown)) for unknown in self.unknowns]
         return [(k, keys.index(key)) for k, key in enumerate(keys) if keys.index(key) != k]
 
 
-@lru_cache(maxsize=256)
-def _form(model: Model, method: Method, vectors: tuple[tuple[str, int], ...]) -> Form:
+@cached_on_model
+def _form(model: Model, method: Method, vectors: tuple[tuple[str, int], ...]) -> ObjectiveForm:
     sizes = dict(vectors)
     unknowns: list[Name | Entry] = []
     for name in model.names:
@@ -66,30 +60,12 @@ def _form(model: Model, method: Method, vectors: tuple[tuple[str, int], ...]) ->
         )
     where = region(model, method)
     log = stabilised(unrolled(log_likelihood(model, method), sizes), model.names, where.facts)
-    joint = [each for room in where.joint for each in entry_by_entry(unrolled(room, sizes), sizes)]
+    joint = [
+        each for slack in where.joint for each in entry_by_entry(unrolled(slack, sizes), sizes)
+    ]
     tape = Tape(unknowns)
     outputs = tuple(map(tape.record, (with_weights(log, model.names), *joint)))
-    return Form(tuple(unknowns), log, tuple(joint), tape, outputs)
-
-
-# The data that a bound needs, and the bound as a function of them.
-_Bound: TypeAlias = tuple[frozenset[str], Callable[[Data], Value]]
-
-
-class _Bounds(NamedTuple):
-    lows: dict[str, list[_Bound]]
-    highs: dict[str, list[_Bound]]
-    whole: frozenset[str]
-
-
-@lru_cache(maxsize=256)
-def _bounds(model: Model, method: Method) -> _Bounds:
-    where = region(model, method)
-    lows, highs = (
-        {name: [(free_names(t), compiled(t)) for t in trees] for name, trees in side.items()}
-        for side in (where.lows, where.highs)
-    )
-    return _Bounds(lows, highs, frozenset(p.name for p in model.parameters if p.integer))
+    return ObjectiveForm(tuple(unknowns), log, tuple(joint), tape, outputs)
 
 
 def real(value: Value) -> Real:
@@ -105,51 +81,52 @@ class Objective:
         self.model = model
         self.method = method
         self.data = data
-        self._statistics: dict[Callable[[Data], Value], Value] = {}
-        self.last_worked_out: tuple[Point, Value] | None = None
+        self._statistics: dict[Node, Value] = {}
         self.values = model.values(data)
         check_data(model, method, self.values)
-        vectors = [(p.name, self._work_out(p.length)) for p in model.parameters if p.length]
+        vectors = [(p.name, self._real(p.length)) for p in model.parameters if p.length]
         self.form = _form(model, method, tuple((name, int(rational(n))) for name, n in vectors))
         self.names = [unknown.name for unknown in self.form.unknowns]
-        bounds = _bounds(model, method)
-        lows = {name: self._bound(each, max) for name, each in bounds.lows.items()}
-        highs = {name: self._bound(each, min) for name, each in bounds.highs.items()}
-        for name in bounds.whole:
-            low, high = lows[name], highs[name]
-            lows[name] = None if low is None else int(rational(low).ceil())
-            highs[name] = None if high is None else int(rational(high).floor())
-        self.lows = list(map(lows.__getitem__, self.names))
-        self.highs = list(map(highs.__getitem__, self.names))
-        self.whole = [k for k, name in enumerate(self.names) if name in bounds.whole]
+        where, whole = region(model, method), model.whole_names
+        lows = {name: self._bound(trees, 1, name in whole) for name, trees in where.lows.items()}
+        highs = {name: self._bound(trees, -1, name in whole) for name, trees in where.highs.items()}
+        self._set_bounds([lows[name] for name in self.names], [highs[name] for name in self.names])
+        self.whole = [k for k, name in enumerate(self.names) if name in whole]
         self.options = {
-            self.form.unknowns.index(factor.observed): [*map(self._work_out, factor.options)]
+            self.form.unknowns.index(factor.observed): [*map(self._real, factor.options)]
             for factor in model.factors(method)
             if factor.options and factor.observed in self.form.unknowns
         }
         self.totals = [
-            ([k for k, name in enumerate(self.names) if name == p.name], self._work_out(p.total))
+            ([k for k, name in enumerate(self.names) if name == p.name], self._real(p.total))
             for p in model.parameters
             if p.total is not None
         ]
 
     def statistic(self, tree: Node) -> Value:
         """A formula in the data. The likelihood, its slopes and the estimator share their sums."""
-        formula = compiled(tree)
-        if (value := self._statistics.get(formula)) is None:
-            value = self._statistics[formula] = formula(self.values)
+        if (value := self._statistics.get(tree)) is None:
+            value = self._statistics[tree] = compiled(tree)(self.values)
         return value
 
-    def _work_out(self, tree: Node) -> Real:
+    def _real(self, tree: Node) -> Real:
         return real(self.statistic(tree))
 
-    def _bound(self, bounds: Sequence[_Bound], tightest: Callable[..., Real]) -> Real | None:
-        found = []
-        for names, work_out in bounds:
-            # With no observations, max(x) bounds nothing.
-            if not names or all(self.values[name] != () for name in names):
-                found.append(real(work_out(self.values)))
-        return tightest(found, key=rational) if len(found) > 1 else found[0] if found else None
+    def _bound(self, trees: Sequence[Node], side: int, whole: bool) -> Real | None:
+        """The tightest of some lower bounds, for side 1, or of upper ones, for side -1."""
+        # With no observations, max(x) bounds nothing.
+        bounds = [self._real(t) for t in trees if all(self.values[n] != () for n in free_names(t))]
+        if not bounds:
+            return None
+        bound = reduce(lambda a, b: b if side * rational(b) > side * rational(a) else a, bounds)
+        return side * int((side * rational(bound)).ceil()) if whole else bound
+
+    def _set_bounds(self, lows: list[Real | None], highs: list[Real | None]) -> None:
+        self.lows, self.highs = lows, highs
+        self.float_bounds = (
+            np.array([-np.inf if low is None else to_float(low) for low in lows]),
+            np.array([np.inf if high is None else to_float(high) for high in highs]),
+        )
 
     def knowing(self, extra: Data) -> "Objective":
         """A copy with further names, which the model does not use, for other formulas to use."""
@@ -159,27 +136,23 @@ class Objective:
 
     def holding(self, values: Mapping[int, Real]) -> "Objective":
         """A copy in which some coordinates can take only one value, or none if out of bounds."""
-        held = copy(self)
-        vars(held).pop("rough_bounds", None)
-        held.lows, held.highs = list(self.lows), list(self.highs)
+        held, lows, highs = copy(self), list(self.lows), list(self.highs)
+        for k, value in values.items():
+            allowed = _between(lows[k], arb(value), highs[k])
+            lows[k], highs[k] = value, value if allowed else value - 1
+        held._set_bounds(lows, highs)
         held.whole = [k for k in self.whole if k not in values]
         held.options = {k: each for k, each in self.options.items() if k not in values}
-        for k, value in values.items():
-            allowed = _between(self.lows[k], arb(value), self.highs[k])
-            held.lows[k], held.highs[k] = value, value if allowed else value - 1
         return held
 
-    def without_twins(self) -> "Objective":
+    def identified(self) -> "Objective":
         """A copy with each of several entries that count only by their sum held at 0, but one."""
-        return self.holding({k: 0 for k, _ in self.twins}) if self.twins else self
+        return self.holding({k: 0 for k, _ in self.non_identifiable})
 
     @property
-    def twins(self) -> list[tuple[int, int]]:
-        return [
-            (k, other)
-            for k, other in self.form.twins
-            if self.lows[k] == self.lows[other] == 0 and not self.whole
-        ]
+    def non_identifiable(self) -> list[tuple[int, int]]:
+        pairs = () if self.whole else self.form.non_identifiable
+        return [(k, other) for k, other in pairs if self.lows[k] == self.lows[other] == 0]
 
     @property
     def title(self) -> str:
@@ -193,66 +166,59 @@ class Objective:
         )
 
     @cached_property
-    def _on_balls(self) -> Run:
+    def _on_balls(self) -> BoundTape:
         return self.form.tape.bind(self.statistic, BALLS)
 
     @cached_property
-    def _on_floats(self) -> Run:
+    def _on_floats(self) -> BoundTape:
         return self.form.tape.bind(self.statistic, FLOATS)
 
     def value(self, point: Point, anywhere: bool = False) -> arb:
         """-inf outside the region, unless `anywhere`; NaN where there is no value."""
-        with precision(BITS):
-            return self.height(list(map(arb, point)), anywhere)
+        with precision(BITS), np.errstate(all="ignore"):
+            balls = list(map(arb, point))
+            if not anywhere and not all(map(_between, self.lows, balls, self.highs)):
+                return MINUS_INFINITY
+            log, *slacks = self._on_balls(balls, self.form.outputs)
+            outside = not anywhere and any(np.any(slack < 0) for slack in slacks)
+            return MINUS_INFINITY if outside else arb(log)
 
-    def height(self, balls: Sequence[arb], anywhere: bool = False) -> arb:
-        """`value`, for a caller that has set the precision."""
-        if not anywhere and not all(map(_between, self.lows, balls, self.highs)):
-            return MINUS_INFINITY
-        log, *rooms = self._on_balls(balls, self.form.outputs)
-        outside = rooms and not anywhere and any(np.any(room < 0) for room in rooms)
-        return MINUS_INFINITY if outside else arb(log)
-
-    def rough_values(self, points: Numeric) -> Numeric:
+    def float_values(self, points: Numeric) -> Numeric:
         """The same in floats, for each row of an array. No value counts as -inf."""
-        lows, highs = self.rough_bounds
-        outside = np.logical_or.reduce((points < lows) | (points > highs), axis=1)
-        return self._rough([*points.T[:, :, None]], outside)
+        lows, highs = self.float_bounds
+        outside = ((points < lows) | (points > highs)).any(axis=1)
+        return self._in_floats([*points.T[:, :, None]], outside)
 
-    def rough_slice(self, point: Sequence[float], k: int, grid: Numeric) -> Numeric:
+    def float_slice(self, point: Sequence[float], k: int, grid: Numeric) -> Numeric:
         """The same as one coordinate of a point in the region runs through a grid."""
         inputs: list[Numeric] = list(map(np.float64, point))
         inputs[k] = grid[:, None]
-        lows, highs = self.rough_bounds
-        return self._rough(inputs, (grid < lows[k]) | (grid > highs[k]))
+        lows, highs = self.float_bounds
+        return self._in_floats(inputs, (grid < lows[k]) | (grid > highs[k]))
 
-    def _rough(self, inputs: list[Numeric], outside: Numeric) -> Numeric:
+    def _in_floats(self, inputs: list[Numeric], outside: Numeric) -> Numeric:
         """Each input is one float, or a column with a row for each point."""
         rows = max(1, _ARRAY_SIZE // max(self.observations, 1))
         if len(outside) > rows:
             parts = (slice(first, first + rows) for first in range(0, len(outside), rows))
-            return np.concatenate(
-                [self._rough([x[at] if x.ndim else x for x in inputs], outside[at]) for at in parts]
-            )
-        log, *rooms = self._on_floats(inputs, self.form.outputs)
-        for room in rooms:
-            outside |= (np.atleast_2d(room) < 0).any(axis=1)
+            chunks = (([x[at] if x.ndim else x for x in inputs], outside[at]) for at in parts)
+            return np.concatenate([self._in_floats(*chunk) for chunk in chunks])
+        log, *slacks = self._on_floats(inputs, self.form.outputs)
+        for slack in slacks:
+            outside |= (np.atleast_2d(slack) < 0).any(axis=1)
         return np.where(outside, -np.inf, np.fmax(log, -np.inf).ravel())
 
-    def rough_value(self, point: Numeric) -> float:
-        return float(self.rough_values(point[None])[0])
+    def float_value(self, point: Numeric) -> float:
+        return float(self.float_values(point[None])[0])
 
-    @cached_property
+    rough_slice = float_slice
+
+    @property
     def rough_bounds(self) -> tuple[Numeric, Numeric]:
-        return (
-            np.array([-np.inf if low is None else to_float(low) for low in self.lows]),
-            np.array([np.inf if high is None else to_float(high) for high in self.highs]),
-        )
+        return self.float_bounds
 
     def named(self, point: Point) -> dict[str, Value]:
         """A point by parameter."""
-        if self.model.lengths.keys().isdisjoint(self.names):
-            return dict(zip(self.names, point, strict=True))
         found: dict[str, list[Real]] = {name: [] for name in self.names}
         for name, x in zip(self.names, point, strict=True):
             found[name].append(x)
@@ -273,7 +239,7 @@ def _between(low: Real | None, x: arb, high: Real | None) -> bool:
     return not (low is not None and x < low) and not (high is not None and x > high)
 
 
-@lru_cache(maxsize=256)
+@cached_on_model
 def _data_checks(model: Model, method: Method) -> list[tuple[Callable[[Data], Value], str]]:
     def each() -> Iterator[tuple[Node, str]]:
         for name in sorted(model.known_names(method) & model.lengths.keys()):
@@ -290,8 +256,7 @@ def _data_checks(model: Model, method: Method) -> list[tuple[Callable[[Data], Va
 def check_data(model: Model, method: Method, values: Data) -> None:
     """Refuse data that the model could not have produced, whatever its parameters."""
     for check, wanted in _data_checks(model, method):
-        verdict = check(values)
-        if verdict is not True and not all(verdicts := members(verdict)):
+        if not all(verdicts := members(check(values))):
             which = f" at entry {[*map(bool, verdicts)].index(False) + 1}" * (len(verdicts) > 1)
             cause = f"The model needs {wanted}, which these data break{which}."
             raise NoEstimate(cause, "Check the data against the model.", model.place)
@@ -299,19 +264,7 @@ def check_data(model: Model, method: Method, values: Data) -> None:
 
 def value_at(objective: Objective, at: Data, log: bool) -> Real:
     """The likelihood, or its logarithm, with every constant, at the parameters given."""
-    point = objective.point(at)
-    # The usual slip is to give one for the other, so both are asked for in turn.
-    if objective.last_worked_out is None or objective.last_worked_out[0] != point:
-        is_zero = objective.value(point) == MINUS_INFINITY
-        in_full = _in_full(objective.model, objective.method)
-        objective.last_worked_out = point, 0 if is_zero else in_full({**objective.values, **at})
-    value = objective.last_worked_out[1]
-    return real(_logarithm({"x": value}) if log else value)
-
-
-_logarithm = compiled(call("ln", Name("x")))
-
-
-@lru_cache(maxsize=256)
-def _in_full(model: Model, method: Method) -> Callable[[Data], Value]:
-    return compiled(likelihood(model, method))
+    is_zero = objective.value(objective.point(at)) == MINUS_INFINITY
+    in_full = compiled(likelihood(objective.model, objective.method))
+    value = 0 if is_zero else in_full({**objective.values, **at})
+    return real(compiled(call("ln", Name("x")))({"x": value}) if log else value)

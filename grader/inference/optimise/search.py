@@ -1,4 +1,4 @@
-"""Looking for the highest peaks in floats: starts at every scale, climbed with SciPy."""
+"""A multi-start search for local maxima in floats, with SciPy."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,25 +10,25 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from grader.inference.optimise.surface import Surface
-from grader.inference.optimise.tape import FLOATS, Numeric
+from grader.inference.tape import FLOATS, Numeric
 from grader.notation.values import Real, members
 
 _LADDER = 10.0 ** np.concatenate(
     [np.arange(-36, -3, 1.5), np.arange(-3, 3, 0.25), np.arange(3, 37, 1.5)]
 )
 # With more observations, balls are too slow for all but the doubtful cases.
-LONG_NUMBERS_UP_TO = 2_000
+BALLS_UP_TO = 2_000
 _MAX_LANDMARKS = 48
 _MAX_IMAGES = 3_000
-# The number of climbs falls as the data grow, when the likelihood has fewer false peaks.
+# The number of ascents falls as the data grow, when the likelihood has fewer false peaks.
 _WORK = 60_000
 
 
 @dataclass(frozen=True, slots=True)
 class Peak:
     x: Numeric  # the free coordinates
-    height: float
-    widths: Numeric  # for each coordinate, how far it moves before the height has fallen by 1
+    value: float
+    widths: Numeric  # for each coordinate, how far it moves before the value has fallen by 1
 
     def is_near(self, other: "Peak") -> bool:
         return bool(np.all(abs(self.x - other.x) <= 1e-3 * np.minimum(self.widths, other.widths)))
@@ -45,7 +45,7 @@ class Search:
         self.surface = surface
         objective = self.objective = surface.objective
         self._random = np.random.default_rng(0)
-        self._all_lows, self._all_highs = objective.rough_bounds
+        self._all_lows, self._all_highs = objective.float_bounds
         self.lows, self.highs = self._all_lows[surface.free], self._all_highs[surface.free]
         self._landmarks = self._from_data()
         self.starts: list[Numeric] = []
@@ -64,15 +64,15 @@ class Search:
                 )
         return np.unique(np.concatenate(found))
 
-    def height(self, x: Numeric) -> float:
-        return self.objective.rough_value(self.surface.point(x))
+    def value(self, x: Numeric) -> float:
+        return self.objective.float_value(self.surface.point(x))
 
-    def _heights(self, rows: Numeric) -> Numeric:
-        return self.objective.rough_values(self.surface.point(rows))
+    def _values(self, rows: Numeric) -> Numeric:
+        return self.objective.float_values(self.surface.point(rows))
 
-    def _finite_height(self, x: Numeric) -> float:
-        """-inf wherever a climb cannot start."""
-        return self.height(x) if np.isfinite(self.surface.height(x, 1e-8)) else -np.inf
+    def _finite_value(self, x: Numeric) -> float:
+        """-inf wherever an ascent cannot start."""
+        return self.value(x) if np.isfinite(self.surface.value(x, 1e-8)) else -np.inf
 
     def _grid(self, k: int) -> Numeric:
         low, high = self.lows[k], self.highs[k]
@@ -90,10 +90,10 @@ class Search:
         grid = self._grid(k)
         line = np.tile(x, (len(grid), 1))
         line[:, k] = grid
-        heights = np.array([-np.inf, *self._heights(line), -np.inf])
-        middle = heights[1:-1]
+        values = np.array([-np.inf, *self._values(line), -np.inf])
+        middle = values[1:-1]
         tops = np.flatnonzero(
-            (middle >= heights[:-2]) & (middle >= heights[2:]) & np.isfinite(middle)
+            (middle >= values[:-2]) & (middle >= values[2:]) & np.isfinite(middle)
         )
         # On a plateau, stay near where the scan began.
         order = sorted(tops, key=lambda top: (-round(middle[top], 6), abs(grid[top] - x[k])))
@@ -117,27 +117,27 @@ class Search:
         return x
 
     def _best_of(self, tops: list[Numeric], otherwise: Numeric) -> Numeric:
-        """The first of these whose height is not just rounding error, or else the truly highest."""
+        """The first of these whose value is not just rounding error, or else the truly highest."""
         tried = (
-            [(self._true_height(otherwise), otherwise)]
-            if np.isfinite(self._finite_height(otherwise))
+            [(self._true_value(otherwise), otherwise)]
+            if np.isfinite(self._finite_value(otherwise))
             else []
         )
-        for top in islice((top for top in tops if np.isfinite(self._finite_height(top))), 30):
-            tried.insert(0, (self._true_height(top), top))
-            if np.isclose(tried[0][0], self.height(top), atol=0.1, rtol=1e-6):
+        for top in islice((top for top in tops if np.isfinite(self._finite_value(top))), 30):
+            tried.insert(0, (self._true_value(top), top))
+            if np.isclose(tried[0][0], self.value(top), atol=0.1, rtol=1e-6):
                 break
         return max(tried, key=lambda pair: pair[0], default=(0, otherwise))[1]
 
-    def _true_height(self, x: Numeric) -> float:
+    def _true_value(self, x: Numeric) -> float:
         """By balls. Floats make false peaks where a formula such as (e^b - 1)/b cancels."""
-        if self.objective.observations > LONG_NUMBERS_UP_TO:
-            return self.height(x)
-        height = self.objective.value(tuple(map(arb, self.surface.point(x).tolist())))
-        return float(height) if height.is_finite() else -np.inf
+        if self.objective.observations > BALLS_UP_TO:
+            return self.value(x)
+        value = self.objective.value(tuple(map(arb, self.surface.point(x).tolist())))
+        return float(value) if value.is_finite() else -np.inf
 
     def _peak(self, x: Numeric) -> Peak:
-        return Peak(x, self._true_height(x), self.widths(x))
+        return Peak(x, self._true_value(x), self.widths(x))
 
     def _shares(self, positions: list[int], total: Real, weights: Numeric) -> Numeric:
         """Entries with this total: each at its least, and the rest shared out by weight."""
@@ -172,14 +172,14 @@ class Search:
 
     def widths(self, x: Numeric) -> Numeric:
         """Found by halving the range of exponents, for all coordinates at once."""
-        height = self.height(x)
-        floor = height - 1 - 1e-13 * abs(height)
+        value = self.value(x)
+        floor = value - 1 - 1e-13 * abs(value)
         least, most = np.full(len(x), -256), np.full(len(x), 256)
         while (most - least > 1).any():
             middle = (least + most) // 2
             steps = np.diag(2.0**middle)
             within = (
-                (self._heights(x + np.vstack([steps, -steps])) > floor).reshape(2, -1).any(axis=0)
+                (self._values(x + np.vstack([steps, -steps])) > floor).reshape(2, -1).any(axis=0)
             )
             least, most = np.where(within, middle, least), np.where(within, most, middle)
         found = np.where(least < 255, 2.0**least, np.maximum(abs(x), 1.0))
@@ -191,40 +191,40 @@ class Search:
         wanted = effort * (10 + 8 * min(len(centre), 6))
         count = int(np.clip(_WORK / max(self.objective.observations, 1), 3, wanted))
         self.starts = self._around(centre, count)
-        found = self._climbed([self._middle(), *self.starts])
+        found = self._maximised([self._middle(), *self.starts])
         # Where there are two peaks there may be more, and likeliest near the best so far.
         for _ in range(2 if effort >= 1 else 0):
             if len(found) < 2:
                 break
             best = found[0]
-            found = self._distinct(found + self._climbed(self._around(best.x, count)))
-            if found[0].height < best.height + 1e-3:
+            found = self._distinct(found + self._maximised(self._around(best.x, count)))
+            if found[0].value < best.value + 1e-3:
                 break
         return self._distinct(found + self._images(found[0])) if found else []
 
     def _around(self, centre: Numeric, count: int) -> list[Numeric]:
-        """Starts: the centre, peaks on its axes, and random points, some chosen for height."""
+        """Starts: the centre, peaks on its axes, and random points, some chosen for their value."""
         widths, half = self.widths(centre), count // 2
         scattered = [self._scatter(centre, widths) for _ in range(8 * count)]
-        scattered = [x for x in scattered if np.isfinite(self._finite_height(x))]
-        higher = sorted(scattered[half:], key=self.height, reverse=True)
+        scattered = [x for x in scattered if np.isfinite(self._finite_value(x))]
+        higher = sorted(scattered[half:], key=self.value, reverse=True)
         on_axes = [top for k in range(min(len(centre), 6)) for top in self._scan(centre, k)[:half]]
         return [centre, *on_axes, *scattered[:half], *higher[:half]]
 
-    def _climbed(self, starts: list[Numeric]) -> list[Peak]:
-        usable = (x for x in starts if np.isfinite(self._finite_height(x)))
+    def _maximised(self, starts: list[Numeric]) -> list[Peak]:
+        usable = (x for x in starts if np.isfinite(self._finite_value(x)))
         found = self._distinct([self._peak(x) for x in usable])
         awkward = self.surface.has_kinks or self.objective.form.joint or self.objective.totals
         best = found[:3] if self.surface.has_kinks else []
-        for softness in (1e-1, 1e-3, 1e-5, 1e-8) if awkward else (1e-4, 1e-8):
-            # A soft surface merges peaks that lie at nearby kinks, so the best starts rejoin.
-            found = self._distinct([self._climb(peak, softness) for peak in found + best])
+        for barrier in (1e-1, 1e-3, 1e-5, 1e-8) if awkward else (1e-4, 1e-8):
+            # A strong barrier merges peaks that lie at nearby kinks, so the best starts rejoin.
+            found = self._distinct([self._maximise(peak, barrier) for peak in found + best])
         return found
 
     @staticmethod
     def _distinct(peaks: list[Peak]) -> list[Peak]:
         kept: list[Peak] = []
-        for peak in sorted(peaks, key=lambda peak: -peak.height):
+        for peak in sorted(peaks, key=lambda peak: -peak.value):
             if not any(map(peak.is_near, kept)):
                 kept.append(peak)
         return kept
@@ -245,7 +245,7 @@ class Search:
         )
         return moved, first, second
 
-    def _climb(self, start: Peak, softness: float) -> Peak:
+    def _maximise(self, start: Peak, barrier: float) -> Peak:
         surface = self.surface
         surface.fit_kinks(start.x, start.widths)
         size = len(start.x)
@@ -254,12 +254,12 @@ class Search:
         def cost(u: Numeric) -> tuple[float, Numeric, Numeric]:
             if (key := u.tobytes()) not in latest:
                 x, first, second = self._unbounded(start, u)
-                gradient, hessian = surface.slopes(x, softness)
-                # The last terms keep a climb from wandering off along a flat stretch.
+                gradient, hessian = surface.slopes(x, barrier)
+                # The last terms keep the ascent from wandering off along a flat stretch.
                 found = (
-                    -surface.height(x, softness) + softness * (u @ u) / 2,
-                    -gradient * first + softness * u,
-                    -hessian * np.outer(first, first) - np.diag(gradient * second - softness),
+                    -surface.value(x, barrier) + barrier * (u @ u) / 2,
+                    -gradient * first + barrier * u,
+                    -hessian * np.outer(first, first) - np.diag(gradient * second - barrier),
                 )
                 usable = all(np.all(abs(part) < 1e150) for part in found)
                 latest[key] = found if usable else (np.inf, np.zeros(size), np.eye(size))
@@ -271,22 +271,22 @@ class Search:
             jac=True,
             hess=lambda u: _convex(cost(u)[2]),
             method="dogleg",
-            options={"gtol": softness / 100, "maxiter": 80, "max_trust_radius": 1e12},
+            options={"gtol": barrier / 100, "maxiter": 80, "max_trust_radius": 1e12},
         )
         x = self._unbounded(start, result.x)[0]
         # Floats may have stepped over a boundary that they cannot resolve.
-        end = self._peak(x) if np.isfinite(self._finite_height(x)) else start
-        return end if np.isfinite(end.height) else start
+        end = self._peak(x) if np.isfinite(self._finite_value(x)) else start
+        return end if np.isfinite(end.value) else start
 
     def _images(self, peak: Peak) -> list[Peak]:
         """Other peaks as high by symmetry: components relabelled, or signs changed."""
-        found, top = [], self.height(peak.x)
+        found, top = [], self.value(peak.x)
         for point in islice(
             self._rearranged(self.surface.point(peak.x)),
             _MAX_IMAGES * 100 // (100 + self.objective.observations),
         ):
             x = point[self.surface.free]
-            if abs(self.height(x) - top) < 1e-6 and np.isfinite(self._finite_height(x)):
+            if abs(self.value(x) - top) < 1e-6 and np.isfinite(self._finite_value(x)):
                 found.append(self._peak(x))
                 if len(found := self._distinct(found)) > 6:
                     break
@@ -314,7 +314,7 @@ class Search:
                 yield np.where(np.arange(len(point)) == k, mirror, image)
 
     def spike(self, best: Numeric) -> tuple[int, float] | None:
-        """A coordinate, and a bound of it, towards which the height grows without limit.
+        """A coordinate, and a bound of it, towards which the value grows without limit.
 
         A mixture's component that shrinks onto one observation does so, far from any peak.
         """
@@ -329,11 +329,11 @@ class Search:
         return None
 
     def _diverges(self, x: Numeric, k: int, bound: float, side: int) -> bool:
-        heights = []
+        values = []
         for gap in (1e-40, 1e-80, 1e-120):
             x[k] = bound + side * gap
-            heights.append(self.height(x))
-            if not np.isfinite(heights[-1]):
-                return heights[-1] > 0 and x[k] == bound
-        first, second = np.diff(heights)
+            values.append(self.value(x))
+            if not np.isfinite(values[-1]):
+                return values[-1] > 0 and x[k] == bound
+        first, second = np.diff(values)
         return bool(first > 0.01 and second > 0.9 * first)

@@ -1,18 +1,17 @@
-"""The objective made smooth, with its gradient and Hessian, for Newton's method to climb.
+"""The objective made smooth by a barrier method, with its gradient and Hessian.
 
 Each bound and condition adds a logarithmic barrier, and each kink is rounded off, both in
-proportion to a `softness`. As that goes to 0, the top of the surface goes to the true maximum,
-whether it lies inside, on a boundary or at a kink.
+proportion to the barrier parameter. As that goes to 0, the maximum of the surface goes to the true
+one, whether it lies inside, on a boundary or at a kink.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from grader.inference.optimise.objective import Form, Objective
-from grader.inference.optimise.tape import FLOATS, Arithmetic, Numeric, Tape
+from grader.inference.model.model import Model, cached_on_model
+from grader.inference.optimise.objective import Objective, ObjectiveForm
 from grader.inference.symbolic.algebra import (
     HALF,
     TWO,
@@ -27,12 +26,13 @@ from grader.inference.symbolic.algebra import (
 )
 from grader.inference.symbolic.calculus import by_absolute_value, differentiate
 from grader.inference.symbolic.stable import with_weights
+from grader.inference.tape import FLOATS, Arithmetic, Numeric, Tape
 from grader.notation.edit import free_indices
 from grader.notation.figures import rational, to_float
 from grader.notation.tree import Call, Name, Node, Reduction
 
 # A space keeps these apart from any name in a spec.
-_SOFTNESS = Name("the softness")
+_BARRIER = Name("the barrier")
 # A kink is measured over this fraction of a step, where it is still nearly straight.
 _FRACTION = 64
 
@@ -46,9 +46,9 @@ class _Recording:
     hessian: Numeric  # where each of its entries is among the derivatives
 
 
-@lru_cache(maxsize=64)
-def _record(form: Form) -> _Recording:
-    names = {unknown.name for unknown in form.unknowns}
+@cached_on_model
+def _record(model: Model, form: ObjectiveForm) -> _Recording:
+    names = model.names
     widths: dict[Node, Name] = {}
 
     def round_off(node: Node) -> Node:
@@ -57,12 +57,12 @@ def _record(form: Form) -> _Recording:
                 return rewrite(by_absolute_value(node), round_off)
             case Call("abs", (u,)) if depends(u, names):
                 width = widths.setdefault(u, Name(f"the width {len(widths)}"))
-                return _rounded_abs(u, multiply(_SOFTNESS, width))
+                return _rounded_abs(u, multiply(_BARRIER, width))
         return node
 
     log, *joint = (rewrite(tree, round_off) for tree in (form.log, *form.joint))
-    smooth = add(log, *(multiply(_SOFTNESS, _barrier(room)) for room in joint))
-    tape = Tape([*form.unknowns, _SOFTNESS, *widths.values()])
+    smooth = add(log, *(multiply(_BARRIER, _log_barrier(slack)) for slack in joint))
+    tape = Tape([*form.unknowns, _BARRIER, *widths.values()])
     kinks = tuple(map(tape.record, widths))
     value = tape.record(smooth)
     slopes = [differentiate(smooth, unknown) for unknown in form.unknowns]
@@ -79,30 +79,16 @@ def _record(form: Form) -> _Recording:
     return _Recording(tape, kinks, value, (value, *gradient, *distinct), hessian)
 
 
-@lru_cache(maxsize=64)
-def _coordinates(
-    size: int, held: tuple[int, ...], groups: tuple[tuple[int, ...], ...], dtype: type
-) -> tuple[list[int], list[int], Numeric]:
-    """The free ones; the one that makes up each group's total; and how the free ones move all."""
-    movable = [[k for k in group if k not in held] or list(group) for group in groups]
-    lasts = [group[-1] for group in movable]
-    free = [k for k in range(size) if k not in held and k not in lasts]
-    basis: Numeric = np.eye(size, dtype=int)[:, free].astype(dtype)
-    for *others, last in movable:
-        basis[last] = -basis[others].sum(axis=0)
-    return free, lasts, basis
-
-
 def _rounded_abs(u: Node, width: Node) -> Node:
     """The least t > |u| under a barrier, so that a kink behaves as a boundary does."""
     radius = apply("sqrt", add(power(u, TWO), power(width, TWO)))
-    barrier = apply("ln", multiply(HALF, divide(add(width, radius), width)))
-    return subtract(radius, multiply(width, barrier))
+    log = apply("ln", multiply(HALF, divide(add(width, radius), width)))
+    return subtract(radius, multiply(width, log))
 
 
-def _barrier(room: Node) -> Node:
-    tree = apply("ln", room)
-    for index in free_indices(room):
+def _log_barrier(slack: Node) -> Node:
+    tree = apply("ln", slack)
+    for index in free_indices(slack):
         tree = Reduction("sum", index, tree)
     return tree
 
@@ -113,7 +99,7 @@ class Surface:
     def __init__(self, objective: Objective, arithmetic: Arithmetic = FLOATS) -> None:
         self.objective = objective
         self.arithmetic = arithmetic
-        self._recording = _record(objective.form)
+        self._recording = _record(objective.model, objective.form)
         self._run = self._recording.tape.bind(objective.statistic, arithmetic)
         self._widths = [arithmetic.scalar(1)] * len(self._recording.kinks)
         bounds = list(zip(objective.lows, objective.highs, strict=True))
@@ -122,16 +108,20 @@ class Surface:
             for k, (low, high) in enumerate(bounds)
             if low is not None and high is not None and rational(low) == rational(high)
         }
-        groups = tuple(tuple(positions) for positions, _ in objective.totals)
-        self.free, lasts, self._basis = _coordinates(
-            len(bounds), tuple(held), groups, arithmetic.dtype
-        )
+        # In each group with a total, the last entry that can move makes up that total.
+        groups = [[k for k in group if k not in held] or group for group, _ in objective.totals]
+        lasts = [group[-1] for group in groups]
+        self.free = [k for k in range(len(bounds)) if k not in held and k not in lasts]
+        self._basis: Numeric = np.eye(len(bounds), dtype=int)[:, self.free].astype(arithmetic.dtype)
+        for *others, last in groups:
+            self._basis[last] = -self._basis[others].sum(axis=0)
+        # Without this, one infinite coordinate times a 0 of the basis would spoil the rest.
         self._is_all_free = len(self.free) == len(bounds)
         origin = [arithmetic.scalar(held.get(k, 0)) for k in range(len(bounds))]
         for last, (positions, total) in zip(lasts, objective.totals, strict=True):
             origin[last] += arithmetic.scalar(total) - sum(origin[k] for k in positions)
         self._origin: Numeric = np.array(origin, dtype=arithmetic.dtype)
-        self._walls = [
+        self._bounds = [
             (k, side, arithmetic.scalar(bound))
             for k, pair in enumerate(bounds)
             for side, bound in zip((1, -1), pair, strict=True)
@@ -162,23 +152,23 @@ class Surface:
         ]
         self._widths = [move if move > 0 else self.arithmetic.scalar(1) for move in moves]
 
-    def _read(self, point: Numeric, softness: Numeric, slots: tuple[int, ...]) -> list[Numeric]:
-        return self._run([*point, softness, *self._widths], slots)
+    def _read(self, point: Numeric, barrier: Numeric, slots: tuple[int, ...]) -> list[Numeric]:
+        return self._run([*point, barrier, *self._widths], slots)
 
-    def height(self, free: Numeric, softness: Numeric) -> Numeric:
+    def value(self, free: Numeric, barrier: Numeric) -> Numeric:
         """NaN or infinite outside the region."""
         point = self.point(free)
-        (height,) = self._read(point, softness, (self._recording.value,))
+        (value,) = self._read(point, barrier, (self._recording.value,))
         log = self.arithmetic.operations["ln"]
-        return height + softness * sum(log(side * (point[k] - at)) for k, side, at in self._walls)
+        return value + barrier * sum(log(side * (point[k] - at)) for k, side, at in self._bounds)
 
-    def slopes(self, free: Numeric, softness: Numeric) -> tuple[Numeric, Numeric]:
+    def slopes(self, free: Numeric, barrier: Numeric) -> tuple[Numeric, Numeric]:
         """The gradient and the Hessian."""
         point = self.point(free)
-        _, gradient, hessian = self._derivatives(point, softness)
-        for k, _, at in self._walls:
-            gradient[k] += softness / (point[k] - at)
-            hessian[k, k] -= softness / (point[k] - at) ** 2
+        _, gradient, hessian = self._derivatives(point, barrier)
+        for k, _, at in self._bounds:
+            gradient[k] += barrier / (point[k] - at)
+            hessian[k, k] -= barrier / (point[k] - at) ** 2
         return self._in_free_coordinates(gradient, hessian)
 
     def shared_out(self, free: Numeric) -> Numeric:
@@ -187,29 +177,29 @@ class Surface:
         For counts in cells, that is the peak itself.
         """
         point = self.point(free)
-        height, gradient, _ = self._derivatives(point, 0.0)
+        value, gradient, _ = self._derivatives(point, 0.0)
         for positions, total in self.objective.totals:
             shares = point[positions] * gradient[positions]
             point[positions] = shares * (to_float(total) / shares.sum())
-        return point[self.free] if self.height(point[self.free], 0.0) > height else free
+        return point[self.free] if self.value(point[self.free], 0.0) > value else free
 
-    def share_of_room(self, free: Numeric, step: Numeric) -> float:
+    def fraction_to_bound(self, free: Numeric, step: Numeric) -> float:
         """How much of the way to a bound a step goes, at most."""
         here, there = self.point(free), self.point(free + step)
-        shares: list[float] = [(there[k] - here[k]) / (at - here[k]) for k, _, at in self._walls]
+        shares: list[float] = [(there[k] - here[k]) / (at - here[k]) for k, _, at in self._bounds]
         return max(shares, default=0)
 
     def local_shape(self, free: Numeric) -> tuple[float, Numeric, Numeric]:
-        """The height, gradient and Hessian in floats, with no softness."""
+        """The value, gradient and Hessian in floats, with no barrier."""
         point = self.point(free)
-        height, gradient, hessian = self._derivatives(point, 0.0)
-        inside = all(side * (point[k] - at) > 0 for k, side, at in self._walls)
-        return height if inside else np.nan, *self._in_free_coordinates(gradient, hessian)
+        value, gradient, hessian = self._derivatives(point, 0.0)
+        inside = all(side * (point[k] - at) > 0 for k, side, at in self._bounds)
+        return value if inside else np.nan, *self._in_free_coordinates(gradient, hessian)
 
-    def _derivatives(self, point: Numeric, softness: Numeric) -> tuple[Numeric, Numeric, Numeric]:
+    def _derivatives(self, point: Numeric, barrier: Numeric) -> tuple[Numeric, Numeric, Numeric]:
         """Of order 0, 1 and 2, in every coordinate, without the barriers of the bounds."""
         recording = self._recording
-        found = self._read(point, softness, recording.derivatives)
+        found = self._read(point, barrier, recording.derivatives)
         entries: Numeric = np.array(found, dtype=self.arithmetic.dtype)
         return found[0], entries[1 : 1 + len(point)], entries[recording.hessian]
 

@@ -1,1 +1,1 @@
-"""Log-likelihoods, derivatives and closed-form estimators."""
+"""Algebra and calculus on trees, without SymPy."""

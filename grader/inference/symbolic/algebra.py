@@ -1,4 +1,4 @@
-"""Building trees the way a textbook writes them: like terms collected, no `1*x` and no `+ 0`."""
+"""Sums, products and powers of trees, with like terms collected, no `1*x` and no `+ 0`."""
 
 from collections.abc import Callable, Collection, Iterable
 

@@ -35,7 +35,7 @@ from grader.notation.functions import COMPARISONS
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Reduction
 
-_STEPS = frozenset((*COMPARISONS, "floor", "ceil", "round", "sign", "and", "or", "not"))
+_JUMPS = frozenset((*COMPARISONS, "floor", "ceil", "round", "sign", "and", "or", "not"))
 
 
 class NoDerivative(ExerciseError):
@@ -115,7 +115,7 @@ def _of_call(tree: Call, of: Name | Entry) -> Node:
         case "logsumexp", logs:
             shares = (apply("exp", subtract(log, tree)) for log in logs)
             return add(*map(multiply, shares, (differentiate(log, of) for log in logs)))
-        case function, _ if function in _STEPS:
+        case function, _ if function in _JUMPS:
             return ZERO
     raise _no_derivative(tree, of)
 
@@ -145,10 +145,10 @@ def _of_reduction(tree: Reduction, of: Name | Entry) -> Node:
     return multiply(count, fixed)
 
 
-def has_steps(tree: Node, names: Collection[str]) -> bool:
+def has_jumps(tree: Node, names: Collection[str]) -> bool:
     """Whether the formula jumps as these move, which its derivative does not show."""
     calls = (node for node in nodes(tree) if isinstance(node, Call))
-    return any(node.function in _STEPS and depends(node, names) for node in calls)
+    return any(node.function in _JUMPS and depends(node, names) for node in calls)
 
 
 def by_absolute_value(extreme: Call) -> Node:

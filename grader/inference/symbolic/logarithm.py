@@ -6,7 +6,6 @@ from math import lcm
 
 from flint import fmpq
 
-from grader.inference.model.ranges import Known, never_negative
 from grader.inference.symbolic.algebra import (
     HALF,
     ONE,
@@ -24,6 +23,7 @@ from grader.inference.symbolic.algebra import (
     summed,
     terms,
 )
+from grader.inference.symbolic.intervals import Known, never_negative
 from grader.notation.edit import free_names, indexed_vectors, number, numeric
 from grader.notation.tree import Call, Node, Reduction
 

@@ -1,8 +1,7 @@
-"""A log-likelihood rewritten for computing rather than for reading."""
+"""Rewrite a log-likelihood so that it is numerically stable."""
 
 from collections.abc import Collection, Mapping
 
-from grader.inference.model.ranges import never_negative
 from grader.inference.symbolic.algebra import (
     ONE,
     add,
@@ -16,6 +15,7 @@ from grader.inference.symbolic.algebra import (
     subtract,
     terms,
 )
+from grader.inference.symbolic.intervals import never_negative
 from grader.inference.symbolic.logarithm import Facts, logarithm
 from grader.notation.edit import (
     call,

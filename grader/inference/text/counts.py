@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import Counter
 from itertools import compress
-from typing import Any
 
 from flint import fmpq
 
@@ -83,8 +82,7 @@ def counts(data: Value, labels: Value | None = None) -> dict[str, Value]:
 
 
 def _labels(data: Value) -> list[str]:
-    members: Any = as_vector(data)
-    return list(members) if {str}.issuperset(map(type, members)) else list(map(as_label, members))
+    return list(map(as_label, as_vector(data)))
 
 
 def where(data: Value, other: Value, outcome: Value) -> tuple[Value, ...]:

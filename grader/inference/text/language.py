@@ -39,7 +39,6 @@ def words(text: Value) -> Words:
     return tuple([word for part in as_vector(text) for word in _split(as_label(part))])
 
 
-@lru_cache(maxsize=1024)
 def _split(text: str) -> Words:
     return tuple(_WORD.findall(text.replace("’", "'")))
 
@@ -118,7 +117,7 @@ def _grams(sentence: Words, n: int) -> list[Words]:
 
 
 @dataclass(frozen=True, slots=True)
-class _Model:
+class _NgramModel:
     n: int
     grams: Counter[Words]
     histories: Counter[Words]
@@ -152,11 +151,13 @@ class _Model:
         return math.prod(factors, start=fmpq(1)), len(grams)
 
 
-def _train(corpus: Value, n: int, k: Value, vocabulary: Value | None, spread: Value) -> _Model:
+def _train(corpus: Value, n: int, k: Value, vocabulary: Value | None, spread: Value) -> _NgramModel:
     known = None if vocabulary is None else frozenset(words(vocabulary))
     grams, histories, seen = _tallies(_texts(corpus), n, known)
     # The end mark is predicted like any word, so it counts towards V whether listed or not.
-    return _Model(n, grams, histories, known, seen if known is None else known | {END}, k, spread)
+    return _NgramModel(
+        n, grams, histories, known, seen if known is None else known | {END}, k, spread
+    )
 
 
 @lru_cache(maxsize=16)

@@ -11,13 +11,14 @@ from functools import reduce
 
 from flint import arb, fmpq, fmpz
 
+from grader.notation.evaluate.special import SPECIAL_FUNCTIONS, SpecialFunction
 from grader.notation.precision import precision as precision
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.values import Real
 
 # Exact values with more bits than this become balls, which bounds the cost of any operation.
 EXACT_BITS = 8192
-# Nothing past about e^1e60 is worked out, since even its exponent would be costly.
+# Nothing past about e^1e60 is evaluated, since even its exponent would be costly.
 _LARGEST_LOGARITHM = 1e60
 _LARGEST_GAMMA = 1e19
 _EXACT_FACTORIAL = 900
@@ -207,15 +208,18 @@ def logarithm(base: int, x: Real) -> Real:
     return int(count) if count is not None and power(base, int(count)) == x else result
 
 
-def _with_poles(function: Callable[[arb], arb]) -> Callable[[Real], Real]:
+def _special(function: SpecialFunction) -> Callable[[Real], Real]:
     def apply(x: Real) -> Real:
-        count, ball = whole(x), arb(x)
+        ball = arb(x)
+        if not function.has_poles:
+            return function.on_ball(ball)
+        count = whole(x)
         if count is not None and count <= 0:
             cause = "It takes the factorial of a negative whole number."
             raise NoValueError(cause, Failure.DIVISION_BY_ZERO)
         if not abs(float(ball)) < _LARGEST_GAMMA:
             raise _too_large()
-        result = function(ball)
+        result = function.on_ball(ball)
         if not result.is_finite():
             raise _uncertain()
         return result
@@ -223,16 +227,14 @@ def _with_poles(function: Callable[[arb], arb]) -> Callable[[Real], Real]:
     return apply
 
 
-_ball_gamma = _with_poles(arb.gamma)
+_SPECIAL = {name: _special(function) for name, function in SPECIAL_FUNCTIONS.items()}
 
 
 def gamma(x: Real) -> Real:
     count = whole(x)
-    return math.factorial(count - 1) if count and 0 < count <= _EXACT_FACTORIAL else _ball_gamma(x)
-
-
-def factorial(x: Real) -> Real:
-    return math.factorial(x) if type(x) is int and 0 <= x < _EXACT_FACTORIAL else gamma(x + 1)
+    if count is None or not 0 < count <= _EXACT_FACTORIAL:
+        return _SPECIAL["gamma"](x)
+    return math.factorial(count - 1)
 
 
 def binomial(n: Real, k: Real) -> Real:
@@ -245,7 +247,7 @@ def binomial(n: Real, k: Real) -> Real:
         if min(top, min(chosen, top - chosen) * top.bit_length()) <= EXACT_BITS:
             return int(fmpz.bin_uiui(top, chosen)) if top < 2**63 else math.comb(top, chosen)
     if chosen is not None and chosen <= _SHORT_PRODUCT:
-        return divide(product([n - step for step in range(chosen)]), math.factorial(chosen))
+        return divide(product([n - less for less in range(chosen)]), math.factorial(chosen))
     return multiply(gamma(n + 1), arb(k + 1).rgamma() * arb(n - k + 1).rgamma())
 
 
@@ -284,6 +286,7 @@ def rounded(x: Real, decimals: Real = 0) -> Real:
 
 
 OPERATIONS: dict[str, Callable[..., Real]] = {
+    **_SPECIAL,
     "+": lambda x, y, *rest: total((x, y, *rest)) if rest else add(x, y),
     "-": subtract,
     "*": multiply,
@@ -297,13 +300,8 @@ OPERATIONS: dict[str, Callable[..., Real]] = {
     "sqrt": sqrt,
     "abs": abs,
     "binomial": binomial,
-    "factorial": factorial,
+    "factorial": lambda x: gamma(x + 1),
     "gamma": gamma,
-    "lgamma": _with_poles(arb.lgamma),
-    "digamma": _with_poles(arb.digamma),
-    "trigamma": _with_poles(lambda x: arb(2).zeta(x)),
-    "erf": lambda x: arb(x).erf(),
-    "erfc": lambda x: arb(x).erfc(),
     "sign": sign,
     "floor": floor,
     "ceil": lambda x: -floor(-x),

@@ -27,10 +27,9 @@ _ENCLOSED = {
     "ceil": r"\left\lceil %s\right\rceil",
 }
 _OPERATORS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "=": "=", "<": "<", ">": ">"}
-_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-)
+TEX_ESCAPES = {character: "\\" + character for character in "#$%&_{}"}
+TEX_ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+_ESCAPES = str.maketrans(TEX_ESCAPES)
 _SCIENTIFIC = re.compile(r"([0-9.]+)[eE]([-+]?[0-9]+)").fullmatch
 _TALL = re.compile(r"\\(frac|binom|sum|prod|left)")
 

@@ -10,7 +10,6 @@ import sympy
 
 from grader.errors import GraderError
 from grader.inference.model.model import compiled
-from grader.inference.model.ranges import interval, never_negative
 from grader.inference.symbolic.algebra import (
     ONE,
     ZERO,
@@ -23,6 +22,7 @@ from grader.inference.symbolic.algebra import (
     terms,
     tidy,
 )
+from grader.inference.symbolic.intervals import interval, never_negative
 from grader.inference.symbolic.logarithm import Facts
 from grader.notation.edit import (
     call,

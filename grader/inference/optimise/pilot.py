@@ -1,63 +1,63 @@
-"""A light numerical search, to check a closed form against or to find where to start climbing."""
+"""A light search, to check a closed form against or to give Newton's method a start."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from flint import arb
 
+from grader.inference.estimation.solution import is_local_maximum
 from grader.inference.model.model import NoEstimate
 from grader.inference.optimise.maximum import MAX_UNKNOWNS, is_as_high, maximise
-from grader.inference.optimise.newton import plain_peak
+from grader.inference.optimise.newton import newton_maximum
 from grader.inference.optimise.objective import BITS, Objective, Point
 from grader.inference.optimise.search import Search
 from grader.inference.optimise.surface import Surface
-from grader.inference.optimise.tape import BALLS, FLOATS
-from grader.inference.symbolic.solution import is_peak
-from grader.notation.evaluate.arithmetic import precision
+from grader.inference.tape import BALLS, FLOATS
+from grader.notation.precision import precision
 from grader.notation.problems import NoValueError
 from grader.notation.values import members
 
-# A climb that ends this many times lower than the best has stalled on a cliff, and is no peak.
+# An ascent that ends this many times lower than the best has stalled on a cliff, and is no peak.
 _STALLED = 1e4
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class Pilot:
     best: Point | None  # None if there are too many unknowns to search
     single_peak: tuple[float, ...] = ()
 
     def is_matched(self, objective: Objective, point: Point) -> bool:
         return (
-            is_peak(objective, point)
+            is_local_maximum(objective, point)
             if self.best is None
             else is_as_high(objective, point, self.best)
         )
 
 
-def survey(objective: Objective) -> Survey:
+def pilot_search(objective: Objective) -> Pilot:
     """Raises NoEstimate if it sees that there is no maximum."""
     if len(objective.names) > MAX_UNKNOWNS:
-        return Survey(None)
+        return Pilot(None)
     with np.errstate(all="ignore"):
-        objective = objective.without_twins()
+        objective = objective.identified()
         surface = Surface(objective)
         if objective.whole or objective.options or not surface.free:
-            return Survey(maximise(objective)[0])
+            return Pilot(maximise(objective)[0])
         search = Search(surface)
         peaks = search.peaks(effort=0.3)
         if not peaks or search.spike(peaks[0].x) is not None:
             raise NoEstimate(f"The {objective.title} has no maximum.")
         point = surface.point(peaks[0].x).tolist()
-        floor = peaks[0].height - _STALLED * (1 + abs(peaks[0].height))
-        alone = all(other.height < floor for other in peaks[1:])
-        single = alone and plain_peak(surface, peaks[0].x) is not None
+        floor = peaks[0].value - _STALLED * (1 + abs(peaks[0].value))
+        alone = all(other.value < floor for other in peaks[1:])
+        single = alone and newton_maximum(surface, peaks[0].x) is not None
     with precision(BITS):
-        # Worked out afresh in long numbers, so that the totals hold exactly.
+        # Evaluated afresh in arbitrary precision, so that the totals hold exactly.
         free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)
-        return Survey(tuple(Surface(objective, BALLS).point(free)), tuple(point) if single else ())
+        return Pilot(tuple(Surface(objective, BALLS).point(free)), tuple(point) if single else ())
 
 
-def splits_easily(objective: Objective) -> bool:
+def may_be_multimodal(objective: Objective) -> bool:
     """Whether the extreme observations alone give two peaks, as some student's data then may."""
     model = objective.model
     data = dict(objective.values)
@@ -68,10 +68,10 @@ def splits_easily(objective: Objective) -> bool:
         rows = sorted({int(end(column)) for column in numbers for end in (np.argmin, np.argmax)})
         data |= {name: tuple(column[row] for row in rows) for name, column in columns.items()}
     try:
-        surface = Surface(Objective(model, objective.method, data).without_twins())
+        surface = Surface(Objective(model, objective.method, data).identified())
     except (NoEstimate, NoValueError):
         return False
     with np.errstate(all="ignore"):
         peaks = Search(surface).peaks(effort=0.3)
-        tops = [top for peak in peaks if (top := plain_peak(surface, peak.x)) is not None]
+        tops = [top for peak in peaks if (top := newton_maximum(surface, peak.x)) is not None]
     return any(np.any(abs(top - tops[0]) > 1e-3 * peaks[0].widths) for top in tops)

@@ -1,4 +1,4 @@
-"""The interval in which a formula must lie, as far as the spec alone shows."""
+"""Interval arithmetic on trees: the range of a formula, as far as the spec alone shows."""
 
 import math
 from collections.abc import Mapping

@@ -10,19 +10,19 @@ from typing import TypeAlias
 
 from sympy.polys.polyerrors import BasePolynomialError
 
-from grader.inference.model.model import Method, Model
-from grader.inference.model.region import region
-from grader.inference.symbolic.algebra import apply, depends, split, tidy
-from grader.inference.symbolic.calculus import NoDerivative, has_steps
-from grader.inference.symbolic.formulas import (
+from grader.inference.estimation.roots import Translation, ratio_roots, roots
+from grader.inference.estimation.solution import Solution, substituted
+from grader.inference.model.formulas import (
     constraints,
     lagrangian,
     likelihood,
     log_likelihood,
     slope_of,
 )
-from grader.inference.symbolic.roots import Translation, ratio_roots, roots
-from grader.inference.symbolic.solution import Solution, substituted
+from grader.inference.model.model import Method, Model
+from grader.inference.model.region import region
+from grader.inference.symbolic.algebra import apply, depends, split, tidy
+from grader.inference.symbolic.calculus import NoDerivative, has_jumps
 from grader.notation.edit import nodes, substitute
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
@@ -62,13 +62,13 @@ def _time_limit(seconds: float) -> Iterator[None]:
 
 def solutions(model: Model, method: Method) -> list[Solution]:
     """Raises OutOfTime past the time limit."""
-    if has_steps(log_likelihood(model, method), model.names):
+    if has_jumps(log_likelihood(model, method), model.names):
         return []
     solver = _Solver(model, method)
     with _time_limit(TIME_LIMIT):
         try:
             found = islice(solver.solve(solver.equations()), _MAX_SOLUTIONS)
-            return [Solution(steps, solver.in_data(steps)) for steps in found]
+            return [Solution(formulas, solver.in_data(formulas)) for formulas in found]
         except (NoDerivative, NoValueError, NotImplementedError, BasePolynomialError):
             # The equations are beyond SymPy, or beyond the notation.
             return []
@@ -80,7 +80,6 @@ class _Solver:
         self.method = method
         self.region = region(model, method)
         self.facts = self.region.facts
-        self.whole = {parameter.name for parameter in model.parameters if parameter.integer}
 
     def equations(self) -> _Equations:
         objective = lagrangian(self.model, self.method)
@@ -117,7 +116,7 @@ class _Solver:
             return
         # No equation stands alone, so eliminate the unknown that troubles the fewest others.
         for unknown in sorted(equations, key=lambda u: sum(u.name in s for s in involved.values())):
-            if unknown.name not in self.whole and (
+            if unknown.name not in self.model.whole_names and (
                 found := roots(equations[unknown], unknown, self.facts)
             ):
                 for root in found:
@@ -139,7 +138,7 @@ class _Solver:
                 for bound in self.region.bounds(unknown.name)
                 if bound and depends(bound, self.model.known_names(self.method))
             ]
-        if unknown.name in self.whole:
+        if unknown.name in self.model.whole_names:
             level = ratio_roots(likelihood(self.model, self.method), unknown, self.facts)
             return [apply("floor", root) for root in level]
         return roots(equation, unknown, self.facts) or self._at_kink(unknown, equation)
@@ -151,10 +150,10 @@ class _Solver:
                 return [Reduction("median", index, root) for root in roots(u, unknown, self.facts)]
         return []
 
-    def in_data(self, steps: Mapping[str, Node]) -> dict[str, Node]:
+    def in_data(self, formulas: Mapping[str, Node]) -> dict[str, Node]:
         """Each formula with the earlier ones put in."""
         found: dict[str, Node] = {}
-        for name, tree in steps.items():
+        for name, tree in formulas.items():
             filled = tidy(substitute(tree, found))
             if depends(tree, found):
                 translation = Translation(self.facts, ())

@@ -1,0 +1,109 @@
+"""A model in words and LaTeX, for a prompt or a worked solution."""
+
+from grader.inference.families.factor import Factor
+from grader.inference.families.table import FAMILIES
+from grader.inference.model.model import Method, Model
+from grader.inference.symbolic.algebra import depends
+from grader.notation.edit import free_names, nodes
+from grader.notation.print.latex import latex, latex_name
+from grader.notation.tree import Call, Entry, Items, Label, Node
+
+_EVIDENT = ("low", "high", "labels", "alpha", "mu", "sigma")
+
+
+def statement(model: Model, method: Method) -> str:
+    """The model as Markdown with LaTeX; for MAP, with its prior."""
+    prior = [prior_statement(model)] if method is Method.MAP else []
+    return " ".join([likelihood_statement(model), *prior])
+
+
+def likelihood_statement(model: Model) -> str:
+    factors = model.likelihood
+    if len(factors) > 1 or factors[0].index:
+        return (
+            f"The observations are independent, with {', and with '.join(map(_clause, factors))}."
+        )
+    return (
+        f"The model is {_law(factors[0])}."
+        if factors[0].written
+        else f"The data have {_clause(factors[0])}."
+    )
+
+
+def prior_statement(model: Model) -> str:
+    laws = [_law(factor) or f"proportional to {_formula(factor)}" for factor in model.prior]
+    each = [f" for each ${factor.index}$" * bool(factor.index) for factor in model.prior]
+    several = ", independently" * (len(laws) > 1)
+    return f"The prior is {' and '.join(map(str.__add__, laws, each))}{several}."
+
+
+def support_statement(model: Model) -> str:
+    """The conditions that tie the parameters to the observations."""
+    conditions = (
+        condition
+        for factor in model.likelihood
+        for condition in factor.conditions
+        if factor.observed
+        and factor.observed in nodes(condition)
+        and depends(condition, model.names)
+    )
+    return " and ".join(f"${latex(condition)}$" for condition in dict.fromkeys(conditions))
+
+
+def _clause(factor: Factor) -> str:
+    return _law(factor) or f"probability or density {_formula(factor)}"
+
+
+def _formula(factor: Factor) -> str:
+    where = " and ".join(f"${latex(condition)}$" for condition in factor.conditions)
+    return f"${latex(factor.density)}$" + (where and f" where {where}")
+
+
+def _law(factor: Factor) -> str:
+    """Empty if the factor is a formula."""
+    if factor.observed is None or not isinstance(factor.written, Call):
+        return ""
+    law = f"${latex(factor.observed)} \\sim {_written(factor.written)}$"
+    keywords = dict(factor.written.keywords)
+    match keywords.get("censored"):
+        case Label("right"):
+            return f"{law} (the true value is known only to exceed this one)"
+        case Label():
+            return f"{law} (the true value is known only to be at most this one)"
+        case None if factor.distribution and factor.distribution.family.note:
+            return f"{law} ({factor.distribution.family.note})"
+        case None:
+            return law
+        case flag:
+            return f"{law}, where ${latex(flag)} = 1$ means that the true value is larger"
+
+
+def _written(call: Call) -> str:
+    if call.function == "mixture" and isinstance(components := call.arguments[1], Items):
+        weights = call.arguments[0]
+        shares = weights.items if isinstance(weights, Items) else None
+        laws = [_written(part) for part in components.items if isinstance(part, Call)]
+        names = shares or [
+            Entry(str(min(free_names(weights), default="w")), k + 1) for k in range(len(laws))
+        ]
+        return " + ".join(f"{_bracketed(w)}\\,{law}" for w, law in zip(names, laws, strict=True))
+    keywords = {key: value for key, value in call.keywords if key != "censored"}
+    family = FAMILIES[call.function]
+    named = dict(zip(family.arguments, call.arguments, strict=False)) | keywords
+    return distribution_latex(family.name, {name: latex(tree) for name, tree in named.items()})
+
+
+def _bracketed(tree: Node) -> str:
+    is_sum = isinstance(tree, Call) and tree.function in ("+", "-")
+    return f"\\left({latex(tree)}\\right)" if is_sum else latex(tree)
+
+
+def distribution_latex(family: str, arguments: dict[str, str]) -> str:
+    """Arguments are named where their order or meaning differs between books."""
+    shown = [
+        text
+        if len(name) == 1 or name in _EVIDENT or text == latex_name(name)
+        else f"\\text{{{name}}} = {text}"
+        for name, text in arguments.items()
+    ]
+    return f"\\operatorname{{{family.capitalize()}}}({', '.join(shown)})"
