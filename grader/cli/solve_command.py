@@ -68,7 +68,7 @@ def _show(
     form: str | None,
 ) -> None:
     from grader.document.results import WorkedSolution
-    from grader.exercise.solution.recipe_report import solved_steps
+    from grader.exercise.solution.recipe_report import solved_sections
     from grader.exercise.solution.worked import worked_solution
     from grader.exercise.variant.sheets import make_sheet
     from grader.files import write_file
@@ -81,7 +81,7 @@ def _show(
     text = sheet.text if sheet and sheet.text.source else None
     prompts = sheet.parts if sheet else ()
     parts = worked_solution(key).parts if key else ()
-    solution = WorkedSolution(solved_steps(solved) if solved else (), parts)
+    solution = WorkedSolution(solved_sections(solved) if solved else (), parts)
     if form == "latex":
         click.echo(solution_latex(spec.title, solution, text, prompts))
     elif form == "text":

@@ -1,4 +1,4 @@
-"""A formula as it is laid out, from which MathML, Typst and terminal text are all written."""
+"""The layout tree of a formula, from which MathML, Typst and terminal text are written."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Form(IntEnum):
     OPEN = auto()
     CLOSE = auto()
     SPACE = auto()  # the text is its width in em
-    HOLE = auto()  # the text is the number of a slot
+    SLOT = auto()  # the text is the number of a slot
     # A box with children.
     ROW = auto()
     FRACTION = auto()  # top, bottom
@@ -36,7 +36,6 @@ class Form(IntEnum):
     ARRAY = auto()  # rows of cells; the text has l, c or r for each column, and repeats
 
 
-# Compared by identity, so that a formula which students share is a cheap cache key.
 @dataclass(frozen=True, slots=True, eq=False)
 class Box:
     form: Form

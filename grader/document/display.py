@@ -5,15 +5,14 @@ otherwise to 6 figures. `as_shown` is the number that a student then reads.
 """
 
 from collections.abc import Sequence
-from decimal import Context, Decimal, Inexact
 
 from flint import arb, fmpq
 
 from grader.document.passage import DataTable
 from grader.errors import ExerciseError
 from grader.inference.text.arguments import as_label, check_size
-from grader.notation.budget import spend_steps
-from grader.notation.figures import round_figures
+from grader.notation.budget import spend_operations
+from grader.notation.figures import PLAIN_DATA, round_figures, show_decimal
 from grader.notation.values import Real, Value
 
 EXACT_FIGURES = 17
@@ -23,7 +22,7 @@ SHOWN_LIMIT = 200_000
 _LONGEST_WHOLE = 10**EXACT_FIGURES
 _SIMPLE_DENOMINATOR = 1000
 _PADDED_PLACES = 6
-_STEPS_TO_SHOW = 10
+_OPERATIONS_TO_SHOW = 10
 
 
 def as_shown(value: Value) -> Value:
@@ -41,28 +40,19 @@ def _readable(number: Real) -> Real:
         if not number.is_finite():
             return number
         return 0 if number.contains(0) else round_figures(number, ROUNDED_FIGURES)
-    exact = fmpq(number) if isinstance(number, int) else number
-    if _is_measurement(exact) or _is_simple(exact) or _decimal(exact) is not None:
+    if _is_simple(fmpq(number)) or _decimal(number):
         return number
     return round_figures(number, ROUNDED_FIGURES)
-
-
-def _is_measurement(number: fmpq) -> bool:
-    """A quick test that passes most decimals, and only ones that a float spells exactly."""
-    return number.height_bits() < 26 and not 10**4 % int(number.q)
 
 
 def _is_simple(number: fmpq) -> bool:
     return bool(number.q < _SIMPLE_DENOMINATOR and abs(number.p) < 10**ROUNDED_FIGURES)
 
 
-def _decimal(number: int | fmpq) -> Decimal | None:
-    exact = fmpq(number)
-    if exact.height_bits() > 10_000:
+def _decimal(number: int | fmpq) -> str | None:
+    if fmpq(number).height_bits() > 10_000:
         return None
-    context = Context(prec=EXACT_FIGURES)
-    quotient = context.divide(int(exact.p), int(exact.q))
-    return None if context.flags[Inexact] else quotient
+    return show_decimal(number, EXACT_FIGURES, PLAIN_DATA)
 
 
 def show(value: Value) -> str:
@@ -80,15 +70,12 @@ def show(value: Value) -> str:
 def _number(number: Real) -> str:
     if type(number) is int and abs(number) < _LONGEST_WHOLE:
         return str(number)
-    if type(number) is fmpq and _is_measurement(number):
-        return str(int(number.p) / int(number.q)).removesuffix(".0")
+    if not isinstance(number, arb) and (decimal := _decimal(number)):
+        return decimal
     number = _readable(number)
     if isinstance(number, arb):
         return "∞" if number > 0 else "-∞"
-    if (decimal := _decimal(number)) is None:
-        return str(number) if _is_simple(fmpq(number)) else as_label(number)
-    plain = -_PADDED_PLACES <= decimal.adjusted() < EXACT_FIGURES
-    return f"{decimal:f}" if plain else f"{decimal.normalize():e}".replace("+", "")
+    return _decimal(number) or (str(number) if _is_simple(fmpq(number)) else as_label(number))
 
 
 def _cell(value: Value) -> str:
@@ -98,7 +85,7 @@ def _cell(value: Value) -> str:
 def _cells(values: Sequence[Value]) -> list[str]:
     """The entries of a list. They are written alike: 20.0 beside 31.4, and 1/4 beside 4/7."""
     check_size(len(values), SHOWN_LIMIT)
-    spend_steps(_STEPS_TO_SHOW * len(values))
+    spend_operations(_OPERATIONS_TO_SHOW * len(values))
     cells = list(map(_cell, values))
     if not {int, fmpq}.issuperset(map(type, values)):
         return cells

@@ -1,11 +1,11 @@
-"""Reading a passage's Markdown and LaTeX. It is done once for all the students who share it."""
+"""A passage's Markdown and LaTeX, parsed into blocks and inline items."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from grader.document.boxes import Box, Form
@@ -15,7 +15,6 @@ from grader.document.text_maths import maths_text
 from grader.errors import ExerciseError
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
 NESTING_LIMIT = 16  # a list counts twice; markdown-it drops what is deeper than 20
@@ -23,12 +22,14 @@ NESTING_LIMIT = 16  # a list counts twice; markdown-it drops what is deeper than
 Style: TypeAlias = Literal["em", "strong", "code"]
 
 
-# Compared by identity, so that a formula which students share is a cheap cache key.
-@dataclass(frozen=True, eq=False)
-class Formula:
+@dataclass(frozen=True)
+class TexFormula:
     tex: str
-    box: Box
     display: bool = False
+
+    @cached_property
+    def box(self) -> Box:
+        return read_tex(self.tex)
 
     @cached_property
     def slots(self) -> list[str]:
@@ -48,27 +49,13 @@ class Link:
 
 
 # A whole number is a slot. A newline in text is a line break that the author asked for.
-Inline: TypeAlias = str | int | Formula | Styled | Link
+Inline: TypeAlias = str | int | TexFormula | Styled | Link
 Inlines: TypeAlias = tuple[Inline, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Paragraph:
     content: Inlines
-
-    @cached_property
-    def is_fixed(self) -> bool:
-        """Whether it reads the same for every student."""
-        return not has_slots(self.content)
-
-
-def has_slots(content: Inlines) -> bool:
-    return any(
-        isinstance(item, int)
-        or (isinstance(item, Formula) and item.slots)
-        or (isinstance(item, Styled | Link) and has_slots(item.content))
-        for item in content
-    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,13 +99,13 @@ _MARK = re.compile(rf"{SLOT.pattern}|\ue002([0-9]+)\ue003")
 _STRAY_TEX = re.compile(r"\$\$|\$[^\s0-9]*\\[a-zA-Z]+")
 
 
+# A class's passages have the same sources.
 @lru_cache(maxsize=2048)
 def read_markup(source: str) -> Blocks:
     """Raises ExerciseError, without a place, for what cannot be shown."""
-    return _Reader(source).read()
+    return _MarkupReader(source).read()
 
 
-@lru_cache(maxsize=2048)
 def spelt_out(text: str) -> str:
     """An author's title, label or message as plain text, with any formula in Unicode."""
 
@@ -134,19 +121,13 @@ def _tex_of(match: re.Match[str]) -> str | None:
     return tex and tex.strip()
 
 
-@cache
-def _markdown() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark", {"html": False}).enable("table").disable("code")
-
-
-class _Reader:
+class _MarkupReader:
     def __init__(self, source: str) -> None:
         self.source = source
-        self.formulas: list[Formula] = []
+        self.formulas: list[TexFormula] = []
 
     def read(self) -> Blocks:
+        from markdown_it import MarkdownIt
         from markdown_it.tree import SyntaxTreeNode
 
         if re.search(r"[\ue002\ue003]|&#(?:x0*e00[0-3]|0*5734[4-7]);", self.source, re.IGNORECASE):
@@ -155,7 +136,8 @@ class _Reader:
         if stray := _STRAY_TEX.search(re.sub(r"`[^`]*`|\\\$", "", prose)):
             fix = r"Close it, with no space before the closing $. Write \$ for a dollar."
             raise ExerciseError(f"The formula that starts '{stray[0]}' is not closed.", fix)
-        tokens = _markdown().parse(prose)
+        markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code")
+        tokens = markdown.parse(prose)
         nested = (token for block in tokens for token in (block, *(block.children or ())))
         if any(token.level > NESTING_LIMIT for token in nested):
             cause = f"Lists, quotations or emphasis nest more than {NESTING_LIMIT} deep."
@@ -170,7 +152,7 @@ class _Reader:
             return match[0]
         box = read_tex(tex)
         display = match.lastgroup in ("display", "bracketed") or box.form is Form.ARRAY
-        self.formulas.append(Formula(tex, box, display))
+        self.formulas.append(TexFormula(tex, display))
         return f"\ue002{len(self.formulas) - 1}\ue003"
 
     def _blocks(self, parent: SyntaxTreeNode) -> Blocks:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal, TypeAlias
 
+from grader.notation.print.latex import latex
 from grader.notation.tree import Node
 
 SLOT = re.compile("\ue000([0-9]+)\ue001")
@@ -18,9 +18,14 @@ def slot(index: int) -> str:
     return f"\ue000{index}\ue001"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Maths:
-    tree: Node
+    """A formula as a passage's value. It is held as LaTeX, in which 0.50 differs from 0.5."""
+
+    tex: str
+
+    def __init__(self, tree: Node) -> None:
+        object.__setattr__(self, "tex", latex(tree))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +37,7 @@ class DataTable:
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """One layer of a plot, from left to right. A `rule` is a vertical line at each x."""
+    """One layer of a plot. Lines and bands run left to right; a `rule` is a vertical line."""
 
     style: Literal["points", "line", "band", "bars", "rule"]
     x: tuple[float, ...]
@@ -81,6 +86,5 @@ def joined(passages: Iterable[Passage], separator: str = "\n\n") -> Passage:
     return Passage(separator.join(sources), tuple(values))
 
 
-@lru_cache(maxsize=1024)
 def _renumbered(source: str, offset: int) -> str:
     return SLOT.sub(lambda mark: slot(int(mark[1]) + offset), source)

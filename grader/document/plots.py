@@ -9,7 +9,7 @@ from grader.document.passage import Plot, Series
 from grader.errors import ExerciseError
 from grader.inference.text.arguments import as_real, as_table, as_vector, check_size
 from grader.inference.text.counts import paired
-from grader.notation.figures import show_exact, to_float
+from grader.notation.figures import show_rounded, to_float
 from grader.notation.values import Value
 
 POINT_LIMIT = 10_000
@@ -48,14 +48,16 @@ def band(x: Value, y: Value, reach: Value, label: Value = "") -> Layer:
     across, up = _coordinates(x, y)
     half = _float(reach)
     lower, upper = (tuple(middle + shift for middle in up) for shift in (-half, half))
-    words = f"A band that reaches about {_rough(half)} above and below the line"
+    words = f"A band that reaches about {show_rounded(half, _FIGURES)} above and below the line"
     return Layer(Series("band", across, lower, upper, show(label)), words)
 
 
 def bars(table: Value, label: Value = "") -> Layer:
     heights = as_table(table)
     across, up = _coordinates(tuple(range(len(heights))), tuple(heights.values()))
-    words = "Bars: " + ", ".join(f"{name}: {_rough(_float(h), 3)}" for name, h in heights.items())
+    words = "Bars: " + ", ".join(
+        f"{name}: {show_rounded(_float(h), 3)}" for name, h in heights.items()
+    )
     return Layer(Series("bars", across, up, label=show(label)), words, tuple(heights))
 
 
@@ -104,9 +106,4 @@ def _float(value: Value) -> float:
 
 
 def _point(x: float, y: float, figures: int = _FIGURES) -> str:
-    return f"({_rough(x, figures)}, {_rough(y, figures)})"
-
-
-def _rough(number: float, figures: int = _FIGURES) -> str:
-    text = f"{number:.{figures}g}"
-    return show_exact(float(text)) if "e" in text or not number else text
+    return f"({show_rounded(x, figures)}, {show_rounded(y, figures)})"

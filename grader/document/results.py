@@ -29,7 +29,7 @@ class PartResult:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Section:
     title: str
     body: Passage
 
@@ -44,5 +44,12 @@ class PartSolution:
 
 @dataclass(frozen=True, slots=True)
 class WorkedSolution:
-    steps: tuple[Step, ...]  # the model's recipe, with this student's numbers
+    sections: tuple[Section, ...]  # the model's recipe, with this student's numbers
     parts: tuple[PartSolution, ...] = ()
+
+    @property
+    def steps(self) -> tuple[Section, ...]:
+        return self.sections
+
+
+Step = Section

@@ -1,12 +1,15 @@
 """One student's variant of an exercise as they see it. It holds no key."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from grader.document.passage import Passage
 from grader.marking.shape import Shape
 
+T = TypeVar("T")
 
-# Compared by identity, so that a part which students share is a cheap cache key.
+
 @dataclass(frozen=True, slots=True, eq=False)
 class SheetPart:
     id: str
@@ -15,6 +18,14 @@ class SheetPart:
     points: float
     shape: Shape
     options: tuple[Passage, ...] = ()  # of a choice, lettered by shape.labels
+    _renderings: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def rendered(self, render: Callable[..., T], *arguments: Hashable) -> T:
+        """`render(self, *arguments)`, made once for all the students who have this part."""
+        if (render, arguments) not in self._renderings:
+            self._renderings[render, arguments] = render(self, *arguments)
+        rendering: T = self._renderings[render, arguments]
+        return rendering
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ printed, and LaTeX that passes can neither run nor include anything in the outpu
 """
 
 import re
-from functools import lru_cache
 
 from grader.document.boxes import EMPTY, NAMED_OPERATORS, OPERATORS, Box, Form, fenced, row
 from grader.document.passage import SLOT
@@ -13,7 +12,7 @@ from grader.document.tex_symbols import (
     ACCENTS,
     ALPHABETS,
     ENVIRONMENTS,
-    TEXT_ESCAPES,
+    TEXT_COMMANDS,
     in_alphabet,
     symbol,
 )
@@ -50,13 +49,12 @@ _IGNORED = {
 _NEGATED = {"=": "≠", "∈": "∉", "<": "≮", ">": "≯", "≡": "≢", "∼": "≁", "⊂": "⊄", "∣": "∤"}
 
 
-@lru_cache(maxsize=4096)
 def read_tex(source: str) -> Box:
     """Raises ExerciseError, without a place, if the formula is not well-formed."""
-    return _Reader(source).formula()
+    return _TexReader(source).formula()
 
 
-class _Reader:
+class _TexReader:
     def __init__(self, source: str) -> None:
         self.source = source
         self.depth = 0
@@ -145,8 +143,8 @@ class _Reader:
         token = self._take()
         if "0" <= token[0] <= "9":
             return Box(Form.NUMBER, token.replace("{,}", ","))
-        if hole := SLOT.fullmatch(token):
-            return Box(Form.HOLE, hole[1])
+        if slot := SLOT.fullmatch(token):
+            return Box(Form.SLOT, slot[1])
         if token in ("%", "#", "$"):
             raise self._fault(f"'{token}' has a meaning of its own", f"Write \\{token}.")
         if token != "{" and token[0] != "\\":
@@ -179,7 +177,7 @@ class _Reader:
             return _lettered(_SWITCHES[name], self._row())
         if name in _TEXT:
             return self._text(name)
-        return _STRUCTURES.get(name, _Reader._symbol)(self, name)
+        return _STRUCTURES.get(name, _TexReader._symbol)(self, name)
 
     def _accented(self, name: str) -> Box:
         base = self._argument(name)
@@ -210,13 +208,13 @@ class _Reader:
                 text += self._text_piece(token)
         self._move_to(position)
         pieces = enumerate(SLOT.split(text))
-        return row([Box(Form.HOLE if i % 2 else Form.TEXT, piece) for i, piece in pieces if piece])
+        return row([Box(Form.SLOT if i % 2 else Form.TEXT, piece) for i, piece in pieces if piece])
 
     def _text_piece(self, token: str) -> str:
         if not token:
             raise self._fault("'}' is missing", "Add it.")
-        if token in TEXT_ESCAPES:
-            return TEXT_ESCAPES[token]
+        if token in TEXT_COMMANDS:
+            return TEXT_COMMANDS[token]
         if token[0] == "\\":
             raise self._fault(f"{token} is inside text", "Close the text before it.")
         if special := re.search("[%#$&_^]", token):
@@ -299,7 +297,7 @@ def _lettered(command: str, body: Box) -> Box:
     """The body in another alphabet, or with its letters as one word."""
     if command in ALPHABETS:
         return in_alphabet(body, ALPHABETS[command])
-    if any(item.children or item.form is Form.HOLE for item in body.items):
+    if any(item.children or item.form is Form.SLOT for item in body.items):
         return body
     letters = (" " if item.form is Form.SPACE else item.text for item in body.items)
     form, word = _WORDS[command], "".join(letters).replace("−", "-")
@@ -307,13 +305,13 @@ def _lettered(command: str, body: Box) -> Box:
 
 
 _STRUCTURES = {
-    r"\sqrt": _Reader._root,
-    r"\left": _Reader._fenced,
-    r"\begin": _Reader._environment,
-    r"\not": _Reader._negated,
-    r"\hspace": _Reader._gap,
-    **dict.fromkeys((r"\color", r"\textcolor"), _Reader._coloured),
-    **dict.fromkeys((r"\underbrace", r"\overbrace"), _Reader._annotated),
-    **dict.fromkeys((r"\underset", r"\overset", r"\stackrel"), _Reader._stack),
-    **dict.fromkeys((r"\boxed", r"\underline", r"\mathop", r"\mathrel"), _Reader._argument),
+    r"\sqrt": _TexReader._root,
+    r"\left": _TexReader._fenced,
+    r"\begin": _TexReader._environment,
+    r"\not": _TexReader._negated,
+    r"\hspace": _TexReader._gap,
+    **dict.fromkeys((r"\color", r"\textcolor"), _TexReader._coloured),
+    **dict.fromkeys((r"\underbrace", r"\overbrace"), _TexReader._annotated),
+    **dict.fromkeys((r"\underset", r"\overset", r"\stackrel"), _TexReader._stack),
+    **dict.fromkeys((r"\boxed", r"\underline", r"\mathop", r"\mathrel"), _TexReader._argument),
 }

@@ -1,11 +1,11 @@
-"""What each LaTeX command and character that stands alone is set as."""
+"""Tables of LaTeX's symbols, accents, alphabets, environments and escapes."""
 
 import unicodedata
-from functools import cache
 
 from latex2mathml.symbols_parser import convert_symbol
 
 from grader.document.boxes import Box, Form
+from grader.notation.print.latex import TEX_ESCAPES
 
 ACCENTS = {
     **dict.fromkeys((r"\hat", r"\widehat"), "\u0302"),
@@ -34,16 +34,11 @@ ENVIRONMENTS = {
     "vmatrix": ("|", "c", "|"),
     "cases": ("{", "l", ""),
 }
-TEXT_ESCAPES = {
-    **{f"\\{character}": character for character in "{}_&%$# "},
-    r"\textbackslash": "\\",
-    r"\textasciicircum": "^",
-    r"\textasciitilde": "~",
-    r"\textless": "<",
-    r"\textgreater": ">",
-    r"\textbar": "|",
-    r"\,": " ",
-    "~": " ",
+# How a character is written in text. Older font encodings have other glyphs for < > and |.
+TEXT_ESCAPES = TEX_ESCAPES | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+TEXT_COMMANDS = {
+    **{command.removesuffix("{}"): character for character, command in TEXT_ESCAPES.items()},
+    **dict.fromkeys(("\\ ", r"\,", "~"), " "),
 }
 
 _FUNCTIONS = "ln log lg exp sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan arg det dim"
@@ -91,7 +86,6 @@ _FORMS = {
 }
 
 
-@cache
 def symbol(token: str) -> Box | None:
     """The box for a command or character, or None if it names no symbol."""
     if token in _NAMED:

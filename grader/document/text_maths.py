@@ -21,7 +21,7 @@ def maths_text(box: Box) -> str:
     return _text(box).translate(_PLAINER).strip("\n")
 
 
-# Brackets and spaces depend on the text inside, which deep nesting would work out again and again.
+# Brackets and spaces depend on the text inside, which deep nesting would write again and again.
 @lru_cache(maxsize=4096)
 def _text(box: Box) -> str:
     match box.form, box.children:

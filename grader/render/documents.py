@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 
 from grader.document.passage import Passage, joined
-from grader.document.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
+from grader.document.results import Outcome, PartResult, PartSolution, Section, WorkedSolution
 from grader.document.sheet import Sheet, SheetPart
 
 _OUTCOMES = {
@@ -27,6 +27,7 @@ class Cover:
     student_name: str = ""
     due: str | None = None
     notes: tuple[str, ...] = ()  # errata, and other notices to show first
+    sheet: str = ""  # the identity of the issued sheet, if it is one
 
     @property
     def owner(self) -> str:
@@ -104,14 +105,14 @@ def solutions_by_part(solution: WorkedSolution | None) -> dict[str, PartSolution
     return {part.part: part for part in solution.parts} if solution else {}
 
 
-def solution_steps(solution: WorkedSolution, parts: Sequence[SheetPart]) -> Iterator[Step]:
-    """The model's steps, then one for each part: its prompt, working and answer."""
-    yield from solution.steps
+def solution_sections(solution: WorkedSolution, parts: Sequence[SheetPart]) -> Iterator[Section]:
+    """The recipe's sections, then one for each part: its prompt, working and answer."""
+    yield from solution.sections
     prompts = {part.id: part.prompt for part in parts}
     for solved in solution.parts:
         answer = joined([Passage("**Answer:**"), solved.answer], " ")
         passages = (prompts.get(solved.part), solved.working, answer)
-        yield Step(f"Part {solved.part}", joined(filter(None, passages)))
+        yield Section(f"Part {solved.part}", joined(filter(None, passages)))
 
 
 def sheet_points(sheet: Sheet) -> float:

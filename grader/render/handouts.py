@@ -1,11 +1,9 @@
 """A paper as the plain text that a student's own commands show."""
 
-from functools import lru_cache
-
 from grader.document.sheet import Sheet, SheetPart
 from grader.handout.record import Handout, HandoutExercise, HandoutPart
 from grader.render.documents import Paper
-from grader.render.maths import printable
+from grader.render.escaping import printable
 from grader.render.text import WIDTH, plain_text
 
 _OPTION_WIDTH = WIDTH - 4  # its letter goes in front
@@ -20,11 +18,10 @@ def make_handout(paper: Paper) -> Handout:
 
 
 def _exercise(sheet: Sheet) -> HandoutExercise:
-    parts = tuple(map(_part, sheet.parts))
+    parts = tuple(part.rendered(_part) for part in sheet.parts)
     return HandoutExercise(sheet.exercise, printable(sheet.title), plain_text(sheet.text), parts)
 
 
-@lru_cache(maxsize=1024)
 def _part(part: SheetPart) -> HandoutPart:
     prompt, guide = plain_text(part.prompt), plain_text(part.guide)
     options = tuple(plain_text(option, _OPTION_WIDTH) for option in part.options)

@@ -5,15 +5,14 @@ from html import escape
 
 from markupsafe import Markup
 
-from grader.document.markup import Formula, Style
+from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot
-from grader.render.axes import shared_axes
-from grader.render.mathml import WIDE, mathml
-from grader.render.maths import filled_tex, fillings, printable, with_fillings
-from grader.render.numerals import with_numerals
-from grader.render.sharing import shared
-from grader.render.svg import plot_svg
-from grader.render.writer import Table, Values, Writer
+from grader.render.escaping import printable
+from grader.render.formulas.mathml import WIDE, mathml
+from grader.render.formulas.slots import filled_box, filled_tex
+from grader.render.plots.axes import shared_axes
+from grader.render.plots.svg import plot_svg
+from grader.render.writer import Writer, WrittenTable, write_shared
 
 _PAGE_CHARACTERS = 90
 _PUNCTUATION = ".,;:?!)’-"
@@ -22,10 +21,13 @@ _SCROLLS = ' class="scroll" tabindex="0"'
 _XML_MATH = '<math xmlns="http://www.w3.org/1998/Math/MathML"'
 
 
-@shared
 def page_html(passage: Passage) -> Markup:
     """The passage for a page that has our style sheet."""
-    return Markup(_PAGE.write(passage))
+    return Markup(write_shared(_PAGE, passage))
+
+
+def page_maths(tex: str) -> Markup:
+    return Markup(_PAGE.maths(tex))
 
 
 def html_fragment(passage: Passage, image: Callable[[str], str], *, tex: bool = False) -> str:
@@ -43,11 +45,11 @@ class _PageWriter(Writer):
     def text(self, text: str) -> str:
         return escape(text, quote=False).replace("\n", "<br/>")
 
-    def formula(self, formula: Formula, values: Values) -> str:
-        return _mathml(formula, values, False)
+    def formula(self, formula: TexFormula, values: Sequence[str]) -> str:
+        return mathml(filled_box(formula, values))
 
-    def display(self, formula: Formula, values: Values) -> str:
-        maths = _mathml(formula, values, True)
+    def display(self, formula: TexFormula, values: Sequence[str]) -> str:
+        maths = mathml(filled_box(formula, values), display=True)
         return f'<div class="display"><p{_SCROLLS * (WIDE in maths)}>{maths}</p></div>'
 
     def styled(self, style: Style, content: str) -> str:
@@ -70,7 +72,7 @@ class _PageWriter(Writer):
     def quotation(self, content: str) -> str:
         return f"<blockquote>{content}</blockquote>"
 
-    def table(self, table: Table) -> str:
+    def table(self, table: WrittenTable) -> str:
         # It stays one table, so that it copies and is spoken as one. Columns of the page fold it.
         runs = len(table.runs(_PAGE_CHARACTERS))
         style = f"--runs:{runs};--run:{table.characters}ch"
@@ -95,13 +97,14 @@ class _FragmentWriter(_PageWriter):
     def paragraph(self, content: str) -> str:
         return f"<p>{content}</p>"
 
-    def formula(self, formula: Formula, values: Values) -> str:
+    def formula(self, formula: TexFormula, values: Sequence[str]) -> str:
         return super().formula(formula, values).replace("<math", _XML_MATH, 1)
 
-    def display(self, formula: Formula, values: Values) -> str:
-        return self.paragraph(_mathml(formula, values, True).replace("<math", _XML_MATH))
+    def display(self, formula: TexFormula, values: Sequence[str]) -> str:
+        maths = mathml(filled_box(formula, values), display=True)
+        return self.paragraph(maths.replace("<math", _XML_MATH))
 
-    def table(self, table: Table) -> str:
+    def table(self, table: WrittenTable) -> str:
         sides = tuple(f' style="padding:0.1em 0.8em;text-align:{s}"' for s in ("left", "right"))
         return _table(table, ' border="1" style="border-collapse:collapse"', sides)
 
@@ -119,22 +122,11 @@ class _MathJaxWriter(_FragmentWriter):
         # A word joiner keeps MathJax from finding a formula in what is only text.
         return super().text(text.replace("\\", "\\\u2060").replace("$$", "$\u2060$"))
 
-    def formula(self, formula: Formula, values: Values) -> str:
+    def formula(self, formula: TexFormula, values: Sequence[str]) -> str:
         return rf"\({escape(filled_tex(formula, values), quote=False)}\)"
 
-    def display(self, formula: Formula, values: Values) -> str:
+    def display(self, formula: TexFormula, values: Sequence[str]) -> str:
         return self.paragraph(rf"\[{escape(filled_tex(formula, values), quote=False)}\]")
-
-
-def _mathml(formula: Formula, values: Values, display: bool) -> str:
-    if not formula.slots:
-        return mathml(formula.box, display)
-    return with_numerals(_filled_mathml, (formula, display), *fillings(formula, values))
-
-
-def _filled_mathml(setting: tuple[Formula, bool], *sources: str) -> str:
-    formula, display = setting
-    return mathml(with_fillings(formula, *sources), display)
 
 
 def _tied(content: str) -> str:
@@ -152,7 +144,7 @@ def _tied(content: str) -> str:
     return "".join(written) + before
 
 
-def _table(table: Table, attributes: str, sides: Sequence[str]) -> str:
+def _table(table: WrittenTable, attributes: str, sides: Sequence[str]) -> str:
     """`sides` are the attributes of a cell of words, and of a cell of numbers."""
     columns = [sides[numeric] for numeric in table.numeric]
     header = "".join(

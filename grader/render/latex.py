@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.document.markup import Formula, Style
+from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot, Series
 from grader.document.results import WorkedSolution
 from grader.document.sheet import SheetPart
-from grader.render.axes import Axis, bar_width, samples, shared_axes
-from grader.render.breaking import runs
-from grader.render.documents import solution_steps
-from grader.render.maths import filled_box, filled_tex, tex_escaped
-from grader.render.writer import Table, Values, Writer
+from grader.render.documents import solution_sections
+from grader.render.escaping import tex_escaped
+from grader.render.formulas.line_breaks import runs
+from grader.render.formulas.slots import filled_box, filled_tex
+from grader.render.plots.axes import Axis, bar_width, samples, shared_axes
+from grader.render.writer import Writer, WrittenTable
 
 _PREAMBLE = r"""% Compile with lualatex or xelatex, which read Unicode.
 \documentclass[11pt]{article}
@@ -43,8 +44,8 @@ def solution_latex(
     blocks = [_PREAMBLE, r"\begin{document}", rf"\section*{{{writer.literal(title)}}}"]
     if text:
         blocks.append(writer.write(text))
-    for step in solution_steps(solution, parts):
-        blocks += (rf"\subsection*{{{writer.literal(step.title)}}}", writer.write(step.body))
+    for section in solution_sections(solution, parts):
+        blocks += (rf"\subsection*{{{writer.literal(section.title)}}}", writer.write(section.body))
     # A blank line above a displayed formula would print as one.
     return "\n\n".join([*blocks, "\\end{document}\n"]).replace("\n\n\\[", "\n\\[")
 
@@ -54,10 +55,10 @@ class _LatexWriter(Writer):
         escaped = tex_escaped(text).replace("\n", r"\newline ")
         return _MATHS_CHARACTERS.sub(r"\\(\g<0>\\)", escaped)
 
-    def formula(self, formula: Formula, values: Values) -> str:
+    def formula(self, formula: TexFormula, values: Sequence[str]) -> str:
         return rf"\({filled_tex(formula, values)}\)"
 
-    def display(self, formula: Formula, values: Values) -> str:
+    def display(self, formula: TexFormula, values: Sequence[str]) -> str:
         tex = filled_tex(formula, values)
         if sum(run.width for run in runs(filled_box(formula, values))) <= _LINE_CHARACTERS:
             return rf"\[ {tex} \]"
@@ -85,7 +86,7 @@ class _LatexWriter(Writer):
     def quotation(self, content: str) -> str:
         return _environment("quote", content)
 
-    def table(self, table: Table) -> str:
+    def table(self, table: WrittenTable) -> str:
         sides = "".join("r" if numeric else "l" for numeric in table.numeric)
         # The braces keep a cell that starts with [ or * from being read as part of the \\ above.
         header, *rows = (rf"{{}}{' & '.join(row)} \\" for row in (table.header, *table.rows))
@@ -122,7 +123,7 @@ class _LatexWriter(Writer):
 
 def _outline(series: Series, y_axis: Axis) -> Iterator[tuple[float, float]]:
     """The layer as one path. Bars and rules are joined along the foot of the plot."""
-    points = sorted(samples(series))
+    points = samples(series)
     half = bar_width(series) / 2
     for x, *ys in points:
         if series.style == "bars":

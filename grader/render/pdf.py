@@ -6,13 +6,12 @@ from itertools import count
 from pathlib import Path
 
 from grader.document.boxes import Form
-from grader.document.markup import Formula, Style
+from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot
 from grader.document.results import PartSolution
 from grader.document.sheet import Sheet, SheetPart
 from grader.errors import GraderError
 from grader.marking.shape import Kind
-from grader.render.axes import shared_axes
 from grader.render.documents import (
     Cover,
     KeyPaper,
@@ -23,11 +22,12 @@ from grader.render.documents import (
     sheet_points,
     solutions_by_part,
 )
-from grader.render.maths import filled_box, printable
-from grader.render.sharing import shared
-from grader.render.svg import plot_svg
-from grader.render.typst_maths import typst_formula, typst_maths, typst_string
-from grader.render.writer import Table, Values, Writer
+from grader.render.escaping import printable
+from grader.render.formulas.slots import filled_box
+from grader.render.formulas.typst import typst_formula, typst_maths, typst_string
+from grader.render.plots.axes import shared_axes
+from grader.render.plots.svg import plot_svg
+from grader.render.writer import Writer, WrittenTable, write_shared
 
 # The only folder that Typst can read.
 _STYLE_FOLDER = Path(__file__).parent / "templates"
@@ -121,8 +121,10 @@ def _answer_space(part: SheetPart) -> str:
 def _worked(number: int, solved: SolvedExercise) -> str:
     solutions = solutions_by_part(solved.solution)
     answers = (_worked_answer(solutions.get(part.id)) for part in solved.sheet.parts)
-    steps = (f"#step({_strings(s.title)})\n{_typst(s.body)}\n\n" for s in solved.solution.steps)
-    return _exercise(number, solved.sheet, answers) + "".join(steps)
+    sections = (
+        f"#step({_strings(s.title)})\n{_typst(s.body)}\n\n" for s in solved.solution.sections
+    )
+    return _exercise(number, solved.sheet, answers) + "".join(sections)
 
 
 def _worked_answer(solution: PartSolution | None) -> str:
@@ -150,9 +152,8 @@ def _strings(*texts: str) -> str:
     return ", ".join(typst_string(printable(text)) for text in texts)
 
 
-@shared
 def _typst(passage: Passage) -> str:
-    return _TypstWriter().write(passage)
+    return write_shared(_TYPST, passage)
 
 
 class _TypstWriter(Writer):
@@ -160,10 +161,10 @@ class _TypstWriter(Writer):
         breakable = _LONG_WORD.sub(lambda word: "\u200b".join(word[0]), text)
         return f"#{typst_string(breakable)};"
 
-    def formula(self, formula: Formula, values: Values) -> str:
+    def formula(self, formula: TexFormula, values: Sequence[str]) -> str:
         return typst_formula(filled_box(formula, values))
 
-    def display(self, formula: Formula, values: Values) -> str:
+    def display(self, formula: TexFormula, values: Sequence[str]) -> str:
         box = filled_box(formula, values)
         if box.form is Form.ARRAY:
             return f"$ {typst_maths(box)} $"
@@ -189,10 +190,10 @@ class _TypstWriter(Writer):
     def quotation(self, content: str) -> str:
         return f"#pad(x: 2em, emph[{content}])"
 
-    def table(self, table: Table) -> str:
+    def table(self, table: WrittenTable) -> str:
         return self.separator.join(map(self._band, table.bands(_PAGE_CHARACTERS)))
 
-    def _band(self, table: Table) -> str:
+    def _band(self, table: WrittenTable) -> str:
         sides = "".join("right," if numeric else "left," for numeric in table.numeric)
         runs = (f"({''.join(map(_contents, run))})," for run in table.runs(_PAGE_CHARACTERS))
         caption = f"[{table.caption}]" if table.caption else "none"
@@ -207,6 +208,9 @@ class _TypstWriter(Writer):
             for plot, axes in zip(plots, shared_axes(plots), strict=True)
         )
         return f"#plots({''.join(pictures)})"
+
+
+_TYPST = _TypstWriter()
 
 
 def _contents(pieces: Sequence[str]) -> str:

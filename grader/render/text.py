@@ -1,22 +1,22 @@
 """Passages and worked solutions as plain text, for the terminal and for answers.txt."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 from typing import Self
 
-from grader.document.markup import Formula, Style
+from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot, joined, literal
 from grader.document.results import WorkedSolution
 from grader.document.sheet import Sheet
 from grader.document.text_maths import maths_text
-from grader.render.axes import Axis, shared_axes
-from grader.render.documents import SolvedExercise, marks_in_words, solution_steps
-from grader.render.maths import filled_box, printable
-from grader.render.sharing import shared
-from grader.render.text_plot import marked_layers, plot_lines
-from grader.render.writer import Table, Values, Writer
+from grader.render.documents import SolvedExercise, marks_in_words, solution_sections
+from grader.render.escaping import printable
+from grader.render.formulas.slots import filled_box
+from grader.render.plots.axes import Axis, shared_axes
+from grader.render.plots.text import marked_layers, plot_lines
+from grader.render.writer import Writer, WrittenTable, write_shared
 
 WIDTH = 76  # leaves room for a comment mark or an indent at 80 columns
 _NARROWEST = 28
@@ -28,19 +28,13 @@ _LAYER_NAMES = {"points": "data", "line": "line", "band": "band", "rule": "marke
 
 def plain_text(passage: Passage, width: int = WIDTH) -> str:
     """The passage with Unicode maths, in lines of at most `width` characters."""
-    return _writer(width)(passage)
-
-
-@cache
-def _writer(width: int) -> Callable[[Passage], str]:
-    writer = _TextWriter(width)
-    return shared(lambda passage: writer.write(passage).replace(_TIE, " "))
+    return write_shared(_TextWriter(max(width, _NARROWEST)), passage).replace(_TIE, " ")
 
 
 def solution_text(solution: WorkedSolution, sheet: Sheet | None = None, width: int = WIDTH) -> str:
-    """The steps, then each part's prompt, working and answer."""
-    steps = solution_steps(solution, sheet.parts if sheet else ())
-    return "\n\n".join(_section(step.title, [step.body], width) for step in steps)
+    """The sections, then each part's prompt, working and answer."""
+    sections = solution_sections(solution, sheet.parts if sheet else ())
+    return "\n\n".join(_section(section.title, [section.body], width) for section in sections)
 
 
 def preview_text(solved: SolvedExercise) -> str:
@@ -61,21 +55,21 @@ def _section(title: str, passages: Sequence[Passage], width: int) -> str:
     return f"{heading}\n{'─' * min(width, len(heading))}\n{body}"
 
 
+@dataclass(frozen=True)
 class _TextWriter(Writer):
-    def __init__(self, width: int) -> None:
-        self.width = max(width, _NARROWEST)
+    width: int
 
     def indented(self) -> Self:
-        return type(self)(self.width - len(_INDENT))
+        return type(self)(max(self.width - len(_INDENT), _NARROWEST))
 
     def text(self, text: str) -> str:
         return text.replace("\t", " ")
 
-    def formula(self, formula: Formula, values: Values) -> str:
+    def formula(self, formula: TexFormula, values: Sequence[str]) -> str:
         text = printable(maths_text(filled_box(formula, values)))
         return text.replace(" ", _TIE) if len(text) <= self.width // 2 else text
 
-    def display(self, formula: Formula, values: Values) -> str:
+    def display(self, formula: TexFormula, values: Sequence[str]) -> str:
         lines = printable(maths_text(filled_box(formula, values))).splitlines()
         room = self.width - len(_INDENT)
         return "\n".join(_INDENT + piece for line in lines for piece in _broken(line, room))
@@ -99,7 +93,7 @@ class _TextWriter(Writer):
     def quotation(self, content: str) -> str:
         return _indent(content, _INDENT)
 
-    def table(self, table: Table) -> str:
+    def table(self, table: WrittenTable) -> str:
         columns = zip(table.header, *table.rows, strict=True)
         widths = [max(map(len, column)) for column in columns]
         caption = _wrapped(table.caption, self.width) if table.caption else []
@@ -112,7 +106,7 @@ class _TextWriter(Writer):
         lines = ("      ".join(pieces).rstrip() for pieces in zip_longest(*runs, fillvalue=""))
         return "\n".join([*caption, *lines])
 
-    def _row_by_row(self, table: Table) -> Iterator[str]:
+    def _row_by_row(self, table: WrittenTable) -> Iterator[str]:
         """A table too wide for columns, with each cell named."""
         for row in table.rows:
             cells = zip(table.header, row, strict=True)
@@ -133,14 +127,9 @@ class _TextWriter(Writer):
         return printable("\n".join(filter(None, lines)))
 
 
-@cache
-def _line_pattern(width: int) -> re.Pattern[str]:
-    # Ten times as quick as textwrap, which matters once a student and paragraph.
-    return re.compile(rf"(.{{0,{width - 1}}}[^ ](?= |$)|.{{1,{width}}}) *")
-
-
 def _wrapped(text: str, width: int) -> list[str]:
-    pattern = _line_pattern(width)
+    # Ten times as quick as textwrap, which matters once a student and paragraph.
+    pattern = re.compile(rf"(.{{0,{width - 1}}}[^ ](?= |$)|.{{1,{width}}}) *")
     return [piece for line in text.split("\n") for piece in pattern.findall(line) or [""]]
 
 

@@ -1,15 +1,14 @@
 """The one walk over a passage. Each output format says only how its pieces are spelt."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import groupby
 from typing import Self
 
 from grader.document.markup import (
     Blocks,
-    Formula,
     Grid,
     Inline,
     Inlines,
@@ -19,22 +18,22 @@ from grader.document.markup import (
     Quotation,
     Style,
     Styled,
+    TexFormula,
     Verbatim,
-    has_slots,
     read_markup,
 )
-from grader.document.passage import DataTable, Maths, Passage, Plot, Shown, slot
-from grader.render.maths import NUMERAL, printable, tree_formula
+from grader.document.passage import DataTable, Maths, Passage, Plot, Shown
+from grader.render.escaping import printable
+from grader.render.formulas.slots import NUMERAL, slot_values
 
 Values = Sequence[Shown]
-_ONE_SLOT = slot(0)
 _NARROW = 36  # characters
 _WRAPS_AT = 24  # characters; a wider cell is words, which can wrap
 _FOLD_ABOVE = 12  # rows; a longer table is set in several runs side by side
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class WrittenTable:
     """A table whose cells are already written in the output's format."""
 
     header: Sequence[str]
@@ -51,7 +50,7 @@ class Table:
     def is_narrow(self) -> bool:
         return self.characters <= _NARROW and len(self.rows) <= _FOLD_ABOVE
 
-    def bands(self, room: int) -> Iterator["Table"]:
+    def bands(self, room: int) -> Iterator["WrittenTable"]:
         """A table too wide for `room` as several, each starting with the first column."""
         bands, used = [[0]], 0
         for column, width in enumerate(min(width, _WRAPS_AT) for width in self.widths):
@@ -63,7 +62,7 @@ class Table:
         for band in bands:
             header, *rows = ([row[at] for at in band] for row in (self.header, *self.rows))
             numeric, widths = [self.numeric[at] for at in band], [self.widths[at] for at in band]
-            yield Table(header, rows, self.caption, numeric, widths)
+            yield WrittenTable(header, rows, self.caption, numeric, widths)
 
     def runs(self, room: int) -> list[Sequence[Sequence[str]]]:
         """The rows in as many runs as fit side by side in `room` characters."""
@@ -72,7 +71,7 @@ class Table:
         return [self.rows[at : at + length] for at in range(0, len(self.rows) or 1, length)]
 
 
-_Piece = str | Table | Plot
+_Piece = str | WrittenTable | Plot
 
 
 class Writer(ABC):
@@ -83,10 +82,11 @@ class Writer(ABC):
         """Printable text, escaped. A newline is a line break."""
 
     @abstractmethod
-    def formula(self, formula: Formula, values: Values) -> str: ...
+    def formula(self, formula: TexFormula, values: Sequence[str]) -> str:
+        """A formula in the line, given the LaTeX for each of its slots."""
 
     @abstractmethod
-    def display(self, formula: Formula, values: Values) -> str: ...
+    def display(self, formula: TexFormula, values: Sequence[str]) -> str: ...
 
     @abstractmethod
     def styled(self, style: Style, content: str) -> str: ...
@@ -107,7 +107,7 @@ class Writer(ABC):
     def quotation(self, content: str) -> str: ...
 
     @abstractmethod
-    def table(self, table: Table) -> str: ...
+    def table(self, table: WrittenTable) -> str: ...
 
     @abstractmethod
     def plots(self, plots: Sequence[Plot]) -> str:
@@ -122,30 +122,22 @@ class Writer(ABC):
         return self
 
     def write(self, passage: Passage) -> str:
-        values = passage.values
-        # Most answers are one value, and need no walk.
-        if passage.source == _ONE_SLOT and isinstance(values[0], (str, Maths)):
-            return self.paragraph(self._value(values[0]))
-        return self._blocks(read_markup(passage.source), values)
+        return self._blocks(read_markup(passage.source), passage.values)
 
     def literal(self, text: str) -> str:
         return self.text(printable(text))
 
+    def maths(self, tex: str) -> str:
+        return _typeset(self, TexFormula(printable(tex)), ())
+
     def _blocks(self, blocks: Blocks, values: Values) -> str:
         pieces: list[_Piece] = []
         for block in blocks:
-            if not isinstance(block, Paragraph):
-                pieces.append(self._block(block, values))
-            elif block.is_fixed:
-                pieces += self._fixed_paragraph(block)
-            else:
+            if isinstance(block, Paragraph):
                 pieces += self._paragraph(block.content, values)
-        texts = [piece for piece in pieces if isinstance(piece, str)]
-        return self.separator.join(texts if len(texts) == len(pieces) else self._arranged(pieces))
-
-    @cached_property
-    def _fixed_paragraph(self) -> Callable[[Paragraph], list[_Piece]]:
-        return lru_cache(maxsize=512)(lambda block: self._paragraph(block.content, ()))
+            else:
+                pieces.append(self._block(block, values))
+        return self.separator.join(self._arranged(pieces))
 
     def _arranged(self, pieces: list[_Piece]) -> list[str]:
         written: list[str] = []
@@ -153,12 +145,14 @@ class Writer(ABC):
         for _, alike in groupby(pieces, type):
             group = list(alike)
             plots = [piece for piece in group if isinstance(piece, Plot)]
-            if len(plots) == 1 and isinstance(before, Table) and before.is_narrow:
+            if len(plots) == 1 and isinstance(before, WrittenTable) and before.is_narrow:
                 written[-1] = self.beside(written[-1], self.plots(plots))
             elif plots:
                 written.append(self.plots(plots))
             else:
-                written += (self.table(it) if isinstance(it, Table) else str(it) for it in group)
+                written += (
+                    self.table(it) if isinstance(it, WrittenTable) else str(it) for it in group
+                )
             before = group[-1]
         return written
 
@@ -173,7 +167,7 @@ class Writer(ABC):
             case Grid(rows):
                 header, *body = ([self._inlines(cell, values) for cell in row] for row in rows)
                 sketch = [[_sketch(cell, values) for cell in row] for row in rows]
-                return Table(header, body, "", *_measured(sketch))
+                return WrittenTable(header, body, "", *_measured(sketch))
 
     def _paragraph(self, content: Inlines, values: Values) -> list[_Piece]:
         """A paragraph, split round the tables, plots and displayed formulas in it."""
@@ -181,7 +175,7 @@ class Writer(ABC):
         run: list[Inline] = []
         for item in content:
             shown = values[item] if isinstance(item, int) else item
-            is_inline = isinstance(shown, str) or (type(shown) is Formula and not shown.display)
+            is_inline = isinstance(shown, str) or (type(shown) is TexFormula and not shown.display)
             if is_inline or (apart := self._apart(shown, values)) is None:
                 run.append(item)
             else:
@@ -190,12 +184,12 @@ class Writer(ABC):
         return [*pieces, *self._run(run, values)]
 
     def _apart(self, item: Inline | Shown, values: Values) -> _Piece | None:
-        if isinstance(item, Formula):
-            return self.display(item, values)
+        if isinstance(item, TexFormula):
+            return _typeset(self, item, slot_values(item, values), display=True)
         if isinstance(item, DataTable):
             rows = (item.header, *item.rows)
             header, *body = (list(map(self.literal, row)) for row in rows)
-            return Table(
+            return WrittenTable(
                 header, body, item.caption and self.literal(item.caption), *_measured(rows)
             )
         return item if isinstance(item, Plot) else None
@@ -209,29 +203,13 @@ class Writer(ABC):
         return [self.paragraph(self._inlines(tuple(run), values).rstrip())]
 
     def _inlines(self, content: Inlines, values: Values) -> str:
-        fixed, varying = self._outline(content)
-        written = fixed.copy()
-        for position in varying:
-            written[position] = self._inline(content[position], values)
-        return "".join(written)
-
-    @cached_property
-    def _outline(self) -> Callable[[Inlines], tuple[list[str], list[int]]]:
-        """The items that are the same for every student, written; and where the others stand."""
-
-        def outline(content: Inlines) -> tuple[list[str], list[int]]:
-            varying = [at for at, item in enumerate(content) if has_slots((item,))]
-            return [
-                "" if at in varying else self._inline(item, ()) for at, item in enumerate(content)
-            ], varying
-
-        return lru_cache(maxsize=512)(outline)
+        return "".join([self._inline(item, values) for item in content])
 
     def _inline(self, item: Inline, values: Values) -> str:
         if isinstance(item, str):
             return self.literal(item)
-        if isinstance(item, Formula):
-            return self.formula(item, values)
+        if isinstance(item, TexFormula):
+            return _typeset(self, item, slot_values(item, values))
         if isinstance(item, Styled):
             return self.styled(item.style, self._inlines(item.content, values))
         if isinstance(item, Link):
@@ -242,11 +220,25 @@ class Writer(ABC):
         if isinstance(value, str):
             return self.literal(value)
         if isinstance(value, Maths):
-            return self.formula(tree_formula(value), ())
+            return self.maths(value.tex)
         # Inside emphasis or a cell there is room only for words.
         if isinstance(value, Plot):
             return self.literal(value.description)
         return self.literal("; ".join(map(", ".join, (value.header, *value.rows))))
+
+
+@lru_cache(maxsize=2048)
+def write_shared(writer: Writer, passage: Passage) -> str:
+    """The passage, written once for all who share it, as a class does most prompts and guides."""
+    return writer.write(passage)
+
+
+# A passage with a student's own numbers still has mostly the same formulas as everyone else's.
+@lru_cache(maxsize=4096)
+def _typeset(
+    writer: Writer, formula: TexFormula, values: tuple[str, ...], display: bool = False
+) -> str:
+    return (writer.display if display else writer.formula)(formula, values)
 
 
 def _sketch(content: Inlines, values: Values) -> str:

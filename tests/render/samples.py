@@ -1,7 +1,7 @@
 """Documents made by hand, so that rendering is tested apart from drawing and marking."""
 
 from grader.document.passage import DataTable, Maths, Passage, Plot, Series, literal, slot
-from grader.document.results import Outcome, PartResult, PartSolution, Step, WorkedSolution
+from grader.document.results import Outcome, PartResult, PartSolution, Section, WorkedSolution
 from grader.document.sheet import Sheet, SheetPart
 from grader.marking.marker import mark
 from grader.marking.question import Question
@@ -68,7 +68,7 @@ def solution(word="trout"):
         PartSolution("one", literal("B")),
         PartSolution("several", literal("A, B, C")),
     )
-    return WorkedSolution((Step(f"Solve for {word}", step),), parts)
+    return WorkedSolution((Section(f"Solve for {word}", step),), parts)
 
 
 def result(part, typed, outcome, score=0, **fields):

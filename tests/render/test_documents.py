@@ -9,11 +9,11 @@ from pypdf import PdfReader
 from grader.document.passage import DataTable, Passage, Plot, Series, literal, slot
 from grader.document.results import PartSolution, WorkedSolution
 from grader.document.sheet import Sheet
-from grader.render.axes import shared_axes
 from grader.render.documents import Cover, KeyPaper, Paper, SolvedExercise, marks, part_letter
 from grader.render.html import html_fragment
 from grader.render.latex import solution_latex
 from grader.render.pdf import PdfWriter
+from grader.render.plots.axes import shared_axes
 from tests.render import samples
 from tests.render.test_formulas import LEGIBLE
 

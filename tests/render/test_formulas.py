@@ -11,8 +11,7 @@ from grader.document.tex import DEPTH_LIMIT, read_tex
 from grader.document.text_maths import maths_text
 from grader.errors import ExerciseError
 from grader.notation.tree import Items, Label
-from grader.render.mathml import WIDE, mathml, tex_mathml
-from grader.render.numerals import with_numerals
+from grader.render.formulas.mathml import mathml
 from grader.render.text import plain_text
 from tests.render.samples import maths
 
@@ -143,28 +142,3 @@ def test_any_latex_is_refused_or_is_well_formed(tex):
 @given(st.text(st.characters(categories=("L", "N", "P", "S")), min_size=1, max_size=12))
 def test_any_label_is_shown_as_it_is(label):
     assert label in plain_text(literal(Maths(Items((Label(label),)))))
-
-
-numerals = st.from_regex(r"[0-9]{1,4}(\.[0-9]{1,5})?", fullmatch=True)
-
-
-@given(
-    st.lists(numerals, min_size=3, max_size=3),
-    st.sampled_from(
-        [
-            r"\frac{%s}{%s} + %s",
-            r"x^{%s}_{%s} \times 10^{-%s}",
-            r"\sqrt[%s]{%s} - \text{of %s}",
-            r"\frac%s0 + %s{,}%s",
-            r"\{%s, %s\} = a + b + c + d + %s",
-        ]
-    ),
-)
-def test_a_formula_set_once_for_all_numerals_is_the_same(numbers, pattern):
-    tex = pattern % tuple(numbers)
-    shared, own = with_numerals(tex_mathml, False, tex), tex_mathml(False, tex)
-    assert without_line_breaks(shared) == without_line_breaks(own)
-
-
-def without_line_breaks(mathml):
-    return mathml.replace("</mrow><mrow>", "").replace(WIDE, "")

@@ -14,9 +14,9 @@ from grader.errors import ExerciseError, GraderError, Place, raise_all
 from grader.exercise.data.distributions import WAYS_TO_DRAW, Draw
 from grader.exercise.data.formulas import (
     LENGTH,
-    STEP_LIMIT,
-    Formula,
+    OPERATION_LIMIT,
     Functions,
+    SpecFormula,
     Values,
     charge,
     check_calls,
@@ -26,7 +26,7 @@ from grader.exercise.data.formulas import (
 from grader.exercise.data.sources import source_functions, tidy_text
 from grader.exercise.data.streams import generator
 from grader.inference.text.functions import FUNCTIONS
-from grader.notation.budget import StepsExhausted, shared_steps
+from grader.notation.budget import OverBudgetError, operation_budget
 from grader.notation.edit import free_names, nodes, number
 from grader.notation.parse.reader import read_draw
 from grader.notation.tree import Call, Items, Label, Node, Table
@@ -50,7 +50,7 @@ class DataEntry:
     tree: Node
     place: Place
     needs: frozenset[str]  # the earlier entries that it uses
-    rule: Formula | Draw
+    rule: SpecFormula | Draw
     fixed: bool  # the same for every student
 
     @property
@@ -62,8 +62,8 @@ class DataEntry:
 class DataBlock:
     entries: tuple[DataEntry, ...]
     files: tuple[str, ...]  # relative to the exercise's folder
-    # The fixed entries, worked out once for each choice of which of them are shown.
-    worked: dict[frozenset[str], dict[str, Value]]
+    # The fixed entries, evaluated once for each choice of which of them are shown.
+    fixed_values: dict[frozenset[str], dict[str, Value]]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -76,14 +76,14 @@ def read_data(document: Document, folder: Path) -> DataBlock:
     if len(written) > ENTRY_LIMIT:
         cause = f"There are {len(written)} entries; the limit is {ENTRY_LIMIT}."
         raise ExerciseError(cause, "Keep related values in one list.", document.place("data"))
-    reader = _Reader(document, tuple(written), source_functions(folder))
+    reader = _DataReader(document, tuple(written), source_functions(folder))
     entries: dict[str, DataEntry] = {}
     errors: list[GraderError] = []
-    with shared_steps(STEP_LIMIT):
+    with operation_budget(OPERATION_LIMIT):
         for name, entry in written.items():
             try:
                 entries[name] = reader.entry(name, entry, entries)
-            except StepsExhausted:
+            except OverBudgetError:
                 raise
             except GraderError as error:
                 errors.append(error)
@@ -93,7 +93,7 @@ def read_data(document: Document, folder: Path) -> DataBlock:
     return block
 
 
-class _Reader:
+class _DataReader:
     def __init__(self, document: Document, names: tuple[str, ...], sources: Functions) -> None:
         self.document = document
         self.names = names
@@ -108,20 +108,20 @@ class _Reader:
                 text = written.lstrip().removeprefix("~").strip()
                 call = read_draw(text, self.allowed, (*FUNCTIONS, *self.sources))
                 tree: Node = call
-                rule: Formula | Draw = Draw(call, place, self.sources)
+                rule: SpecFormula | Draw = Draw(call, place, self.sources)
             else:
                 tree = self.tree(written, ("data", name))
-                rule = Formula(tree, place, self.sources)
+                rule = SpecFormula(tree, place, self.sources)
             check_calls(tree, {**FUNCTIONS, **self.sources})
             self.note_files(tree)
             used = free_names(tree)
             needs = used.intersection(self.names)
             if later := sorted(needs.intersection(self.names[self.names.index(name) :])):
-                fix = "Entries are worked out in order: move it up, or use another name."
+                fix = "Entries are evaluated in order: move it up, or use another name."
                 raise ExerciseError(f"'{later[0]}' has no value yet.", fix)
         # N may stand for the length of any earlier list.
         inputs = earlier.keys() if used - needs else needs & earlier.keys()
-        fixed = isinstance(rule, Formula) and all(earlier[other].fixed for other in inputs)
+        fixed = isinstance(rule, SpecFormula) and all(earlier[other].fixed for other in inputs)
         return DataEntry(name, tree, place, needs, rule, fixed)
 
     def note_files(self, tree: Node) -> None:
@@ -205,42 +205,39 @@ def draw_data(
     block: DataBlock, stream: tuple[str, ...], shown: Collection[str]
 ) -> dict[str, Value]:
     """Every entry's value. Those in `shown` are exactly what the sheet will say."""
-    return _work_through(block.entries, _fixed_values(block, shown), shown, stream)
+    return _evaluate_entries(block.entries, _fixed_values(block, shown), shown, stream)
 
 
 def restore_data(block: DataBlock, stored: Values, shown: Collection[str]) -> dict[str, Value]:
     """Every entry's value. Stored ones stand as they are, and the others follow from them."""
     fixed = _fixed_values(block, shown)
     unchanged = all(stored[name] == fixed[name] for name in stored.keys() & fixed.keys())
-    return _work_through(block.entries, {**fixed, **stored} if unchanged else stored, shown)
+    return _evaluate_entries(block.entries, {**fixed, **stored} if unchanged else stored, shown)
 
 
 def _fixed_values(block: DataBlock, shown: Collection[str]) -> dict[str, Value]:
-    key = frozenset(shown)
-    if key not in block.worked:
-        fixed = [entry for entry in block.entries if entry.fixed]
-        same = frozenset(entry.name for entry in fixed if entry.name in key)
-        if same not in block.worked:
-            block.worked[same] = _work_through(fixed, {}, same)
-        block.worked[key] = block.worked[same]
-    return block.worked[key]
+    fixed = [entry for entry in block.entries if entry.fixed]
+    rounded = frozenset([entry.name for entry in fixed if entry.name in shown])
+    if rounded not in block.fixed_values:
+        block.fixed_values[rounded] = _evaluate_entries(fixed, {}, rounded)
+    return block.fixed_values[rounded]
 
 
-def _work_through(
+def _evaluate_entries(
     entries: Iterable[DataEntry],
     known: Values,
     shown: Collection[str],
     stream: tuple[str, ...] | None = None,
 ) -> dict[str, Value]:
     values: dict[str, Value] = {}
-    with shared_steps(STEP_LIMIT):
+    with operation_budget(OPERATION_LIMIT):
         for entry in entries:
             name = entry.name
             if name in known:
                 values[name] = known[name]
                 continue
             with placed(entry.place):
-                if isinstance(entry.rule, Formula):
+                if isinstance(entry.rule, SpecFormula):
                     value = entry.rule(values)
                 elif stream is None:
                     cause = f"'{name}' was not drawn when this exercise was issued."

@@ -1,4 +1,4 @@
-"""Random floats as exact decimals that a student can read and that their family could produce."""
+"""Rounding random draws to exact decimals inside their family's support."""
 
 import math
 import operator
@@ -8,7 +8,7 @@ from itertools import accumulate, cycle, islice, pairwise
 from flint import fmpq
 
 from grader.errors import ExerciseError
-from grader.inference.model.families import Family, family_formula
+from grader.inference.families.family import Family, family_formula
 from grader.inference.text.arguments import as_real
 from grader.inference.text.counts import entries
 from grader.notation.figures import rational
@@ -38,8 +38,8 @@ class Rounding:
             raise ExerciseError(cause, "Allow more decimals.")
 
     def __call__(self, draws: Sequence[float]) -> tuple[Value, ...]:
-        steps = map(max, _steps(draws, self._scale), cycle(self._lows))
-        inside = map(min, steps, cycle(self._highs))
+        units = map(max, _scaled(draws, self._scale), cycle(self._lows))
+        inside = map(min, units, cycle(self._highs))
         return tuple([_exact(int(count), self._scale) for count in inside])
 
 
@@ -73,7 +73,7 @@ def round_shares(draws: Sequence[float], decimals: int) -> tuple[Value, ...]:
     return tuple(_exact(1 + after - before, scale) for before, after in cuts)
 
 
-def _steps(draws: Sequence[float], scale: fmpq) -> list[int]:
+def _scaled(draws: Sequence[float], scale: fmpq) -> list[int]:
     if not all(map(math.isfinite, draws)):
         raise ExerciseError("A draw is too large to hold.", "Use less extreme arguments.")
     up, down = int(scale.p), int(scale.q)
@@ -81,6 +81,6 @@ def _steps(draws: Sequence[float], scale: fmpq) -> list[int]:
     return [(2 * top * up + bottom * down) // (2 * bottom * down) for top, bottom in ratios]
 
 
-def _exact(steps: int, scale: fmpq) -> int | fmpq:
-    value = steps / scale
+def _exact(units: int, scale: fmpq) -> int | fmpq:
+    value = units / scale
     return int(value.p) if value.q == 1 else value

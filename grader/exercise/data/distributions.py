@@ -1,4 +1,4 @@
-"""What stands after `~` in the data: a draw from a family, a sample, or a made-up sentence."""
+"""Draws, written after `~` in the data: from a family, from a list, or of a sentence."""
 
 import operator
 import statistics
@@ -12,13 +12,14 @@ from numpy.random import Generator
 
 from grader.errors import ExerciseError, Place, did_you_mean
 from grader.exercise.data.decimals import SPREAD_FIGURES, Rounding, decimals_for, round_shares
-from grader.exercise.data.formulas import Formula, Functions, Values, charge
+from grader.exercise.data.formulas import Functions, SpecFormula, Values, charge
 from grader.exercise.data.streams import generator
-from grader.inference.model.families import FAMILIES, Family, bind
-from grader.inference.model.sampling import distinct_positions, positions, sampler
+from grader.inference.families.family import Family
+from grader.inference.families.sampling import distinct_positions, positions, sampler
+from grader.inference.families.table import FAMILIES, bind
 from grader.inference.text.arguments import as_label, as_real, as_vector, as_whole
 from grader.inference.text.counts import entries
-from grader.notation.budget import spend_steps
+from grader.notation.budget import spend_operations
 from grader.notation.figures import rational
 from grader.notation.tree import Call
 from grader.notation.values import Value
@@ -26,44 +27,46 @@ from grader.notation.values import Value
 DRAW_LIMIT = 200_000
 DECIMALS_LIMIT = 15
 
-_STEPS_TO_ROUND = 10
+_OPERATIONS_TO_ROUND = 10
 _TRIAL_DRAWS = 25
 _Trial = fmpq | tuple[fmpq, ...]
 # A draw whose arguments are known. It takes the stream and the size.
-_Ready = Callable[[Generator, int | None], Value]
+_Sampler = Callable[[Generator, int | None], Value]
 
 
 class Draw:
-    """A draw made ready once, and then called with each student's values and random stream."""
+    """A draw compiled once, and then called with each student's values and random stream."""
 
     def __init__(self, call: Call, place: Place, functions: Functions) -> None:
         keywords = dict(call.keywords)
-        if call.function == "multinomial" and "n" in keywords:
-            keywords["size"] = keywords.pop("n")
+        if (family := FAMILIES.get(call.function)) and family.size_keyword in keywords:
+            keywords["size"] = keywords.pop(family.size_keyword)
         options = {name: keywords.pop(name) for name in ("size", "decimals") if name in keywords}
-        self._options = {name: Formula(tree, place, functions) for name, tree in options.items()}
+        self._options = {
+            name: SpecFormula(tree, place, functions) for name, tree in options.items()
+        }
         self._name = call.function
-        if call.function in FAMILIES:
+        if family:
             arguments = bind(replace(call, keywords=tuple(keywords.items()))).arguments
         else:
-            _check_pick(call)
+            _check_selection(call)
             arguments = call.arguments
-        self._arguments = [Formula(tree, place, functions) for tree in arguments]
+        self._arguments = [SpecFormula(tree, place, functions) for tree in arguments]
         self._is_fixed = all(argument.is_constant for argument in self._arguments)
         self._is_fixed &= "decimals" not in options or self._options["decimals"].is_constant
-        self._ready: _Ready | None = None
+        self._sampler: _Sampler | None = None
 
     def __call__(self, values: Values, rng: Generator) -> Value:
-        ready = self._ready or self._with_arguments(values)
+        draw = self._sampler or self._with_arguments(values)
         if self._is_fixed:
-            self._ready = ready
-        return ready(rng, self._option("size", values, 0, DRAW_LIMIT))
+            self._sampler = draw
+        return draw(rng, self._option("size", values, 0, DRAW_LIMIT))
 
-    def _with_arguments(self, values: Values) -> _Ready:
+    def _with_arguments(self, values: Values) -> _Sampler:
         arguments = tuple([argument(values) for argument in self._arguments])
         charge(*arguments)
-        if self._name in _PICKS:
-            return _PICKS[self._name](arguments)
+        if self._name in _SELECTIONS:
+            return _SELECTIONS[self._name](arguments)
         decimals = self._option("decimals", values, -DECIMALS_LIMIT, DECIMALS_LIMIT)
         return _from_family(FAMILIES[self._name], arguments, decimals)
 
@@ -73,7 +76,7 @@ class Draw:
         return as_whole(self._options[name](values), least, most, f"'{name}'")
 
 
-def _from_family(family: Family, arguments: Sequence[Value], decimals: int | None) -> _Ready:
+def _from_family(family: Family, arguments: Sequence[Value], decimals: int | None) -> _Sampler:
     sample = sampler(family, arguments)
     rounding: Rounding | None = None
 
@@ -83,8 +86,8 @@ def _from_family(family: Family, arguments: Sequence[Value], decimals: int | Non
         each = drawn if isinstance(drawn, tuple) else (drawn,)
         if not each or not isinstance(each[0], float):
             return cast("Value", drawn)
-        spend_steps(_STEPS_TO_ROUND * len(each))
-        if family.name == "dirichlet":
+        spend_operations(_OPERATIONS_TO_ROUND * len(each))
+        if family.on_simplex:
             enough = SPREAD_FIGURES - 1 + len(str(len(each)))
             return round_shares(each, enough if decimals is None else decimals)
         if rounding is None:
@@ -109,7 +112,7 @@ def _trial_values(argument: Value) -> _Trial:
     return rational(as_real(argument))
 
 
-def _sample(arguments: Sequence[Value]) -> _Ready:
+def _sample(arguments: Sequence[Value]) -> _Sampler:
     """Without replacement. From a table of columns, whole rows are taken."""
     source = arguments[0]
     length = _length(source)
@@ -138,23 +141,23 @@ def _length(source: Value) -> int:
     return lengths.pop()
 
 
-def _shuffle(arguments: Sequence[Value]) -> _Ready:
+def _shuffle(arguments: Sequence[Value]) -> _Sampler:
     sample, length = _sample(arguments), _length(arguments[0])
     return lambda rng, _: sample(rng, length)
 
 
-def _sentence(arguments: Sequence[Value]) -> _Ready:
+def _sentence(arguments: Sequence[Value]) -> _Sampler:
     """One phrase from each argument in turn. An empty phrase makes its place optional."""
     slots = [slot if isinstance(slot, tuple) else (slot,) for slot in arguments]
     if not all(slots):
         raise ExerciseError("A list of phrases is empty.", 'Write [""] for nothing.')
     phrases = [list(map(as_label, slot)) for slot in slots]
     lengths = list(map(len, slots))
-    steps = len(slots) + sum(1 + max(map(len, choices)) for choices in phrases) // 8
+    operations = len(slots) + sum(1 + max(map(len, choices)) for choices in phrases) // 8
 
     def draw(rng: Generator, size: int | None) -> Value:
         count = 1 if size is None else size
-        spend_steps(count * steps)
+        spend_operations(count * operations)
         chosen = map(operator.getitem, cycle(phrases), positions(rng, lengths * count))
         made = tuple([" ".join(filter(None, islice(chosen, len(slots)))) for _ in range(count)])
         return made[0] if size is None else made
@@ -162,12 +165,12 @@ def _sentence(arguments: Sequence[Value]) -> _Ready:
     return draw
 
 
-_PICKS: Mapping[str, Callable[[Sequence[Value]], _Ready]] = {
+_SELECTIONS: Mapping[str, Callable[[Sequence[Value]], _Sampler]] = {
     "sample": _sample,
     "shuffle": _shuffle,
     "sentence": _sentence,
 }
-WAYS_TO_DRAW = (*FAMILIES, *_PICKS)
+WAYS_TO_DRAW = (*FAMILIES, *_SELECTIONS)
 _USAGE = {
     "sample": "sample(list), or sample(list, size=…)",
     "shuffle": "shuffle(list)",
@@ -175,9 +178,9 @@ _USAGE = {
 }
 
 
-def _check_pick(call: Call) -> None:
+def _check_selection(call: Call) -> None:
     name = call.function
-    if name not in _PICKS:
+    if name not in _SELECTIONS:
         fix = did_you_mean(name, WAYS_TO_DRAW, f"Use one of: {', '.join(WAYS_TO_DRAW)}.")
         raise ExerciseError(f"'{name}' is not a way to draw.", fix)
     fits = len(call.arguments) >= 1 if name == "sentence" else len(call.arguments) == 1

@@ -1,4 +1,4 @@
-"""Reading and working out a spec's formulas, with the functions of counts and text.
+"""A spec's formulas, read and evaluated with the functions of counts and text.
 
 A fault names its place in the spec, and the work is bounded whoever wrote the formula.
 """
@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from grader.errors import ExerciseError, GraderError, Place
 from grader.inference.text.functions import FUNCTIONS
-from grader.notation.budget import StepsExhausted, spend_steps
+from grader.notation.budget import OverBudgetError, spend_operations
 from grader.notation.edit import free_names, nodes
 from grader.notation.evaluate.exact import evaluator
 from grader.notation.parse.reader import read_formula
@@ -24,16 +24,16 @@ Functions = Mapping[str, Callable[..., Value]]
 
 LENGTH = "N"
 SIZE_LIMIT = 2_000_000
-STEP_LIMIT = 10_000_000  # for all of one student's data, or all of one text
+OPERATION_LIMIT = 10_000_000  # for all of one student's data, or all of one text
 DEPTH_LIMIT = 5
 
-_STEPS_A_CHARACTER = 100
+_OPERATIONS_A_CHARACTER = 100
 _TEXT = frozenset({str})
 _NO_FUNCTIONS: Functions = MappingProxyType({})
 
 
-class _Placing:
-    """Gives its place to any fault that has none of its own.
+class placed:
+    """A context that gives its place to any fault that has none of its own.
 
     A class, since a generator would cost more than most of the formulas inside it.
     """
@@ -54,18 +54,15 @@ class _Placing:
 def _at(place: Place, error: GraderError) -> GraderError:
     if error.place:
         return error
-    kind = type(error) if isinstance(error, ExerciseError | StepsExhausted) else ExerciseError
+    kind = type(error) if isinstance(error, ExerciseError | OverBudgetError) else ExerciseError
     return kind(error.cause, error.fix, place)
-
-
-placed = _Placing
 
 
 def read_spec_formula(
     text: str, names: Collection[str], place: Place, functions: Collection[str] = ()
 ) -> Node:
     with placed(place):
-        spend_steps(_STEPS_A_CHARACTER * len(text))
+        spend_operations(_OPERATIONS_A_CHARACTER * len(text))
         tree = read_formula(text, names, (*FUNCTIONS, *functions))
         check_calls(tree, FUNCTIONS)
     return tree
@@ -83,8 +80,8 @@ def check_calls(tree: Node, functions: Mapping[str, Callable[..., object]]) -> N
                 raise ExerciseError(f"In {call.function}(…): {error}.", usage) from None
 
 
-class Formula:
-    """A formula made ready once, and then called with each student's values."""
+class SpecFormula:
+    """A formula compiled once, and then called with each student's values."""
 
     def __init__(self, tree: Node, place: Place, functions: Functions = _NO_FUNCTIONS) -> None:
         self.tree = tree
@@ -119,15 +116,15 @@ class Formula:
         return found.pop()
 
 
-def work_out(
+def evaluate_formula(
     tree: Node, values: Values, place: Place, functions: Functions = _NO_FUNCTIONS
 ) -> Value:
-    return Formula(tree, place, functions)(values)
+    return SpecFormula(tree, place, functions)(values)
 
 
 def charge(*values: Value) -> None:
-    """Count a step for each number or label in the values, and more for long ones."""
-    spend_steps(_size(values, -1))
+    """Spend an operation on each number or label in the values, and more for long ones."""
+    spend_operations(_size(values, -1))
 
 
 def _size(entries: Collection[Any], depth: int) -> int:
@@ -168,3 +165,6 @@ def _charged(function: Callable[..., Value]) -> Callable[..., Value]:
 
 
 _CHARGED = {name: _charged(function) for name, function in FUNCTIONS.items()}
+
+Formula = SpecFormula
+work_out, STEP_LIMIT = evaluate_formula, OPERATION_LIMIT

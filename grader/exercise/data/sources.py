@@ -12,7 +12,7 @@ from flint import fmpq
 
 from grader.errors import ExerciseError, Place, did_you_mean
 from grader.files import MEGABYTE, read_text
-from grader.notation.budget import spend_steps
+from grader.notation.budget import spend_operations
 from grader.notation.values import Value
 from grader.spreadsheet import WORKBOOK_SUFFIXES, Row, read_rows
 
@@ -23,8 +23,8 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "?", "."}
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|mean|average", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 _CATEGORIES = 20
-_STEPS_A_CELL = 5
-_BYTES_A_STEP = 10
+_OPERATIONS_A_CELL = 5
+_BYTES_AN_OPERATION = 10
 _GROUPING = " '’"
 # A number, by the decimal mark that it is written with.
 _NUMBERS = {
@@ -79,7 +79,7 @@ def _source_path(folder: Path, file: str) -> Path:
             raise ExerciseError(cause, "Keep a sample of it.")
     except (OSError, RuntimeError) as error:  # before Python 3.13 a loop of links is the latter
         raise ExerciseError(f"Cannot read '{file}': {error}.", "Check its name.") from None
-    spend_steps(size // _BYTES_A_STEP)
+    spend_operations(size // _BYTES_AN_OPERATION)
     return folder.joinpath(*written.parts)
 
 
@@ -100,7 +100,7 @@ def tidy_text(text: str) -> str:
 
 def _columns(rows: Sequence[Row], names: Sequence[str], path: Path) -> dict[str, Value]:
     """The named columns, each of numbers or of labels. Rows above the headings are passed over."""
-    spend_steps(_STEPS_A_CELL * len(rows) * len(names))
+    spend_operations(_OPERATIONS_A_CELL * len(rows) * len(names))
     heading = _heading_row(rows, names, path)
     body = [row for row in rows if row.number > heading.number and row.cells != heading.cells]
     if not body:

@@ -2,30 +2,29 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property
 
 from flint import fmpq
 
-from grader.document.filling import filled_in
 from grader.document.passage import DataTable, Maths, Passage, joined, literal, slot
-from grader.document.results import Step
+from grader.document.results import Section
 from grader.exercise.solution.recipe_plots import parameter_plots
 from grader.inference.bayes.conjugacy import conjugate
-from grader.inference.model.model import Data, Method, Model, NoEstimate, compiled
-from grader.inference.model.region import region
-from grader.inference.model.symbols import distribution_latex, statement, support_statement
-from grader.inference.optimise.fitting import Fit
-from grader.inference.optimise.objective import Objective, real, value_at
-from grader.inference.symbolic.algebra import add
-from grader.inference.symbolic.calculus import NoDerivative
-from grader.inference.symbolic.derivation import Derivation
-from grader.inference.symbolic.formulas import (
+from grader.inference.estimation.derivation import Derivation
+from grader.inference.estimation.fitting import Fit, Fitter
+from grader.inference.model.formulas import (
     derivative,
     lagrangian,
     likelihood,
     log_likelihood,
     multipliers,
 )
+from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
+from grader.inference.model.region import region
+from grader.inference.model.statement import distribution_latex, statement, support_statement
+from grader.inference.optimise.objective import Objective, real, value_at
+from grader.inference.symbolic.algebra import add
+from grader.inference.symbolic.calculus import NoDerivative
 from grader.notation.edit import (
     call,
     free_indices,
@@ -36,7 +35,7 @@ from grader.notation.edit import (
     substitute,
 )
 from grader.notation.figures import read_number, show_exact
-from grader.notation.identity import SameTree
+from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex, latex_name
 from grader.notation.print.text import unicode_text
 from grader.notation.problems import NoValueError
@@ -46,13 +45,96 @@ from grader.notation.values import Value, members
 _LONGEST_LIST = 30
 
 
-def recipe_steps(model: Model, derivation: Derivation, found: Fit) -> tuple[Step, ...]:
-    solve = _solve(model, derivation, found.by_formula)
-    passages = list(_numbers(model, derivation, found))
-    if found.objective and not found.problem:
-        passages += map(literal, parameter_plots(found.objective, found.maxima[0]))
-    numbers = joined(passages)
-    return (*_opening(model, derivation.method), solve, Step("Put in the numbers", numbers))
+def recipe_sections(model: Model, derivation: Derivation, fitter: Fitter) -> tuple[Section, ...]:
+    """The recipe for one method, with the numbers that the fitter's data give."""
+    return _recipe(model, derivation).sections(fitter)
+
+
+class _Recipe:
+    """Holds what is the same for every student."""
+
+    def __init__(self, model: Model, derivation: Derivation) -> None:
+        self.model = model
+        self.derivation = derivation
+        self._opening = _opening(model, derivation.method)
+        self._formulas = {n: tree for n, tree in derivation.sequential.items() if n in model.names}
+        self._outlines = {name: _outline(tree) for name, tree in self._formulas.items()}
+
+    def sections(self, fitter: Fitter) -> tuple[Section, ...]:
+        found = fitter.fit(self.model, self.derivation)
+        solve = self._by_formula if found.by_formula else self._by_search
+        passages = list(self._numbers(found))
+        if found.objective and not found.problem:
+            passages += map(literal, parameter_plots(found.objective, found.maxima[0], fitter))
+        numbers = Section("Put in the numbers", joined(passages))
+        return (*self._opening, Section("Solve", solve), numbers)
+
+    @cached_property
+    def _by_formula(self) -> Passage:
+        return joined(_solving(self.model, self.derivation))
+
+    @property
+    def _by_search(self) -> Passage:
+        fails = "The formula for a zero slope does not give the maximum for these data."
+        return Passage(f"{self.derivation.note or fails} So the maximum is sought numerically.")
+
+    def _numbers(self, found: Fit) -> Iterator[Passage]:
+        if found.problem:
+            yield literal(found.problem)
+        if found.objective is None:
+            return
+        for name in self._formulas or self.model.names:
+            with suppress(NoEstimate):
+                yield self._estimate(name, found)
+        if found.problem:
+            yield from self._estimable_totals(found)
+            return
+        if not self._is_at_a_bound and found.on_boundary:
+            yield Passage(
+                "This is on the edge of what is allowed, where the slope need not be zero."
+            )
+        if self.derivation.method is Method.MAP:
+            yield from _named_posterior(self.model, found.values)
+
+    def _estimate(self, name: str, found: Fit) -> Passage:
+        estimate = found.estimate(Name(name))
+        if isinstance(estimate, tuple):
+            source = rf"The entries of $\hat{{{latex_name(name)}}}$ are, in order: {slot(0)}."
+            return Passage(source, (_listed(estimate),))
+        working = None
+        if found.objective and found.by_formula:
+            working = _working(*self._outlines[name], found.objective, found.maxima[0])
+        return _chain(_hat(self.model, name), working, estimate)
+
+    @cached_property
+    def _is_at_a_bound(self) -> bool:
+        """Whether the formula itself is a bound, which the section before has explained."""
+        where = region(self.model, self.derivation.method)
+        return any(tree in where.bounds(name) for name, tree in self._formulas.items())
+
+    def _estimable_totals(self, found: Fit) -> Iterator[Passage]:
+        """The probabilities of what is seen, which may be settled though their parts are not."""
+        counted = (factor for factor in self.model.likelihood if factor.index is None)
+        for cell in (add(*states) for factor in counted for _, states in factor.hidden):
+            with suppress(NoEstimate):
+                value = _number(found.estimate(cell))
+                yield Passage(f"Every maximum has ${latex(cell)} \\approx {slot(0)}$.", (value,))
+
+
+_recipe = cached_on_model(_Recipe)
+
+
+def recipe_steps(model: Model, derivation: Derivation, found: Fit) -> tuple[Section, ...]:
+    fitter = Fitter(found.objective.data if found.objective else {})
+    fitter._fits[derivation] = found
+    if found.objective:
+        fitter._objectives[model, derivation.method] = found.objective
+    return recipe_sections(model, derivation, fitter)
+
+
+def with_numbers(tree: Node, numerals: Mapping[str, str]) -> Maths:
+    """The formula with each name replaced by a number as it is shown."""
+    return Maths(substitute(tree, {name: read_formula(text) for name, text in numerals.items()}))
 
 
 def _display(left: str, tree: Node) -> Passage:
@@ -67,9 +149,8 @@ def _hat(model: Model, name: str) -> str:
     return rf"\hat{{{latex_name(name)}}}" + "_i" * (name in model.lengths)
 
 
-@lru_cache(maxsize=64)
-def _opening(model: Model, method: Method) -> tuple[Step, ...]:
-    """The three steps that are the same for everyone."""
+def _opening(model: Model, method: Method) -> tuple[Section, ...]:
+    """The three sections that are the same for everyone."""
     arguments = ", ".join(map(latex_name, model.names))
     if method is Method.MAP:
         title, lead = (
@@ -94,9 +175,9 @@ def _opening(model: Model, method: Method) -> tuple[Step, ...]:
         _display(rf"\ell({arguments}) =", log_likelihood(model, method)),
     ]
     return (
-        Step(title, joined(written)),
-        Step("Take the logarithm", joined(logged)),
-        Step("Differentiate", joined(_derivatives(model, method))),
+        Section(title, joined(written)),
+        Section("Take the logarithm", joined(logged)),
+        Section("Differentiate", joined(_derivatives(model, method))),
     )
 
 
@@ -112,14 +193,14 @@ def _derivatives(model: Model, method: Method) -> Iterator[Passage]:
             yield Passage(f"${name}$ is a whole number, so compare each value with the one before.")
             continue
         try:
-            slopes = [
+            partials = [
                 (u, derivative(model, method, u)) for u in _entries(model, method, parameter.name)
             ]
         except NoDerivative:
             yield Passage(f"There is no derivative with respect to ${name}$.")
             continue
-        for unknown, slope in slopes:
-            yield _display(rf"\frac{{\partial {function}}}{{\partial {latex(unknown)}}} =", slope)
+        for unknown, partial in partials:
+            yield _display(rf"\frac{{\partial {function}}}{{\partial {latex(unknown)}}} =", partial)
 
 
 def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
@@ -129,23 +210,10 @@ def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
     return [Entry(name, k) for k in sorted(numbered)] or [_unknown(model, name)]
 
 
-@lru_cache(maxsize=64)
-def _solve(model: Model, derivation: Derivation, by_formula: bool) -> Step:
-    if not by_formula:
-        reason = (
-            derivation.note
-            or "The formula for a zero slope does not give the maximum for these data."
-        )
-        return Step("Solve", Passage(f"{reason} So the maximum is sought numerically."))
-    working = _solving(model, derivation.method, derivation.steps, derivation.estimators)
-    return Step("Solve", joined(working))
-
-
-def _solving(
-    model: Model, method: Method, steps: Mapping[str, Node], estimators: Mapping[str, Node]
-) -> Iterator[Passage]:
+def _solving(model: Model, derivation: Derivation) -> Iterator[Passage]:
+    method, solved, estimators = derivation.method, derivation.sequential, derivation.estimators
     names = multipliers(model)
-    for name, tree in steps.items():
+    for name, tree in solved.items():
         if name not in model.names:
             continue
         yield Passage(_reason(model, method, name, tree))
@@ -155,7 +223,7 @@ def _solving(
             multiplier = latex_name(names[name])
             yield Passage(
                 rf"$${multiplier} = {slot(0)}, \qquad {_hat(model, name)} = {slot(1)}$$",
-                (Maths(steps[names[name]]), Maths(estimators[name])),
+                (Maths(solved[names[name]]), Maths(estimators[name])),
             )
 
 
@@ -175,58 +243,6 @@ def _reason(model: Model, method: Method, name: str, tree: Node) -> str:
     return f"Set the slope in {symbol} to zero, and solve:"
 
 
-def _numbers(model: Model, derivation: Derivation, found: Fit) -> Iterator[Passage]:
-    if found.problem:
-        yield literal(found.problem)
-    if found.objective is None:
-        return
-    in_order = [name for name in derivation.steps if name in model.names]
-    for name in in_order or model.names:
-        try:
-            estimate = found.estimate(Name(name))
-        except NoEstimate:
-            continue
-        if isinstance(estimate, tuple):
-            yield Passage(
-                rf"The entries of $\hat{{{latex_name(name)}}}$ are, in order: {slot(0)}.",
-                (_listed(estimate),),
-            )
-            continue
-        working = None
-        if found.by_formula:
-            working = _with_numbers(derivation.steps[name], found.objective, found.maxima[0])
-        yield _chain(_hat(model, name), working, estimate)
-    if found.problem:
-        yield from _estimable_totals(model, found)
-        return
-    if not _is_at_a_bound(model, derivation) and found.on_boundary:
-        yield Passage("This is on the edge of what is allowed, where the slope need not be zero.")
-    if derivation.method is Method.MAP:
-        yield from _named_posterior(model, found.values)
-
-
-@lru_cache(maxsize=64)
-def _is_at_a_bound(model: Model, derivation: Derivation) -> bool:
-    """Whether the formula itself is a bound, which the step before has explained."""
-    where = region(model, derivation.method)
-    return any(t in where.bounds(n) for n, t in derivation.steps.items() if n in model.names)
-
-
-def _estimable_totals(model: Model, found: Fit) -> Iterator[Passage]:
-    """The probabilities of what is seen, which may be settled though their parts are not."""
-    for cell, written in _cells(model):
-        with suppress(NoEstimate):
-            value = _number(found.estimate(cell))
-            yield Passage(f"Every maximum has ${written} \\approx {slot(0)}$.", (value,))
-
-
-@lru_cache(maxsize=64)
-def _cells(model: Model) -> list[tuple[Node, str]]:
-    counted = (factor for factor in model.likelihood if factor.index is None)
-    cells = (add(*states) for factor in counted for _, states in factor.hidden)
-    return [(cell, latex(cell)) for cell in cells]
-
-
 def _listed(values: Sequence[Value]) -> str:
     shown = [show_exact(real(value)) for value in values[:_LONGEST_LIST]]
     return ", ".join(shown + ["…"] * (len(values) > _LONGEST_LIST))
@@ -236,9 +252,10 @@ def _number(value: Value) -> str:
     return show_exact(real(value))
 
 
-def _with_numbers(tree: Node, objective: Objective, maximum: Data) -> Passage | None:
-    """Each symbol and each sum replaced by its value, unless that leaves nothing to work out."""
-    outline, quantities = _outline(SameTree(tree))
+def _working(
+    outline: Node, quantities: Mapping[str, Node], objective: Objective, maximum: Data
+) -> Maths | None:
+    """Each symbol and each sum replaced by its value, unless that leaves nothing to evaluate."""
     if isinstance(outline, Name) or numeric(outline) is not None:
         return None
     numerals = {}
@@ -251,11 +268,10 @@ def _with_numbers(tree: Node, objective: Objective, maximum: Data) -> Passage | 
             outline = substitute(outline, {name: quantity})
         else:
             numerals[name] = _number(value)
-    return filled_in(outline, numerals)
+    return with_numbers(outline, numerals)
 
 
-@lru_cache(maxsize=256)
-def _outline(formula: SameTree) -> tuple[Node, dict[str, Node]]:
+def _outline(formula: Node) -> tuple[Node, dict[str, Node]]:
     """The formula with a name for each symbol and each sum, and what those names stand for."""
     names: dict[Node, Name] = {}
 
@@ -271,14 +287,14 @@ def _outline(formula: SameTree) -> tuple[Node, dict[str, Node]]:
             return named(tree)
         return map_children(tree, outlined)
 
-    return outlined(formula.tree), {name.name: tree for tree, name in names.items()}
+    return outlined(formula), {name.name: tree for tree, name in names.items()}
 
 
-def _chain(left: str, working: Passage | None, value: Value) -> Passage:
+def _chain(left: str, working: Maths | None, value: Value) -> Passage:
     """`left = working = value`, with ≈ if the value had to be rounded."""
     result = _number(value)
     exact = isinstance(value, int | fmpq) and numeric(read_number(result.lstrip("-"))) == abs(value)
-    source, values = (f" = {working.source}", working.values) if working else ("", ())
+    source, values = (f" = {slot(0)}", (working,)) if working else ("", ())
     last = "=" if exact else r"\approx"
     return Passage(f"$${left}{source} {last} {slot(len(values))}$$", (*values, result))
 
@@ -299,7 +315,7 @@ def _named_posterior(model: Model, values: Data) -> Iterator[Passage]:
     yield Passage(f"The whole posterior is ${law}$.", tuple(arguments))
 
 
-def em_step(observed: Objective, path: Sequence[Data]) -> Step:
+def em_section(observed: Objective, path: Sequence[Data]) -> Section:
     """A table of the parameters and the log-likelihood, from the start to the last step."""
     model = observed.model
     header = ("step", *(unicode_text(Name(name)) for name in model.names), "log-likelihood")
@@ -315,4 +331,4 @@ def em_step(observed: Objective, path: Sequence[Data]) -> Step:
         "The E step shares each observation among its hidden states, in proportion to their "
         "probabilities. The M step maximises as if those shares had been counted."
     )
-    return Step("EM steps", joined([Passage(lead), literal(DataTable(header, rows))]))
+    return Section("EM steps", joined([Passage(lead), literal(DataTable(header, rows))]))

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.document.passage import DataTable, Passage, slot
-from grader.document.results import Step
+from grader.document.passage import DataTable, literal
+from grader.document.results import Section
 from grader.exercise.data.formulas import placed
-from grader.exercise.solution.recipe import em_step, recipe_steps
+from grader.exercise.solution.recipe import em_section, recipe_sections
+from grader.inference.estimation.derivation import Derivation, derive
+from grader.inference.estimation.em import em_steps
+from grader.inference.estimation.fitting import Fit, Fitter
+from grader.inference.estimation.solution import substituted
 from grader.inference.model.model import Data, Method, Model, compiled
-from grader.inference.optimise.em import em_steps
-from grader.inference.optimise.fitting import Fit, fit
-from grader.inference.optimise.objective import Objective, real
+from grader.inference.optimise.objective import real
 from grader.inference.symbolic.algebra import depends
-from grader.inference.symbolic.derivation import Derivation, derive
-from grader.inference.symbolic.solution import substituted
 from grader.inference.symbolic.stable import entry_by_entry, unrolled
 from grader.notation.edit import free_indices, free_names, number, substitute
 from grader.notation.figures import show_exact, to_float
@@ -29,7 +29,7 @@ _ENTRIES_SHOWN = 30
 @dataclass(frozen=True, slots=True)
 class Solved:
     model: Model
-    data: Data
+    fitter: Fitter
     fits: dict[Method, tuple[Derivation, Fit]]
     em_path: tuple[Data, ...]  # the start and each step, if the model asks for EM
 
@@ -45,28 +45,30 @@ class Solved:
 def solve_model(model: Model, data: Data) -> Solved:
     fits = {}
     path: tuple[Data, ...] = ()
+    fitter = Fitter(data, thorough=True)
     with placed(model.place):
         for method in model.methods:
             derivation = derive(model, method, [data])
-            fits[method] = derivation, fit(model, derivation, data, thorough=True)
+            fits[method] = derivation, fitter.fit(model, derivation)
         if model.em is not None:
             start = {name: compiled(tree)(data) for name, tree in model.em.start.items()}
-            path = (start, *em_steps(Objective(model, Method.MLE, data), start, model.em.steps))
-    return Solved(model, data, fits, path)
+            path = (start, *em_steps(fitter.objective(model, Method.MLE), start, model.em.steps))
+    return Solved(model, fitter, fits, path)
 
 
-def solved_steps(solved: Solved) -> tuple[Step, ...]:
-    steps = [
-        Step(f"{method.upper()}: {step.title}", step.body) if len(solved.fits) > 1 else step
-        for method, (derivation, found) in solved.fits.items()
-        for step in (recipe_steps(solved.model, derivation, found))
+def solved_sections(solved: Solved) -> tuple[Section, ...]:
+    sections = [
+        Section(f"{method.upper()}: {s.title}", s.body) if len(solved.fits) > 1 else s
+        for method, (derivation, _) in solved.fits.items()
+        for s in recipe_sections(solved.model, derivation, solved.fitter)
     ]
     if solved.em_path:
-        steps.append(em_step(Objective(solved.model, Method.MLE, solved.data), solved.em_path))
+        observed = solved.fitter.objective(solved.model, Method.MLE)
+        sections.append(em_section(observed, solved.em_path))
     if solved.has_estimate:
         table = DataTable(("method", "parameter", "estimate"), tuple(_in_full(solved)))
-        steps.append(Step("The estimates in full", Passage(slot(0), (table,))))
-    return tuple(steps)
+        sections.append(Section("The estimates in full", literal(table)))
+    return tuple(sections)
 
 
 def _in_full(solved: Solved) -> Iterator[tuple[str, str, str]]:
@@ -98,8 +100,8 @@ def solved_json(solved: Solved) -> dict[str, object]:
 
 def _in_spec_names(tree: Node, solved: Solved) -> str | None:
     """A formula without the names that the model made up; None if it cannot do without them."""
-    lengths = {len(value) for value in solved.data.values() if isinstance(value, tuple)}
-    understood = {*solved.data, *["N"] * (len(lengths) == 1)}
+    lengths = {len(value) for value in solved.fitter.data.values() if isinstance(value, tuple)}
+    understood = {*solved.fitter.data, *["N"] * (len(lengths) == 1)}
     made_up = {
         s.name: s.definition
         for s in solved.model.derived

@@ -3,15 +3,17 @@
 Everything is a plain attribute, so a plot looks the same in a page, in a PDF and as a file.
 """
 
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 from html import escape
 from math import floor
 from typing import NamedTuple
 
+import numpy as np
+
 from grader.document.passage import Plot, Series
-from grader.render.axes import Axis, bar_width, drawable
-from grader.render.maths import printable
+from grader.render.escaping import printable
+from grader.render.plots.axes import Axis, Numbers, bar_width, drawable
 
 WIDTH = 380
 _RIGHT = WIDTH - 14
@@ -39,23 +41,12 @@ class _Scale(NamedTuple):
     start: float
     end: float
 
-    def place(self, value: float) -> float:
+    def place(self, value: Numbers) -> Numbers:
         return self.axis.place(value, self.start, self.end)
-
-    def coordinates(self, values: Iterable[float]) -> Iterator[str]:
-        low, first = self.axis.low, 10 * self.start + 0.5
-        stretch = 10 * (self.end - self.start) / (self.axis.high - low)
-        return map(_tenths, [floor(first + (value - low) * stretch) for value in values])
-
-
-@cache
-def _tenths(count: int) -> str:
-    """A plot has few coordinates, and to look one up is quicker than to write it."""
-    return f"{count / 10:.1f}"
 
 
 def _coordinate(place: float) -> str:
-    return _tenths(floor(10 * place + 0.5))
+    return f"{floor(10 * place + 0.5) / 10:.1f}"
 
 
 def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
@@ -63,26 +54,25 @@ def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
     up = _Scale(axes[1], top + _PLOT_HEIGHT, top)
     y_axis, left = _y_axis(up, plot.y_label)
     across = _Scale(axes[0], left, _RIGHT)
-    layers = list(zip(plot.series, _paints(*[x.style for x in plot.series]), strict=True))
+    layers = list(zip(plot.series, _paints([x.style for x in plot.series]), strict=True))
     body = [y_axis]
     # Areas go underneath, and points on top.
     for series, paint in sorted(layers, key=lambda layer: _DEPTHS.index(layer[0].style)):
         body.append(_layer(across, up, series, paint))
     x_axis, height = _x_axis(across, top, plot.x_label)
-    legend, height = _legend(height, *[(x.style, x.label, paint) for x, paint in layers if x.label])
+    legend, height = _legend(height, [(x.style, x.label, paint) for x, paint in layers if x.label])
     if plot.title:
         body.append(_text((left + _RIGHT) / 2, 18, plot.title, 'font-weight="bold"'))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" '
         f'width="{WIDTH}" height="{height:.0f}" role="img" '
-        f'aria-label="{escape(printable(plot.description))}" font-family="{_FONTS}" '
+        f'aria-label="{_escaped(plot.description)}" font-family="{_FONTS}" '
         f'font-size="{_FONT_SIZE}" text-anchor="middle" fill="{_INK}">'
         f'<rect width="100%" height="100%" fill="#fff"/>{"".join(body)}{x_axis}{legend}</svg>'
     )
 
 
-@lru_cache(maxsize=64)
-def _paints(*styles: str) -> list[str]:
+def _paints(styles: Sequence[str]) -> list[str]:
     """Each layer's attributes. Curves and bands contrast with the data that they are fitted to."""
     first_curve = int(any(style in ("points", "bars") for style in styles))
     seen = dict.fromkeys(_DEPTHS, 0)
@@ -105,23 +95,21 @@ def _paints(*styles: str) -> list[str]:
 
 
 def _layer(across: _Scale, up: _Scale, series: Series, paint: str) -> str:
-    def pairs(xs: Iterable[float], ys: Iterable[float]) -> Iterator[tuple[str, str]]:
-        return zip(across.coordinates(xs), up.coordinates(ys), strict=True)
+    def points(pattern: str, xs: Sequence[float], ys: Sequence[float], gap: str = " ") -> str:
+        places = np.column_stack([across.place(np.array(xs)), up.place(np.array(ys))])
+        tenths = np.floor(10 * places + 0.5) / 10
+        return gap.join([pattern] * len(xs)) % tuple(tenths.ravel().tolist())
 
-    def outline(xs: Iterable[float], ys: Iterable[float]) -> str:
-        return " ".join(map(",".join, pairs(xs, ys)))
-
+    outline = partial(points, "%.1f,%.1f")
     match series.style, drawable(series):
         case "line", (xs, ys):
             shapes = f'<polyline points="{outline(xs, ys)}"/>'
         case "rule", (xs,):
-            lines = [f"M{x} {up.end}V{up.start}" for x in across.coordinates(xs)]
+            lines = [f"M{_coordinate(across.place(x))} {up.end}V{up.start}" for x in xs]
             shapes = f'<path d="{"".join(lines)}"/>'
         case "points", (xs, ys):
             radius = "3.4" if len(xs) <= 200 else "1.6"
-            shapes = "".join(
-                [f'<circle cx="{x}" cy="{y}" r="{radius}"/>' for x, y in pairs(xs, ys)]
-            )
+            shapes = points(f'<circle cx="%.1f" cy="%.1f" r="{radius}"/>', xs, ys, "")
         case "band", (xs, lower, upper):
             shapes = f'<polygon points="{outline([*xs, *xs[::-1]], [*lower, *upper[::-1]])}"/>'
         case "bars", (xs, ys):
@@ -136,6 +124,7 @@ def _layer(across: _Scale, up: _Scale, series: Series, paint: str) -> str:
     return f"<g {paint}>{shapes}</g>"
 
 
+# Every likelihood is plotted from 0 to 1.
 @lru_cache(maxsize=256)
 def _y_axis(up: _Scale, label: str) -> tuple[str, float]:
     """The axis with its grid lines, and how far to the right it reaches."""
@@ -148,7 +137,6 @@ def _y_axis(up: _Scale, label: str) -> tuple[str, float]:
     return "".join(parts), left
 
 
-@lru_cache(maxsize=256)
 def _x_axis(across: _Scale, top: float, label: str) -> tuple[str, float]:
     """The axis, and how far down it reaches."""
     left, bottom = across.start, top + _PLOT_HEIGHT
@@ -168,8 +156,7 @@ def _x_axis(across: _Scale, top: float, label: str) -> tuple[str, float]:
     return "".join(parts), y + (_LINE + 10 if label else 8)
 
 
-@lru_cache(maxsize=64)
-def _legend(top: float, *layers: tuple[str, str, str]) -> tuple[str, float]:
+def _legend(top: float, layers: Iterable[tuple[str, str, str]]) -> tuple[str, float]:
     """The key to the labelled layers, in centred lines, and how far down it reaches."""
     lines: list[tuple[float, str]] = []
     for style, label, paint in layers:
@@ -192,6 +179,5 @@ def _text(x: float, y: float, text: str, attributes: str = "") -> str:
     return f'<text x="{_coordinate(x)}" y="{_coordinate(y)}" {attributes}>{_escaped(text)}</text>'
 
 
-@lru_cache(maxsize=1024)
 def _escaped(text: str) -> str:
     return escape(printable(text))

@@ -1,7 +1,6 @@
 """Where a formula may break across lines. Neither browsers nor Typst choose well by themselves."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from grader.document.boxes import NAMED_OPERATORS, OPERATORS, Box, Form, flattened
 
@@ -41,7 +40,6 @@ def _may_break(run: Run, following: Form, depth: int) -> bool:
     return depth <= 0 and run.width > _LONG and following in _FACTORS and last not in _HOLDS_ON
 
 
-@lru_cache(maxsize=4096)
 def _width(box: Box) -> float:
     if not box.children:
         return 1 if box.form is Form.SPACE else len(box.text) + (box.form in OPERATORS)

@@ -4,9 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.document.passage import Plot, Series
-from grader.render.axes import Axis, samples
+from grader.notation.figures import show_rounded
+from grader.render.plots.axes import Axis, samples
 
 HEIGHT = 18
+_FIGURES = 6
 # Later styles are drawn over earlier ones. Each has a mark for its first, second… layer.
 _MARKS = {"band": ":;", "rule": "|!", "line": "*+x~", "points": "o#@"}
 
@@ -48,7 +50,7 @@ def _cell(axis: Axis, value: float, count: int) -> int:
 
 def _cells(series: Series, x_axis: Axis, y_axis: Axis, columns: int) -> Iterator[tuple[int, range]]:
     """Each column that the layer touches, and its rows there."""
-    points = sorted(samples(series))
+    points = samples(series)
     if not points:
         return
     xs, *heights = zip(*points, strict=True)
@@ -87,11 +89,15 @@ def _x_axis(axis: Axis, columns: int) -> tuple[str, str]:
 
 def _bars(series: Series, categories: Sequence[str], width: int) -> Iterator[str]:
     """Bars lie on their sides, which leaves room for their names and values."""
-    bars = [(categories[int(x)] if categories else f"{x:g}", y) for x, y in samples(series)]
+    bars = [
+        (categories[int(x)] if categories else show_rounded(x, _FIGURES), y)
+        for x, y in samples(series)
+    ]
     margin = min(width // 3, max((len(name) for name, _ in bars), default=0))
     longest = max((abs(y) for _, y in bars), default=0) or 1
     room = min(40, width - margin - 14)
     if series.label:
         yield series.label[:width]
     for name, y in bars:
-        yield f"{name[:margin]:>{margin}} │{'█' * round(abs(y) / longest * room)} {y:.6g}"
+        bar = "█" * round(abs(y) / longest * room)
+        yield f"{name[:margin]:>{margin}} │{bar} {show_rounded(y, _FIGURES)}"

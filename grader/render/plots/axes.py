@@ -5,27 +5,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from grader.document.passage import Plot, Series
+from grader.notation.figures import show_to_place
 
 BAR_WIDTH = 0.8  # of the least gap between bars
 _MARGIN = 0.05
 _LARGEST = 1e300  # beyond it, the width of a range overflows
 
+Numbers = TypeVar("Numbers", float, NDArray[np.float64])
 
-@dataclass(frozen=True, slots=True, eq=False)
+
+@dataclass(frozen=True, slots=True)
 class Axis:
-    """Compared by identity: a class's plots have many in common, and each is drawn once."""
-
     low: float
     high: float
     ticks: tuple[tuple[float, str], ...]
 
-    def position(self, value: float) -> float:
+    def position(self, value: Numbers) -> Numbers:
         """From 0 at the low end to 1 at the high end."""
         return (value - self.low) / (self.high - self.low)
 
-    def place(self, value: float, start: float, end: float) -> float:
+    def place(self, value: Numbers, start: float, end: float) -> Numbers:
         """Where the value falls when the axis runs from `start` to `end`."""
         return start + self.position(value) * (end - start)
 
@@ -53,8 +58,6 @@ def bar_width(series: Series) -> float:
 
 def shared_axes(plots: Sequence[Plot]) -> list[tuple[Axis, Axis]]:
     """Each plot's axes. Plots of the same quantities get the same, so that the eye can compare."""
-    if len(plots) == 1:
-        return [_axes(plots)]
     groups: dict[object, list[Plot]] = {}
     for plot in plots:
         groups.setdefault(_quantities(plot), []).append(plot)
@@ -94,31 +97,19 @@ def _axis(values: Sequence[float], *, whole: bool) -> Axis:
         spread = abs(high) / 2 if abs(high) > 1e-280 else 1
         low, high = low - spread, high + spread
     # Counts and densities stand on the axis.
-    return _spanning(0 if 0 <= low < (high - low) * _MARGIN else low, high, whole)
-
-
-@lru_cache(maxsize=256)
-def _spanning(low: float, high: float, whole: bool) -> Axis:
+    low = 0 if 0 <= low < (high - low) * _MARGIN else low
     margin = (high - low) * _MARGIN
     low, high = low and low - margin, high + margin
-    rough = max((high - low) / 7, 1 if whole else 0)
-    power = math.floor(math.log10(rough))
-    multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
+    least_step = max((high - low) / 7, 1 if whole else 0)
+    power = math.floor(math.log10(least_step))
+    multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= least_step)
     step = multiple * 10.0**power
     counts = range(math.ceil(low / step), math.floor(high / step) + 1)
     return Axis(low, high, _ticks(counts, step, power + (multiple == 10)))
 
 
+# Ranges differ from student to student, but the round numbers in them seldom do.
 @lru_cache(maxsize=1024)
 def _ticks(counts: range, step: float, last_place: int) -> tuple[tuple[float, str], ...]:
-    return tuple((count * step, _label(count * step, last_place)) for count in counts)
-
-
-def _label(value: float, last_place: int) -> str:
-    if value == 0:
-        return "0"
-    if last_place >= -5 and abs(value) < 1e7:
-        return f"{value:.{max(0, -last_place)}f}".replace("-", "−")
-    figures = math.floor(math.log10(abs(value)) + 1e-9) - last_place
-    digits, power = f"{value:.{max(0, figures)}e}".split("e")
-    return f"{digits}e{int(power)}".replace("-", "−")
+    values = (count * step for count in counts)
+    return tuple((value, show_to_place(value, last_place).replace("-", "−")) for value in values)

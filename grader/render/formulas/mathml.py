@@ -1,7 +1,6 @@
 """Boxes as MathML Core, which browsers set with no script and screen readers speak."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from html import escape
 
 from grader.document.boxes import (
@@ -12,8 +11,7 @@ from grader.document.boxes import (
     flattened,
     is_tall,
 )
-from grader.document.tex import read_tex
-from grader.render.breaking import runs
+from grader.render.formulas.line_breaks import runs
 
 WIDE = ' class="wide-formula"'  # it may not fit a phone, even when broken
 _PHONE_CHARACTERS = 20
@@ -40,7 +38,6 @@ _LEAVES = {
 _BRACKETS = (Form.OPEN, Form.CLOSE, Form.FENCED, Form.SPACE)
 
 
-@lru_cache(maxsize=4096)
 def mathml(box: Box, display: bool = False) -> str:
     """A `math` element. Its children are the runs between which a narrow page may break it."""
     pieces = runs(box)
@@ -48,10 +45,6 @@ def mathml(box: Box, display: bool = False) -> str:
     is_wide = any(run.width > _PHONE_CHARACTERS for run in pieces)
     attributes = ' display="block"' * display + WIDE * is_wide
     return f"<math{attributes}>{body}</math>"
-
-
-def tex_mathml(display: bool, tex: str) -> str:
-    return mathml(read_tex(tex), display)
 
 
 def _items(items: Sequence[Box], display: bool, *, tight: bool = False) -> str:
@@ -82,7 +75,6 @@ def _script(box: Box) -> str:
     return f"<mrow>{_items(flattened(box), False, tight=True)}</mrow>"
 
 
-@lru_cache(maxsize=8192)
 def _leaf(form: Form, text: str) -> str:
     if form is Form.VARIABLE and len(text) > 1:
         return f'<mi style="font-style:italic">{escape(text)}</mi>'

@@ -1,9 +1,7 @@
 """Boxes as Typst maths. No character of anyone's text is ever written where Typst would run it."""
 
-from functools import lru_cache
-
 from grader.document.boxes import Box, Form, flattened, is_tall
-from grader.render.breaking import Run, runs
+from grader.render.formulas.line_breaks import Run, runs
 
 _STRING_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _NOTHING = 'class("normal", \\u{200b})'
@@ -17,7 +15,6 @@ def typst_string(text: str) -> str:
     return f'"{text}"'
 
 
-@lru_cache(maxsize=4096)
 def typst_formula(box: Box) -> str:
     """Inline maths in unbreakable runs. Left alone, Typst would break it inside any bracket."""
     return "".join(map(_run, runs(box)))
@@ -32,7 +29,6 @@ def _run(run: Run) -> str:
     return f"#{'fitted' if run.width > _SURE_TO_FIT else 'box'}(${maths}$);"
 
 
-@lru_cache(maxsize=4096)
 def typst_maths(box: Box) -> str:
     match box.form, box.children:
         case Form.FRACTION | Form.BINOMIAL, parts:

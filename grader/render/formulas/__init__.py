@@ -1,0 +1,1 @@
+"""Formulas with a student's values in them, as MathML and Typst."""

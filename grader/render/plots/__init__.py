@@ -1,0 +1,1 @@
+"""Plots as SVG and as characters, on the same axes."""
