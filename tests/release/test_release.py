@@ -1,0 +1,83 @@
+"""The first release's draws, keys and marks, for its library and for every way to draw.
+
+That release wrote `issued/` and `marks.csv`. Never write them again. The specs come from `issued/`,
+so the library may change.
+"""
+
+import csv
+import json
+import re
+import shutil
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+
+RECORDED = Path(__file__).parent
+ISSUED = Path("issued/library")
+
+
+def read_json(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def by_part(rows, *columns):
+    return {(r["student"], r["exercise"], r["part"]): [r[c] for c in columns] for r in rows}
+
+
+MARKS = read_csv(RECORDED / "marks.csv")
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """The course before anything is issued."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(RECORDED / "roster.csv", tmp_path)
+    Path("exercises").mkdir()
+    for record in (RECORDED / ISSUED / "exercises").iterdir():
+        source = read_json(record)["editions"][0]["source"]
+        Path(f"exercises/{record.stem}.yaml").write_text(source, encoding="utf-8")
+    specs = ", ".join(dict.fromkeys(f"exercises/{row['exercise']}.yaml" for row in MARKS))
+    settings = f"title: Recorded\nseed: recorded\nsets: {{library: {{exercises: [{specs}]}}}}"
+    Path("course.yaml").write_text(settings, encoding="utf-8")
+
+
+@pytest.fixture
+def issued(course):
+    shutil.copytree(RECORDED / ISSUED, ISSUED)
+
+
+def test_the_same_seed_draws_the_same_data(grader, course):
+    def variants(folder):
+        records = map(read_json, (folder / ISSUED / "students").glob("*.json"))
+        return {(r["student"], n): d["variant"] for r in records for n, d in r["draws"].items()}
+
+    grader("issue", "library")
+    assert variants(Path()) == variants(RECORDED) != {}
+
+
+def test_stored_draws_have_the_same_keys(grader, issued):
+    grader("key", "library", "--out", "keys")
+    keys = {}
+    for path in Path("keys").glob("*/answers.txt"):
+        _, *pieces = re.split(r"(?m)^\[(.+)\]$", path.read_text(encoding="utf-8"))
+        for exercise, text in zip(pieces[::2], pieces[1::2], strict=True):
+            for part, key in re.findall(r"(?m)^(\w+) = (.*)$", text):
+                keys[path.parent.name, exercise, part] = [key]
+    assert keys == by_part(MARKS, "key")
+
+
+def test_stored_draws_give_the_same_marks(grader, issued):
+    Path("work").mkdir()
+    for (student, exercise), rows in groupby(MARKS, lambda r: (r["student"], r["exercise"])):
+        with Path(f"work/{student}.txt").open("a", encoding="utf-8") as file:
+            file.writelines([f"[{exercise}]\n", *(f"{r['part']} = {r['typed']}\n" for r in rows)])
+    grader("grade", "library", "--submissions", "work")
+    grader("export", "long", "library", "--out", "out")
+    columns = "outcome", "score", "mistake"
+    assert by_part(read_csv(Path("out/library-long.csv")), *columns) == by_part(MARKS, *columns)
