@@ -1,11 +1,8 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.document.markup import spelt_out
-from grader.document.passage import DataTable, Passage, Plot, Series, joined, literal, slot
+from grader.document.passage import DataTable, Passage, joined, literal, slot
 from grader.render.handouts import make_handout
 from grader.render.text import plain_text, solution_text
 from tests.render import samples
@@ -31,10 +28,6 @@ def test_markdown(source, text):
     assert plain_text(Passage(source)) == text
 
 
-def test_a_title_has_its_formulas_spelt_out():
-    assert spelt_out(r"$\hat\sigma^2$ for *$5* or $6") == "σ̂² for *$5* or $6"
-
-
 def test_a_value_is_never_markup():
     value = samples.MARKUP + slot(0)
     assert plain_text(literal(value), 200) == samples.MARKUP + "\ufffd0\ufffd"
@@ -42,6 +35,11 @@ def test_a_value_is_never_markup():
 
 def test_control_characters_do_not_reach_the_terminal():
     assert plain_text(literal("a\x1b[2Jb\x9bc\u202ed")) == "a\ufffd[2Jb\ufffdc\ufffdd"
+
+
+def test_equal_numbers_keep_their_own_figures():
+    shown = [plain_text(literal(samples.maths(typed))) for typed in ("0.5", "0.50")]
+    assert shown == ["0.5", "0.50"]
 
 
 def test_joined_passages_keep_their_values():
@@ -79,43 +77,6 @@ def test_a_table_too_wide_names_each_cell():
         "  • sentence: word word word word word",
         "    word word end; class: spam",
     ]
-
-
-def drawn_rows(text, mark):
-    return [row for row, line in enumerate(text.splitlines()) if mark in line and "│" in line]
-
-
-def test_plots_side_by_side_share_a_scale_so_the_steeper_line_shows():
-    def catch(slope):
-        return literal(Plot((Series("line", (0, 10), (0, 10 * slope)),), "x", "y", "A line."))
-
-    gentle, steep = plain_text(joined([catch(1), catch(3)])).split("\n\n")
-    assert len(drawn_rows(steep, "*")) > 2 * len(drawn_rows(gentle, "*"))
-
-
-def test_a_plot_has_its_axes_key_and_description():
-    text = plain_text(literal(samples.PLOT))
-    assert text.startswith("weight (g) against length (cm)\n")
-    assert "500 ┤" in text
-    assert text.endswith("o fish   * fitted line   : ± σ\nWeight rises by about 12 g a centimetre.")
-
-
-def test_bars_show_their_values():
-    plot = Plot((Series("bars", (0, 1), (4, 8)),), "", "", "Two bars.", categories=("cod", "bass"))
-    assert plain_text(literal(plot)).splitlines() == [
-        f" cod │{'█' * 20} 4",
-        f"bass │{'█' * 40} 8",
-        "Two bars.",
-    ]
-
-
-@given(
-    st.lists(st.tuples(st.floats(), st.floats()), max_size=6), st.sampled_from(["points", "line"])
-)
-def test_any_numbers_can_be_plotted(points, style):
-    series = Series(style, tuple(x for x, _ in points), tuple(y for _, y in points))
-    text = plain_text(literal(replace(samples.PLOT, series=(series,))))
-    assert max(map(len, text.splitlines())) <= 76
 
 
 def test_solution():

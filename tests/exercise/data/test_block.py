@@ -123,9 +123,9 @@ def test_each_student_and_entry_has_its_own_stream(drawn):
         "pareto(1, 0.5",
     ],
 )
-def test_a_draw_without_decimals_is_exactly_what_is_shown(drawn, value, draw):
+def test_a_draw_without_decimals_is_exactly_what_is_shown(drawn, draw):
     x = drawn(f"x: ~ {draw}, size=30)")["x"]
-    assert value(f"[{show(x)}]") == x
+    assert drawn(f"x: [{show(x)}]")["x"] == x
     assert len(set(x)) > 20
 
 

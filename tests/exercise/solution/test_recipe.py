@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import pytest
+
+from grader.document.passage import literal
+from grader.exercise.compile.prepared import prepare
+from grader.exercise.solution.recipe import with_numbers
+from grader.exercise.solution.worked import worked_solution
+from grader.exercise.spec.loading import parse_exercise
+from grader.exercise.variant.drawing import draw_key
+from grader.notation.parse.reader import read_formula
+from grader.render.text import plain_text
+
+
+@pytest.mark.parametrize(
+    ("formula", "a", "b", "text"),
+    [
+        ("a*b", "7", "0.50", "7 · 0.50"),
+        ("a - b", "7", "-0.5", "7 − (−0.5)"),
+        ("a^b", "-3.5", "12", "(−3.5)¹²"),
+        ("a^b", "2/7", "12", "(2/7)¹²"),
+        ("a/b", "1.5e-7", "12", "(1.5 × 10⁻⁷)/12"),
+    ],
+)
+def test_numbers_get_the_brackets_and_dots_that_they_need(formula, a, b, text):
+    assert plain_text(literal(with_numbers(read_formula(formula), {"a": a, "b": b}))) == text
+
+
+def test_a_working_may_hold_an_infinite_value():
+    spec = "title: t\ndata: {x: inf}\nparts: {a: {prompt: p, answer: 2 + 1/x}}"
+    key = draw_key(prepare(parse_exercise(spec, Path("t.yaml"))), ("s",))
+    assert "2 + 1/∞ = 2" in plain_text(worked_solution(key).parts[0].working)
