@@ -17,7 +17,7 @@ class OverBudgetError(GraderError):
 
 def _exercise_too_long() -> Exception:
     fix = "Use less data, fewer formulas, or conditions that are met more often."
-    return OverBudgetError("This exercise takes too many steps to work out.", fix)
+    return OverBudgetError("This exercise takes too many steps to evaluate.", fix)
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""The many characters that people type for one meaning."""
+"""Tables of Unicode: Greek letters, superscripts, subscripts and look-alikes."""
 
 import unicodedata
 

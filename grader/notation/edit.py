@@ -6,8 +6,6 @@ from flint import fmpq
 
 from grader.notation.tree import Call, Entry, Free, Items, Name, Node, Number, Reduction, Table
 
-_NOTHING_FREE: Free = frozenset(), ()
-
 
 def number(value: int | fmpq) -> Node:
     """A number as the reader would build it: a minus sign is an operator."""
@@ -42,9 +40,7 @@ def difference(left: Node, right: Node) -> Node:
 
 def children(tree: Node) -> tuple[Node, ...]:
     if isinstance(tree, Call):
-        if tree.keywords:
-            return (*tree.arguments, *(value for _, value in tree.keywords))
-        return tree.arguments
+        return (*tree.arguments, *[value for _, value in tree.keywords])
     if isinstance(tree, Reduction):
         return (tree.body, *(tree.limits or ()))
     if isinstance(tree, Items):
@@ -64,12 +60,10 @@ def nodes(tree: Node) -> Iterator[Node]:
 
 
 def map_children(tree: Node, change: Callable[[Node], Node]) -> Node:
-    if isinstance(tree, Call):
-        named = tree.keywords and tuple([(key, change(value)) for key, value in tree.keywords])
-        return Call(tree.function, tuple([change(part) for part in tree.arguments]), named, tree.at)
-    if isinstance(tree, (Name, Number, Entry)):
-        return tree
     match tree:
+        case Call(function, arguments, keywords, at):
+            named = tuple([(key, change(value)) for key, value in keywords])
+            return Call(function, tuple(map(change, arguments)), named, at)
         case Reduction(function, index, body, limits, at):
             changed = (change(limits[0]), change(limits[1])) if limits else None
             return Reduction(function, index, change(body), changed, at)
@@ -107,7 +101,7 @@ def _free(tree: Node) -> Free:
         return frozenset([tree.name]), ()
     if isinstance(tree, Entry):
         return frozenset([tree.name]), (tree,) if isinstance(tree.index, str) else ()
-    return _NOTHING_FREE if isinstance(tree, Number) else _free_inside(tree)
+    return _free_inside(tree)
 
 
 def _free_inside(tree: Node) -> Free:
@@ -124,8 +118,7 @@ def _free_inside(tree: Node) -> Free:
 
 
 def free_indices(tree: Node) -> tuple[str, ...]:
-    entries = free_entries(tree)
-    return tuple(dict.fromkeys([str(entry.index) for entry in entries])) if entries else ()
+    return tuple(dict.fromkeys(str(entry.index) for entry in free_entries(tree)))
 
 
 def indexed_vectors(tree: Node, index: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Why a text has no reading, or a tree no value."""
+"""The errors of reading and evaluating a formula, and the reason codes of verdicts."""
 
 from enum import StrEnum
 

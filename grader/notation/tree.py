@@ -2,7 +2,7 @@
 
 `at` is the offset in the text as typed. It is for messages, and never affects equality.
 No node ever changes. Some say so with `Final`, as frozen ones are slow to make, and `free` is
-filled in when it is first worked out.
+filled in when it is first needed.
 """
 
 from __future__ import annotations

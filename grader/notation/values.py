@@ -1,4 +1,4 @@
-"""What a formula works out to, given the data."""
+"""The types of value that a formula can have."""
 
 from typing import TypeAlias
 

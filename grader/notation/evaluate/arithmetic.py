@@ -98,17 +98,11 @@ def subtract(x: Real, y: Real) -> Real:
     return add(x, -y) if type(result) is arb and not result.is_finite() else result
 
 
-def multiply(x: Real, y: Real, *rest: Real) -> Real:
-    if rest:
-        x = multiply(x, y)
-        for factor in rest:
-            x = multiply(x, factor)
-        return x
+def multiply(x: Real, y: Real) -> Real:
     result = x * y
     if isinstance(result, arb):
         return result if result.is_finite() else _with_infinity(operator.mul, x, y)
-    bits = result.height_bits() if isinstance(result, fmpq) else result.bit_length()
-    return result if bits <= EXACT_BITS else +arb(result)
+    return result if exact_bits(result) <= EXACT_BITS else +arb(result)
 
 
 def divide(x: Real, y: Real) -> Real:
@@ -136,7 +130,7 @@ def product(values: Sequence[Real]) -> Real:
 
 
 def power(base: Real, exponent: Real) -> Real:
-    count = exponent if isinstance(exponent, int) else whole(exponent)
+    count = whole(exponent)
     if count is not None and count.bit_length() < 64:
         return _whole_power(base, count)
     if base > 0:
@@ -289,7 +283,7 @@ OPERATIONS: dict[str, Callable[..., Real]] = {
     **_SPECIAL,
     "+": lambda x, y, *rest: total((x, y, *rest)) if rest else add(x, y),
     "-": subtract,
-    "*": multiply,
+    "*": lambda *factors: product(factors),
     "/": divide,
     "^": power,
     "neg": operator.neg,

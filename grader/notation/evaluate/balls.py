@@ -35,7 +35,7 @@ def terms(body: Compiled[Any], scope: Scope, index: str, over: range) -> list[An
 
 
 def entry_at(vector: Sequence[Any], position: Real) -> Any:
-    count = position if type(position) is int else arithmetic.whole(position)
+    count = arithmetic.whole(position)
     if count is None or not 1 <= count <= len(vector):
         raise NoValueError(f"There is no entry {position}: entries are counted from 1.")
     return vector[count - 1]

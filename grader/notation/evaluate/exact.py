@@ -1,6 +1,5 @@
 """The back end for data: exact numbers, labels, lists and tables."""
 
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
@@ -13,9 +12,10 @@ from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import combine, entry_at, positions, terms
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
 from grader.notation.figures import read_number, show_exact, show_number
+from grader.notation.functions import LOGARITHMS
 from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
-from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
+from grader.notation.tree import Call, Constant, Items, Label, Node, Number, Reduction, Table
 from grader.notation.values import Real, Value
 
 PRECISION = 256
@@ -23,7 +23,6 @@ MOST_OPERATIONS = 3_000_000  # for one formula
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _NUMBERS = frozenset({int, fmpq, arb})
-_FRACTIONS = frozenset({int, fmpq})
 _NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
 
 Functions = Mapping[str, Callable[..., Value]]
@@ -38,20 +37,15 @@ def evaluate(
 
 def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], Value]:
     """`evaluate`, with the work that does not depend on the values done once."""
-    if isinstance(tree, Number):
-        return compile_tree(tree, Exact(functions))
     for index in reversed(free_indices(tree)):
         tree = Reduction(_EACH, index, tree)
     compiled = compile_tree(tree, Exact(functions))
     needed = sorted(free_names(tree))
-    is_lookup = isinstance(tree, Name)
 
     def run(values: Scope) -> Value:
         for name in needed:
             if name not in values:
                 raise NoValueError(f"'{name}' has no value here.", Failure.WRONG_TYPE)
-        if is_lookup:
-            return compiled(values)
         with precision(PRECISION), operation_budget(MOST_OPERATIONS, _formula_too_long):
             return compiled(values)
 
@@ -59,7 +53,7 @@ def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], 
 
 
 def _formula_too_long() -> NoValueError:
-    cause = f"It takes more than {MOST_OPERATIONS:,} steps to work out."
+    cause = f"It takes more than {MOST_OPERATIONS:,} steps to evaluate."
     return NoValueError(cause, Failure.TOO_LARGE)
 
 
@@ -98,10 +92,6 @@ def _real(value: Value) -> Real:
     return int(value) if isinstance(value, bool) else value
 
 
-def _reals(values: Sequence[Any]) -> Sequence[Real]:
-    return values if _NUMBERS.issuperset(map(type, values)) else list(map(_real, values))
-
-
 def _tidy(value: Real) -> Real:
     return int(value.p) if isinstance(value, fmpq) and value.q == 1 else value
 
@@ -128,34 +118,11 @@ def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> V
 
 def _on_numbers(operation: Callable[..., Real]) -> Callable[..., Value]:
     def apply(*arguments: Any) -> Value:
-        for argument in arguments:
-            if type(argument) not in _NUMBERS:
-                return on_others(arguments)
-        value = operation(*arguments)
-        return int(value.p) if type(value) is fmpq and value.q == 1 else value
-
-    def on_others(arguments: Sequence[Value]) -> Value:
+        if _NUMBERS.issuperset(map(type, arguments)):
+            return _tidy(operation(*arguments))
         if any(isinstance(argument, (tuple, dict)) for argument in arguments):
             return _broadcast(apply, arguments)
         return apply(*map(_real, arguments))
-
-    return apply
-
-
-def _on_two_numbers(
-    exactly: Callable[[Any, Any], Any], otherwise: Callable[..., Value]
-) -> Callable[..., Value]:
-    """A short way for two fractions, which is most of the work of a sum over data."""
-
-    def apply(x: Value, y: Value, *rest: Value) -> Value:
-        if not rest and type(x) in _FRACTIONS and type(y) in _FRACTIONS:
-            value: int | fmpq = exactly(x, y)
-            if isinstance(value, int):
-                if value.bit_length() <= arithmetic.EXACT_BITS:
-                    return value
-            elif value.height_bits() <= arithmetic.EXACT_BITS:
-                return int(value.p) if value.q == 1 else value
-        return otherwise(x, y, *rest)
 
     return apply
 
@@ -165,8 +132,6 @@ def _logarithm(operation: Callable[..., Real]) -> Callable[[Real], Real]:
 
 
 def _equal(left: Value, right: Value) -> Value:
-    if type(left) in _FRACTIONS and type(right) in _FRACTIONS:
-        return left == right
     if isinstance(left, (tuple, dict)) != isinstance(right, (tuple, dict)):
         return _broadcast(_equal, (left, right))
     if isinstance(left, str) != isinstance(right, str):
@@ -190,7 +155,7 @@ def _reduce(function: str, values: Sequence[Value]) -> Value:
     spend_operations(len(values))
     if values and isinstance(values[0], (tuple, dict)):
         return _broadcast(lambda *column: _reduce(function, column), values)
-    return _tidy(combine(function, _reals(values)))
+    return _tidy(combine(function, [*map(_real, values)]))
 
 
 def _over_members(function: str) -> Callable[..., Value]:
@@ -218,10 +183,7 @@ def _as_label(value: Value) -> str:
 
 _OPERATIONS: dict[str, Callable[..., Value]] = {
     **{name: _on_numbers(operation) for name, operation in arithmetic.OPERATIONS.items()},
-    **{
-        name: _on_numbers(_logarithm(arithmetic.OPERATIONS[name]))
-        for name in ("ln", "log2", "log10")
-    },
+    **{name: _on_numbers(_logarithm(arithmetic.OPERATIONS[name])) for name in LOGARITHMS},
     **{name: _over_members(name) for name in arithmetic.REDUCERS},
     "len": _length,
     "at": _entry,
@@ -236,17 +198,13 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "or": _on_numbers(lambda *values: any(value != 0 for value in values)),
     "not": _on_numbers(lambda value: value == 0),
 }
-_OPERATIONS |= {
-    name: _on_two_numbers(exactly, _OPERATIONS[name])
-    for name, exactly in {"+": operator.add, "-": operator.sub, "*": operator.mul}.items()
-}
 
 
 class Exact(Backend[Value]):
+    operations = _OPERATIONS
+
     def __init__(self, functions: Functions) -> None:
-        self.operations = _OPERATIONS
         self._functions = functions
-        self._body_sizes: dict[int, int] = {}
 
     def operation(self, name: str) -> Callable[..., Value] | None:
         return self._functions.get(name) or _OPERATIONS.get(name)
@@ -258,11 +216,10 @@ class Exact(Backend[Value]):
         return arithmetic.constant(name)
 
     def entry(self, vector: Value, position: Value) -> Value:
-        if type(vector) is tuple and type(position) is int and 0 < position <= len(vector):
-            return vector[position - 1]
         if isinstance(vector, dict):
             spend_operations(len(vector) // 100)
-        return _entry(_members(vector), position)
+        value: Value = entry_at(_members(vector), _real(position))
+        return value
 
     def reduce(
         self,
@@ -273,9 +230,7 @@ class Exact(Backend[Value]):
         ends: list[Value],
     ) -> Value:
         over = positions(scope, vectors, list(map(_real, ends)))
-        if id(tree) not in self._body_sizes:
-            self._body_sizes[id(tree)] = node_count(tree.body)
-        spend_operations(len(over) * self._body_sizes[id(tree)])
+        spend_operations(len(over) * node_count(tree.body))
         values = terms(body, scope, tree.index, over)
         return tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
 

@@ -8,6 +8,7 @@ from grader.notation.edit import (
     free_indices,
     map_children,
     number,
+    replace_nodes,
     substitute,
     uses_index,
 )
@@ -22,7 +23,6 @@ Limits = tuple[Node, Node]
 SUM_PARTS = ("for", "..", "range", "zip")
 _ARITY = FUNCTIONS | SPEC_FUNCTIONS | {"^": (2, 2), "/": (2, 2), "root": (2, 2), "range": (1, 2)}
 _ARITY |= {"log1p": (1, 1), "expm1": (1, 1), "zip": (2, 2)}
-_OF_ONE = {name for name, arity in FUNCTIONS.items() if arity == (1, 1)}
 _ZERO, _ONE = number(0), number(1)
 _REWRITTEN: dict[str, Callable[..., Node]] = {
     "root": lambda degree, x: call("^", x, call("/", _ONE, degree)),
@@ -40,8 +40,6 @@ class Calls:
     def apply(self, function: str, arguments: list[Node], keywords: Keywords, at: int) -> Node:
         if function in self.functions:
             return Call(function, tuple(arguments), tuple(keywords), at)
-        if len(arguments) == 1 and function in _OF_ONE and not keywords:
-            return Call(function, (arguments[0],), (), at)
         several = function in FUNCTIONS and len(arguments) > 1 and not keywords
         if function in REDUCTIONS and not several:
             return self._reduction_call(function, arguments, keywords, at)
@@ -123,8 +121,6 @@ class Calls:
         body = self._with_entries(body, index)
         if function not in BIG_OPERATORS and not uses_index(body, index):
             raise NotationError(f"There is no vector here to take the {function} of.", "", at)
-        if any(index in free_indices(end) for end in limits or ()):
-            raise NotationError(f"The limits of '{index}' depend on '{index}' itself.", "", at)
         if limits and limits[0] == _ZERO and index in free_indices(body):
             body, limits = _from_zero(body, index), (_ONE, _next(limits[1]))
         return Reduction(function, index, body, limits, at)
@@ -142,11 +138,18 @@ class Calls:
 
     def _with_entries(self, tree: Node, index: str) -> Node:
         """Inside a sum, a whole vector stands for its entry: `sum(x*y)`."""
-        if isinstance(tree, Name) and tree.name in self.vectors:
-            return Entry(tree.name, index, tree.at)
-        if isinstance(tree, Call) and (tree.function in ("at", "len", *self.functions)):
-            return tree
-        return map_children(tree, lambda child: self._with_entries(child, index))
+
+        def entry(node: Node) -> Node | None:
+            if isinstance(node, Name) and node.name in self.vectors:
+                return Entry(node.name, index, node.at)
+            takes_vectors = isinstance(node, Call) and node.function in (
+                "at",
+                "len",
+                *self.functions,
+            )
+            return node if takes_vectors else None
+
+        return replace_nodes(tree, entry)
 
 
 def _next(tree: Node) -> Node:

@@ -11,25 +11,27 @@ class Keyword(NamedTuple):
     value: Node
 
 
-class Row(NamedTuple):
+class LabelledValue(NamedTuple):
     label: str
     value: Node
 
 
-Argument = Node | Keyword | Row
+Argument = Node | Keyword | LabelledValue
 
 
-def row(label: Node, value: Node, at: int) -> Row:
+def row(label: Node, value: Node, at: int) -> LabelledValue:
     if isinstance(label, Number):
-        return Row(label.decimal or str(label.value), value)
+        return LabelledValue(label.decimal or str(label.value), value)
     if not isinstance(label, Label):
         raise NotationError("A label must be in quotes.", 'Write {"a": 1}.', at)
-    return Row(label.text, value)
+    return LabelledValue(label.text, value)
 
 
 def collection(arguments: list[Argument], at: int) -> Node:
-    if all(isinstance(argument, Row) for argument in arguments):
-        return Table(tuple((row.label, row.value) for row in arguments if isinstance(row, Row)))
+    if all(isinstance(argument, LabelledValue) for argument in arguments):
+        return Table(
+            tuple((row.label, row.value) for row in arguments if isinstance(row, LabelledValue))
+        )
     positional, keywords = split_arguments(arguments, at)
     if keywords:
         return Call("for", tuple(positional), tuple(keywords), at)
@@ -58,7 +60,7 @@ def split_arguments(
     for argument in arguments:
         if not isinstance(argument, tuple):
             positional.append(argument)
-        elif isinstance(argument, Row):
+        elif isinstance(argument, LabelledValue):
             raise NotationError("Only some entries here have a label.", "", at)
         elif argument.name in named:
             raise NotationError(f"'{argument.name}' is given twice.", "Remove one.", at)

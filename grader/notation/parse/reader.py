@@ -1,13 +1,11 @@
-"""Text to tree."""
+"""Read a formula: scan it, parse it, and check its names and its depth."""
 
 import re
 import sys
 from collections.abc import Collection
 
 from grader.notation.characters import fold
-from grader.notation.edit import children, map_children, uses_index
-from grader.notation.figures import read_number
-from grader.notation.functions import ARITHMETIC_OPERATORS
+from grader.notation.edit import children, free_indices, map_children, uses_index
 from grader.notation.parse.calls import SUM_PARTS
 from grader.notation.parse.parser import UnexpectedTokenError, parse
 from grader.notation.parse.scanner import Scanner, SpecScanner
@@ -20,7 +18,6 @@ from grader.notation.tree import (
     Items,
     Name,
     Node,
-    Number,
     Reduction,
 )
 
@@ -30,7 +27,6 @@ _SHALLOW = 50  # levels, and
 _SHORT = 300  # tokens, that certainly fit in Python's usual stack
 _FRAMES = 10 * DEEPEST_TREE
 _NESTING = ("PREFIX", "POWER", "FACTORIAL", "CHOOSE", "NOT")
-_PLAIN_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?").fullmatch
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 
 
@@ -41,8 +37,6 @@ def read_formula(
     vectors: Collection[str] = (),
 ) -> Node:
     """Read an author's formula. Without `names`, every word is taken as a name."""
-    if _PLAIN_NUMBER(text):
-        return read_number(text)
     scanner = SpecScanner(_fold_outside_quotes(text), SpecVocabulary(names, functions, vectors))
     return read(scanner, 0, len(text))
 
@@ -66,7 +60,7 @@ def read_draw(
 
 
 def _fold_outside_quotes(text: str) -> str:
-    pieces = [text] if text.isascii() else _QUOTED.split(text)
+    pieces = _QUOTED.split(text)
     return "".join(piece if n % 2 else fold(piece) for n, piece in enumerate(pieces))
 
 
@@ -84,7 +78,7 @@ def read(scanner: Scanner, start: int, end: int) -> Node:
         raise _unexpected(tokens, len(tokens) - error.left, scanner.text) from None
     if deep:
         _refuse_deep_tree(tree)
-    return _settled(tree, vocabulary, frozenset()) if scanner.tokens.unsettled else tree
+    return _settled(tree, vocabulary, frozenset())
 
 
 def _too_deep(at: int) -> NotationError:
@@ -138,25 +132,23 @@ def _unexpected(tokens: list[Token], position: int, text: str) -> NotationError:
 
 def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozenset[str]) -> Node:
     """Check what depends on the sums around it, and read `x_N` as the last entry."""
-    if isinstance(tree, Number):
-        return tree
-    if isinstance(tree, Call) and tree.function in ARITHMETIC_OPERATORS:
-        parts = [_settled(part, vocabulary, bound) for part in tree.arguments]
-        return Call(tree.function, tuple(parts), (), tree.at)
     typed = isinstance(vocabulary, Vocabulary)
     match tree:
         case Entry(index=index, at=at) | Reduction(index=index, at=at) if (
             index in vocabulary.vectors
         ):
             raise NotationError(f"The vector '{index}' cannot be an index.", "Use i or j.", at)
+        case Entry(name, at=at) if name in bound:
+            raise NotationError(f"'{name}' is the index of this sum, not a vector.", "", at)
         case Name() if tree.name not in bound:
             _require_declared(tree, vocabulary)
         case Entry(name, str(index), at) if index not in bound and index in vocabulary.scalars:
             if typed or index not in "ij":
                 return Call("at", (Name(name, at), Name(index)), (), at)
         case Reduction(function, index, body, limits, at):
-            if index in bound and any(uses_index(end, index) for end in limits or ()):
-                fix = "Give the inner sum another index."
+            given = Items(limits or ())
+            if index in free_indices(given) or (index in bound and uses_index(given, index)):
+                fix = "Give the sum another index."
                 raise NotationError(f"The limits of '{index}' depend on '{index}' itself.", fix, at)
             ends = [_settled(end, vocabulary, bound) for end in limits or ()]
             body = _settled(body, vocabulary, bound | {index})

@@ -32,29 +32,25 @@ class Prefixed(NamedTuple):
 Factor: TypeAlias = Node | Prefixed
 # Each factor with the token that joins it to the one before; each term with its sign.
 Factors: TypeAlias = list[tuple[Token, Factor]]
-Run: TypeAlias = Factor | Factors
 Tail: TypeAlias = list[tuple[Token, Node]]
 Terms: TypeAlias = list[tuple[str, Node]]
 
 
-def settle(runs: list[tuple[str, Run]], calls: Calls) -> Node:
+def settle(runs: list[tuple[str, Factors]], calls: Calls) -> Node:
     """Work from the right, so that an inner Σ has bound its index before an outer one looks."""
     terms: Terms = []
     for sign, run in reversed(runs):
-        term = _settle_term(run, calls, terms) if isinstance(run, (list, Prefixed)) else run
+        term = _settle_term(run, calls, terms)
         terms.insert(0, (sign, term))
-    return total(terms[0][1], terms[1:])
+    return _total(terms[0][1], terms[1:])
 
 
-def _settle_term(run: Prefixed | Factors, calls: Calls, later: Terms) -> Node:
-    if isinstance(run, Prefixed):
-        return resolve(run, calls, [], later)
+def _settle_term(run: Factors, calls: Calls, later: Terms) -> Node:
     tail: Tail = []
     for join, factor in reversed(run):
-        if isinstance(factor, Prefixed):
-            factor = resolve(factor, calls, tail, later, divisor=join[1] == "/")
-        tail.insert(0, (join, factor))
-    return product(tail[0][1], tail[1:])
+        resolved = resolve(factor, calls, tail, later, divisor=join[1] == "/")
+        tail.insert(0, (join, resolved))
+    return _product(tail[0][1], tail[1:])
 
 
 def resolve(
@@ -74,7 +70,7 @@ def resolve(
     if tail and isinstance(tail[0][0][1], Gap):
         join, following = tail[0]
         inside = calls.apply(prefix.function, [call("*", operand, following)], [], at)
-        raise ambiguous(inside, call("*", applied, following), join[2])
+        raise _ambiguous(inside, call("*", applied, following), join[2])
     return call("^", applied, prefix.power) if prefix.power else applied
 
 
@@ -91,7 +87,7 @@ def _reach(
         closed = divisor or prefix.function not in BIG_OPERATORS
         while taken < len(tail) and not _ends_reach(*tail[taken], index, closed):
             taken += 1
-    body = total(product(first, tail[:taken]), terms[:held])
+    body = _total(_product(first, tail[:taken]), terms[:held])
     del tail[:taken], terms[:held]
     return body
 
@@ -104,13 +100,7 @@ def _ends_reach(join: Token, factor: Node, index: str, closed: bool) -> bool:
     return any(node.index == index and node.function in BIG_OPERATORS for node in sums)
 
 
-def product(first: Node, tail: Tail) -> Node:
-    if len(tail) == 1:
-        (_, join, at), factor = tail[0]
-        if join == "*":
-            return Call("*", (first, factor))
-        if join == "/" and not isinstance(factor, Number):
-            return Call("/", (first, factor), (), at)
+def _product(first: Node, tail: Tail) -> Node:
     factors = [first]
     divisors: list[Node] = []
     last = first
@@ -135,11 +125,7 @@ def product(first: Node, tail: Tail) -> Node:
     return call("/", top, _joined("*", divisors)) if divisors else top
 
 
-def total(first: Node, terms: Terms) -> Node:
-    if len(terms) == 1:
-        sign, term = terms[0]
-        if sign == "-" or not isinstance(term, Call) or term.function != "neg":
-            return Call(sign, (first, term))
+def _total(first: Node, terms: Terms) -> Node:
     added = [first]
     for sign, term in terms:
         if sign == "+" and isinstance(term, Call) and term.function == "neg":
@@ -157,7 +143,7 @@ def _joined(operator: str, parts: list[Node]) -> Node:
     return Call(operator, tuple(parts)) if len(parts) > 1 else parts[0]
 
 
-def ambiguous(one: Node, other: Node, at: int) -> NotationError:
+def _ambiguous(one: Node, other: Node, at: int) -> NotationError:
     cause = f"This can mean {plain(one)} or {plain(other)}."
     return NotationError(cause, "Type the one you mean.", at, Reason.AMBIGUOUS)
 
@@ -175,4 +161,4 @@ def _ambiguous_exponent(power: Node, factor: Node, at: int) -> NotationError:
     while isinstance(power, Call) and power.function != "^":
         power = power.arguments[-1]
     base, exponent = power.arguments if isinstance(power, Call) else (power, power)
-    return ambiguous(call("^", base, call("*", exponent, factor)), call("*", power, factor), at)
+    return _ambiguous(call("^", base, call("*", exponent, factor)), call("*", power, factor), at)

@@ -37,15 +37,8 @@ class Scanner:
 
     def scan(self, text: str, position: int, end: int) -> None:
         """Scan part of the text, or of a copy with the same offsets."""
-        self.scan_lexemes(text, position, end, end)
-
-    def scan_lexemes(self, text: str, position: int, stop: int, end: int) -> int:
-        """Scan the lexemes that start before `stop`, and say where the last one ends."""
         next_lexeme, handlers = self._compiled()
-        while position < stop:
-            match = next_lexeme(text, position, end)
-            if not match:
-                return end
+        while match := next_lexeme(text, position, end):
             lexeme = match.lastindex or 0
             at, after = match.span(lexeme)
             if at > position:
@@ -55,7 +48,6 @@ class Scanner:
             except NotationError as error:
                 error.at = at if error.at is None else error.at
                 raise
-        return position
 
     @classmethod
     @cache
@@ -88,16 +80,13 @@ class Scanner:
 
     def emit(self, meaning: Meaning, at: int) -> None:
         if isinstance(meaning, str):
-            self.tokens.unsettled |= meaning in ("len", "range", "zip")
             self.tokens.prefix(Prefix(meaning), at)
-            return
-        if type(meaning) is Entry:
-            self.tokens.entry(meaning, at)
-            return
-        if type(meaning) is Name and meaning.name not in self.vocabulary.scalars:
-            meaning = Name(meaning.name, at)
-            self.tokens.unsettled = True
-        self.tokens.value(meaning, at)
+        elif isinstance(meaning, Name):
+            self.tokens.value(Name(meaning.name, at), at)
+        elif isinstance(meaning, Entry):
+            self.tokens.value(Entry(meaning.name, meaning.index, at), at)
+        else:
+            self.tokens.value(meaning, at)
 
 
 class SpecScanner(Scanner):
@@ -130,7 +119,6 @@ class SpecScanner(Scanner):
         keyword = self._KEYWORD.match(self.text, match.end())
         if keyword and self._takes_keyword():
             self.tokens.add("KEYWORD", lexeme, at)
-            self.tokens.unsettled = True
             return keyword.end()
         if lexeme not in (self.vocabulary.names or ()):
             lexeme = lexeme.translate(SPELL_OUT)

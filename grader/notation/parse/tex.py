@@ -71,7 +71,6 @@ class AnswerScanner(TypedScanner):
         scripts, end = _scripts(match)
         index, first, last = _range(scripts)
         name = lexeme.lstrip("\\")
-        self.tokens.unsettled = True
         self.tokens.expect_command(lexeme)
         self.tokens.prefix(Prefix(_SIGNS.get(name, name.lower()), True, index), at)
         if last:
@@ -138,7 +137,6 @@ class AnswerScanner(TypedScanner):
             self._refuse_mixed_number(at)
         if function == "sqrt" and text.startswith("[", end):
             function, count = "root", 2
-        self.tokens.unsettled |= function == "mean"
         self.tokens.prefix(Prefix(function), at)
         self.tokens.open("{", at)
         for position in range(count):

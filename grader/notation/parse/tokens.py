@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
 from grader.notation.problems import NotationError, Reason
-from grader.notation.tree import Entry, Node, Number
+from grader.notation.tree import Node, Number
 
 # Its terminal, its value, and its offset in the text.
 Token: TypeAlias = tuple[str, Any, int]
@@ -36,13 +36,10 @@ class Prefix(NamedTuple):
 
 
 class Tokens:
-    __slots__ = ("_command", "_spaced", "brackets", "items", "last", "unsettled")
-
     def __init__(self) -> None:
         self.items: list[Token] = []
         self.brackets: list[tuple[str, int, str | None]] = []  # each with its offset and function
         self.last = ""  # the last token's terminal
-        self.unsettled = False  # something can only be checked on the whole tree
         # The places in the list of the latest token after a space, and of a LaTeX command.
         self._spaced = self._command = -1
 
@@ -64,7 +61,7 @@ class Tokens:
         self.items.append((terminal, value, at))
         self.last = terminal
 
-    def space(self, *_: object) -> None:
+    def space(self) -> None:
         self._spaced = len(self.items)
 
     def expect_command(self, lexeme: str) -> None:
@@ -72,34 +69,23 @@ class Tokens:
         self._command = len(self.items) if lexeme.startswith(("\\", "~")) else -1
 
     def operator(self, operator: str, at: int) -> None:
-        self.last = _OPERATORS[operator]
-        self.items.append((self.last, operator, at))
-
-    def spaced_operator(self, operator: str, at: int) -> None:
-        self.last = _OPERATORS[operator]
-        self.items.append((self.last, operator, at + 1))
+        self.add(_OPERATORS[operator], operator, at)
 
     def value(self, node: Node, at: int) -> None:
-        if self.last in ENDS_OPERAND:
+        if self.after_operand:
             numbers = isinstance(node, Number) and isinstance(self.items[-1][1], Number)
             if numbers and not (self.spaced and self._exponent_start()):
                 raise NotationError("Two numbers stand side by side.", "Put + or * between.", at)
             self.join(at)
-        self.last = "VALUE"
-        self.items.append(("VALUE", node, at))
-
-    def entry(self, entry: Entry, at: int) -> None:
-        self.unsettled = True
-        self.value(Entry(entry.name, entry.index, at), at)
+        self.add("VALUE", node, at)
 
     def prefix(self, prefix: Prefix, at: int) -> None:
-        if self.last in ENDS_OPERAND:
+        if self.after_operand:
             if self.spaced and prefix.function.startswith(_CLEAR_AFTER_DIVISOR):
                 self.add("JOIN", Gap.CLEAR, at)
             else:
                 self.join(at)
-        self.last = "PREFIX"
-        self.items.append(("PREFIX", prefix, at))
+        self.add("PREFIX", prefix, at)
 
     def join(self, at: int, bracket: bool = False) -> None:
         """Multiply by what comes next."""
@@ -119,7 +105,7 @@ class Tokens:
 
     def open(self, bracket: str, at: int, terminal: str = "OPEN") -> None:
         function = None
-        if self.last in ENDS_OPERAND and terminal == "OPEN":
+        if self.after_operand and terminal == "OPEN":
             self.join(at, bracket=True)
         elif self.last == "PREFIX" and terminal == "OPEN":
             _, prefix, start = self.items[-1]
@@ -130,8 +116,7 @@ class Tokens:
             cause = f"Brackets go more than {MOST_BRACKETS} levels deep."
             raise NotationError(cause, "Write it more simply.", at, Reason.TOO_LARGE)
         self.brackets.append((bracket, at, function))
-        self.last = terminal
-        self.items.append((terminal, bracket, at))
+        self.add(terminal, bracket, at)
 
     def open_call(self, function: str, bracket: str, at: int) -> None:
         """Open brackets that are a function in themselves, as bars are."""
@@ -147,8 +132,7 @@ class Tokens:
         if CLOSERS[opener] != bracket:
             cause = f"This '{bracket}' does not match the '{opener}' at column {start + 1}."
             raise NotationError(cause, f"Close that with '{CLOSERS[opener]}'.", at)
-        self.last = "CLOSE"
-        self.items.append(("CLOSE", bracket, at))
+        self.add("CLOSE", bracket, at)
 
     def close_limits(self, at: int) -> None:
         self.close("}", at)

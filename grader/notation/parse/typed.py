@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from functools import cached_property
 from typing import ClassVar
 
 from flint import fmpq
@@ -17,7 +17,6 @@ from grader.notation.characters import (
 )
 from grader.notation.figures import read_number
 from grader.notation.functions import CONSTANTS, FUNCTIONS, REDUCTIONS, SPELLINGS
-from grader.notation.parse.pieces import is_number, split_pieces
 from grader.notation.parse.scanner import EXPONENT, NUMBER, OPERATOR, SPELL_OUT, Match, Scanner
 from grader.notation.parse.tokens import Prefix
 from grader.notation.parse.vocabulary import Meaning, Vocabulary
@@ -53,7 +52,6 @@ _TWO_ARGUMENTS = re.compile(r"\s*(?:\\left)?\((?:[^(),]|\((?:[^()]|\([^()]*\))*\
 _KEYWORD = re.compile(r"\s*=(?!=)")
 _COMMA_DIGITS = re.compile(rf"(?:,|\{{,\}})([0-9]+)({EXPONENT})")
 _PERCENT = re.compile(r"(?:\s|\\[,; ])*\\?%")
-_COMMA_OR_PERCENT = re.compile(rf"[,{{]|{_PERCENT.pattern}").match
 _TIMES = re.compile(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()")
 _LOOP_NAME = re.compile(r"\bfor\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b")
 _MODULE = r"(?:(?:np|numpy|math|scipy|sympy|sp|special|torch)\.)+"
@@ -92,37 +90,12 @@ class TypedScanner(Scanner):
     }
     vocabulary: Vocabulary
 
-    def scan(self, text: str, position: int, end: int) -> None:
-        """Pieces that need no look at what surrounds them are most of an answer, and go first."""
-        tokens, plain = self.tokens, self.vocabulary.plain_pieces
-        pieces = iter(split_pieces(text, position, end))
-        for piece in pieces:
-            if piece in plain:
-                add, meaning = plain[piece]
-                add(tokens, meaning, position)
-            elif is_number(piece):
-                tokens.value(read_number(piece), position)
-            else:
-                position = self._scan_to_a_piece(text, position, position + len(piece), end, pieces)
-                continue
-            position += len(piece)
+    @cached_property
+    def _loop_names(self) -> set[str]:
+        return {name for names in _LOOP_NAME.findall(self.text) for name in names}
 
-    def _scan_to_a_piece(
-        self, text: str, position: int, stop: int, end: int, pieces: Iterator[str]
-    ) -> int:
-        """Scan lexemes, and pass over pieces, until a lexeme and a piece end together."""
-        while position != stop:
-            if position < stop:
-                position = min(self.scan_lexemes(text, position, stop, end), end)
-            else:
-                stop += len(next(pieces))
-        return stop
-
-    def number(self, lexeme: str, at: int, match: Match) -> int | None:
+    def number(self, lexeme: str, at: int, match: Match) -> int:
         end = match.end()
-        if not _COMMA_OR_PERCENT(match.string, end):
-            self.tokens.value(read_number(lexeme), at)
-            return None
         comma = _COMMA_DIGITS.match(match.string, end, match.endpos)
         if comma and lexeme.isdigit() and self._is_decimal_comma(lexeme, comma):
             lexeme, end = f"{lexeme}.{comma[1]}{comma[2]}", comma.end()
@@ -144,10 +117,6 @@ class TypedScanner(Scanner):
         else:
             return True
         raise NotationError(cause, "Write numbers without commas.", None, Reason.AMBIGUOUS)
-
-    def comma(self, lexeme: str, at: int, match: Match) -> None:
-        self.tokens.unsettled |= self.tokens.function not in FUNCTIONS  # It may make a list.
-        super().comma(lexeme, at, match)
 
     def choose(self, lexeme: str, at: int, match: Match) -> int | None:
         plain = lexeme.translate(FROM_SUBSCRIPT | FROM_SUPERSCRIPT)
@@ -186,7 +155,6 @@ class TypedScanner(Scanner):
         text, end = match.string, match.end()
         if self.tokens.last in ("OPEN", "COMMA") and (sign := _KEYWORD.match(text, end)):
             self.tokens.add("KEYWORD", lexeme, at)
-            self.tokens.unsettled = True
             return sign.end()
         if self._is_times(at, match):
             self.tokens.add("JOIN", "*", at)
@@ -225,7 +193,7 @@ class TypedScanner(Scanner):
                 return ("C", read_number(infix[1])) if infix[1] else ("C",)
         if word == "gamma" != lexeme and "{" not in lexeme and not vocabulary.declared(word):
             raise vocabulary.undeclared(lexeme)  # The small letter is never the function.
-        if "for" in self.text and any(word in names for names in _LOOP_NAME.findall(self.text)):
+        if word in self._loop_names:
             return (Name(word),)
         if lexeme == "pi" and "p" in vocabulary.vectors and not vocabulary.declared("pi"):
             # Someone who writes p_i elsewhere means the constant.
@@ -268,8 +236,6 @@ class TypedScanner(Scanner):
 
 def spelling(lexeme: str) -> str:
     r"""A word in plain ASCII: `\hat{\mu}_{0}` is mu_0hat, and `x̄` is xbar."""
-    if lexeme.isalnum() and lexeme.isascii():
-        return lexeme
     word = _LOWERED_RUN.sub(r"_\g<0>", unicodedata.normalize("NFD", _MARKUP.sub("", lexeme)))
     word = word.translate(SPELL_OUT).replace("\u0304", "bar").replace("\u0302", "hat")
     return word + "hat" if re.match(r"\\(wide)?hat", lexeme) else word

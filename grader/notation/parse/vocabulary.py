@@ -1,4 +1,4 @@
-"""What a word means, given the declared names."""
+"""The vocabularies of specs and of answers: what a word means, given the declared names."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -7,7 +7,6 @@ from grader.errors import did_you_mean
 from grader.notation.figures import read_number
 from grader.notation.functions import CONSTANTS, FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS, SPELLINGS
 from grader.notation.parse.calls import Calls
-from grader.notation.parse.pieces import plain_pieces
 from grader.notation.print.text import plain
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Constant, Entry, Name, Node, Reduction
@@ -16,7 +15,6 @@ from grader.notation.tree import Constant, Entry, Name, Node, Reduction
 Meaning = Node | str
 
 LONGEST_RUN = 60
-_MOST_RUNS = 200
 _INDEX = re.compile(r"(.+?)(?:_([A-Za-z]|[0-9]{1,6})|([ijkmnt]|[0-9]{1,6}))")
 _MEAN = re.compile(r"(.+?)_?bar")
 _ESTIMATE = re.compile(r"(?i)(.+?)(?:_?(?:hat|mle?|map|star))+")
@@ -85,7 +83,6 @@ class Vocabulary:
         self.calls = Calls((), vectors, spec=False)
         self.scalars = frozenset(names).difference(vectors)
         self._unknowns = unknowns  # an equation's, which may be typed as `theta_ML`
-        self._runs: dict[str, tuple[Meaning, ...]] = {}  # words that have been cut up
         self._exact: dict[str, str] = {}
         self._folded: dict[str, set[str]] = {}
         for name in names:
@@ -94,12 +91,6 @@ class Vocabulary:
         self._exact |= {name: name for name in names}
         for spelling, name in self._exact.items():
             self._folded.setdefault(spelling.lower(), set()).add(name)
-        values: dict[str, Node] = {x: Name(x) for x in self.scalars}
-        constants = ("e",) if "p" in vectors else ("e", "pi")  # `pi` may be an entry of p
-        values |= {x: Constant(x) for x in constants if not self.declared(x)}
-        entries = (Entry(vector, index) for vector in vectors for index in "ijk")
-        values |= {word: x for x in entries if not self.declared(word := f"{x.name}_{x.index}")}
-        self.plain_pieces = plain_pieces(values, lambda word: not self.declared(word))
 
     def declared(self, word: str) -> str | None:
         """The declared name that the word spells, if there is just one."""
@@ -116,12 +107,9 @@ class Vocabulary:
             return (Name(name),)
         if built_in := _built_in(word):
             return (built_in,)
-        if word in self._runs:
-            return self._runs[word]
         for built_ins in (False, True):
             if len(word) <= LONGEST_RUN and (ways := self._splits(word, built_ins)):
-                run = _only_way(word, ways)
-                return self._runs.setdefault(word, run) if len(self._runs) < _MOST_RUNS else run
+                return _only_way(word, ways)
         if len(word) == 1:
             return (Name(word),)  # Perhaps an index, which only the whole tree can tell.
         raise self.undeclared(word)
@@ -148,7 +136,8 @@ class Vocabulary:
         elif entry := self._indexed(piece):
             yield entry
         elif (mean := _MEAN.fullmatch(piece)) and self.declared(mean[1]) in self.vectors:
-            yield Reduction("mean", "i", Entry(str(self.declared(mean[1])), "i"))
+            index = "j" if "i" in self.vectors else "i"
+            yield Reduction("mean", index, Entry(str(self.declared(mean[1])), index))
         elif (hat := _ESTIMATE.fullmatch(piece)) and self.declared(hat[1]) in self._unknowns:
             yield Name(str(self.declared(hat[1])))
         elif built_ins and (piece in _IN_RUNS or piece in ("pi", "e")):

@@ -1,7 +1,6 @@
 """Tree to LaTeX, written as a textbook would."""
 
 import re
-from functools import lru_cache
 
 from grader.notation.characters import GREEK_LETTER
 from grader.notation.functions import BIG_OPERATORS
@@ -38,7 +37,6 @@ def latex(tree: Node) -> str:
     return _PRINTER.text(tree)
 
 
-@lru_cache(maxsize=1024)
 def latex_name(name: str) -> str:
     stem, index = split_name(name)
     if index:

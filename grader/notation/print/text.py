@@ -1,7 +1,6 @@
 """Tree to text: plain notation that reads back, and Unicode that is easy on the eye."""
 
 import re
-from functools import lru_cache
 from itertools import repeat
 
 from flint import fmpq
@@ -23,7 +22,7 @@ from grader.notation.tree import (
     Table,
 )
 
-# How tightly a piece of text holds together. An enum's members are slow to look up.
+# How tightly a piece of text holds together.
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGNED, POWER, ATOM = range(9)
 
 Printed = tuple[str, int]
@@ -69,15 +68,13 @@ class Printer:
         return f"({text})"
 
     def node(self, tree: Node) -> Printed:
-        # Patterns are slow, so the commonest nodes come before them.
-        if isinstance(tree, Call):
-            return self.call(tree)
-        if isinstance(tree, (Name, Constant)):
-            return self.name(tree.name), ATOM
-        if isinstance(tree, Number):
-            negative = tree.value < 0
-            return self.call(Call("neg", (Number(-tree.value),))) if negative else self.number(tree)
         match tree:
+            case Call():
+                return self.call(tree)
+            case Name(name) | Constant(name):
+                return self.name(name), ATOM
+            case Number(value):
+                return self.call(Call("neg", (Number(-value),))) if value < 0 else self.number(tree)
             case Entry(name, index):
                 return self.entry(name, str(index)), ATOM
             case Reduction():
@@ -226,7 +223,6 @@ class UnicodePrinter(Printer):
         return {"<=": "≤", ">=": "≥", "!=": "≠"}.get(operator, operator)
 
 
-@lru_cache(maxsize=1024)
 def split_name(name: str) -> tuple[str, str]:
     """A name's stem and its subscript: `mu0` and `mu_0` both give ("mu", "0")."""
     match = re.fullmatch(r"([A-Za-z]+)(?:_(\w+)|([0-9]+))", name)
