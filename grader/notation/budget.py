@@ -3,10 +3,8 @@
 Operations are counted, never timed, so a limit is met on every machine or on none.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
 
 from grader.errors import GraderError
 
@@ -20,32 +18,33 @@ def _exercise_too_long() -> Exception:
     return OverBudgetError("This exercise takes too many steps to evaluate.", fix)
 
 
-@dataclass(slots=True)
 class Budget:
-    limit: float
-    refusal: Callable[[], Exception]  # makes the error that is raised past the limit
-    spent: float = 0
+    """A limit on operations. In a `with` block, `spend_operations` charges it and those outside."""
+
+    def __init__(self, limit: float, refusal: Callable[[], Exception]) -> None:
+        self.limit = limit
+        self.refusal = refusal  # makes the error that is raised past the limit
+        self.spent: float = 0
 
     def spend(self, operations: float) -> None:
         self.spent += operations
         if self.spent > self.limit:
             raise self.refusal()
 
+    def __enter__(self) -> None:
+        self._token = _OPEN.set((self, *_OPEN.get()))
+
+    def __exit__(self, *_: object) -> None:
+        _OPEN.reset(self._token)
+
 
 # Innermost first. Each thread has its own.
 _OPEN: ContextVar[tuple[Budget, ...]] = ContextVar("budgets", default=())
 
 
-@contextmanager
-def operation_budget(
-    limit: float, refusal: Callable[[], Exception] = _exercise_too_long
-) -> Iterator[None]:
-    """Limit the operations of all that runs inside. They count against outer budgets too."""
-    token = _OPEN.set((Budget(limit, refusal), *_OPEN.get()))
-    try:
-        yield
-    finally:
-        _OPEN.reset(token)
+def operation_budget(limit: float) -> Budget:
+    """The budget for a task on an exercise, such as loading it or drawing a variant."""
+    return Budget(limit, _exercise_too_long)
 
 
 def spend_operations(operations: int) -> None:

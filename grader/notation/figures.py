@@ -157,7 +157,10 @@ def show_exact(value: Real | float, figures: int = 6) -> str:
 
 def show_rounded(value: Real | float, figures: int, plain: range = PLAIN) -> str:
     """A finite value to at most this many significant figures: 0.25, not 0.250."""
-    return str(show_decimal(round_figures(value, figures), figures, plain))
+    if not (exact := rational(value)):
+        return "0"
+    digits, exponent = _rounded(*_expansion(exact, figures)[:2], figures)
+    return _sign(exact) + _with_point(digits.rstrip("0"), exponent, plain)
 
 
 def show_to_place(value: float, place: int) -> str:

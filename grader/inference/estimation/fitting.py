@@ -174,4 +174,6 @@ def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False
 
 
 def maximum_of(objective: Objective, derivation: Derivation, thorough: bool = False) -> Fit:
-    return Fitter(objective.data, thorough).fit(objective.model, derivation)
+    fitter = Fitter(objective.data, thorough)
+    fitter._objectives[objective.model, objective.method] = objective
+    return fitter.fit(objective.model, derivation)

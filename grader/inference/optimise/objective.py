@@ -250,7 +250,11 @@ def _data_checks(model: Model, method: Method) -> list[tuple[Callable[[Data], Va
         for tree in (tree for factor in model.factors(method) for tree in factor.whole):
             yield call("=", tree, call("floor", tree)), f"{plain(tree)} to be a whole number"
 
-    return [(compiled(check), text) for check, text in each() if not depends(check, model.names)]
+    # A check that holds no name, as on a prior's numbers, need not be made for each student.
+    checks = [(check, text) for check, text in each() if not depends(check, model.names)]
+    return [
+        (compiled(c), text) for c, text in checks if free_names(c) or compiled(c)({}) is not True
+    ]
 
 
 def check_data(model: Model, method: Method, values: Data) -> None:

@@ -39,6 +39,7 @@ def words(text: Value) -> Words:
     return tuple([word for part in as_vector(text) for word in _split(as_label(part))])
 
 
+@lru_cache(maxsize=1024)
 def _split(text: str) -> Words:
     return tuple(_WORD.findall(text.replace("’", "'")))
 

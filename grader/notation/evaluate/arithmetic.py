@@ -283,7 +283,7 @@ OPERATIONS: dict[str, Callable[..., Real]] = {
     **_SPECIAL,
     "+": lambda x, y, *rest: total((x, y, *rest)) if rest else add(x, y),
     "-": subtract,
-    "*": lambda *factors: product(factors),
+    "*": lambda x, y, *rest: product((x, y, *rest)) if rest else multiply(x, y),
     "/": divide,
     "^": power,
     "neg": operator.neg,

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from grader.notation.budget import operation_budget, spend_operations
+from grader.notation.budget import Budget, spend_operations
 from grader.notation.edit import free_indices, free_names, node_count, number
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import combine, entry_at, positions, terms
@@ -15,10 +15,10 @@ from grader.notation.figures import read_number, show_exact, show_number
 from grader.notation.functions import LOGARITHMS
 from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
-from grader.notation.tree import Call, Constant, Items, Label, Node, Number, Reduction, Table
+from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
 from grader.notation.values import Real, Value
 
-PRECISION = 256
+_PRECISION = precision(256)
 MOST_OPERATIONS = 3_000_000  # for one formula
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
@@ -41,12 +41,15 @@ def evaluator(tree: Node, functions: Functions = _NOTHING) -> Callable[[Scope], 
         tree = Reduction(_EACH, index, tree)
     compiled = compile_tree(tree, Exact(functions))
     needed = sorted(free_names(tree))
+    is_leaf = isinstance(tree, Name | Number)  # as most are, which compute nothing
 
     def run(values: Scope) -> Value:
         for name in needed:
             if name not in values:
                 raise NoValueError(f"'{name}' has no value here.", Failure.WRONG_TYPE)
-        with precision(PRECISION), operation_budget(MOST_OPERATIONS, _formula_too_long):
+        if is_leaf:
+            return compiled(values)
+        with _PRECISION, Budget(MOST_OPERATIONS, _formula_too_long):
             return compiled(values)
 
     return run
@@ -205,6 +208,7 @@ class Exact(Backend[Value]):
 
     def __init__(self, functions: Functions) -> None:
         self._functions = functions
+        self._body_sizes: dict[int, int] = {}
 
     def operation(self, name: str) -> Callable[..., Value] | None:
         return self._functions.get(name) or _OPERATIONS.get(name)
@@ -216,10 +220,11 @@ class Exact(Backend[Value]):
         return arithmetic.constant(name)
 
     def entry(self, vector: Value, position: Value) -> Value:
+        if type(vector) is tuple and type(position) is int and 0 < position <= len(vector):
+            return vector[position - 1]
         if isinstance(vector, dict):
             spend_operations(len(vector) // 100)
-        value: Value = entry_at(_members(vector), _real(position))
-        return value
+        return _entry(_members(vector), position)
 
     def reduce(
         self,
@@ -230,7 +235,9 @@ class Exact(Backend[Value]):
         ends: list[Value],
     ) -> Value:
         over = positions(scope, vectors, list(map(_real, ends)))
-        spend_operations(len(over) * node_count(tree.body))
+        if id(tree) not in self._body_sizes:
+            self._body_sizes[id(tree)] = node_count(tree.body)
+        spend_operations(len(over) * self._body_sizes[id(tree)])
         values = terms(body, scope, tree.index, over)
         return tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
 

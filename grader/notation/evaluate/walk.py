@@ -108,15 +108,17 @@ def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
     if known is None and tree.function != "at":
         raise NoValueError(f"'{tree.function}' cannot be used here.", Failure.WRONG_TYPE)
     operation: Callable[..., V] = known or backend.entry
-    named = {key: compile_tree(value, backend) for key, value in tree.keywords}
-    if len(parts) == 2 and not named:
-        left, right = parts
-        return lambda scope: operation(left(scope), right(scope))
-    if len(parts) == 1 and not named:
-        return lambda scope: operation(parts[0](scope))
-    return lambda scope: operation(
-        *[part(scope) for part in parts], **{key: part(scope) for key, part in named.items()}
-    )
+    if tree.keywords:
+        named = {key: compile_tree(value, backend) for key, value in tree.keywords}
+        return lambda scope: operation(
+            *[part(scope) for part in parts], **{key: part(scope) for key, part in named.items()}
+        )
+    match parts:
+        case [only]:
+            return lambda scope: operation(only(scope))
+        case [left, right]:
+            return lambda scope: operation(left(scope), right(scope))
+    return lambda scope: operation(*[part(scope) for part in parts])
 
 
 def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:

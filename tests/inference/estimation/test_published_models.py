@@ -1,6 +1,7 @@
 """Published estimation problems, from a spec that gives only the model and the data."""
 
 import json
+from pathlib import Path
 
 import pytest
 from flint import fmpq
@@ -16,8 +17,9 @@ UNIT = {"min": 0, "max": 1}
 
 
 @pytest.fixture(scope="module")
-def published(shared_cases):
-    lines = (shared_cases / "published.jsonl").read_text(encoding="utf-8").splitlines()
+def published():
+    """Each case names its source. `recomputed` is an independent check, to more figures."""
+    lines = Path(__file__).with_name("published.jsonl").read_text(encoding="utf-8").splitlines()
     return {case["id"]: (case["data"], case["recomputed"]) for case in map(json.loads, lines)}
 
 

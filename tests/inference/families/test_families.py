@@ -9,6 +9,7 @@ from scipy import stats
 
 from grader.errors import ExerciseError
 from grader.exercise.data.streams import generator
+from grader.inference.families.family import Family
 from grader.inference.families.sampling import distinct_positions, sampler
 from grader.inference.families.table import FAMILIES, bind
 from grader.notation.evaluate.exact import evaluate
@@ -101,3 +102,12 @@ def test_a_label_of_probability_zero_is_never_chosen():
     drawn = Counter(draw('choice(["a", "b", "c", "d"], [0, 0.25, 0.75, 0])', 4000))
     assert drawn.keys() == {"b", "c"}
     assert drawn["b"] == pytest.approx(1000, abs=100)
+
+
+@pytest.mark.parametrize("requirement", ["p < 1", "1>p", "0 < p < 1", "p*(1 - p) > 0"])
+def test_a_requirement_is_any_comparison_that_the_grammar_reads(requirement):
+    family = Family("fixed", ("p",), requires=(requirement,), draw=lambda rng, size, p: p)
+    assert sampler(family, [fmpq(1, 2)])(None, None) == 0.5
+    for broken in (1, (fmpq(1, 2), 1)):
+        with pytest.raises(ExerciseError, match="which these arguments break"):
+            sampler(family, [broken])

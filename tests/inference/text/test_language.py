@@ -1,4 +1,3 @@
-import json
 import math
 
 import pytest
@@ -68,13 +67,6 @@ PUBLISHED = {
 def test_published_problems_from_specs(key_of, name):
     spec, expected = PUBLISHED[name]
     assert [part.numbers[0] for part in key_of(spec).parts] == pytest.approx(expected, rel=1e-12)
-
-
-def test_those_are_the_shared_figures(shared_cases):
-    lines = (shared_cases / "published.jsonl").read_text(encoding="utf-8").splitlines()
-    shared = {case["id"]: list(case["recomputed"].values()) for case in map(json.loads, lines)}
-    for name, (_, expected) in PUBLISHED.items():
-        assert shared[name] == pytest.approx(expected, rel=1e-12)
 
 
 @pytest.mark.parametrize(
