@@ -4,11 +4,13 @@ from typing import IO
 
 import click
 
+from grader.marking.kinds import DECLARABLE_KINDS
+
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("texts", nargs=-1, metavar="REFERENCE ANSWER")
 @click.option("--batch", is_flag=True, help="Read JSON cases, one a line, from a file or stdin.")
-@click.option("--kind", help="number, expression, equation, vector, table or set.")
+@click.option("--kind", help=f"{', '.join(DECLARABLE_KINDS[:-1])} or {DECLARABLE_KINDS[-1]}.")
 @click.option("--symbols", help="""Names and their ranges, as JSON: '{"x": {"min": 0}}'.""")
 @click.option("--up-to", type=click.Choice(["constant", "factor"]), help="What may differ.")
 @click.option("--wrt", multiple=True, help="The unknown, or what --up-to must be free of.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from grader.exercise.lint.findings import LintReport
+    from grader.exercise.lint.trial import LintReport
 
 
 @click.command()

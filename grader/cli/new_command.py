@@ -16,9 +16,10 @@ def command(name: Path, source: str | None) -> None:
 
     Writes NAME.yaml, in the folder exercises/ if there is one and NAME gives no other.
     """
-    from grader.exercise.spec.starting import start_exercise
+    from grader.exercise.loading import exercise_schema
+    from grader.exercise.spec.library import start_exercise
 
-    path = start_exercise(name, source)
+    path = start_exercise(name, source, exercise_schema())
     click.echo(f"Wrote {path}. Edit it, then:")
     click.echo(f"  grader preview {path}")
     click.echo(f"  grader lint {path}")

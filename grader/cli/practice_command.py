@@ -11,7 +11,7 @@ def command(exercise: str, variant: str | None, resume: bool) -> None:
     EXERCISE is a path or a name from `grader list`. From a pipe, each line answers the next part.
     """
     from grader.cli.terminal.practising import Practising
-    from grader.exercise.compile.prepared import prepare
-    from grader.exercise.spec.loading import load_exercise
+    from grader.exercise.loading import load_exercise
+    from grader.exercise.prepared import prepare
 
     Practising(prepare(load_exercise(exercise)), variant, resume).run()

@@ -55,9 +55,9 @@ def command(
 
 
 def _drawn(exercise: str, number: int) -> tuple["SolvedExercise", str]:
-    from grader.exercise.compile.prepared import prepare
+    from grader.exercise.loading import load_exercise
+    from grader.exercise.prepared import prepare
     from grader.exercise.solution.worked import worked_solution
-    from grader.exercise.spec.loading import load_exercise
     from grader.exercise.variant.drawing import draw_variant
     from grader.exercise.variant.keys import make_key
     from grader.exercise.variant.sheets import make_sheet

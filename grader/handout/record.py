@@ -1,20 +1,20 @@
 """`handout.json`: the questions as plain text, and the public shape of each answer."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError, Place
-from grader.files import damaged, json_text, read_record, record_text
+from grader.files import damaged, read_record, record_text
+from grader.marking.kinds import KIND_NAMES
 from grader.marking.shape import Shape, shape_from_json, shape_to_json
 
 HANDOUT_FILE = "handout.json"
 HANDOUT_FORMAT = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class HandoutPart:
     id: str
     prompt: str
@@ -23,9 +23,17 @@ class HandoutPart:
     shape: Shape
     options: tuple[str, ...] = ()
 
-    def __hash__(self) -> int:
-        # Hashing the shape would walk its trees, for every student.
-        return hash((self.id, self.prompt, self.guide, self.options, self.shape.labels))
+    @cached_property
+    def record(self) -> dict[str, Any]:
+        """As `handout.json` holds it. Most parts are the whole class's, and are converted once."""
+        return {
+            "id": self.id,
+            "prompt": self.prompt,
+            "guide": self.guide,
+            "points": self.points,
+            "shape": shape_to_json(self.shape),
+            "options": self.options,
+        }
 
     @property
     def lettered_options(self) -> list[str]:
@@ -49,6 +57,7 @@ class Handout:
     student_name: str
     exercises: tuple[HandoutExercise, ...]
     due: str | None = None
+    sheet: str = ""  # its identity, as answers.txt repeats it
 
     @property
     def layout(self) -> dict[str, list[str]]:
@@ -66,34 +75,13 @@ def handout_json(handout: Handout) -> str:
         "student": handout.student,
         "name": handout.student_name,
         "due": handout.due,
+        "sheet": handout.sheet,
     }
     exercises = [
-        _with_list(
-            json_text({"name": e.name, "title": e.title, "text": e.text}),
-            "parts",
-            map(_part_json, e.parts),
-        )
+        {"name": e.name, "title": e.title, "text": e.text, "parts": [p.record for p in e.parts]}
         for e in handout.exercises
     ]
-    return _with_list(record_text(HANDOUT_FORMAT, fields).rstrip(), "exercises", exercises) + "\n"
-
-
-def _with_list(record: str, name: str, entries: Iterable[str]) -> str:
-    """A JSON object with one more field. Most parts are the whole class's, and are written once."""
-    return f'{record[:-1]}, "{name}": [{", ".join(entries)}]}}'
-
-
-@lru_cache(maxsize=1024)
-def _part_json(part: HandoutPart) -> str:
-    fields = {
-        "id": part.id,
-        "prompt": part.prompt,
-        "guide": part.guide,
-        "points": part.points,
-        "shape": shape_to_json(part.shape),
-        "options": part.options,
-    }
-    return json_text(fields)
+    return record_text(HANDOUT_FORMAT, {**fields, "exercises": exercises})
 
 
 def read_handout(folder: Path) -> Handout:
@@ -106,13 +94,16 @@ def read_handout(folder: Path) -> Handout:
         )
         cover = (record[field] for field in ("course", "set", "student", "name"))
         course, set_name, student, name = cover
-        return Handout(course, set_name, student, name, exercises, record["due"])
+        due, sheet = record["due"], record.get("sheet", "")
+        return Handout(course, set_name, student, name, exercises, due, sheet)
     except (KeyError, IndexError, TypeError, ValueError):
         raise damaged(Place(str(path))) from None
 
 
 def _read_part(fields: dict[str, Any]) -> HandoutPart:
     shape, options = shape_from_json(fields["shape"]), tuple(fields["options"])
+    if shape.kind not in KIND_NAMES:
+        raise ValueError(shape.kind)
     return HandoutPart(
         fields["id"], fields["prompt"], fields["guide"], fields["points"], shape, options
     )

@@ -8,8 +8,7 @@ from grader.errors import ExerciseError
 from grader.marking.cases import remembered_question
 from grader.marking.marker import mark
 from grader.marking.outcome import Mark
-from grader.marking.shape import Kind
-from grader.marking.spans import Separator, Span
+from grader.marking.reading.spans import Separator, Span
 
 _QUESTION_FIELDS = ("reference", "kind", "symbols", "up_to", "wrt", "tolerance")
 _COMMAS, _COLON = Separator(","), Separator(":")
@@ -72,13 +71,13 @@ def mark_typed_case(reference: str, answer: str, options: Mapping[str, Any]) -> 
     return _mark_case(case)
 
 
-def _typed_reference(text: str) -> tuple[Kind | None, object]:
+def _typed_reference(text: str) -> tuple[str | None, object]:
     span = Span(text, 0, len(text))
     listed = text.startswith(("[", "{")) and span.is_group()
     entries = (Span(text, 1, len(text) - 1) if listed else span).split(_COMMAS)
     rows = [[part.text.strip() for part in entry.split(_COLON)] for entry in entries]
     if all(len(row) == 2 for row in rows):
-        return Kind.TABLE, {label.strip("\"'"): value for label, value in rows}
+        return "table", {label.strip("\"'"): value for label, value in rows}
     if listed:
-        return Kind.VECTOR if text[0] == "[" else Kind.SET, [entry.text for entry in entries]
+        return "vector" if text[0] == "[" else "set", [entry.text for entry in entries]
     return None, text

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from grader.errors import ExerciseError, did_you_mean
-from grader.marking.equivalence.space import space_of
+from grader.marking.kinds import DECLARABLE_KINDS, answer_kind
 from grader.marking.marker import mark
 from grader.marking.outcome import Mark
-from grader.marking.question import Question, read_tolerance
-from grader.marking.shape import Kind, Shape, Symbol
-from grader.marking.spans import Span
+from grader.marking.question import Question
+from grader.marking.shape import Shape, Symbol
 from grader.marking.symbols import read_symbols
-from grader.notation.characters import fold
+from grader.marking.tolerance import DEFAULT_TOLERANCE, read_tolerance
 from grader.notation.edit import free_names, nodes
 from grader.notation.parse.reader import read_formula
+from grader.notation.precision import thread_safe
 from grader.notation.problems import NotationError
 from grader.notation.tree import Entry, Items, Label, Node, Table
 
@@ -23,9 +23,9 @@ Symbols: TypeAlias = Mapping[str, Mapping[str, object]]
 
 _MOST_REMEMBERED = 1000
 _questions: dict[str, Question] = {}
-KINDS = [kind.value for kind in Kind if kind is not Kind.CHOICE]
 
 
+@thread_safe
 def compare(
     reference: Reference,
     answer: str,
@@ -56,6 +56,7 @@ def compare(
     return mark(remembered_question({"reference": reference, **fields}), answer)
 
 
+@thread_safe
 def remembered_question(arguments: Mapping[str, Any]) -> Question:
     """`make_question`, done once for a run of answers to the same question."""
     key = repr(arguments)
@@ -66,6 +67,7 @@ def remembered_question(arguments: Mapping[str, Any]) -> Question:
     return _questions[key]
 
 
+@thread_safe
 def make_question(
     reference: Reference,
     *,
@@ -76,8 +78,9 @@ def make_question(
     tolerance: Mapping[str, Scalar] | None = None,
 ) -> Question:
     """A question for `mark`, from the arguments of `compare`."""
-    if kind is not None and kind not in KINDS:
-        fix = did_you_mean(str(kind), KINDS, f"The kinds are {', '.join(KINDS)}.")
+    if kind is not None and kind not in DECLARABLE_KINDS:
+        listed = f"The kinds are {', '.join(DECLARABLE_KINDS)}."
+        fix = did_you_mean(str(kind), DECLARABLE_KINDS, listed)
         raise ExerciseError(f"'{kind}' is not a kind of answer.", fix)
     if not isinstance(symbols or {}, Mapping):
         raise ExerciseError("'symbols' must map each name to its fields.")
@@ -88,17 +91,20 @@ def make_question(
             shape, tree = _collection(reference, kind)
     except NotationError as error:
         raise ExerciseError(f"The reference cannot be read. {error}") from error
-    return Question(shape, tree, read_tolerance(tolerance))
+    return Question(
+        shape, tree, DEFAULT_TOLERANCE if tolerance is None else read_tolerance(tolerance)
+    )
 
 
 def _scalar(
     text: str, kind: str | None, declared: Symbols | None, up_to: str | None, wrt: Sequence[str]
 ) -> tuple[Shape, Node]:
-    if kind in (Kind.VECTOR, Kind.TABLE, Kind.SET):
+    in_symbols = kind is None or answer_kind(kind).in_symbols
+    if kind and not in_symbols and not answer_kind(kind).is_scalar:
         raise ExerciseError(f"The reference of a {kind} needs an entry for each of its values.")
-    if declared is None and kind != Kind.NUMBER:
+    if declared is None and in_symbols:
         declared = _any_values(read_formula(text))
-    symbols: tuple[Symbol, ...] = read_symbols(declared or {}) if kind != Kind.NUMBER else ()
+    symbols: tuple[Symbol, ...] = read_symbols(declared or {}) if in_symbols else ()
     names = [symbol.name for symbol in symbols]
     tree = read_formula(text, names, (), [symbol.name for symbol in symbols if symbol.length])
     if any(isinstance(node, (Label, Items, Table)) for node in nodes(tree)):
@@ -110,8 +116,8 @@ def _scalar(
         raise ExerciseError("'wrt' must list symbols.", f"They are: {', '.join(names)}.")
     if up_to and not wrt:
         raise ExerciseError(f"'up_to' needs 'wrt': the names that the {up_to} is free of.")
-    inferred = Kind.EXPRESSION if symbols else Kind.NUMBER
-    return Shape(Kind(kind or inferred), symbols, tuple(wrt), up_to), tree
+    inferred = "expression" if symbols else "number"
+    return Shape(kind or inferred, symbols, tuple(wrt), up_to), tree
 
 
 def _any_values(tree: Node) -> Symbols:
@@ -124,22 +130,9 @@ def _any_values(tree: Node) -> Symbols:
 
 
 def _collection(reference: object, kind: str | None) -> tuple[Shape, Node]:
-    if not reference and kind != Kind.SET:
+    if not reference and not (kind and answer_kind(kind).is_unordered):
         raise ExerciseError("The reference is empty.")
-    if isinstance(reference, Mapping) and kind in (None, Kind.TABLE):
-        rows = tuple((str(label), read_formula(str(x), ())) for label, x in reference.items())
-        return Shape(Kind.TABLE, labels=tuple(label for label, _ in rows)), Table(rows)
-    if isinstance(reference, Sequence) and kind in (None, Kind.VECTOR):
-        entries = tuple(read_formula(str(entry), ()) for entry in reference)
-        return Shape(Kind.VECTOR, length=len(entries)), Items(entries)
-    if isinstance(reference, Sequence) and kind == Kind.SET:
-        from grader.marking.kinds.lists import read_member
-
-        shape = Shape(Kind.SET)
-        texts = (
-            f"({', '.join(map(str, x))})" if isinstance(x, list | tuple) else str(x)
-            for x in reference
-        )
-        spans = (Span(fold(text), 0, len(text)).stripped() for text in texts)
-        return shape, Items(tuple(read_member(span, space_of(shape)) for span in spans))
+    for name in [kind] if kind else DECLARABLE_KINDS:
+        if found := answer_kind(name).from_entries(reference):
+            return found
     raise ExerciseError(f"The reference is not of the kind '{kind or 'number'}'.")

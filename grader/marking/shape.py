@@ -11,6 +11,8 @@ FORMULA_FIELDS = ("min", "max", "length", "total", "definition")
 
 
 class Kind(StrEnum):
+    """Only for callers that have yet to use `answer_kind`."""
+
     NUMBER = "number"
     EXPRESSION = "expression"
     EQUATION = "equation"
@@ -40,7 +42,7 @@ class Symbol:
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    kind: Kind
+    kind: str  # one of kinds.KIND_NAMES
     symbols: tuple[Symbol, ...] = ()
     wrt: tuple[str, ...] = ()  # an equation's unknown, or what `up_to` must be free of
     up_to: str | None = None  # "constant" or "factor"
@@ -51,6 +53,10 @@ class Shape:
     may_end_in_zero: bool = False  # of `dL/dx = 2x - 1 = 0`, the formula before the 0 is read
     option_texts: tuple[str, ...] = ()  # of a choice: what may be typed in place of each letter
 
+    def __post_init__(self) -> None:  # goes with Kind
+        if self.kind in list(Kind):
+            object.__setattr__(self, "kind", Kind(self.kind))
+
 
 def primed(name: str) -> str:
     """The name under which a point holds a second value of a varied symbol."""
@@ -59,13 +65,7 @@ def primed(name: str) -> str:
 
 def shape_to_json(shape: Shape) -> dict[str, Any]:
     data = {field.name: getattr(shape, field.name) for field in fields(shape)}
-    return data | {
-        "kind": shape.kind.value,
-        "symbols": [_symbol_to_json(symbol) for symbol in shape.symbols],
-        "wrt": list(shape.wrt),
-        "labels": list(shape.labels),
-        "option_texts": list(shape.option_texts),
-    }
+    return data | {"symbols": [_symbol_to_json(symbol) for symbol in shape.symbols]}
 
 
 def _symbol_to_json(symbol: Symbol) -> dict[str, Any]:
@@ -81,11 +81,6 @@ def shape_from_json(data: dict[str, Any]) -> Shape:
         )
         for symbol in data["symbols"]
     )
-    converted: dict[str, Any] = {
-        "kind": Kind(data["kind"]),
-        "symbols": tuple(symbols),
-        "wrt": tuple(data["wrt"]),
-        "labels": tuple(data["labels"]),
-        "option_texts": tuple(data.get("option_texts", ())),
-    }
-    return Shape(**data | converted)
+    lists: dict[str, Any] = {key: tuple(x) for key, x in data.items() if isinstance(x, list)}
+    lists["symbols"] = tuple(symbols)
+    return Shape(**data | lists)

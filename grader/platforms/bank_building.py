@@ -7,10 +7,8 @@ from grader.course.adjustments import column
 from grader.course.issued import OwnExercise
 from grader.course.times import show_time
 from grader.errors import GraderError
-from grader.exercise.compile.guides import precision_sentence, promised
+from grader.exercise.parts.base import PartKey
 from grader.exercise.solution.worked import worked_solution
-from grader.exercise.variant.keys import PartKey
-from grader.marking.shape import Kind
 from grader.notation.evaluate.exact import evaluate
 from grader.notation.values import Value
 from grader.platforms.bank import Bank, BankExercise, BankPart, BankVariant, Box, Platform
@@ -19,8 +17,6 @@ from grader.platforms.number_boxes import Target, fits, fitting_powers, target_f
 from grader.platforms.numbered import NumberedSet
 from grader.render.documents import part_letter, solutions_by_part
 
-_UNMARKABLE = {Kind.EXPRESSION: "a formula", Kind.EQUATION: "an equation", Kind.SET: "a set"}
-
 
 class _Unmarkable(Exception):
     """Why a part cannot be marked on the platform."""
@@ -28,7 +24,7 @@ class _Unmarkable(Exception):
 
 def make_bank(numbered: NumberedSet, platform: Platform, count: int) -> Bank:
     problem_set = numbered.problem_set
-    builder = _Builder(numbered, platform)
+    builder = _BankBuilder(numbered, platform)
     built = [builder.exercise(name, count) for name in numbered.exercises]
     exercises = tuple(exercise for exercise in built if exercise.points)
     notes = [Note(", ".join(subjects), text) for text, subjects in builder.differences.items()]
@@ -68,7 +64,7 @@ def _set_notes(numbered: NumberedSet, platform: Platform, points: float) -> Iter
         yield Note(problem_set.name, "Excuses and overrides in course.yaml are not exported.")
 
 
-class _Builder:
+class _BankBuilder:
     def __init__(self, numbered: NumberedSet, platform: Platform) -> None:
         self.differences: dict[str, list[str]] = {}  # the parts that each is true of
         self._numbered = numbered
@@ -101,7 +97,7 @@ class _Builder:
             for index, part in enumerate(sheet.parts)
             if part.id not in own.unmarked
         )
-        return BankVariant(number, sheet.text, parts, solution.steps)
+        return BankVariant(number, sheet.text, parts, solution.sections)
 
     def _part_in_each(
         self, exercise: str, parts: Sequence[BankPart], own: Sequence[OwnExercise]
@@ -123,12 +119,12 @@ class _Builder:
         self.differences.setdefault(text, []).append(name)
 
     def _marked(self, parts: Sequence[BankPart], keys: Sequence[PartKey]) -> list[BankPart]:
-        kind = keys[0].shape.kind
-        if kind in _UNMARKABLE:
-            raise _Unmarkable(f"{self._platform.name} cannot mark {_UNMARKABLE[kind]}")
+        kind = keys[0].kind
+        if not (kind.is_numeric or kind.has_options):
+            raise _Unmarkable(f"{self._platform.name} cannot mark {kind.noun}")
         if not keys[0].points:
             raise _Unmarkable("it is worth no marks")
-        if kind is Kind.CHOICE:
+        if kind.has_options:
             return [_choice(part, key) for part, key in zip(parts, keys, strict=True)]
         boxes = [_boxes(key) for key in keys]
         right = [[target for box in variant for target in box.targets] for variant in boxes]
@@ -156,12 +152,12 @@ class _Builder:
         if powers := sorted({part.power for part in parts} - {0}):
             factors = f"10^{powers[0]}" + (f" to 10^{powers[-1]}" if powers[1:] else "")
             yield f"Asked for times {factors}, to fit the digits that {platform.name} keeps."
-        if any(key.plan.sources for key in keys):
+        if any(key.compiled.sources for key in keys):
             yield (
                 f"{platform.name} marks this against the key alone: work that follows from a wrong "
                 "or rounded earlier answer earns nothing."
             )
-        if shape.kind is not Kind.NUMBER and any(key.alternatives for key in keys):
+        if not keys[0].kind.is_scalar and any(key.alternatives for key in keys):
             yield "Only the key is right; the answers under 'accept' earn nothing."
         if any(map(_loses_credit, keys, parts)):
             yield f"Named mistakes do not earn the sheet's part marks on {platform.name}."
@@ -173,18 +169,10 @@ def _choice(part: BankPart, key: PartKey) -> BankPart:
     return replace(part, right=right, guide=guide)
 
 
-def _entries(key: PartKey) -> list[tuple[str, Value | None]]:
-    if isinstance(key.value, dict):
-        return list(key.value.items())
-    if isinstance(key.value, tuple):
-        return [(f"entry {index}", entry) for index, entry in enumerate(key.value, 1)]
-    return [("", key.value)]
-
-
 def _boxes(key: PartKey) -> list[Box]:
-    accepted = map(evaluate, key.alternatives) if key.shape.kind is Kind.NUMBER else ()
+    accepted = map(evaluate, key.alternatives) if key.kind.is_scalar else ()
     boxes = []
-    for label, entry in _entries(key):
+    for label, entry in key.kind.boxes(() if key.value is None else key.value):
         targets = [_target(value, key) for value in (entry, *accepted)]
         if not all(targets):
             raise _Unmarkable("its answer can be infinite, or is wanted exactly and is no decimal")
@@ -212,7 +200,7 @@ def _target(value: Value | None, key: PartKey) -> Target | None:
 
 
 def _number_guide(key: PartKey, power: int) -> str:
-    sentences = [precision_sentence(key.tolerance)]
-    sentences += ["Round only at the end."] if promised(key.tolerance) else []
+    sentences = [key.tolerance.sentence]
+    sentences += ["Round only at the end."] if key.tolerance.promised else []
     sentences += [f"Then multiply by 10^{power}, and type the result."] if power else []
     return " ".join([*sentences, "Type a plain decimal: no fraction, % sign or arithmetic."])

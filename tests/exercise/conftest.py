@@ -4,9 +4,9 @@ from textwrap import dedent
 
 import pytest
 
-from grader.exercise.compile.prepared import prepare
+from grader.exercise.loading import parse_exercise
+from grader.exercise.prepared import prepare
 from grader.exercise.scoring.marks import mark_answers
-from grader.exercise.spec.loading import parse_exercise
 from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.keys import Key, make_key
 from grader.exercise.variant.sheets import sheet_of

@@ -2,7 +2,7 @@ from math import log
 
 import pytest
 
-from grader.exercise.spec.quantities import is_model_call
+from grader.exercise.spec.model_calls import is_model_call
 from grader.inference.text.functions import FUNCTIONS
 from grader.notation.tree import Call
 

@@ -5,9 +5,9 @@ from textwrap import dedent
 import pytest
 
 from grader.errors import GraderError
-from grader.exercise.compile.prepared import prepare
 from grader.exercise.lint.checks import lint_exercise
-from grader.exercise.spec.loading import parse_exercise
+from grader.exercise.loading import parse_exercise
+from grader.exercise.prepared import prepare
 
 TOSSES = """\
 title: Tosses

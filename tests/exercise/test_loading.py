@@ -1,12 +1,10 @@
-import json
-
 import pytest
 from jsonschema import Draft202012Validator
 from yaml import CSafeLoader, load
 
 from grader.errors import GraderError
+from grader.exercise.loading import exercise_schema
 from grader.exercise.spec.library import library_names
-from grader.exercise.spec.loading import SCHEMA_PATH
 from grader.exercise.variant.drawing import draw_variant
 
 TAILS = "{prompt: 'How many tails did you see?', answer: N - D}"
@@ -85,7 +83,7 @@ def test_every_faulty_part_is_named_in_one_run(prepared, coin):
 
 
 def test_an_editor_accepts_the_library_by_the_published_schema(coin):
-    schema = json.loads(SCHEMA_PATH.read_text(encoding="utf-8"))
+    schema = exercise_schema()
     Draft202012Validator.check_schema(schema)
     texts = [coin, *(path.read_text(encoding="utf-8") for path in library_names().values())]
     validator = Draft202012Validator(schema)

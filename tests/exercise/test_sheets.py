@@ -8,12 +8,11 @@ from hypothesis import strategies as st
 
 from grader.errors import ExerciseError
 from grader.exercise.compile import estimates
-from grader.exercise.compile.guides import as_promised, precision_sentence
-from grader.exercise.compile.prepared import prepare
+from grader.exercise.prepared import prepare
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.variant.drawing import draw_key, draw_variant
 from grader.exercise.variant.sheets import sheet_of
-from grader.marking.question import Tolerance
+from grader.marking.tolerance import Tolerance
 from grader.render.text import plain_text
 
 CATCH = """
@@ -93,7 +92,7 @@ def test_a_sheet_does_not_define_one_estimator_in_the_symbols_of_another(student
 )
 def test_whatever_follows_the_sentence_on_precision_is_accepted(value, relative, absolute):
     tolerance, right = Tolerance(fmpq(relative), fmpq(absolute)), fmpq(*value.as_integer_ratio())
-    assert tolerance.admits(as_promised(right, tolerance), right)
+    assert tolerance.admits(tolerance.as_promised(right), right)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +106,7 @@ def test_whatever_follows_the_sentence_on_precision_is_accepted(value, relative,
     ],
 )
 def test_the_sentence_on_precision(relative, absolute, words):
-    assert words in precision_sentence(Tolerance(fmpq(relative), fmpq(absolute)))
+    assert words in Tolerance(fmpq(relative), fmpq(absolute)).sentence
 
 
 def test_a_variant_in_which_the_mle_passes_for_the_map_is_redrawn(student, coin):

@@ -4,13 +4,19 @@ from flint import arb, fmpq
 from grader.document.display import show
 from grader.document.passage import DataTable, Series, slot
 from grader.errors import ExerciseError, Place
+from grader.exercise.data.formulas import evaluate_formula
 from grader.exercise.spec.template import fill, read_template
 
+PLACE = Place("spec.yaml", 10)
 VALUES = {"x": (3, 1), "y": (fmpq(5, 2), 7), "f": ("b", "a"), "note": "**$x$** {{ y }}"}
 
 
+def filled(text):
+    return fill(read(text), lambda tree: evaluate_formula(tree, VALUES, PLACE))
+
+
 def read(text):
-    return read_template(text, [*VALUES, "N", "b"], Place("spec.yaml", 10))
+    return read_template(text, [*VALUES, "N", "b"], PLACE)
 
 
 @pytest.mark.parametrize(
@@ -52,13 +58,13 @@ def test_how_values_are_shown(number, text):
     ],
 )
 def test_filling(text, source, values):
-    passage = fill(read(text), VALUES)
+    passage = filled(text)
     assert (passage.source, passage.values) == (source, values)
 
 
 def test_a_plot_has_layers_and_a_text_alternative():
     text = '{{ plot(points(x, y), band(x, 2*x_i, 1), x_label="cm", y_label="g") }}'
-    (plot,) = fill(read(text), VALUES).values
+    (plot,) = filled(text).values
     assert plot.series == (
         Series("points", (1, 3), (7, 2.5)),
         Series("band", (1, 3), (1, 5), (3, 7)),
@@ -89,7 +95,7 @@ def test_only_whole_values_count_as_shown():
 )
 def test_faults(text, message):
     with pytest.raises(ExerciseError) as caught:
-        fill(read(text), VALUES)
+        filled(text)
     assert str(caught.value).startswith("spec.yaml:10: ")
     assert message in str(caught.value)
 

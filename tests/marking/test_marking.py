@@ -8,10 +8,9 @@ import pytest
 
 from grader import ExerciseError, compare
 from grader.marking.answers import read_answer
-from grader.marking.keys import answer_text
 from grader.marking.marker import mark
 from grader.marking.question import Question
-from grader.marking.shape import Kind, Shape, shape_from_json, shape_to_json
+from grader.marking.shape import Shape, shape_from_json, shape_to_json
 from grader.marking.symbols import read_symbols
 from grader.notation.parse.reader import read_formula
 from grader.notation.problems import NotationError
@@ -173,31 +172,31 @@ def test_just_within_the_limits(typed):
     ],
 )
 def test_the_logarithm_must_be_taken(typed, taken):
-    shape = Shape(Kind.EXPRESSION, read_symbols(COIN), ("theta",), "constant", expanded_log=True)
+    shape = Shape("expression", read_symbols(COIN), ("theta",), "constant", expanded_log=True)
     assert (mark(Question(shape, read_formula("theta")), typed).reason != "log_not_taken") == taken
 
 
 @pytest.mark.parametrize(("typed", "reason"), [("a, b", "wrong_length"), ("z", "wrong_labels")])
 def test_an_unreadable_choice(typed, reason):
     with pytest.raises(NotationError) as error:
-        read_answer(typed, Shape(Kind.CHOICE, labels=("a", "b")))
+        read_answer(typed, Shape("choice", labels=("a", "b")))
     assert error.value.reason == reason
 
 
 @pytest.mark.parametrize(
     ("shape", "reference", "text"),
     [
-        (Shape(Kind.NUMBER), "0.5^80", "8.27181e-25"),
-        (Shape(Kind.NUMBER), "-2/6", "-1/3"),
-        (Shape(Kind.VECTOR, length=2), "[ln(2), -inf]", "[0.693147, -inf]"),
-        (Shape(Kind.TABLE, labels=("a, b", "7")), '{"a, b": 1, "7": 0}', '"a, b": 1, 7: 0'),
-        (Shape(Kind.SET), '["<s>", ",", "inf", "2", "e"]', '{<s>, ",", "inf", "2", e}'),
-        (Shape(Kind.EQUATION, read_symbols(COIN), ("theta",)), "N*theta - D", "N*theta - D = 0"),
+        (Shape("number"), "0.5^80", "8.27181e-25"),
+        (Shape("number"), "-2/6", "-1/3"),
+        (Shape("vector", length=2), "[ln(2), -inf]", "[0.693147, -inf]"),
+        (Shape("table", labels=("a, b", "7")), '{"a, b": 1, "7": 0}', '"a, b": 1, 7: 0'),
+        (Shape("set"), '["<s>", ",", "inf", "2", "e"]', '{<s>, ",", "inf", "2", e}'),
+        (Shape("equation", read_symbols(COIN), ("theta",)), "N*theta - D", "N*theta - D = 0"),
     ],
 )
 def test_a_key_is_correct_as_written(shape, reference, text):
     question = Question(shape, read_formula(reference))
-    assert answer_text(shape, question.reference) == text
+    assert question.key_text == text
     assert mark(question, text).reason == "equal"
 
 
@@ -207,7 +206,7 @@ def test_a_key_is_correct_as_written(shape, reference, text):
 )
 def test_a_choice_may_be_typed_as_its_text(typed, letters):
     texts = ("salmon", "cod", "sea bass", "a", "No, never.")
-    shape = Shape(Kind.CHOICE, labels=tuple("abcde"), several=True, option_texts=texts)
+    shape = Shape("choice", labels=tuple("abcde"), several=True, option_texts=texts)
     assert read_answer(typed, shape).plain == letters
 
 
@@ -222,7 +221,7 @@ def test_a_choice_may_be_typed_as_its_text(typed, letters):
     ],
 )
 def test_a_derivative_may_be_set_to_zero(typed, read_as):
-    shape = Shape(Kind.EXPRESSION, read_symbols(COIN), may_end_in_zero=True)
+    shape = Shape("expression", read_symbols(COIN), may_end_in_zero=True)
     assert read_answer(typed, shape).plain == read_as
 
 
@@ -232,7 +231,7 @@ def test_a_vector_without_commas_is_told_so():
 
 
 def test_a_shape_survives_json():
-    shape = Shape(Kind.EXPRESSION, read_symbols(DATA), ("x",), "factor", expanded_log=True)
+    shape = Shape("expression", read_symbols(DATA), ("x",), "factor", expanded_log=True)
     assert shape_from_json(json.loads(json.dumps(shape_to_json(shape)))) == shape
 
 

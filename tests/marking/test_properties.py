@@ -5,13 +5,10 @@ from hypothesis import strategies as st
 
 from grader import compare, make_question, mark
 from grader.marking.answers import read_answer
-from grader.marking.shape import Kind, Shape
-from grader.notation.parse.reader import read, read_formula
-from grader.notation.parse.scanner import Scanner
-from grader.notation.parse.tex import AnswerScanner
+from grader.marking.shape import Shape
+from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex
 from grader.notation.print.text import plain, unicode_text
-from grader.notation.problems import NotationError
 
 SYMBOLS = {
     "N": {"min": 2, "max": 5, "integer": True},
@@ -109,27 +106,6 @@ def test_any_text_gets_a_verdict(text):
 
 @given(st.lists(st.sampled_from("abcd"), min_size=1, unique=True), st.sampled_from([", ", " ", ""]))
 def test_choices_read_in_any_order(chosen, separator):
-    shape = Shape(Kind.CHOICE, labels=tuple("abcd"), several=True)
+    shape = Shape("choice", labels=tuple("abcd"), several=True)
     reading = read_answer(separator.join(chosen).upper(), shape)
     assert reading.plain == ", ".join(sorted(chosen))
-
-
-class LexemeByLexeme(AnswerScanner):
-    scan = Scanner.scan
-
-
-def reading(scanner):
-    try:
-        return read(scanner, 0, len(scanner.text))
-    except NotationError as error:
-        return error.reason, error.at
-
-
-COMMON = ["ln(", "sum(", "gamma(", "x_i", "N", "a", "2", "10", "1.5", "2e-3", " + ", "**", ")", "^"]
-
-
-@settings(max_examples=1500)
-@given(st.lists(st.sampled_from([*PIECES, " ", *COMMON * 4]), max_size=7).map("".join))
-def test_the_table_of_plain_pieces_changes_no_reading(text):
-    vocabulary = QUESTIONS[1].space.vocabulary
-    assert reading(AnswerScanner(text, vocabulary)) == reading(LexemeByLexeme(text, vocabulary))

@@ -6,7 +6,7 @@ from collections import Counter
 from grader.cli.terminal.dialogue import Dialogue
 from grader.cli.terminal.keyboard import read_line
 from grader.document.results import Outcome, PartResult
-from grader.exercise.compile.prepared import Prepared
+from grader.exercise.prepared import Prepared
 from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.variant.drawing import draw_variant

@@ -5,10 +5,10 @@ from typing import Any
 
 from grader.errors import ExerciseError
 from grader.exercise.spec.exercise import Exercise, Settings
-from grader.exercise.spec.quantities import is_estimate, method_of, replace_model_calls, setting
+from grader.exercise.spec.model_calls import is_estimate, method_of, replace_model_calls, setting
+from grader.inference.estimation.derivation import Derivation, derive
+from grader.inference.model.formulas import likelihood, log_likelihood
 from grader.inference.model.model import Method, Model
-from grader.inference.symbolic.derivation import Derivation, derive
-from grader.inference.symbolic.formulas import likelihood, log_likelihood
 from grader.notation.edit import substitute
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Node

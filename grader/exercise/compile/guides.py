@@ -1,56 +1,23 @@
 """The lines under a prompt that say how to answer it."""
 
 from collections.abc import Sequence, Set
-from functools import cache, lru_cache
-
-from flint import arb, fmpq
 
 from grader.document.passage import Passage, slot
-from grader.exercise.compile.asks.prompts import listed, maths
-from grader.marking.question import Tolerance
-from grader.marking.shape import Kind, Shape, Symbol
-from grader.notation.figures import rational, round_figures, show_exact
-from grader.notation.print.latex import latex_name
+from grader.marking.kinds import answer_kind
+from grader.marking.shape import Shape, Symbol
+from grader.marking.tolerance import Tolerance
+from grader.notation.figures import show_exact
+from grader.notation.print.latex import latex, latex_name
 from grader.notation.print.text import plain
-from grader.notation.tree import Entry, Name
-from grader.notation.values import Real
-
-YES_NO = ("yes", "no")
-_MOST_FIGURES = 15
+from grader.notation.tree import Entry, Name, Node
 
 
-@cache
-def promised(tolerance: Tolerance) -> tuple[int, bool] | None:
-    """The fewest digits that always pass, and whether they count figures or decimal places."""
-    for digits in range(1, _MOST_FIGURES + 1):
-        if tolerance.relative >= fmpq(5, 10**digits):
-            return digits, True
-    for digits in range(_MOST_FIGURES + 1):
-        if tolerance.absolute >= fmpq(1, 2 * 10**digits):
-            return digits, False
-    return None
+def maths(tree: Node) -> str:
+    return f"${latex(tree)}$"
 
 
-def precision_sentence(tolerance: Tolerance) -> str:
-    """How precise to be. Whatever follows this sentence is within the tolerance."""
-    match promised(tolerance):
-        case None:
-            return "Give the exact value."
-        case 0, False:
-            return "Rounding to the nearest whole number is enough."
-        case digits, is_figures:
-            unit = "significant figure" if is_figures else "decimal place"
-            return f"If you round, keep at least {digits} {unit}{'s' * (digits > 1)}."
-
-
-def as_promised(value: Real, tolerance: Tolerance) -> Real:
-    """The value, rounded as coarsely as the sheet allows."""
-    digits = promised(tolerance)
-    if digits is None or (isinstance(value, arb) and not value.is_finite()):
-        return value
-    if digits[1]:
-        return round_figures(value, digits[0])
-    return fmpq((rational(value) * 10 ** digits[0] + fmpq(1, 2)).floor(), 10 ** digits[0])
+def listed(items: list[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 class Guides:
@@ -84,9 +51,9 @@ class Guides:
             what = "positive factor" if shape.up_to == "factor" else "term"
             unknowns = listed([maths(Name(name)) for name in shape.wrt], "or")
             sentences.append(f"You may drop any {what} that does not depend on {unknowns}.")
-        form = "an equation" if shape.kind is Kind.EQUATION else "a formula"
+        form = answer_kind(shape.kind).guide(shape, str)
         symbols = listed(list(map(self._symbol, shape.symbols)))
-        how = [f"Type {form} in {symbols}." if symbols else f"Type {form}."]
+        how = [f"{form.removesuffix('.')} in {symbols}." if symbols else form]
         if any(symbol.length for symbol in shape.symbols) and self._is_new("sums"):
             first = next(symbol.name for symbol in shape.symbols if symbol.length)
             sums = "Write a sum over $i$ as `sum(…)`, a product as `prod(…)`"
@@ -111,25 +78,12 @@ class Guides:
         return f"`{typed}` ({', '.join(glosses)})" if glosses else f"`{typed}`"
 
 
-@lru_cache(maxsize=1024)
 def value_guide(shape: Shape, tolerance: Tolerance, note: str) -> Passage:
-    precision = precision_sentence(tolerance)
-    values: tuple[str, ...] = ()
-    match shape.kind:
-        case Kind.NUMBER:
-            form = f"Type a number, or arithmetic that gives it. {precision}"
-        case Kind.VECTOR:
-            count = "one number" if shape.length == 1 else f"{shape.length} numbers in order"
-            form = f"Type {count}, as `[…, …]`. {precision}"
-        case Kind.TABLE:
-            values = (", ".join(f"{label}: …" for label in shape.labels),)
-            form = f"Type a number after each label, as `{slot(0)}`. {precision}"
-        case Kind.SET:
-            form = "Type each member once, in any order, as `{…, …}`."
-        case _ if shape.labels == YES_NO:
-            form = "Type `yes` or `no`."
-        case _ if shape.several:
-            form = "Type the letter of every option that is right, with commas between them."
-        case _:
-            form = "Type the letter of one option."
-    return Passage(f"{form} {note}".strip(), values)
+    kind, values = answer_kind(shape.kind), list[str]()
+
+    def verbatim(text: str) -> str:
+        values.append(text)
+        return slot(len(values) - 1)
+
+    sentences = (kind.guide(shape, verbatim), tolerance.sentence * kind.is_numeric, note)
+    return Passage(" ".join(filter(None, sentences)), tuple(values))

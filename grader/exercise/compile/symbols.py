@@ -1,6 +1,6 @@
 """The symbols that a formula part allows. They come from the spec, never from a student's draw."""
 
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import fields, replace
 from itertools import islice
 
@@ -148,3 +148,10 @@ def _like_samples(name: str, exercise: Exercise) -> Symbol:
     high = number(1) if not whole and low is not None and max(sizes) < 1 else None
     length = Name(_SOME_LENGTH.name) if isinstance(values[0], tuple) else None
     return Symbol(name, low, high, whole, length)
+
+
+def with_definitions(tree: Node, symbols: Sequence[Symbol]) -> Node:
+    for symbol in reversed(symbols):
+        if symbol.definition is not None:
+            tree = substitute(tree, {symbol.name: symbol.definition})
+    return tree

@@ -6,16 +6,16 @@ from typing import Any
 
 from grader.document.display import show
 from grader.errors import ExerciseError, raise_all
-from grader.exercise.compile.guides import as_promised, precision_sentence
-from grader.exercise.compile.plans import ValuePlan
-from grader.exercise.compile.prepared import Prepared
-from grader.exercise.compile.references import form_of, reals
+from grader.exercise.compile.references import form_of
 from grader.exercise.data.block import DataEntry, restore_data
 from grader.exercise.lint.visibility import Visibility, is_stated, needed_entries
+from grader.exercise.parts.base import PartKey
+from grader.exercise.prepared import Prepared
 from grader.exercise.variant.drawing import draw_key
-from grader.exercise.variant.keys import Key, PartKey, ValueKey, make_key
+from grader.exercise.variant.keys import Key, make_key
 from grader.exercise.variant.variant import variant_from_json
 from grader.marking.shape import Shape
+from grader.marking.values import reals
 from grader.notation.print.text import plain
 from grader.notation.tree import Items
 
@@ -33,17 +33,17 @@ def check_edit(
 
     The parts in `excused` are not held to their sheet, as when an erratum has gone out.
     """
-    parts = [part for part in current.plans if part not in excused]
+    parts = [part for part in current.parts if part not in excused]
     errors = {
-        current.plans[part].part.place: ExerciseError(
+        current.parts[part].spec.place: ExerciseError(
             f"Part '{part}' is not on the sheets that were handed out.",
             "Remove it, or give it back its old id.",
-            current.plans[part].part.place,
+            current.parts[part].spec.place,
         )
         for part in parts
-        if part not in issued.plans
+        if part not in issued.parts
     }
-    parts = [part for part in parts if part in issued.plans]
+    parts = [part for part in parts if part in issued.parts]
     watched = _watched_entries(issued, current, parts)
     for stored in variants:
         old = make_key(issued, variant_from_json(issued, stored))
@@ -58,22 +58,22 @@ def check_edit(
 def _newly_hidden(issued: Prepared, current: Prepared, parts: list[str]) -> Iterator[ExerciseError]:
     """Keys that have come to rest on a draw which cannot be worked out from the sheet."""
     added = {
-        part: needed_entries(current.plans[part].trees, current, issued.shown)
-        - needed_entries(issued.plans[part].trees, issued, issued.shown)
+        part: needed_entries(current.parts[part].trees, current, issued.shown)
+        - needed_entries(issued.parts[part].trees, issued, issued.shown)
         for part in parts
-        if isinstance(current.plans[part], ValuePlan)
+        if current.parts[part].quantity
     }
     if not any(added.values()):
         return
     samples = [
-        draw_key(current, ("edit", str(n)), current.plans.keys() - parts) for n in range(_SAMPLES)
+        draw_key(current, ("edit", str(n)), current.parts.keys() - parts) for n in range(_SAMPLES)
     ]
     visibility = Visibility(current, samples)
     for part, names in added.items():
-        plan = current.plans[part]
-        if hidden := sorted(names.intersection(visibility.hidden(Items(plan.trees), plan))):
+        compiled = current.parts[part]
+        if hidden := sorted(names.intersection(visibility.hidden(Items(compiled.trees), compiled))):
             cause = f"The key of '{part}' now needs '{hidden[0]}', which the sheets do not show."
-            yield ExerciseError(cause, "Work it out from what they show.", plan.part.place)
+            yield ExerciseError(cause, "Work it out from what they show.", compiled.spec.place)
 
 
 def _watched_entries(issued: Prepared, current: Prepared, parts: list[str]) -> frozenset[str]:
@@ -86,7 +86,7 @@ def _watched_entries(issued: Prepared, current: Prepared, parts: list[str]) -> f
         if not entry.needs and is_stated(issued.exercise.samples[0][entry.name], issued)
     }
     drawn = {entry.name for entry in entries if entry.drawn}
-    trees = [tree for part in parts for tree in current.plans[part].trees]
+    trees = [tree for part in parts for tree in current.parts[part].trees]
     return issued.shown | needed_entries(trees, current) & (behind_draws | in_words | drawn)
 
 
@@ -116,13 +116,13 @@ def _part_changes(old: Key, new: Key, parts: list[str]) -> Iterator[ExerciseErro
     same_text = old.fill(old.prepared.exercise.text) == new.fill(new.prepared.exercise.text)
     for part in parts:
         was, now = old.part(part), new.part(part)
-        place = now.plan.part.place
+        place = now.compiled.spec.place
         if not _still_reads(was.shape, now.shape):
             cause = f"Part '{part}' now takes another form of answer than the sheets ask for."
             yield ExerciseError(cause, "Keep its kind, labels, length and symbols.", place)
         elif _is_stricter(was, now):
             cause = f"Part '{part}' is now stricter than its sheets, which say"
-            promise = f"'{precision_sentence(was.tolerance)}'"
+            promise = f"'{was.tolerance.sentence}'"
             yield ExerciseError(f"{cause} {promise}", "Restore its tolerance.", place)
         elif _same_key(was, now):
             continue
@@ -139,23 +139,23 @@ def _part_changes(old: Key, new: Key, parts: list[str]) -> Iterator[ExerciseErro
 
 def _edited_draw(issued: Prepared, current: Prepared, part: PartKey) -> DataEntry | None:
     before = {entry.name: entry.tree for entry in issued.exercise.data.entries}
-    needed = needed_entries(part.plan.trees, current)
+    needed = needed_entries(part.compiled.trees, current)
     draws = (entry for entry in current.exercise.data.entries if entry.drawn)
     return next((e for e in draws if e.name in needed and e.tree != before.get(e.name)), None)
 
 
 def _question(key: Key, part: PartKey) -> tuple[object, ...]:
-    return key.fill(part.plan.prompt), part.plan.reminder, part.options
+    return key.fill(part.compiled.prompt), part.compiled.reminder, part.options
 
 
 def _question_changed(issued: Prepared, current: Prepared, part: PartKey) -> ExerciseError:
     cause = f"The question of part '{part.id}' has changed, and so has its key."
-    old, new, ask = issued.exercise.model, current.exercise.model, part.plan.ask
-    if part.plan.part.prompt is not None or ask is None or old is None or new is None:
-        return ExerciseError(cause, _RESTORE, part.plan.part.place)
+    old, new, ask = issued.exercise.model, current.exercise.model, part.compiled.ask
+    if part.compiled.spec.prompt is not None or ask is None or old is None or new is None:
+        return ExerciseError(cause, _RESTORE, part.compiled.spec.place)
     stated = {factor.density for factor in (*old.likelihood, *old.prior)}
     edited = (factor.place for factor in new.factors(ask.method) if factor.density not in stated)
-    place = next(edited, None) or part.plan.part.place
+    place = next(edited, None) or part.compiled.spec.place
     return ExerciseError(f"{cause} Its prompt is made from the model.", "Undo that edit.", place)
 
 
@@ -166,9 +166,9 @@ def _still_reads(was: Shape, now: Shape) -> bool:
 
 
 def _is_stricter(was: PartKey, now: PartKey) -> bool:
-    if not isinstance(now, ValueKey) or was.tolerance == now.tolerance:
+    if now.value is None or was.tolerance == now.tolerance:
         return False
-    return not all(now.tolerance.admits(as_promised(x, was.tolerance), x) for x in reals(now.value))
+    return not all(now.tolerance.admits(was.tolerance.as_promised(x), x) for x in reals(now.value))
 
 
 def _same_key(was: PartKey, now: PartKey) -> bool:

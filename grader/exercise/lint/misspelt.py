@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from itertools import pairwise
 
 from grader.errors import ExerciseError, did_you_mean
-from grader.exercise.lint.findings import Finding
-from grader.exercise.variant.flaws import Code
+from grader.exercise.lint.trial import Finding
+from grader.exercise.variant.defects import Code
 from grader.exercise.variant.keys import Key
 from grader.notation.edit import nodes
 from grader.notation.tree import Call, Entry, Label, Name, Node
@@ -21,7 +21,11 @@ def misspelt_labels(keys: Sequence[Key]) -> Iterator[Finding]:
     entries = prepared.exercise.data.entries
     chosen = {e.name for e in entries if isinstance(e.tree, Call) and e.tree.function == "choice"}
     formulas = [(entry.tree, entry.place) for entry in entries]
-    formulas += [(tree, plan.part.place) for plan in prepared.plans.values() for tree in plan.trees]
+    formulas += [
+        (tree, compiled.spec.place)
+        for compiled in prepared.parts.values()
+        for tree in compiled.trees
+    ]
     for tree, place in formulas:
         for name, label in _looked_for(tree):
             seen = _labels_of(name, keys)

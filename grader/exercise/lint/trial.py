@@ -1,17 +1,17 @@
-"""Drawing many variants of an exercise, and counting their flaws."""
+"""Lint's findings, and the trial of many variants that counts their defects."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from grader.errors import ExerciseError, Place
-from grader.exercise.compile.prepared import Prepared
+from grader.errors import ExerciseError, GraderError, Place
 from grader.exercise.data.formulas import placed
-from grader.exercise.lint.findings import Finding
-from grader.exercise.spec.exercise import STEPS_LIMIT
+from grader.exercise.prepared import Prepared
+from grader.exercise.spec.exercise import VARIANT_BUDGET
+from grader.exercise.variant.defects import Code, Defect, defect_of, defects
 from grader.exercise.variant.drawing import ATTEMPTS_LIMIT, draw_unchecked, varies
-from grader.exercise.variant.flaws import Code, Flaw, flaw_of, flaws
 from grader.exercise.variant.keys import Key
-from grader.notation.budget import shared_steps
+from grader.notation.budget import operation_budget
 
 # Such variants are redrawn. From this share of the draws on, that hides a fault in the exercise.
 FAULT_SHARES = {Code.UNDEFINED: 0.02, Code.NO_ESTIMATE: 0.4, Code.TIE: 0.4, Code.CLOSE_MISTAKE: 0.8}
@@ -28,23 +28,57 @@ _SUBJECTS = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: Code
+    part: str | None
+    fault: bool  # otherwise it is a note
+    error: GraderError
+
+
+@dataclass(frozen=True, slots=True)
+class LintReport:
+    findings: tuple[Finding, ...]
+    variants: int  # that were tried, having met `require`
+    redrawn: int  # those of them that would not be handed out
+
+    @property
+    def faults(self) -> int:
+        return sum(finding.fault for finding in self.findings)
+
+    def to_json(self) -> dict[str, object]:
+        findings = [
+            {
+                "level": "fault" if finding.fault else "note",
+                "code": finding.code,
+                "part": finding.part,
+                "file": finding.error.place and finding.error.place.path,
+                "line": finding.error.place and finding.error.place.line,
+                "cause": finding.error.cause,
+                "fix": finding.error.fix,
+            }
+            for finding in self.findings
+        ]
+        return {"variants": self.variants, "redrawn": self.redrawn, "findings": findings}
+
+
 class Trial:
-    """Draws variants as `issue` does, but keeps count of the flaws instead of passing them by."""
+    """Draws variants as `issue` does, but keeps count of the defects instead of passing them by."""
 
     def __init__(self, prepared: Prepared, variants: int, thorough: bool = True) -> None:
         self.searched = _SEARCHED if thorough else 0
         self.sound: list[Key] = []
         self.tried = self.drawn = 0
-        self.flaws: dict[tuple[Code, Place | None], list[Flaw]] = defaultdict(list)
+        self.defects: dict[tuple[Code, Place | None], list[Defect]] = defaultdict(list)
         wanted = variants if varies(prepared) else 1
         limit = max(ATTEMPTS_LIMIT, 10 * variants) if varies(prepared) else 1
         while self.tried < wanted and self.drawn < limit and not self._is_hopeless():
-            with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
+            with placed(Place(str(prepared.exercise.path))), operation_budget(VARIANT_BUDGET):
                 self._try(prepared)
 
     def _is_hopeless(self) -> bool:
         """Showing that there is no maximum is slow, so stop once the fault is beyond doubt."""
-        counts = (len(f) for (code, _), f in self.flaws.items() if code is Code.NO_ESTIMATE)
+        counts = (len(f) for (code, _), f in self.defects.items() if code is Code.NO_ESTIMATE)
         return max(counts, default=0) >= max(ENOUGH, self.tried / 2)
 
     def _try(self, prepared: Prepared) -> None:
@@ -54,30 +88,30 @@ class Trial:
                 prepared, ("lint", str(self.drawn)), (), self.tried < self.searched
             )
         except ExerciseError as error:
-            found = [flaw_of(error)]
+            found = [defect_of(error)]
         else:
-            found = list(flaws(key))
+            found = list(defects(key))
             self.sound += [] if found else [key]
         self.tried += not found or found[0].code is not Code.REQUIREMENT
-        for kind, flaw in {(flaw.code, flaw.error.place): flaw for flaw in found}.items():
-            self.flaws[kind].append(flaw)
+        for kind, defect in {(defect.code, defect.error.place): defect for defect in found}.items():
+            self.defects[kind].append(defect)
 
     def findings(self) -> Iterator[Finding]:
         rare = len(self.sound) * ATTEMPTS_LIMIT < _FEWEST_FIT * self.drawn
-        most = max(map(len, self.flaws.values()), default=0)
-        for (code, place), found in self.flaws.items():
-            flaw = found[0]
+        most = max(map(len, self.defects.values()), default=0)
+        for (code, place), found in self.defects.items():
+            defect = found[0]
             to_blame = rare and len(found) == most
             if code is Code.REQUIREMENT and not to_blame:
                 continue
             total = self.drawn if code is Code.REQUIREMENT else self.tried
             fault = to_blame or len(found) >= FAULT_SHARES.get(code, 0) * total
-            what = _SUBJECTS[code].format(f"the key of '{flaw.part}'" if flaw.part else "this")
-            cause = f"{how_often(len(found), total)} {what}. {flaw.error.cause}"
-            fix = flaw.error.fix if fault else "Those variants are redrawn."
+            what = _SUBJECTS[code].format(f"the key of '{defect.part}'" if defect.part else "this")
+            cause = f"{how_often(len(found), total)} {what}. {defect.error.cause}"
+            fix = defect.error.fix if fault else "Those variants are redrawn."
             if fault and (not to_blame or not fix) and "require" not in fix:
                 fix = f"{fix} Mend the formula or the draws, or add a 'require'.".strip()
-            yield Finding(code, flaw.part, fault, ExerciseError(cause, fix, place))
+            yield Finding(code, defect.part, fault, ExerciseError(cause, fix, place))
 
 
 def how_often(count: int, total: int) -> str:

@@ -1,28 +1,19 @@
-"""Whether an answer that misses the key is rightly worked from the student's earlier answers."""
+"""Whether an answer that misses the key rightly follows from the student's earlier answers."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 from grader.document.results import Outcome, PartResult
 from grader.errors import GraderError
-from grader.exercise.compile.plans import FormulaPlan
-from grader.exercise.compile.references import reals
+from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.routes import Route, answer_name
-from grader.exercise.compile.workings import Quantity
-from grader.exercise.data.formulas import Formula, work_out
-from grader.exercise.scoring.derivation_stages import (
-    follows_from_formulas,
-    is_substantial,
-    with_definitions,
-)
+from grader.exercise.parts.base import PartKey
+from grader.exercise.scoring.derivation_stages import follows_from_formulas
 from grader.exercise.scoring.rounding import carried_further, follows_by_arithmetic, is_same
-from grader.exercise.spec.exercise import Asked
-from grader.exercise.variant.keys import FormulaKey, Key, PartKey, ValueKey
-from grader.marking.shape import Kind
+from grader.exercise.variant.keys import Key
+from grader.marking.values import reals
 from grader.notation.edit import free_names
 from grader.notation.figures import to_float
-from grader.notation.identity import SameTree
 from grader.notation.tree import Name, Node
 from grader.notation.values import Value
 
@@ -49,7 +40,7 @@ def follows(
     read = {name: r.mark.tree for name, r in results.items() if r.mark and r.mark.tree}
     work = _Work(key, read, {name for name in read if results[name].outcome is Outcome.CORRECT})
     wrong = {name: tree for name, tree in read.items() if name not in work.accepted}
-    if isinstance(part, ValueKey) and part.is_numeric:
+    if part.kind.is_numeric:
         found = sorted(work.by_routes(part, answer), key=lambda way: not way.rounding_only)
         if found and found[0].rounding_only:
             return found[0]
@@ -59,13 +50,6 @@ def follows(
             return found[0]
     used = follows_from_formulas(key, part, answer, wrong)
     return Followed(used, rounding_only=False) if used else None
-
-
-@lru_cache(maxsize=1024)
-def _in_data(answer: SameTree, plan: FormulaPlan, *estimated: str) -> Formula:
-    """A student's formula, in the data and the parameters that they have estimated."""
-    symbols = [symbol for symbol in plan.question.shape.symbols if symbol.name not in estimated]
-    return Formula(with_definitions(answer.tree, symbols), plan.part.place)
 
 
 class _Work:
@@ -85,8 +69,8 @@ class _Work:
         found = {name: self.earlier(name) for name in numeric}
         return {name: (e.value, e.right) for name, e in found.items() if e and e.right is not None}
 
-    def by_routes(self, part: ValueKey, answer: Node) -> Iterator[Followed]:
-        for route, quantity in part.plan.routes:
+    def by_routes(self, part: PartKey, answer: Node) -> Iterator[Followed]:
+        for route, quantity in part.compiled.value_routes:
             found = {name: e for name in route.parts if (e := self.earlier(name))}
             if len(found) < len(route.parts):
                 continue
@@ -98,10 +82,10 @@ class _Work:
                 continue
 
     def _leads_to(
-        self, part: ValueKey, answer: Node, route: Route, way: Quantity, found: dict[str, _Earlier]
+        self, part: PartKey, answer: Node, route: Route, way: Quantity, found: dict[str, _Earlier]
     ) -> bool:
         def through(values: Mapping[str, Value]) -> Value:
-            return way(part.workings, {answer_name(name): v for name, v in values.items()})
+            return way(part.dataset, {answer_name(name): v for name, v in values.items()})
 
         typed = {name: earlier.value for name, earlier in found.items()}
         rights = {name: e.right for name, e in found.items() if e.right is not None}
@@ -126,33 +110,29 @@ class _Work:
 
     def _value(self, name: str, part: PartKey) -> _Earlier | None:
         tree, accepted = self.read[name], name in self.accepted
-        if isinstance(part, FormulaKey):
+        if part.kind.in_symbols:
             return self._of_formula(part, tree, accepted)
-        value = work_out(tree, {}, part.plan.part.place)
-        if isinstance(part, ValueKey):
-            value = part.comparable(value)
-        trivial = (
-            _TRIVIAL.issuperset(map(to_float, reals(value))) and part.shape.kind is not Kind.SET
-        )
+        value = part.comparable(part.compiled.in_data(tree, ())({}))
+        trivial = _TRIVIAL.issuperset(map(to_float, reals(value))) and not part.kind.is_unordered
         return _Earlier(value, part.value, accepted) if accepted or not trivial else None
 
-    def _of_formula(self, part: FormulaKey, tree: Node, accepted: bool) -> _Earlier | None:
-        if not accepted and not is_substantial(part, tree):
+    def _of_formula(self, part: PartKey, tree: Node, accepted: bool) -> _Earlier | None:
+        if not accepted and not part.compiled.is_substantial(tree):
             return None
         estimates = self._estimates_of(part, tree)
-        values = {**part.workings.values, **{name: e.value for name, e in estimates.items()}}
-        value = _in_data(SameTree(tree), part.plan, *estimates)(values)
+        values = {**part.dataset.values, **{name: e.value for name, e in estimates.items()}}
+        value = part.compiled.in_data(tree, tuple(estimates))(values)
         return _Earlier(value, None, accepted and all(e.accepted for e in estimates.values()))
 
-    def _estimates_of(self, part: FormulaKey, tree: Node) -> dict[str, _Earlier]:
+    def _estimates_of(self, part: PartKey, tree: Node) -> dict[str, _Earlier]:
         """Their own numbers for the other parameters in their estimator, such as b in σ²."""
         found = {}
         for name in self.read:
-            ask = self.key.part(name).plan.ask
-            if ask is None or part.plan.ask is None or ask.what is not Asked.ESTIMATE:
+            ask = self.key.part(name).compiled.ask
+            if ask is None or part.compiled.ask is None or ask.is_formula or ask.at:
                 continue
-            alike = (ask.method, ask.given) == (part.plan.ask.method, part.plan.ask.given)
-            parameters = [p for p in free_names(tree) if ask.of == (Name(p),)]
+            alike = (ask.method, ask.given) == (part.compiled.ask.method, part.compiled.ask.given)
+            parameters = [p for p in free_names(tree) if ask.estimated == (Name(p),)]
             if alike and parameters and (earlier := self.earlier(name)):
                 found[parameters[0]] = earlier
         return found

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.exercise.compile.references import reals
-from grader.exercise.variant.keys import ValueKey
-from grader.marking.shape import Kind
+from grader.exercise.parts.base import PartKey
+from grader.marking.values import reals
 from grader.notation.figures import round_figures, to_exact, to_float
 from grader.notation.tree import Node
 from grader.notation.values import Value
@@ -40,9 +39,9 @@ _ARITHMETIC: tuple[tuple[int, Callable[..., Any]], ...] = (
 )
 
 
-def is_same(first: Value, second: Value) -> bool:
+def is_same(first: Value | None, second: Value | None) -> bool:
     """Equal, up to the accuracy of a numerical maximum."""
-    ones, others = (list(map(to_float, reals(value))) for value in (first, second))
+    ones, others = ([] if x is None else list(map(to_float, reals(x))) for x in (first, second))
     return len(ones) == len(others) and all(map(_close, ones, others))
 
 
@@ -83,7 +82,7 @@ def _error(value: Value, right: Value) -> float:
 
 
 def follows_by_arithmetic(
-    part: ValueKey, answer: Node, earlier: Mapping[str, tuple[Value, Value]]
+    part: PartKey, answer: Node, earlier: Mapping[str, tuple[Value, Value]]
 ) -> tuple[str, ...]:
     """The earlier parts whose keys make this key, and whose typed answers make this answer."""
     pool = [
@@ -91,7 +90,7 @@ def follows_by_arithmetic(
         for name, (typed, right) in earlier.items()
         for one, other in zip(reals(typed), reals(right), strict=True)
     ][-POOL_LIMIT:]
-    if part.shape.kind is not Kind.NUMBER or all(_close(typed, right) for _, typed, right in pool):
+    if not part.kind.is_scalar or all(_close(typed, right) for _, typed, right in pool):
         return ()
     (target,) = part.numbers
     # Many things cancel to 0, and their rounding errors could then be any small number.

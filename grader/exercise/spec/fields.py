@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.document.markup import read_markup, spelt_out
-from grader.errors import ExerciseError, Place
+from grader.errors import ExerciseError, Place, did_you_mean
 from grader.exercise.data.formulas import placed, read_spec_formula
-from grader.exercise.spec.quantities import MODEL_FUNCTIONS, model_calls, outside_model_calls
+from grader.exercise.spec.exercise import Settings
+from grader.exercise.spec.model_calls import model_calls, outside_model_calls, public_functions
 from grader.exercise.spec.template import Template, read_template
 from grader.marking.shape import Symbol
+from grader.marking.symbols import read_symbol
+from grader.notation.edit import call, number
 from grader.notation.tree import Items, Node, Table
 from grader.yamlfile import Document, Keys
 
-_SYMBOL_FORMULAS = ("min", "max", "length", "total", "definition")
+_TRUTHS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _PROSE = re.compile(r"[^\W\d]\w*[ ,]+[^\W\d]")
 
 
@@ -82,16 +85,31 @@ class Field:
         if isinstance(self.raw, dict):
             return Table(tuple((label, self[label].formula()) for label in self.raw))
         names = self.data_names | self.parameters
-        tree = read_spec_formula(self.raw, names, self.place, (*MODEL_FUNCTIONS, "part"))
+        tree = read_spec_formula(self.raw, names, self.place, (*public_functions(), "part"))
         self._check_parameters(tree)
         return tree
+
+    def condition(self) -> Node:
+        """A formula, or one of YAML's words for true and false."""
+        word = self.raw.lower() if isinstance(self.raw, str) else ""
+        if word in _TRUTHS and self.raw not in self.data_names:
+            return call("=", number(_TRUTHS[word]), number(1))
+        return self.formula()
+
+    def settings(self, key: str, known: Set[str]) -> Settings:
+        """The formulas that a mapping such as `given` sets known names to."""
+        for name, entry in self.named(key):
+            if name not in known:
+                fix = did_you_mean(name, known, f"Use {' or '.join(sorted(known))}.")
+                raise entry.error(f"'{name}' is not a name that '{key}' can set.", fix)
+        return tuple((name, entry.formula()) for name, entry in self.named(key))
 
     def template(self) -> Template:
         if self.keys in self.document.cut and not self.raw.endswith(tuple(".?!}")):
             cause = f"YAML takes the # after '{self.raw[-30:]}' for the start of a comment."
             raise self.error(cause, "Put the words in single quotes.")
         names = self.data_names | self.parameters
-        template = read_template(self.raw, names, self.place, MODEL_FUNCTIONS)
+        template = read_template(self.raw, names, self.place, public_functions())
         for tree in template.trees:
             self._check_parameters(tree)
         return template
@@ -109,12 +127,12 @@ class Field:
             is_word = text.isalpha() and text not in self.data_names
             short = "meaning" if is_word or _PROSE.search(text) else "definition"
             return replace(self, raw={short: text} if text else {})._symbol(name)
-        formulas = {key: self[key].formula() for key in _SYMBOL_FORMULAS if key in self}
-        if model_calls(Items(tuple(formulas.values()))):
+        symbol = read_symbol(name, self.raw, lambda key: self[key].formula())
+        if model_calls(Items(tuple(symbol.formulas().values()))):
             raise self.error("A symbol cannot rest on an estimate.", "Use other symbols.")
         with placed(self.place):
-            read_markup(self.get("meaning"))
-        return Symbol(name, integer=self.flag("integer"), meaning=self.get("meaning"), **formulas)
+            read_markup(symbol.meaning)
+        return symbol
 
     def _check_parameters(self, tree: Node) -> None:
         if unknown := sorted(outside_model_calls(tree) & self.parameters - self.data_names):

@@ -1,19 +1,24 @@
-"""The exercises that come with grader, and finding an exercise by its name or path."""
+"""The exercises that come with grader: listing them, finding one, and copying one to start from."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from grader.errors import GraderError, did_you_mean
+from grader.errors import GraderError, Place, did_you_mean
+from grader.files import read_text, write_file
 from grader.yamlfile import read_yaml
 
 SPEC_SUFFIXES = (".yaml", ".yml")
 # Each is a folder of the library.
 TOPICS = ("probability", "likelihood", "regression", "distributions", "priors", "language")
+STARTER = "coin-mle"
+COURSE_EXERCISES = Path("exercises")
+SCHEMA_FILE = "exercise.schema.json"
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class LibraryEntry:
     name: str
     topic: str
     title: str
@@ -33,10 +38,11 @@ def library_names() -> dict[str, Path]:
     return {path.stem: path for topic in TOPICS for path in sorted((folder / topic).glob("*.yaml"))}
 
 
-def catalogue() -> list[Listing]:
+def catalogue() -> list[LibraryEntry]:
     specs = ((path, read_yaml(path).data) for path in library_names().values())
     return [
-        Listing(path.stem, path.parent.name, spec["title"], spec["summary"]) for path, spec in specs
+        LibraryEntry(path.stem, path.parent.name, spec["title"], spec["summary"])
+        for path, spec in specs
     ]
 
 
@@ -52,3 +58,29 @@ def find_exercise(name_or_path: str, folder: Path = Path()) -> Path:
     else:
         fix = did_you_mean(path.stem, library_names(), "`grader list` shows the library.")
     raise GraderError(f"'{name_or_path}' is neither a file nor a library exercise.", fix)
+
+
+def start_exercise(name: Path, source: str | None, schema: object) -> Path:
+    """Write the copy, linked to the schema so that editors complete it, and say where it is."""
+    library = library_names()
+    source = source or (name.stem if name.stem in library else STARTER)
+    if source not in library:
+        fix = did_you_mean(source, library, "`grader list` shows the library.")
+        raise GraderError(f"'{source}' is not a library exercise.", fix)
+    path = _destination(name)
+    # A copy beside the spec works offline, and on a colleague's machine.
+    write_file(path.with_name(SCHEMA_FILE), json.dumps(schema, indent=2) + "\n")
+    link = f"# yaml-language-server: $schema={SCHEMA_FILE}\n"
+    write_file(path, link + read_text(library[source]))
+    return path
+
+
+def _destination(name: Path) -> Path:
+    if name.name in ("", ".."):
+        raise GraderError(f"'{name}' is a folder.", "Give the new exercise a name.")
+    path = name if name.suffix in SPEC_SUFFIXES else name.with_name(name.name + SPEC_SUFFIXES[0])
+    if path.parent == Path() and COURSE_EXERCISES.is_dir():
+        path = COURSE_EXERCISES / path
+    if path.exists():
+        raise GraderError("This file exists already.", "Choose another name.", Place(str(path)))
+    return path

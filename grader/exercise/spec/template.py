@@ -6,7 +6,6 @@ What stands between the braces is a formula, a `table(…)` or a `plot(…)`. It
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from grader.document.display import column_table, show, shown_value
 from grader.document.markup import read_markup, spelt_out
@@ -14,16 +13,14 @@ from grader.document.passage import SLOT, DataTable, Passage, Shown, slot
 from grader.document.plots import LAYERS, plot
 from grader.errors import ExerciseError, Place
 from grader.exercise.data.formulas import (
-    STEP_LIMIT,
-    Formula,
-    Values,
+    OPERATION_LIMIT,
     charge,
     check_calls,
     placed,
     read_spec_formula,
 )
 from grader.inference.text.arguments import as_vector
-from grader.notation.budget import shared_steps
+from grader.notation.budget import operation_budget
 from grader.notation.edit import free_names, nodes
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Items, Label, Name, Node
@@ -40,19 +37,18 @@ Evaluate = Callable[[Node], Value]
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class Placeholder:
     tree: Node
     place: Place
-    inputs: tuple[Node, ...]  # the formulas that are worked out for it
-    ready: dict[int, Formula]  # those of them that need only the data, by `id`
+    inputs: tuple[Node, ...]  # the formulas that are evaluated for it
 
 
 @dataclass(frozen=True, slots=True)
 class Template:
     source: str
-    fields: tuple[Field, ...]
+    fields: tuple[Placeholder, ...]
     formulas: tuple[Node, ...]  # whose values a student can read exactly
-    trees: tuple[Node, ...]  # all that is worked out, in plots too
+    trees: tuple[Node, ...]  # all that is evaluated, in plots too
     shown: frozenset[str]
     plotted: frozenset[str]
 
@@ -60,7 +56,7 @@ class Template:
 def read_template(
     text: str, names: Collection[str], place: Place, functions: Collection[str] = ("mle", "map")
 ) -> Template:
-    fields: list[Field] = []
+    fields: list[Placeholder] = []
 
     def read_field(match: re.Match[str]) -> str:
         # A text of several lines starts on the line below its key.
@@ -103,7 +99,9 @@ def _whole_names(tree: Node) -> Iterator[str]:
             yield from _whole_names(item)
 
 
-def _read_field(text: str, names: Collection[str], at: Place, functions: Collection[str]) -> Field:
+def _read_field(
+    text: str, names: Collection[str], at: Place, functions: Collection[str]
+) -> Placeholder:
     tree = read_spec_formula(text.strip(), names, at, (*functions, *_BLOCKS))
     with placed(at):
         check_calls(tree, {"table": _table, "plot": plot, **LAYERS})
@@ -111,8 +109,7 @@ def _read_field(text: str, names: Collection[str], at: Place, functions: Collect
         inputs = _inputs(tree)
         if any(_is(node, *_BLOCKS) for formula in inputs for node in nodes(formula)):
             raise _misplaced()
-    own = (tree for tree in inputs if not any(_is(node, *functions) for node in nodes(tree)))
-    return Field(tree, at, inputs, {id(tree): Formula(tree, at) for tree in own})
+    return Placeholder(tree, at, inputs)
 
 
 def _with_legible_options(tree: Node) -> Node:
@@ -149,30 +146,19 @@ def _misplaced() -> ExerciseError:
     return ExerciseError(cause, "Write it like {{ plot(points(x, y)) }}.")
 
 
-def fill(template: Template, values: Values, evaluate: Evaluate | None = None) -> Passage:
-    """One student's passage. `evaluate` works out the formulas that need more than the data."""
-    if not template.fields:
-        return _without_fields(template.source)
+def fill(template: Template, evaluate: Evaluate) -> Passage:
+    """One student's passage, given how to evaluate a formula on their data."""
 
-    def value_of(field: Field, tree: Node) -> Value:
-        ready = field.ready.get(id(tree))
-        if evaluate and not (ready and all(map(values.__contains__, ready.names))):
-            value = evaluate(tree)
-        else:
-            value = (ready or Formula(tree, field.place))(values)
-        charge(value)
+    def charged(tree: Node) -> Value:
+        charge(value := evaluate(tree))
         return value
 
-    def shown(field: Field) -> Shown:
+    def shown(field: Placeholder) -> Shown:
         with placed(field.place):
-            return _shown(field.tree, lambda tree: value_of(field, tree))
+            return _shown(field.tree, charged)
 
-    with shared_steps(STEP_LIMIT):
+    with operation_budget(OPERATION_LIMIT):
         return Passage(template.source, tuple(map(shown, template.fields)))
-
-
-# One object for the class is a quicker key for what is made from it.
-_without_fields = lru_cache(maxsize=1024)(Passage)
 
 
 def _shown(tree: Node, evaluate: Evaluate) -> Shown:

@@ -2,24 +2,23 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import lru_cache
 from itertools import islice
 
 from grader.errors import ExerciseError, Place
-from grader.exercise.compile.plans import ChoicePlan
-from grader.exercise.compile.prepared import Prepared
+from grader.exercise.compile.memory import remembered
 from grader.exercise.data.block import draw_data
 from grader.exercise.data.formulas import placed
 from grader.exercise.data.streams import generator
-from grader.exercise.spec.exercise import STEPS_LIMIT
-from grader.exercise.variant.flaws import Code, Flaw, checks, close_mistakes, flaw_of
+from grader.exercise.prepared import Prepared
+from grader.exercise.spec.exercise import VARIANT_BUDGET
+from grader.exercise.variant.defects import Code, Defect, close_mistakes, defect_of, defects
 from grader.exercise.variant.keys import Key, make_key
 from grader.exercise.variant.variant import Variant
-from grader.inference.model.sampling import distinct_positions
-from grader.notation.budget import shared_steps
+from grader.inference.families.sampling import distinct_positions
+from grader.notation.budget import operation_budget
 
 ATTEMPTS_LIMIT = 1000
-FLAWED_LIMIT = 100  # of the attempts that meet `require`
+DEFECTIVE_LIMIT = 100  # of the attempts that meet `require`
 # A mistake that passes for the key in this many variants running will not be drawn away.
 _PATIENCE = 200
 
@@ -29,13 +28,13 @@ def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
 
 
 def draw_key(prepared: Prepared, stream: tuple[str, ...], without: Collection[str] = ()) -> Key:
-    """The first variant from this stream that has no flaw, with the key made in checking it."""
-    with placed(Place(str(prepared.exercise.path))), shared_steps(STEPS_LIMIT):
+    """The first variant from this stream that has no defect, with the key made in checking it."""
+    with placed(Place(str(prepared.exercise.path))), operation_budget(VARIANT_BUDGET):
         key = _first_fit(prepared, stream, frozenset(without))
     orders = {
         part_id: _shuffled(len(key.part(part_id).options), (*stream, "order of", part_id))
-        for part_id, plan in prepared.plans.items()
-        if isinstance(plan, ChoicePlan) and plan.choice.shuffle and part_id not in without
+        for part_id, compiled in prepared.parts.items()
+        if compiled.is_shuffled and part_id not in without
     }
     return key.reordered(orders)
 
@@ -59,7 +58,7 @@ def draw_unchecked(
 
 
 def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]) -> Key:
-    search = _Search(prepared, stream, without)
+    search = _Draws(prepared, stream, without)
     closest: list[tuple[int, Key]] = []
     for key in search:
         close = close_mistakes(key)
@@ -73,8 +72,8 @@ def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[s
     raise search.failure()
 
 
-class _Search:
-    """The variants of a stream that have no flaw, as far as the limits."""
+class _Draws:
+    """The variants of a stream that have no defect, as far as the limits."""
 
     def __init__(
         self, prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]
@@ -82,42 +81,42 @@ class _Search:
         self.prepared = prepared
         self.stream = stream
         self.without = without
-        self.found: list[Flaw] = []
+        self.found: list[Defect] = []
 
     def __iter__(self) -> Iterator[Key]:
-        flawed = 0
+        defective = 0
         for attempt in range(ATTEMPTS_LIMIT if varies(self.prepared) else 1):
             try:
                 key = draw_unchecked(
                     self.prepared, (*self.stream, f"attempt {attempt}"), self.without
                 )
-                flaw = next(filter(None, checks(key)), None)
+                defect = next(defects(key), None)
             except ExerciseError as error:
-                flaw = flaw_of(error)
-            if flaw is None:
+                defect = defect_of(error)
+            if defect is None:
                 yield key
                 continue
-            self.found.append(flaw)
-            flawed += flaw.code is not Code.REQUIREMENT
-            if flawed == FLAWED_LIMIT:
+            self.found.append(defect)
+            defective += defect.code is not Code.REQUIREMENT
+            if defective == DEFECTIVE_LIMIT:
                 return
 
     def failure(self) -> ExerciseError:
-        place = Counter(flaw.error.place for flaw in self.found).most_common(1)[0][0]
-        usual = next(flaw.error for flaw in self.found if flaw.error.place == place)
+        place = Counter(defect.error.place for defect in self.found).most_common(1)[0][0]
+        usual = next(defect.error for defect in self.found if defect.error.place == place)
         if len(self.found) == 1:
             return usual
         cause = f"None of {len(self.found):,} draws was fit to hand out. {usual.cause}"
         return ExerciseError(cause, usual.fix, place)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def unavoidable(
     prepared: Prepared, without: frozenset[str] = frozenset()
 ) -> frozenset[tuple[str, str]]:
     """The named mistakes that pass for the key whatever is drawn. `lint` reports them."""
     close: set[tuple[str, str]] | None = None
-    for key in islice(filter(None, _Search(prepared, ("probe",), without)), _PATIENCE):
+    for key in islice(_Draws(prepared, ("probe",), without), _PATIENCE):
         close = close_mistakes(key) if close is None else close & close_mistakes(key)
         if not close:
             break

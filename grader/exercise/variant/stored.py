@@ -1,53 +1,5 @@
-"""Exact values as JSON, and back again unchanged.
+"""Moved; goes once nobody imports it."""
 
-Whole numbers, labels and truth values are themselves, and a list is a list. A fraction is
-`{"ratio": "3/8"}`, and a table is `{"table": {…}}`.
-"""
+from grader.exercise.variant.variant import values_from_json, values_to_json
 
-from collections.abc import Mapping
-from typing import Any
-
-from flint import arb, fmpq
-
-from grader.notation.values import Value
-
-# Past this, other readers of JSON lose digits, and in the end Python refuses to print them.
-_LARGEST_PLAIN = 2**53
-
-
-def values_to_json(values: Mapping[str, Value]) -> dict[str, object]:
-    return {name: _to_json(value) for name, value in values.items()}
-
-
-def _to_json(value: Value) -> object:
-    if isinstance(value, str) or (isinstance(value, int) and abs(value) <= _LARGEST_PLAIN):
-        return value
-    if isinstance(value, tuple):
-        return list(value if {str}.issuperset(map(type, value)) else map(_to_json, value))
-    if isinstance(value, dict):
-        return {"table": values_to_json(value)}
-    if isinstance(value, arb):
-        return {"infinity": _sign_of_infinity(value)}
-    return {"ratio": str(value)}
-
-
-def _sign_of_infinity(value: arb) -> int:
-    if value.is_finite():
-        raise TypeError("Only drawn and shown values are stored, and those are exact.")
-    return 1 if value > 0 else -1
-
-
-def values_from_json(stored: Mapping[str, Any]) -> dict[str, Value]:
-    return {name: _from_json(value) for name, value in stored.items()}
-
-
-def _from_json(stored: Any) -> Value:
-    if isinstance(stored, (str, int)):
-        return stored
-    if isinstance(stored, list):
-        return tuple(map(_from_json, stored))
-    if "ratio" in stored:
-        return fmpq(stored["ratio"])
-    if "table" in stored:
-        return values_from_json(stored["table"])
-    return arb.pos_inf() * int(stored["infinity"])
+__all__ = ["values_from_json", "values_to_json"]

@@ -6,11 +6,12 @@ So equality needs balls narrow enough to have shown the smallest thing that was 
 
 from enum import Enum, auto
 
-from flint import arb, ctx
+from flint import arb
 
-from grader.marking.equivalence.formula import FIRST_BITS, MOST_BITS, Estimate, Evaluated, size
+from grader.marking.equivalence.formula import FIRST_BITS, MOST_BITS, Evaluable, Evaluation, size
 from grader.notation.evaluate.arithmetic import is_infinite
 from grader.notation.evaluate.walk import Scope
+from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.values import Real
 
@@ -30,13 +31,11 @@ def differ(a: Real, b: Real, bits: int = FIRST_BITS) -> bool:
     if (type(a) is arb) is (type(b) is arb):
         return False
     # An exact value becomes a ball here, and that must be as narrow as the other.
-    before, ctx.prec = ctx.prec, 2 * bits
-    overlap = arb(a).overlaps(arb(b))
-    ctx.prec = before
-    return not overlap
+    with precision(2 * bits):
+        return not arb(a).overlaps(arb(b))
 
 
-def agreement(left: Evaluated, right: Evaluated, scope: Scope, known: Estimate) -> Agreement:
+def agreement(left: Evaluable, right: Evaluable, scope: Scope, known: Evaluation) -> Agreement:
     """Compare at one point, where the value of `right` is `known`. Raises if `left` has none."""
     one, other = left.settled(scope), known
     bits = FIRST_BITS
@@ -62,7 +61,7 @@ def _is_accurate(x: Real, bits: float) -> bool:
     return not isinstance(x, arb) or (x.is_finite() and x.rel_accuracy_bits() >= bits)
 
 
-def _narrow(one: Estimate, other: Estimate, needed: float) -> bool:
+def _narrow(one: Evaluation, other: Evaluation, needed: float) -> bool:
     if _is_accurate(one.value, needed) and _is_accurate(other.value, needed):
         return True
     balls = [x for x in (one.value, other.value) if isinstance(x, arb)]

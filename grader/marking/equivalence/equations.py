@@ -10,25 +10,18 @@ from typing import Any, NamedTuple
 from flint import arb
 
 from grader.errors import ExerciseError
+from grader.marking.equivalence.comparison import Comparison, Witness
 from grader.marking.equivalence.domain import Point
 from grader.marking.equivalence.expressions import ExpressionKey
-from grader.marking.equivalence.formula import Formula
+from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.meter import MOST_WORK, Meter, OverworkedError
 from grader.marking.equivalence.roots import Equation, Unknown, vanishing_factors
 from grader.marking.equivalence.sign_changes import critical_points
-from grader.marking.equivalence.space import Space, scopes
-from grader.marking.outcome import Finding, Witness
-from grader.notation.edit import (
-    call,
-    difference,
-    free_indices,
-    free_names,
-    rename_index,
-    substitute,
-)
-from grader.notation.evaluate.arithmetic import precision
+from grader.marking.equivalence.space import Space, scopes, with_our_index
+from grader.notation.edit import call, difference, free_names, substitute
 from grader.notation.evaluate.walk import Scope
 from grader.notation.figures import rational
+from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError, Reason
 from grader.notation.tree import Call, Node
 from grader.notation.values import Real
@@ -73,12 +66,10 @@ class EquationKey:
                 tree = substitute(tree, {name: symbol.definition})
         return tree
 
-    def compare(self, answer: Node) -> Finding:
-        side = self._side(answer)
-        if len(theirs := free_indices(side)) == len(self.indices) == 1:
-            side = rename_index(side, theirs[0], next(iter(self.indices)))
+    def compare(self, answer: Node) -> Comparison:
+        side = with_our_index(self._side(answer), self.indices)
         if side == self.side or self._is_rearranged(side):
-            return Finding(Reason.EQUAL)
+            return Comparison(Reason.EQUAL)
         return self._compare(Equation(side, MOST_WORK), self.space.indices(self.side, side))
 
     def _is_rearranged(self, side: Node) -> bool:
@@ -86,10 +77,9 @@ class EquationKey:
         prover = self.space.prover
         if prover.has_poles(side) or prover.critical_parts(side) or prover.has_poles(self.side):
             return False
-        formula = Formula(side)
         # A rounded constant moves the solutions, so it gets no allowance here.
-        keys = [] if formula.meter.has_decimals else self._signed_keys
-        return any(key.compare(formula).reason is Reason.EQUAL for key in keys)
+        keys = [] if MeteredFormula(side).meter.has_decimals else self._signed_keys
+        return any(key.compare(side).reason is Reason.EQUAL for key in keys)
 
     @cached_property
     def _signed_keys(self) -> list[ExpressionKey]:
@@ -97,7 +87,7 @@ class EquationKey:
             return []
         return [ExpressionKey(x, self.space, None) for x in (self.side, call("neg", self.side))]
 
-    def _compare(self, equation: Equation, indices: dict[str, list[str]]) -> Finding:
+    def _compare(self, equation: Equation, indices: dict[str, list[str]]) -> Comparison:
         shared_roots = 0
         balance = 0  # A setting is passed over only while that is the exception.
         for setting in chain(self._all_settings(indices), self._special(equation, indices)):
@@ -109,17 +99,17 @@ class EquationKey:
             except OverworkedError:
                 # Roots that have to be searched for are dear, so fewer settings must do.
                 enough = balance > 0 and shared_roots >= _FEWEST_WITH_ROOTS
-                return Finding(Reason.EQUAL if enough else Reason.UNCERTAIN)
+                return Comparison(Reason.EQUAL if enough else Reason.UNCERTAIN)
             except NoValueError as error:
                 if error.reason in _PASSED_OVER:
                     balance -= 2
                     continue
                 found = []
             if witness := _witness(setting, found, (self.side, equation.formula.tree)):
-                return Finding(Reason.DIFFERENT_SOLUTIONS, witness)
+                return Comparison(Reason.DIFFERENT_SOLUTIONS, witness)
             balance += 1
             shared_roots += bool(found)
-        return Finding(Reason.EQUAL if balance > 0 else Reason.UNCERTAIN)
+        return Comparison(Reason.EQUAL if balance > 0 else Reason.UNCERTAIN)
 
     def _special(self, equation: Equation, indices: dict[str, list[str]]) -> Iterator[_Setting]:
         """Settings at which the answer bends, or a factor without the unknown is zero."""

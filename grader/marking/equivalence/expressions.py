@@ -1,5 +1,6 @@
 """Decide whether a formula equals the reference wherever that is defined."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -7,25 +8,30 @@ from itertools import chain
 
 from grader.errors import ExerciseError
 from grader.marking.equivalence.agreement import Agreement, agreement, differ
-from grader.marking.equivalence.contrast import Contrast, second_values
+from grader.marking.equivalence.comparison import Comparison, Witness
 from grader.marking.equivalence.domain import Point
-from grader.marking.equivalence.formula import Estimate, Evaluated, Formula, as_reference
+from grader.marking.equivalence.formula import (
+    Contrast,
+    Evaluable,
+    Evaluation,
+    MeteredFormula,
+    second_values,
+)
 from grader.marking.equivalence.meter import MOST_WORK, Meter, OverworkedError
 from grader.marking.equivalence.rounding import fit_constants
 from grader.marking.equivalence.sign_changes import critical_points
 from grader.marking.equivalence.singularities import failure_at, is_lone
 from grader.marking.equivalence.smoothness import Sign
-from grader.marking.equivalence.space import Space, scopes
-from grader.marking.outcome import Finding, Witness
-from grader.notation.edit import call, free_indices, rename_index
+from grader.marking.equivalence.space import Space, scopes, with_our_index
+from grader.notation.edit import call
 from grader.notation.evaluate.arithmetic import is_infinite
 from grader.notation.evaluate.walk import Scope
 from grader.notation.problems import Failure, NoValueError, Reason
 from grader.notation.tree import Call, Node
 from grader.notation.values import Real
 
-_EQUAL = Finding(Reason.EQUAL)
-_UNCERTAIN = Finding(Reason.UNCERTAIN)
+_EQUAL = Comparison(Reason.EQUAL)
+_UNCERTAIN = Comparison(Reason.UNCERTAIN)
 _DIFFERENCES = {
     None: "your answer is {}, not {}",
     "constant": "your answer changes by {}, but should change by {}",
@@ -37,7 +43,7 @@ _EXTREME_BITS = 2000
 _WELL_PROVED = 8
 
 # Values of the symbols, and the reference's value there.
-Sample = tuple[Scope, Estimate]
+Sample = tuple[Scope, Evaluation]
 
 
 class ExpressionKey:
@@ -46,14 +52,12 @@ class ExpressionKey:
         self.space = space
         self.up_to = up_to
         self.indices = space.indices(reference)
-        formula = as_reference(reference)
-        self._cost = formula.meter.cost
-        self.formula = self.compared(formula)
+        self.formula = self.compared(MeteredFormula(reference, math.inf))
         self._samples: dict[tuple[Point, str], list[Sample]] = {}
         if not any(self.samples(point, self.indices) for point in self.points()):
             raise ExerciseError("The right answer has no real value on its symbols' domain.")
 
-    def compared(self, formula: Formula) -> Evaluated:
+    def compared(self, formula: MeteredFormula) -> Evaluable:
         return Contrast(formula, self.up_to, self.space.sampler.varied) if self.up_to else formula
 
     def critical_parts(self, tree: Node) -> list[Node]:
@@ -110,32 +114,24 @@ class ExpressionKey:
                     raise ExerciseError(f"The right answer has no value. {error}") from error
         return found
 
-    def compare(self, answer: Formula) -> Finding:
-        if self.indices:
-            answer = self._with_our_index(answer)
-        if answer.meter.cost == self._cost and answer.tree == self.tree:
+    def compare(self, answer: Node) -> Comparison:
+        answer = with_our_index(answer, self.indices)
+        if answer == self.tree:
             return _EQUAL
         try:
-            return _Trial(self, answer).finding()
+            return _Sampling(self, MeteredFormula(answer)).comparison()
         except OverworkedError:
             return _UNCERTAIN
 
-    def _with_our_index(self, answer: Formula) -> Formula:
-        """`c_k/N` is `c_i/N`."""
-        theirs, ours = free_indices(answer.tree), tuple(self.indices)
-        if len(theirs) != 1 or len(ours) != 1 or theirs == ours:
-            return answer
-        return Formula(rename_index(answer.tree, theirs[0], ours[0]))
 
-
-def _is_extreme(right: Estimate) -> bool:
+def _is_extreme(right: Evaluation) -> bool:
     return right.needed_bits > _EXTREME_BITS
 
 
-class _Trial:
+class _Sampling:
     """One answer's comparison with the key."""
 
-    def __init__(self, key: ExpressionKey, answer: Formula) -> None:
+    def __init__(self, key: ExpressionKey, answer: MeteredFormula) -> None:
         self.key = key
         self.sampler = key.space.sampler
         self.answer = answer
@@ -147,7 +143,7 @@ class _Trial:
         self.doubts = 0
         self.wrong_at: Sample | None = None
 
-    def finding(self) -> Finding:
+    def comparison(self) -> Comparison:
         exact = self._compare()
         return (
             self._fitted(exact, self.wrong_at)
@@ -155,7 +151,7 @@ class _Trial:
             else exact
         )
 
-    def _fitted(self, exact: Finding, wrong: Sample) -> Finding:
+    def _fitted(self, exact: Comparison, wrong: Sample) -> Comparison:
         """Equal after all, if its decimals stand for constants that round to them."""
         key = self.key
         others = (x for point in key.points() for x in key.samples(point, self.indices))
@@ -166,7 +162,7 @@ class _Trial:
         self.formula, self.constants = fitted
         return _EQUAL if self._compare() is _EQUAL else exact
 
-    def _compare(self) -> Finding:
+    def _compare(self) -> Comparison:
         key, first = self.key, self.sampler.first
         if fault := self._glance(first, key.samples(first, self.indices)):
             return fault
@@ -186,7 +182,7 @@ class _Trial:
         excused = 0 if kinked else self.proved // 3
         return _EQUAL if identical or (self.proved and self.doubts <= excused) else _UNCERTAIN
 
-    def _faults(self, parts: list[Node], identical: bool) -> Iterator[Finding | None]:
+    def _faults(self, parts: list[Node], identical: bool) -> Iterator[Comparison | None]:
         """The fault, if any, at the usual points, around the answer's kinks, and far out."""
         key = self.key
         check = self._glance if identical else self._examine
@@ -200,7 +196,7 @@ class _Trial:
         for point in self.sampler.extremes if parts or key.has_kinks else ():
             yield self._glance(point, key.samples(point, self.indices))
 
-    def _glance(self, point: Point, samples: list[Sample]) -> Finding | None:
+    def _glance(self, point: Point, samples: list[Sample]) -> Comparison | None:
         """Look only for a fault that shows at the first precision, as most do."""
         for scope, right in samples:
             try:
@@ -226,13 +222,13 @@ class _Trial:
                 return False
         return bool(self.sampler.generic)
 
-    def _agreement(self, scope: Scope, right: Estimate) -> Agreement:
+    def _agreement(self, scope: Scope, right: Evaluation) -> Agreement:
         return agreement(self.formula, self.key.formula, self._with_constants(scope), right)
 
     def _with_constants(self, scope: Scope) -> Scope:
         return {**scope, **self.constants} if self.constants else scope
 
-    def _examine(self, point: Point, samples: list[Sample]) -> Finding | None:
+    def _examine(self, point: Point, samples: list[Sample]) -> Comparison | None:
         """Prove or disprove equality at the point, or count it as in doubt."""
         for scope, right in samples:
             try:
@@ -253,22 +249,22 @@ class _Trial:
                 self.doubts += 1
         return None
 
-    def _without_value(self, point: Point, scope: Scope) -> Finding | None:
+    def _without_value(self, point: Point, scope: Scope) -> Comparison | None:
         """The fault, unless this is a lone point at which the answer divides by zero."""
         failure = failure_at(self.answer, scope)
         if failure is None:
             if failure_at(self.answer, second_values(scope, self.sampler.varied)):
                 return None  # The second values are tried in their own right elsewhere.
-            return Finding(Reason.DIFFERENT, self._witness(scope, "your answer is 0"))
+            return Comparison(Reason.DIFFERENT, self._witness(scope, "your answer is 0"))
         if is_lone(failure, self.answer, self.key.space, point, scope):
             return None
         witness = self._witness(scope, "your answer has no real value")
-        return Finding(Reason.PARTLY_UNDEFINED, witness)
+        return Comparison(Reason.PARTLY_UNDEFINED, witness)
 
-    def _difference(self, scope: Scope, given: Real, right: Estimate) -> Finding:
+    def _difference(self, scope: Scope, given: Real, right: Evaluation) -> Comparison:
         self.wrong_at = scope, right
         text = _DIFFERENCES[self.key.up_to]
-        return Finding(Reason.DIFFERENT, Witness(scope, self.trees, text, (given, right.value)))
+        return Comparison(Reason.DIFFERENT, Witness(scope, self.trees, text, (given, right.value)))
 
     def _witness(self, scope: Scope, text: str) -> Witness:
         values = {name: scope[name] for name in scope if not name.endswith("'")}

@@ -1,16 +1,16 @@
-"""A tree made ready to be worked out at many points."""
+"""A formula compiled for evaluation in ball arithmetic, alone or up to a constant or factor."""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Self
+from collections.abc import Collection, Sequence
 
-from flint import arb, ctx
+from flint import arb
 
 from grader.marking.equivalence.meter import MOST_WORK, Meter
+from grader.marking.shape import primed
+from grader.notation.evaluate.arithmetic import absolute, divide, subtract
 from grader.notation.evaluate.walk import Scope, compile_tree
-from grader.notation.identity import SameTree
+from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Node
 from grader.notation.values import Real
@@ -35,7 +35,7 @@ def size(x: Real) -> float:
     return float(max(min(int(exponent) + mantissa.bit_length(), 2**200), -(2**200)))
 
 
-class Estimate:
+class Evaluation:
     """A value, and the things that were added on the way to it: a small one can hide in a ball."""
 
     __slots__ = ("_needed", "finer", "literal_bits", "sums", "value")
@@ -44,7 +44,7 @@ class Estimate:
         self.value = value
         self.sums = sums
         self.literal_bits = literal_bits
-        self.finer: dict[int, Estimate] = {}  # the same value at higher precisions
+        self.finer: dict[int, Evaluation] = {}  # the same value at higher precisions
         self._needed = 0.0
 
     @property
@@ -65,20 +65,20 @@ class Estimate:
         return self._needed
 
 
-class Evaluated(ABC):
+class Evaluable(ABC):
     """Something that has a value at each point."""
 
     @abstractmethod
-    def at(self, scope: Scope, bits: int = FIRST_BITS) -> Estimate:
+    def at(self, scope: Scope, bits: int = FIRST_BITS) -> Evaluation:
         """Raises NoValueError where there is none, and OverworkedError."""
 
-    def refined(self, scope: Scope, known: Estimate, bits: int) -> Estimate:
+    def refined(self, scope: Scope, known: Evaluation, bits: int) -> Evaluation:
         """`at`, remembered with the value that is `known` there, which all answers share."""
         if bits not in known.finer:
             known.finer[bits] = self.at(scope, bits)
         return known.finer[bits]
 
-    def settled(self, scope: Scope) -> Estimate:
+    def settled(self, scope: Scope) -> Evaluation:
         """The value, at whatever precision it takes to know that there is one."""
         bits = FIRST_BITS
         while True:
@@ -90,42 +90,42 @@ class Evaluated(ABC):
                     raise
 
 
-class Formula(Evaluated):
+class MeteredFormula(Evaluable):
     def __init__(self, tree: Node, allowance: float = MOST_WORK) -> None:
         self.tree = tree
         self.meter = Meter(allowance)
         self._compiled = compile_tree(tree, self.meter)
-        self._last: tuple[Scope, Estimate] | None = None
 
-    def at(self, scope: Scope, bits: int = FIRST_BITS) -> Estimate:
-        if self._last and self._last[0] is scope and bits == FIRST_BITS:
-            return self._last[1]
-        meter = self.meter
-        sums = meter.start(bits)
-        before, ctx.prec = ctx.prec, bits
-        try:
-            estimate = Estimate(self._compiled(scope), sums, meter.literal_bits)
-        finally:
-            ctx.prec = before
-        if bits == FIRST_BITS:
-            self._last = scope, estimate
-        return estimate
-
-    def afresh(self) -> Self:
-        """As if just made, so that a verdict never depends on what was marked before."""
-        self.meter.spent, self._last = 0.0, None
-        return self
+    def at(self, scope: Scope, bits: int = FIRST_BITS) -> Evaluation:
+        sums = self.meter.start(bits)
+        with precision(bits):
+            return Evaluation(self._compiled(scope), sums, self.meter.literal_bits)
 
 
-def as_answer(tree: Node) -> Formula:
-    """The tree's formula, compiled once for the key, the named mistakes and follow-through."""
-    return _compiled(SameTree(tree), MOST_WORK).afresh()
+class Contrast(Evaluable):
+    """A formula at a point, set against itself at the point's second values of what is varied."""
+
+    def __init__(self, formula: MeteredFormula, up_to: str, varied: Collection[str]) -> None:
+        self.formula = formula
+        self.up_to = up_to
+        self.varied = varied
+
+    def at(self, scope: Scope, bits: int = FIRST_BITS) -> Evaluation:
+        here = self.formula.at(scope, bits)
+        there = self.formula.at(second_values(scope, self.varied), bits)
+        sums = here.sums + there.sums
+        with precision(bits):
+            if self.up_to == "factor":
+                # The absolute value keeps the sign, so that a negative factor shows.
+                return Evaluation(
+                    divide(here.value, absolute(there.value)), sums, here.literal_bits
+                )
+            sums.append((here.value, there.value))
+            return Evaluation(subtract(here.value, there.value), sums, here.literal_bits)
 
 
-def as_reference(tree: Node) -> Formula:
-    return _compiled(SameTree(tree), math.inf)
-
-
-@lru_cache(maxsize=512)
-def _compiled(key: SameTree, allowance: float) -> Formula:
-    return Formula(key.tree, allowance)
+def second_values(scope: Scope, varied: Collection[str]) -> Scope:
+    values = dict(scope)
+    for name in varied:
+        values[name] = scope[primed(name)]
+    return values

@@ -5,6 +5,7 @@ from types import MethodType
 
 from flint import arb, fmpq
 
+from grader.notation.budget import Budget
 from grader.notation.edit import node_count
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import Balls, combine, positions, terms
@@ -26,31 +27,30 @@ class OverworkedError(Exception):
     """The answer has used up its allowance of work."""
 
 
+def _too_many_terms() -> NoValueError:
+    return NoValueError("Its sums have too many terms.", Failure.TOO_LARGE)
+
+
 class Meter(Balls):
     def __init__(self, allowance: float) -> None:
-        self.allowance = allowance
-        self.spent = 0.0
+        self.budget = Budget(allowance, OverworkedError)
+        self.spend = self.budget.spend
         self.rate = 1.0  # the cost of an operation at the precision in use
         self.extreme = False  # some value has left the range of floats
         self.has_decimals = False  # of enough figures to stand for constants
         self.literal_bits = 0  # of the longest number typed
-        self.cost = 1.0  # of working the formula out once, sums apart
-        self._work = 0
+        self.cost = 1.0  # of one evaluation, sums apart
+        self._at_once = Budget(_MOST_WORK_AT_ONCE, _too_many_terms)
         self._sums: list[Sequence[Real]] = []
         self._body_sizes: dict[int, int] = {}
 
     def start(self, bits: int) -> list[Sequence[Real]]:
         """Begin an evaluation. The list gains each group of things that are, in effect, added."""
         self._sums = []
-        self._work = 0
+        self._at_once.spent = 0
         self.rate = (bits / 400) ** 1.6 if bits > 400 else 1.0
         self.spend(self.cost * self.rate)
         return self._sums
-
-    def spend(self, work: float) -> None:
-        self.spent += work
-        if self.spent > self.allowance:
-            raise OverworkedError
 
     def operation(self, name: str) -> Callable[..., Real] | None:
         self.cost += 2
@@ -80,9 +80,7 @@ class Meter(Balls):
         if id(tree) not in self._body_sizes:
             self._body_sizes[id(tree)] = 2 + node_count(tree.body)
         work = len(over) * self._body_sizes[id(tree)]
-        self._work += work
-        if self._work > _MOST_WORK_AT_ONCE:
-            raise NoValueError("Its sums have too many terms.", Failure.TOO_LARGE)
+        self._at_once.spend(work)
         self.spend(work * self.rate)
         values = terms(body, scope, tree.index, over)
         if tree.function in ("sum", "mean"):

@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 from flint import acb, arb, fmpq, fmpq_poly
 
 from grader.marking.equivalence.domain import Bound, scale
-from grader.marking.equivalence.formula import Formula, size
+from grader.marking.equivalence.formula import MeteredFormula, size
 from grader.notation.edit import difference
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import Balls, combine, positions, terms
 from grader.notation.evaluate.walk import Compiled, Scope, compile_tree
 from grader.notation.figures import rational
+from grader.notation.functions import LOGARITHMS, RATIONAL_OPERATORS
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Node, Reduction
 from grader.notation.values import Real
@@ -28,7 +29,7 @@ _HIGHEST_DEGREE = 150
 _MOST_BITS = 3000
 _EDGES = [fmpq(1, 2**power) for power in (44, 30, 20, 14, 10, 8, 7)]
 _SIZES = [fmpq(2) ** power * fmpq(9, 7) for power in range(-4, 40)]
-_ONE_TO_ONE = ("exp", "ln", "log2", "log10", "sqrt")
+_ONE_TO_ONE = ("exp", "sqrt", *LOGARITHMS)
 _GRID = [*_EDGES, *(fmpq(n, 61) for n in range(1, 61)), *(1 - edge for edge in reversed(_EDGES))]
 
 
@@ -47,7 +48,7 @@ class Unknown:
 class Equation:
     def __init__(self, side: Node, allowance: float) -> None:
         """`side` is the side that equals zero."""
-        self.formula = Formula(side, allowance)
+        self.formula = MeteredFormula(side, allowance)
         self._quotients = _Quotients(self.formula.meter.spend)
         self._quotient = compile_tree(side, self._quotients)
         self._factors: list[Equation] | None = None
@@ -78,7 +79,7 @@ class Equation:
         if self._factors is None:
             parts = list(vanishing_factors(self.formula.tree))
             whole = parts == [self.formula.tree]
-            allowance = self.formula.meter.allowance / max(len(parts), 1)
+            allowance = self.formula.meter.budget.limit / max(len(parts), 1)
             self._factors = [] if whole else [Equation(part, allowance) for part in parts]
         if not self._factors:
             return _Scan(self.formula, unknown, bits).roots()
@@ -187,7 +188,7 @@ class _Quotients(Balls):
             return self._power(*arguments)
         if name == "neg":
             return _Quotient(-arguments[0].top, arguments[0].bottom)
-        if name not in ("+", "-", "*", "/"):
+        if name not in RATIONAL_OPERATORS:
             raise _NotRationalError
         return reduce(partial(self._combine, name), map(self._lift, arguments))
 
@@ -243,7 +244,7 @@ class _Quotients(Balls):
 class _Scan:
     """Roots by narrowing in on each change of sign, and each dip toward zero, on a grid."""
 
-    def __init__(self, formula: Formula, unknown: Unknown, bits: int) -> None:
+    def __init__(self, formula: MeteredFormula, unknown: Unknown, bits: int) -> None:
         self.formula = formula
         self.unknown = unknown
         self.bits = bits

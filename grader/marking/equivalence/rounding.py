@@ -5,18 +5,16 @@ constant is fitted for each decimal, and the caller then requires equality at ot
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from flint import arb, arb_mat, fmpq
 
-from grader.marking.equivalence.formula import MOST_BITS, Estimate, Evaluated, Formula
+from grader.marking.equivalence.formula import MOST_BITS, Evaluable, Evaluation, MeteredFormula
 from grader.marking.equivalence.meter import LEAST_FIGURES
-from grader.notation.edit import map_children
-from grader.notation.evaluate.arithmetic import precision
+from grader.notation.edit import replace_nodes
 from grader.notation.evaluate.walk import Scope
 from grader.notation.figures import last_place, significant_figures
-from grader.notation.identity import SameTree
+from grader.notation.precision import precision
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Name, Node, Number
 
@@ -33,20 +31,21 @@ class _Decimal(NamedTuple):
 
 
 def fit_constants(
-    answer: Formula,
-    compared: Callable[[Formula], Evaluated],
-    reference: Evaluated,
-    samples: Iterable[tuple[Scope, Estimate]],
-) -> tuple[Evaluated, Scope] | None:
+    answer: MeteredFormula,
+    compared: Callable[[MeteredFormula], Evaluable],
+    reference: Evaluable,
+    samples: Iterable[tuple[Scope, Evaluation]],
+) -> tuple[Evaluable, Scope] | None:
     """The answer with a name for each decimal, and the narrow ball that fits each name.
 
     The answer as typed differs at the first sample, so that one pins down a lone constant.
     """
-    named, decimals = _named(SameTree(answer.tree))
+    decimals: list[_Decimal] = []
+    named = MeteredFormula(_with_names(answer.tree, decimals))
     if len(decimals) > _MOST_CONSTANTS:
         return None
     named.meter.literal_bits = answer.meter.literal_bits
-    formula = compared(named.afresh())
+    formula = compared(named)
     fit = _Fit(formula, decimals)
     used, needed = [], 0.0
     wanted = 1 if len(decimals) == 1 else len(decimals) + _SPARE_SAMPLES
@@ -67,21 +66,12 @@ def fit_constants(
     return (formula, constants) if constants else None
 
 
-@lru_cache(maxsize=128)
-def _named(answer: SameTree) -> tuple[Formula, list[_Decimal]]:
-    """Remembered, since a wrong answer is fitted to each named mistake too."""
-    decimals: list[_Decimal] = []
-    return Formula(_with_names(answer.tree, decimals)), decimals
-
-
 def _with_names(tree: Node, decimals: list[_Decimal]) -> Node:
     """Equal decimals get one name, or `(1.00 - 1.00)*1e9` could stand for anything."""
 
-    def rename(node: Node) -> Node:
-        if not isinstance(node, Number):
-            return map_children(node, rename)
-        if not node.decimal or significant_figures(node.decimal) < LEAST_FIGURES:
-            return node
+    def rename(node: Node) -> Node | None:
+        if not isinstance(node, Number) or significant_figures(node.decimal or "") < LEAST_FIGURES:
+            return None
         reach = last_place(node) / 2
         for n, decimal in enumerate(decimals[: _MOST_CONSTANTS + 1]):
             if decimal.value == node.value:
@@ -90,13 +80,13 @@ def _with_names(tree: Node, decimals: list[_Decimal]) -> Node:
         decimals.append(_Decimal(f"#{len(decimals)}", node.value, reach))
         return Name(decimals[-1].name)
 
-    return rename(tree)
+    return replace_nodes(tree, rename)
 
 
 class _Fit:
     """Gauss-Newton, on each constant's shift from its decimal in half units of the last place."""
 
-    def __init__(self, formula: Evaluated, decimals: list[_Decimal]) -> None:
+    def __init__(self, formula: Evaluable, decimals: list[_Decimal]) -> None:
         self.formula = formula
         self.decimals = decimals
 
@@ -109,13 +99,13 @@ class _Fit:
     def _value(self, scope: Scope, shifts: Sequence[arb], bits: int) -> arb:
         return arb(self.formula.at(self._with_constants(scope, shifts), bits).value)
 
-    def as_typed(self, scope: Scope) -> Estimate | None:
+    def as_typed(self, scope: Scope) -> Evaluation | None:
         try:
             return self.formula.at({**scope, **{x.name: x.value for x in self.decimals}})
         except NoValueError:
             return None
 
-    def may_match(self, scope: Scope, right: Estimate) -> bool:
+    def may_match(self, scope: Scope, right: Evaluation) -> bool:
         """False if no constants that round to the decimals could give the right value."""
         try:
             return self._value(scope, [_ANY_SHIFT] * len(self.decimals), 128).overlaps(
@@ -124,7 +114,7 @@ class _Fit:
         except NoValueError:
             return True
 
-    def solve(self, scopes: Sequence[Scope], reference: Evaluated, accuracy: int) -> Scope | None:
+    def solve(self, scopes: Sequence[Scope], reference: Evaluable, accuracy: int) -> Scope | None:
         bits = 2 * accuracy
         with precision(bits):
             targets = [arb(reference.at(scope, bits).value) for scope in scopes]

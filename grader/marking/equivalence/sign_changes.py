@@ -11,7 +11,7 @@ from typing import NamedTuple
 from flint import arb
 
 from grader.marking.equivalence.domain import Point
-from grader.marking.equivalence.formula import Formula
+from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.sampling import Sampler
 from grader.marking.equivalence.space import Space
 from grader.notation.edit import children, free_indices, free_names, rename_index
@@ -43,7 +43,7 @@ def critical_points(
             part = rename_index(part, index, 1)
         names = free_names(part)
         if names and names <= sampler.domain.symbols.keys():
-            search = _Search(part, sampler, spend)
+            search = _ZeroSearch(part, sampler, spend)
             yield from map(sampler.paired, search.points())
 
 
@@ -55,9 +55,9 @@ def _is_piecewise_polynomial(tree: Node) -> bool:
     return all(map(_is_piecewise_polynomial, children(tree)))
 
 
-class _Search:
+class _ZeroSearch:
     def __init__(self, part: Node, sampler: Sampler, spend: Callable[[float], None]) -> None:
-        self.formula = Formula(part, math.inf)
+        self.formula = MeteredFormula(part, math.inf)
         self.sampler = sampler
         self.spend = spend
         self.flat = _FLAT if _is_piecewise_polynomial(part) else 0.0
@@ -82,13 +82,13 @@ class _Search:
     def _probe(self, point: Point | None) -> _Probe | None:
         if point is None:
             return None
-        before = self.formula.meter.spent
+        before = self.formula.meter.budget.spent
         try:
             value = arb(self.formula.at(point.values).value)
         except NoValueError:
             return None
         finally:
-            self.spend(self.formula.meter.spent - before)
+            self.spend(self.formula.meter.budget.spent - before)
         if value.contains(0):
             return _Probe(0, -math.inf, point)
         return _Probe(1 if value > 0 else -1, float(abs(value).log()), point)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grader.marking.equivalence.domain import Domain, Point
-from grader.marking.equivalence.formula import Formula
+from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.space import Space
 from grader.notation.evaluate.walk import Scope
 from grader.notation.problems import Failure, NoValueError
@@ -12,7 +12,7 @@ _NUDGE = 2.0**-20
 _MOST_MOVED = 8
 
 
-def failure_at(formula: Formula, scope: Scope) -> Failure | None:
+def failure_at(formula: MeteredFormula, scope: Scope) -> Failure | None:
     try:
         formula.settled(scope)
     except NoValueError as error:
@@ -20,7 +20,9 @@ def failure_at(formula: Formula, scope: Scope) -> Failure | None:
     return None
 
 
-def is_lone(failure: Failure, formula: Formula, space: Space, point: Point, scope: Scope) -> bool:
+def is_lone(
+    failure: Failure, formula: MeteredFormula, space: Space, point: Point, scope: Scope
+) -> bool:
     """`1/(N/D)` at D = 0 is lone, and so is `ln(x^2)` at a real x = 0, but not `ln(D)` at D = 0."""
     divides = failure is Failure.DIVISION_BY_ZERO
     if divides and not space.prover.has_kinks(formula.tree):

@@ -9,23 +9,15 @@ from enum import IntEnum
 
 from grader.marking.equivalence.domain import Domain, Exact
 from grader.notation.edit import call, children, difference, nodes, number, rename_index
-from grader.notation.tree import (
-    RATIONAL_OPERATORS,
-    Call,
-    Constant,
-    Entry,
-    Name,
-    Node,
-    Number,
-    Reduction,
-)
+from grader.notation.functions import LOGARITHMS, RATIONAL_OPERATORS
+from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
 
 _ONE = number(1)
 # Functions that are analytic where their first argument is positive.
 _POSITIVE_ARGUMENT = frozenset(
     {"^", "abs", "sign", "ln", "log2", "log10", "sqrt", "gamma", "lgamma", "digamma", "trigamma"}
 )
-_SMOOTH = RATIONAL_OPERATORS | {"ln", "log2", "log10"}
+_SMOOTH = RATIONAL_OPERATORS | set(LOGARITHMS)
 _CONSTANT_TERM = ""
 # The coefficient of each symbol, and the constant term.
 Linear = dict[str, Exact]

@@ -1,0 +1,207 @@
+"""The asks for the maximum: `estimator`, its formula, and `estimate`, its value."""
+
+from collections.abc import Iterable, Set
+from dataclasses import replace
+from itertools import takewhile
+from typing import Self
+
+from grader.errors import ExerciseError
+from grader.exercise.asks.base import Ask, FormulaAsk, LaterAnswer, NumberAsk, UsualMistake
+from grader.exercise.asks.derivative import TO_EQUATION, unchanged
+from grader.exercise.asks.mistakes import (
+    BASE_TEN,
+    LOST_SIGN,
+    MISCOUNTED,
+    NO_COEFFICIENT,
+    WRONG_METHOD,
+    WRONG_PROBABILITY,
+    with_method,
+)
+from grader.exercise.asks.prompts import METHOD_WORDS, lagrangian_text, settings_text
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.forms import AnswerForm
+from grader.exercise.compile.quantity import Dataset
+from grader.exercise.compile.symbols import without
+from grader.exercise.spec.exercise import Settings
+from grader.exercise.spec.fields import Field
+from grader.exercise.spec.model_calls import model_call
+from grader.inference.estimation.solution import substituted
+from grader.inference.model.formulas import multipliers
+from grader.inference.model.model import Method, Model, NoEstimate
+from grader.inference.symbolic.algebra import ONE
+from grader.marking.shape import Symbol
+from grader.notation.edit import call, free_names, substitute
+from grader.notation.print.text import plain
+from grader.notation.tree import Call, Entry, Items, Name, Node
+
+_UPSIDE_DOWN = UsualMistake(
+    "upside_down",
+    "a fraction upside down",
+    "A fraction is upside down. Check the step in which you solve for the parameter.",
+    lambda key: call("/", ONE, key.tree),
+    guarded=False,
+)
+
+
+class _MaximumAsk(Ask):
+    transitions = (*TO_EQUATION, unchanged)
+    mistakes = (
+        *WRONG_METHOD,
+        *MISCOUNTED,
+        BASE_TEN,
+        NO_COEFFICIENT,
+        *WRONG_PROBABILITY,
+        _UPSIDE_DOWN,
+        LOST_SIGN,
+    )
+
+    @property
+    def estimated(self) -> tuple[Node, ...]:
+        return self.of
+
+    def subject(self, noun: str, model: Model) -> str:
+        if set(self.unknowns(model)) <= set(self.free(model)):
+            return f"the {METHOD_WORDS[self.method]} {noun} of {self.of_text}"
+        maximised = lagrangian_text(self.method, model)
+        return f"the multiplier {self.of_text} at the maximum of the {maximised}"
+
+    def estimator(self, of: Node, estimates: Estimates) -> Node:
+        derivation = estimates.derivation(self.method, self.given)
+        if (formula := derivation.estimator(of)) is None:
+            cause = f"No formula was found for the estimator of {plain(of)}. {derivation.note}"
+            raise ExerciseError(cause.strip(), "Use 'ask: estimate' or 'ask: equation'.")
+        return formula
+
+    def estimate(self, of: Node) -> Node:
+        """`mle(of)` or `map(of)`, with the whole of a vector written one way."""
+        if isinstance(of, Entry) and isinstance(of.index, str):
+            of = Name(of.name)
+        return model_call(str(self.method), of, given=self.given)
+
+
+class EstimatorAsk(_MaximumAsk, FormulaAsk):
+    name = "estimator"
+    hints = (
+        "Find where the logarithm is largest. It peaks where the function itself does.",
+        "Set the derivative to 0 and solve. If it is never 0, look at the edge of the range.",
+    )
+
+    def read_at(self, field: Field, model: Model, free: Set[str], known: Set[str]) -> Settings:
+        return field.settings("at", model.data_names(self.method))
+
+    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
+        return True
+
+    def completed(self, model: Model) -> Self:
+        return super().completed(model).entrywise(model)
+
+    def instruction(self, model: Model) -> str:
+        subject = self.subject("estimator", model)
+        if self.at:
+            return f"Work out what {subject} gives when {settings_text(self.at, model)}."
+        return f"Find a formula for {subject}, in terms of the data."
+
+    def formula(self, estimates: Estimates) -> Node:
+        return self.estimator(self.of[0], estimates)
+
+    @property
+    def quantity(self) -> Node:
+        return self.estimate(self.of[0])
+
+    def form(self, key: Node, declared: tuple[Symbol, ...], estimates: Estimates) -> AnswerForm:
+        """Another parameter stands for its own estimate, as b does in Σ(y − bx)²/N."""
+        model = estimates.model(self.given)
+        derivation = estimates.derivation(self.method, self.given)
+        about = self.unknowns(model)
+        # Only those solved before it: otherwise each of two estimators could be given as the other.
+        before = takewhile(lambda name: name not in about, derivation.sequential)
+        usable = set(before) if set(about) <= set(model.names) else set()
+        symbols = without(self.symbols(declared, estimates), {*about, *model.names} - usable)
+        others = symbols.keys() & set(model.names)
+        public = (
+            replace(symbol, meaning="its estimate") if name in others else symbol
+            for name, symbol in symbols.items()
+        )
+        private = (
+            replace(symbol, definition=derivation.estimators[name]) if name in others else symbol
+            for name, symbol in symbols.items()
+        )
+        shapes = self.shape(tuple(public), model), self.shape(tuple(private), model)
+        if free_names(short := substituted(self.of[0], derivation.sequential)) <= symbols.keys():
+            key = short
+        own_numbers = _constants(model, self, estimates) & symbols.keys()
+        return AnswerForm(*shapes, key, frozenset(own_numbers))
+
+    def check(self, dataset: Dataset) -> None:
+        derivation = dataset.estimates.derivation(self.method, self.given)
+        fit = dataset.fit(dataset.estimates.model(self.given), derivation)
+        if not fit.by_formula:
+            cause = fit.problem or "The estimator's formula does not give the maximum."
+            raise NoEstimate(cause, "Change the data, or add a condition under 'require'.")
+
+    def follows(self, answer: LaterAnswer, carried: Node, model: Model) -> bool:
+        if self.at:
+            return super().follows(answer, carried, model)
+        if (root := _root(answer.tree, self.of[0])) is None or not answer.is_substantial():
+            return False
+        # Their estimator must make their slope 0, wherever that slope is defined.
+        return answer.matches(call("+", ONE, substitute(carried, root)), ONE)
+
+
+class EstimateAsk(_MaximumAsk, NumberAsk):
+    name = "estimate"
+    options = ("method", "of", "given", "negative")
+    hints = (
+        "Find where the logarithm is largest. Is there a formula for that in terms of the data?",
+        "Work out the counts or sums that you need, and round only at the end.",
+    )
+
+    def instruction(self, model: Model) -> str:
+        return f"Work out {self.subject('estimate', model)} for your data."
+
+    def number(self, of: Node, estimates: Estimates) -> Node:
+        is_multiplier = free_names(of) & set(multipliers(estimates.model(self.given)).values())
+        return self.estimator(of, estimates) if is_multiplier else self.estimate(of)
+
+    def key_by(self, method: Method, estimates: Estimates) -> Node:
+        return with_method(self.key(estimates), self.method, method)
+
+    def rests_on(self, earlier: Ask, model: Model) -> bool:
+        """The estimate of one parameter solves the equation, as its estimator does."""
+        is_one_parameter = len(self.of) == 1 and isinstance(self.of[0], Name)
+        return is_one_parameter and super().rests_on(earlier, model)
+
+    def follows(self, answer: LaterAnswer, carried: Node, model: Model) -> bool:
+        (unknown,) = free_names(self.of[0])
+        others = {name: self.estimate(Name(name)) for name in model.names if name != unknown}
+        return answer.is_root_of(substitute(carried, others), unknown)
+
+
+ASKS = (EstimatorAsk, EstimateAsk)
+
+
+def _root(estimator: Node, of: Node) -> dict[str, Node] | None:
+    """The parameter, given a formula for it or for a power of it."""
+    match of:
+        case Name(name):
+            return {name: estimator}
+        case Call("^", (Name(name), exponent)):
+            return {name: call("^", estimator, call("/", ONE, exponent))}
+    return None
+
+
+def _constants(model: Model, ask: Ask, estimates: Estimates) -> set[str]:
+    """The numbers that define the model, unlike the data: an estimator may have them put in."""
+    exercise = estimates.exercise
+    observed = _names(factor.observed for factor in model.likelihood)
+    is_written_out = any(factor.observed is None for factor in model.likelihood)
+    fixed = {entry.name for entry in exercise.data.entries if entry.fixed}
+    of_data = model.data_names(Method.MLE)
+    constants = model.data_names(ask.method) - of_data | _names(tree for _, tree in ask.given)
+    if not is_written_out and not observed <= fixed:
+        constants |= of_data & fixed
+    return {name for name in constants - observed if name not in model.lengths}
+
+
+def _names(trees: Iterable[Node | None]) -> frozenset[str]:
+    return free_names(Items(tuple(tree for tree in trees if tree is not None)))

@@ -1,0 +1,220 @@
+"""The asks for what is maximised: `likelihood`, `log_likelihood` and `lagrangian`."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import ClassVar, Self
+
+from grader.errors import ExerciseError
+from grader.exercise.asks.base import Ask, FormulaAsk, Rule, UsualMistake, Varies
+from grader.exercise.asks.mistakes import (
+    BASE_TEN,
+    LOST_SIGN,
+    MISCOUNTED,
+    NO_COEFFICIENT,
+    NO_LOGARITHM,
+    TERM_SIGNS,
+    WRONG_METHOD,
+    WRONG_PROBABILITY,
+)
+from grader.exercise.asks.prompts import LOGARITHM_WORDS, lagrangian_text, settings_text
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.guides import listed, maths
+from grader.exercise.spec.exercise import Settings
+from grader.exercise.spec.model_calls import model_call
+from grader.inference.model.formulas import (
+    constraints,
+    lagrangian,
+    likelihood,
+    log_likelihood,
+    multipliers,
+    slope_of,
+)
+from grader.inference.model.model import Method, Model
+from grader.inference.model.statement import support_statement
+from grader.inference.symbolic.algebra import ZERO, terms
+from grader.marking.shape import Shape, Symbol
+from grader.notation.edit import call, free_names, nodes, number
+from grader.notation.tree import Entry, Name, Node, Number
+
+
+def _logarithm(tree: Node, ask: Ask, model: Model) -> Node:
+    return call("ln", tree)
+
+
+def _constrained(tree: Node, ask: Ask, model: Model) -> Node:
+    for multiplier, gap in constraints(model).items():
+        tree = call("+", tree, call("*", Name(multiplier), gap))
+    return tree
+
+
+def termwise_slope(tree: Node, unknown: Name | Entry, model: Model) -> Node:
+    """Term by term, since a class's formulas have most of their terms in common."""
+    varying = (term for term in terms(tree) if unknown.name in free_names(term))
+    slopes = [_slope_of_term(model, term, unknown) for term in varying]
+    return call("+", *slopes) if len(slopes) > 1 else slopes[0] if slopes else ZERO
+
+
+_slope_of_term = lru_cache(maxsize=1024)(slope_of)
+
+
+def _instead(other: Callable[[], type[Ask]]) -> Rule:
+    return lambda key: key.ask.changed_to(other()).key(key.estimates) if key.ask else None
+
+
+class InParametersAsk(FormulaAsk):
+    """A stage of the derivation that is a function of the parameters."""
+
+    def conventions(self, model: Model) -> Iterable[str]:
+        if self.method is Method.MAP and self.transitions:
+            yield "The log-posterior is the log-likelihood plus the logarithm of the prior."
+
+    def objective_text(self, model: Model, constrained: bool) -> str:
+        if constrained:
+            return "negative of the " * self.negative + lagrangian_text(self.method, model)
+        return "negative " * self.negative + LOGARITHM_WORDS[self.method]
+
+    def slope(self, tree: Node, unknown: Name | Entry, model: Model) -> Node:
+        return termwise_slope(tree, unknown, model)
+
+    def is_attempt(self, tree: Node, data: Collection[str], model: Model, varies: Varies) -> bool:
+        about = self.unknowns(model)
+        uses = [x for x in nodes(tree) if isinstance(x, Name | Entry) and x.name in about]
+        own_numbers = len(uses) > 1 and any(isinstance(node, Number) for node in nodes(tree))
+        if not uses or not (own_numbers or varies(tree, data)):
+            return False
+        # A constant slope leaves nothing to solve.
+        return varies(self.slope(tree, uses[0], model), free_names(tree) & set(model.names))
+
+
+class ObjectiveAsk(InParametersAsk):
+    """A function to maximise, which is right up to something free of the parameters."""
+
+    up_to = "constant"
+
+    @abstractmethod
+    def noun(self, model: Model) -> str: ...
+
+    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
+        return False
+
+    def instruction(self, model: Model) -> str:
+        if self.at:
+            at = settings_text(self.at, model)
+            return f"Work out the {self.noun(model)} for your data at {at}."
+        parameters = listed([maths(Name(name)) for name in self.free(model)])
+        function = "" if self.lifts_totals else f", as a function of {parameters}"
+        return f"Write down the {self.noun(model)}{function}."
+
+    def conventions(self, model: Model) -> Iterable[str]:
+        yield from super().conventions(model)
+        if self.up_to == "constant":
+            yield f"Use natural logarithms{'' if self.at else ', taken factor by factor'}."
+        if self.at:
+            yield _constant_factors(model)
+            if self.method is Method.MAP:
+                yield "Use the prior exactly as it is stated, and do not divide by the evidence."
+        elif support_statement(model):
+            yield "Give it for parameters at which the likelihood is not zero, with no condition."
+
+    def shape(self, symbols: tuple[Symbol, ...], model: Model) -> Shape:
+        lifted = multipliers(model).values() if self.lifts_totals else ()
+        wrt = tuple(dict.fromkeys((*self.unknowns(model), *lifted)))
+        return Shape("expression", symbols, wrt, self.up_to, expanded_log=self.up_to == "constant")
+
+    def value_at(self, at: Settings, estimates: Estimates) -> Node:
+        if self.lifts_totals:
+            return super().value_at(at, estimates)
+        value = model_call(self.name, method=self.method, given=self.given, at=at)
+        return call("neg", value) if self.negative else value
+
+
+# After the logarithm's own mistakes, for each function to maximise.
+LATER_MISTAKES = (NO_COEFFICIENT, *WRONG_PROBABILITY, LOST_SIGN, *TERM_SIGNS)
+_LOG_FOR_LIKELIHOOD = UsualMistake(
+    "log_for_likelihood",
+    "log-likelihood for likelihood",
+    "This is a log-likelihood, and the likelihood itself is asked for.",
+    _instead(lambda: LogLikelihoodAsk),
+    up_to="constant",
+)
+
+
+class LikelihoodAsk(ObjectiveAsk):
+    name = "likelihood"
+    up_to = "factor"
+    transitions = ()
+    hints: ClassVar[tuple[str, ...]] = (
+        "The likelihood is the probability, or density, of the data as a function of the unknown.",
+        "Independent observations multiply.",
+    )
+    mistakes = (*WRONG_METHOD, *MISCOUNTED, _LOG_FOR_LIKELIHOOD, BASE_TEN, *LATER_MISTAKES)
+
+    def noun(self, model: Model) -> str:
+        prior = " times the prior" if self.method is Method.MAP else ""
+        return "negative " * self.negative + f"likelihood{prior}"
+
+    def formula(self, estimates: Estimates) -> Node:
+        return self.signed(likelihood(estimates.model(self.given), self.method))
+
+    @property
+    def is_likelihood(self) -> bool:
+        return not self.at
+
+
+class LogLikelihoodAsk(ObjectiveAsk):
+    name = "log_likelihood"
+    transitions = (_logarithm,)
+    hints = (
+        "Start from the likelihood: the probability, or density, of the data.",
+        r"Use $\ln(uv) = \ln u + \ln v$ and $\ln(u^v) = v \ln u$.",
+    )
+    mistakes = (
+        *WRONG_METHOD,
+        *MISCOUNTED,
+        replace(NO_LOGARITHM, rule=_instead(lambda: LikelihoodAsk)),
+        replace(BASE_TEN, rule=lambda key: call("/", key.tree, call("ln", number(10)))),
+        *LATER_MISTAKES,
+    )
+
+    def noun(self, model: Model) -> str:
+        return self.objective_text(model, constrained=False)
+
+    def formula(self, estimates: Estimates) -> Node:
+        return self.signed(log_likelihood(estimates.model(self.given), self.method))
+
+
+class LagrangianAsk(ObjectiveAsk):
+    name = "lagrangian"
+    lifts_totals = True
+    transitions = (_logarithm, _constrained)
+    hints = (
+        "Start from the log-likelihood.",
+        "Write the constraint as something that equals 0, and add that times the multiplier.",
+    )
+    mistakes = (*WRONG_METHOD, *MISCOUNTED, BASE_TEN, *LATER_MISTAKES)
+
+    def completed(self, model: Model) -> Self:
+        if not multipliers(model):
+            cause = "There is no Lagrangian, since no parameter has a 'total' to keep to."
+            raise ExerciseError(cause, "Use 'ask: log_likelihood'.")
+        return super().completed(model)
+
+    def noun(self, model: Model) -> str:
+        return self.objective_text(model, constrained=True)
+
+    def formula(self, estimates: Estimates) -> Node:
+        return self.signed(lagrangian(estimates.model(self.given), self.method))
+
+
+ASKS = (LikelihoodAsk, LogLikelihoodAsk, LagrangianAsk)
+
+
+def _constant_factors(model: Model) -> str:
+    families = {f.distribution.family.name for f in model.likelihood if f.distribution}
+    if counted := sorted(families & {"binomial", "multinomial"}):
+        return f"The data are counts, so keep the {counted[0]} coefficient."
+    if families & {"bernoulli", "choice"}:
+        return "The data are one sequence, so there is no binomial or multinomial coefficient."
+    return "Keep every constant."

@@ -1,1 +1,0 @@
-"""What each `ask` derives from the model."""

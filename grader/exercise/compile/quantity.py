@@ -1,0 +1,140 @@
+"""Evaluate formulas, and the calls on the model inside them, on one student's data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeAlias
+
+from grader.errors import ExerciseError, Place
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.data.formulas import LENGTH, SpecFormula, Values, placed
+from grader.exercise.spec.model_calls import (
+    MODEL_FUNCTIONS,
+    ModelFunction,
+    method_of,
+    public_functions,
+    replace_model_calls,
+    setting,
+    stand_in,
+)
+from grader.inference.estimation.fitting import Fitter
+from grader.inference.model.model import Model
+from grader.inference.optimise.objective import Objective, value_at
+from grader.notation.edit import free_indices, free_names
+from grader.notation.tree import Call, Node, Table
+from grader.notation.values import Value
+
+
+class Dataset(Fitter):
+    """One student's data, with each fit to them made at most once."""
+
+    def __init__(self, estimates: Estimates, data: Values, thorough: bool = False) -> None:
+        super().__init__(data, thorough)
+        self.estimates = estimates
+
+    @cached_property
+    def values(self) -> Values:
+        """The data, and the names that the model brings in, such as N."""
+        model, total = self.estimates.exercise.model, self.estimates.exercise.total
+        values = {**self.data, **model.values(self.data)} if model else self.data
+        return {**values, LENGTH: total(values)} if total else values
+
+
+Compute: TypeAlias = Callable[[Dataset, Values], Value]
+
+
+class Quantity:
+    """A formula that may call on the model. Making one derives all that it will need."""
+
+    def __init__(self, tree: Node, place: Place, estimates: Estimates) -> None:
+        self.tree = tree
+        self.place = place
+        self._estimates = estimates
+        self._calls: dict[str, Compute] = {}
+        with placed(place):
+            self._formula = SpecFormula(replace_model_calls(tree, self._lift), place)
+
+    def __call__(self, dataset: Dataset, extra: Values | None = None) -> Value:
+        values = {**dataset.values, **extra} if extra else dataset.values
+        if self._calls:
+            found = dict(values)
+            with placed(self.place):
+                for name, compute in self._calls.items():
+                    found[name] = compute(dataset, values)
+            values = found
+        return self._formula(values)
+
+    def _lift(self, call: Call) -> Node:
+        name = f"{call.function} {len(self._calls)}"
+        self._calls[name] = MODEL_FUNCTIONS[call.function].compile(
+            ModelCall(call, self.place, self._estimates)
+        )
+        return stand_in(name, free_indices(call))
+
+
+class ModelCall:
+    """One call on the model, with its options compiled."""
+
+    def __init__(self, tree: Call, place: Place, estimates: Estimates) -> None:
+        self.tree, self.place, self.estimates = tree, place, estimates
+        self.given, self.method = setting(tree, "given"), method_of(tree)
+        self.model = estimates.model(self.given)
+        _check_argument(tree, self.model)
+        self._at = [(name, self.compiled(formula)) for name, formula in setting(tree, "at")]
+
+    @property
+    def of(self) -> Node:
+        return self.tree.arguments[0]
+
+    def compiled(self, tree: Node) -> Quantity:
+        return Quantity(tree, self.place, self.estimates)
+
+    def objective(self, dataset: Dataset) -> Objective:
+        return dataset.objective(self.model, self.method)
+
+    def point(self, dataset: Dataset, values: Values) -> dict[str, Value]:
+        """The values under `at`."""
+        return {name: quantity(dataset, values) for name, quantity in self._at}
+
+
+_Compile: TypeAlias = Callable[[ModelCall], Compute]
+
+
+def model_function(*names: str, public: bool = False) -> Callable[[_Compile], _Compile]:
+    """Register how these calls are compiled. An author may write one that is `public`."""
+
+    def register(compile_call: _Compile) -> _Compile:
+        MODEL_FUNCTIONS.update(dict.fromkeys(names, ModelFunction(compile_call, public)))
+        return compile_call
+
+    return register
+
+
+@model_function("mle", "map", public=True)
+def _estimate(call: ModelCall) -> Compute:
+    derivation = call.estimates.derivation(call.method, call.given)
+    return lambda dataset, _: dataset.fit(call.model, derivation).estimate(call.of)
+
+
+@model_function("likelihood", "log_likelihood")
+def _objective_at(call: ModelCall) -> Compute:
+    log = call.tree.function == "log_likelihood"
+    return lambda dataset, at: value_at(call.objective(dataset), call.point(dataset, at), log)
+
+
+@model_function("formula_at")
+def _formula_at(call: ModelCall) -> Compute:
+    """A formula in the parameters, at the values under `at`."""
+    formula = call.compiled(call.of)
+    return lambda dataset, values: formula(dataset, {**values, **call.point(dataset, values)})
+
+
+def _check_argument(call: Call, model: Model) -> None:
+    names = [parameter.name for parameter in model.parameters]
+    strange = any(key != "given" or not isinstance(tree, Table) for key, tree in call.keywords)
+    if call.function in public_functions() and (
+        strange or len(call.arguments) != 1 or free_names(call.arguments[0]).isdisjoint(names)
+    ):
+        cause = f"{call.function}(…) takes one parameter, or one formula in the parameters."
+        raise ExerciseError(cause, f"Write it like {call.function}({names[0]}).")

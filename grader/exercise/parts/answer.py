@@ -1,0 +1,74 @@
+"""A part with an `answer`: its key is the author's formula."""
+
+from collections.abc import Set
+
+from grader.errors import ExerciseError, did_you_mean
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.forms import AnswerForm
+from grader.exercise.compile.symbols import inlined, with_data_symbols
+from grader.exercise.parts.base import CompiledPart, Task
+from grader.exercise.parts.compiler import PartCompiler
+from grader.exercise.parts.formula import CompiledFormula
+from grader.exercise.parts.value import CompiledValue
+from grader.exercise.spec.exercise import Part
+from grader.exercise.spec.fields import Field
+from grader.inference.model.formulas import multipliers
+from grader.inference.model.model import Method, Model
+from grader.inference.model.symbols import default_symbols
+from grader.marking.kinds import answer_kind
+from grader.marking.shape import Shape, Symbol
+from grader.notation.edit import free_names
+from grader.notation.print.text import plain
+from grader.notation.tree import Node
+
+
+class AnswerTask(Task):
+    key, options = "answer", ("kind", "up_to", "wrt")
+
+    def __init__(self, field: Field, symbols: Set[str], model: Model | None) -> None:
+        super().__init__(field, symbols, model)
+        self.kind, self.up_to = field.get("kind") or None, field.get("up_to") or None
+        self.in_symbols = bool(self.kind and answer_kind(self.kind).in_symbols)
+        self.has_unknown = bool(self.kind and answer_kind(self.kind).has_unknown)
+        if self.up_to and (self.has_unknown or not self.in_symbols):
+            raise field["up_to"].error("'up_to' applies to a formula.", "Add 'kind: expression'.")
+        if "wrt" in field and not (self.up_to or self.has_unknown):
+            cause = "'wrt' means nothing by itself."
+            raise field["wrt"].error(cause, "Add 'up_to' or 'kind: equation'.")
+        self.wrt = tuple(str(entry.raw) for entry in field.each("wrt"))
+        self.tree = self.read_answer(field["answer"])
+
+    def compile(self, spec: Part, compiler: PartCompiler) -> CompiledPart:
+        tree = compiler.resolved(self.tree)
+        if not self.in_symbols:
+            return CompiledValue(spec, compiler, tree, self.kind)
+        form = _form(spec, self, tree, compiler.estimates)
+        return CompiledFormula(spec, compiler, form, None if form.shape.wrt else tree)
+
+
+def _form(part: Part, answer: AnswerTask, tree: Node, estimates: Estimates) -> AnswerForm:
+    exercise, model = estimates.exercise, estimates.exercise.model
+    defaults: tuple[Symbol, ...] = ()
+    tree = estimates.closed(tree)
+    if model is not None:
+        lifted = not free_names(tree).isdisjoint(multipliers(model).values())
+        defaults = default_symbols(model, Method.MLE, lifted)
+    named = {symbol.name for symbol in (*defaults, *part.symbols)}
+    whole_answer = {plain(tree)} - named
+    tree = inlined(tree, exercise, named | exercise.text.shown - whole_answer)
+    if model is not None:
+        # What is only in the prior is a symbol where the formula has it.
+        in_prior = default_symbols(model, model.methods[-1])
+        defaults += tuple(s for s in in_prior if s.name in free_names(tree) - named)
+    symbols = with_data_symbols(defaults, part.symbols, free_names(tree), exercise)
+    wrt = answer.wrt or (model.names if model else ())
+    if not answer.has_unknown and not answer.up_to:
+        wrt = ()
+    elif not wrt or (answer.has_unknown and len(wrt) > 1):
+        cause = "Which symbol is the unknown here?"
+        raise ExerciseError(cause, f"Say so, as in 'wrt: {min(free_names(tree), default='x')}'.")
+    if strange := [name for name in wrt if name not in symbols]:
+        fix = did_you_mean(strange[0], symbols, "Declare it under 'symbols'.")
+        raise ExerciseError(f"'wrt' names '{strange[0]}', which is not a symbol here.", fix)
+    shape = Shape(str(answer.kind), tuple(symbols.values()), wrt, answer.up_to)
+    return AnswerForm(shape, shape, tree)

@@ -1,0 +1,282 @@
+"""What every part provides: its task as written, its compiled form, and one student's key."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeAlias
+
+from grader.document.passage import Passage, literal
+from grader.document.sheet import SheetPart
+from grader.exercise.asks.base import Ask
+from grader.exercise.compile.guides import Guides, value_guide
+from grader.exercise.compile.memory import CacheOwner, remembered
+from grader.exercise.compile.quantity import Dataset, Quantity
+from grader.exercise.compile.references import question_of
+from grader.exercise.compile.routes import Route
+from grader.exercise.data.formulas import SpecFormula, placed
+from grader.exercise.parts.compiler import PartCompiler
+from grader.exercise.spec.exercise import Mistake, Part
+from grader.exercise.spec.fields import Field
+from grader.exercise.spec.template import Template
+from grader.inference.model.model import Model
+from grader.marking.kinds import answer_kind
+from grader.marking.kinds.base import AnswerKind
+from grader.marking.marker import is_right, mark
+from grader.marking.outcome import Mark, Verdict
+from grader.marking.question import Question
+from grader.marking.shape import Shape, Symbol
+from grader.marking.tolerance import DEFAULT_TOLERANCE
+from grader.marking.values import evaluated, reals
+from grader.notation.figures import to_float
+from grader.notation.problems import Reason
+from grader.notation.tree import Node
+from grader.notation.values import Value
+
+Fill: TypeAlias = Callable[[Template], Passage]
+
+_KEY_FIGURES = (6, 9, 12, 17, 32)
+
+
+class Task(ABC):
+    """What a part asks, as its author wrote it. A subclass is a type of part."""
+
+    key: ClassVar[str]  # the key of the spec that makes a part of this type
+    options: ClassVar[tuple[str, ...]]  # the keys that go only with it
+    has_options = False
+    ask: Ask | None = None
+    kind: str | None = None  # of the answer, where that is known without any data
+
+    def __init__(self, field: Field, symbols: Set[str], model: Model | None) -> None:
+        self._symbols = symbols
+
+    def read_answer(self, entry: Field) -> Node:
+        """The key, another accepted answer, or a mistake."""
+        if self.kind is None:
+            return entry.condition()
+        kind = answer_kind(self.kind)
+        return kind.reference(entry.knowing(self._symbols if kind.in_symbols else ()).condition())
+
+    @abstractmethod
+    def compile(self, spec: Part, compiler: PartCompiler) -> CompiledPart: ...
+
+
+class CompiledPart(CacheOwner, ABC):
+    """A part made ready for any student: its wording, and how its key is found."""
+
+    in_symbols = False  # its key is one formula for the whole class
+    is_shuffled = False
+    quantity: Quantity | None = None  # its key, if that is a value calculated from the data
+    symbols: tuple[Symbol, ...] = ()
+    formula_routes: tuple[Route, ...] = ()  # through earlier formulas
+    value_routes: tuple[tuple[Route, Quantity], ...] = ()  # through the values of earlier answers
+    unnameable = "is the right answer"  # why feedback could never name one of the author's mistakes
+
+    def __init__(self, spec: Part, compiler: PartCompiler, ask: Ask | None = None) -> None:
+        self.spec, self.ask, self.estimates = spec, ask, compiler.estimates
+        self.prompt, self.reminder = compiler.wording(spec, ask)
+        self.conventions = tuple(ask.conventions(self.estimates.model())) if ask else ()
+        self.stages = compiler.stages_before(ask) if ask else ()
+        self.followed: dict[Hashable, Any] = {}  # what follow-through has found for the class
+
+    @abstractmethod
+    def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
+        """`order` is that of the student's options, if they were shuffled."""
+
+    @cached_property
+    def sources(self) -> tuple[str, ...]:
+        """The earlier parts whose answers this one may follow from."""
+        routes = (*self.formula_routes, *(route for route, _ in self.value_routes))
+        return tuple(dict.fromkeys([*(x for route in routes for x in route.parts), *self.stages]))
+
+    @property
+    def templates(self) -> tuple[Template, ...]:
+        """What the sheet shows for this part."""
+        return (self.prompt,)
+
+    @property
+    def trees(self) -> tuple[Node, ...]:
+        """What must be calculated from the student's data to answer."""
+        return (self.quantity.tree,) if self.quantity else ()
+
+    @property
+    def messages(self) -> list[str]:
+        """The author's feedback, which is shown before any solution."""
+        return [mistake.message for mistake in self.spec.mistakes]
+
+    def guide(self, guides: Guides, follow_through: str) -> Passage:
+        """As much of the guide as is the same for every student."""
+        return Passage(follow_through)
+
+    def is_substantial(self, tree: Node, /) -> bool:
+        """Whether a wrong answer is a formula from which the next stage takes real work."""
+        return False
+
+    def in_data(self, tree: Node, estimated: tuple[str, ...], /) -> SpecFormula:
+        """An answer, in terms of the data and the parameters that the student has estimated."""
+        return SpecFormula(tree, self.spec.place)
+
+    @remembered
+    def sheet_part(
+        self, prompt: Passage, note: str, shape: Shape, options: tuple[Passage, ...]
+    ) -> SheetPart:
+        """Students who see the same part get the same object, so it is rendered once."""
+        guide = value_guide(shape, self.spec.tolerance, note)
+        # These decide the number, and a question bank takes the prompt without the guide.
+        if said := [*self.conventions, *[f"({self.reminder})"] * bool(self.reminder)]:
+            prompt = replace(prompt, source=" ".join([prompt.source.rstrip(), *said]))
+        return SheetPart(self.spec.id, prompt, guide, self.spec.points, shape, options)
+
+
+@dataclass(frozen=True, slots=True)
+class KnownMistake:
+    id: str
+    title: str
+    message: str
+    credit: float
+    question: Question
+    value: Value | None = None
+
+    @property
+    def reference(self) -> Node:
+        return self.question.reference
+
+    @classmethod
+    def of(cls, mistake: Mistake, question: Question, value: Value | None = None) -> Self:
+        return cls(mistake.id, mistake.title, mistake.message, mistake.credit, question, value)
+
+
+Judged: TypeAlias = tuple[Mark, KnownMistake | None]
+
+
+class PartKey(ABC):
+    """One student's key to one part."""
+
+    shape: Shape
+    value: Value | None = None  # None for a formula; for a choice, the right letters
+    options: tuple[Passage, ...] = ()
+
+    def __init__(self, compiled: CompiledPart, dataset: Dataset) -> None:
+        self.compiled = compiled
+        self.dataset = dataset
+        self.id = compiled.spec.id
+        self.points = compiled.spec.points
+        self.tolerance = compiled.spec.tolerance
+
+    @abstractmethod
+    def candidates(self) -> Iterable[KnownMistake]:
+        """The named mistakes that have a value here, whether or not it differs from the key."""
+
+    @abstractmethod
+    def accepted(self) -> Iterable[Question]:
+        """The other answers that the author accepts."""
+
+    @cached_property
+    def question(self) -> Question:
+        return question_of(() if self.value is None else self.value, self.shape, self.tolerance)
+
+    def question_for(self, value: Value) -> Question:
+        """The question that would have this value for its key."""
+        return question_of(self.comparable(value), self.shape, self.tolerance)
+
+    def comparable(self, value: Value) -> Value:
+        """Another value as an answer to this part. Raises if it has another shape."""
+        return value
+
+    @property
+    def kind(self) -> AnswerKind:
+        return answer_kind(self.shape.kind)
+
+    @property
+    def reference(self) -> Node:
+        return self.question.reference
+
+    @property
+    def text(self) -> str:
+        """What to type for full marks."""
+        if self.kind.in_symbols or self.tolerance == DEFAULT_TOLERANCE:
+            return self.question.key_text
+        roundings = (evaluated(self.reference, figures) for figures in _KEY_FIGURES)
+        passing = (tree for tree in roundings if is_right(self.question, tree))
+        return self.kind.plain(next(passing, self.reference))
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        if self.value is None or not self.kind.is_numeric:
+            return ()
+        return tuple(map(to_float, reals(self.value)))
+
+    @property
+    def alternatives(self) -> tuple[Node, ...]:
+        return tuple(question.reference for question in self.accepted())
+
+    @property
+    def mistakes(self) -> tuple[KnownMistake, ...]:
+        """The named mistakes that this key does not accept."""
+        return tuple(m for m in self.candidates() if not is_right(self.question, m.reference))
+
+    def nameable(self) -> Iterable[KnownMistake]:
+        """The mistakes that feedback could name, on these data or on others like them."""
+        return self.mistakes
+
+    def wrong_values(self) -> Iterable[tuple[Mistake, Value]]:
+        """What each mistake comes to, of those that the data must tell from the key."""
+        return ()
+
+    def close_mistakes(self) -> Iterable[Mistake]:
+        """Those of them that would earn full marks on these data."""
+        return ()
+
+    def check(self) -> None:
+        """Raise ExerciseError if this part is unfit to hand out."""
+        _ = self.alternatives
+        if self.compiled.ask:
+            self.compiled.ask.check(self.dataset)
+
+    def mark(self, typed: str) -> Mark:
+        """Mark an answer by this key alone, with no regard to the student's other answers."""
+        with placed(self.compiled.spec.place):
+            return self._reconsidered(mark(self.question, typed))
+
+    def judge(self, typed: str) -> Judged:
+        """The mark by this key alone, and the named mistake that a wrong answer is."""
+        return self._diagnosed(self.mark(typed))
+
+    def matches(self, question: Question, answer: Node) -> bool:
+        return is_right(question, answer)
+
+    def diagnose(self, answer: Node) -> KnownMistake | None:
+        return next((m for m in self.candidates() if self.matches(m.question, answer)), None)
+
+    def is_personal(self, answer: Node | None) -> bool:
+        """Whether an answer's mark may rest on this student's data."""
+        return True
+
+    def own_symbols(self, answer: Node) -> tuple[Symbol, ...]:
+        """The symbols with this student's values, if the answer is written in those."""
+        return ()
+
+    def sheet_part(self, prompt: Passage, guide: Passage) -> SheetPart:
+        return self.compiled.sheet_part(prompt, guide.source, self.shape, self.options)
+
+    def shown(self) -> Passage:
+        """The key as a solution gives it."""
+        return literal(self.text)
+
+    def _reconsidered(self, result: Mark) -> Mark:
+        """The mark, once the other right answers have been tried."""
+        answer = result.tree if result.verdict is Verdict.INCORRECT else None
+        return as_correct(result) if answer and self._also_right(answer) else result
+
+    def _also_right(self, answer: Node) -> bool:
+        return any(self.matches(question, answer) for question in self.accepted())
+
+    def _diagnosed(self, result: Mark) -> Judged:
+        wrong = result.tree if result.verdict is Verdict.INCORRECT else None
+        return result, self.diagnose(wrong) if wrong else None
+
+
+def as_correct(result: Mark) -> Mark:
+    return Mark(Verdict.CORRECT, Reason.EQUAL, result.reading, "Correct.")

@@ -1,0 +1,81 @@
+"""Calls on the model, such as `mle(b)`, inside formulas.
+
+Whatever an `ask` wants as a number is such a call too, so every numerical key is one tree. Its
+keywords are the ask's options.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeGuard
+
+from grader.inference.model.model import Method
+from grader.notation.edit import children, free_names, replace_nodes
+from grader.notation.tree import Call, Entry, Label, Name, Node, Table
+
+
+@dataclass(frozen=True, slots=True)
+class ModelFunction:
+    compile: Callable[..., Any]
+    is_public: bool  # an author can write it
+
+
+# Filled by `compile.quantity.model_function`, beside the code that evaluates each.
+MODEL_FUNCTIONS: dict[str, ModelFunction] = {}
+
+
+def public_functions() -> tuple[str, ...]:
+    return tuple(name for name, function in MODEL_FUNCTIONS.items() if function.is_public)
+
+
+def model_call(
+    function: str,
+    *arguments: Node,
+    method: Method | None = None,
+    given: tuple[tuple[str, Node], ...] = (),
+    at: tuple[tuple[str, Node], ...] = (),
+    **others: Node,
+) -> Call:
+    keywords: list[tuple[str, Node]] = [("method", Label(method))] if method else []
+    keywords += [(key, Table(rows)) for key, rows in (("given", given), ("at", at)) if rows]
+    return Call(function, arguments, (*keywords, *others.items()))
+
+
+def is_model_call(node: Node) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.function in MODEL_FUNCTIONS
+
+
+def is_estimate(node: Node) -> bool:
+    return isinstance(node, Call) and node.function in ("mle", "map")
+
+
+def method_of(call: Call) -> Method:
+    label = dict(call.keywords).get("method")
+    if isinstance(label, Label):
+        return Method(label.text)
+    return Method.MLE if call.function == "mle" else Method.MAP
+
+
+def setting(call: Call, keyword: str) -> tuple[tuple[str, Node], ...]:
+    table = dict(call.keywords).get(keyword)
+    return table.rows if isinstance(table, Table) else ()
+
+
+def model_calls(tree: Node) -> list[Call]:
+    """The outermost calls on the model."""
+    if is_model_call(tree):
+        return [tree]
+    return [call for child in children(tree) for call in model_calls(child)]
+
+
+def replace_model_calls(tree: Node, replacement: Callable[[Call], Node]) -> Node:
+    return replace_nodes(tree, lambda node: replacement(node) if is_model_call(node) else None)
+
+
+def outside_model_calls(tree: Node) -> frozenset[str]:
+    """The names that need a value from the data."""
+    return free_names(replace_model_calls(tree, lambda _: Label("")))
+
+
+def stand_in(name: str, indices: tuple[str, ...]) -> Node:
+    """A name to put in the place of a formula that has these free indices."""
+    return Entry(name, indices[0]) if indices else Name(name)

@@ -1,0 +1,72 @@
+"""Defects: what makes one variant unfit to hand out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from grader.errors import ExerciseError
+from grader.exercise.data.formulas import placed
+from grader.exercise.parts.formula import RejectedKeyError
+from grader.exercise.variant.keys import Key
+from grader.inference.model.model import NoEstimate
+from grader.inference.text.counts import TieError
+from grader.notation.tree import Name
+
+
+class Code(StrEnum):
+    SPEC = "spec"
+    REQUIREMENT = "requirement"
+    UNDEFINED = "undefined"
+    NO_ESTIMATE = "no_estimate"
+    TIE = "tie"
+    CLOSE_MISTAKE = "close_mistake"
+    HIDDEN_DATA = "hidden_data"
+    LEAK = "leak"
+    KEY_REJECTED = "key_rejected"
+    FEW_ANSWERS = "few_answers"
+    BAD_MISTAKE = "bad_mistake"
+    BAD_ROUTE = "bad_route"
+    LOOSE_COUNT = "loose_count"
+    MISSPELT_LABEL = "misspelt_label"
+
+
+@dataclass(frozen=True, slots=True)
+class Defect:
+    code: Code
+    error: ExerciseError
+    part: str | None = None
+
+
+_CODES = {NoEstimate: Code.NO_ESTIMATE, TieError: Code.TIE, RejectedKeyError: Code.KEY_REJECTED}
+
+
+def defect_of(error: ExerciseError, part: str | None = None) -> Defect:
+    codes = (code for kind, code in _CODES.items() if isinstance(error, kind))
+    return Defect(next(codes, Code.UNDEFINED), error, part)
+
+
+def defects(key: Key) -> Iterator[Defect]:
+    """Why the variant cannot be issued, cheapest test first."""
+    for requirement, quantity in key.prepared.requirements:
+        try:
+            requirement.insist(quantity(key.dataset))
+        except ExerciseError as error:
+            yield Defect(Code.REQUIREMENT, error)
+            return
+    for part_id in key.ids:
+        try:
+            with placed(key.prepared.parts[part_id].spec.place):
+                key.part(part_id).check()
+        except ExerciseError as error:
+            yield defect_of(error, part_id)
+    for quantity in key.prepared.quantities.values():
+        try:
+            if not isinstance(quantity.tree, Name):
+                quantity(key.dataset)
+        except ExerciseError as error:
+            yield defect_of(error)
+
+
+def close_mistakes(key: Key) -> set[tuple[str, str]]:
+    """The part and id of each named mistake that would earn full marks in this variant."""
+    return {(part.id, mistake.id) for part in key.parts for mistake in part.close_mistakes()}

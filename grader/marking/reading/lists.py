@@ -1,0 +1,81 @@
+"""Read the brackets, entries and labels of an answer that has several entries."""
+
+import re
+
+from grader.errors import did_you_mean
+from grader.marking.reading.labels import clean_label, matching_label
+from grader.marking.reading.scalars import links_of, read_constant
+from grader.marking.reading.spans import Separator, Span
+from grader.notation.parse.tokens import CLOSERS
+from grader.notation.problems import NotationError, Reason
+from grader.notation.tree import Node
+
+COMMAS = Separator(r"(?<!\\),")
+ENTRIES = Separator(r"(?<!\\)[,;]|\\\\|\n")
+_TRANSPOSED = re.compile(r"(.*?)(?:\^\s*\{?(?:T|\\top|\\mathsf\{T\})\}?|ᵀ|'|\.T)", re.DOTALL)
+_ARRAY = re.compile(r"(?:(?:np\.|numpy\.)?array|c|set)\s*(\(.*\))", re.DOTALL)
+_MATRIX = re.compile(
+    r"\\begin\{([pbB]?matrix|array)\}(?:(?<=y\})\{[lcr]+\})?(.*?)(?:\\\\\s*)?\\end\{\1\}", re.DOTALL
+)
+_SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
+_BRACKETED = re.compile(
+    rf"{_SIZE}(\\?[(\[{{]|⟨|\\langle|\\lbrac[ek])(.*?){_SIZE}(\\?[)\]}}]|⟩|\\rangle|\\rbrac[ek])",
+    re.DOTALL,
+)
+_PAIRS = CLOSERS | {"⟨": "⟩", "langle": "rangle", "lbrace": "rbrace", "lbrack": "rbrack"}
+_PROBABILITY_OF = re.compile(r"(?:[Pp]r?|\\Pr)\s*\((?:\w+\s*=)?(.*)\)")
+
+
+def inside_brackets(span: Span) -> Span | None:
+    """What a pair of brackets, or a matrix, around the whole span holds."""
+    if match := span.match(_MATRIX):
+        return span.group(match, 2).stripped()
+    match = span.match(_BRACKETED)
+    if not match or not span.is_group():
+        return None
+    if _PAIRS[match[1].lstrip("\\")] != match[3].lstrip("\\"):
+        cause = f"This '{match[3]}' does not match the '{match[1]}' at column {match.start(1) + 1}."
+        raise NotationError(cause, "Use the same kind at both ends.", match.start(3))
+    return span.group(match, 2).stripped()
+
+
+def list_contents(span: Span) -> Span:
+    """The entries of a list, however it is wrapped."""
+    for wrapper in (_TRANSPOSED, _ARRAY):
+        if (match := span.match(wrapper)) and inside_brackets(span.group(match)):
+            span = span.group(match)
+    inside = inside_brackets(span)
+    if inside is None and re.match(r"\\?[\[{]|\\left|\\begin", span.text) and not _closes(span):
+        raise NotationError("This bracket is not closed.", "Close it.", span.start)
+    return inside or span
+
+
+def _closes(span: Span) -> bool:
+    text = span.text
+    return sum(map(text.count, ("(", "[", "{", "\\begin"))) == sum(
+        map(text.count, (")", "]", "}", "\\end"))
+    )
+
+
+def read_entry(span: Span) -> Node:
+    span = span.unwrapped()
+    if not span.text:
+        raise NotationError("A value is missing here.", "Add it.", span.start)
+    return read_constant(links_of(span)[-1])
+
+
+def find_label(span: Span, labels: tuple[str, ...]) -> str | None:
+    text = clean_label(span.stripped().text)
+    inner = _PROBABILITY_OF.fullmatch(text)
+    found = matching_label(text, labels)
+    return matching_label(clean_label(inner[1]), labels) if found is None and inner else found
+
+
+def known_label(span: Span, labels: tuple[str, ...]) -> str:
+    label = find_label(span, labels)
+    if label is None:
+        typed = span.stripped()
+        fix = did_you_mean(typed.text, labels, f"They are {', '.join(labels)}.")
+        cause = f"'{typed.text[:60]}' is not one of the labels."
+        raise NotationError(cause, fix, typed.start, Reason.WRONG_LABELS)
+    return label

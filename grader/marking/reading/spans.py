@@ -1,0 +1,90 @@
+"""Cut an answer into parts without losing their places: links of a chain, entries of a list."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple, Self
+
+_OPENER = r"[(\[{⟨]|\\begin|\\l(?:angle|brace|brack)"
+_CLOSER = r"[)\]}⟩]|\\end|\\r(?:angle|brace|brack)"
+_QUOTED = r""""[^"]*"|(?<![\w')\]}])'[^']+'(?!\w)"""
+_LATEX_SPACE = re.compile(r"(\\\\)|\\[,;: !]|\\q?quad\b|~")
+_WRAPPERS = re.compile(
+    r"\$\$(.*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]|`+([^`]*)`+|(.*[^.])\.|(.*[0-9])(?:\.\.\.|…)",
+    re.DOTALL,
+)
+_BOXED = re.compile(r"\\boxed\s*(\{.*\})", re.DOTALL)
+_BRACKETS = re.compile(f"{_QUOTED}|({_OPENER})|({_CLOSER})")
+
+
+class Separator:
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+        self.anywhere = re.compile(pattern).search
+
+    @cached_property
+    def with_brackets(self) -> re.Pattern[str]:
+        parts = f"(?P<cut>{self._pattern})|(?P<opener>{_OPENER})|(?P<closer>{_CLOSER})"
+        return re.compile(rf"{_QUOTED}|{parts}|\\[,;:]")
+
+
+class Span(NamedTuple):
+    source: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.fullmatch(self.source, self.start, self.end)
+
+    def group(self, match: re.Match[str], number: int = 0) -> Self:
+        """The part that a group matched; by default the last group that did."""
+        return type(self)(self.source, *match.span(number or match.lastindex or 0))
+
+    def stripped(self) -> Self:
+        """Without the space around it, LaTeX's kinds included."""
+        text = _LATEX_SPACE.sub(lambda x: x[0] if x[1] else " " * len(x[0]), self.text)
+        start = self.end - len(text.lstrip())
+        return type(self)(self.source, start, start + len(text.strip()))
+
+    def unwrapped(self) -> Self:
+        """Without `$…$` or the like around it, and without a full stop."""
+        span = self.stripped()
+        while span.text.endswith(("$", ".", "`", "…", "\\)", "\\]")) and (
+            x := span.match(_WRAPPERS)
+        ):
+            span = span.group(x).stripped()
+        if (
+            span.text.startswith("\\boxed")
+            and (x := span.match(_BOXED))
+            and span.group(x).is_group()
+        ):
+            return type(self)(span.source, x.start(1) + 1, x.end(1) - 1).stripped()
+        return span
+
+    def blanked(self, start: int, end: int, filler: str = "") -> Self:
+        """With a part of the text replaced by spaces, so that every other part keeps its place."""
+        source = self.source[:start] + filler.ljust(end - start) + self.source[end:]
+        return type(self)(source, self.start, self.end)
+
+    def is_group(self) -> bool:
+        """Whether the first bracket is closed by the last one."""
+        depth, closings = 0, 0
+        for bracket in _BRACKETS.finditer(self.source, self.start, self.end):
+            depth += bool(bracket[1]) - bool(bracket[2])
+            closings += bool(bracket[2]) and depth <= 0
+        return depth == 0 and closings == 1
+
+    def split(self, separator: Separator) -> list[Self]:
+        """Cut at each separator that is outside all brackets and quotes."""
+        if not separator.anywhere(self.source, self.start, self.end):
+            return [self]
+        parts, start, depth = [], self.start, 0
+        for match in separator.with_brackets.finditer(self.source, self.start, self.end):
+            depth += (match.lastgroup == "opener") - (match.lastgroup == "closer")
+            if match.lastgroup == "cut" and depth == 0:
+                parts.append(type(self)(self.source, start, match.start()))
+                start = match.end()
+        return [*parts, type(self)(self.source, start, self.end)]
