@@ -52,7 +52,8 @@ def _chosen(condition: Numeric, branches: tuple[Numeric, Numeric]) -> Numeric:
 
 def _weighted(weight: Numeric, log: Numeric) -> Numeric:
     """0·ln(0) is 0."""
-    return np.where(weight, weight * log, 0.0)[()]
+    has_zeros = np.count_nonzero(weight) < np.size(weight)
+    return np.where(weight, weight * log, 0.0)[()] if has_zeros else weight * log
 
 
 def _by_row(reduction: Operation) -> Operation:
@@ -62,7 +63,8 @@ def _by_row(reduction: Operation) -> Operation:
 
 def _each(function: Operation, arity: int = 1) -> Operation:
     """A function of balls that takes arrays of them too."""
-    return np.frompyfunc(function, arity, 1)
+    on_arrays: Operation = np.frompyfunc(function, arity, 1)
+    return lambda *xs: function(*xs) if type(xs[0]) is type(xs[-1]) is arb else on_arrays(*xs)
 
 
 def _ball_log(x: arb) -> arb:

@@ -175,7 +175,7 @@ class Objective:
 
     def value(self, point: Point, anywhere: bool = False) -> arb:
         """-inf outside the region, unless `anywhere`; NaN where there is no value."""
-        with precision(BITS), np.errstate(all="ignore"):
+        with precision(BITS):
             balls = list(map(arb, point))
             if not anywhere and not all(map(_between, self.lows, balls, self.highs)):
                 return MINUS_INFINITY
