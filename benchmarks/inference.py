@@ -11,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from grader.exercise.loading import load_exercise, parse_exercise
 from grader.exercise.spec.library import library_names
-from grader.exercise.spec.loading import load_exercise, parse_exercise
 from grader.inference.estimation.derivation import derive
 from grader.inference.estimation.fitting import Fitter
 from grader.inference.model.model import Method
@@ -21,8 +21,8 @@ COLD_TARGET = 10
 GROWTH_TARGET = 12
 PREPARE = """
 import sys
-from grader.exercise.spec.loading import load_exercise
-from grader.exercise.compile.prepared import prepare
+from grader.exercise.loading import load_exercise
+from grader.exercise.prepared import prepare
 prepare(load_exercise(sys.argv[1]))
 """
 LARGE = """

@@ -50,6 +50,3 @@ def operation_budget(limit: float) -> Budget:
 def spend_operations(operations: int) -> None:
     for budget in _OPEN.get():
         budget.spend(operations)
-
-
-StepsExhausted, shared_steps, spend_steps = OverBudgetError, operation_budget, spend_operations

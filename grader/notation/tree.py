@@ -12,8 +12,6 @@ from typing import Final, TypeAlias
 
 from flint import fmpq
 
-from grader.notation.functions import RATIONAL_OPERATORS as RATIONAL_OPERATORS
-
 
 @dataclass(slots=True)
 class Number:

@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from grader.exercise.spec.loading import parse_exercise
+from grader.exercise.loading import parse_exercise
 
 
 def spec_text(data, parameters, likelihood, **more):

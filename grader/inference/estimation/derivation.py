@@ -39,8 +39,6 @@ class Derivation:
     def sequential(self) -> Mapping[str, Node]:
         return self.solution.sequential if self.solution else {}
 
-    steps = sequential
-
     def estimator(self, of: Node) -> Node | None:
         """The formula for a parameter, a multiplier, or a formula in them."""
         return substituted(of, self.estimators) if self.solution else None

@@ -30,10 +30,6 @@ class Fit:
     by_formula: bool = False
     objective: Objective | None = None  # None if there is no maximum
 
-    @staticmethod
-    def failed(error: NoEstimate | NoValueError) -> "Fit":
-        return Fit({}, (), f"{error.cause} {error.fix}".strip())
-
     @property
     def on_boundary(self) -> bool:
         if (objective := self.objective) is None:
@@ -167,13 +163,3 @@ def _not_unique(objective: Objective, maxima: tuple[Data, ...]) -> str:
         f"The maximum is not unique: the {objective.title} is equally high at different values "
         f"of {', '.join(varying or first)}."
     )
-
-
-def fit(model: Model, derivation: Derivation, data: Data, thorough: bool = False) -> Fit:
-    return Fitter(data, thorough).fit(model, derivation)
-
-
-def maximum_of(objective: Objective, derivation: Derivation, thorough: bool = False) -> Fit:
-    fitter = Fitter(objective.data, thorough)
-    fitter._objectives[objective.model, objective.method] = objective
-    return fitter.fit(objective.model, derivation)

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from grader.errors import ExerciseError, Place, did_you_mean
-from grader.inference.families.factor import Factor as Factor
+from grader.inference.families.factor import Factor
 from grader.inference.symbolic.algebra import depends, tidy
 from grader.inference.text.functions import FUNCTIONS
 from grader.marking.shape import Symbol

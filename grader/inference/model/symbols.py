@@ -6,11 +6,6 @@ from dataclasses import replace
 from grader.inference.model.formulas import multipliers
 from grader.inference.model.model import Method, Model
 from grader.inference.model.region import bound_on, extreme, region, tightest
-from grader.inference.model.statement import distribution_latex as distribution_latex
-from grader.inference.model.statement import likelihood_statement as likelihood_statement
-from grader.inference.model.statement import prior_statement as prior_statement
-from grader.inference.model.statement import statement as statement
-from grader.inference.model.statement import support_statement as support_statement
 from grader.inference.symbolic.algebra import ONE, depends
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names

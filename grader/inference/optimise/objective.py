@@ -211,12 +211,6 @@ class Objective:
     def float_value(self, point: Numeric) -> float:
         return float(self.float_values(point[None])[0])
 
-    rough_slice = float_slice
-
-    @property
-    def rough_bounds(self) -> tuple[Numeric, Numeric]:
-        return self.float_bounds
-
     def named(self, point: Point) -> dict[str, Value]:
         """A point by parameter."""
         found: dict[str, list[Real]] = {name: [] for name in self.names}

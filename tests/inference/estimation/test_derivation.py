@@ -129,7 +129,7 @@ def test_a_cached_derivation_needs_neither_sympy_nor_scipy(model_of, spec_file):
     derive(model, Method.MLE, [data])
     script = f"""
 import sys
-from grader.exercise.spec.loading import load_exercise
+from grader.exercise.loading import load_exercise
 from grader.inference.estimation.derivation import derive
 from grader.inference.estimation.fitting import Fitter
 spec = load_exercise({str(spec_file(*COIN))!r})

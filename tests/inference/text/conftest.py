@@ -1,9 +1,9 @@
 import pytest
 
 from grader.errors import Place
-from grader.exercise.compile.prepared import prepare
 from grader.exercise.data.formulas import evaluate_formula, read_spec_formula
-from grader.exercise.spec.loading import parse_exercise
+from grader.exercise.loading import parse_exercise
+from grader.exercise.prepared import prepare
 from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.keys import make_key
 

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from grader.inference.tape import Numeric as Numeric

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from grader.inference.estimation.solution import substituted as substituted
