@@ -3,6 +3,7 @@
 from grader.marking.answers import read_answer
 from grader.marking.outcome import Mark, Reading, Verdict
 from grader.marking.question import Question
+from grader.marking.shape import Shape
 from grader.notation.precision import thread_safe
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node
@@ -21,15 +22,16 @@ _MORE_FIGURES = "This is rounded too coarsely: three figures are not enough here
 
 @thread_safe
 def mark(question: Question, typed: str) -> Mark:
+    reading = reading_of(typed, question.shape)
+    return reading if isinstance(reading, Mark) else mark_reading(question, reading)
+
+
+def reading_of(typed: str, shape: Shape) -> Reading | Mark:
+    """The answer, ready to be marked; or its mark, if it is invalid."""
     try:
-        reading = read_answer(typed, question.shape)
+        return read_answer(typed, shape)
     except NotationError as error:
-        return unreadable(error)
-    return mark_reading(question, reading)
-
-
-def unreadable(error: NotationError) -> Mark:
-    return Mark(Verdict.INVALID, error.reason, None, str(error))
+        return Mark(Verdict.INVALID, error.reason, None, str(error))
 
 
 def is_right(question: Question, tree: Node) -> bool:

@@ -24,8 +24,8 @@ from grader.exercise.spec.template import Template
 from grader.inference.model.model import Model
 from grader.marking.kinds import answer_kind
 from grader.marking.kinds.base import AnswerKind
-from grader.marking.marker import is_right, mark
-from grader.marking.outcome import Mark, Verdict
+from grader.marking.marker import is_right, mark_reading, reading_of
+from grader.marking.outcome import Mark, Reading, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
 from grader.marking.tolerance import DEFAULT_TOLERANCE
@@ -117,6 +117,11 @@ class CompiledPart(CacheOwner, ABC):
     def in_data(self, tree: Node, estimated: tuple[str, ...], /) -> SpecFormula:
         """An answer, in terms of the data and the parameters that the student has estimated."""
         return SpecFormula(tree, self.spec.place)
+
+    @remembered
+    def reading(self, typed: str, shape: Shape) -> Reading | Mark:
+        """Students with different data still often type the same number, set or letter."""
+        return reading_of(typed, shape)
 
     @remembered
     def sheet_part(
@@ -238,7 +243,9 @@ class PartKey(ABC):
     def mark(self, typed: str) -> Mark:
         """Mark an answer by this key alone, with no regard to the student's other answers."""
         with placed(self.compiled.spec.place):
-            return self._reconsidered(mark(self.question, typed))
+            if isinstance(reading := self.compiled.reading(typed, self.shape), Mark):
+                return reading
+            return self._reconsidered(mark_reading(self.question, reading))
 
     def judge(self, typed: str) -> Judged:
         """The mark by this key alone, and the named mistake that a wrong answer is."""

@@ -25,14 +25,12 @@ from grader.exercise.parts.own_numbers import (
 )
 from grader.exercise.spec.exercise import Part
 from grader.inference.symbolic.algebra import ZERO
-from grader.marking.answers import read_answer
 from grader.marking.equivalence.cost import is_affordable
-from grader.marking.marker import is_right, mark_reading, unreadable
+from grader.marking.marker import is_right, mark_reading, reading_of
 from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
 from grader.notation.edit import free_names, node_count
-from grader.notation.problems import NotationError
 from grader.notation.tree import Entry, Name, Node
 
 REMEMBERED_LIMIT = 2000
@@ -104,10 +102,8 @@ class CompiledFormula(CompiledPart):
         """An answer's remembered mark. A class repeats the same formulas, right and wrong."""
         if typed in self._known:
             return self._known[typed]
-        try:
-            reading = read_answer(typed, self.question.shape)
-        except NotationError as error:
-            return _Known(unreadable(error))
+        if isinstance(reading := reading_of(typed, self.question.shape), Mark):
+            return _Known(reading)
         known = self._known.get(reading.identity) or _Known(mark_reading(self.question, reading))
         if len(self._known) < REMEMBERED_LIMIT:
             self._known[typed] = self._known[reading.identity] = known

@@ -148,6 +148,8 @@ def _misplaced() -> ExerciseError:
 
 def fill(template: Template, evaluate: Evaluate) -> Passage:
     """One student's passage, given how to evaluate a formula on their data."""
+    if not template.fields:
+        return Passage(template.source)
 
     def charged(tree: Node) -> Value:
         charge(value := evaluate(tree))

@@ -92,13 +92,7 @@ class ValueKind(AnswerKind):
         """A reason for each entry."""
 
     def comparer(self, shape: Shape, reference: Node, tolerance: Tolerance) -> Comparer:
-        def compare(answer: Node) -> Comparison:
-            wrong = set(self.compare_entries(answer, reference, tolerance)) - {Reason.EQUAL}
-            if len(wrong) > 1:  # "Give more figures" is said only if it covers every wrong entry.
-                return Comparison(Reason.DIFFERENT)
-            return Comparison(wrong.pop() if wrong else Reason.EQUAL)
-
-        return compare
+        return lambda answer: _worst(self.compare_entries(answer, reference, tolerance))
 
     def as_answer(self, reference: Node) -> Node:
         return evaluated(reference, 6)
@@ -116,3 +110,9 @@ class FormulaKind(AnswerKind):
 
     def guide(self, shape: Shape, verbatim: Verbatim) -> str:
         return f"Type {self.noun}."
+
+
+def _worst(reasons: list[Reason]) -> Comparison:
+    """A hint such as "give more figures" is given only if it covers every wrong entry."""
+    wrong = set(reasons) - {Reason.EQUAL} or {Reason.EQUAL}
+    return Comparison(wrong.pop() if len(wrong) == 1 else Reason.DIFFERENT)

@@ -25,11 +25,12 @@ from grader.notation.values import Real, Value
 class NumberKind(ValueKind):
     name, noun = "number", "a number"
     is_numeric = is_scalar = True
+    _shape = Shape(name)
 
     def from_value(self, value: Value, declared: bool) -> tuple[Value, Shape] | None:
         if not is_real(value) or (isinstance(value, bool) and not declared):
             return None
-        return int(value) if isinstance(value, bool) else value, Shape(self.name)
+        return int(value) if isinstance(value, bool) else value, self._shape
 
     def guide(self, shape: Shape, verbatim: Verbatim) -> str:
         return "Type a number, or arithmetic that gives it."
