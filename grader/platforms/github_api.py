@@ -5,23 +5,27 @@ import os
 import re
 import shutil
 import subprocess
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from email.message import Message
 from http import HTTPStatus
 from http.client import HTTPException
-from threading import Event
-from time import time
+from threading import Event, Lock
+from time import monotonic, time
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
 from grader.errors import GraderError
 
+API_VERSION = "2026-03-10"
 ATTEMPTS = 6
 WAIT_LIMIT = 3700  # seconds; GitHub's longest limits last an hour
 REQUEST_TIME_LIMIT = 30
+WRITE_LIMITS = ((80, 60), (500, 3600))  # so many requests in so many seconds
 
+_LONG_WAIT = 5  # seconds
 _TOKEN_FIX = "Run `gh auth login`, or set GH_TOKEN (in the workflow, the secret STUDENTS_TOKEN)."
 _NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
 
@@ -74,12 +78,18 @@ class _Response:
             raise ApiError(f"{self.url} did not answer in JSON (status {self.status}).") from None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class GitHub:
     tell: Callable[[str], None]
     token: str = field(default_factory=_find_token, repr=False)
     address: str = field(default_factory=_api_url)
     stopped: Event = field(default_factory=Event)  # ends any wait, as after Ctrl-C
+    clock: Callable[[], float] = monotonic
+    _versioned: bool = field(default=True, init=False)
+    _write_times: deque[float] = field(
+        default_factory=lambda: deque(maxlen=max(count for count, _ in WRITE_LIMITS)), init=False
+    )
+    _writing: Lock = field(default_factory=Lock, init=False)
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         return self._request(method, self.address + path, body).json()
@@ -101,10 +111,16 @@ class GitHub:
             url = urljoin(url, link[1]) if link else ""
 
     def _request(self, method: str, url: str, body: object = None) -> _Response:
+        send = self._send if method == "GET" else self._send_paced
         for attempt in range(ATTEMPTS):
-            response = self._send(method, url, body)
+            versioned = self._versioned  # another thread may change it meanwhile
+            response = send(method, url, body)
             if response.status < HTTPStatus.MULTIPLE_CHOICES:
                 return response
+            if response.status == HTTPStatus.BAD_REQUEST and versioned:
+                # Enterprise Server before 3.21 refuses the version. Its default serves as well.
+                self._versioned = False
+                continue
             if moved := response.headers.get("Location"):
                 url = urljoin(url, moved)
                 continue
@@ -115,6 +131,26 @@ class GitHub:
             if self.stopped.wait(wait):
                 break
         raise _failure(response)
+
+    def _send_paced(self, method: str, url: str, body: object) -> _Response:
+        """One write at a time, and no sooner than GitHub's limits on creating allow."""
+        with self._writing:
+            wait = self._wait_to_write()
+            if wait >= _LONG_WAIT:
+                length = f"{wait / 60:.0f} minutes" if wait >= 120 else f"{wait:.0f} seconds"
+                self.tell(f"GitHub limits how fast things are created. Waiting {length}.")
+            if wait and self.stopped.wait(wait):
+                raise ApiError("Stopped while waiting for GitHub.", "Run this again.")
+            try:
+                return self._send(method, url, body)
+            finally:
+                # GitHub counted it at some moment before now, even if its answer was lost.
+                self._write_times.append(self.clock())
+
+    def _wait_to_write(self) -> float:
+        times, now = self._write_times, self.clock()
+        ends = [times[-count] + period for count, period in WRITE_LIMITS if len(times) >= count]
+        return max([now, *ends]) - now
 
     def _send(self, method: str, url: str, body: object) -> _Response:
         if not self.token:
@@ -128,8 +164,9 @@ class GitHub:
             "Authorization": f"Bearer {self.token}",
             "Content-Type": "application/json",
             "User-Agent": "mle-grader",
-            "X-GitHub-Api-Version": "2022-11-28",
         }
+        if self._versioned:
+            headers["X-GitHub-Api-Version"] = API_VERSION
         data = None if body is None else json.dumps(body).encode()
         # No redirect handler: urllib's would carry the token to any host.
         opener = OpenerDirector()
