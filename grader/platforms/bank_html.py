@@ -2,6 +2,7 @@
 
 import hashlib
 from html import escape
+from xml.etree.ElementTree import fromstring, tostring
 
 from grader.document.passage import Passage
 from grader.platforms.bank import BankPart, BankVariant
@@ -36,22 +37,39 @@ class Fragments:
         items = "".join(f"<li>{self.html(option)}</li>" for option in part.sheet.options)
         return items and f'<ol type="a">{items}</ol>'
 
-    def solution(self, variant: BankVariant, *parts: BankPart) -> str:
-        """The model's working, then the answers to these parts, or to all."""
-        pieces = [
+    def steps(self, variant: BankVariant) -> list[str]:
+        """The model's working, a section at a time."""
+        return [
             f"<p><strong>{escape(step.title)}</strong></p>{self.html(step.body)}"
             for step in variant.steps
         ]
-        for part in parts or variant.parts:
-            working = self.html(part.solution.working) if part.solution.working else ""
-            scale = f", before multiplying by 10^{part.power}" if part.power else ""
-            pieces += [_heading(part, f"Answer{scale}"), working + self.html(part.solution.answer)]
-        return "\n".join(pieces)
+
+    def working(self, part: BankPart) -> str:
+        return self.html(part.solution.working) if part.solution.working else ""
+
+    def solution(self, variant: BankVariant, *parts: BankPart) -> str:
+        """The model's working, then the answers to these parts, or to all."""
+        answers = (
+            answer_heading(part) + self.working(part) + self.html(part.solution.answer)
+            for part in parts or variant.parts
+        )
+        return "\n".join([*self.steps(variant), *answers])
 
     def _address(self, svg: str) -> str:
         name = f"plot-{hashlib.sha256(svg.encode()).hexdigest()[:16]}.svg"
         self.images[name] = svg
         return self._folder + name
+
+
+def answer_heading(part: BankPart) -> str:
+    scale = f", before multiplying by 10^{part.power}" if part.power else ""
+    return _heading(part, f"Answer{scale}")
+
+
+def blocks(html: str) -> list[str]:
+    """The paragraphs, lists and tables of a fragment, between which it can be cut."""
+    whole = fromstring(f"<div>{html}</div>")
+    return [tostring(block, encoding="unicode", method="html") for block in whole]
 
 
 def _heading(part: BankPart, remark: str) -> str:

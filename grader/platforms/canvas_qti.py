@@ -1,15 +1,19 @@
 """A question bank as a Canvas quiz in QTI 1.2: a group a part, which picks one variant of it."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import accumulate
 from xml.etree.ElementTree import Element
 
+from grader.course.adjustments import column
 from grader.document.passage import literal
+from grader.errors import GraderError
 from grader.platforms.archives import zip_bytes
 from grader.platforms.bank import Bank, BankExercise, BankPart, BankVariant, Box, Platform
-from grader.platforms.bank_html import Fragments
-from grader.platforms.exported import Note
+from grader.platforms.bank_html import Fragments, answer_heading, blocks
+from grader.platforms.exported import Export, Note
 from grader.platforms.number_boxes import BoxLimits, Target, written
 from grader.platforms.xml_tree import element, xml_text
 
@@ -20,17 +24,119 @@ CANVAS = Platform(
     entries_note="A Canvas question takes one number, so one entry carries all the marks.",
 )
 
+TEXT_LIMIT = 16 * 1024  # characters; Canvas replaces a longer question with an apology
+COMMENT_LIMIT = 5 * 1024  # with a longer comment, the question cannot be edited
+
+# The limits apply once Canvas has rewritten the HTML. This allows for what it adds to each piece.
+_GROWTH = {"<img ": 300, "<a ": 100, "/>": 8, "style=": 6, "\xa0": 5, "\n": 1}
+_CELL_STYLE = re.compile(r'(<t[dh]\b[^>]*?) style="[^"]*"')
+_CUT = "<p><em>The rest is too long to show here.</em></p>"
+
 _RESPONSE = "response1"
 _PLOTS = "plots/"
+_FILES = "%24IMS-CC-FILEBASE%24/"
 _LEARNING_RESOURCE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 
 
+def canvas_export(bank: Bank) -> Export:
+    wording = _Wording()
+    file = (f"{bank.set_name}-canvas-qti.zip", _archive(bank, wording))
+    return Export([file], [*bank.notes, *wording.notes(), *_quiz_notes(bank)])
+
+
 def canvas_qti(bank: Bank) -> bytes:
+    return _archive(bank, _Wording())
+
+
+def canvas_notes(bank: Bank) -> Sequence[Note]:
+    return canvas_export(bank).notes[len(bank.notes) :]
+
+
+class _Wording:
+    """Questions and comments within Canvas's limits, and what had to be left out of them.
+
+    MathML needs no script, so it is preferred. LaTeX is a quarter of its length.
+    """
+
+    def __init__(self) -> None:
+        self.mathml, self.tex = (Fragments(_FILES + _PLOTS, tex=tex) for tex in (False, True))
+        self._left_out: dict[str, dict[str, None]] = {}  # by what is said, the parts in order
+
+    def notes(self) -> list[Note]:
+        return [Note(", ".join(parts), text) for text, parts in self._left_out.items()]
+
+    def question(
+        self, name: str, variant: BankVariant, index: int, common: Sequence[BankPart]
+    ) -> str:
+        """`common` are the earlier parts whose prompts can be read in their own questions."""
+        if _spare(text := _question(variant, index, self.mathml), TEXT_LIMIT) >= 0:
+            return text
+        for count in range(len(common) + 1):
+            elsewhere = [part.letter for part in common[:count]]
+            text = _compact(_question(variant, index, self.tex, elsewhere))
+            if _spare(text, TEXT_LIMIT) < 0:
+                continue
+            if elsewhere:
+                self._note(name, "To fit Canvas, it names some earlier parts and omits their text.")
+            return text
+        raise GraderError(
+            f"{name} is too long for Canvas: with its data, variant {variant.number} takes "
+            f"{-_spare(text, TEXT_LIMIT):,} characters more than the {TEXT_LIMIT:,} that it allows.",
+            "Shorten the exercise's text or data, or take the exercise out of the set.",
+        )
+
+    def comment(self, name: str, variant: BankVariant, part: BankPart) -> str:
+        if _spare(whole := self.mathml.solution(variant, part), COMMENT_LIMIT) >= 0:
+            return whole
+        if _spare(whole := _compact(self.tex.solution(variant, part)), COMMENT_LIMIT) >= 0:
+            return whole
+        self._note(
+            name,
+            f"The worked solution is cut short, since a Canvas comment holds {COMMENT_LIMIT:,} "
+            "characters. The answer has first claim, then the part's working, then the model's.",
+        )
+        heading = answer_heading(part)
+        answer = blocks(_compact(self.tex.html(part.solution.answer)))
+        working = blocks(_compact(self.tex.working(part)))
+        steps = [_compact(step) for step in self.tex.steps(variant)]
+        kept: list[str] = []
+        for pieces in (answer, working, steps):
+            # Each of the three may yet end in a line that says it was cut.
+            taken = heading + "".join(kept) + _CUT * (3 - len(kept))
+            kept.append(_start(pieces, _spare(taken, COMMENT_LIMIT)))
+        return kept[2] + heading + kept[1] + kept[0]
+
+    def _note(self, name: str, text: str) -> None:
+        self._left_out.setdefault(text, {})[name] = None
+
+
+def _length(html: str) -> int:
+    """The length once Canvas has rewritten it."""
+    return len(html) + sum(html.count(piece) * added for piece, added in _GROWTH.items())
+
+
+def _spare(html: str, limit: int) -> int:
+    """How many more characters a field with this in it can take."""
+    return limit - _length(f"<div>{html}</div>")
+
+
+def _compact(html: str) -> str:
+    """HTML with LaTeX in it, with plain table cells and the delimiters that Canvas looks for."""
+    plain = _CELL_STYLE.sub(r"\1", html).replace("<table ", '<table cellpadding="4" ')
+    return plain.replace(r"<p>\[", "<p>$$").replace(r"\]</p>", "$$</p>")
+
+
+def _start(pieces: Sequence[str], room: int) -> str:
+    """As many whole pieces as fit, and then a line to say so if that is not all."""
+    kept = sum(length <= room for length in accumulate(map(_length, pieces)))
+    return "".join(pieces[:kept]) + _CUT * (kept < len(pieces))
+
+
+def _archive(bank: Bank, wording: _Wording) -> bytes:
     # Canvas overwrites a quiz that it has imported under the same identifier.
     name = "quiz_" + hashlib.sha256(f"{bank.course}\n{bank.set_name}".encode()).hexdigest()[:24]
-    fragments = Fragments(f"%24IMS-CC-FILEBASE%24/{_PLOTS}", tex=False)
     groups = [
-        _group(f"{name}_{number}_{index}", exercise, index, fragments)
+        _group(f"{name}_{number}_{index}", exercise, index, wording)
         for number, exercise in enumerate(bank.exercises)
         for index, part in enumerate(exercise.variants[0].parts)
         if part.marked
@@ -40,7 +146,10 @@ def canvas_qti(bank: Bank) -> bytes:
     quiz = element(
         "questestinterop", assessment, xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
     )
-    plots = {_PLOTS + file: svg for file, svg in fragments.images.items()}
+    # MathML is always tried first, so it has met every plot, including those that were cut.
+    shown = set(re.findall(r'<img src="([^"]*)"', "".join(quiz.itertext())))
+    drawn = {_PLOTS + file: svg for file, svg in wording.mathml.images.items()}
+    plots = {path: svg for path, svg in drawn.items() if _FILES + path in shown}
     return zip_bytes(
         [
             ("imsmanifest.xml", xml_text(_manifest(name, list(plots)))),
@@ -51,7 +160,7 @@ def canvas_qti(bank: Bank) -> bytes:
     )
 
 
-def canvas_notes(bank: Bank) -> Iterator[Note]:
+def _quiz_notes(bank: Bank) -> Iterator[Note]:
     yield Note(
         bank.set_name,
         "Canvas picks a variant for each question separately, so each part repeats the exercise's "
@@ -107,7 +216,7 @@ def _settings(name: str, bank: Bank) -> Element:
     )
 
 
-def _group(ident: str, exercise: BankExercise, index: int, fragments: Fragments) -> Element:
+def _group(ident: str, exercise: BankExercise, index: int, wording: _Wording) -> Element:
     first = exercise.variants[0].parts[index]
     title = f"{exercise.title}: {first.sheet.id}"
     selection = element(
@@ -116,33 +225,43 @@ def _group(ident: str, exercise: BankExercise, index: int, fragments: Fragments)
         element("selection_extension", element("points_per_item", written(first.sheet.points))),
     )
     group = element("section", element("selection_ordering", selection), ident=ident, title=title)
+    name, common = column(exercise.name, first.sheet.id), _common_parts(exercise, index)
     for variant in exercise.variants:
-        item = _item(f"{ident}_{variant.number}", variant, variant.parts[index], fragments)
+        part = variant.parts[index]
+        text = wording.question(name, variant, index, common)
+        comment = wording.comment(name, variant, part)
+        item = _item(f"{ident}_{variant.number}", variant, part, text, comment, wording.mathml)
         item.set("title", f"{group.get('title')}, variant {variant.number}")
         group.append(item)
     return group
 
 
-def _item(ident: str, variant: BankVariant, part: BankPart, fragments: Fragments) -> Element:
-    text = fragments.html(variant.text) + _earlier_parts(variant, part, fragments)
-    text += fragments.part(part)
+def _common_parts(exercise: BankExercise, index: int) -> list[BankPart]:
+    """The earlier parts that are questions too, and whose prompts hold no variant's own data."""
+    return [
+        part
+        for at, part in enumerate(exercise.variants[0].parts[:index])
+        if part.marked
+        and all(other.parts[at].sheet.prompt == part.sheet.prompt for other in exercise.variants)
+    ]
+
+
+def _item(
+    ident: str, variant: BankVariant, part: BankPart, text: str, comment: str, fragments: Fragments
+) -> Element:
     if part.right:
         several = part.sheet.shape.several
         kind = "multiple_answers_question" if several else "multiple_choice_question"
         response, conditions = _choice(ident, part, fragments)
     else:
         kind = "numerical_question"
-        box = part.boxes[variant.number % len(part.boxes)]
-        text += f"<p>Give only the number for: <strong>{escape(box.label)}</strong></p>" * bool(
-            box.label
-        )
-        response, conditions = _number(box)
+        response, conditions = _number(_box(variant, part))
     fields = {"question_type": kind, "points_possible": written(part.sheet.points)}
     metadata = (
         element("qtimetadatafield", element("fieldlabel", label), element("fieldentry", entry))
         for label, entry in fields.items()
     )
-    solution = element("flow_mat", _material(fragments.solution(variant, part)))
+    solution = element("flow_mat", _material(comment))
     return element(
         "item",
         element("itemmetadata", element("qtimetadata", *metadata)),
@@ -153,15 +272,27 @@ def _item(ident: str, variant: BankVariant, part: BankPart, fragments: Fragments
     )
 
 
-def _earlier_parts(variant: BankVariant, part: BankPart, fragments: Fragments) -> str:
-    """A prompt may lean on those before it, which are other questions here."""
-    prompts = "".join(
-        f"<p><strong>({earlier.letter})</strong></p>{fragments.prompt(earlier)}"
-        for earlier in variant.parts[: variant.parts.index(part)]
-    )
-    return (
-        prompts and f"<details><summary>Earlier parts, for reference</summary>{prompts}</details>"
-    )
+def _question(
+    variant: BankVariant, index: int, fragments: Fragments, elsewhere: Sequence[str] = ()
+) -> str:
+    """A prompt may lean on those before it, so all but those `elsewhere` are repeated."""
+    part, earlier = variant.parts[index], ""
+    for before in variant.parts[:index]:
+        label = f"<strong>({before.letter})</strong>"
+        if before.letter in elsewhere:
+            earlier += f"<p>{label} See its own question.</p>"
+        else:
+            earlier += f"<p>{label}</p>{fragments.prompt(before)}"
+    if earlier:
+        earlier = f"<details><summary>Earlier parts, for reference</summary>{earlier}</details>"
+    text = fragments.html(variant.text) + earlier + fragments.part(part)
+    if part.boxes and (entry := _box(variant, part).label):
+        text += f"<p>Give only the number for: <strong>{escape(entry)}</strong></p>"
+    return text
+
+
+def _box(variant: BankVariant, part: BankPart) -> Box:
+    return part.boxes[variant.number % len(part.boxes)]
 
 
 def _number(box: Box) -> tuple[Element, list[Element]]:

@@ -2,6 +2,7 @@
 
 import base64
 import math
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from html import escape
@@ -24,6 +25,11 @@ MOODLE = Platform(
 # A brace could open a gap. Inside one, the others end a message, and entities are decoded once.
 _BRACES = {ord(character): f"&#{ord(character)};" for character in "{}"}
 _GAP_SYNTAX = {ord(character): f"&#{ord(character)};" for character in "{}#~\\&"}
+
+# Each of Moodle's emoticons has a bracket, as (h) and :) do, or a dash inside it, as 8-o does.
+_EMOTICON_LIKE = re.compile(r"[()]|\S-\S")
+# The filter also looks inside tags. A run of text holds whole formulas, as MathJax needs.
+_RUN = re.compile(r"(<a .*?</a>|<img [^>]*>|[^<]+)|<[^>]*>", re.DOTALL)
 
 
 def moodle_xml(bank: Bank) -> str:
@@ -54,16 +60,16 @@ def _question(title: str, variant: BankVariant) -> Element:
     # Weights must be whole numbers. The quiz scales their sum to the question's maximum mark.
     shares = [_share(part) for part in variant.parts if part.marked]
     scale = math.lcm(*(share.denominator for share in shares))
-    body = [page.html(variant.text).translate(_BRACES)]
+    body = [_protected(page.html(variant.text))]
     for part in variant.parts:
-        body += [page.part(part).translate(_BRACES), page.options(part).translate(_BRACES)]
+        body += [_protected(page.part(part)), _protected(page.options(part))]
         if part.marked:
             body += _gaps(part, int(_share(part) * scale))
     return element(
         "question",
         element("name", element("text", f"{title}, variant {variant.number}")),
         _html("questiontext", "\n".join(filter(None, body)), page),
-        _html("generalfeedback", solution.solution(variant), solution),
+        _html("generalfeedback", _protected(solution.solution(variant)), solution),
         element("defaultgrade", written(variant.points)),
         element("penalty", "0"),
         type="cloze",
@@ -82,14 +88,27 @@ def _gaps(part: BankPart, weight: int) -> Iterator[str]:
         options = "~".join(f"={letter}" if letter in part.right else letter for letter in letters)
         yield f"<div>{{{weight}:{kind}:{options}}}</div>"
     for box in part.boxes:
-        label = f"{escape(box.label).translate(_BRACES)}: " if box.label else ""
+        label = f"{_protected(escape(box.label))}: " if box.label else ""
         yield f"<p>{label}{{{weight}:NUMERICAL:{'~'.join(map(_alternative, box.targets))}}}</p>"
 
 
 def _alternative(target: Target) -> str:
     credit = "=" if target.credit == 1 else f"%{round(100 * target.credit)}%"
-    message = f"#{escape(target.message).translate(_GAP_SYNTAX)}" if target.message else ""
-    return f"{credit}{written(target.value)}:{written(target.margin)}{message}"
+    message = _without_emoticons(escape(target.message)).translate(_GAP_SYNTAX)
+    return f"{credit}{written(target.value)}:{written(target.margin)}{message and '#'}{message}"
+
+
+def _protected(html: str) -> str:
+    """HTML that Moodle shows as it is. Its MathJax filter escapes any tag between braces."""
+    return _without_emoticons(html).translate(_BRACES)
+
+
+def _without_emoticons(html: str) -> str:
+    def marked(run: re.Match[str]) -> str:
+        at_risk = run[1] and _EMOTICON_LIKE.search(run[1])
+        return f'<span class="nolink">{run[1]}</span>' if at_risk else run[0]
+
+    return _RUN.sub(marked, html)
 
 
 def _html(tag: str, html: str, fragments: Fragments) -> Element:

@@ -9,9 +9,11 @@ from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 import qti2latex as qti
 from moodle_xml_parser.parser import parse_file
 
+from grader.exercise.spec.library import library_names
 from grader.platforms.number_boxes import BoxLimits, Target, fitting_powers
 
 
@@ -87,6 +89,57 @@ def test_moodle_plots_travel_with_the_question(make_course):
     assert ElementTree.fromstring(base64.b64decode(file.text)).tag.endswith("svg")
 
 
+EMOTICONS = [
+    *(":-)", ":)", ":-D", ";-)", ":-/", "V-.", ":-P", ":-p", "B-)", "^-)", "8-)", ":o)", ":-("),
+    *(":(", "8-.", ":-I", ":-X", "8-o", "P-|", "8-[", "(grr)", "xx-P", "|-.", "}-]", "(h)"),
+    *("(heart)", "(y)", "(n)", "(martin)", "( )"),
+]
+
+
+def spec(text, parts, **data):
+    exercise = {"title": "One", "data": {"n": "~ integers(1, 99)", **data}, "text": text}
+    return {"one": yaml.safe_dump(exercise | {"parts": parts}, sort_keys=False)}
+
+
+def emoticons_shown(text):
+    """The filter searches everything outside a `nolink` span, even the inside of a tag."""
+    exposed = re.sub(r'(?s)<span class="nolink">.*?</span>', "\n", text)
+    return [emoticon for emoticon in EMOTICONS if emoticon in exposed]
+
+
+def test_moodle_finds_no_emoticon(make_course):
+    faces = " and ".join(EMOTICONS)
+    text = (
+        f"{faces} $f(y) = P(A^-)$ [a link](https://example.org/f(y)) `g(n)`\n\n$$f(h) = 8$$\n\n"
+        '{{ plot(points(x, x), x_label="count (n)", y_label="f(y)") }}\n\n'
+        "| f(y) | n |\n| --- | --- |\n| 8-o | {{ n }} |"
+    )
+    parts = {f"p{index}": {"prompt": "As in (h).", "answer": "n"} for index in range(25)}
+    parts["p0"] |= {"solution": faces, "mistakes": {"slip": {"answer": "-n", "message": faces}}}
+    parts["pick"] = {"prompt": "Which?", "choices": [{"text": "(y)", "right": True}, {"text": "b"}]}
+    course = make_course(spec(text, parts, x=[1, 2]), "errata: {one.p1: See (n).}")
+    [path], _ = course.export("moodle", "--variants", 1)
+    question = ElementTree.parse(path).find("question[@type='cloze']")
+    page, feedback = (
+        question.findtext(f"{tag}/text") for tag in ("questiontext", "generalfeedback")
+    )
+    message = html.unescape(re.search(r"%0%[^#]*#([^~}]*)", page)[1])
+    for shown in (re.sub(r"{.*?}", "", page), feedback, message):
+        assert emoticons_shown(shown) == []
+        assert faces in "".join(ElementTree.fromstring(f"<div>{shown}</div>").itertext())
+    assert '<span class="nolink">(h)</span>' in page
+    assert re.findall(r"\\[(\[](.*?)\\[)\]]", page) == ["f(y) = P(A^-)", "f(h) = 8"]
+    assert len(moodle_questions(path)[0][1]) == 26
+
+
+def test_moodle_feedback_has_no_brace_for_mathjax_to_pair_across_tags(make_course):
+    part = {"prompt": "P", "answer": "n", "solution": "An open { brace.\n\nThen $x^{2}$."}
+    [path], _ = make_course(spec("{{ n }}", {"p": part})).export("moodle", "--variants", 1)
+    feedback = ElementTree.parse(path).findtext("question/generalfeedback/text")
+    assert "{" not in feedback
+    assert r"\(x^{2}\)" in html.unescape(feedback)
+
+
 def canvas_groups(path):
     """Each part's points and items."""
     with zipfile.ZipFile(path) as archive:
@@ -140,6 +193,104 @@ def test_canvas_marks_each_variant_as_the_sheet_does(make_course):
             "multiple_choice_question",
             "multiple_answers_question",
         ]
+
+
+def canvas_wording(path):
+    """Each question's text and comment, by its title, once they are known to be whole and to fit."""
+    canvas_groups(path)
+    with zipfile.ZipFile(path) as archive:
+        quiz = ElementTree.fromstring(archive.read(archive.namelist()[1]))
+        plots = {name for name in archive.namelist() if name.endswith(".svg")}
+    assert plots == set(re.findall(r"plots/[^.]*\.svg", "".join(quiz.itertext())))
+    wording = {}
+    for item in qti.findall_anyns(quiz, "item"):
+        text, *_, comment = (node.text for node in qti.findall_anyns(item, "mattext"))
+        for field, limit in ((text, 16_384), (comment, 5_120)):
+            assert len(field.replace("\xa0", "&nbsp;")) <= limit
+            ElementTree.fromstring(re.sub("<(img|br)([^>]*?)/?>", r"<\1\2/>", field))
+        wording[item.get("title")] = text, comment
+    return wording
+
+
+def paragraphs(word, count):
+    return "\n\n".join(f"{word} {index}: $x_{{{index}}}^2$ is **so**." for index in range(count))
+
+
+def test_canvas_holds_the_whole_library_uncut(make_course):
+    [path], notes = make_course(dict.fromkeys(library_names())).export("canvas", "--variants", 1)
+    assert len(canvas_wording(path)) > 100
+    assert not re.search("cut short|omits", notes)
+
+
+@pytest.mark.parametrize(("count", "maths"), [(3, "<math"), (60, r"\(x_{59}^2\)")])
+def test_canvas_writes_latex_where_mathml_is_too_long(make_course, count, maths):
+    part = {"prompt": "P", "answer": "n", "solution": paragraphs("Step", count) + "\n\n$$y = 1$$"}
+    course = make_course(spec(paragraphs("Fact", 3 * count) + " {{ n }}", {"p": part}))
+    [path], notes = course.export("canvas", "--variants", 1)
+    [(text, comment)] = canvas_wording(path).values()
+    assert maths in text
+    assert maths in comment
+    assert ("<p>$$y = 1$$</p>" in comment) == (count == 60)
+    assert "cut short" not in notes
+
+
+def test_canvas_cuts_a_long_working_and_keeps_the_answer(make_course):
+    working = paragraphs("Step", 300) + "\n\n{{ plot(points(x, x)) }}"
+    parts = {"p": {"prompt": "P", "answer": "n + 7000", "solution": working}}
+    course = make_course(spec("n is {{ n }}.", parts, x=[1, 2]))
+    [path], notes = course.export("canvas", "--variants", 2)
+    for text, comment in canvas_wording(path).values():
+        kept, answer = comment.split("The rest is too long to show here.")
+        steps = re.findall(r"Step (\d+)", kept)
+        assert steps == [str(index) for index in range(len(steps))]
+        assert len(comment) > 4_800
+        assert str(int(re.search(r"n is (\d+)", text)[1]) + 7000) in answer
+    assert notes.count("one.p: The worked solution is cut short") == 1
+
+
+def test_canvas_cuts_the_models_steps_before_the_parts_own_working(make_course):
+    coin = yaml.safe_load(library_names()["coin-mle"].read_text(encoding="utf-8"))
+    coin["parts"] = {"p": {"ask": "mle", "solution": paragraphs("Step", 80)}}
+    course = make_course({"one": yaml.safe_dump(coin, sort_keys=False)})
+    [path], notes = course.export("canvas", "--variants", 1)
+    [(_, comment)] = canvas_wording(path).values()
+    assert re.search("(?s)Write the likelihood.*The rest is too long.*Step 0.*Step 79", comment)
+    assert "cut short" in notes
+
+
+def long_table(rows):
+    cells = "".join(f"| {row} | {7 * row} |\n" for row in range(rows))
+    return spec(
+        "{{ n }}\n\n| a | b |\n| --- | --- |\n" + cells, {"p": {"prompt": "P", "answer": "n"}}
+    )
+
+
+def test_canvas_keeps_every_row_of_a_long_table(make_course):
+    [path], _ = make_course(long_table(400)).export("canvas", "--variants", 1)
+    [(text, _)] = canvas_wording(path).values()
+    rows = re.findall(r"<td>(\d+)</td><td>(\d+)</td>", text)
+    assert rows == [(str(row), str(7 * row)) for row in range(400)]
+
+
+def test_canvas_refuses_data_that_cannot_fit(make_course, tmp_path):
+    result = make_course(long_table(600)).run("export", "canvas", "week1", "--out", "out", status=1)
+    assert "one.p is too long for Canvas" in result.output
+    assert not (tmp_path / "out").exists()
+
+
+def test_canvas_omits_only_earlier_prompts_that_can_be_read_elsewhere(make_course):
+    parts = {
+        "own": {"prompt": "n is {{ n }}.\n\n" + paragraphs("Own", 70), "answer": "n"},
+        "unmarked": {"prompt": paragraphs("Set", 70), "answer": ["n", 0], "kind": "set"},
+        "first": {"prompt": paragraphs("First", 70), "answer": "n"},
+        "second": {"prompt": paragraphs("Second", 70), "answer": "n"},
+        "last": {"prompt": paragraphs("Last", 40), "answer": "n"},
+    }
+    [path], notes = make_course(spec("Text.", parts)).export("canvas", "--variants", 3)
+    text, _ = canvas_wording(path)["One: last, variant 2"]
+    assert re.findall(r"(\w+) 39:", text) == ["Own", "Set", "Second", "Last"]
+    assert "(c)</strong> See its own question." in text
+    assert "\none.last: To fit Canvas, it names some earlier parts" in notes
 
 
 @pytest.mark.parametrize("key", ["2.56e-6", "0.0123", "-3.21e-9", "4.5e20", "0", "1.5e-600"])
