@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 def command(exercise: str, as_json: bool, latex: bool, page: Path | None, variant: int) -> None:
     """Work out an exercise's estimates, step by step."""
     from grader.errors import GraderError, Place
+    from grader.exercise.loading import load_exercise
     from grader.exercise.solution.recipe_report import solve_model, solved_json
-    from grader.exercise.spec.loading import load_exercise
     from grader.platforms.workflow_log import inert_json
 
     if as_json and latex:
@@ -52,7 +52,7 @@ def command(exercise: str, as_json: bool, latex: bool, page: Path | None, varian
 
 
 def _key(spec: "Exercise", variant: int) -> "Key":
-    from grader.exercise.compile.prepared import prepare
+    from grader.exercise.prepared import prepare
     from grader.exercise.variant.drawing import draw_variant
     from grader.exercise.variant.keys import make_key
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from grader.course.records import Edition, ExerciseRecord
 from grader.errors import ExerciseError, Place
-from grader.exercise.compile.prepared import Prepared, prepare
-from grader.exercise.spec.loading import load_exercise, parse_exercise
+from grader.exercise.loading import load_exercise, parse_exercise
+from grader.exercise.prepared import Prepared, prepare
 from grader.files import read_bytes
 
 

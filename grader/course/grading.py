@@ -168,7 +168,7 @@ class _Marker:
         """A student may not have seen an erratum, so the question as it was asked counts too."""
         results: list[PartResult] = []
         for edition in self.issued.exercises[own.name].editions:
-            asked = OwnExercise(own.name, edition, own.stored, frozenset(edition.plans) - parts)
+            asked = OwnExercise(own.name, edition, own.stored, frozenset(edition.parts) - parts)
             # The erratum may be there because that question had no answer.
             with suppress(ExerciseError):
                 results += mark_answers(asked.key, typed)

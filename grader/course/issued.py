@@ -21,8 +21,8 @@ from grader.course.specs import spec_paths
 from grader.course.times import show_time
 from grader.document.sheet import Sheet
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
-from grader.exercise.compile.prepared import Prepared
 from grader.exercise.lint.edits import check_edit
+from grader.exercise.prepared import Prepared
 from grader.exercise.variant.keys import Key, make_key
 from grader.exercise.variant.sheets import sheet_of
 from grader.exercise.variant.variant import Variant, variant_from_json

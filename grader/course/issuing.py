@@ -25,10 +25,10 @@ from grader.course.specs import copy_library_exercises, own_paths
 from grader.course.times import now
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place, did_you_mean
-from grader.exercise.compile.prepared import Prepared
+from grader.exercise.prepared import Prepared
 from grader.exercise.spec.library import library_names
+from grader.exercise.variant.defects import Code
 from grader.exercise.variant.drawing import draw_key
-from grader.exercise.variant.flaws import Code
 from grader.exercise.variant.sheets import sheet_of
 from grader.exercise.variant.variant import variant_to_json
 from grader.files import read_text, write_file

@@ -5,9 +5,9 @@ from pathlib import Path, PurePosixPath
 from grader.course.roster import fold
 from grader.course.settings import EXERCISES_FOLDER, Course, ProblemSet
 from grader.errors import GraderError
-from grader.exercise.compile.prepared import Prepared, prepare
+from grader.exercise.loading import load_exercise
+from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.spec.library import SPEC_SUFFIXES, find_exercise
-from grader.exercise.spec.loading import load_exercise
 from grader.files import read_bytes, write_file
 
 

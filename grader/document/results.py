@@ -46,10 +46,3 @@ class PartSolution:
 class WorkedSolution:
     sections: tuple[Section, ...]  # the model's recipe, with this student's numbers
     parts: tuple[PartSolution, ...] = ()
-
-    @property
-    def steps(self) -> tuple[Section, ...]:
-        return self.sections
-
-
-Step = Section

@@ -30,10 +30,6 @@ class Prepared(CacheOwner):
         """The derived formulas as plain data, for `prepare` to take back."""
         return self.estimates.stored()
 
-    @property
-    def plans(self) -> dict[str, CompiledPart]:  # only for callers that have yet to use `parts`
-        return self.parts
-
     @cached_property
     def guides(self) -> dict[str, Passage]:
         """What is the same for all: a formula's whole guide, and how any other guide ends."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.document.passage import Passage
-from grader.document.results import PartSolution, Step
+from grader.document.results import PartSolution, Section
 from grader.document.sheet import SheetPart
 from grader.platforms.exported import Note
 from grader.platforms.number_boxes import BoxLimits, Target
@@ -46,7 +46,7 @@ class BankVariant:
     number: int
     text: Passage
     parts: tuple[BankPart, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[Section, ...]
 
     @property
     def points(self) -> float:

@@ -81,7 +81,7 @@ class _Wording:
             return text
         raise GraderError(
             f"{name} is too long for Canvas: with its data, variant {variant.number} takes "
-            f"{-_spare(text, TEXT_LIMIT):,} characters more than the {TEXT_LIMIT:,} that it allows.",
+            f"{-_spare(text, TEXT_LIMIT):,} characters more than the {TEXT_LIMIT:,} allowed.",
             "Shorten the exercise's text or data, or take the exercise out of the set.",
         )
 

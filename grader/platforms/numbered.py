@@ -25,6 +25,6 @@ class NumberedSet:
         prepared = self.exercises[name]
         # No student's id has a slash, so none of them shares this stream.
         stream = (self._seed, self.problem_set.name, f"{use}/{number}", name)
-        unmarked = self.problem_set.adjustments.unmarked_parts(name, prepared.plans)
+        unmarked = self.problem_set.adjustments.unmarked_parts(name, prepared.parts)
         stored = variant_to_json(draw_key(prepared, stream, without=unmarked).variant)
         return OwnExercise(name, prepared, stored, unmarked)

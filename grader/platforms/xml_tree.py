@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, indent, tostring
 
-from grader.render.maths import printable
+from grader.render.escaping import printable
 
 
 def element(tag: str, /, *content: Element | str, **attributes: str) -> Element:

@@ -9,8 +9,8 @@ from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
-import yaml
 import qti2latex as qti
+import yaml
 from moodle_xml_parser.parser import parse_file
 
 from grader.exercise.spec.library import library_names
@@ -196,7 +196,7 @@ def test_canvas_marks_each_variant_as_the_sheet_does(make_course):
 
 
 def canvas_wording(path):
-    """Each question's text and comment, by its title, once they are known to be whole and to fit."""
+    """Each question's text and comment, by its title, checked to be whole and to fit."""
     canvas_groups(path)
     with zipfile.ZipFile(path) as archive:
         quiz = ElementTree.fromstring(archive.read(archive.namelist()[1]))

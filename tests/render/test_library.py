@@ -6,11 +6,11 @@ import re
 import pytest
 from pypdf import PdfReader
 
-from grader.exercise.compile.prepared import prepare
+from grader.exercise.loading import load_exercise
+from grader.exercise.prepared import prepare
 from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.spec.library import library_names
-from grader.exercise.spec.loading import load_exercise
 from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.keys import make_key
 from grader.exercise.variant.sheets import make_sheet

@@ -166,5 +166,4 @@ def _charged(function: Callable[..., Value]) -> Callable[..., Value]:
 
 _CHARGED = {name: _charged(function) for name, function in FUNCTIONS.items()}
 
-Formula = SpecFormula
 work_out, STEP_LIMIT = evaluate_formula, OPERATION_LIMIT

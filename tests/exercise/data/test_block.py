@@ -6,7 +6,7 @@ from flint import arb, fmpq
 from grader.document.display import show
 from grader.errors import GraderError
 from grader.exercise.data.block import draw_data, restore_data
-from grader.exercise.variant.stored import values_from_json, values_to_json
+from grader.exercise.variant.variant import values_from_json, values_to_json
 
 STUDENTS = [(str(number),) for number in range(60)]
 

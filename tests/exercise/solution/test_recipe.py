@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 from grader.document.passage import literal
-from grader.exercise.compile.prepared import prepare
+from grader.exercise.loading import parse_exercise
+from grader.exercise.prepared import prepare
 from grader.exercise.solution.recipe import with_numbers
 from grader.exercise.solution.worked import worked_solution
-from grader.exercise.spec.loading import parse_exercise
 from grader.exercise.variant.drawing import draw_key
 from grader.notation.parse.reader import read_formula
 from grader.render.text import plain_text

@@ -1,1 +1,0 @@
-from grader.render.escaping import printable as printable
