@@ -34,11 +34,3 @@ def grader():
         return result
 
     return run
-
-
-@pytest.fixture(scope="session")
-def shared_cases():
-    folder = Path(__file__).parents[2] / "shared" / "cases"
-    if not folder.is_dir():
-        pytest.skip("../shared/cases is not there")
-    return folder

@@ -19,7 +19,6 @@ _SHORT_FIGURES = 10
 # The powers of ten at which a number is written without an exponent.
 PLAIN = range(-4, 7)
 PLAIN_DATA = range(-6, 17)  # on a sheet, where entries are read down a column
-ALWAYS_PLAIN = range(-LARGEST_EXPONENT, LARGEST_EXPONENT)
 _LONGEST_WHOLE = 10**15
 _TEN = fmpq(10)
 _DIGITS_A_BIT = math.log10(2)

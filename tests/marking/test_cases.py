@@ -41,6 +41,6 @@ def test_our_labelled_answers(notation):
     assert list(misjudged(cases)) == []
 
 
-def test_shared_cases(shared_cases):
-    lines = (shared_cases / "answers.jsonl").read_text(encoding="utf-8").splitlines()
+def test_cases_with_their_own_questions():
+    lines = (ANSWERS / "cases.jsonl").read_text(encoding="utf-8").splitlines()
     assert list(misjudged(map(json.loads, lines))) == []

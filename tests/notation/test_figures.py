@@ -4,7 +4,6 @@ import pytest
 from flint import arb, fmpq
 
 from grader.notation.figures import (
-    ALWAYS_PLAIN,
     PLAIN_DATA,
     show_decimal,
     show_exact,
@@ -52,7 +51,6 @@ def test_a_decimal_in_full(value, as_result, as_data):
 
 def test_rounding_leaves_no_zeros_behind():
     assert [show_rounded(x, 3) for x in (0.25, 0.9996, -1234.5, 0)] == ["0.25", "1", "-1230", "0"]
-    assert show_rounded(fmpq(2, 3 * 10**9), 2, ALWAYS_PLAIN) == "0.00000000067"
 
 
 @pytest.mark.parametrize(

@@ -165,5 +165,3 @@ def _charged(function: Callable[..., Value]) -> Callable[..., Value]:
 
 
 _CHARGED = {name: _charged(function) for name, function in FUNCTIONS.items()}
-
-work_out, STEP_LIMIT = evaluate_formula, OPERATION_LIMIT

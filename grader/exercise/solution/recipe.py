@@ -124,14 +124,6 @@ class _Recipe:
 _recipe = cached_on_model(_Recipe)
 
 
-def recipe_steps(model: Model, derivation: Derivation, found: Fit) -> tuple[Section, ...]:
-    fitter = Fitter(found.objective.data if found.objective else {})
-    fitter._fits[derivation] = found
-    if found.objective:
-        fitter._objectives[model, derivation.method] = found.objective
-    return recipe_sections(model, derivation, fitter)
-
-
 def with_numbers(tree: Node, numerals: Mapping[str, str]) -> Maths:
     """The formula with each name replaced by a number as it is shown."""
     return Maths(substitute(tree, {name: read_formula(text) for name, text in numerals.items()}))

@@ -12,7 +12,6 @@ from flint import arb
 from grader.errors import ExerciseError
 from grader.inference.estimation.derivation import Derivation, candidates
 from grader.inference.estimation.fitting import Fitter
-from grader.inference.estimation.solution import is_local_maximum
 from grader.inference.families.factor import Factor
 from grader.inference.model.model import (
     MAX_EM_STEPS,
@@ -23,6 +22,7 @@ from grader.inference.model.model import (
     cached_on_model,
     compiled,
 )
+from grader.inference.optimise.neighbours import is_local_maximum
 from grader.inference.optimise.objective import BITS, Objective
 from grader.inference.symbolic.algebra import add, divide, multiply, power
 from grader.notation.figures import to_float

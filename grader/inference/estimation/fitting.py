@@ -6,8 +6,8 @@ import numpy as np
 from flint import arb, fmpq
 
 from grader.inference.estimation.derivation import Derivation
-from grader.inference.estimation.solution import is_local_maximum, whole_ties
 from grader.inference.model.model import Data, Method, Model, NoEstimate, compiled
+from grader.inference.optimise.neighbours import is_local_maximum, whole_ties
 from grader.inference.optimise.newton import newton_maximum
 from grader.inference.optimise.objective import Objective, Point, real
 from grader.inference.optimise.surface import Surface

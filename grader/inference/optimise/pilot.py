@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb
 
-from grader.inference.estimation.solution import is_local_maximum
 from grader.inference.model.model import NoEstimate
 from grader.inference.optimise.maximum import MAX_UNKNOWNS, is_as_high, maximise
+from grader.inference.optimise.neighbours import is_local_maximum
 from grader.inference.optimise.newton import newton_maximum
 from grader.inference.optimise.objective import BITS, Objective, Point
 from grader.inference.optimise.search import Search
