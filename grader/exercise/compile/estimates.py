@@ -4,8 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from grader.errors import ExerciseError
+from grader.exercise.compile.memory import CacheOwner
 from grader.exercise.spec.exercise import Exercise, Settings
-from grader.exercise.spec.model_calls import is_estimate, method_of, replace_model_calls, setting
+from grader.exercise.spec.model_calls import (
+    MODEL_FUNCTIONS,
+    is_estimate,
+    method_of,
+    replace_model_calls,
+    setting,
+)
 from grader.inference.estimation.derivation import Derivation, derive
 from grader.inference.model.formulas import likelihood, log_likelihood
 from grader.inference.model.model import Method, Model
@@ -14,7 +21,7 @@ from grader.notation.print.text import plain
 from grader.notation.tree import Call, Node
 
 
-class Estimates:
+class Estimates(CacheOwner):
     def __init__(self, exercise: Exercise, stored: Mapping[str, Any] | None = None) -> None:
         self.exercise = exercise
         self._models: dict[Settings, Model] = {}
@@ -59,7 +66,9 @@ class Estimates:
         return call if formula == call else self.closed(formula)
 
     def at_point(self, call: Call) -> Node:
-        """A call that evaluates a formula at a point, written out. Others stay as they are."""
+        """A call that has a formula in the data and other calls, written out. Others stay."""
+        if expand := MODEL_FUNCTIONS[call.function].expand:
+            return expand(call, self) or call
         at = dict(setting(call, "at"))
         if call.function == "formula_at":
             return substitute(call.arguments[0], at)

@@ -8,18 +8,18 @@ from typing import TypeAlias
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.memory import remembered
 from grader.exercise.data.formulas import LENGTH, SpecFormula, Values, placed
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
     ModelFunction,
     method_of,
-    public_functions,
     replace_model_calls,
     setting,
     stand_in,
 )
 from grader.inference.estimation.fitting import Fitter
-from grader.inference.model.model import Model
+from grader.inference.model.model import Method, Model
 from grader.inference.optimise.objective import Objective, value_at
 from grader.notation.edit import free_indices, free_names
 from grader.notation.tree import Call, Node, Table
@@ -55,6 +55,11 @@ class Quantity:
         with placed(place):
             self._formula = SpecFormula(replace_model_calls(tree, self._lift), place)
 
+    @staticmethod
+    def of(tree: Node, estimates: Estimates) -> Quantity:
+        """A formula that grader made itself, compiled once an exercise."""
+        return _own_quantity(estimates, tree)
+
     def __call__(self, dataset: Dataset, extra: Values | None = None) -> Value:
         values = {**dataset.values, **extra} if extra else dataset.values
         if self._calls:
@@ -73,6 +78,11 @@ class Quantity:
         return stand_in(name, free_indices(call))
 
 
+@remembered
+def _own_quantity(estimates: Estimates, tree: Node) -> Quantity:
+    return Quantity(tree, estimates.model().place, estimates)
+
+
 class ModelCall:
     """One call on the model, with its options compiled."""
 
@@ -80,7 +90,6 @@ class ModelCall:
         self.tree, self.place, self.estimates = tree, place, estimates
         self.given, self.method = setting(tree, "given"), method_of(tree)
         self.model = estimates.model(self.given)
-        _check_argument(tree, self.model)
         self._at = [(name, self.compiled(formula)) for name, formula in setting(tree, "at")]
 
     @property
@@ -105,7 +114,14 @@ def model_function(*names: str, public: bool = False) -> Callable[[_Compile], _C
     """Register how these calls are compiled. An author may write one that is `public`."""
 
     def register(compile_call: _Compile) -> _Compile:
-        MODEL_FUNCTIONS.update(dict.fromkeys(names, ModelFunction(compile_call, public)))
+        def checked(call: ModelCall) -> Compute:
+            if public:
+                _check_argument(call.tree, call.model)
+            return compile_call(call)
+
+        for name in names:
+            method = Method(name) if name in tuple(Method) else Method.MAP
+            MODEL_FUNCTIONS[name] = ModelFunction(checked, public, method)
         return compile_call
 
     return register
@@ -133,8 +149,6 @@ def _formula_at(call: ModelCall) -> Compute:
 def _check_argument(call: Call, model: Model) -> None:
     names = [parameter.name for parameter in model.parameters]
     strange = any(key != "given" or not isinstance(tree, Table) for key, tree in call.keywords)
-    if call.function in public_functions() and (
-        strange or len(call.arguments) != 1 or free_names(call.arguments[0]).isdisjoint(names)
-    ):
+    if strange or len(call.arguments) != 1 or free_names(call.arguments[0]).isdisjoint(names):
         cause = f"{call.function}(…) takes one parameter, or one formula in the parameters."
         raise ExerciseError(cause, f"Write it like {call.function}({names[0]}).")

@@ -86,7 +86,7 @@ class PartCompiler:
         known = (*((name, Name(name)) for name in self._constants(ask)), *ask.given)
         text = prompt_template(opening, known, ask.instruction(model), model)
         names = self.exercise.data.names
-        return read_template(text, names, part.place, public_functions()), reminder
+        return read_template(text, names, part.place, public_functions(names)), reminder
 
     def _model_is_an_answer(self) -> bool:
         """Whether the likelihood is written as the very formula that some part asks for."""

@@ -85,7 +85,7 @@ class Field:
         if isinstance(self.raw, dict):
             return Table(tuple((label, self[label].formula()) for label in self.raw))
         names = self.data_names | self.parameters
-        tree = read_spec_formula(self.raw, names, self.place, (*public_functions(), "part"))
+        tree = read_spec_formula(self.raw, names, self.place, (*public_functions(names), "part"))
         self._check_parameters(tree)
         return tree
 
@@ -109,7 +109,7 @@ class Field:
             cause = f"YAML takes the # after '{self.raw[-30:]}' for the start of a comment."
             raise self.error(cause, "Put the words in single quotes.")
         names = self.data_names | self.parameters
-        template = read_template(self.raw, names, self.place, public_functions())
+        template = read_template(self.raw, names, self.place, public_functions(names))
         for tree in template.trees:
             self._check_parameters(tree)
         return template

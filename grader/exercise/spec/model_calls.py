@@ -4,27 +4,36 @@ Whatever an `ask` wants as a number is such a call too, so every numerical key i
 keywords are the ask's options.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, TypeGuard
 
+from grader.errors import ExerciseError
 from grader.inference.model.model import Method
 from grader.notation.edit import children, free_names, replace_nodes
+from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Label, Name, Node, Table
+
+_RESERVED = ("mle", "map", "posterior_mean")
 
 
 @dataclass(frozen=True, slots=True)
 class ModelFunction:
     compile: Callable[..., Any]
     is_public: bool  # an author can write it
+    method: Method = Method.MAP  # unless the call names one
+    # Takes the call and the `Estimates`, and gives it as a formula in other calls, or None.
+    expand: Callable[..., Node | None] | None = None
 
 
 # Filled by `compile.quantity.model_function`, beside the code that evaluates each.
 MODEL_FUNCTIONS: dict[str, ModelFunction] = {}
 
 
-def public_functions() -> tuple[str, ...]:
-    return tuple(name for name, function in MODEL_FUNCTIONS.items() if function.is_public)
+def public_functions(names: Collection[str] = ()) -> tuple[str, ...]:
+    """Those that a spec with these names may call. Its own `bias(1 - bias)` is a product."""
+    public = (name for name, function in MODEL_FUNCTIONS.items() if function.is_public)
+    return tuple(name for name in public if name in _RESERVED or name not in names)
 
 
 def model_call(
@@ -50,9 +59,12 @@ def is_estimate(node: Node) -> bool:
 
 def method_of(call: Call) -> Method:
     label = dict(call.keywords).get("method")
-    if isinstance(label, Label):
-        return Method(label.text)
-    return Method.MLE if call.function == "mle" else Method.MAP
+    if label is None:
+        return MODEL_FUNCTIONS[call.function].method
+    if not isinstance(label, Label) or label.text not in tuple(Method):
+        fix = "Use " + " or ".join(f'method="{method}"' for method in Method) + "."
+        raise ExerciseError(f"{plain(label)} is not a method.", fix)
+    return Method(label.text)
 
 
 def setting(call: Call, keyword: str) -> tuple[tuple[str, Node], ...]:

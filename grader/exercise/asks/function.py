@@ -1,0 +1,204 @@
+"""Asks that are also functions for an `answer`, and the options that they declare.
+
+`{ask: confidence_interval, of: b, level: 0.9}` and `confidence_interval(b, level=0.9)` are one
+call on the model, so they have one value, one check of their options and one follow-through.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+from grader.errors import ExerciseError, did_you_mean
+from grader.exercise.asks.base import NumberAsk
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, Quantity
+from grader.exercise.spec.fields import Field
+from grader.exercise.spec.model_calls import (
+    MODEL_FUNCTIONS,
+    ModelFunction,
+    method_of,
+    model_call,
+    setting,
+)
+from grader.inference.model.model import Model
+from grader.notation.edit import free_names, numeric
+from grader.notation.parse.reader import read_formula
+from grader.notation.print.text import plain
+from grader.notation.tree import Call, Label, Name, Node, Table
+from grader.notation.values import Value
+
+_SETTINGS = ("given", "at")
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option of some asks, whose value is a formula in the data."""
+
+    name: str
+    description: str
+    default: Node | None = None
+
+    @property
+    def schema(self) -> Mapping[str, object]:
+        return {"type": ["string", "number"], "minLength": 1, "description": self.description}
+
+    def read(self, field: Field) -> Node:
+        """`field` is the whole part."""
+        return field[self.name].formula()
+
+    def check(self, value: Node, model: Model) -> None:
+        """Raise ExerciseError if the value cannot be right for any data."""
+        return
+
+
+@dataclass(frozen=True)
+class WordOption(Option):
+    """One of a few words."""
+
+    words: tuple[str, ...] = ()
+
+    @property
+    def schema(self) -> Mapping[str, object]:
+        return {"enum": list(self.words), "description": self.description}
+
+    def read(self, field: Field) -> Node:
+        return Label(field.get(self.name))
+
+    def check(self, value: Node, model: Model) -> None:
+        if value not in [*map(Label, self.words)]:
+            fix = "Use " + " or ".join(f'{self.name}="{word}"' for word in self.words) + "."
+            raise ExerciseError(f"'{self.name}' cannot be {plain(value)}.", fix)
+
+
+class _Level(Option):
+    def check(self, value: Node, model: Model) -> None:
+        if (level := numeric(value)) is not None and not 0 < level < 1:
+            cause = f"A level of {plain(value)} is not between 0 and 1."
+            raise ExerciseError(cause, "Write 0.95 or 95%.")
+
+
+LEVEL = _Level("level", "The level of an interval, as in 0.9 or 90%.", read_formula("0.95"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionAsk(NumberAsk):
+    """A subclass with a `name` is a function of that name too. It gives `definition` or `compute`.
+
+    Its `options` are those of `Ask` that it takes; the names in `declared` are added to them.
+    """
+
+    options: ClassVar[tuple[str, ...]] = ("of", "given")
+    declared: ClassVar[tuple[Option, ...]] = ()
+
+    chosen: tuple[tuple[str, Node], ...] = ()  # the declared options that are not at their default
+
+    def __init_subclass__(cls) -> None:
+        cls.own_options = {option.name: option.schema for option in cls.declared}
+        cls.options = tuple(dict.fromkeys((*cls.options, *cls.own_options)))
+        if "name" in vars(cls):
+            MODEL_FUNCTIONS[cls.name] = ModelFunction(
+                lambda call: cls.from_call(call.tree, call.estimates).compute(call),
+                is_public=True,
+                method=cls.default_method,
+                expand=cls._expand,
+            )
+
+    def definition(self, estimates: Estimates) -> Node | None:
+        """The number as a formula in other calls on the model, which follow-through goes by."""
+        return None
+
+    def compute(self, call: ModelCall) -> Compute:
+        """The number for any data. This runs once an exercise, with the one `of` of the call."""
+        definition = self.definition(call.estimates)
+        assert definition is not None
+        return call.compiled(definition)
+
+    def option(self, option: Option) -> Node:
+        value = dict(self.chosen).get(option.name, option.default)
+        if value is None:
+            raise ExerciseError(f"{self.name} needs '{option.name}'.", option.description)
+        return value
+
+    def word(self, option: WordOption) -> str:
+        value = self.option(option)
+        assert isinstance(value, Label)
+        return value.text
+
+    def choosing(self, option: Option, value: Node) -> Self:
+        """The ask with one option set."""
+        chosen = {**dict(self.chosen), option.name: value}
+        kept = (o.name for o in self.declared if chosen.get(o.name, o.default) != o.default)
+        return replace(self, chosen=tuple((name, chosen[name]) for name in kept))
+
+    def with_options(self, field: Field, model: Model) -> Self:
+        ask = super().with_options(field, model)
+        for option in (option for option in self.declared if option.name in field):
+            ask = ask.choosing(option, option.read(field))
+        return ask
+
+    def completed(self, model: Model) -> Self:
+        for option in self.declared:
+            if value := dict(self.chosen).get(option.name):
+                option.check(value, model)
+        return super().completed(model) if "of" in self.options else self
+
+    def unknowns(self, model: Model) -> tuple[str, ...]:
+        return super().unknowns(model) if self.of else tuple(self.free(model))
+
+    def key(self, estimates: Estimates) -> Node:
+        return super().key(estimates) if self.of else self.call()
+
+    def number(self, of: Node, estimates: Estimates) -> Node:
+        return self.call(of)
+
+    def call(self, *of: Node) -> Call:
+        """The ask as its function. Defaults are left out, so that it has one spelling."""
+        method = None if self.method is self.default_method else self.method
+        chosen: dict[str, Any] = dict(self.chosen)
+        return model_call(self.name, *of, method=method, given=self.given, at=self.at, **chosen)
+
+    def each(self) -> list[Self]:
+        """The ask for each entry of `of` alone."""
+        return [replace(self, of=(of,)) for of in self.of] or [self]
+
+    @staticmethod
+    def value(tree: Node, dataset: Dataset) -> Value:
+        """A formula's value for one student, as a worked solution needs it."""
+        return Quantity.of(tree, dataset.estimates)(dataset)
+
+    @classmethod
+    def from_call(cls, call: Call, estimates: Estimates) -> Self:
+        allowed = [name for name in cls.options if name != "of"]
+        for keyword, value in call.keywords:
+            if keyword not in allowed:
+                fix = did_you_mean(keyword, allowed, f"It takes {', '.join(allowed)}.")
+                raise ExerciseError(f"{cls.name}(…) has no option '{keyword}'.", fix)
+            if keyword in _SETTINGS and not isinstance(value, Table):
+                fix = f'Write it like {keyword}={{"{estimates.model().names[0]}": 1}}.'
+                raise ExerciseError(f"'{keyword}' gives values to parameters.", fix)
+        given, at = (setting(call, keyword) for keyword in _SETTINGS)
+        model = estimates.model(given)
+        ask = cls(method=method_of(call), of=cls._read_of(call, model), given=given, at=at)
+        for option in cls.declared:
+            if written := dict(call.keywords).get(option.name):
+                ask = ask.choosing(option, written)
+        return ask.completed(model)
+
+    @classmethod
+    def _read_of(cls, call: Call, model: Model) -> tuple[Node, ...]:
+        if "of" not in cls.options:
+            if call.arguments:
+                fix = f"Write {cls.name}(), and give any option by its name."
+                raise ExerciseError(f"{cls.name}(…) is about the whole model.", fix)
+            return ()
+        of = call.arguments or tuple(map(Name, model.names))
+        if len(of) != 1 or free_names(of[0]).isdisjoint(model.names):
+            cause = f"{cls.name}(…) takes one parameter, or one formula in the parameters."
+            raise ExerciseError(cause, f"Write it like {cls.name}({model.names[0]}).")
+        return of
+
+    @classmethod
+    def _expand(cls, call: Call, estimates: Estimates) -> Node | None:
+        return cls.from_call(call, estimates).definition(estimates)
