@@ -1,6 +1,7 @@
 """Auto-graded exercises in probability and estimation.
 
 `compare` marks one typed answer. For many answers to one question, use `make_question` and `mark`.
+`grader.api` loads whole exercises, draws variants and marks their parts.
 """
 
 import importlib

@@ -11,13 +11,13 @@ _OPTION_WIDTH = WIDTH - 4  # its letter goes in front
 
 def make_handout(paper: Paper) -> Handout:
     cover = paper.cover
-    exercises = tuple(map(_exercise, paper.sheets))
+    exercises = tuple(map(handout_exercise, paper.sheets))
     return Handout(
         cover.course, cover.set_name, cover.student, cover.student_name, exercises, cover.due
     )
 
 
-def _exercise(sheet: Sheet) -> HandoutExercise:
+def handout_exercise(sheet: Sheet) -> HandoutExercise:
     parts = tuple(part.rendered(_part) for part in sheet.parts)
     return HandoutExercise(sheet.exercise, printable(sheet.title), plain_text(sheet.text), parts)
 

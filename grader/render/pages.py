@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from grader.document.passage import Passage
 from grader.document.results import WorkedSolution
 from grader.document.sheet import SheetPart
+from grader.marking.kinds import answer_kind
 from grader.marking.outcome import Reading
-from grader.marking.shape import Kind
 from grader.render.documents import Feedback, Paper, SolvedExercise, solution_sections
 from grader.render.frame import render_page
 
 TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
 # A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
 _TYPESET_LIMIT = 400
-_TYPESET_KINDS = (Kind.NUMBER, Kind.EXPRESSION, Kind.EQUATION, Kind.VECTOR)
 
 
 def sheet_page(paper: Paper) -> str:
@@ -38,7 +37,7 @@ def feedback_page(feedback: Feedback) -> str:
 
 
 def _is_typeset(reading: Reading) -> bool:
-    return reading.kind in _TYPESET_KINDS and len(reading.latex) <= _TYPESET_LIMIT
+    return answer_kind(reading.kind).is_typeset and len(reading.latex) <= _TYPESET_LIMIT
 
 
 def solution_page(

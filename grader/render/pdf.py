@@ -11,7 +11,7 @@ from grader.document.passage import Passage, Plot
 from grader.document.results import PartSolution
 from grader.document.sheet import Sheet, SheetPart
 from grader.errors import GraderError
-from grader.marking.shape import Kind
+from grader.marking.kinds import answer_kind
 from grader.render.documents import (
     Cover,
     KeyPaper,
@@ -114,7 +114,7 @@ def _part(index: int, part: SheetPart, response: str) -> str:
 
 
 def _answer_space(part: SheetPart) -> str:
-    height = "14mm" if part.shape.kind in (Kind.EXPRESSION, Kind.EQUATION, Kind.TABLE) else "9mm"
+    height = "14mm" if answer_kind(part.shape.kind).is_long else "9mm"
     return f"#guide[{_typst(part.guide)}]\n#answer-box({_strings(part.id)}, {height})"
 
 

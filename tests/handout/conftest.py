@@ -3,7 +3,7 @@ import pytest
 from grader.files import write_file
 from grader.handout.answers import answers_text
 from grader.handout.record import Handout, HandoutExercise, HandoutPart, handout_json
-from grader.marking.shape import Kind, Shape
+from grader.marking.shape import Shape
 from grader.marking.symbols import read_symbols
 
 
@@ -14,10 +14,10 @@ def handout(tmp_path):
         {"N": {"min": 1, "max": 50, "integer": True}, "D": {"min": 0, "max": "N", "integer": True}}
     )
     parts = (
-        HandoutPart("formula", "Find θ.", "Use D and N.", 1, Shape(Kind.EXPRESSION, symbols)),
-        HandoutPart("mle", "Put the numbers in.", "A number.", 2, Shape(Kind.NUMBER)),
+        HandoutPart("formula", "Find θ.", "Use D and N.", 1, Shape("expression", symbols)),
+        HandoutPart("mle", "Put the numbers in.", "A number.", 2, Shape("number")),
         HandoutPart(
-            "side", "Which?", "A letter.", 1, Shape(Kind.CHOICE, labels=("a", "b")), ("H", "T")
+            "side", "Which?", "A letter.", 1, Shape("choice", labels=("a", "b")), ("H", "T")
         ),
     )
     exercise = HandoutExercise("coin", "A coin", "Tosses: H, H, T.", parts)

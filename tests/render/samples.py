@@ -5,7 +5,7 @@ from grader.document.results import Outcome, PartResult, PartSolution, Section, 
 from grader.document.sheet import Sheet, SheetPart
 from grader.marking.marker import mark
 from grader.marking.question import Question
-from grader.marking.shape import Kind, Shape
+from grader.marking.shape import Shape
 from grader.marking.symbols import read_symbols
 from grader.notation.parse.reader import read_formula
 from grader.render.documents import Cover, Feedback, MarkedExercise, Paper
@@ -44,15 +44,15 @@ def sheet(name="fish", word="trout"):
     letters = ("A", "B", "C")
     options = tuple(map(literal, ("cod", word, "bass")))
     parts = (
-        SheetPart("formula", Passage(r"Find $\hat b$."), guide, 2, Shape(Kind.EXPRESSION)),
-        SheetPart("slope", Passage("Work it out."), guide, 1, Shape(Kind.NUMBER)),
-        SheetPart("one", literal(word), guide, 1, Shape(Kind.CHOICE, labels=letters), options),
+        SheetPart("formula", Passage(r"Find $\hat b$."), guide, 2, Shape("expression")),
+        SheetPart("slope", Passage("Work it out."), guide, 1, Shape("number")),
+        SheetPart("one", literal(word), guide, 1, Shape("choice", labels=letters), options),
         SheetPart(
             "several",
             Passage("Which are fish?"),
             guide,
             0.5,
-            Shape(Kind.CHOICE, labels=letters, several=True),
+            Shape("choice", labels=letters, several=True),
             options,
         ),
     )
@@ -73,7 +73,7 @@ def solution(word="trout"):
 
 def result(part, typed, outcome, score=0, **fields):
     symbols = read_symbols({"N": {"integer": True, "min": 5150, "max": 5150}, "x": {}, "y": {}})
-    marked = mark(Question(Shape(Kind.EXPRESSION, symbols), read_formula("N*x")), typed)
+    marked = mark(Question(Shape("expression", symbols), read_formula("N*x")), typed)
     return PartResult(part, typed, outcome, score, 1, marked, "Look at the denominator.", **fields)
 
 
