@@ -54,3 +54,10 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     by_folded = {name.casefold(): name for name in known}
     close = difflib.get_close_matches(word.casefold(), by_folded, n=1)
     return f"Did you mean '{by_folded[close[0]]}'?" if close else otherwise
+
+
+def command(*words: str) -> str:
+    """A grader command for a message to offer, ready to paste."""
+    import shlex
+
+    return f"`grader {shlex.join(words)}`"

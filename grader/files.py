@@ -5,17 +5,13 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from grader.errors import GraderError, Place
 
 MEGABYTE = 1_000_000
 TEXT_LIMIT = 50 * MEGABYTE
 LOCK_FILE = ".grader.lock"
-
-_BUFFER = 4096  # given, to spare the question of whether the file is a terminal
-_USUAL_SIZE = 32_768
-_CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 json_text = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -38,15 +34,14 @@ def decode(data: bytes, name: str = "") -> str:
     text = str(match) if match else "\0"
     if "\0" in text:
         place = Place(name) if name else None
-        raise GraderError("This is not a text file.", "Save it as plain text (UTF-8).", place)
+        cause = "This is not a text file, or its encoding is not UTF-8, UTF-16 or Windows-1252."
+        raise GraderError(cause, "Save it as plain text (UTF-8).", place)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_up_to(path: Path, count: int) -> bytes:
-    with path.open("rb", _BUFFER) as file:
-        # Asking for `count` at once would set that much memory aside, for every small file.
-        start = file.read(min(count, _USUAL_SIZE))
-        return start if len(start) < _USUAL_SIZE else start + file.read(count - len(start))
+    with path.open("rb") as file:
+        return file.read(count)
 
 
 def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
@@ -69,52 +64,24 @@ def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a reader or a killed run never sees half of it."""
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    draft = _draft_of(path)
-    try:
-        # A class has thousands of small files, and file objects would take longer than the system.
-        descriptor = _created(draft)
-        try:
-            while data:
-                data = data[os.write(descriptor, data) :]
-        finally:
-            os.close(descriptor)
-        os.replace(draft, path)  # noqa: PTH105
-    except BaseException as error:
-        _give_up(draft, path, error)
-
-
-def _draft_of(path: Path) -> str:
-    folder, separator, name = str(path).rpartition(os.sep)
-    return f"{folder}{separator}.{name}.{os.getpid()}.tmp"
-
-
-def _created(name: str) -> int:
-    try:
-        return os.open(name, _CREATE, 0o666)
-    except FileNotFoundError:
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        return os.open(name, _CREATE, 0o666)
-
-
-def _give_up(draft: str, path: Path, error: BaseException) -> NoReturn:
-    with suppress(OSError):
-        Path(draft).unlink()
-    if isinstance(error, OSError):
-        raise write_error(path, error) from error
-    raise error
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` only if the block finishes."""
-    draft = Path(_draft_of(path))
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         draft.replace(path)
     except BaseException as error:
-        _give_up(str(draft), path, error)
+        with suppress(OSError):
+            draft.unlink()
+        if isinstance(error, OSError):
+            raise write_error(path, error) from error
+        raise
 
 
 def write_error(path: Path, error: OSError) -> GraderError:

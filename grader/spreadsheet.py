@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -30,11 +30,25 @@ def read_rows(path: Path) -> list[Row]:
     """The rows that hold anything, with the space around each cell removed."""
     data = read_bytes(path)
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        grid = _workbook_cells(data, Place(str(path)))
+        grid = next(_sheets(data, Place(str(path))), ("", []))[1]
     else:
         grid = _csv_cells(decode(data, str(path)), str(path))
     rows = (Row(n, tuple(cell.strip() for cell in cells)) for n, cells in enumerate(grid, 1))
     return [row for row in rows if any(row.cells)]
+
+
+def reading_note(path: Path, quoted: str = "") -> str:
+    """What about the way that a file is read may explain why its rows are not as expected."""
+    if path.suffix.lower() not in WORKBOOK_SUFFIXES:
+        garbled = " If that looks garbled, the file's encoding is not read: save it as CSV UTF-8."
+        return "" if quoted.isascii() else garbled
+    names = [repr(name) for name, _ in _sheets(read_bytes(path), Place(str(path)))]
+    if len(names) < 2:
+        return ""
+    return (
+        f" Only the workbook's first sheet, {names[0]}, is read: "
+        f"if you meant {' or '.join(names[1:6])}, move that sheet to the front."
+    )
 
 
 def _csv_cells(text: str, name: str) -> list[list[str]]:
@@ -67,7 +81,8 @@ def _fit(text: str, delimiter: str) -> int:
     return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
 
 
-def _workbook_cells(data: bytes, place: Place) -> list[list[str]]:
+def _sheets(data: bytes, place: Place) -> Iterator[tuple[str, list[list[str]]]]:
+    """The name and cells of each sheet that is shown and holds anything."""
     import zipfile
 
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -81,12 +96,17 @@ def _workbook_cells(data: bytes, place: Place) -> list[list[str]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
         sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
-        grid = next((s.to_python(skip_empty_area=False) for s in sheets if s.height), [])
+        for sheet in (sheet for sheet in sheets if sheet.height):
+            rows = sheet.to_python(skip_empty_area=False)
+            yield sheet.name, [list(map(_as_shown, cells)) for cells in rows]
     except (CalamineError, zipfile.BadZipFile) as error:
         fix = "Save it again, as .xlsx or CSV."
         raise GraderError(f"This workbook cannot be read: {error}.", fix, place) from None
+
+
+def _as_shown(cell: object) -> str:
     # A spreadsheet shows 15 figures, and no point after a whole number.
-    return [[f"{c:.15g}" if isinstance(c, float) else str(c) for c in cells] for cells in grid]
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from grader.errors import GraderError, did_you_mean
-from grader.platforms.workflow_log import inert
+from grader.platforms.repositories.workflow_log import inert
 
 COMMANDS = {
     "For anyone": ("demo", "list", "practice", "solve", "compare"),
@@ -19,7 +19,7 @@ COMMANDS = {
     "Writing exercises": ("new", "preview", "lint"),
     "Running a course": (
         *("init", "issue", "key", "publish", "status", "collect", "grade", "merge"),
-        *("report", "return", "explain", "export"),
+        *("settle", "withdraw", "report", "return", "explain", "export", "rename"),
     ),
 }
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from textwrap import indent
 
-from grader.course.appeal import Appeal, Version
-from grader.course.changes import find_change, total
-from grader.course.grading import describe
+from grader.course.config.times import show_time
+from grader.course.grading.appeal import Appeal, ExplainedVersion
+from grader.course.grading.changes import find_change, total
+from grader.course.grading.student import describe
 from grader.course.marks import PartMark, show_marks
-from grader.course.received import submission_json
-from grader.course.times import show_time
-from grader.platforms.workflow_log import inert_json
+from grader.course.submissions.journal import entry_json
+from grader.platforms.repositories.workflow_log import inert_json
 from grader.render.handouts import make_handout
 
 
@@ -28,19 +28,27 @@ def appeal_json(appeal: Appeal) -> str:
         "due": appeal.due and appeal.due.isoformat(),
         "extension": appeal.extension and appeal.extension.isoformat(),
         "sheet": sheet,
-        "versions": [
-            {**asdict(v), "submission": submission_json(v.submission)} for v in appeal.versions
-        ],
+        "versions": list(map(_version_json, appeal.versions)),
         "graded": appeal.graded and total(appeal.graded),
         "returned": appeal.returned and total(appeal.returned),
     }
     return inert_json(report)
 
 
+def _version_json(explained: ExplainedVersion) -> dict[str, object]:
+    version = explained.version
+    return {
+        "submission": {**entry_json(version.file), "withdrawn": version.withdrawn},
+        "penalty": explained.penalty,
+        "counts": explained.counts,
+        "answers": explained.answers,
+    }
+
+
 def appeal_lines(appeal: Appeal) -> Iterator[str]:
     cover, marks = appeal.paper.cover, appeal.marks
     yield f"{cover.set_name}: {cover.student_name} ({cover.student})".replace(":  (", ": (")
-    yield f"Mark: {total(marks)} ({marks.status})"
+    yield f"Mark: {total(marks)} ({'a rehearsal' if marks.rehearsal else marks.status})"
     yield from (f"  {note}" for note in (*marks.notes, *cover.notes))
     for label, earlier in (("Last graded", appeal.graded), ("Returned", appeal.returned)):
         change = earlier and find_change(earlier, marks)
@@ -57,9 +65,11 @@ def _version_lines(appeal: Appeal) -> Iterator[str]:
     yield "\nSubmissions:" if appeal.versions else "\nSubmissions: none"
     counted = {(part.exercise, part.part): part.typed for part in appeal.marks.parts}
     for number, version in enumerate(appeal.versions, 1):
-        yield f"  {number}. {describe(version.submission)}: {', '.join(_standing(version))}"
-        if version.submission.problem:
-            yield f"       {version.submission.problem}"
+        file = version.version.file
+        yield f"  {number}. {describe(file)}: {', '.join(_standing(version))}"
+        yield f"       file {file.id}" + (f", of batch {file.batch}" if file.batch else "")
+        if file.content.problem:
+            yield f"       {file.content.problem}"
             continue
         for exercise, answers in version.answers.items():
             for part, typed in answers.items():
@@ -67,18 +77,17 @@ def _version_lines(appeal: Appeal) -> Iterator[str]:
                     yield f"       had {exercise}.{part} = {typed}"
 
 
-def _standing(version: Version) -> Iterator[str]:
-    submission = version.submission
+def _standing(version: ExplainedVersion) -> Iterator[str]:
+    file = version.version.file
     if version.penalty is not None:
         yield f"late ({version.penalty * 100:g}% off)"
-    elif submission.received:
-        yield "on time"
     else:
-        yield "time of receipt unknown"
-    if submission.brought:
-        yield f"first seen {show_time(submission.brought)}"
-    if submission.withdrawn:
-        yield "replaced by a later folder"
+        yield "time of receipt unknown" if version.lacks_time else "on time"
+    yield f"first seen {show_time(file.seen)}"
+    if version.version.withdrawn:
+        yield "withdrawn"
+    if version.version.for_other_set:
+        yield "for another set"
     yield "COUNTS" if version.counts else "does not count"
 
 

@@ -7,11 +7,15 @@ from itertools import groupby
 
 import click
 
-from grader.handout.check import Checked, CheckedPart, Status
-from grader.platforms.workflow_log import annotation, inert, inert_json
+from grader.handout.check import Checked, CheckedPart, Readability
+from grader.platforms.repositories.workflow_log import annotation, inert, inert_json
 
 WIDTH = 79
-_COLOURS = {Status.READABLE: "cyan", Status.UNREADABLE: "red", Status.BLANK: "yellow"}
+_COLOURS = {
+    Readability.READABLE: "cyan",
+    Readability.UNREADABLE: "red",
+    Readability.BLANK: "yellow",
+}
 
 
 def print_check(checked: Checked) -> None:
@@ -35,7 +39,7 @@ def print_faults(checked: Checked) -> None:
 
 
 def print_totals(checked: Checked) -> None:
-    counts = ", ".join(f"{checked.count(s)} {s}" for s in Status if checked.count(s))
+    counts = ", ".join(f"{checked.count(s)} {s}" for s in Readability if checked.count(s))
     click.echo(_wrap(f"{checked.path}: {counts}.", 2))
     click.echo("Your answers have not been marked: a readable answer may be right or wrong.")
 
@@ -50,9 +54,9 @@ def print_check_json(checked: Checked) -> None:
 
 
 def _describe(part: CheckedPart) -> str:
-    if part.check.status is Status.READABLE:
+    if part.check.status is Readability.READABLE:
         return f"read as {part.check.read_as}  {part.check.message}"
-    if part.check.status is Status.UNREADABLE:
+    if part.check.status is Readability.UNREADABLE:
         return f"unreadable (line {part.line}, below)"
     return "blank"
 

@@ -12,12 +12,12 @@ def command(set_names: tuple[str, ...], as_json: bool) -> None:
     Every version is kept in received/. With no SET, every issued set is collected.
     """
     from grader.cli.outcome_report import print_outcomes, print_progress
-    from grader.course.settings import load_course
+    from grader.course.config.settings import load_course
     from grader.errors import GraderError
-    from grader.platforms.actions import refuse_public_repository
-    from grader.platforms.collecting import collect, issued_sets
     from grader.platforms.outcomes import State
-    from grader.platforms.remotes import find_remotes
+    from grader.platforms.repositories.actions import refuse_public_repository
+    from grader.platforms.repositories.collecting import collect, issued_sets
+    from grader.platforms.repositories.remotes import find_remotes
 
     refuse_public_repository()
     course = load_course()

@@ -36,7 +36,7 @@ def _compare_one(
     reference: str, answer: str, options: dict[str, str | None], as_json: bool
 ) -> None:
     from grader.marking.batch import mark_typed_case, result_fields
-    from grader.platforms.workflow_log import inert, inert_json
+    from grader.platforms.repositories.workflow_log import inert, inert_json
 
     result = mark_typed_case(reference, answer, options)
     if as_json:
@@ -51,7 +51,7 @@ def _compare_batch(source: IO[bytes]) -> None:
     from grader.errors import GraderError, Place, raise_all
     from grader.files import decode
     from grader.marking.batch import mark_lines
-    from grader.platforms.workflow_log import inert_json
+    from grader.platforms.repositories.workflow_log import inert_json
 
     faults = []
     for number, line in mark_lines(decode(source.read())):

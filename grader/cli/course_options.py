@@ -5,14 +5,16 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 import click
 
-from grader.platforms.workflow_log import inert
+from grader.errors import GraderError
+from grader.platforms.repositories.workflow_log import inert
 
 if TYPE_CHECKING:
-    from grader.course.settings import Course, ProblemSet
+    from grader.course.config.settings import Course, ProblemSet
     from grader.course.workers import Workers
 
 _NAMES_SHOWN = 20
@@ -31,8 +33,8 @@ allow_lower_option = click.option(
 
 
 def open_set(set_name: str) -> tuple[Course, ProblemSet]:
-    from grader.course.settings import load_course
-    from grader.platforms.actions import refuse_public_repository
+    from grader.course.config.settings import load_course
+    from grader.platforms.repositories.actions import refuse_public_repository
 
     refuse_public_repository()
     course = load_course()
@@ -53,6 +55,15 @@ def workers(jobs: int | None, label: str) -> Iterator[Workers]:
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield Workers(jobs, lambda done, total: bar.update(task, completed=done, total=total))
+
+
+def parsed_time(text: str | None) -> datetime | None:
+    from grader.course.config.times import parse_time
+
+    try:
+        return parse_time(text) if text else None
+    except GraderError as error:
+        raise click.BadParameter(str(error), param_hint="--received") from None
 
 
 def say(text: str) -> None:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from grader.course.roster import Student
-    from grader.course.settings import Course, ProblemSet
-    from grader.platforms.outcomes import Outcome
+    from grader.course.config.roster import Student
+    from grader.course.config.settings import Course, ProblemSet
+    from grader.platforms.outcomes import StudentOutcome
     from grader.platforms.parcels import Parcel
-    from grader.platforms.sending import Push
+    from grader.platforms.repositories.sending import Push
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -44,7 +44,7 @@ def delivery_options(command: Command) -> Command:
 
 
 @dataclass(frozen=True, slots=True)
-class Route:
+class DeliveryRoute:
     """The way that the options choose. With none of them, it is the students' repositories."""
 
     moodle_zip: Path | None
@@ -59,17 +59,27 @@ class Route:
         if self.worksheet and not self.moodle_zip:
             raise click.UsageError("--worksheet goes with --moodle-zip.")
 
+    @property
+    def by_git(self) -> bool:
+        return not (self.moodle_zip or self.mail_merge)
+
     def send(
         self, course: Course, problem_set: ProblemSet, parcels: Mapping[Student, Parcel], push: Push
-    ) -> Iterable[Outcome]:
+    ) -> Iterable[StudentOutcome]:
         from grader.cli.outcome_report import print_progress
+        from grader.course.issue.issuing import refuse_among_handouts
+        from grader.course.submissions.record import open_record
         from grader.platforms.without_git import write_mail_merge, write_moodle_zip
 
         if not parcels:
             return ()
+        if out := self.moodle_zip or self.mail_merge:
+            refuse_among_handouts(problem_set, out)
         if self.moodle_zip:
             worksheet = self.worksheet or course.roster_path
-            return write_moodle_zip(parcels, course.roster, worksheet, self.moodle_zip)
+            return write_moodle_zip(
+                parcels, open_record(course, problem_set), worksheet, self.moodle_zip
+            )
         if self.mail_merge:
             return write_mail_merge(parcels, self.mail_merge)
         return push(course, problem_set, parcels, print_progress)

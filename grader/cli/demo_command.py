@@ -21,7 +21,7 @@ from grader.cli.course_options import counted, say, workers
 def command(folder: Path | None, students: int) -> None:
     """Run a sample course from issue to report, in a new folder."""
     from grader.course.demo import DEMO_SET, Demo
-    from grader.course.issuing import SHEET_FILE
+    from grader.course.issue.issuing import SHEET_FILE
     from grader.course.marks import GRADES_FILE, read_marks, show_marks
 
     folder = folder or _unused_folder()

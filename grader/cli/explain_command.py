@@ -10,7 +10,7 @@ from grader.cli.course_options import json_option, open_set, say, set_argument
 def command(set_name: str, student: str, as_json: bool) -> None:
     """Show how one student's mark came about."""
     from grader.cli.appeal_report import appeal_json, appeal_lines
-    from grader.course.appeal import gather_appeal
+    from grader.course.grading.appeal import gather_appeal
 
     appeal = gather_appeal(*open_set(set_name), student)
     if as_json:

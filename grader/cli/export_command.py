@@ -64,14 +64,18 @@ def command(
     """
     from dataclasses import asdict
 
+    from grader.cli.outcome_report import print_progress
+    from grader.course.issue.issuing import refuse_among_handouts
     from grader.platforms.exporting import FORMATS, Request, write_export
-    from grader.platforms.workflow_log import inert_json
+    from grader.platforms.repositories.workflow_log import inert_json
 
     given = {"variants": variants, "one_file": one_file, "worked": worked, "worksheet": worksheet}
     for name, value in given.items():
         if value and name not in OPTIONS[format_name]:
             raise click.UsageError(f"--{name.replace('_', '-')} does not apply to {format_name}.")
-    request = Request(*open_set(set_name), variants, one_file, worked, worksheet)
+    course, problem_set = open_set(set_name)
+    refuse_among_handouts(problem_set, out)
+    request = Request(course, problem_set, variants, one_file, worked, worksheet, print_progress)
     export = FORMATS[format_name](request)
     paths = write_export(export, out)
     if as_json:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import re
 from contextlib import ExitStack
-from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,10 +12,10 @@ from grader.cli.course_options import (
     jobs_option,
     json_option,
     open_set,
+    parsed_time,
     set_argument,
     workers,
 )
-from grader.errors import GraderError
 
 SHARD_LIMIT = 1000
 
@@ -29,30 +29,16 @@ def _shard(context: click.Context, _: click.Parameter, text: str | None) -> tupl
     return int(written[1]), int(written[2])
 
 
-def _time(context: click.Context, _: click.Parameter, text: str | None) -> datetime | None:
-    from grader.course.times import parse_time
-
-    try:
-        return parse_time(text) if text else None
-    except GraderError as error:
-        raise click.BadParameter(str(error)) from None
-
-
 @click.command()
 @set_argument
 @click.option(
     "--submissions",
     type=click.Path(path_type=Path),
     metavar="DIR-or-ZIP",
-    help="A folder of answer files, or a Canvas or Moodle download. It replaces earlier ones.",
+    help="A folder of answer files, or a Canvas or Moodle download. It adds to earlier ones.",
 )
-@click.option("--add", is_flag=True, help="Add these submissions to the earlier ones.")
-@click.option(
-    "--received",
-    metavar="TIME",
-    callback=_time,
-    help="When the new files among them came in. Implies --add.",
-)
+@click.option("--add", is_flag=True, hidden=True)  # every folder is added
+@click.option("--received", metavar="TIME", help="When the new files among them came in.")
 @click.option("--shard", metavar="I/N", callback=_shard, help="Grade only share I of N.")
 @click.option("--no-merge", is_flag=True, help="Leave the shards apart, even once all are done.")
 @jobs_option
@@ -62,7 +48,7 @@ def command(
     set_name: str,
     submissions: Path | None,
     add: bool,
-    received: datetime | None,
+    received: str | None,
     shard: tuple[int, int] | None,
     no_merge: bool,
     jobs: int | None,
@@ -72,24 +58,32 @@ def command(
     """Mark the class, and write the grades and feedback pages.
 
     Answers are kept once they have come in, so after a fix `grader grade SET` is a regrade.
+    A folder of keys is a rehearsal: it is marked, and not kept.
     """
     from grader.cli.grade_report import report_grading
-    from grader.course import class_grading as grading
+    from grader.course.grading import class_grading
+    from grader.course.submissions.intake import take_in
     from grader.platforms.downloads import open_submissions
 
     if (add or received) and not submissions:
-        raise click.UsageError("--add and --received go with --submissions.")
+        settle = f"grader settle {set_name} --received TIME"
+        raise click.UsageError(f"That goes with --submissions. For work that is held: `{settle}`.")
+    time = parsed_time(received)
     course, problem_set = open_set(set_name)
     with ExitStack() as stack:
-        intake = None
+        bring = None
         if submissions:
             delivery = stack.enter_context(open_submissions(submissions, course.roster))
-            intake = grading.Intake(delivery, add or bool(received), received)
+            bring = partial(take_in, delivery=delivery, received=time)
         pool = stack.enter_context(workers(jobs, "Grading"))
         if shard is None:
-            results = grading.grade_set(course, problem_set, pool, intake, allow_lower)
+            grading = class_grading.grade_set(course, problem_set, pool, bring, allow_lower)
         else:
-            results = grading.grade_shard(course, problem_set, grading.Shard(*shard), pool, intake)
+            share = class_grading.Shard(*shard)
+            grading = class_grading.grade_shard(course, problem_set, share, pool, bring)
+    placed, results = grading.problem_set, grading.results
     if shard and not no_merge:
-        results = grading.merge_when_complete(course, problem_set, shard[1], allow_lower) or results
-    report_grading(course, problem_set, results, intake, as_json)
+        results = (
+            class_grading.merge_when_complete(course, placed, shard[1], allow_lower) or results
+        )
+    report_grading(course, placed, results, grading.intake, as_json)

@@ -1,32 +1,47 @@
 """What `grade` and `merge` tell the instructor."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 
 import click
 
-from grader.cli.course_options import counted, few, say
-from grader.course.class_grading import Intake
-from grader.course.issued import leavers
+from grader.cli.course_options import counted, few, open_set, say, workers
+from grader.course.config.settings import FEEDBACK_FOLDER, Course, ProblemSet
+from grader.course.config.times import show_time
+from grader.course.grading.class_grading import grade_set
+from grader.course.grading.results import CHANGES_FILE, Results
+from grader.course.issue.continuity import leavers
 from grader.course.marks import Status, read_marks, show_marks
-from grader.course.results import CHANGES_FILE, Results
-from grader.course.settings import FEEDBACK_FOLDER, Course, ProblemSet
-from grader.course.times import show_time
+from grader.course.submissions.entries import Decision, Submission
+from grader.course.submissions.intake import Intake
+from grader.course.submissions.record import Record
 from grader.document.results import Outcome
 from grader.errors import GraderError
-from grader.platforms.actions import write_marks_summary
-from grader.platforms.workflow_log import inert_json
+from grader.platforms.participants import MOODLE_SENDER
+from grader.platforms.repositories.actions import write_marks_summary
+from grader.platforms.repositories.workflow_log import inert_json
+
+
+def decide_and_grade(
+    set_name: str, decide: Callable[[Record], Sequence[Decision]], allow_lower: bool, as_json: bool
+) -> None:
+    course, problem_set = open_set(set_name)
+    with workers(None, "Grading") as pool:
+        grading = grade_set(
+            course, problem_set, pool, lambda record: Intake(decide(record)), allow_lower
+        )
+    report_grading(course, problem_set, grading.results, grading.intake, as_json)
 
 
 def report_grading(
-    course: Course, problem_set: ProblemSet, results: Results, intake: Intake | None, as_json: bool
+    course: Course, problem_set: ProblemSet, results: Results, intake: Intake, as_json: bool
 ) -> None:
-    unmatched = intake.delivery.unmatched if intake else []
+    unmatched = list(intake.unmatched)
     notes = [
         *_class_notes(course, problem_set, results),
         *results.notices,
         *(f"Not marked: {line}" for line in unmatched),
-        *(_folder_notes(problem_set, results, intake) if intake else ()),
+        *_folder_notes(problem_set, intake),
     ]
     if results.folder == problem_set.results:
         changes = [str(change) for change in results.changes]
@@ -52,6 +67,8 @@ def _as_json(results: Results, unmatched: list[str], notes: list[str]) -> str:
         "max": results.out_of,
         "answers": results.outcomes,
         "solutions": results.solutions,
+        "rehearsal": results.rehearsal,
+        "held": {student: why for why, ids in results.holds.items() for student in ids},
         "unmatched": unmatched,
         "notes": notes,
         "changed": results.changed,
@@ -65,31 +82,26 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
         yield f"No answers from: {few(missing)}."
     if unissued := results.students[Status.NOT_ISSUED]:
         yield f"No sheet, so no mark: {few(unissued)}. Run `grader issue {problem_set.name}`."
-    if uncollected := results.students[Status.NOT_COLLECTED]:
-        yield (
-            f"Their repositories could not be read, so their marks are empty or provisional, and "
-            f"will not be returned: {few(uncollected)}. Run `grader collect {problem_set.name}`."
-        )
+    yield from (f"Held: {few(ids)}. {reason}" for reason, ids in results.holds.items())
     if gone := leavers(course, problem_set):
         yield f"No longer on the roster, so not graded: {few(gone)}."
     if results.rehearsed:
         keys = counted(results.rehearsed, "key")
-        yield f"Marked {keys} as a rehearsal, until real answers come in."
+        real = " The real results are as they were." if problem_set.aside else ""
+        yield f"Marked {keys} as a rehearsal. Keys are not kept, and their marks go nowhere.{real}"
     if invalid := results.outcomes[Outcome.INVALID]:
         yield f"{counted(invalid, 'answer')} could not be read; `grader report` lists them."
 
 
-def _folder_notes(problem_set: ProblemSet, results: Results, intake: Intake) -> Iterator[str]:
-    if problem_set.deadlines.due and not intake.received:
+def _folder_notes(problem_set: ProblemSet, intake: Intake) -> Iterator[str]:
+    yield from intake.notes
+    files = [entry for entry in intake.entries if isinstance(entry, Submission)]
+    if problem_set.deadlines.due and any(file.presumed_on_time for file in files):
+        yield "This is the set's first download, so its files count as on time."
+    if any(file.sender.startswith(MOODLE_SENDER) for file in files):
         yield (
-            "File times can be forged, so these files count as on time unless the platform "
-            "marked them late. Give late work with --received TIME."
-        )
-    if results.withdrawn:
-        yield (
-            f"These submissions took the place of earlier ones, which had answers from "
-            f"{counted(results.withdrawn, 'other student')}. To count those too, grade them again "
-            "with --add."
+            "Moodle's download includes drafts that were never submitted, and they are marked. "
+            f"`grader withdraw {problem_set.name} STUDENT` takes one out."
         )
 
 

@@ -14,9 +14,9 @@ import click
 @click.option("--upgrade", is_flag=True, help="Only make the course's workflow use this grader.")
 def command(folder: Path, previous: Path | None, upgrade: bool) -> None:
     """Start a course, with its GitHub Actions workflow."""
-    from grader.course.scaffold import create_course
-    from grader.course.settings import load_course
-    from grader.platforms.scaffolding import WHEEL_FOLDER, write_course_workflow
+    from grader.course.config.scaffold import create_course
+    from grader.course.config.settings import load_course
+    from grader.platforms.repositories.scaffolding import WHEEL_FOLDER, write_course_workflow
 
     if upgrade and previous:
         raise click.UsageError("--upgrade is for a course that exists, and --from for a new one.")

@@ -20,14 +20,16 @@ from grader.cli.course_options import (
     "replaced",
     multiple=True,
     metavar="EXERCISE",
-    help="Start this exercise afresh for everyone, when its sheets have not gone out.",
+    help="Start this exercise afresh for everyone, while no answers have come in.",
 )
+@click.option("--new", is_flag=True, help="A set or students that look renamed are really new.")
 @jobs_option
 @json_option
 def command(
     set_name: str,
     redraw: tuple[str, ...],
     replaced: tuple[str, ...],
+    new: bool,
     jobs: int | None,
     as_json: bool,
 ) -> None:
@@ -37,13 +39,13 @@ def command(
     """
     from dataclasses import asdict
 
-    from grader.course.issuing import issue_set
-    from grader.platforms.workflow_log import inert, inert_json
+    from grader.course.issue.issuing import issue_set
+    from grader.platforms.repositories.workflow_log import inert, inert_json
 
     course, problem_set = open_set(set_name)
     again = [course.roster.require(student) for student in redraw]
     with workers(jobs, "Issuing") as pool:
-        issue = issue_set(course, problem_set, pool, again, replaced)
+        issue = issue_set(course, problem_set, pool, again, replaced, new)
     if as_json:
         click.echo(inert_json({"handouts": str(problem_set.handouts), **asdict(issue)}))
         return
@@ -56,6 +58,11 @@ def command(
         say(f"The sheets now follow your edits to {few(issue.edited)}.")
     if issue.leavers:
         say(f"No longer on the roster, with their records kept: {few(issue.leavers)}.")
+    if issue.typed_in:
+        say(
+            f"The answers.txt under {problem_set.handouts} was typed in, and is left as it is, for "
+            f"{few(issue.typed_in)}. Hand out with `grader publish`, which sends a blank one."
+        )
     say(f"Commit {problem_set.issued}: marking needs it.")
     for name, doubts in issue.doubts.items():
         fix = f"Before handing out, mend it and run `grader issue {set_name} --replace {name}`."

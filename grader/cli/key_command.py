@@ -27,8 +27,8 @@ from grader.cli.course_options import (
 @json_option
 def command(set_name: str, out: Path, jobs: int | None, as_json: bool) -> None:
     """Write each student's answer file, filled in rightly."""
-    from grader.course.issuing import write_keys
-    from grader.platforms.workflow_log import inert_json
+    from grader.course.issue.issuing import write_keys
+    from grader.platforms.repositories.workflow_log import inert_json
 
     course, problem_set = open_set(set_name)
     with workers(jobs, "Writing keys") as pool:

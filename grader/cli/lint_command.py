@@ -24,10 +24,10 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
     An EXERCISE is a path or a library name. With none, every exercise of the course in this folder
     is tried. Notes leave the exit status 0, and faults make it 1.
     """
-    from grader.course.settings import load_course
-    from grader.course.specs import course_spec_paths
+    from grader.course.config.settings import load_course
+    from grader.course.config.specs import course_spec_paths
     from grader.exercise.lint.checks import lint_file
-    from grader.platforms.workflow_log import inert_json
+    from grader.platforms.repositories.workflow_log import inert_json
 
     reports = {}
     for name in exercises or map(str, course_spec_paths(load_course())):
@@ -41,7 +41,7 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
 
 
 def _echo(name: str, report: LintReport) -> None:
-    from grader.platforms.workflow_log import inert
+    from grader.platforms.repositories.workflow_log import inert
 
     for finding in report.findings:
         click.echo(inert(f"{'Fault' if finding.fault else 'Note'}: {finding.error}"))

@@ -9,7 +9,7 @@ def command(as_json: bool) -> None:
     from itertools import groupby
 
     from grader.exercise.spec.library import catalogue
-    from grader.platforms.workflow_log import inert_json
+    from grader.platforms.repositories.workflow_log import inert_json
 
     listings = catalogue()
     if as_json:

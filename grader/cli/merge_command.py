@@ -10,8 +10,9 @@ from grader.cli.course_options import allow_lower_option, json_option, open_set,
 def command(set_name: str, allow_lower: bool, as_json: bool) -> None:
     """Join the shards of a grading into one set of results."""
     from grader.cli.grade_report import report_grading
-    from grader.course.class_grading import merge_shards
+    from grader.course.grading.class_grading import merge_shards
+    from grader.course.submissions.intake import Intake
 
     course, problem_set = open_set(set_name)
     results = merge_shards(course, problem_set, allow_lower)
-    report_grading(course, problem_set, results, None, as_json)
+    report_grading(course, problem_set, results, Intake(), as_json)

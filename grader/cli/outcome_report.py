@@ -7,9 +7,9 @@ from dataclasses import asdict
 
 import click
 
-from grader.platforms.actions import write_notes_summary
-from grader.platforms.outcomes import Outcome, State
-from grader.platforms.workflow_log import annotation, inert, inert_json
+from grader.platforms.outcomes import State, StudentOutcome
+from grader.platforms.repositories.actions import write_notes_summary
+from grader.platforms.repositories.workflow_log import annotation, inert, inert_json
 
 # These need nobody's attention, so they are counted and not listed.
 _ROUTINE = {
@@ -22,7 +22,7 @@ def print_progress(message: str) -> None:
     click.echo(message, err=True)
 
 
-def print_outcomes(outcomes: Mapping[str, Sequence[Outcome]], as_json: bool) -> None:
+def print_outcomes(outcomes: Mapping[str, Sequence[StudentOutcome]], as_json: bool) -> None:
     if as_json:
         report = {title: list(map(asdict, found)) for title, found in outcomes.items()}
         click.echo(inert_json(report))
@@ -43,7 +43,7 @@ def print_outcomes(outcomes: Mapping[str, Sequence[Outcome]], as_json: bool) -> 
             click.echo(annotation("warning", warning, "course.yaml"))
 
 
-def _worth_listing(outcomes: Sequence[Outcome]) -> list[tuple[str, ...]]:
+def _worth_listing(outcomes: Sequence[StudentOutcome]) -> list[tuple[str, ...]]:
     """For each group of students who fared alike, a line that names them, and then the notes."""
     alike = defaultdict(list)
     for outcome in outcomes:

@@ -71,7 +71,7 @@ def _drawn(exercise: str, number: int) -> tuple["SolvedExercise", str]:
 
 def _issued(exercise: str, set_name: str, student_id: str) -> tuple["SolvedExercise", str]:
     from grader.cli.course_options import open_set
-    from grader.course.issued import open_issued
+    from grader.course.issue.issued import open_issued
     from grader.errors import GraderError
     from grader.exercise.solution.worked import worked_solution
     from grader.render.documents import SolvedExercise

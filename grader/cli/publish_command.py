@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from grader.cli.course_options import json_option, open_set, set_argument, workers
-from grader.cli.delivery_options import Route, delivery_options
+from grader.cli.delivery_options import DeliveryRoute, delivery_options
 
 
 @click.command()
@@ -23,27 +23,51 @@ def command(
 ) -> None:
     """Send each student their handout.
 
-    Their answers are never overwritten, so it is safe to run again.
+    Their answers are never overwritten, so it is safe to run again. Who was sent which sheet is
+    recorded in received/. Commit it.
     """
     from grader.cli.outcome_report import print_outcomes, print_progress
-    from grader.course.issuing import refresh_handouts
-    from grader.platforms.accounts import create_repositories
-    from grader.platforms.outcomes import Outcome, State
-    from grader.platforms.parcels import handout_parcels
-    from grader.platforms.sending import push_handouts
+    from grader.course.issue.issuing import sheets_to_send
+    from grader.platforms.outcomes import DELIVERED, State, StudentOutcome
+    from grader.platforms.parcels import handout_parcel
+    from grader.platforms.publishing import publishing
+    from grader.platforms.repositories.accounts import set_up_repositories
+    from grader.platforms.repositories.remotes import OnGitHub, find_remotes
+    from grader.platforms.repositories.scaffolding import minutes_note
+    from grader.platforms.repositories.sending import push_handouts
+    from grader.platforms.without_git import MOODLE_FEEDBACK_TYPES
 
-    route = Route(moodle_zip, worksheet, mail_merge, create)
+    route = DeliveryRoute(moodle_zip, worksheet, mail_merge, create)
     course, problem_set = open_set(set_name)
-    report = {}
+    report: dict[str, list[StudentOutcome]] = {}
+    sent: list[StudentOutcome] = []
+
+    def send() -> set[str]:
+        with publishing(course, problem_set, sheets, route.by_git, print_progress) as delivered:
+            for outcome in route.send(course, problem_set, parcels, push_handouts):
+                sent.append(outcome)
+                if outcome.state in DELIVERED:
+                    delivered.add(outcome.student)
+        return delivered
+
     with problem_set.locked():
         with workers(None, "Writing handouts") as pool:
-            parcels = handout_parcels(problem_set, refresh_handouts(course, problem_set, pool))
+            sheets = sheets_to_send(course, problem_set, pool)
+        parcels = {student: handout_parcel(problem_set, student) for student in sheets}
         if create:
-            report["invitations"] = list(create_repositories(course, print_progress))
-        sent = list(route.send(course, problem_set, parcels, push_handouts))
+            report["invitations"] = set_up_repositories(course, send, print_progress)
+        else:
+            send()
     note = (f"Run `grader issue {set_name}`, then publish again.",)
-    sent += [Outcome(s.id, State.NOT_ISSUED, note) for s in course.roster if s not in parcels]
+    sent += [
+        StudentOutcome(s.id, State.NOT_ISSUED, note) for s in course.roster if s not in parcels
+    ]
     report[set_name] = sent
     print_outcomes(report, as_json)
+    remotes = find_remotes(course).values() if route.by_git else ()
+    if on_github := sum(isinstance(remote, OnGitHub) for remote in remotes):
+        click.echo(minutes_note(on_github, course.check_pushes), err=as_json)
+    if moodle_zip:
+        click.echo(MOODLE_FEEDBACK_TYPES, err=as_json)
     if any(outcome.state is State.FAILED for found in report.values() for outcome in found):
         raise SystemExit(1)

@@ -5,19 +5,22 @@ from grader.cli.course_options import json_option, open_set, say, set_argument
 
 @click.command()
 @set_argument
+@click.option("--rehearsal", is_flag=True, help="Report on keys graded after real work came in.")
 @json_option
-def command(set_name: str, as_json: bool) -> None:
+def command(set_name: str, rehearsal: bool, as_json: bool) -> None:
     """Analyse a graded set, and look for copying.
 
     The page is results/SET/report.html. No mark is changed.
     """
-    from dataclasses import asdict
+    from dataclasses import asdict, replace
 
-    from grader.course.report import make_report
-    from grader.course.report_page import findings, write_report_page
-    from grader.platforms.workflow_log import inert_json
+    from grader.course.analysis.report import make_report
+    from grader.course.analysis.report_page import findings, write_report_page
+    from grader.platforms.repositories.workflow_log import inert_json
 
     course, problem_set = open_set(set_name)
+    if rehearsal and replace(problem_set, aside=True).results.exists():
+        problem_set = replace(problem_set, aside=True)
     report = make_report(course, problem_set)
     path = write_report_page(problem_set, report)
     if as_json:

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from grader.cli.course_options import json_option, open_set, set_argument
-from grader.cli.delivery_options import Route, delivery_options
+from grader.cli.delivery_options import DeliveryRoute, delivery_options
 
 
 @click.command()
@@ -21,24 +21,31 @@ def command(
 
     The marks that went out are recorded in returned/. Commit it.
     """
-    from grader.cli.outcome_report import print_outcomes
-    from grader.course.returned import marks_to_return, returning
-    from grader.platforms.outcomes import State
+    from grader.cli.outcome_report import print_outcomes, print_progress
+    from grader.course.grading.returned import returning
+    from grader.platforms.outcomes import DELIVERED, State
+    from grader.platforms.outgoing import outgoing_marks
     from grader.platforms.parcels import feedback_parcels
-    from grader.platforms.sending import push_feedback
+    from grader.platforms.repositories.sending import push_feedback
+    from grader.platforms.without_git import MOODLE_FEEDBACK_TYPES, MOODLE_ORDER
 
-    route = Route(moodle_zip, worksheet, mail_merge)
+    route = DeliveryRoute(moodle_zip, worksheet, mail_merge)
     course, problem_set = open_set(set_name)
     with problem_set.locked():
-        marks = marks_to_return(course, problem_set)
-        parcels, sent = feedback_parcels(course, problem_set, marks)
-        with returning(problem_set, [student.id for student in parcels]) as delivered:
+        clearance = outgoing_marks(
+            course, problem_set, print_progress, with_feedback=True, by_git=route.by_git
+        )
+        parcels, sent = feedback_parcels(clearance)
+        with returning(clearance, [student.id for student in parcels]) as delivered:
             for outcome in route.send(course, problem_set, parcels, push_feedback):
                 sent.append(outcome)
-                if outcome.state in (State.SENT, State.WRITTEN, State.UNCHANGED):
+                if outcome.state in DELIVERED:
                     delivered.add(outcome.student)
     print_outcomes({set_name: sent}, as_json)
-    if not as_json:
-        click.echo(f"The feedback {'shows the' if marks.solutions else 'holds no'} solutions.")
-    if any(outcome.state is State.FAILED for outcome in sent):
+    if delivered and not as_json:
+        shows = "shows the" if clearance.marks.solutions else "holds no"
+        click.echo(f"The feedback {shows} solutions.")
+    if delivered and moodle_zip:
+        click.echo(f"{MOODLE_ORDER} {MOODLE_FEEDBACK_TYPES}", err=as_json)
+    if any(outcome.state in (State.FAILED, State.HELD) for outcome in sent):
         raise SystemExit(1)

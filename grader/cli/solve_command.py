@@ -29,7 +29,7 @@ def command(exercise: str, as_json: bool, latex: bool, page: Path | None, varian
     from grader.errors import GraderError, Place
     from grader.exercise.loading import load_exercise
     from grader.exercise.solution.recipe_report import solve_model, solved_json
-    from grader.platforms.workflow_log import inert_json
+    from grader.platforms.repositories.workflow_log import inert_json
 
     if as_json and latex:
         raise click.UsageError("Give --json or --latex, not both.")
@@ -72,7 +72,7 @@ def _show(
     from grader.exercise.solution.worked import worked_solution
     from grader.exercise.variant.sheets import make_sheet
     from grader.files import write_file
-    from grader.platforms.workflow_log import inert
+    from grader.platforms.repositories.workflow_log import inert
     from grader.render.latex import solution_latex
     from grader.render.pages import solution_page
     from grader.render.text import plain_text, solution_text

@@ -12,9 +12,9 @@ def command(set_names: tuple[str, ...], as_json: bool) -> None:
     With no SET, every issued set is shown.
     """
     from grader.cli.outcome_report import print_outcomes, print_progress
-    from grader.course.settings import load_course
-    from grader.platforms.collecting import issued_sets
-    from grader.platforms.standing import standing
+    from grader.course.config.settings import load_course
+    from grader.platforms.repositories.collecting import issued_sets
+    from grader.platforms.repositories.standing import standing
 
     course = load_course()
     print_outcomes(standing(course, issued_sets(course, set_names), print_progress), as_json)

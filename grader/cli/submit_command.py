@@ -13,11 +13,11 @@ def command(folder: Path) -> None:
     An unreadable line is pointed out, but does not keep the other answers from being handed in.
     """
     from grader.cli.check_report import print_check
-    from grader.course.times import show_time
+    from grader.course.config.times import show_time
     from grader.handout.check import check_folder
     from grader.handout.record import find_handout
-    from grader.platforms.submitting import submit
-    from grader.platforms.workflow_log import inert
+    from grader.platforms.repositories.submitting import submit
+    from grader.platforms.repositories.workflow_log import inert
 
     folder = find_handout(folder)
     handout = check_folder(folder).handout

@@ -3,27 +3,29 @@
 import random
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-from grader.course.class_grading import Intake, grade_set
-from grader.course.folders import read_folder
-from grader.course.issued import OwnExercise, open_issued
-from grader.course.issuing import issue_set, write_keys
+from grader.course.analysis.report import make_report
+from grader.course.analysis.report_page import write_report_page
+from grader.course.config.roster import Student
+from grader.course.config.scaffold import FIRST_SET, create_course
+from grader.course.config.settings import COURSE_FILE, ROSTER_FILE, Course, ProblemSet, load_course
+from grader.course.grading.class_grading import grade_set
+from grader.course.grading.results import Results
+from grader.course.issue.issued import OwnExercise, open_issued
+from grader.course.issue.issuing import issue_set, write_keys
 from grader.course.marks import read_marks
-from grader.course.report import make_report
-from grader.course.report_page import write_report_page
-from grader.course.results import Results, remove_folder
-from grader.course.roster import Student
-from grader.course.scaffold import FIRST_SET, create_course
-from grader.course.settings import COURSE_FILE, ROSTER_FILE, Course, ProblemSet, load_course
+from grader.course.submissions.folders import read_folder
+from grader.course.submissions.intake import take_in
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place
 from grader.exercise.variant.keys import PartKey
-from grader.files import read_bytes, read_text, write_file
+from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE, answers_text
+from grader.handout.record import read_handout
 from grader.notation.print.text import plain
-from grader.render.handouts import make_handout
 from grader.spreadsheet import csv_text
 
 [DEMO_SET] = FIRST_SET
@@ -34,7 +36,7 @@ class Habit(StrEnum):
     MISTAKEN = "makes the usual mistakes"
     UNREADABLE = "types an answer that cannot be read"
     ABSENT = "hands in nothing"
-    COPIES = "hands in a neighbour's answer file"
+    COPIES = "copies a neighbour's answers"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,22 +77,18 @@ class Demo:
         neighbour, _ = self.examples()[0]
         for student, habit in self.habits.items():
             path = folder / student.id / ANSWERS_FILE
-            if habit is Habit.COPIES:
-                write_file(path, read_bytes(folder / neighbour.id / ANSWERS_FILE))
-            elif habit is not Habit.ABSENT and (own := issued.own_exercises(student)):
-                handout = make_handout(issued.paper(student, own))
-                write_file(path, answers_text(handout, _answers(own, habit, student)))
-        # The sample is clearer without the rehearsal in every student's history.
-        remove_folder(self.problem_set.received)
-        remove_folder(self.problem_set.results)
+            worked = issued.own_exercises(neighbour if habit is Habit.COPIES else student)
+            if worked and habit is not Habit.ABSENT:
+                handout = read_handout(self.problem_set.handout(student))
+                write_file(path, answers_text(handout, _answers(worked, habit, student)))
         settings = self.course.folder / COURSE_FILE
         write_file(settings, read_text(settings) + "    solutions: true\n")
         return self._grade(folder, workers)
 
     def _grade(self, folder: Path, workers: Workers) -> Results:
         course = load_course(self.course.folder)
-        intake = Intake(read_folder(folder, course.roster))
-        return grade_set(course, course.problem_set(DEMO_SET), workers, intake)
+        bring = partial(take_in, delivery=read_folder(folder, course.roster))
+        return grade_set(course, course.problem_set(DEMO_SET), workers, bring).results
 
     def report(self) -> Path:
         course = load_course(self.course.folder)

@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from grader.course.adjustments import column
-from grader.course.roster import fold
-from grader.course.settings import ProblemSet
+from grader.course.config.adjustments import column
+from grader.course.config.roster import Roster, fold
+from grader.course.config.settings import ProblemSet
 from grader.document.results import Outcome
 from grader.errors import GraderError, Place
 from grader.files import damaged, parse_record, record_text, replacing
 
-MARKS_FORMAT = 1
+MARKS_FORMAT = 2
 MARKS_FILE = "marks.jsonl"
 GRADES_FILE = "grades.csv"
 
@@ -29,12 +29,12 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
     EXCUSED = "excused"
     NOT_ISSUED = "not issued"
-    NOT_COLLECTED = "not collected"  # their repository could not be read
+    HELD = "held"  # the mark is in doubt, until the instructor settles it
     NOT_MARKED = "not marked"  # grader failed on their answers
 
 
 # Through no fault of theirs, these students have no mark that can be sent to them.
-PENDING = (Status.NOT_ISSUED, Status.NOT_COLLECTED, Status.NOT_MARKED)
+PENDING = (Status.NOT_ISSUED, Status.HELD, Status.NOT_MARKED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +66,10 @@ class StudentMarks:
     parts: tuple[PartMark, ...] = ()
     penalty: float = 0  # the share of the parts' sum lost for lateness
     submission: str = ""  # which version counted
-    notes: tuple[str, ...] = ()  # the student is shown these
-    rehearsal: bool = False  # what was marked is the key itself
-    basis: str = ""  # a digest of the versions that had come in
+    notes: tuple[str, ...] = ()  # the student is shown these, unless they say why a mark is held
+    rehearsal: bool = False  # what was marked is a key
+    basis: str = ""  # a digest of their part of the record
+    solutions_sent: str = ""  # in a mark that was returned: when solutions first went with one
 
     @property
     def share(self) -> float | None:
@@ -80,18 +81,22 @@ class Heading:
     columns: Mapping[str, float]  # the points of each part that counts
     solutions: bool  # whether the feedback pages show them
     basis: str  # a digest of the settings, roster and specs that the marks were made from
+    rehearsal: bool = False
 
 
 class MarksFile:
     """Reads one student at a time, so that a class of any size fits in memory."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, roster: Roster | None = None) -> None:
+        """With the roster, a student is found whatever their id was when the file was written."""
         self.path = path
+        self._key_of = roster.key_of if roster else fold
         with path.open("rb") as file:
             record = parse_record(file.readline(), MARKS_FORMAT, Place(str(path), 1))
         try:
-            self.heading = Heading(record["columns"], record["solutions"], record["basis"])
-        except KeyError:
+            del record["format"]
+            self.heading = Heading(**record)
+        except TypeError:
             raise damaged(Place(str(path), 1)) from None
         self.columns = self.heading.columns
         self.solutions = self.heading.solutions
@@ -102,7 +107,7 @@ class MarksFile:
             yield from map(self._parse, file)
 
     def get(self, student_id: str) -> StudentMarks | None:
-        offset = self._offsets.get(fold(student_id))
+        offset = self._offsets.get(self._key_of(student_id))
         if offset is None:
             return None
         with self.path.open("rb") as file:
@@ -117,7 +122,7 @@ class MarksFile:
             for line in file:
                 # An id holds no quotation mark, so it can be cut out without parsing the line.
                 student = line[len(_LINE_START) + 1 :].partition(b'"')[0]
-                offsets[fold(student.decode(errors="replace"))] = offset
+                offsets[self._key_of(student.decode(errors="replace"))] = offset
                 offset += len(line)
         return offsets
 
@@ -126,15 +131,15 @@ class MarksFile:
             record = json.loads(line)
             parts = [{**part, "outcome": Outcome(part["outcome"])} for part in record["parts"]]
             record["parts"] = tuple(PartMark(**part) for part in parts)
-            record["status"] = Status(record["status"])
+            record["status"] = Status(record["status"].replace("not collected", "held"))
             record["notes"] = tuple(record["notes"])
             return StudentMarks(**record)
-        except (KeyError, TypeError, ValueError):
+        except (AttributeError, KeyError, TypeError, ValueError):
             raise damaged(Place(str(self.path))) from None
 
 
-def open_marks(path: Path) -> MarksFile | None:
-    return MarksFile(path) if path.is_file() else None
+def open_marks(path: Path, roster: Roster | None = None) -> MarksFile | None:
+    return MarksFile(path, roster) if path.is_file() else None
 
 
 def read_marks(problem_set: ProblemSet) -> MarksFile:

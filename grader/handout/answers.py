@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from grader.errors import did_you_mean
 from grader.files import MEGABYTE
+from grader.handout.identity import sheet_line
 from grader.handout.record import Handout, HandoutPart
 
 ANSWERS_FILE = "answers.txt"
@@ -21,6 +21,7 @@ Layout = Mapping[str, Sequence[str]]  # exercise → its parts
 _HEADING = re.compile(r"(\[)?([^\[\],=#]{1,200})\]?\s*(?:#.*)?")
 _ASSIGNMENT = re.compile(r"([^=＝:]{1,80})([=＝:])(.*)")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\x1a]")
+_NO_ANSWER = re.compile(r"|#.*|\[[^\[\],]*\]|[\w.-]+ *=")
 _OPERATORS = tuple("+-−–*×·/^")
 
 
@@ -46,6 +47,7 @@ def answers_text(handout: Handout, answers: Answers | None = None) -> str:
     owner = " ".join(filter(None, (handout.student_name, f"({handout.student})")))
     blocks = [
         _comment(f"{handout.course}: {handout.set_name}, for {owner}")
+        + (f"{sheet_line(handout.sheet)}\n" if handout.sheet else "")
         + _comment("The questions are in sheet.html. Type each answer after its =, on one line.")
         + _comment("`grader check` shows how each answer is read.")
         + _comment(f"Format {ANSWERS_FORMAT}")
@@ -60,7 +62,6 @@ def answers_text(handout: Handout, answers: Answers | None = None) -> str:
     return "\n".join(blocks)
 
 
-@lru_cache(maxsize=1024)
 def _question(part: HandoutPart) -> str:
     return "".join(map(_comment, (part.prompt, *part.lettered_options, part.guide)))
 
@@ -71,6 +72,11 @@ def _comment(text: str) -> str:
 
 def _answer_line(part: str, typed: str) -> str:
     return f"{part} = {' '.join(typed.splitlines())}"
+
+
+def is_blank(text: str) -> bool:
+    """Whether an answer file holds only prompts, headings and empty answers, as handed out."""
+    return all(_NO_ANSWER.fullmatch(line.strip()) for line in text.split("\n"))
 
 
 def with_answer(text: str, layout: Layout, exercise: str, part: str, typed: str) -> str:
@@ -92,9 +98,9 @@ def read_answers(text: str, layout: Layout) -> AnswerFile:
     if text.startswith("{\\rtf"):
         message = "This file is rich text (RTF). Save it as plain text."
         return AnswerFile(answers, {}, (Problem(1, message),))
-    entries: dict[tuple[str, str], list[_Entry]] = {}
+    entries: dict[tuple[str, str], list[_AnswerLine]] = {}
     for found in _entries(text, layout):
-        if isinstance(found, _Entry):
+        if isinstance(found, _AnswerLine):
             entries.setdefault((found.exercise, found.part), []).append(found)
         elif len(problems) < PROBLEM_LIMIT:
             problems.append(found)
@@ -109,7 +115,7 @@ def read_answers(text: str, layout: Layout) -> AnswerFile:
 
 
 @dataclass(slots=True)
-class _Entry:
+class _AnswerLine:
     exercise: str
     part: str
     typed: str
@@ -124,7 +130,7 @@ class _Entry:
         return unfinished or (more_maths and not re.search(r"[a-z]{2} [a-z]{2,} [a-z]", line))
 
 
-def _entries(text: str, layout: Layout) -> Iterator[_Entry | Problem]:
+def _entries(text: str, layout: Layout) -> Iterator[_AnswerLine | Problem]:
     # Above the first heading, a part is still clear if only one exercise has it.
     in_reach: Layout = layout
     entry = None
@@ -147,13 +153,13 @@ def _entries(text: str, layout: Layout) -> Iterator[_Entry | Problem]:
             yield Problem(number, _stray_line(line, in_reach))
 
 
-def _start_entry(number: int, line: str, in_reach: Layout) -> _Entry | None:
+def _start_entry(number: int, line: str, in_reach: Layout) -> _AnswerLine | None:
     assignment = _ASSIGNMENT.fullmatch(line)
     if not assignment:
         return None
     name = assignment[1].rstrip()
     found = [(e, part) for e, parts in in_reach.items() if (part := _find(name, parts))]
-    return _Entry(*found[0], assignment[3].strip(), [number]) if len(found) == 1 else None
+    return _AnswerLine(*found[0], assignment[3].strip(), [number]) if len(found) == 1 else None
 
 
 def _find(typed: str, names: Iterable[str]) -> str | None:
@@ -187,7 +193,7 @@ def _stray_line(line: str, in_reach: Layout) -> str:
     return f"'{_short(line)}' is not read. Write 'part = answer', or start a note with #."
 
 
-def _conflict(first: _Entry, second: _Entry) -> Problem:
+def _conflict(first: _AnswerLine, second: _AnswerLine) -> Problem:
     message = (
         f"'{first.part}' has two answers: '{_short(first.typed)}' on line {first.lines[0]} and "
         f"'{_short(second.typed)}' on line {second.lines[0]}. Keep one."

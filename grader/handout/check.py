@@ -6,13 +6,14 @@ from pathlib import Path
 
 from grader.files import read_text
 from grader.handout.answers import ANSWERS_FILE, ANSWERS_LIMIT, Problem, read_answers
+from grader.handout.identity import other_sheet
 from grader.handout.record import Handout, read_handout
 from grader.marking.answers import read_answer
 from grader.marking.shape import Shape
 from grader.notation.problems import NotationError
 
 
-class Status(StrEnum):
+class Readability(StrEnum):
     READABLE = "readable"
     UNREADABLE = "unreadable"
     BLANK = "blank"
@@ -20,7 +21,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class AnswerCheck:
-    status: Status
+    status: Readability
     read_as: str | None = None
     message: str = ""
 
@@ -41,7 +42,7 @@ class Checked:
     parts: tuple[CheckedPart, ...]
     problems: tuple[Problem, ...]  # lines that belong to no part
 
-    def count(self, status: Status) -> int:
+    def count(self, status: Readability) -> int:
         return sum(part.check.status is status for part in self.parts)
 
     @property
@@ -49,35 +50,38 @@ class Checked:
         unreadable = [
             Problem(part.line or 1, f"{part.part}: {part.check.message}", part.exercise, part.part)
             for part in self.parts
-            if part.check.status is Status.UNREADABLE
+            if part.check.status is Readability.UNREADABLE
         ]
         return sorted([*unreadable, *self.problems], key=lambda problem: problem.line)
 
 
 def check_answer(typed: str, shape: Shape) -> AnswerCheck:
     if not typed.strip():
-        return AnswerCheck(Status.BLANK)
+        return AnswerCheck(Readability.BLANK)
     try:
         reading = read_answer(typed, shape)
     except NotationError as error:
-        return AnswerCheck(Status.UNREADABLE, None, str(error))
-    return AnswerCheck(Status.READABLE, reading.plain, reading.warning or "")
+        return AnswerCheck(Readability.UNREADABLE, None, str(error))
+    return AnswerCheck(Readability.READABLE, reading.plain, reading.warning or "")
 
 
 def check_folder(folder: Path) -> Checked:
     handout = read_handout(folder)
     path = folder / ANSWERS_FILE
-    file = read_answers(read_text(path, ANSWERS_LIMIT), handout.layout)
+    text = read_text(path, ANSWERS_LIMIT)
+    file = read_answers(text, handout.layout)
     spoilt = {(problem.exercise, problem.part): problem for problem in file.problems}
     parts = []
     for exercise, part in handout.parts:
         key = (exercise.name, part.id)
         typed = file.answers[exercise.name][part.id]
         if problem := spoilt.get(key):
-            check = AnswerCheck(Status.UNREADABLE, None, problem.message)
+            check = AnswerCheck(Readability.UNREADABLE, None, problem.message)
             parts.append(CheckedPart(*key, problem.line, typed, check))
         else:
             line = file.lines[key][0] if key in file.lines else None
             parts.append(CheckedPart(*key, line, typed, check_answer(typed, part.shape)))
-    strays = tuple(problem for problem in file.problems if problem.part is None)
-    return Checked(path, handout, tuple(parts), strays)
+    strays = [problem for problem in file.problems if problem.part is None]
+    if mismatch := other_sheet(text, handout.sheet):
+        strays.insert(0, Problem(*mismatch))
+    return Checked(path, handout, tuple(parts), tuple(strays))

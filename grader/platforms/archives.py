@@ -50,7 +50,7 @@ def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
             archive = zipfile.ZipFile(file)
         except _DAMAGE:
             cause = "This is neither a folder nor a whole zip file."
-            fix = "Download it again. Put a single answer file in a folder, and use --add."
+            fix = "Download it again. Put a single answer file in a folder."
             raise GraderError(cause, fix, Place(str(path))) from None
         if len(archive.infolist()) > MEMBER_LIMIT:
             raise _too_many(str(path))

@@ -9,9 +9,15 @@ from html import unescape
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory, mkdtemp
 
-from grader.course.folders import Delivery, Identify, IncomingFile, match_files, read_folder
-from grader.course.received import NOT_A_FILE, TOO_LARGE
-from grader.course.roster import Roster
+from grader.course.config.roster import Roster
+from grader.course.submissions.entries import NOT_A_FILE, TOO_LARGE
+from grader.course.submissions.folders import (
+    Delivery,
+    Identify,
+    IncomingFile,
+    match_files,
+    read_folder,
+)
 from grader.errors import GraderError, Place
 from grader.files import MEGABYTE, read_text
 from grader.handout.answers import ANSWERS_FILE, ANSWERS_LIMIT
@@ -38,25 +44,22 @@ def open_submissions(path: Path, roster: Roster) -> Iterator[Delivery]:
             delivery = read_folder(path, roster, identify)
         else:
             delivery = _unpack(path, scratch, roster, identify)
-        for files in delivery.files.values():
-            files[:] = [_as_text(file, scratch) for file in files]
-        yield delivery
+        yield replace(delivery, files=[_as_text(file, scratch) for file in delivery.files])
 
 
 def _unpack(path: Path, scratch: Path, roster: Roster, identify: Identify) -> Delivery:
-    """Only students' files are unpacked, and under numbers, so no name in the zip is a path."""
+    """Files are unpacked under numbers, so no name in the zip is a path."""
     with open_zip(path) as archive:
         listed = (member for member in archive.infolist() if not member_name(member).endswith("/"))
         members = {scratch / str(number): member for number, member in enumerate(listed)}
         names = ((PurePosixPath(member_name(member)), place) for place, member in members.items())
         delivery = match_files(names, roster, identify)
-        sizes = (members[file.path].file_size for own in delivery.files.values() for file in own)
+        sizes = (members[file.path].file_size for file in delivery.files)
         if sum(size for size in sizes if size <= ANSWERS_LIMIT) > UNPACKED_LIMIT:
             cause = f"This zip unpacks to more than the limit of {UNPACKED_LIMIT // MEGABYTE:,} MB."
             raise GraderError(cause, "Check that it is the right download.", Place(str(path)))
-        for files in delivery.files.values():
-            files[:] = [_unpack_file(archive, members[file.path], file) for file in files]
-    return delivery
+        files = [_unpack_file(archive, members[file.path], file) for file in delivery.files]
+    return replace(delivery, files=files)
 
 
 def _unpack_file(

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.marks import StudentMarks
-from grader.course.returned import current_marks
-from grader.course.roster import Student
-from grader.course.settings import Course, ProblemSet
+from grader.course.config.roster import Student
+from grader.course.config.settings import Course, ProblemSet
+from grader.course.grading.gate import current_marks
+from grader.course.marks import Status, StudentMarks
+from grader.course.submissions.record import open_record
+from grader.errors import GraderError
 from grader.files import write_file
-from grader.platforms.bank import Bank, Platform
-from grader.platforms.bank_building import make_bank
-from grader.platforms.canvas_qti import CANVAS, canvas_notes, canvas_qti
+from grader.platforms.banks.bank import Bank, Platform
+from grader.platforms.banks.building import make_bank
+from grader.platforms.canvas.qti import CANVAS, canvas_export
 from grader.platforms.exported import Export
 from grader.platforms.gradebooks import (
     Grade,
@@ -20,10 +22,11 @@ from grader.platforms.gradebooks import (
     long_table,
     moodle_gradebook,
 )
-from grader.platforms.gradescope import gradescope_autograder
-from grader.platforms.moodle_worksheet import fill_worksheet
-from grader.platforms.moodle_xml import MOODLE, moodle_notes, moodle_xml
+from grader.platforms.gradescope.package import gradescope_autograder
+from grader.platforms.moodle.cloze import MOODLE, moodle_notes, moodle_xml
+from grader.platforms.moodle.worksheet import fill_worksheet
 from grader.platforms.numbered import NumberedSet
+from grader.platforms.outgoing import outgoing_marks
 from grader.platforms.papers import Printing, numbered_pdfs, students_pdfs
 
 BANK_VARIANTS = 20
@@ -37,20 +40,29 @@ class Request:
     one_file: bool
     worked: bool
     worksheet: Path | None
+    tell: Callable[[str], None]
 
     def bank(self, platform: Platform) -> Bank:
         numbered = NumberedSet(self.course, self.problem_set)
         return make_bank(numbered, platform, self.variants or BANK_VARIANTS)
 
     def marks(self) -> Iterator[tuple[Student, StudentMarks]]:
-        marks = current_marks(self.course, self.problem_set)
+        marks = current_marks(self.course, open_record(self.course, self.problem_set))
         return ((self.course.roster.require(row.student), row) for row in marks)
 
     def gradebook(self) -> Gradebook:
+        clearance = outgoing_marks(self.course, self.problem_set, self.tell)
         grades = [
-            Grade(who, row.status, row.score, row.max, row.penalty) for who, row in self.marks()
+            Grade(student, Status.HELD, None, row.max, 0, reason)
+            if (reason := clearance.withheld.get(student.key))
+            else Grade(student, row.status, row.score, row.max, row.penalty)
+            for student, row in clearance.rows()
         ]
-        return Gradebook(self.problem_set.name, grades)
+        if all(grade.withheld for grade in grades):
+            raise GraderError(
+                f"No mark can go out yet. {grades[0].student.id}:", grades[0].withheld
+            )
+        return Gradebook(self.problem_set.name, grades, clearance.record.senders())
 
 
 def _pdf(request: Request) -> Export:
@@ -66,12 +78,6 @@ def _moodle(request: Request) -> Export:
     return Export([file], [*bank.notes, *moodle_notes(bank)])
 
 
-def _canvas(request: Request) -> Export:
-    bank = request.bank(CANVAS)
-    file = (f"{bank.set_name}-canvas-qti.zip", canvas_qti(bank))
-    return Export([file], [*bank.notes, *canvas_notes(bank)])
-
-
 def _moodle_marks(request: Request) -> Export:
     book = request.gradebook()
     return fill_worksheet(book, request.worksheet) if request.worksheet else moodle_gradebook(book)
@@ -80,7 +86,7 @@ def _moodle_marks(request: Request) -> Export:
 FORMATS: dict[str, Callable[[Request], Export]] = {
     "pdf": _pdf,
     "moodle": _moodle,
-    "canvas": _canvas,
+    "canvas": lambda request: canvas_export(request.bank(CANVAS)),
     "gradescope": lambda request: gradescope_autograder(request.course, request.problem_set),
     "canvas-gradebook": lambda request: canvas_gradebook(request.gradebook()),
     "moodle-gradebook": _moodle_marks,

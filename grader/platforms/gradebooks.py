@@ -1,11 +1,12 @@
 """Marks as tables that Canvas and Moodle import, and as one row a student and part."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
+from grader.course.config.roster import Student
 from grader.course.marks import Status, StudentMarks, show_marks
-from grader.course.roster import Student
 from grader.platforms.exported import Export, Note, about_students
 from grader.spreadsheet import csv_text
 
@@ -17,12 +18,14 @@ class Grade:
     score: float | None
     max: float
     penalty: float
+    withheld: str = ""  # why there is no score to send
 
 
 @dataclass(frozen=True, slots=True)
 class Gradebook:
     set_name: str
     grades: Sequence[Grade]
+    senders: Mapping[str, str] = field(default_factory=dict)  # as Record.senders gives them
 
     @property
     def points(self) -> float:
@@ -45,8 +48,8 @@ def canvas_gradebook(book: Gradebook) -> Export:
         score = "EX" if grade.status is Status.EXCUSED else two_places(grade.score)
         rows.append((student.name or student.id, *identity, score))
     advice = (
-        f"Canvas puts these in the assignment titled exactly '{book.set_name}', or offers to make "
-        f"it, and sets its points to {show_marks(book.points)}."
+        f"Canvas puts these in the assignment titled exactly '{book.set_name}' if that is "
+        f"published, or else offers to make one, and sets its points to {show_marks(book.points)}."
     )
     notes = [Note(book.set_name, advice), *mark_notes(book)]
     notes += about_students(
@@ -69,7 +72,8 @@ def moodle_gradebook(book: Gradebook) -> Export:
     identity = "Email address" if all(g.student.email for g in book.grades) else "ID number"
     advice = (
         f"Under Grades > Import > CSV file, identify users by '{identity}', and map the last "
-        f"column to a grade item whose maximum is {show_marks(book.points)}."
+        f"column to a grade item whose maximum is {show_marks(book.points)}. One student whom "
+        "Moodle does not know aborts the whole import: correct or delete the row that it names."
     )
     notes = [Note(book.set_name, advice), *mark_notes(book), *moodle_excused_notes(book)]
     return Export([(f"{book.set_name}-moodle-gradebook.csv", csv_text(rows))], notes)
@@ -84,24 +88,15 @@ def moodle_excused_notes(book: Gradebook) -> list[Note]:
 
 def mark_notes(book: Gradebook) -> list[Note]:
     """The marks that do not arrive as they stand, or that deserve a look first."""
-    reasons: dict[str, Callable[[Grade], object]] = {
-        "No sheet was issued, so the mark is left blank.": lambda g: g.status is Status.NOT_ISSUED,
-        "The file of answers could not be read. Look at it before the mark goes out.": (
-            lambda g: g.status is Status.UNREADABLE
-        ),
-        "The repository could not be read, so the mark is blank or provisional.": (
-            lambda g: g.status is Status.NOT_COLLECTED
-        ),
-        "grader failed on these answers, so the mark is left blank.": (
-            lambda g: g.status is Status.NOT_MARKED
-        ),
-        "The mark is rounded to two decimal places.": (
-            lambda g: g.score and two_places(g.score) != Decimal(show_marks(g.score))
-        ),
-    }
-    return [
-        note for text, where in reasons.items() for note in about_students(book.ids(where), text)
-    ]
+    about: dict[str, list[str]] = defaultdict(list)
+    for grade in book.grades:
+        if grade.withheld:
+            about[f"Left blank. {grade.withheld}"].append(grade.student.id)
+        elif grade.status is Status.UNREADABLE:
+            about["The file that they handed in could not be read."].append(grade.student.id)
+        if grade.score and two_places(grade.score) != Decimal(show_marks(grade.score)):
+            about["The mark is rounded to two decimal places."].append(grade.student.id)
+    return [note for text, ids in about.items() for note in about_students(ids, text)]
 
 
 def two_places(score: float | None) -> Decimal | None:
@@ -120,7 +115,8 @@ def _long_rows(students: Iterator[tuple[Student, StudentMarks]]) -> Iterator[Seq
         *("score", "max", "typed", "read_as", "mistake", "note"),
     )
     for student, marks in students:
-        who = student.id, student.name, marks.status.value, Decimal(show_marks(marks.penalty))
+        status = "rehearsal" if marks.rehearsal else marks.status.value
+        who = student.id, student.name, status, Decimal(show_marks(marks.penalty))
         if not marks.parts:
             yield (*who, *[""] * 9)
         for part in marks.parts:

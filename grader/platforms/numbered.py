@@ -1,9 +1,10 @@
 """Variants that belong to no student, for an exam room or a question bank."""
 
-from grader.course.adjustments import column
-from grader.course.issued import OwnExercise
-from grader.course.settings import Course, ProblemSet
-from grader.course.specs import prepare_set
+from grader.course.config.adjustments import column
+from grader.course.config.settings import Course, ProblemSet
+from grader.course.config.specs import prepare_set
+from grader.course.issue.fitness import refuse_unfit
+from grader.course.issue.issued import OwnExercise
 from grader.exercise.variant.drawing import draw_key
 from grader.exercise.variant.variant import variant_to_json
 
@@ -19,12 +20,13 @@ class NumberedSet:
             for part in prepared.exercise.parts
         }
         problem_set.adjustments.check_columns(self.points)
+        refuse_unfit(problem_set, self.exercises)
 
     def variant(self, name: str, use: str, number: int) -> OwnExercise:
         """The same on every export. Each use has its own, so a practice bank gives no exam away."""
         prepared = self.exercises[name]
         # No student's id has a slash, so none of them shares this stream.
-        stream = (self._seed, self.problem_set.name, f"{use}/{number}", name)
+        stream = (self._seed, self.problem_set.stored_name, f"{use}/{number}", name)
         unmarked = self.problem_set.adjustments.unmarked_parts(name, prepared.parts)
         stored = variant_to_json(draw_key(prepared, stream, without=unmarked).variant)
         return OwnExercise(name, prepared, stored, unmarked)

@@ -25,11 +25,15 @@ class State(StrEnum):
     EXCUSED = "excused"
     INVITED = "invited"
     ACCEPTED = "accepted"
+    HELD = "held"
     FAILED = "failed"
 
 
+DELIVERED = (State.SENT, State.WRITTEN, State.UNCHANGED)
+
+
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class StudentOutcome:
     student: str
     state: State
     notes: tuple[str, ...] = ()

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from grader.course.issued import open_issued
-from grader.course.records import is_issued
-from grader.course.settings import Course, ProblemSet
+from grader.course.config.settings import Course, ProblemSet
+from grader.course.issue.fitness import refuse_unfit
+from grader.course.issue.issued import open_issued
+from grader.course.issue.stored import is_issued
 from grader.document.results import WorkedSolution
 from grader.exercise.solution.worked import answers_only, worked_solution
 from grader.exercise.variant.keys import Key
@@ -37,6 +38,7 @@ class _Script:
 
 def students_pdfs(course: Course, problem_set: ProblemSet, printing: Printing) -> Export:
     issued = open_issued(course, problem_set)
+    refuse_unfit(problem_set, issued.prepared)
     scripts = (
         _Script(student.id, issued.paper(student, own), [exercise.key for exercise in own])
         for student in course.roster

@@ -4,13 +4,18 @@ import re
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from grader.course.names import Index, Names, name_words, why_not_one
-from grader.course.roster import MOODLE_PARTICIPANT, Student
+from grader.course.config.names import Index, Names, name_words
+from grader.course.config.roster import MOODLE_PARTICIPANT, Student
+from grader.course.submissions.folders import Match
+
+MOODLE_SENDER = "Moodle "
 
 _MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_.*)?")
 # It matches wherever the user's number could start, since a name may hold digits and underscores.
 _CANVAS = re.compile(r"(?<!_LATE)(?=(_LATE)?_(\d+)_(?:\d+_.|(?:text|link)\.html$))")
-_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_(LATE_)?\w{5}_(LATE_)?(\d+_.+|text\.html)")
+_CANVAS_ANONYMOUS = re.compile(
+    r"(LATE_)?anon_(LATE_)?(?P<code>\w{5})_(LATE_)?(?P<file>\d+_.+|text\.html)"
+)
 
 
 class Participants(Names):
@@ -29,24 +34,29 @@ class Participants(Names):
         unopposed = {other for other in self.named(row.name) if not (other.email and row.email)}
         return self.with_account(row.email) or unopposed
 
-    def identify(self, path: PurePosixPath) -> tuple[Student, bool] | str | None:
-        """The student and whether the file was late; or why it is nobody's; or None if the
-        name is in neither platform's form."""
+    def identify(self, path: PurePosixPath) -> Match | None:
+        """None if the name is in neither platform's form."""
         for part in path.parts:
             if self.roster.find(part):
                 return None
             if moodle := _MOODLE.fullmatch(part):
-                return _only(dict.fromkeys(self._in_moodle(moodle[1], moodle[2]), False))
-        if _CANVAS_ANONYMOUS.fullmatch(path.name):
-            return "is anonymous. Download the submissions with anonymous grading turned off."
+                return self._in_moodle(moodle[1], moodle[2])
+        if anonymous := _CANVAS_ANONYMOUS.fullmatch(path.name):
+            late = "LATE_" in path.name[: anonymous.start("file")]
+            return Match(candidates=None, late=late, sender=f"Canvas {anonymous['code']}")
         if splits := list(_CANVAS.finditer(path.name)):
-            return _only(self._in_canvas(splits))
+            possible = self._in_canvas(splits)
+            late = any(possible.values()) if possible else bool(splits[0][1])
+            return Match.among(possible, late, f"Canvas {splits[0][2]}")
         return None
 
-    def _in_moodle(self, name: str, number: str) -> set[Student]:
+    def _in_moodle(self, name: str, number: str) -> Match:
         # The number differs from one assignment to the next, so the roster's may be another's.
         numbered, named = self._by_moodle_id.get(number, set()), self.named(name)
-        return numbered if MOODLE_PARTICIPANT.match(name) else (numbered & named or named)
+        sender = moodle_sender(number)
+        if not MOODLE_PARTICIPANT.match(name):
+            return Match.among(numbered & named or named, sender=sender)
+        return Match.among(numbered, sender=sender) if numbered else Match("", None, sender=sender)
 
     def _in_canvas(self, splits: list[re.Match[str]]) -> dict[Student, bool]:
         """Each student whose file it could be, and whether it would then be late."""
@@ -65,10 +75,8 @@ class Participants(Names):
         return possible
 
 
-def _only(students: dict[Student, bool]) -> tuple[Student, bool] | str:
-    if len(students) == 1:
-        return next(iter(students.items()))
-    return f"{why_not_one(students)}. Rename it to the student's id."
+def moodle_sender(number: str) -> str:
+    return f"{MOODLE_SENDER}{number}"
 
 
 def _could_be(student: Student, name: str) -> bool:

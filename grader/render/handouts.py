@@ -13,7 +13,13 @@ def make_handout(paper: Paper) -> Handout:
     cover = paper.cover
     exercises = tuple(map(handout_exercise, paper.sheets))
     return Handout(
-        cover.course, cover.set_name, cover.student, cover.student_name, exercises, cover.due
+        cover.course,
+        cover.set_name,
+        cover.student,
+        cover.student_name,
+        exercises,
+        cover.due,
+        cover.sheet,
     )
 
 

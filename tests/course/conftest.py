@@ -4,9 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.returned import returning
-from grader.course.scaffold import create_course
-from grader.course.settings import load_course
+from grader.course.config.scaffold import create_course
+from grader.course.config.settings import load_course
+from grader.course.config.times import now, parse_time
+from grader.course.grading.gate import clear_marks
+from grader.course.grading.returned import returning
+from grader.course.submissions.entries import PUSHED, Content, Submission, short_digest
+from grader.course.submissions.journal import add_entries
+from grader.course.submissions.record import open_record
+from tests.work import write_right_answers
 
 COIN = """\
 title: A coin
@@ -72,7 +78,7 @@ class SampleCourse:
 
     def issue(self, *options):
         self.run("issue", "week1", *options)
-        self.run("key", "week1", "--out", "k")
+        write_right_answers(self.run, "k")
 
     def answer(self, student, part, typed, folder="k"):
         path = f"{folder}/{student}/answers.txt"
@@ -85,8 +91,17 @@ class SampleCourse:
         return self.run("grade", "week1", *options, status=status).output
 
     def record_returned(self, *students):
-        with returning(load_course().problem_set("week1"), students) as delivered:
+        course = load_course()
+        record = open_record(course, course.problem_set("week1"))
+        with returning(clear_marks(course, record, with_feedback=False), students) as delivered:
             delivered.update(students)
+
+    def push(self, student, text, time=None, problem=""):
+        """Put a version in the record as `collect` does from GitHub, which gives its time."""
+        time = parse_time(time) if time else now()
+        commit = short_digest(text, time)
+        pushed = Submission(commit, student, Content.of(text, problem), PUSHED, time, time, commit)
+        add_entries(load_course().problem_set("week1"), [pushed])
 
     def rows(self):
         lines = self.read("results/week1/grades.csv").splitlines()

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.course import grading
-from grader.course.settings import load_course
+from grader.course.config.settings import load_course
+from grader.course.grading import scripts as grading
 
 
 class Killed(BaseException):
@@ -87,7 +87,7 @@ def test_our_own_bug_leaves_one_student_unmarked_and_the_others_graded(issued, b
     assert list(issued.scores().values()) == ["4", "4", "4", "4", "0", "", "4"]
     assert "had sums.product = 7" in issued.run("explain", "week1", "s2").output
     issued.run("report", "week1")
-    assert "failed: s2" in issued.run("return", "week1", "--mail-merge", "mail", status=1).output
+    assert "held: s2" in issued.run("return", "week1", "--mail-merge", "mail", status=1).output
     assert len(list(Path("mail").glob("*/feedback.html"))) == 6
     assert '"s2"' not in issued.read("returned/week1.jsonl")
     issued.decide("overrides: [{student: s2, score: 1, reason: Marked by hand}]")
@@ -136,7 +136,7 @@ def killed_runs(monkeypatch, run):
 
         with monkeypatch.context() as patch:
             patch.setattr(os, "replace", replace)
-            patch.setattr("grader.course.class_grading.remove_folder", lambda _: None)
+            patch.setattr("grader.course.grading.class_grading.remove_folder", lambda _: None)
             try:
                 run()
             except Killed:
@@ -164,11 +164,14 @@ def test_a_grading_killed_at_any_point_leaves_whole_results(course, monkeypatch)
     shutil.copytree("k", "worse")
     course.answer("s1", "sum", "0", folder="worse")
     course.grade("--submissions", "k")
+    shutil.copytree("received", "received-before")
     for _ in killed_runs(monkeypatch, lambda: course.grade("--submissions", "worse")):
         assert list(course.scores().values()) in (["4", "4", "4"], ["3", "4", "4"])
         assert all(course.page(s).rstrip().endswith("</html>") for s in course.scores())
         assert "s1: 4/4 -> 3/4" in course.grade("--submissions", "worse")
-        course.grade("--submissions", "k")
+        shutil.rmtree("received")
+        shutil.copytree("received-before", "received")
+        course.grade()
 
 
 def test_a_full_disk_leaves_the_earlier_results(issued):
@@ -200,7 +203,7 @@ def test_a_second_run_is_kept_out(issued, command):
 )
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("<<<<<<< HEAD", "damaged"), ('{"format": 1}', "damaged"), ('{"format": 2}', "newer grader")],
+    [("<<<<<<< HEAD", "damaged"), ('{"format": 1}', "damaged"), ('{"format": 3}', "newer grader")],
 )
 def test_a_record_that_cannot_be_read_is_nobodys_zero(issued, path, content, message):
     issued.grade("--submissions", "k")

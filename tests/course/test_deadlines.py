@@ -2,10 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from grader.course.received import Submission, add_received
-from grader.course.roster import Student
-from grader.course.settings import load_course
-from grader.course.times import parse_time, show_time
+from grader.course.config.roster import Student
+from grader.course.config.settings import load_course
+from grader.course.config.times import parse_time, show_time
 from grader.errors import GraderError
 
 PAST = "due: 2020-03-05 23:59 America/New_York"
@@ -82,7 +81,7 @@ def test_penalties(course, received, student, penalty):
         "extensions: {S2: 2027-03-10 12:00 UTC}",
     )
     deadlines = load_course().problem_set("week1").deadlines
-    assert deadlines.penalty(Student(student), parse_time(received), False) == penalty
+    assert deadlines.penalty(Student(student), parse_time(received)) == penalty
     assert deadlines.closes == parse_time("2027-03-13 12:00 UTC")
 
 
@@ -105,17 +104,8 @@ def test_which_version_counts(course, versions, score):
     texts = {"right": course.read("k/s1/answers.txt"), "unreadable": ""}
     course.answer("s1", "product", "0")
     texts["sum"] = course.read("k/s1/answers.txt")
-    pushes = [
-        Submission(
-            texts[text],
-            "repo",
-            parse_time(f"2020-{day} 00:00 UTC"),
-            commit=day,
-            problem="" if texts[text] else "A link.",
-        )
-        for day, text in versions
-    ]
-    add_received(load_course().problem_set("week1"), Student("s1"), pushes)
+    for day, text in versions:
+        course.push("s1", texts[text], f"2020-{day} 00:00 UTC", "" if texts[text] else "A link.")
     course.grade()
     row = course.rows()["s1"]
     assert row["score"] == score

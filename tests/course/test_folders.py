@@ -4,10 +4,8 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from grader.course.folders import match_files
-from grader.course.received import Submission, add_received
-from grader.course.roster import Roster, Student
-from grader.course.settings import load_course
+from grader.course.config.roster import Roster, Student
+from grader.course.submissions.folders import match_files
 
 ROSTER = Roster(
     [
@@ -38,19 +36,20 @@ ROSTER = Roster(
         ("Anyone (ab12).txt", "ab12"),
         ("Michal Sample.txt", "sam"),
         ("sam.b.txt", "sam.b"),
-        ("answers-1.txt", "matches no student"),
-        ("answers (1).txt", "matches no student"),
-        ("417/answers.txt", "matches no student"),
-        ("sam-other.txt", "matches no student"),
-        ("Same Name.txt", "could be from 00417 or 1"),
-        ("ab12_00417.txt", "could be from 00417 or ab12"),
-        ("ab12/00417/answers.txt", "could be from 00417 or ab12"),
-        ("ab12/00417.txt", "could be from 00417 or ab12"),
+        ("answers-1.txt", ""),
+        ("answers (1).txt", ""),
+        ("417/answers.txt", ""),
+        ("sam-other.txt", ""),
+        ("Same Name.txt", "00417 or 1"),
+        ("ab12_00417.txt", "00417 or ab12"),
+        ("ab12/00417/answers.txt", "00417 or ab12"),
+        ("ab12/00417.txt", "00417 or ab12"),
     ],
 )
 def test_whose_file_it_is(name, owner):
     delivery = match_files([(PurePosixPath(name), Path(name))], ROSTER)
-    assert [*delivery.files, *delivery.unmatched] in ([owner], [f"{name}: {owner}"])
+    [file] = delivery.files
+    assert (file.match.student or " or ".join(file.match.candidates)) == owner
 
 
 def test_one_bad_answer_or_file_costs_only_itself(course):
@@ -92,10 +91,10 @@ def test_two_files_from_one_student(course):
     shutil.copytree("handouts/week1", "in")
     course.write("in/s1/answers (1).txt", course.read("k/s1/answers.txt"))
     course.write("in/s2/answers.txt", course.read("k/s2/answers.txt"))
-    course.write("in/s2/other.txt", course.read("k/s1/answers.txt"))
+    course.write("in/s2/other.txt", "[sums]\nsum = 1")
     output = course.grade("--submissions", "in")
-    assert course.scores() == {"s1": "4", "s2": "0", "00417": "0"}
-    assert "different answers: s2/answers.txt, s2/other.txt" in output
+    assert course.scores() == {"s1": "4", "s2": "", "00417": "0"}
+    assert "Held: s2. s2/answers.txt and s2/other.txt came together" in output
 
 
 def test_a_part_answered_twice_is_unreadable(course):
@@ -104,40 +103,6 @@ def test_a_part_answered_twice_is_unreadable(course):
     report = json.loads(course.grade("--submissions", "k", "--json"))
     assert (course.scores()["s1"], report["answers"]["invalid"]) == ("3", 1)
     assert "has two answers" in course.page("s1")
-
-
-def test_a_folder_replaces_the_last_unless_it_is_added(course):
-    course.issue()
-    for path in Path("k").glob("*/answers.txt"):
-        course.write(path, course.read(path) + "# My own work\n")
-    course.write("more/s2.txt", course.read("k/s2/answers.txt"))
-    shutil.rmtree("k/s2")
-    course.grade("--submissions", "k")
-    assert "answers from 2 other students" in course.grade("--submissions", "more")
-    assert course.scores() == {"s1": "0", "s2": "4", "00417": "0"}
-    assert "replaced by a later folder" in course.run("explain", "week1", "s1").output
-    course.grade("--submissions", "k", "--add")
-    shutil.rmtree("k")
-    course.grade()
-    assert set(course.scores().values()) == {"4"}
-
-
-@pytest.mark.parametrize("route", ["collected", "added"])
-def test_keys_stop_counting_when_real_answers_come_in(course, route):
-    course.issue()
-    course.grade("--submissions", "k")
-    assert "3 keys as a rehearsal" in course.grade()
-    course.answer("s1", "product", "7")
-    work = course.read("k/s1/answers.txt")
-    if route == "collected":
-        pushed = Submission(work, "repo", commit="c0ffee")
-        add_received(load_course().problem_set("week1"), Student("s1"), [pushed])
-        output = course.grade()
-    else:
-        course.write("real/s1.txt", work)
-        output = course.grade("--submissions", "real", "--add")
-    assert course.scores() == {"s1": "1", "s2": "0", "00417": "0"}
-    assert "--add" not in output
 
 
 def test_the_wrong_folder_wipes_no_marks(course):

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.scaffold import create_course
-from grader.course.settings import load_course
-from grader.course.specs import course_spec_paths
+from grader.course.config.scaffold import create_course
+from grader.course.config.settings import load_course
+from grader.course.config.specs import course_spec_paths
 
 STUDENTS = ("s1", "s2", "00417")
 
@@ -22,7 +22,7 @@ def test_a_new_course_goes_from_issue_to_full_marks(grader, course, tmp_path, mo
     assert [path.as_posix() for path in Path().rglob("coin-mle.yaml")] == [
         "exercises/coin-mle.yaml"
     ]
-    shutil.copy("k/sample1/answers.txt", "k/sample2/answers.txt")
+    course.write("k/sample2/answers.txt", course.read("k/sample1/answers.txt").split("\n", 2)[2])
     course.grade("--submissions", "k")
     rows = course.rows()
     assert list(rows["sample1"])[:3] == ["student", "score", "max"]
@@ -128,12 +128,12 @@ def test_an_exercise_that_failed_at_the_first_draw_can_be_rewritten(course):
     assert "total =" in course.read("handouts/week1/s1/answers.txt")
 
 
-def test_a_new_spec_whose_sheet_lacks_data_is_pointed_out_once(course):
+def test_a_new_spec_whose_sheet_lacks_data_is_pointed_out_each_time(course):
     course.edit("exercises/sums.yaml", " and b = {{ b }}", "")
     notes = course.run("issue", "week1").stderr
     assert "Part 'sum' needs 'b', which the sheet does not show" in notes
     assert "--replace sums" in notes
-    assert course.run("issue", "week1").stderr == ""
+    assert course.run("issue", "week1").stderr == notes
 
 
 def test_keys_are_not_written_among_the_handouts(course):

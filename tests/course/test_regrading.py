@@ -5,10 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.returned import marks_to_return
-from grader.course.settings import load_course
-from grader.errors import GraderError
-
 SUMS = "exercises/sums.yaml"
 
 
@@ -213,16 +209,6 @@ def test_lowering_a_returned_mark_takes_a_flag(graded):
     assert graded.scores() == {"s1": "1", "s2": "4", "00417": "0"}
 
 
-def test_a_refused_folder_does_not_take_the_place_of_the_earlier_one(graded):
-    graded.answer("s1", "sum", "1")
-    graded.grade("--submissions", "k")
-    graded.record_returned("s1", "s2", "00417")
-    graded.write("more/00417.txt", f"[sums]\nsum = {sum(numbers(graded, '00417'))}")
-    assert "use --add instead" in graded.grade("--submissions", "more", status=1)
-    graded.grade("--submissions", "more", "--add")
-    assert graded.scores() == {"s1": "3", "s2": "1", "00417": "1"}
-
-
 def test_a_spell_without_a_mark_does_not_let_a_returned_one_fall(graded):
     graded.record_returned("s1")
     graded.decide("excused: [s1]")
@@ -249,7 +235,7 @@ def test_answers_are_marked_against_the_data_that_the_student_then_had(graded):
     assert graded.scores()["s2"] == "1"
     assert old in graded.run("explain", "week1", "s2").output
     graded.write("new/s2.txt", f"[sums]\nproduct = {'*'.join(map(str, numbers(graded, 's2')))}")
-    assert "old data" not in graded.grade("--submissions", "new", "--add")
+    assert "old data" not in graded.grade("--submissions", "new")
     assert graded.scores()["s2"] == "3"
 
 
@@ -258,15 +244,6 @@ def test_data_from_before_an_exercise_was_replaced_are_never_used(course):
     course.issue("--redraw", "s2", "--replace", "sums")
     course.grade("--submissions", "k", "--received", "2020-01-01 12:00 UTC")
     assert set(course.scores().values()) == {"4"}
-
-
-def test_a_key_is_not_returned_as_feedback_while_the_set_is_open(graded):
-    graded.decide("due: 2999-01-01 12:00 UTC")
-    graded.grade()
-    output = graded.run("return", "week1", "--mail-merge", "mail", status=1).output
-    assert "failed: s1\n    What was marked is the key" in output
-    assert not Path("mail/s1").exists()
-    assert "You typed" in graded.read("mail/s2/feedback.html")
 
 
 def test_dropping_a_part_does_not_lower_full_marks(graded):
@@ -279,12 +256,10 @@ def test_dropping_a_part_does_not_lower_full_marks(graded):
 def test_pages_with_solutions_are_not_returned_after_an_extension_is_given(graded):
     graded.decide("due: 2020-01-01 12:00 UTC")
     graded.grade()
-    course = load_course()
-    assert marks_to_return(course, course.problem_set("week1")).solutions
     graded.decide("extensions: {s2: 2999-01-01 12:00 UTC}")
-    course = load_course()
-    with pytest.raises(GraderError, match="changed after grading"):
-        marks_to_return(course, course.problem_set("week1"))
+    output = graded.run("return", "week1", "--mail-merge", "mail", status=1).output
+    assert "changed after grading" in output
+    assert not Path("mail").exists()
 
 
 def test_explain(graded):
@@ -299,7 +274,7 @@ def test_explain(graded):
         "Mark: 3/4",
         "Last graded: 1/4",
         "Extension: 2020-01-03 12:00 UTC",
-        "s2/answers.txt: time of receipt unknown",
+        "s2/answers.txt: on time",
         graded.shown("s2"),
         f"typed    7\n    read as  7\n    key      {a * b}",
         "A slip",

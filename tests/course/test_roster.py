@@ -1,6 +1,6 @@
 import pytest
 
-from grader.course.roster import Student, read_roster
+from grader.course.config.roster import Student, read_roster
 from grader.errors import GraderError
 
 PLAIN = "id,name,email\n00417,Zoë Sample,z@example.org\ns2,Sample Two,two@example.org\n"

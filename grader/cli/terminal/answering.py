@@ -11,6 +11,7 @@ from grader.handout.answers import (
     read_answers,
     with_answer,
 )
+from grader.handout.identity import for_latest_draw
 from grader.handout.record import read_handout
 
 
@@ -19,6 +20,7 @@ class Answering(Dialogue):
         handout = read_handout(folder)
         super().__init__(handout)
         self.layout = handout.layout
+        self.sheet = handout.sheet
         self.path = folder / ANSWERS_FILE
         if not self.path.exists():
             write_file(self.path, answers_text(handout))
@@ -37,7 +39,7 @@ class Answering(Dialogue):
 
     def save(self, typed: str) -> None:
         text = with_answer(self.text(), self.layout, self.exercise.name, self.part.id, typed)
-        write_file(self.path, text)
+        write_file(self.path, for_latest_draw(text, self.sheet))
 
     def set_aside(self, draft: str) -> None:
         super().set_aside(draft)

@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.text import Text
 
 from grader.cli.terminal.keyboard import Reply, has_keyboard, read_keys, read_line
-from grader.handout.check import Status, check_answer
+from grader.handout.check import Readability, check_answer
 from grader.handout.record import Handout, HandoutExercise, HandoutPart
-from grader.platforms.workflow_log import inert
+from grader.platforms.repositories.workflow_log import inert
 
 
 class Dialogue(ABC):
@@ -47,11 +47,11 @@ class Dialogue(ABC):
     def respond(self, typed: str) -> bool:
         """Say what became of an answer, and whether the student is done with the part."""
         check = check_answer(typed, self.part.shape)
-        if check.status is Status.READABLE:
+        if check.status is Readability.READABLE:
             self.say(f"read as {check.read_as}  {check.message}".rstrip(), "cyan")
-        elif check.status is Status.UNREADABLE:
+        elif check.status is Readability.UNREADABLE:
             self.say(f"Unreadable. {check.message}", "yellow")
-        return check.status is not Status.UNREADABLE
+        return check.status is not Readability.UNREADABLE
 
     def after_last_part(self) -> None:
         self.leave()

@@ -14,9 +14,9 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
-from grader.handout.check import Status, check_answer
+from grader.handout.check import Readability, check_answer
 from grader.handout.record import HandoutPart
-from grader.platforms.workflow_log import inert
+from grader.platforms.repositories.workflow_log import inert
 
 _KEYS = {":next": ("tab", "down"), ":back": ("s-tab", "up"), ":quit": ("c-c", "c-d")}
 _STYLE = {"bottom-toolbar": "noreverse", "readable": "ansicyan", "unreadable": "ansiyellow"}
@@ -56,7 +56,7 @@ def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
     def toolbar() -> StyleAndTextTuples:
         text = get_app().current_buffer.text.strip()
         check = check_answer("" if is_command(text) else text, part.shape)
-        said = f"read as {check.read_as}  " if check.status is Status.READABLE else ""
+        said = f"read as {check.read_as}  " if check.status is Readability.READABLE else ""
         width = get_app().output.get_size().columns - 1
         lines = textwrap.wrap(inert(said + check.message), width, max_lines=4, placeholder=" …")
         return [(f"class:{check.status}", "\n".join(lines) + "\n"), ("ansibrightblack", legend)]

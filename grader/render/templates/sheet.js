@@ -46,6 +46,7 @@ function restore(storage) {
 
 function save() {
   const lines = [`# ${main.dataset.heading.replace(/\s/g, " ")}`];
+  if (main.dataset.sheet) lines.push(`# Sheet ${main.dataset.sheet} (keep this line)`);
   parts.forEach((part, at) => {
     if (part.exercise !== parts[at - 1]?.exercise) lines.push("", `[${part.exercise}]`);
     lines.push(`${part.id} = ${answerOf(part)}`);

@@ -1,0 +1,53 @@
+import click
+
+from grader.cli.course_options import allow_lower_option, json_option, parsed_time, set_argument
+
+
+@click.command()
+@set_argument
+@click.argument("names", metavar="[STUDENT-or-BATCH]...", nargs=-1)
+@click.option(
+    "--received",
+    metavar="TIME",
+    help="When the work came in, or 'seen' for when grader first saw it.",
+)
+@click.option("--accept", metavar="FILE", help="Mark the file with this id as the student's work.")
+@click.option("--latest-sheet", is_flag=True, help="With --accept: mark it on their latest data.")
+@click.option("--complete", is_flag=True, help="Wait for nothing more from these students.")
+@allow_lower_option
+@json_option
+def command(
+    set_name: str,
+    names: tuple[str, ...],
+    received: str | None,
+    accept: str | None,
+    latest_sheet: bool,
+    complete: bool,
+    allow_lower: bool,
+    as_json: bool,
+) -> None:
+    """Settle the doubt that holds a mark, and grade again.
+
+    `grade` gives the command for each student who is held.
+    """
+    from grader.cli.grade_report import decide_and_grade
+    from grader.course.grading import settling
+    from grader.course.submissions.entries import Decision
+    from grader.course.submissions.record import Record
+
+    if not (received or accept or complete):
+        raise click.UsageError("Say what settles it: --received, --accept or --complete.")
+    if (accept and len(names) != 1) or (complete and not names):
+        raise click.UsageError("Name one student for --accept, or one or more for --complete.")
+    if latest_sheet and not accept:
+        raise click.UsageError("--latest-sheet goes with --accept.")
+    time = None if received == "seen" else parsed_time(received)
+
+    def decide(record: Record) -> list[Decision]:
+        return [
+            *(settling.accept(record, names[0], accept, latest_sheet) if accept else ()),
+            *(settling.give_time(record, [accept] if accept else names, time) if received else ()),
+            *(settling.complete(record, names) if complete else ()),
+        ]
+
+    decide_and_grade(set_name, decide, allow_lower, as_json)

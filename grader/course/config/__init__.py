@@ -1,0 +1,1 @@
+"""What the instructor writes: `course.yaml`, the roster, deadlines and adjustments."""

@@ -1,0 +1,82 @@
+"""Which file each exercise of a set is. The course's own copy comes before the library's."""
+
+from pathlib import Path, PurePosixPath
+
+from grader.course.config.roster import fold
+from grader.course.config.settings import EXERCISES_FOLDER, Course, ProblemSet
+from grader.errors import GraderError
+from grader.exercise.loading import load_exercise
+from grader.exercise.prepared import Prepared, prepare
+from grader.exercise.spec.library import SPEC_SUFFIXES, find_exercise
+from grader.files import read_bytes, write_file
+
+
+def own_path(folder: Path, entry: str) -> Path:
+    """Where the course keeps this exercise, or will once it is issued."""
+    written = PurePosixPath(entry.replace("\\", "/"))
+    names = (
+        [written]
+        if written.suffix in SPEC_SUFFIXES
+        else [Path(f"{written}{s}") for s in SPEC_SUFFIXES]
+    )
+    homes = [folder] if len(written.parts) > 1 else [folder / EXERCISES_FOLDER, folder]
+    paths = [home / name for home in homes for name in names]
+    return next((path for path in paths if path.is_file()), paths[0])
+
+
+def own_paths(problem_set: ProblemSet) -> dict[str, Path]:
+    """By the exercise's name, which is its file's stem."""
+    paths = [own_path(problem_set.folder, entry) for entry in problem_set.exercises]
+    names = [fold(path.stem) for path in paths]
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        cause = f"Two exercises in this set are called '{repeated}'."
+        fix = "To set one twice, copy it to a file with another name."
+        raise GraderError(cause, fix, problem_set.place)
+    return {path.stem: path for path in paths}
+
+
+def spec_paths(problem_set: ProblemSet) -> dict[str, Path]:
+    """The files to read: the course's own, and the library's for those not yet copied."""
+    paths = own_paths(problem_set)
+    for (name, path), entry in zip(paths.items(), problem_set.exercises, strict=True):
+        if path.is_file():
+            continue
+        if problem_set.exercise_record(name).exists():
+            # The library's may have changed since, and has none of the instructor's fixes.
+            fix = f"Restore it. The spec as issued is in {problem_set.exercise_record(name)}."
+            raise GraderError(f"{path} was issued, but is now missing.", fix, problem_set.place)
+        try:
+            paths[name] = find_exercise(entry, problem_set.folder)
+        except GraderError as error:
+            raise GraderError(error.cause, error.fix, problem_set.place) from None
+    return paths
+
+
+def course_spec_paths(course: Course) -> list[Path]:
+    """The exercises of every set, then the drafts that no set lists yet."""
+    listed = (path for each in course.sets.values() for path in spec_paths(each).values())
+    own = sorted((course.folder / EXERCISES_FOLDER).rglob("[!.]*"))
+    return list(dict.fromkeys([*listed, *(path for path in own if path.suffix in SPEC_SUFFIXES)]))
+
+
+def prepare_set(problem_set: ProblemSet) -> dict[str, Prepared]:
+    """The set's exercises as they now stand, whether or not it has been issued."""
+    return {name: prepare(load_exercise(path)) for name, path in spec_paths(problem_set).items()}
+
+
+def copy_library_exercises(problem_set: ProblemSet) -> list[Path]:
+    """Give the course its own copy of each, so that an upgrade cannot change it."""
+    own = own_paths(problem_set)
+    missing = {
+        own[name]: path for name, path in spec_paths(problem_set).items() if path != own[name]
+    }
+    for copy, original in missing.items():
+        copy_exercise(original, copy)
+    return list(missing)
+
+
+def copy_exercise(original: Path, copy: Path) -> None:
+    for name in load_exercise(original).data.files:
+        if not (copy.parent / name).exists():
+            write_file(copy.parent / name, read_bytes(original.parent / name))
+    write_file(copy, read_bytes(original))

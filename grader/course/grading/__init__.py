@@ -1,0 +1,1 @@
+"""From the record to marks, and the gate that they leave by."""

@@ -1,0 +1,108 @@
+"""Why a student is held: each reason, with the command that settles it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from grader.course.config.roster import Student
+from grader.course.config.settings import COURSE_FILE, ProblemSet
+from grader.course.config.times import show_time
+from grader.course.submissions.entries import Submission
+from grader.errors import command
+
+
+@dataclass(frozen=True, slots=True)
+class Doubts:
+    problem_set: ProblemSet
+    student: Student
+
+    def no_time(self, file: Submission) -> str:
+        """It names a batch and no student, so that all who share it are told of in one line."""
+        due = self.problem_set.deadlines.due
+        if file.late:
+            settle = self._settle(self.student.id, "--received", "TIME")
+            return f"Canvas marks {file.source} LATE, and not by how much. Give its time: {settle}."
+        settle = self._settle(file.batch or file.id, "--received", show_time(due or file.seen))
+        return (
+            f"Their work was first seen after the deadline, at {_minute(file.seen)}, and nothing "
+            f"says when it came. If on time, run {settle}; otherwise give the time that it came."
+        )
+
+    def is_key(self, file: Submission) -> str:
+        return f"{file.source} is a key from `grader key`. {self._accept_or_withdraw(file)}"
+
+    def other_set(self, file: Submission) -> str:
+        cause = f"{file.source} answers another set's sheet, and they sent nothing else."
+        return f"{cause} {self._accept_or_withdraw(file)}"
+
+    def other_sheet(self, file: Submission, owner: str) -> str:
+        whose = f"the sheet of {owner}" if owner else "a sheet that was not issued here"
+        return f"{file.source} says that it answers {whose}. {self._accept_or_withdraw(file)}"
+
+    def rival(self, file: Submission, other: Submission) -> str:
+        return (
+            f"{other.source} and {file.source} came together and hold different answers. Take one "
+            f"out with {self._withdraw(other)} or {self._withdraw(file)}."
+        )
+
+    def which_sheet(self, file: Submission, cause: str) -> str:
+        accept = self.student.id, "--accept", file.id
+        return (
+            f"{file.source} {cause}. Run {self._settle(*accept)} to mark it on the earlier data, "
+            "and add --latest-sheet to mark it on the latest."
+        )
+
+    def unmarkable(self, cause: str) -> str:
+        return (
+            f"They answered an exercise that has since been replaced, and it cannot be marked. "
+            f"{cause} Or set their total under 'overrides' in {COURSE_FILE}."
+        )
+
+    def after_solutions(self, file: Submission) -> str:
+        cause = f"{file.source} came after they were sent the solutions, and scores more."
+        return f"{cause} {self._accept_or_withdraw(file)}"
+
+    def disputed(self, file: Submission) -> str:
+        if not (sender := file.student):
+            return f"{file.source} may be theirs, or another's. {self._accept_or_withdraw(file)}"
+        return (
+            f"{sender} handed in {file.source}, which says that it answers their sheet. If it is "
+            f"{sender}'s work, run {self._settle(sender, '--accept', file.id)}; to take it out, "
+            f"{self._withdraw(file)}."
+        )
+
+    def unreachable(self, problem: str) -> str:
+        return (
+            f"Their repository was not read. {problem} Run "
+            f"{command('collect', self.problem_set.name)} again, or, to mark only what is in, "
+            f"{self._settle(self.student.id, '--complete')}."
+        )
+
+    def joined_late(self, joined: datetime) -> str:
+        has_due = self.problem_set.deadlines.due
+        wait = f"Give them an extension in {COURSE_FILE}" if has_due else "Wait for their work"
+        return (
+            f"Their sheet was issued at {_minute(joined)}, after the set was "
+            f"{'due' if has_due else 'returned'}. {wait}, or excuse them, or, to mark them like "
+            f"the rest, run {self._settle(self.student.id, '--complete')}."
+        )
+
+    def never_sent(self) -> str:
+        return (
+            f"The sheets were published, but not to them. Run "
+            f"{command('publish', self.problem_set.name)}, or, if they had theirs another way, "
+            f"{self._settle(self.student.id, '--complete')}."
+        )
+
+    def _accept_or_withdraw(self, file: Submission) -> str:
+        accept = self._settle(self.student.id, "--accept", file.id)
+        return f"To mark it as their work, run {accept}; to take it out, {self._withdraw(file)}."
+
+    def _settle(self, *arguments: str) -> str:
+        return command("settle", self.problem_set.name, *arguments)
+
+    def _withdraw(self, file: Submission) -> str:
+        return command("withdraw", self.problem_set.name, file.id)
+
+
+def _minute(time: datetime) -> str:
+    return show_time(time.replace(second=0, microsecond=0))

@@ -1,0 +1,55 @@
+"""The marks that students have been sent. They are committed, and outlast the results."""
+
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from grader.course.config.times import now
+from grader.course.grading.gate import Clearance
+from grader.course.marks import StudentMarks, open_marks, write_marks
+from grader.errors import GraderError
+
+
+@contextmanager
+def returning(clearance: Clearance, student_ids: Collection[str]) -> Iterator[set[str]]:
+    """Record these marks as sent, and afterwards keep only the ids put in the yielded set.
+
+    So a run that is killed while sending leaves too many marks protected, and never too few.
+    """
+    problem_set = clearance.record.problem_set
+    delivered: set[str] = set()
+    with TemporaryDirectory(prefix="grader-") as scratch:
+        before = Path(scratch, problem_set.returned.name)
+        if problem_set.returned.exists():
+            shutil.copyfile(problem_set.returned, before)
+        _record(clearance, student_ids, before)
+        try:
+            yield delivered
+        except GraderError:
+            _record(clearance, delivered, before)
+            raise
+        _record(clearance, delivered, before)
+
+
+def _record(clearance: Clearance, student_ids: Collection[str], before: Path) -> None:
+    marks, roster = clearance.marks, clearance.record.roster
+    path, earlier = clearance.record.problem_set.returned, open_marks(before, roster)
+    sent = set(map(roster.key_of, student_ids))
+    solutions_sent = now().isoformat() if marks.solutions else ""
+
+    def latest() -> Iterator[StudentMarks]:
+        for student, new in clearance.rows():
+            old = earlier.get(student.id) if earlier else None
+            if student.key in sent:
+                yield replace(new, solutions_sent=(old and old.solutions_sent) or solutions_sent)
+            elif old:
+                yield old
+        yield from (old for old in earlier or () if not roster.find(old.student))
+
+    if sent or earlier:
+        write_marks(path, marks.heading, latest())
+    else:
+        path.unlink(missing_ok=True)

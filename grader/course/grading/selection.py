@@ -1,0 +1,225 @@
+"""Which version of a student's answers counts, on which sheet, or why they are held."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from grader.course.config.roster import Student
+from grader.course.config.settings import ProblemSet
+from grader.course.grading.doubts import Doubts
+from grader.course.grading.scripts import Script, ScriptMarker
+from grader.course.issue.stored import IssuedSheet
+from grader.course.submissions.entries import Ruling, Submission
+from grader.course.submissions.record import Dossier, Version
+from grader.handout.answers import AnswerFile, read_answers
+
+
+def lacks_time(problem_set: ProblemSet, student: Student, file: Submission) -> bool:
+    """Whether the file may be late, and nothing that can be trusted says when it came."""
+    due = problem_set.deadlines.due_for(student)
+    return bool(due and file.seen > due and not (file.received or file.presumed_on_time))
+
+
+def penalty_of(problem_set: ProblemSet, student: Student, file: Submission) -> float | None:
+    return problem_set.deadlines.penalty(student, file.received) if file.received else None
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A version that might count."""
+
+    marker: ScriptMarker
+    version: Version | None  # None for a student who handed in nothing
+    sheet: IssuedSheet
+    penalty: float | None = None  # None if it is not known to be late
+
+    @cached_property
+    def answers(self) -> AnswerFile:
+        text = self.version.file.content.text if self.version else ""
+        return read_answers(text, self.marker.issued.file_layout)
+
+    @property
+    def has_answers(self) -> bool:
+        typed = (any(parts.values()) for parts in self.answers.answers.values())
+        return any(typed) or any(problem.part for problem in self.answers.problems)
+
+    @cached_property
+    def script(self) -> Script:
+        return self.marker.mark(self.answers, self.sheet)
+
+    @property
+    def score(self) -> float:
+        return self.script.score(self.penalty)
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    counts: Candidate
+    hold: str = ""  # why it may not be the right one
+    notes: tuple[str, ...] = ()  # for the student
+
+
+class Selector:
+    def __init__(self, marker: ScriptMarker, dossier: Dossier) -> None:
+        self.marker = marker
+        self.dossier = dossier
+        self.student = marker.student
+        self.record = marker.record
+        self.problem_set = marker.issued.problem_set
+        self.doubts = Doubts(self.problem_set, self.student)
+
+    def select(self) -> Selection:
+        live = [(v, self._candidate(v)) for v in self.dossier.versions if not v.withdrawn]
+        # A file that is blank, unreadable or for another set never takes the place of answers.
+        usable = [(v, c) for v, c in live if c.has_answers and (v.accepted or not v.for_other_set)]
+        doubts = {c: self._doubt(v, c, usable) for v, c in usable}
+        sure = [c for v, c in usable if not doubts[c] and not self._after_solutions(v)]
+        # The last on time, then the last at each penalty. So a late version cannot do harm, and
+        # many guesses are no better than one.
+        last = {candidate.penalty: candidate for candidate in sure}
+        contenders = [last[p] for p in sorted(last, key=lambda p: -1 if p is None else p)]
+        unusable = [c for v, c in live if not c.has_answers and not v.for_other_set]
+        unread = [c for c in unusable if c.version and c.version.is_work]
+        nothing = Candidate(self.marker, None, self.record.latest)
+        counts = max(contenders or (unread or unusable)[-1:] or [nothing], key=lambda c: c.score)
+        holds = (
+            *self._version_holds(usable, doubts, sure, counts),
+            *(self.doubts.other_set(v.file) for v, _ in live if _stray(v) and not usable),
+            *self._other_holds(counts, bool(sure)),
+        )
+        notes = self._notes(counts, contenders, [c for v, c in live if v.is_work][-1:], usable)
+        return Selection(counts, next(iter(holds), ""), tuple(notes))
+
+    def _candidate(self, version: Version) -> Candidate:
+        penalty = penalty_of(self.problem_set, self.student, version.file)
+        return Candidate(self.marker, version, self._sheet_of(version), penalty)
+
+    def _named_sheets(self, file: Submission) -> list[IssuedSheet | None]:
+        """Each that the file names, with None for one that is not this student's."""
+        own = {sheet.id.rpartition("/")[2]: sheet for sheet in self.record.sheets}
+        return [own.get(named.draw) for named in file.content.sheets]
+
+    def _sheet_of(self, version: Version) -> IssuedSheet:
+        """The one that the file names, or else the one that the student had when it came."""
+        file = version.file
+        named = [sheet for sheet in self._named_sheets(file) if sheet]
+        if version.accepted is Ruling.LATEST_SHEET:
+            return self.record.latest
+        if named:
+            return max(named, key=self.record.sheets.index)
+        return self._last_sent(file.came_by) or self.record.at(file.came_by)
+
+    def _last_sent(self, time: datetime) -> IssuedSheet | None:
+        sent = [each.sheet for each in self.dossier.sheets_sent if each.time <= time][-1:]
+        return next((sheet for sheet in self.record.sheets if [sheet.id] == sent), None)
+
+    def _doubt(
+        self, version: Version, candidate: Candidate, usable: Sequence[tuple[Version, Candidate]]
+    ) -> str:
+        file = version.file
+        doubt = "" if version.accepted else self._identity_doubt(version, candidate)
+        if not doubt and lacks_time(self.problem_set, self.student, file):
+            doubt = self.doubts.no_time(file)
+        rivals = (
+            self.doubts.rival(file, other.file)
+            for other, marked in usable
+            if not file.commit
+            and (other.file.seen, other.file.commit) == (file.seen, "")
+            and marked.answers.answers != candidate.answers.answers
+        )
+        return doubt or next(rivals, "")
+
+    def _identity_doubt(self, version: Version, candidate: Candidate) -> str:
+        file, sheets = version.file, self.record.sheets
+        if file.content.is_key:
+            return self.doubts.is_key(file)
+        others = [other.id for other in version.names if other.key != self.student.key]
+        if others or None in self._named_sheets(file):
+            return self.doubts.other_sheet(file, " and ".join(others))
+        sent = self._last_sent(file.came_by)
+        if sent and sheets.index(sent) > sheets.index(candidate.sheet):
+            cause = "answers an earlier sheet, but came after the new one went out"
+            return self.doubts.which_sheet(file, cause)
+        # Sheets also change hands in ways that leave no record.
+        possible = sheets[: sheets.index(self.record.at(file.seen)) + 1]
+        for sheet in (sheet for sheet in possible if sheet is not candidate.sheet):
+            if self.marker.mark(candidate.answers, sheet).score() > candidate.script.score():
+                number = sheets.index(sheet) + 1
+                cause = f"scores more on their sheet {number} of {len(sheets)} than on the one"
+                return self.doubts.which_sheet(file, f"{cause} that it seems to answer")
+        return ""
+
+    def _after_solutions(self, version: Version) -> bool:
+        sent = self.dossier.solutions_sent
+        return bool(sent and version.file.came_by > sent and not version.accepted)
+
+    def _version_holds(
+        self,
+        usable: Sequence[tuple[Version, Candidate]],
+        doubts: dict[Candidate, str],
+        sure: Sequence[Candidate],
+        counts: Candidate,
+    ) -> Iterator[str]:
+        """The doubts that could change the mark, the latest first."""
+        for version, candidate in reversed(usable):
+            file, doubt = version.file, doubts[candidate]
+            if candidate in sure and candidate.penalty is None:
+                return
+            if candidate in sure or (sure and candidate.penalty == 1):
+                continue
+            if self._after_solutions(version):
+                if candidate.score > counts.score:
+                    yield doubt or self.doubts.after_solutions(file)
+            elif doubt != self.doubts.no_time(file) or not sure or candidate.score != counts.score:
+                yield doubt
+
+    def _other_holds(self, counts: Candidate, has_work: bool) -> Iterator[str]:
+        dossier, joined = self.dossier, self.record.joined
+        for version in dossier.disputed:
+            yield self.doubts.disputed(version.file)
+        if dossier.unreachable and not dossier.came_by_folder:
+            yield self.doubts.unreachable(dossier.unreachable)
+        if dossier.complete or (has_work and counts.penalty is None):
+            return
+        due = self.problem_set.deadlines.due_for(self.student)
+        if joined and (joined > due if due else self.record.joined_after_return):
+            yield self.doubts.joined_late(joined)
+        if dossier.passed_over and not counts.version:
+            yield self.doubts.never_sent()
+
+    def _notes(
+        self,
+        counts: Candidate,
+        contenders: Sequence[Candidate],
+        last: Sequence[Candidate],
+        usable: Sequence[tuple[Version, Candidate]],
+    ) -> Iterator[str]:
+        if counts.version is None:
+            yield "No answers were received."
+            return
+        file = counts.version.file
+        if file.content.problem:
+            yield f"{file.source} could not be read. {file.content.problem}"
+        elif usable and last[0].version and last[0] is not usable[-1][1]:
+            yield f"The last version {_why_unusable(last[0].version, last[0].answers)}"
+        if counts.penalty == 1:
+            yield "The answers came too late to earn marks."
+        elif counts.penalty is not None:
+            yield f"The answers were late, which costs {counts.penalty * 100:g}% of the score."
+        if contenders and counts is not contenders[-1]:
+            yield "A late version does not count, as it would not have raised the score."
+        if counts.sheet is not self.record.latest:
+            yield "These answers are to an earlier sheet, and are marked against the old data."
+        yield from (f"Line {each.line}: {each.message}" for each in counts.answers.problems)
+
+
+def _stray(version: Version) -> bool:
+    return version.for_other_set and version.is_work and not version.accepted
+
+
+def _why_unusable(version: Version, answers: AnswerFile) -> str:
+    if version.for_other_set:
+        return "is for another set, so an earlier one counts."
+    causes = (version.file.content.problem, *(problem.message for problem in answers.problems))
+    return f"could not be read, so an earlier one counts. {next(filter(None, causes), '')}".strip()

@@ -1,0 +1,89 @@
+"""The instructor's decisions about files and held students, as entries for the record."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from grader.course.config.times import now
+from grader.course.grading.selection import lacks_time
+from grader.course.submissions.entries import Decision, Ruling
+from grader.course.submissions.record import Record, Version
+from grader.errors import GraderError, command
+
+
+def give_time(record: Record, names: Sequence[str], time: datetime | None) -> list[Decision]:
+    """Say when files came: at `time`, or else when each was first seen.
+
+    It reaches the named files that lack a time. With none of those it corrects the time of the
+    named files, of which a student's is their last.
+    """
+    untimed = [v for v in record.versions if v.is_work and _lacks_time(record, v)]
+    chosen = [] if names else _one_batch(record, untimed)
+    for name in names:
+        named = [version for version in _named(record, name) if version.is_work]
+        last_only = record.roster.find(name)
+        chosen += [v for v in named if v in untimed] or (named[-1:] if last_only else named)
+    due = record.problem_set.deadlines.due
+    if time and due and time <= due:
+        # A platform's word that a file is late gives way only to the instructor's about that file.
+        chosen = [v for v in chosen if not v.file.late or _is_singled_out(record, v, names)]
+    if not chosen:
+        fix = "To correct a time, or to overrule a LATE, name the student."
+        raise GraderError("No work here is waiting for that time.", fix)
+    return [
+        Decision(Ruling.RECEIVED, now(), file=v.file.id, received=time or v.file.seen)
+        for v in chosen
+    ]
+
+
+def accept(record: Record, name: str, file: str, latest_sheet: bool) -> list[Decision]:
+    student = record.roster.require(name)
+    if file not in record.submissions:
+        raise _unknown(record, file)
+    ruling = Ruling.LATEST_SHEET if latest_sheet else Ruling.ACCEPT
+    return [Decision(ruling, now(), student.key, file)]
+
+
+def complete(record: Record, names: Sequence[str]) -> list[Decision]:
+    return [Decision(Ruling.COMPLETE, now(), record.roster.require(name).key) for name in names]
+
+
+def withdraw(record: Record, names: Sequence[str], undo: bool) -> list[Decision]:
+    """With no names, every file."""
+    named = [v for name in names for v in _named(record, name)] if names else record.versions
+    ruling = Ruling.RESTORE if undo else Ruling.WITHDRAW
+    return [Decision(ruling, now(), file=v.file.id) for v in named if v.withdrawn == undo]
+
+
+def _named(record: Record, name: str) -> Sequence[Version]:
+    """The files of a student or of a batch, or one file."""
+    student = record.roster.find(name)
+    own = record.dossier(student).versions if student else ()
+    if found := own or [v for v in record.versions if name in (v.file.id, v.file.batch)]:
+        return found
+    if student:
+        raise GraderError(f"Nothing has come in from {student.id}.", "Check the id and the set.")
+    raise _unknown(record, name)
+
+
+def _unknown(record: Record, name: str) -> GraderError:
+    explain = command("explain", record.problem_set.name, "STUDENT")
+    cause = f"'{name}' is no student, file or batch of {record.problem_set.name}."
+    return GraderError(cause, f"{explain} lists a student's files.")
+
+
+def _lacks_time(record: Record, version: Version) -> bool:
+    student = record.roster.find(version.file.student)
+    return bool(student and lacks_time(record.problem_set, student, version.file))
+
+
+def _is_singled_out(record: Record, version: Version, names: Sequence[str]) -> bool:
+    return version.file.id in names or version.file.student in map(record.roster.key_of, names)
+
+
+def _one_batch(record: Record, untimed: list[Version]) -> list[Version]:
+    batches = {v.file.batch: v.file.seen for v in untimed}
+    if len(batches) > 1:
+        listed = ", ".join(f"{batch} (seen {seen:%Y-%m-%d})" for batch, seen in batches.items())
+        cause = f"Work from several batches is waiting for a time: {listed}."
+        raise GraderError(cause, "Name a batch or some students after the set.")
+    return untimed

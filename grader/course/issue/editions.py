@@ -1,0 +1,100 @@
+"""An issued exercise: its spec as it now stands, and as it stood whenever sheets were made."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.course.issue.stored import Edition, ExerciseRecord
+from grader.errors import ExerciseError, GraderError, Place
+from grader.exercise.loading import load_exercise, parse_exercise
+from grader.exercise.prepared import Prepared, prepare
+from grader.files import read_bytes
+
+
+class ReplacedExerciseError(ExerciseError):
+    """An exercise that has been replaced cannot be marked, and no edit can mend it."""
+
+
+def edition_of(prepared: Prepared) -> Edition:
+    exercise = prepared.exercise
+    files = {name: _digest(exercise.path.parent / name) for name in exercise.data.files}
+    return Edition(exercise.source, prepared.stored(), [part.id for part in exercise.parts], files)
+
+
+def _digest(path: Path) -> str:
+    # git may change the ends of lines between one machine and the next.
+    return hashlib.sha256(read_bytes(path).replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def _check_files(edition: Edition, spec: Path) -> None:
+    for name, digest in edition.files.items():
+        if _digest(spec.parent / name) != digest:
+            cause = "This data file has changed since the sheets were made from it."
+            fix = "Restore it, and keep the new data in a file of another name."
+            raise ExerciseError(cause, fix, Place(str(spec.parent / name)))
+
+
+def _prepare_edition(edition: Edition, path: Path) -> Prepared:
+    return prepare(parse_exercise(edition.source, path), edition.derived)
+
+
+def prepare_current(path: Path, record: ExerciseRecord | None) -> Prepared:
+    """The spec in this file, with the formulas derived at issue if its model is still the same."""
+    return prepare(load_exercise(path), record.editions[-1].derived if record else None)
+
+
+@dataclass(frozen=True)
+class IssuedExercise:
+    prepared: Prepared
+    record: ExerciseRecord
+
+    @cached_property
+    def editions(self) -> list[Prepared]:
+        path = self.prepared.exercise.path
+        return [_prepare_edition(edition, path) for edition in self.record.editions]
+
+    def as_replaced(self, generation: int) -> Prepared:
+        """The exercise as it stood until `issue --replace` ended that generation."""
+        if generation not in self._replaced:
+            edition, path = self.record.replaced[generation], self.prepared.exercise.path
+            try:
+                _check_files(edition, path)
+                self._replaced[generation] = _prepare_edition(edition, path)
+            except GraderError as error:
+                raise ReplacedExerciseError(str(error)) from None
+        return self._replaced[generation]
+
+    @cached_property
+    def _replaced(self) -> dict[int, Prepared]:
+        return {}
+
+    @property
+    def edited(self) -> bool:
+        return self.prepared.exercise.source != self.record.editions[-1].source
+
+    def reissued(self) -> "IssuedExercise":
+        """The exercise once sheets have been made from its spec as it now stands."""
+        added = (edition_of(self.prepared),) if self.edited else ()
+        return replace(self, record=replace(self.record, editions=(*self.record.editions, *added)))
+
+    def other_editions(self) -> Iterator[tuple[int, Prepared]]:
+        """Those that differ from the spec as it now stands, each with its place among them all."""
+        for number, edition in enumerate(self.record.editions):
+            if edition.source != self.prepared.exercise.source:
+                yield number, self.editions[number]
+
+    def check_files(self) -> None:
+        """Keys are worked out afresh from the data files, so these must be the ones issued."""
+        for edition in self.record.editions:
+            _check_files(edition, self.prepared.exercise.path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker process is sent the text and the formulas, and so derives nothing itself.
+        return _rebuilt, (edition_of(self.prepared), self.prepared.exercise.path, self.record)
+
+
+def _rebuilt(current: Edition, path: Path, record: ExerciseRecord) -> IssuedExercise:
+    return IssuedExercise(_prepare_edition(current, path), record)

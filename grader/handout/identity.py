@@ -1,0 +1,74 @@
+"""The `#` lines by which an answer file says which sheet it answers. They can be forged."""
+
+import re
+from dataclasses import dataclass
+
+_SHEET = re.compile(
+    r"^\W*?[#＃] *Sheet:? *([0-9a-f]{8}/[^/\n]{1,200}/[^/\n]{1,200}/[0-9a-f]{8})\b.*",
+    re.IGNORECASE | re.MULTILINE,
+)
+# "Course: week1, for Name (id)" as handed out, or "week1: Name (id)" as a browser saves it.
+_TITLES = (
+    re.compile(r"\W*?# .*: ([^:,]+), for .*\(([^()]+)\) *"),
+    re.compile(r"\W*?# ([^:]+): (?:.*\()?([^()]+?)\)? *"),
+)
+_TITLE_LIMIT = 500
+
+
+@dataclass(frozen=True, slots=True)
+class SheetId:
+    course: str
+    set_name: str
+    student: str
+    draw: str
+
+    def __str__(self) -> str:
+        return f"{self.course}/{self.set_name}/{self.student}/{self.draw}"
+
+    @classmethod
+    def parse(cls, text: str) -> "SheetId":
+        course, set_name, student, draw = text.split("/")
+        return cls(course.lower(), set_name, student, draw.lower())
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    """What a file's first line says, for people to read."""
+
+    set_name: str
+    student: str
+
+
+def sheet_line(sheet: str) -> str:
+    return f"# Sheet {sheet} (keep this line)"
+
+
+def sheets_named(text: str) -> tuple[SheetId, ...]:
+    return tuple(dict.fromkeys(map(SheetId.parse, _SHEET.findall(text)[:10])))
+
+
+def title_of(text: str) -> Title | None:
+    first = text[:_TITLE_LIMIT].lstrip().partition("\n")[0]
+    found = next(filter(None, (title.fullmatch(first) for title in _TITLES)), None)
+    return Title(*found.groups()) if found else None
+
+
+def for_latest_draw(text: str, sheet: str) -> str:
+    """The file of a student who is now answering `sheet`, if it began on an earlier draw of it."""
+
+    def renewed(line: re.Match[str]) -> str:
+        same_owner = line[1].rpartition("/")[0] == sheet.rpartition("/")[0]
+        return sheet_line(sheet) if same_owner else line[0]
+
+    return _SHEET.sub(renewed, text)
+
+
+def other_sheet(text: str, sheet: str) -> tuple[int, str] | None:
+    """The line that names a sheet other than this one, and what the student should do."""
+    for line in _SHEET.finditer(text) if sheet else ():
+        if SheetId.parse(line[1]) != SheetId.parse(sheet):
+            return text.count("\n", 0, line.start(1)) + 1, (
+                f"This file was made for another sheet. If these are your answers to the sheet "
+                f"in this folder, change this line to: {sheet_line(sheet)}"
+            )
+    return None

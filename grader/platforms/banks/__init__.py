@@ -1,0 +1,1 @@
+"""Question banks, as far as they are the same on every platform."""

@@ -1,0 +1,1 @@
+"""The Gradescope autograder, and the package that holds it."""

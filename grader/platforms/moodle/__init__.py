@@ -1,0 +1,1 @@
+"""Moodle's own file formats."""

@@ -1,0 +1,39 @@
+"""Marks at the gate, with a last look for work that the repositories still hold."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from grader.course.config.settings import Course, ProblemSet
+from grader.course.grading.gate import Clearance, clear_marks
+from grader.course.submissions.record import open_record
+from grader.errors import GraderError, command
+from grader.platforms.repositories.collecting import look_for_work
+from grader.platforms.repositories.remotes import find_remotes
+
+
+def outgoing_marks(
+    course: Course,
+    problem_set: ProblemSet,
+    tell: Callable[[str], None],
+    *,
+    with_feedback: bool = False,
+    by_git: bool = False,
+) -> Clearance:
+    record = open_record(course, problem_set)
+    clearance = clear_marks(course, record, with_feedback)
+    may_have_pushed = {
+        student: remote
+        for student, remote in (find_remotes(course) if by_git or record.uses_git else {}).items()
+        if student.key not in clearance.withheld
+        and not (record.collected_since_close(student) or problem_set.adjustments.settle(student))
+    }
+    again = f"Run {command('collect', problem_set.name)}, and grade again."
+    withheld = dict(clearance.withheld)
+    for student, found in look_for_work(course, record, may_have_pushed, tell):
+        dossier = record.dossier(student)
+        if not isinstance(found, GraderError):
+            if found:
+                withheld[student.key] = f"They have pushed work that is not collected. {again}"
+        elif not (dossier.complete or dossier.came_by_folder):
+            withheld[student.key] = f"Their repository may hold later work. {found} {again}"
+    return replace(clearance, withheld=withheld)

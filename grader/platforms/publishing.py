@@ -1,0 +1,45 @@
+"""Sending the sheets by any route, and recording who was sent which."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from grader.course.config.roster import Student
+from grader.course.config.settings import Course, ProblemSet
+from grader.course.config.times import now
+from grader.course.issue.stored import read_student_record
+from grader.course.submissions.entries import Publication
+from grader.course.submissions.journal import add_entries
+from grader.course.submissions.record import open_record
+from grader.platforms.repositories.collecting import collect_from
+from grader.platforms.repositories.remotes import find_remotes
+
+
+@contextmanager
+def publishing(
+    course: Course,
+    problem_set: ProblemSet,
+    sheets: Mapping[Student, str],
+    by_git: bool,
+    tell: Callable[[str], None],
+) -> Iterator[set[str]]:
+    """Record these sheets as sent to the ids that are put in the yielded set."""
+    record = open_record(course, problem_set)
+    sent = {(p.student, p.sheet) for each in record.publications.values() for p in each}
+    unsent = {s: sheet for s, sheet in sheets.items() if (s.key, sheet) not in sent}
+    # What is in a repository before a new sheet reaches it was done on the old one.
+    remotes = find_remotes(course) if by_git or record.uses_git else {}
+    if renewed := {
+        s: r for s, r in remotes.items() if s in unsent and _had_another(problem_set, s)
+    }:
+        collect_from(course, [record], renewed, tell)
+    delivered: set[str] = set()
+    try:
+        yield delivered
+    finally:
+        reached = (student for student in unsent if student.id in delivered)
+        add_entries(problem_set, [Publication(s.key, now(), unsent[s], by_git) for s in reached])
+
+
+def _had_another(problem_set: ProblemSet, student: Student) -> bool:
+    issued = read_student_record(problem_set, student)
+    return bool(issued and issued.sheets[1:])

@@ -1,0 +1,1 @@
+"""Students' git repositories, on GitHub or anywhere else."""

@@ -1,0 +1,56 @@
+"""The files that let GitHub Actions run this grader in a repository."""
+
+from pathlib import Path
+
+from grader.files import write_file
+from grader.platforms.same_grader import build_wheel
+
+WHEEL_FOLDER = ".github/grader"
+COURSE_WORKFLOW = ".github/workflows/course.yml"
+STUDENT_WORKFLOW = ".github/workflows/check.yml"
+
+FREE_MINUTES = 2000  # a month, for a free organisation; a job counts as one or more
+
+_ON_PUSH = b'\non:\n  push:\n    paths: ["*/answers.txt"]'
+_DAILY_JOBS = 4
+_USUAL_PUSHES = 5
+_TEMPLATES = Path(__file__).with_name("workflows")
+
+
+def write_course_workflow(folder: Path) -> None:
+    """Pin the course to the running grader. A workflow that is there may have been edited."""
+    wheel = build_wheel(with_library=True)
+    write_file(folder / WHEEL_FOLDER / wheel.name, wheel.data)
+    for path in (folder / WHEEL_FOLDER).glob("mle_grader-*.whl"):
+        if path.name != wheel.name:
+            path.unlink()
+    if not (folder / COURSE_WORKFLOW).exists():
+        write_file(folder / COURSE_WORKFLOW, (_TEMPLATES / "course.yml").read_bytes())
+
+
+def student_workflow_files(check_pushes: bool) -> dict[str, bytes]:
+    workflow = (_TEMPLATES / "student.yml").read_bytes()
+    wheel = build_wheel(with_library=False)
+    return {
+        STUDENT_WORKFLOW: workflow.replace(b"\non:", _ON_PUSH) if check_pushes else workflow,
+        f"{WHEEL_FOLDER}/{wheel.name}": wheel.data,
+    }
+
+
+def minutes_note(students: int, check_pushes: bool) -> str:
+    """What a class will use of GitHub Actions."""
+    daily = f"the course's daily run takes {31 * _DAILY_JOBS} or more"
+    pushes = (
+        f"checking each push takes {students * _USUAL_PUSHES:,} a set or more, if each student "
+        f"pushes {_USUAL_PUSHES} times. Marking stops when they run out, and "
+        "'check_pushes: false' saves them"
+        if check_pushes
+        else "students' pushes take none"
+    )
+    return (
+        f"Of a free organisation's {FREE_MINUTES:,} Actions minutes a month, {daily}, and {pushes}."
+    )
+
+
+def student_readme() -> bytes:
+    return (_TEMPLATES / "student-readme.md").read_bytes()
