@@ -46,6 +46,7 @@ class Mark:
     reading: Reading | None  # None when invalid
     message: str  # never gives the right answer away
     witness: Witness | None = None
+    readings: tuple[str, ...] = ()  # of an answer that is invalid only for having several
 
     @property
     def tree(self) -> Node | None:
