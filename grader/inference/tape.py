@@ -93,18 +93,33 @@ _SHARED: dict[str, Operation] = {
     "/": operator.truediv,
     "neg": operator.neg,
     "abs": abs,
-    "=": lambda a, b: np.logical_not(np.logical_or(a < b, a > b)),
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "and": np.logical_and,
-    "or": np.logical_or,
     "branches": lambda yes, no: (yes, no),
     "if": _chosen,
     "min": np.minimum,
     "max": np.maximum,
 }
+_TESTS: dict[str, Operation] = {
+    "=": lambda a, b: np.logical_not(np.logical_or(a < b, a > b)),
+    "!=": lambda a, b: np.logical_or(a < b, a > b),
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "and": lambda a, b: np.logical_and(a != 0, b != 0),
+    "or": lambda a, b: np.logical_or(a != 0, b != 0),
+    "not": lambda a: a == 0,
+}
+
+
+def _counted(convert: Operation) -> dict[str, Operation]:
+    """Each test as 1 or 0, which can be added, negated and put in a logarithm as truths cannot."""
+
+    def counted(test: Operation) -> Operation:
+        return lambda *operands: convert(test(*operands))
+
+    return {name: counted(test) for name, test in _TESTS.items()}
+
+
 _ELEMENTARY = ("exp", "sqrt", "floor", "ceil")
 _ON_BALLS: dict[str, Operation] = {
     "ln": _ball_log,
@@ -117,6 +132,7 @@ FLOATS = Arithmetic(
     float,
     {
         **_SHARED,
+        **_counted(np.float64),
         **{name: getattr(np, name) for name in _ELEMENTARY},
         **{name: function.on_floats for name, function in SPECIAL_FUNCTIONS.items()},
         "^": operator.pow,
@@ -135,6 +151,7 @@ BALLS = Arithmetic(
     object,
     {
         **_SHARED,
+        **_counted(np.frompyfunc(lambda truth: arb(int(truth)), 1, 1)),
         **{name: _each(function) for name, function in _ON_BALLS.items()},
         "^": _each(_ball_power, 2),
         "logsumexp": _each(_ball_log_sum, 2),

@@ -76,6 +76,8 @@ DIRICHLET = Family(
     "gamma(sum(alpha_i))*prod(x_i^(alpha_i - 1)/gamma(alpha_i))",
     requires=("alpha_i > 0",),
     mean="alpha_i/sum(alpha_i)",
+    variance="alpha_i*(sum(alpha_i) - alpha_i)/(sum(alpha_i)^2*(sum(alpha_i) + 1))",
+    mode="max(alpha_i - 1, 0)/sum(max(alpha_i - 1, 0))",
     draw=_draw,
     factor=_factor,
     on_simplex=True,

@@ -34,7 +34,11 @@ class Family:
     requires: tuple[str, ...] = ()  # comparisons that the arguments must meet
     whole: tuple[str, ...] = ()  # which of x and the arguments are whole numbers
     survival: str = ""  # the probability of a value above x
-    mean: str = ""  # for the families that a posterior is recognised as
+    # For the families that a posterior is recognised as. A moment that does not exist is inf.
+    mean: str = ""
+    variance: str = ""
+    mode: str = ""
+    quantile: str = ""  # the value that has the probability x below it
     note: str = ""  # for a prompt, where books differ
     optional: tuple[str, ...] = ()  # the last arguments, if they may be left out
     # Another keyword for an argument: that argument, and its formula in the keyword.

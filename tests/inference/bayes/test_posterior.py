@@ -104,3 +104,9 @@ def test_one_posterior_serves_several_predictions(model_of):
     moments = [1 / (k + 3) - 1 / (k + 4) + 1 / (k + 5) - 1 / (k + 6) for k in range(3)]
     assert sum(chances) == pytest.approx(1)
     assert chances[2] == pytest.approx(moments[2] / moments[0])
+
+
+def test_a_prior_on_a_few_values_has_a_map_estimate(solve):
+    prior = "s ~ choice([4, 6, 8, 12, 20])"
+    found = solve({"x": [5, 3]}, {"s": {}}, "x_i ~ integers(1, s)", prior=prior)
+    assert found["map"] == {"s": 6}

@@ -32,6 +32,7 @@ LAWS = {
     "weibull(3, 2)": stats.weibull_min(3, scale=2),
     "pareto(0.5, 5)": stats.pareto(5, scale=0.5),
     "beta(2, 1)": stats.beta(2, 1),
+    "inverse_gamma(5, 2)": stats.invgamma(5, scale=2),
 }
 
 
