@@ -2,18 +2,18 @@
 
 import json
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from grader.errors import ExerciseError, GraderError, raise_all
 from grader.exercise.asks import ASKS
-from grader.exercise.data.block import DataBlock, draw_data, read_data
-from grader.exercise.data.formulas import LENGTH, SpecFormula, evaluate_formula, placed
+from grader.exercise.data.block import read_data
+from grader.exercise.data.formulas import LENGTH, SpecFormula, placed
 from grader.exercise.parts.reading import TASKS, read_part
-from grader.exercise.spec.exercise import VARIANT_BUDGET, Exercise, Part, Requirement
+from grader.exercise.spec.exercise import VARIANT_BUDGET, Exercise, Part, Requirement, draw_samples
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.library import find_exercise
-from grader.exercise.spec.model_calls import model_calls
 from grader.files import read_text
 from grader.inference.model.model import Model
 from grader.inference.model.reading import read_model
@@ -22,13 +22,11 @@ from grader.marking.kinds import DECLARABLE_KINDS
 from grader.marking.shape import Symbol
 from grader.notation.budget import operation_budget
 from grader.notation.edit import free_names
-from grader.notation.values import Value
 from grader.yamlfile import SIZE_LIMIT, parse_yaml
 
 _BASE_SCHEMA = Path(__file__).with_name("spec") / "base.schema.json"
 PARTS_LIMIT = 100
 SAMPLES = 5
-SAMPLE_ATTEMPTS = 200
 
 
 def exercise_schema() -> dict[str, Any]:
@@ -59,7 +57,7 @@ def parse_exercise(text: str, path: Path) -> Exercise:
     root = Field(document, (), document.data, frozenset(data.names), parameters)
     require = tuple(Requirement(field.formula(), field.place) for field in root.each("require"))
     with placed(root.place), operation_budget(VARIANT_BUDGET):
-        samples = _samples(data, require)
+        samples = tuple(islice(draw_samples(data, require), SAMPLES))
     model = None
     if block:
         model = read_model(block, samples, lambda *keys: document.place("model", *keys))
@@ -88,28 +86,6 @@ def parse_exercise(text: str, path: Path) -> Exercise:
         require=require,
         parts=parts,
     )
-
-
-def _samples(data: DataBlock, require: tuple[Requirement, ...]) -> tuple[dict[str, Value], ...]:
-    """Data sets like those that students will get, as far as can be told without the model."""
-    conditions = [condition for condition in require if not model_calls(condition.tree)]
-    varies = any(entry.drawn for entry in data.entries)
-    samples: list[dict[str, Value]] = []
-    errors = []
-    for attempt in range(SAMPLE_ATTEMPTS if varies else 1):
-        try:
-            values = draw_data(data, ("sample", str(attempt)), ())
-            for condition in conditions:
-                condition.insist(evaluate_formula(condition.tree, values, condition.place))
-        except ExerciseError as error:
-            errors.append(error)
-            continue
-        samples.append(values)
-        if len(samples) == SAMPLES:
-            break
-    if not samples:
-        raise errors[0]
-    return tuple(samples)
 
 
 def _model_symbols(model: Model | None) -> set[str]:

@@ -40,7 +40,7 @@ def is_right(question: Question, tree: Node) -> bool:
 
 
 def mark_reading(question: Question, reading: Reading) -> Mark:
-    reason, witness = question.compare(reading.tree)
+    reason, witness, _ = question.compare(reading.tree)
     message = _MESSAGES[reason]
     if reason is Reason.TOO_FEW_FIGURES and not question.tolerance.admits_three_figures:
         message = _MORE_FIGURES

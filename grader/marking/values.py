@@ -7,7 +7,7 @@ from typing import TypeGuard
 from flint import arb
 
 from grader.marking.equivalence.formula import MeteredFormula
-from grader.notation.edit import call, map_children, number, numeric
+from grader.notation.edit import call, children, map_children, number, numeric
 from grader.notation.figures import read_number, show_exact
 from grader.notation.tree import Constant, Items, Label, Node, Table
 from grader.notation.values import Real, Value, members
@@ -24,6 +24,13 @@ def reals(value: Value) -> Iterator[Real]:
     if isinstance(value, (tuple, dict)):
         return chain.from_iterable(map(reals, members(value)))
     return iter(() if isinstance(value, str) else (value,))
+
+
+def leaves(tree: Node) -> list[Node]:
+    """The entries of a vector, table or matrix, row by row; or else the one tree."""
+    if isinstance(tree, Items | Table):
+        return [leaf for child in children(tree) for leaf in leaves(child)]
+    return [tree]
 
 
 def value_of(tree: Node) -> Real:

@@ -14,7 +14,7 @@ from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.keys import make_key
 from grader.exercise.variant.sheets import sheet_of
 from grader.handout.answers import read_answers
-from grader.handout.check import Status, check_answer
+from grader.handout.check import Readability, check_answer
 from grader.marking.shape import shape_from_json, shape_to_json
 
 FOLDER = Path(__file__).parent
@@ -72,12 +72,12 @@ def test_case(name, part, typed, expected, earlier):
     if result.score:
         got = "right" if result.score == key.part(part).points else "part"
     else:
-        got = "wrong" if check.status is Status.READABLE else "unreadable"
+        got = "wrong" if check.status is Readability.READABLE else "unreadable"
     seen = f"{check.read_as or check.message} / {result.message}"
     if expected == "named":
         assert got != "right", seen
         assert result.mistake, seen
     else:
         assert got in EITHER.get(expected, {expected}), seen
-    if got == "right" and check.status is not Status.READABLE:
+    if got == "right" and check.status is not Readability.READABLE:
         assert "can mean" in check.message, "check and grade disagree"

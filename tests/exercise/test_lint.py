@@ -215,13 +215,6 @@ def test_a_label_that_is_never_drawn(answer):
     assert str(finding.error) == "w.yaml:7: 'A' never occurs in 'f'. Did you mean 'a'?"
 
 
-def test_a_count_that_may_be_out_by_one_is_noted():
-    spec = "title: T\ndata: {n: '~ integers(300, 900)'}\ntext: '{{ n }}'\nparts:\n"
-    spec += "  a: {prompt: A?, answer: 1000 - n}\n  b: {prompt: B?, answer: 2*n, tolerance: 0}\n"
-    report = lint_exercise(prepare(parse_exercise(spec, Path("t.yaml"))), 40)
-    assert [(f.code, f.part, f.fault) for f in report.findings] == [("loose_count", "a", False)]
-
-
 def test_words_cut_short_by_a_hash_are_refused():
     spec = f"{WORDS}  n:\n    prompt: What is the # of letters?\n    answer: len(f)\n"
     with pytest.raises(GraderError, match=r"w\.yaml:8: YAML takes the # after 'What is the'"):

@@ -55,7 +55,8 @@ def issued(course):
 def test_the_same_seed_draws_the_same_data(grader, course):
     def variants(folder):
         records = map(read_json, (folder / ISSUED / "students").glob("*.json"))
-        return {(r["student"], n): d["variant"] for r in records for n, d in r["draws"].items()}
+        drawn = {(r["student"], n): d["variant"] for r in records for n, d in r["draws"].items()}
+        return {name: (variant["values"], variant["orders"]) for name, variant in drawn.items()}
 
     grader("issue", "library")
     assert variants(Path()) == variants(RECORDED) != {}

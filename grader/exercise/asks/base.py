@@ -23,7 +23,8 @@ from grader.inference.model.model import Method, Model
 from grader.inference.model.symbols import default_symbols
 from grader.inference.symbolic.algebra import add, negate, terms
 from grader.marking.shape import Shape, Symbol
-from grader.notation.edit import call, free_names
+from grader.notation.edit import call, free_names, numeric
+from grader.notation.figures import to_float
 from grader.notation.print.text import plain
 from grader.notation.tree import Entry, Items, Name, Node, Table
 
@@ -164,6 +165,17 @@ class Ask(ABC):
     def working(self, dataset: Dataset) -> Passage | None:
         """This part's own solution, which follows the model's recipe."""
         return None
+
+    def bounds(self, model: Model) -> tuple[float | None, float | None]:
+        """The least and the most that its number could be, whatever the data."""
+        names = [of.name for of in self.estimated if isinstance(of, Name | Entry)]
+        if len(self.estimated) != 1 or not (
+            found := [p for p in model.parameters if p.name in names]
+        ):
+            return None, None
+        ends = (numeric(end) if end else None for end in (found[0].min, found[0].max))
+        low, high = (None if end is None else to_float(end) for end in ends)
+        return low, high
 
     def key_by(self, method: Method, estimates: Estimates) -> Node:
         """The key if the other method were used."""

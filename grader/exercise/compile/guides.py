@@ -78,12 +78,17 @@ class Guides:
         return f"`{typed}` ({', '.join(glosses)})" if glosses else f"`{typed}`"
 
 
-def value_guide(shape: Shape, tolerance: Tolerance, note: str) -> Passage:
+def precision_guide(tolerance: Tolerance) -> str:
+    """No number of figures is enough on the way to every answer, since a difference loses them."""
+    return tolerance.sentence + " Round only at the end." * bool(tolerance.promised)
+
+
+def value_guide(shape: Shape, precision: str, note: str) -> Passage:
     kind, values = answer_kind(shape.kind), list[str]()
 
     def verbatim(text: str) -> str:
         values.append(text)
         return slot(len(values) - 1)
 
-    sentences = (kind.guide(shape, verbatim), tolerance.sentence * kind.is_numeric, note)
+    sentences = (kind.guide(shape, verbatim), precision, note)
     return Passage(" ".join(filter(None, sentences)), tuple(values))

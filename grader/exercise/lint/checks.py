@@ -24,7 +24,6 @@ from grader.exercise.variant.drawing import unavoidable, varies
 from grader.exercise.variant.keys import Key
 from grader.exercise.variant.sheets import sheet_of
 from grader.marking.outcome import Verdict
-from grader.marking.tolerance import DEFAULT_TOLERANCE
 from grader.notation.figures import round_figures
 from grader.notation.tree import Items, Name
 
@@ -66,7 +65,6 @@ def lint_exercise(
                 *_hidden_data(compiled, visibility),
                 *_rejected(parts),
             )
-            findings += _loose_counts(parts)
             findings += (*_bad_mistakes(parts), *_bad_routes(keys[0], parts[0]))
         findings += (_finding(*leak) for leak in leaks(keys[:_COMPARED], visibility))
         findings += misspelt_labels(keys)
@@ -154,19 +152,6 @@ def _rejected(parts: Sequence[PartKey]) -> Iterator[Finding]:
             fix = "Ask for something that can be typed, or loosen the tolerance."
             yield _about(compiled, Code.KEY_REJECTED, cause.strip(), fix)
             return
-
-
-def _loose_counts(parts: Sequence[PartKey]) -> Iterator[Finding]:
-    counts = [part.value for part in parts if isinstance(part.value, int)]
-    compiled, largest = parts[0].compiled, max(counts, key=abs, default=0)
-    by_default = compiled.spec.tolerance == DEFAULT_TOLERANCE
-    if len(counts) == len(parts) and by_default and DEFAULT_TOLERANCE.admits(largest + 1, largest):
-        cause = (
-            f"Part '{compiled.spec.id}' is a whole number, and takes {largest + 1} for {largest}."
-        )
-        yield _about(
-            compiled, Code.LOOSE_COUNT, cause, "If it is a count, add 'tolerance: 0'.", False
-        )
 
 
 def _bad_mistakes(parts: Sequence[PartKey]) -> Iterator[Finding]:

@@ -166,7 +166,7 @@ def _still_reads(was: Shape, now: Shape) -> bool:
 
 
 def _is_stricter(was: PartKey, now: PartKey) -> bool:
-    if now.value is None or was.tolerance == now.tolerance:
+    if now.value is None or was.compiled.spec.tolerance == now.compiled.spec.tolerance:
         return False
     return not all(now.tolerance.admits(was.tolerance.as_promised(x), x) for x in reals(now.value))
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self, TypeAlias
 
 from grader.document.passage import Passage, literal
 from grader.document.sheet import SheetPart
+from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
-from grader.exercise.compile.guides import Guides, value_guide
+from grader.exercise.compile.guides import Guides, precision_guide, value_guide
 from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.references import question_of
@@ -28,8 +29,9 @@ from grader.marking.marker import is_right, mark_reading, reading_of
 from grader.marking.outcome import Mark, Reading, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
-from grader.marking.tolerance import DEFAULT_TOLERANCE
-from grader.marking.values import evaluated, reals
+from grader.marking.tolerance import Tolerance
+from grader.marking.values import evaluated, leaves, reals
+from grader.notation.edit import numeric
 from grader.notation.figures import to_float
 from grader.notation.problems import Reason
 from grader.notation.tree import Node
@@ -37,7 +39,7 @@ from grader.notation.values import Value
 
 Fill: TypeAlias = Callable[[Template], Passage]
 
-_KEY_FIGURES = (6, 9, 12, 17, 32)
+KEY_FIGURES = (6, 9, 12, 17, 32)
 
 
 class Task(ABC):
@@ -68,6 +70,7 @@ class CompiledPart(CacheOwner, ABC):
 
     in_symbols = False  # its key is one formula for the whole class
     is_shuffled = False
+    takes_unit = False
     quantity: Quantity | None = None  # its key, if that is a value calculated from the data
     symbols: tuple[Symbol, ...] = ()
     formula_routes: tuple[Route, ...] = ()  # through earlier formulas
@@ -79,6 +82,8 @@ class CompiledPart(CacheOwner, ABC):
         self.prompt, self.reminder = compiler.wording(spec, ask)
         self.conventions = tuple(ask.conventions(self.estimates.model())) if ask else ()
         self.stages = compiler.stages_before(ask) if ask else ()
+        if spec.unit and not self.takes_unit:
+            raise ExerciseError("'unit' is for an answer in numbers.", "Remove it.")
         self.followed: dict[Hashable, Any] = {}  # what follow-through has found for the class
 
     @abstractmethod
@@ -125,10 +130,10 @@ class CompiledPart(CacheOwner, ABC):
 
     @remembered
     def sheet_part(
-        self, prompt: Passage, note: str, shape: Shape, options: tuple[Passage, ...]
+        self, prompt: Passage, note: str, shape: Shape, options: tuple[Passage, ...], precision: str
     ) -> SheetPart:
         """Students who see the same part get the same object, so it is rendered once."""
-        guide = value_guide(shape, self.spec.tolerance, note)
+        guide = value_guide(shape, precision, note)
         # These decide the number, and a question bank takes the prompt without the guide.
         if said := [*self.conventions, *[f"({self.reminder})"] * bool(self.reminder)]:
             prompt = replace(prompt, source=" ".join([prompt.source.rstrip(), *said]))
@@ -168,7 +173,12 @@ class PartKey(ABC):
         self.dataset = dataset
         self.id = compiled.spec.id
         self.points = compiled.spec.points
-        self.tolerance = compiled.spec.tolerance
+        # The figures that the student's sheet asks for, by part, as `Variant.figures` has them.
+        self.issued_figures: Mapping[str, int] | None = {}
+
+    @cached_property
+    def tolerance(self) -> Tolerance:
+        return self.compiled.spec.tolerance
 
     @abstractmethod
     def candidates(self) -> Iterable[KnownMistake]:
@@ -201,9 +211,12 @@ class PartKey(ABC):
     @property
     def text(self) -> str:
         """What to type for full marks."""
-        if self.kind.in_symbols or self.tolerance == DEFAULT_TOLERANCE:
+        tolerance = self.tolerance
+        if self.kind.in_symbols or (
+            tolerance.is_default and tolerance.admits_three_figures and not tolerance.is_whole
+        ):
             return self.question.key_text
-        roundings = (evaluated(self.reference, figures) for figures in _KEY_FIGURES)
+        roundings = (evaluated(self.reference, figures) for figures in KEY_FIGURES)
         passing = (tree for tree in roundings if is_right(self.question, tree))
         return self.kind.plain(next(passing, self.reference))
 
@@ -212,6 +225,19 @@ class PartKey(ABC):
         if self.value is None or not self.kind.is_numeric:
             return ()
         return tuple(map(to_float, reals(self.value)))
+
+    @property
+    def is_by_entry(self) -> bool:
+        return self.kind.by_entry
+
+    @property
+    def zeros(self) -> Set[int]:
+        """The positions of the entries that are 0 in every variant, and so earn nothing."""
+        return {n for n, entry in enumerate(leaves(self.reference)) if numeric(entry) == 0}
+
+    def is_possible(self, value: Value) -> bool:
+        """False for what no data could make the answer, such as a probability of 2."""
+        return True
 
     @property
     def alternatives(self) -> tuple[Node, ...]:
@@ -266,7 +292,8 @@ class PartKey(ABC):
         return ()
 
     def sheet_part(self, prompt: Passage, guide: Passage) -> SheetPart:
-        return self.compiled.sheet_part(prompt, guide.source, self.shape, self.options)
+        precision = precision_guide(self.tolerance) if self.kind.is_numeric else ""
+        return self.compiled.sheet_part(prompt, guide.source, self.shape, self.options, precision)
 
     def shown(self) -> Passage:
         """The key as a solution gives it."""

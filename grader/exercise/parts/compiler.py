@@ -7,6 +7,7 @@ from grader.exercise.asks.prompts import model_statement, prompt_template
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.routes import Fingerprints, Route, answer_name, find_routes
+from grader.exercise.compile.samples import Samples
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.spec.exercise import Mistake, Part
 from grader.exercise.spec.model_calls import public_functions
@@ -26,6 +27,7 @@ class PartCompiler:
         self.formulas: set[str] = set()  # the parts so far whose answers are in symbols
         self.quantities: dict[str, Node] = {}  # what each part so far gives a value for
         self._fingerprints = Fingerprints(estimates)
+        self.samples = Samples(estimates)
         self._model_stated = False
 
     def routes(self, quantity: Node, in_symbols: bool) -> list[Route]:

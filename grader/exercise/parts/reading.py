@@ -1,5 +1,6 @@
 """Read one entry of `parts`, as whichever type of part it is."""
 
+import re
 from collections.abc import Set
 from itertools import pairwise
 
@@ -54,6 +55,7 @@ def read_part(
         follows=tuple(entry.formula() for entry in field.each("follows")),
         hints=_read_hints(field),
         solution=field["solution"].template() if "solution" in field else None,
+        unit=_read_unit(field),
     )
 
 
@@ -68,6 +70,14 @@ def _task_type(field: Field) -> type[Task]:
                 fix = "Keep one of them." if is_task else f"It belongs with '{other.key}'."
                 raise field[key].error(f"'{key}' cannot be used with '{main.key}'.", fix)
     return main
+
+
+def _read_unit(field: Field) -> str:
+    unit = " ".join(field.words("unit").split())
+    if "unit" in field and (not unit or re.match(r"[-+.]?[0-9](?!/)", unit)):
+        fix = "Name it as a sheet would, as in 'g/cm', and put any factor in the answer."
+        raise field["unit"].error(f"'{unit}' is not a unit.", fix)
+    return unit
 
 
 def _read_hints(field: Field) -> tuple[Template, ...]:

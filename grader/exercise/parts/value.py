@@ -1,25 +1,32 @@
 """A part whose key is a value that is calculated from each student's data."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import suppress
+from functools import cached_property
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from grader.document.display import show
-from grader.document.passage import DataTable, Passage, literal
+from grader.document.passage import Passage, literal
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.references import as_kind, form_of, question_of
 from grader.exercise.compile.routes import Route
-from grader.exercise.parts.base import CompiledPart, Fill, KnownMistake, PartKey
+from grader.exercise.parts.base import KEY_FIGURES, CompiledPart, Fill, KnownMistake, PartKey
 from grader.exercise.parts.compiler import PartCompiler
+from grader.exercise.parts.traits import Traits
 from grader.exercise.spec.exercise import Mistake, Part
+from grader.marking.kinds.table import typed_label
 from grader.marking.question import Question
-from grader.marking.values import reals
+from grader.marking.tolerance import USUAL_FIGURES, Tolerance, is_whole
+from grader.marking.values import reals, value_of
 from grader.notation.evaluate.arithmetic import absolute
-from grader.notation.figures import show_exact
-from grader.notation.tree import Node
+from grader.notation.evaluate.exact import tree_of
+from grader.notation.figures import show_exact, to_float
+from grader.notation.parse.reader import read_formula
+from grader.notation.print.text import plain
+from grader.notation.tree import Call, Node
 from grader.notation.values import Real, Value
 
 _FIGURES = 6
@@ -28,6 +35,7 @@ _LONGEST_FRACTION = len("100/300")
 
 class CompiledValue(CompiledPart):
     quantity: Quantity
+    takes_unit = True
     unnameable = "never has a value of the key's form"
 
     def __init__(
@@ -40,6 +48,12 @@ class CompiledValue(CompiledPart):
     ) -> None:
         super().__init__(spec, compiler, ask)
         self.quantity, self.kind = compiler.quantity(tree, spec), kind
+        model = self.estimates.model(ask.given) if ask else None
+        wording = [spec.id, spec.prompt.source if spec.prompt else ""]
+        wording += [ask.instruction(model)] if ask and model else []
+        wording += [tree.function] if isinstance(tree, Call) else []
+        bounds = ask.bounds(model) if ask and model else (None, None)
+        self.traits = Traits(self.quantity, compiler.samples, " ".join(wording), bounds)
         mistakes = (*spec.mistakes, *compiler.usual_mistakes(spec, tree, ask))
         routes = [Route(compiler.resolved(way, to_answers=True)) for way in spec.follows]
         if not all(route.parts for route in routes):
@@ -62,6 +76,54 @@ class ValueKey(PartKey):
     def __init__(self, compiled: CompiledValue, dataset: Dataset) -> None:
         super().__init__(compiled, dataset)
         self.value, self.shape = as_kind(compiled.quantity(dataset), compiled.kind)
+        if compiled.spec.unit and not self.kind.is_numeric:
+            raise ExerciseError("'unit' is for an answer in numbers.", "Remove it.")
+
+    @property
+    def is_interval(self) -> bool:
+        return self.kind.is_interval or (
+            self.kind.by_entry and self.shape.length == 2 and self.compiled.traits.is_interval
+        )
+
+    @property
+    def is_by_entry(self) -> bool:
+        return self.kind.by_entry and not self.is_interval
+
+    @property
+    def zeros(self) -> Set[int]:
+        return self.compiled.traits.zeros if 0 in self.numbers else set()
+
+    @cached_property
+    def tolerance(self) -> Tolerance:
+        fitted = self._fitted_to(self.value)
+        issued = self.issued_figures and self.issued_figures.get(self.id)
+        return fitted.keeping(issued) if issued else fitted
+
+    def _fitted_to(self, value: Value) -> Tolerance:
+        tolerance, entries = self.compiled.spec.tolerance, list(reals(value))
+        if self.kind.is_interval and not tolerance.is_default:
+            return tolerance.of_width(*entries)
+        if not (tolerance.is_default and self.kind.is_numeric) or self.issued_figures is None:
+            return tolerance
+        if self.is_interval:
+            return tolerance.of_width(*entries)
+        if any(map(is_whole, entries)) and self.compiled.traits.has_wholes:
+            tolerance = tolerance.for_wholes()
+        return tolerance.telling_apart(entries) if self.kind.by_entry else tolerance
+
+    def question_for(self, value: Value) -> Question:
+        value = self.comparable(value)
+        tolerance = self._fitted_to(value).keeping(self.tolerance.asked or USUAL_FIGURES)
+        return question_of(value, self.shape, tolerance)
+
+    def is_possible(self, value: Value) -> bool:
+        if not self.kind.is_numeric:
+            return True
+        numbers = list(map(to_float, reals(value)))
+        if self.is_interval:  # Its ends may stray past the bounds, as a Wald interval's do.
+            return numbers == sorted(numbers)
+        low, high = self.compiled.traits.bounds
+        return all((low is None or x >= low) and (high is None or x <= high) for x in numbers)
 
     def comparable(self, value: Value) -> Value:
         value, shape = as_kind(value, self.compiled.kind)
@@ -110,16 +172,29 @@ class ValueKey(PartKey):
     def shown(self) -> Passage:
         if not self.kind.is_numeric:
             return super().shown()
-        digits, numbers = self.tolerance.promised, list(reals(self.value))
-        figures = max(_FIGURES, digits[0] + 1 if digits else 0)
-        decimals = [show_exact(x, figures).replace("inf", "∞") for x in numbers]
+        numbers = list(reals(self.value))
+        decimals = [self._decimal(x) for x in numbers]
         exact = [_fraction(x) or decimal for x, decimal in zip(numbers, decimals, strict=True)]
         # A fraction comes with its decimal, which is what most students will have.
         first, second = (self.kind.laid_out(self.shape, texts) for texts in (exact, decimals))
         cells = {name: " ≈ ".join(dict.fromkeys((first[name], second[name]))) for name in first}
-        if not self.shape.labels:
-            return literal(cells[""])
-        return literal(DataTable(tuple(cells), (tuple(cells.values()),)))
+        return literal(cells.get("") or self._labelled(cells))
+
+    def _labelled(self, cells: dict[str, str]) -> str:
+        """On one line, as it is typed, since a grid cannot be pasted as an answer."""
+        return ", ".join(f"{typed_label(label)}: {cell}" for label, cell in cells.items())
+
+    def _decimal(self, number: Real) -> str:
+        """The shortest form, of six figures or more, that earns the marks."""
+        tolerance = self.question.tolerance
+        least = max(_FIGURES, tolerance.promised[0] + 1 if tolerance.promised else 0)
+        for figures in (least, *(n for n in KEY_FIGURES if n > least)):
+            text = show_exact(number, figures)
+            if "inf" in text or tolerance.admits(value_of(read_formula(text, ())), number):
+                return text.replace("inf", "∞")
+            if not (tolerance.relative or tolerance.absolute) and not isinstance(number, arb):
+                break
+        return plain(tree_of(number))
 
 
 def _fraction(value: Real) -> str | None:

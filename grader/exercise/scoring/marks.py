@@ -11,6 +11,7 @@ from grader.exercise.parts.formula import REMEMBERED_LIMIT
 from grader.exercise.scoring.follow_through import Followed, follows
 from grader.exercise.variant.keys import Key
 from grader.marking.outcome import Verdict
+from grader.notation.problems import Reason
 from grader.notation.tree import Node
 
 
@@ -76,11 +77,22 @@ def _with_credit(
     if mistake:
         score = mistake.credit * part.points
         result = replace(result, score=score, message=mistake.message, mistake=mistake.id)
+    result = _by_entry(part, answer, result)
     share = part.compiled.spec.follow_through * part.points
     if followed and share > result.score:
         message = f"This is not the right answer, but it follows from your {_answers(followed)}."
         return replace(result, outcome=Outcome.FOLLOWS, score=share, message=message)
     return result
+
+
+def _by_entry(part: PartKey, answer: Node, result: PartResult) -> PartResult:
+    right = [reason is Reason.EQUAL for reason in part.question.compare(answer).entries]
+    if not part.is_by_entry or not any(right):
+        return result
+    counted = [ok for n, ok in enumerate(right) if not (ok and n in part.zeros)]
+    names = [x for x, ok in zip(part.kind.entry_names(part.shape), right, strict=True) if not ok]
+    score = max(result.score, part.points * sum(counted) / len(counted))
+    return replace(result, score=score, message=f"Not right: {listed(names)}.")
 
 
 def _answers(followed: Followed) -> str:

@@ -1,13 +1,15 @@
 """An exercise as its author wrote it, with every formula and template read."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from grader.errors import ExerciseError, Place
-from grader.exercise.data.block import DataBlock
-from grader.exercise.data.formulas import SpecFormula
+from grader.exercise.data.block import DataBlock, draw_data
+from grader.exercise.data.formulas import SpecFormula, evaluate_formula
+from grader.exercise.spec.model_calls import model_calls
 from grader.exercise.spec.template import Template
 from grader.inference.model.model import Model
 from grader.marking.shape import Symbol
@@ -18,6 +20,7 @@ from grader.notation.values import Value
 
 # For all the formulas that are evaluated in finding one student's variant.
 VARIANT_BUDGET = 20_000_000
+SAMPLE_ATTEMPTS = 200
 
 Settings: TypeAlias = tuple[tuple[str, Node], ...]
 
@@ -74,6 +77,7 @@ class Part:
     follows: tuple[Node, ...]
     hints: tuple[Template, ...]
     solution: Template | None
+    unit: str = ""
 
     @property
     def after_release(self) -> tuple[Template, ...]:
@@ -97,3 +101,21 @@ class Exercise:
     text_place: Place
     require: tuple[Requirement, ...]
     parts: tuple[Part, ...]
+
+
+def draw_samples(data: DataBlock, require: tuple[Requirement, ...]) -> Iterator[dict[str, Value]]:
+    """Data sets like those that students will get, as far as can be told without the model."""
+    conditions = [condition for condition in require if not model_calls(condition.tree)]
+    attempts = SAMPLE_ATTEMPTS if any(entry.drawn for entry in data.entries) else 1
+    errors = []
+    for attempt in range(attempts):
+        try:
+            values = draw_data(data, ("sample", str(attempt)), ())
+            for condition in conditions:
+                condition.insist(evaluate_formula(condition.tree, values, condition.place))
+        except ExerciseError as error:
+            errors.append(error)
+        else:
+            yield values
+    if len(errors) == attempts:
+        raise errors[0]

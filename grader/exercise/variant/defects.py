@@ -26,7 +26,6 @@ class Code(StrEnum):
     FEW_ANSWERS = "few_answers"
     BAD_MISTAKE = "bad_mistake"
     BAD_ROUTE = "bad_route"
-    LOOSE_COUNT = "loose_count"
     MISSPELT_LABEL = "misspelt_label"
 
 

@@ -36,7 +36,7 @@ def draw_key(prepared: Prepared, stream: tuple[str, ...], without: Collection[st
         for part_id, compiled in prepared.parts.items()
         if compiled.is_shuffled and part_id not in without
     }
-    return key.reordered(orders)
+    return key.reordered(orders).with_figures()
 
 
 def _shuffled(count: int, stream: tuple[str, ...]) -> tuple[int, ...]:

@@ -13,6 +13,7 @@ from grader.exercise.parts.base import PartKey
 from grader.exercise.prepared import Prepared
 from grader.exercise.spec.template import Template, fill
 from grader.exercise.variant.variant import Variant
+from grader.marking.tolerance import USUAL_FIGURES
 from grader.notation.tree import Node
 from grader.notation.values import Value
 
@@ -40,6 +41,7 @@ class Key:
             compiled, order = self.prepared.parts[part_id], self.variant.orders.get(part_id)
             with placed(compiled.spec.place):
                 self._parts[part_id] = compiled.key(self.dataset, order, self.fill)
+            self._parts[part_id].issued_figures = self.variant.figures
         return self._parts[part_id]
 
     def reordered(self, orders: dict[str, tuple[int, ...]]) -> Key:
@@ -49,6 +51,14 @@ class Key:
         key = copy(self)
         key.variant = replace(self.variant, orders=orders)
         key._parts = {name: part for name, part in self._parts.items() if name not in orders}
+        return key
+
+    def with_figures(self) -> Key:
+        """The key with a record of the figures that its sheet asks for, which no edit may raise."""
+        several = (part for part in self.parts if len(part.numbers) > 1)
+        figures = {part.id: part.tolerance.asked or USUAL_FIGURES for part in several}
+        key = copy(self)
+        key.variant = replace(self.variant, figures=figures)
         return key
 
     def answers(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ Whole numbers, labels and truth values are themselves, and a list is a list. A f
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from flint import arb, fmpq
@@ -24,19 +24,23 @@ class Variant:
     orders: dict[str, tuple[int, ...]]  # of each shuffled choice: the options from first to last
     # What was drawn or shown. It never changes, and the rest is calculated from it.
     kept: frozenset[str]
+    # The figures that the sheet asks for, in the parts where the data decide that.
+    # None for a sheet of release 0.1, on which the default tolerance was 0.5% for every key.
+    figures: dict[str, int] | None = field(default_factory=dict)
 
 
 def variant_to_json(variant: Variant) -> dict[str, Any]:
     kept = {name: value for name, value in variant.values.items() if name in variant.kept}
     orders = {part: list(order) for part, order in variant.orders.items()}
-    return {"values": values_to_json(kept), "orders": orders}
+    figures = {} if variant.figures is None else {"figures": variant.figures}
+    return {"values": values_to_json(kept), "orders": orders, **figures}
 
 
 def variant_from_json(prepared: Prepared, stored: Mapping[str, Any]) -> Variant:
     kept = values_from_json(stored["values"])
     values = restore_data(prepared.exercise.data, kept, prepared.shown)
     orders = {part: tuple(order) for part, order in stored["orders"].items()}
-    return Variant(values, orders, frozenset(kept))
+    return Variant(values, orders, frozenset(kept), stored.get("figures"))
 
 
 def values_to_json(values: Mapping[str, Value]) -> dict[str, object]:

@@ -59,3 +59,4 @@ class Comparison(NamedTuple):
 
     reason: Reason
     witness: Witness | None = None
+    entries: tuple[Reason, ...] = ()  # of an answer that has several, row by row

@@ -29,6 +29,8 @@ class AnswerKind(ABC):
     has_unknown = False  # compared by its solutions for the symbol under `wrt`
     is_numeric = False  # numbers within a tolerance, each with its own box in a question bank
     is_scalar = False  # one number
+    by_entry = False  # it earns the share of its entries that are right
+    is_interval = False  # two ends, which are judged against the width
     is_unordered = False  # members in any order
     has_options = False  # chosen from the shape's labels, in a question bank too
     is_typeset = True  # its reading is shown as maths, not as words
@@ -75,6 +77,10 @@ class AnswerKind(ABC):
     def latex(self, tree: Node) -> str:
         return latex(tree)
 
+    def entry_names(self, shape: Shape) -> list[str]:
+        """What feedback calls each entry, if the kind is marked by entry."""
+        return []
+
     def boxes(self, value: Value) -> list[tuple[str, Value]]:
         """The label and number of each box in a question bank, if the kind is numeric."""
         return [("", value)]
@@ -92,7 +98,7 @@ class ValueKind(AnswerKind):
         """A reason for each entry."""
 
     def comparer(self, shape: Shape, reference: Node, tolerance: Tolerance) -> Comparer:
-        return lambda answer: _worst(self.compare_entries(answer, reference, tolerance))
+        return lambda answer: by_entries(self.compare_entries(answer, reference, tolerance))
 
     def as_answer(self, reference: Node) -> Node:
         return evaluated(reference, 6)
@@ -112,7 +118,7 @@ class FormulaKind(AnswerKind):
         return f"Type {self.noun}."
 
 
-def _worst(reasons: list[Reason]) -> Comparison:
+def by_entries(reasons: list[Reason]) -> Comparison:
     """A hint such as "give more figures" is given only if it covers every wrong entry."""
     wrong = set(reasons) - {Reason.EQUAL} or {Reason.EQUAL}
-    return Comparison(wrong.pop() if len(wrong) == 1 else Reason.DIFFERENT)
+    return Comparison(wrong.pop() if len(wrong) == 1 else Reason.DIFFERENT, None, tuple(reasons))

@@ -61,7 +61,7 @@ def compare_numbers(answer: Node, reference: Node, tolerance: Tolerance) -> Reas
             return Reason.DIFFERENT
         if absolute(given - right) > tolerance.allowed(right):
             return _why_wrong(answer, given, right, tolerance)
-        return _on_the_bound(answer, reference, tolerance)
+        return _on_the_bound(answer, reference, tolerance.at(right))
     except (NoValueError, OverworkedError):
         return Reason.UNCERTAIN
 

@@ -32,7 +32,7 @@ _TEXT_WITH_COLON = re.compile(r"\\text\s*\{([^{}]*:\s*)\}")
 
 class TableKind(ValueKind):
     name, noun = "table", "a table"
-    is_numeric = is_long = True
+    is_numeric = is_long = by_entry = True
     is_typeset = False
 
     def from_value(self, value: Value, declared: bool) -> tuple[Value, Shape] | None:
@@ -77,9 +77,11 @@ class TableKind(ValueKind):
 
     def plain(self, tree: Node) -> str:
         return ", ".join(
-            f"{label if label.isalnum() else label_text(label)}: {plain(value)}"
-            for label, value in _by_label(tree).items()
+            f"{typed_label(label)}: {plain(value)}" for label, value in _by_label(tree).items()
         )
+
+    def entry_names(self, shape: Shape) -> list[str]:
+        return [f"'{label}'" for label in shape.labels]
 
     def boxes(self, value: Value) -> list[tuple[str, Value]]:
         return list(value.items()) if isinstance(value, dict) else []
@@ -89,6 +91,10 @@ class TableKind(ValueKind):
 
 
 KIND = TableKind()
+
+
+def typed_label(label: str) -> str:
+    return label if label.isalnum() else label_text(label)
 
 
 def _by_label(tree: Node) -> dict[str, Node]:

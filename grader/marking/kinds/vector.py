@@ -27,7 +27,7 @@ _SPACED_NUMBERS = re.compile(r"-?[0-9./%]+(\s+)-?[0-9.][-0-9./%\s]*")
 
 class VectorKind(ValueKind):
     name, noun = "vector", "a vector"
-    is_numeric = True
+    is_numeric = by_entry = True
 
     def from_value(self, value: Value, declared: bool) -> tuple[Value, Shape] | None:
         if declared and isinstance(value, dict):
@@ -74,6 +74,9 @@ class VectorKind(ValueKind):
         if len(given) != len(right):
             return [Reason.DIFFERENT]
         return [compare_numbers(a, b, tolerance) for a, b in zip(given, right, strict=True)]
+
+    def entry_names(self, shape: Shape) -> list[str]:
+        return [f"entry {n + 1}" for n in range(shape.length or 0)]
 
     def boxes(self, value: Value) -> list[tuple[str, Value]]:
         return [(f"entry {n}", entry) for n, entry in enumerate(members(value), 1)]

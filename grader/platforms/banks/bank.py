@@ -15,6 +15,7 @@ class Platform:
     limits: BoxLimits
     part_marks: bool  # whether a known wrong number can earn some marks, and a message
     entries_note: str  # what becomes of a vector or a table
+    marks_entries: bool = False  # it has a box for each, as the sheet has credit for each
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from flint import fmpq
+
 from grader.course.config.adjustments import column
 from grader.course.config.times import show_time
 from grader.course.issue.issued import OwnExercise
 from grader.errors import GraderError
+from grader.exercise.compile.guides import precision_guide
 from grader.exercise.parts.base import PartKey
 from grader.exercise.solution.worked import worked_solution
+from grader.marking.tolerance import Tolerance
+from grader.marking.values import is_real
 from grader.notation.evaluate.exact import evaluate
 from grader.notation.values import Value
 from grader.platforms.banks.bank import Bank, BankBox, BankExercise, BankPart, BankVariant, Platform
@@ -147,7 +152,8 @@ class _BankBuilder:
     def _changes(self, keys: Sequence[PartKey], parts: Sequence[BankPart]) -> Iterator[str]:
         """How the marks of a part that is marked can differ from the sheet's."""
         platform, shape = self._platform, keys[0].shape
-        if any(len(part.boxes) > 1 for part in parts):
+        as_on_sheet = platform.marks_entries and keys[0].is_by_entry
+        if any(len(part.boxes) > 1 for part in parts) and not as_on_sheet:
             yield platform.entries_note
         if shape.several:
             yield f"On {platform.name} a partly right choice earns marks; on the sheet it does not."
@@ -174,8 +180,13 @@ def _choice(part: BankPart, key: PartKey) -> BankPart:
 def _boxes(key: PartKey) -> list[BankBox]:
     accepted = map(evaluate, key.alternatives) if key.kind.is_scalar else ()
     boxes = []
-    for label, entry in key.kind.boxes(() if key.value is None else key.value):
+    entries = key.kind.boxes(() if key.value is None else key.value)
+    # An entry that is 0 in every variant earns nothing on the sheet, so it gets no box.
+    counted = [x for n, x in enumerate(entries) if not (key.is_by_entry and n in key.zeros)]
+    for label, entry in counted or entries:
         targets = [_target(value, key) for value in (entry, *accepted)]
+        if is_real(entry) and key.tolerance.is_whole:
+            targets += [target_for(x, Tolerance(fmpq(0))) for x in key.tolerance.roundings(entry)]
         if not all(targets):
             raise _Unmarkable("its answer can be infinite, or is wanted exactly and is no decimal")
         boxes.append(BankBox(label, tuple(filter(None, targets))))
@@ -202,7 +213,6 @@ def _target(value: Value | None, key: PartKey) -> Target | None:
 
 
 def _number_guide(key: PartKey, power: int) -> str:
-    sentences = [key.tolerance.sentence]
-    sentences += ["Round only at the end."] if key.tolerance.promised else []
+    sentences = [precision_guide(key.tolerance)]
     sentences += [f"Then multiply by 10^{power}, and type the result."] if power else []
     return " ".join([*sentences, "Type a plain decimal: no fraction, % sign or arithmetic."])

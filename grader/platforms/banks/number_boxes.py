@@ -6,7 +6,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
 from flint import arb, fmpq
 
-from grader.marking.question import Tolerance
+from grader.marking.tolerance import Tolerance, is_whole
 from grader.notation.figures import rational
 from grader.notation.values import Real
 
@@ -38,12 +38,12 @@ def target_for(number: Real, tolerance: Tolerance) -> Target | None:
     """None if no decimal would be accepted: the number is infinite, or 1/3 with no tolerance."""
     if isinstance(number, arb) and not number.is_finite():
         return None
-    exact = rational(number)
-    margin = tolerance.absolute + tolerance.relative * abs(exact)
+    exact = fmpq((rational(number) + fmpq(1, 2)).floor()) if is_whole(number) else rational(number)
+    margin = tolerance.allowed(exact)
     value = _decimal(exact)
     if not margin and fmpq(*value.as_integer_ratio()) != exact:
         return None
-    return Target(value, _decimal(margin))
+    return Target(value, _decimal(rational(margin)))
 
 
 def fitting_powers(variants: Sequence[Sequence[Target]], limits: BoxLimits) -> list[int] | None:

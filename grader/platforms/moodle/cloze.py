@@ -20,6 +20,7 @@ MOODLE = Platform(
     limits=BoxLimits(places=12, digits=14),
     part_marks=True,
     entries_note="Moodle marks each entry on its own; the sheet gives marks only if all are right.",
+    marks_entries=True,
 )
 
 # A brace could open a gap. Inside one, the others end a message, and entities are decoded once.

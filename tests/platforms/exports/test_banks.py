@@ -306,7 +306,6 @@ def test_canvas_takes_a_key_of_any_size(make_course, key):
     ("platform", "named"),
     [
         ("moodle", "beads.members: Shown, but NOT MARKED: Moodle cannot mark a set."),
-        ("moodle", "beads.both: Moodle marks each entry on its own"),
         ("moodle", "beads.true_ones: On Moodle a partly right choice earns marks"),
         ("moodle", "out of 7 on Moodle, and out of 8 on the sheet"),
         ("moodle", "set its maximum mark to 7."),
