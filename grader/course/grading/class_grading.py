@@ -21,7 +21,7 @@ from grader.course.grading.results import (
 from grader.course.grading.student import mark_student
 from grader.course.issue.issued import IssuedSet, open_issued
 from grader.course.marks import MARKS_FILE, Heading, MarksFile, StudentMarks, write_marks
-from grader.course.submissions.entries import Ruling
+from grader.course.submissions.entries import Decision, Ruling
 from grader.course.submissions.intake import Intake
 from grader.course.submissions.journal import write_journal
 from grader.course.submissions.record import Dossier, Record, open_record
@@ -168,7 +168,7 @@ class _GradingRun:
 
     def _task(self, student: Student) -> tuple[Student, Dossier, bool]:
         if keys := self.keys.dossier(student).versions:
-            accepted = [replace(key, accepted=Ruling.ACCEPT) for key in keys]
+            accepted = [replace(key, accepted=Decision(Ruling.ACCEPT, key.file.seen)) for key in keys]
             return student, Dossier(accepted, complete=True), True
         if self.intake.keys and not self.intake.entries:
             return student, Dossier(complete=True), False

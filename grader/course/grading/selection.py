@@ -104,8 +104,8 @@ class Selector:
         """The one that the file names, or else the one that the student had when it came."""
         file = version.file
         named = [sheet for sheet in self._named_sheets(file) if sheet]
-        if version.accepted is Ruling.LATEST_SHEET:
-            return self.record.latest
+        if version.accepted and version.accepted.ruling is Ruling.LATEST_SHEET:
+            return self.record.at(version.accepted.time)
         if named:
             return max(named, key=self.record.sheets.index)
         return self._last_sent(file.came_by) or self.record.at(file.came_by)

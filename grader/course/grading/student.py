@@ -62,7 +62,8 @@ def record_basis(
     """A digest that changes whenever the record does, in a way that could move this mark."""
     versions = [
         (
-            *(version.file.id, version.file.student, version.withdrawn, version.accepted),
+            *(version.file.id, version.file.student, version.withdrawn),
+            version.accepted and version.accepted.time.timestamp(),
             version.file.received and version.file.received.timestamp(),
             lacks_time(problem_set, student, version.file),
         )

@@ -107,7 +107,7 @@ class Publication:
 class Ruling(StrEnum):
     RECEIVED = "received"  # the file came at the time given
     ACCEPT = "accept"  # it is this student's work, on the sheet that it names if that is theirs
-    LATEST_SHEET = "latest sheet"  # it is this student's work, on their latest sheet
+    LATEST_SHEET = "latest sheet"  # it is this student's work, on the sheet that they then have
     WITHDRAW = "withdraw"
     RESTORE = "restore"
     COMPLETE = "complete"  # nothing more of this student's is to be waited for

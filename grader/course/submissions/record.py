@@ -31,7 +31,7 @@ class Version:
 
     file: Submission
     withdrawn: bool = False
-    accepted: Ruling | None = None
+    accepted: Decision | None = None
     for_other_set: bool = False
     names: tuple[Student, ...] = ()  # those whose sheet it says that it answers
 
@@ -155,7 +155,7 @@ class Record:
             if decision.ruling is Ruling.RECEIVED:
                 file = replace(file, received=decision.received, late=False, presumed_on_time=False)
             elif decision.ruling in _ACCEPTING:
-                file, accepted = replace(file, student=decision.student), decision.ruling
+                file, accepted = replace(file, student=decision.student), decision
             else:
                 withdrawn = decision.ruling is Ruling.WITHDRAW
         return Version(file, withdrawn, accepted, self._for_other_set(file), self._named(file))
