@@ -10,6 +10,7 @@ _QUIET = (
     *("--disable-quic", "--no-first-run"),
 )
 PHONE = {"width": 360, "height": 740}
+A4 = {"width": 642, "height": 986}  # inside the margins
 DESK = {"width": 1100, "height": 900}
 
 
@@ -64,6 +65,15 @@ def open_page(chromium):
     assert faults == []
 
 
+@pytest.fixture
+def show(open_page, tmp_path):
+    def show_html(html, viewport=DESK, name="page.html"):
+        (tmp_path / name).write_text(html, encoding="utf-8")
+        return open_page(tmp_path / name, viewport)
+
+    return show_html
+
+
 def accessibility_faults(page, *, contrast=True):
     """Everything that axe-core finds, of any impact."""
     from axe_playwright_python.sync_playwright import Axe
@@ -75,3 +85,14 @@ def accessibility_faults(page, *, contrast=True):
 
 def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def cut_off_formulas(page):
+    """Those with any piece outside their paragraph."""
+    return page.evaluate("""() => [...document.querySelectorAll("math")].filter((math) => {
+        const room = math.closest("p, dd, td, th").getBoundingClientRect();
+        return [...math.querySelectorAll("*")].some((piece) => {
+            const { left, right } = piece.getBoundingClientRect();
+            return left < room.left - 1 || right > room.right + 1;
+        });
+    }).map((math) => math.textContent)""")

@@ -1,13 +1,17 @@
 """What goes on a sheet, a feedback page or a key, whatever the format."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 
-from grader.document.passage import Passage, joined
+from grader.document.passage import Passage, joined, literal
 from grader.document.results import Outcome, PartResult, PartSolution, Section, WorkedSolution
 from grader.document.sheet import Sheet, SheetPart
+from grader.marking.kinds import answer_kind
+from grader.marking.outcome import Reading
 
+# A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
+_TYPESET_LIMIT = 400
 _OUTCOMES = {
     Outcome.CORRECT: "Correct",
     Outcome.FOLLOWS: "Follows from your earlier answer",
@@ -28,6 +32,8 @@ class Cover:
     due: str | None = None
     notes: tuple[str, ...] = ()  # errata, and other notices to show first
     sheet: str = ""  # the identity of the issued sheet, if it is one
+    # Its data were first handed out with no identity, so a browser holds its answers by title.
+    inherits: bool = False
 
     @property
     def owner(self) -> str:
@@ -97,8 +103,21 @@ class Feedback:
 
 
 def outcome_in_words(result: PartResult) -> str:
-    is_dropped = result.points == 0 and result.mark is None
-    return "Not counted" if is_dropped else _OUTCOMES[result.outcome]
+    if result.points == 0 and result.mark is None:
+        return "Not counted"
+    is_partial = result.outcome is Outcome.INCORRECT and 0 < result.score < result.points
+    return "Partly right" if is_partial else _OUTCOMES[result.outcome]
+
+
+def is_typeset(reading: Reading) -> bool:
+    return answer_kind(reading.kind).is_typeset and len(reading.latex) <= _TYPESET_LIMIT
+
+
+def choosing_guide(part: SheetPart) -> Passage:
+    """The guide where options are ticked, and no letter is typed."""
+    typing = answer_kind(part.shape.kind).guide(part.shape, str)
+    choosing = "Tick every option that is right." if part.shape.several else "Choose one option."
+    return replace(part.guide, source=f"{choosing} {part.guide.source.replace(typing, '')}")
 
 
 def solutions_by_part(solution: WorkedSolution | None) -> dict[str, PartSolution]:
@@ -108,11 +127,16 @@ def solutions_by_part(solution: WorkedSolution | None) -> dict[str, PartSolution
 def solution_sections(solution: WorkedSolution, parts: Sequence[SheetPart]) -> Iterator[Section]:
     """The recipe's sections, then one for each part: its prompt, working and answer."""
     yield from solution.sections
-    prompts = {part.id: part.prompt for part in parts}
+    by_id = {part.id: part for part in parts}
     for solved in solution.parts:
-        answer = joined([Passage("**Answer:**"), solved.answer], " ")
-        passages = (prompts.get(solved.part), solved.working, answer)
+        part = by_id.get(solved.part)
+        answer = joined([Passage("**Answer:**"), with_unit(solved.answer, part)], " ")
+        passages = (part.prompt if part else None, solved.working, answer)
         yield Section(f"Part {solved.part}", joined(filter(None, passages)))
+
+
+def with_unit(answer: Passage, part: SheetPart | None) -> Passage:
+    return joined([answer, literal(part.shape.unit)], " ") if part and part.shape.unit else answer
 
 
 def sheet_points(sheet: Sheet) -> float:

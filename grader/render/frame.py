@@ -10,12 +10,16 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.render.documents import (
+    MarkedExercise,
+    choosing_guide,
+    is_typeset,
     marks,
     marks_in_words,
     outcome_in_words,
     part_letter,
     sheet_points,
     solutions_by_part,
+    with_unit,
 )
 from grader.render.escaping import printable
 from grader.render.html import page_html, page_maths
@@ -48,7 +52,12 @@ def _environment() -> Environment:
         outcome=outcome_in_words,
         solutions=solutions_by_part,
         maths=page_maths,
+        choosing_guide=choosing_guide,
+        css_string=_css_string,
+        with_unit=with_unit,
+        remarks=MarkedExercise.remarks,
     )
+    environment.tests.update(typeset=is_typeset)
     script = _asset("sheet.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     environment.globals.update(
@@ -56,6 +65,11 @@ def _environment() -> Environment:
         script_hash=Markup(f"sha256-{digest}"),
     )
     return environment
+
+
+def _css_string(text: str) -> Markup:
+    escaped = re.sub(r"[^\w ,.:()-]", lambda found: f"\\{ord(found[0]):x} ", printable(text))
+    return Markup(f'"{escaped}"')
 
 
 def _asset(name: str) -> Markup:

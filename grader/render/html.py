@@ -77,7 +77,8 @@ class _PageWriter(Writer):
         runs = len(table.runs(_PAGE_CHARACTERS))
         style = f"--runs:{runs};--run:{table.characters}ch"
         fold = f' class="folded" style="{style}"' if runs > 1 else _SCROLLS
-        body = _table(table, "", (' class="words"', ""))
+        shrinks = f' class="shrinks" style="--run:{table.characters}"' * (runs == 1)
+        body = _table(table, shrinks, (' class="words"', ""))
         return f'<div class="data"><div{fold}>{body}</div></div>'
 
     def beside(self, table: str, plot: str) -> str:

@@ -6,19 +6,15 @@ from collections.abc import Sequence
 from grader.document.passage import Passage
 from grader.document.results import WorkedSolution
 from grader.document.sheet import SheetPart
-from grader.marking.kinds import answer_kind
-from grader.marking.outcome import Reading
 from grader.render.documents import Feedback, Paper, SolvedExercise, solution_sections
 from grader.render.frame import render_page
 
 TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
-# A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
-_TYPESET_LIMIT = 400
 
 
 def sheet_page(paper: Paper) -> str:
     cover = paper.cover
-    # Pages opened from disk share one store, so the name must tell every sheet apart.
+    # What a sheet with no identity keeps its answers under.
     store = json.dumps(["grader", cover.course, cover.set_name, cover.student])
     title = f"{cover.set_name}: {cover.owner}"
     return render_page("sheet.html", title=title, cover=cover, paper=paper, store=store)
@@ -32,12 +28,7 @@ def feedback_page(feedback: Feedback) -> str:
         cover=cover,
         feedback=feedback,
         typed_limit=TYPED_LIMIT,
-        is_typeset=_is_typeset,
     )
-
-
-def _is_typeset(reading: Reading) -> bool:
-    return answer_kind(reading.kind).is_typeset and len(reading.latex) <= _TYPESET_LIMIT
 
 
 def solution_page(

@@ -21,6 +21,7 @@ from grader.render.documents import (
     part_letter,
     sheet_points,
     solutions_by_part,
+    with_unit,
 )
 from grader.render.escaping import printable
 from grader.render.formulas.slots import filled_box
@@ -115,23 +116,24 @@ def _part(index: int, part: SheetPart, response: str) -> str:
 
 def _answer_space(part: SheetPart) -> str:
     height = "14mm" if answer_kind(part.shape.kind).is_long else "9mm"
-    return f"#guide[{_typst(part.guide)}]\n#answer-box({_strings(part.id)}, {height})"
+    labels = _strings(part.id, part.shape.unit)
+    return f"#guide[{_typst(part.guide)}]\n#answer-box({labels}, {height})"
 
 
 def _worked(number: int, solved: SolvedExercise) -> str:
     solutions = solutions_by_part(solved.solution)
-    answers = (_worked_answer(solutions.get(part.id)) for part in solved.sheet.parts)
+    answers = (_worked_answer(part, solutions.get(part.id)) for part in solved.sheet.parts)
     sections = (
         f"#step({_strings(s.title)})\n{_typst(s.body)}\n\n" for s in solved.solution.sections
     )
     return _exercise(number, solved.sheet, answers) + "".join(sections)
 
 
-def _worked_answer(solution: PartSolution | None) -> str:
+def _worked_answer(part: SheetPart, solution: PartSolution | None) -> str:
     if solution is None:
         return ""
     working = _typst(solution.working) if solution.working else ""
-    return f"#answer[{working}][{_typst(solution.answer)}]"
+    return f"#answer[{working}][{_typst(with_unit(solution.answer, part))}]"
 
 
 def _key(heading: str, rows: Sequence[str]) -> str:
@@ -144,7 +146,7 @@ def _answer_rows(key: KeyPaper) -> Iterator[str]:
         for index, part in enumerate(solved.sheet.parts):
             if part.id in solutions:
                 label, points = f"{number}({part_letter(index)})", marks_in_words(part.points)
-                answer = _typst(solutions[part.id].answer)
+                answer = _typst(with_unit(solutions[part.id].answer, part))
                 yield f"({_strings(label, part.id, points)}, [{answer}]),"
 
 

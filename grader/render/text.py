@@ -44,7 +44,8 @@ def preview_text(solved: SolvedExercise) -> str:
     for part in sheet.parts:
         lettered = zip(part.shape.labels, part.options, strict=False)
         options = (joined([literal(f"{label}."), option], " ") for label, option in lettered)
-        title = f"Part {part.id} ({marks_in_words(part.points)})"
+        unit = f", in {part.shape.unit}" if part.shape.unit else ""
+        title = f"Part {part.id}{unit} ({marks_in_words(part.points)})"
         sections.append(_section(title, [part.prompt, *options, part.guide], WIDTH))
     return "\n\n".join([*sections, " Solution ".center(WIDTH, "═"), solution_text(solved.solution)])
 

@@ -11,7 +11,10 @@ from grader.notation.parse.reader import read_formula
 from grader.render.documents import Cover, Feedback, MarkedExercise, Paper
 
 MARKUP = r"""<img src=x onerror="alert(1)"> &amp; *a* $x$ \input{a} #read("a") ]] " {{ 7*7 }}"""
-COVER = Cover("Sample course", "week1", "007", "Sample Student", "1 Feb 2027 17:00 GMT")
+SHEET = "0123abcd/week1/007/89abcdef"
+COVER = Cover(
+    "Sample course", "week1", "007", "Sample Student", "1 Feb 2027 17:00 GMT", sheet=SHEET
+)
 LENGTHS = tuple(float(x) for x in range(20, 44))
 WEIGHTS = tuple(12 * x + 15 * (x % 3 - 1) for x in LENGTHS)
 TABLE = DataTable(
@@ -45,7 +48,7 @@ def sheet(name="fish", word="trout"):
     options = tuple(map(literal, ("cod", word, "bass")))
     parts = (
         SheetPart("formula", Passage(r"Find $\hat b$."), guide, 2, Shape("expression")),
-        SheetPart("slope", Passage("Work it out."), guide, 1, Shape("number")),
+        SheetPart("slope", Passage("Work it out."), guide, 1, Shape("number", unit="g/cm")),
         SheetPart("one", literal(word), guide, 1, Shape("choice", labels=letters), options),
         SheetPart(
             "several",

@@ -18,7 +18,7 @@ from grader.render.documents import Feedback, KeyPaper, MarkedExercise, Paper, S
 from grader.render.pages import feedback_page, sheet_page
 from grader.render.pdf import PdfWriter
 from grader.render.text import preview_text
-from tests.browser import PHONE, accessibility_faults, scrolls_sideways
+from tests.browser import PHONE, accessibility_faults, cut_off_formulas, scrolls_sideways
 from tests.render.samples import COVER
 
 RAW_MARKUP = re.compile(r"\\[a-zA-Z]|\$|\{\{|[_^]\{|[\ue000-\ue004\ufffd]")
@@ -61,6 +61,7 @@ def test_pages_are_accessible_on_a_phone(library, kind, open_page, tmp_path):
     assert page.locator("h2").count() == len(library)
     assert RAW_MARKUP.findall(page.inner_text("main")) == []
     assert not scrolls_sideways(page)
+    assert cut_off_formulas(page) == []
     # Contrast is slow to check on so long a page, and the sample pages have every colour.
     assert accessibility_faults(page, contrast=False) == []
 

@@ -1,12 +1,17 @@
+import io
 from dataclasses import replace
 
 import pytest
+from pypdf import PdfReader
 
+from grader.document.passage import Passage
 from grader.document.results import Outcome, PartResult
-from grader.handout.answers import read_answers
-from grader.render.documents import Cover, Feedback, MarkedExercise, SolvedExercise
+from grader.render.documents import Cover, Feedback, KeyPaper, MarkedExercise, SolvedExercise
+from grader.render.latex import solution_latex
 from grader.render.pages import feedback_page, preview_page, sheet_page, solution_page
-from tests.browser import DESK, PHONE, accessibility_faults, scrolls_sideways
+from grader.render.pdf import PdfWriter
+from grader.render.text import preview_text
+from tests.browser import A4, PHONE, accessibility_faults, cut_off_formulas, scrolls_sideways
 from tests.render import samples
 
 PAGES = {
@@ -20,16 +25,6 @@ PAGES = {
         SolvedExercise(samples.sheet(word=word), samples.solution(word)), word
     ),
 }
-LAYOUT = dict.fromkeys(("fish", "more-fish"), ("formula", "slope", "one", "several"))
-
-
-@pytest.fixture
-def show(open_page, tmp_path):
-    def show_html(html, viewport=DESK, name="page.html"):
-        (tmp_path / name).write_text(html, encoding="utf-8")
-        return open_page(tmp_path / name, viewport)
-
-    return show_html
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -40,66 +35,9 @@ def test_page_is_accessible_fits_a_phone_and_keeps_text_as_text(show, name):
     assert samples.MARKUP in page.inner_text("main")
     assert page.locator("img").count() == 0
     assert page.get_by_role("img", name=samples.PLOT.description).count() > 0
-
-
-def test_answers_survive_a_reload_and_save_as_a_file_that_is_read_back(show):
-    page = show(sheet_page(samples.paper()))
-    page.get_by_label("formula =").first.fill("Σ(x_i*y_i) # 010")
-    page.get_by_label("slope =").last.fill("1,5\u2028[fish]")
-    page.get_by_role("radio", name="trout").first.check()
-    for option in ("cod", "bass"):
-        page.get_by_role("checkbox", name=option).first.check()
-    page.reload()
-    assert page.get_by_role("status").inner_text() == "4 of 8 answered."
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save answers.txt").click()
-    assert download.value.suggested_filename == "answers.txt"
-    saved = read_answers(download.value.path().read_text(encoding="utf-8"), LAYOUT)
-    assert saved.problems == ()
-    assert saved.answers == {
-        "fish": {"formula": "Σ(x_i*y_i) # 010", "slope": "", "one": "B", "several": "A, C"},
-        "more-fish": {"formula": "", "slope": "1,5 [fish]", "one": "", "several": ""},
-    }
-
-
-def test_students_who_share_a_browser_do_not_share_answers(show):
-    show(sheet_page(samples.paper())).get_by_label("slope =").first.fill("12")
-    other = samples.paper(cover=replace(samples.COVER, student="008"))
-    page = show(sheet_page(other), name="other.html")
-    assert page.get_by_label("slope =").first.input_value() == ""
-
-
-def test_two_tabs_keep_each_others_answers(show):
-    first, second = (show(sheet_page(samples.paper())) for _ in range(2))
-    first.get_by_label("slope =").first.fill("12")
-    second.get_by_label("formula =").first.fill("b")
-    first.get_by_text("2 of 8 answered.").wait_for()
-    assert first.get_by_label("formula =").first.input_value() == "b"
-
-
-def test_a_browser_that_refuses_storage_is_named_and_can_still_save(show):
-    page = show(sheet_page(samples.paper()))
-    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
-    page.get_by_label("slope =").first.fill("12")
-    assert "does not keep your answers" in page.get_by_role("status").inner_text()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save answers.txt").click()
-    assert "slope = 12\n" in download.value.path().read_text(encoding="utf-8")
-
-
-def test_a_table_copies_as_the_rows_of_a_spreadsheet(show):
-    page = show(sheet_page(samples.paper()))
-    page.get_by_role("button", name="Copy for a spreadsheet").first.click()
-    copied = page.evaluate("navigator.clipboard.readText()")
-    rows = [tuple(line.split("\t")) for line in copied.strip().splitlines()]
-    assert rows == [samples.TABLE.header, *samples.TABLE.rows]
-
-
-def test_a_printed_sheet_has_its_answers_and_no_buttons(show):
-    page = show(sheet_page(samples.paper()))
-    page.emulate_media(media="print")
-    assert page.get_by_role("button").count() == 0
-    assert page.get_by_label("slope =").first.is_visible()
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(23, 25, 28)"
+    assert accessibility_faults(page) == []
 
 
 def test_feedback_shows_each_answer_as_typed_and_as_read(show):
@@ -144,3 +82,48 @@ def test_an_answer_cannot_pass_for_a_blank_of_the_page():
     exercise = MarkedExercise(samples.sheet(), (result,))
     page = feedback_page(Feedback(samples.COVER, 0, 1, (exercise,)))
     assert page.count("\ufffd0\ufffd &lt;b&gt;{0}&lt;/b&gt;") == 2
+
+
+def test_credit_for_some_entries_is_called_partly_right():
+    result = PartResult("slope", "1, 2", Outcome.INCORRECT, 0.5, 1, None, "")
+    exercise = MarkedExercise(samples.sheet(), (result,))
+    assert "Partly right" in feedback_page(Feedback(samples.COVER, 0.5, 1, (exercise,)))
+
+
+def test_a_unit_stands_by_the_box_and_the_answer_in_every_format(show):
+    sheet, solution = samples.sheet(), samples.solution()
+    solved = SolvedExercise(sheet, solution)
+    page = show(sheet_page(samples.paper()))
+    assert page.locator("[data-part=slope] .unit").first.inner_text() == "g/cm"
+    assert "11.987 g/cm" in feedback_page(samples.feedback(released=True))
+    assert "11.987 g/cm" in solution_latex("Fish", solution, parts=sheet.parts)
+    assert "slope, in g/cm" in preview_text(solved)
+    writer, keys = PdfWriter(), [KeyPaper(samples.COVER, (solved,))]
+    for pdf in (writer.sheets([samples.paper()]), writer.answers(keys), writer.keys(keys)):
+        assert "g/cm" in "".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages)
+
+
+SUM = " + ".join(f"a_{k} x^{k}" for k in range(1, 25))
+SQUARES = " - ".join(rf"\frac{{(x_{k} - \mu)^2}}{{2\sigma^2}}" for k in range(1, 10))
+LONG_FORMULAS = (
+    SUM,
+    rf"f(x) = \frac{{{SUM}}}{{1 + x}}",
+    rf"\sqrt{{{SUM}}}",
+    rf"e^{{{SUM}}}",
+    rf"L = \exp\left({SQUARES}\right)",
+    rf"\frac{{1 + \sqrt{{{SUM}}}}}{{2}}",
+    rf"\begin{{aligned}} \ell &= {SUM} \\ &= 3 \end{{aligned}}",
+    rf"\begin{{cases}} {SUM} & \text{{if it lies between zero and one}} \\ 0 & x \end{{cases}}",
+    rf"P(\text{{{'a cod and then ' * 8}}})",
+    "".join(f"x_{k}" for k in range(10)) * 8,
+    rf"\begin{{pmatrix}} {' & '.join(['0.1234'] * 6)} \end{{pmatrix}}",
+)
+
+
+@pytest.mark.parametrize(("media", "viewport"), [("screen", PHONE), ("print", A4)])
+def test_long_formulas_wrap(show, media, viewport):
+    text = Passage("\n\n".join(f"$${tex}$$ So ${tex}$." for tex in LONG_FORMULAS))
+    page = show(solution_page("Long", samples.solution(), text), viewport)
+    page.emulate_media(media=media)
+    assert page.locator("math").count() > 2 * len(LONG_FORMULAS)
+    assert cut_off_formulas(page) == []

@@ -60,7 +60,7 @@ def test_keys_give_shared_answers_once_and_each_papers_own(writer):
     [page] = pages_of(writer.answers([key("Variant 1", "11.5"), key("Variant 2", "12.5")]))
     expected = (
         "The same on every paper 1(c) one B 1 mark 1(d) several A, B, C 0.5 marks"
-        "Variant 1 1(b) slope 11.5 1 mark Variant 2 1(b) slope 12.5 1 mark"
+        "Variant 1 1(b) slope 11.5 g/cm 1 mark Variant 2 1(b) slope 12.5 g/cm 1 mark"
     )
     assert squeezed(expected) in squeezed(page)
 

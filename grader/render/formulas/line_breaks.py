@@ -7,6 +7,7 @@ from grader.document.boxes import NAMED_OPERATORS, OPERATORS, Box, Form, flatten
 # Widths are in characters, roughly.
 _SHORT = 8  # a run this short is not left on a line by itself
 _LONG = 18  # a run this long may also break inside brackets, or between factors
+_TOO_LONG = 21  # past this, between any two factors
 _SCRIPT_SIZE = 0.7
 _HOLDS_ON = (*OPERATORS, *NAMED_OPERATORS, Form.OPEN, Form.SPACE)
 _FACTORS = (Form.FRACTION, Form.BINOMIAL, Form.FENCED, Form.OPEN, *NAMED_OPERATORS)
@@ -25,25 +26,29 @@ def runs(box: Box) -> list[Run]:
     depth = 0
     for item in flattened(box):
         run = found[-1]
-        if run.width > _SHORT and _may_break(run, item.nucleus.form, depth):
+        size = width(item)
+        if run.width > _SHORT and _may_break(run, item.nucleus.form, depth, size):
             found.append(run := Run([]))
         run.items.append(item)
-        run.width += _width(item)
+        run.width += size
         depth += (item.form is Form.OPEN) - (item.nucleus.form is Form.CLOSE)
     return found
 
 
-def _may_break(run: Run, following: Form, depth: int) -> bool:
+def _may_break(run: Run, following: Form, depth: int, size: float) -> bool:
     last = run.items[-1].nucleus.form
     if following in (Form.RELATION, Form.BINARY) or last is Form.COMMA:
-        return depth <= 0 or run.width > _LONG
-    return depth <= 0 and run.width > _LONG and following in _FACTORS and last not in _HOLDS_ON
+        return depth <= 0 or run.width + size > _LONG
+    if last in _HOLDS_ON or following in (Form.CLOSE, Form.COMMA, Form.ORDINARY):
+        return False
+    is_due = depth <= 0 and run.width > _LONG and following in _FACTORS
+    return is_due or run.width + size > _TOO_LONG
 
 
-def _width(box: Box) -> float:
+def width(box: Box) -> float:
     if not box.children:
         return 1 if box.form is Form.SPACE else len(box.text) + (box.form in OPERATORS)
-    widths = list(map(_width, box.children))
+    widths = list(map(width, box.children))
     if box.form in (Form.ROW, Form.FENCED, Form.ACCENT):
         return sum(widths)
     if box.form is Form.SCRIPTS:

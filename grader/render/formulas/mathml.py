@@ -1,7 +1,9 @@
 """Boxes as MathML Core, which browsers set with no script and screen readers speak."""
 
+import re
 from collections.abc import Sequence
 from html import escape
+from itertools import zip_longest
 
 from grader.document.boxes import (
     NAMED_OPERATORS,
@@ -11,7 +13,7 @@ from grader.document.boxes import (
     flattened,
     is_tall,
 )
-from grader.render.formulas.line_breaks import runs
+from grader.render.formulas.line_breaks import Run, runs, width
 
 WIDE = ' class="wide-formula"'  # it may not fit a phone, even when broken
 _PHONE_CHARACTERS = 20
@@ -41,10 +43,26 @@ _BRACKETS = (Form.OPEN, Form.CLOSE, Form.FENCED, Form.SPACE)
 def mathml(box: Box, display: bool = False) -> str:
     """A `math` element. Its children are the runs between which a narrow page may break it."""
     pieces = runs(box)
-    body = "".join(f"<mrow>{_items(run.items, display)}</mrow>" for run in pieces)
     is_wide = any(run.width > _PHONE_CHARACTERS for run in pieces)
     attributes = ' display="block"' * display + WIDE * is_wide
-    return f"<math{attributes}>{body}</math>"
+    return f"<math{attributes}>{_runs(pieces, display)}</math>"
+
+
+def _runs(pieces: Sequence[Run], display: bool, *, tight: bool = False) -> str:
+    written = []
+    for run, following in zip_longest(pieces, pieces[1:]):
+        is_spaced = following and _needs_space(run.items[-1].nucleus, following.items[0].nucleus)
+        space = _THIN if is_spaced else ""
+        written.append(f"<mrow>{_items(run.items, display, tight=tight)}{space}</mrow>")
+    return "".join(written)
+
+
+def _row(box: Box, display: bool, *, tight: bool = False) -> str:
+    """A row inside a fraction, root, script, cell or tall brackets. A long one wraps there."""
+    items = flattened(box)
+    if len(items) > 1 and width(box) > _PHONE_CHARACTERS and len(pieces := runs(box)) > 1:
+        return f'<mrow><mrow class="wraps">{_runs(pieces, display, tight=tight)}</mrow></mrow>'
+    return f"<mrow>{_items(items, display, tight=tight)}</mrow>"
 
 
 def _items(items: Sequence[Box], display: bool, *, tight: bool = False) -> str:
@@ -72,12 +90,15 @@ def _needs_space(before: Box, after: Box) -> bool:
 
 
 def _script(box: Box) -> str:
-    return f"<mrow>{_items(flattened(box), False, tight=True)}</mrow>"
+    return _row(box, False, tight=True)
 
 
 def _leaf(form: Form, text: str) -> str:
     if form is Form.VARIABLE and len(text) > 1:
         return f'<mi style="font-style:italic">{escape(text)}</mi>'
+    if form is Form.TEXT and len(text) > _PHONE_CHARACTERS:
+        words = re.sub("^ | $", "\xa0", escape(text, quote=False))
+        return f'<mtext class="wraps">{words}</mtext>'
     return _LEAVES[form].format(escape(text, quote=False).replace(" ", "\xa0"))
 
 
@@ -100,10 +121,13 @@ def _element(box: Box, display: bool) -> str:
             return _accented(_element(base, display), _ACCENTS[box.text])
         case Form.FENCED, (opening, body, closing) if is_tall(body):
             inside = _element(body, display)
-            return f"<mrow>{_fence(opening, 'prefix')}{inside}{_fence(closing, 'postfix')}</mrow>"
+            # Brackets that are even about the first line would stand far above the others.
+            fit = ' symmetric="false"' * ('"wraps"' in inside and body.form is not Form.ARRAY)
+            left, right = _fence(opening, "prefix", fit), _fence(closing, "postfix", fit)
+            return f"<mrow>{left}{inside}{right}</mrow>"
         case Form.ARRAY, _:
             return _array(box, display)
-    return f"<mrow>{_items(flattened(box), display)}</mrow>"
+    return _row(box, display)
 
 
 def _accented(base: str, mark: str) -> str:
@@ -116,8 +140,8 @@ def _accented(base: str, mark: str) -> str:
     return f'<mover accent="true" style="padding-top:0.16em">{barred}{unseen}</mover>'
 
 
-def _fence(bracket: Box, form: str) -> str:
-    return f'<mo form="{form}" stretchy="true">{bracket.text}</mo>' if bracket.text else ""
+def _fence(bracket: Box, form: str, fit: str) -> str:
+    return f'<mo form="{form}" stretchy="true"{fit}>{bracket.text}</mo>' if bracket.text else ""
 
 
 def _scripts(box: Box, display: bool) -> str:
@@ -146,4 +170,7 @@ def _array(box: Box, display: bool) -> str:
             )
         lines.append(f"<mtr>{''.join(cells)}</mtr>")
     style = ' class="working" displaystyle="true" columnspacing="0"' if is_working else ""
+    if not is_working and (size := width(box)) > _PHONE_CHARACTERS:
+        run = size + 2 * len(box.children[0].children)
+        style = ' class="cases"' if box.text == "l" else f' class="shrinks" style="--run:{run:.0f}"'
     return f"<mtable{style}>{''.join(lines)}</mtable>"

@@ -70,10 +70,10 @@
 
 #let guide(body) = block(spacing: 0.7em, sticky: true, aside(body))
 
-#let answer-box(id, height) = block(
+#let answer-box(id, unit, height) = block(
   width: 100%, height: height, above: 0.7em, inset: 5pt, radius: 2pt, breakable: false,
   stroke: 0.5pt + luma(140),
-  text(fill: muted, typed(id)),
+  text(fill: muted, typed(id)) + place(right + horizon, unit),
 )
 
 // What cannot break is made smaller if it must be, and never runs off the page.
