@@ -15,10 +15,17 @@ from flint import arb, fmpq
 
 from grader.errors import ExerciseError
 from grader.inference.symbolic.algebra import depends
+from grader.notation.defined.formulas import expanded
 from grader.notation.edit import nodes
-from grader.notation.evaluate.special import SPECIAL_FUNCTIONS
+from grader.notation.evaluate.special import (
+    INCOMPLETE_FUNCTIONS,
+    INCOMPLETE_ON_FLOATS,
+    SPECIAL_FUNCTIONS,
+)
 from grader.notation.figures import to_float
+from grader.notation.functions import INCOMPLETE
 from grader.notation.print.text import plain
+from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
 from grader.notation.values import Real, Value
 
@@ -84,6 +91,22 @@ def _ball_log_sum(a: arb, b: arb) -> arb:
     return _ball_log(sum((x.exp() for x in (a, b) if x != MINUS_INFINITY), arb(0)))
 
 
+def _incomplete_on_balls(function: Operation, arity: int) -> Operation:
+    def on_scalars(*xs: arb) -> arb:
+        try:
+            return arb(function(*xs))
+        except NoValueError:
+            return arb.nan()
+
+    on_arrays: Operation = np.frompyfunc(on_scalars, arity, 1)
+    return _unpaired(on_arrays)
+
+
+def _unpaired(function: Operation) -> Operation:
+    """An instruction has two operands, so the first two of three arguments come as a pair."""
+    return lambda first, x: function(*first, x) if isinstance(first, tuple) else function(first, x)
+
+
 # These take any number of arguments, and are recorded two at a time.
 _FOLDED = ("+", "*", "and", "or", "min", "max", "logsumexp")
 _SHARED: dict[str, Operation] = {
@@ -93,7 +116,7 @@ _SHARED: dict[str, Operation] = {
     "/": operator.truediv,
     "neg": operator.neg,
     "abs": abs,
-    "branches": lambda yes, no: (yes, no),
+    "pair": lambda first, second: (first, second),
     "if": _chosen,
     "min": np.minimum,
     "max": np.maximum,
@@ -123,6 +146,7 @@ def _counted(convert: Operation) -> dict[str, Operation]:
 _ELEMENTARY = ("exp", "sqrt", "floor", "ceil")
 _ON_BALLS: dict[str, Operation] = {
     "ln": _ball_log,
+    "sign": arb.sgn,
     **{name: getattr(arb, name) for name in _ELEMENTARY},
     **{name: function.on_ball for name, function in SPECIAL_FUNCTIONS.items()},
 }
@@ -135,7 +159,9 @@ FLOATS = Arithmetic(
         **_counted(np.float64),
         **{name: getattr(np, name) for name in _ELEMENTARY},
         **{name: function.on_floats for name, function in SPECIAL_FUNCTIONS.items()},
+        **{name: _unpaired(function) for name, function in INCOMPLETE_ON_FLOATS.items()},
         "^": operator.pow,
+        "sign": np.sign,
         "ln": np.log,
         "logsumexp": np.logaddexp,
         "weighted": _weighted,
@@ -153,6 +179,10 @@ BALLS = Arithmetic(
         **_SHARED,
         **_counted(np.frompyfunc(lambda truth: arb(int(truth)), 1, 1)),
         **{name: _each(function) for name, function in _ON_BALLS.items()},
+        **{
+            name: _incomplete_on_balls(function, INCOMPLETE[name][0])
+            for name, function in INCOMPLETE_FUNCTIONS.items()
+        },
         "^": _each(_ball_power, 2),
         "logsumexp": _each(_ball_log_sum, 2),
         "weighted": _each(lambda weight, log: arb(0) if weight == 0 else weight * log, 2),
@@ -197,13 +227,16 @@ class Tape:
                 return reduce(partial(self._append, function), map(self.record, parts))
             case Call("if", (condition, *branches), ()):
                 test = self.record(condition)
-                return self._append(
-                    "if", test, self._append("branches", *map(self.record, branches))
-                )
+                return self._append("if", test, self._append("pair", *map(self.record, branches)))
+            case Call(function, (a, b, x), ()) if function in INCOMPLETE:
+                shapes = self._append("pair", self.record(a), self.record(b))
+                return self._append(function, shapes, self.record(x))
             case Call(function, parts, ()) if function in FLOATS.operations:
                 return self._append(function, *map(self.record, parts))
             case Reduction(name, _, body, None) if f"over {name}" in FLOATS.operations:
                 return self._append(f"over {name}", self.record(body))
+            case Call() if (formula := expanded(tree)) != tree:
+                return self.record(formula)
         cause = f"A parameter cannot be estimated inside '{plain(tree)}'."
         raise ExerciseError(cause, "Write the model with arithmetic, ln, exp and abs.")
 

@@ -22,6 +22,7 @@ from grader.inference.symbolic.algebra import (
 )
 from grader.inference.text.functions import FUNCTIONS
 from grader.notation.edit import call, free_indices, replace_nodes
+from grader.notation.functions import OF_VECTORS
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Items, Name, Node
 
@@ -77,7 +78,7 @@ class LineScope:
             match node:
                 case Name(name) if name in self.sizes:
                     return Entry(name, index)
-                case Call(function) if function in FUNCTIONS or function in ("len", "at"):
+                case Call(function) if function in FUNCTIONS or function in OF_VECTORS:
                     return node
             return None
 

@@ -40,8 +40,9 @@ def from_formula(formula: Node, scope: LineScope) -> Factor:
     kept = []
     for base, exponent in powers:
         if isinstance(base, Call) and base.function == "if" and base.arguments[2] == ZERO:
-            conditions += _comparisons(base.arguments[0])
-            kept.append((base.arguments[1], exponent))
+            inner = from_formula(base.arguments[1], scope)
+            conditions += (*_comparisons(base.arguments[0]), *inner.conditions)
+            kept.append((inner.density if inner.conditions else base.arguments[1], exponent))
         elif isinstance(base, Call) and base.function in (*ORDERINGS, "and"):
             conditions += _comparisons(base)
         else:
@@ -64,8 +65,7 @@ def _comparisons(condition: Node) -> list[Node]:
 def from_family(observed: Node, written: Call, scope: LineScope) -> Factor:
     """A line `observed ~ family(…)`."""
     if (family := FAMILIES.get(written.function)) and family.factor:
-        factor = family.factor(observed, bind(written), scope)
-        return replace(factor, written=written)
+        return family.factor(observed, bind(written), scope)
     if isinstance(observed, Items):
         observed = scope.vector(observed, "x", "the observations")
     elif not isinstance(observed, Name) and not _has_entries(observed, scope):
@@ -73,7 +73,7 @@ def from_family(observed: Node, written: Call, scope: LineScope) -> Factor:
     index = index_of(observed, written)
     x = tidy(scope.per_entry(observed, index))
     build = _mixture if written.function == "mixture" else _scalar
-    return replace(build(x, written, index, scope), observed=x, written=written)
+    return replace(build(x, written, index, scope), observed=x)
 
 
 def _has_entries(tree: Node, scope: LineScope) -> bool:

@@ -16,6 +16,7 @@ from grader.inference.model.model import MAX_EM_STEPS, Data, EmPlan, Model, comp
 from grader.inference.symbolic.algebra import ONE, add, depends, subtract, tidy
 from grader.inference.text.functions import FUNCTIONS
 from grader.marking.shape import Symbol
+from grader.notation.defined.formulas import expanded
 from grader.notation.edit import (
     call,
     free_indices,
@@ -171,9 +172,12 @@ class _ModelReader:
         if tilde:
             written = self._read(after, read_draw)
             assert isinstance(written, Call)
-            factor = from_family(self._read(before), written, scope)
+            formulas = map_children(written, expanded)
+            assert isinstance(formulas, Call)
+            factor = from_family(expanded(self._read(before)), formulas, scope)
+            factor = replace(factor, written=written)
         else:
-            factor = from_formula(self._read(line), scope)
+            factor = from_formula(expanded(self._read(line)), scope)
         for node in nodes(factor.density):
             if isinstance(node, Call) and node.function in FAMILIES.keys() - BUILT_INS.keys():
                 fix = f"Write x_i ~ {node.function}(…), or x_i ~ mixture([w, 1 - w], […])."

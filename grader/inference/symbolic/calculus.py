@@ -22,6 +22,8 @@ from grader.inference.symbolic.algebra import (
     subtract,
     terms,
 )
+from grader.notation.defined.formulas import expanded
+from grader.notation.defined.matrices import written_out
 from grader.notation.edit import (
     free_names,
     indexed_vectors,
@@ -46,6 +48,32 @@ def _bell(u: Node) -> Node:
     return divide(multiply(TWO, apply("exp", negate(power(u, TWO)))), apply("sqrt", Constant("pi")))
 
 
+def _normal_density(u: Node, log_divisor: Node = ZERO) -> Node:
+    exponent = subtract(negate(multiply(HALF, power(u, TWO))), log_divisor)
+    return divide(apply("exp", exponent), apply("sqrt", multiply(TWO, Constant("pi"))))
+
+
+def _root(first: Node, second: Node) -> Node:
+    return divide(ONE, apply("sqrt", add(first, second)))
+
+
+def _gamma_density(a: Node, x: Node) -> Node:
+    log = subtract(multiply(subtract(a, ONE), apply("ln", x)), add(x, apply("lgamma", a)))
+    return apply("exp", log)
+
+
+def _beta_density(a: Node, b: Node, x: Node) -> Node:
+    powers = (power(base, subtract(shape, ONE)) for base, shape in ((x, a), (subtract(ONE, x), b)))
+    top = multiply(apply("gamma", add(a, b)), *powers)
+    return divide(top, multiply(apply("gamma", a), apply("gamma", b)))
+
+
+# In the last argument, the shapes being fixed.
+_TAIL_SLOPES: dict[str, Callable[..., Node]] = {
+    "gammainc": _gamma_density,
+    "gammaincc": lambda a, x: negate(_gamma_density(a, x)),
+    "betainc": _beta_density,
+}
 _SLOPES: dict[str, Callable[[Node], Node]] = {
     "ln": lambda u: divide(ONE, u),
     "log2": lambda u: divide(ONE, multiply(u, apply("ln", TWO))),
@@ -59,6 +87,21 @@ _SLOPES: dict[str, Callable[[Node], Node]] = {
     "erf": _bell,
     "erfc": lambda u: negate(_bell(u)),
     "lgamma": lambda u: apply("digamma", u),
+    "Phi": _normal_density,
+    "lnPhi": lambda u: _normal_density(u, apply("lnPhi", u)),
+    "probit": lambda u: divide(ONE, _normal_density(apply("probit", u))),
+    "sin": lambda u: apply("cos", u),
+    "cos": lambda u: negate(apply("sin", u)),
+    "tan": lambda u: divide(ONE, power(apply("cos", u), TWO)),
+    "asin": lambda u: _root(ONE, negate(power(u, TWO))),
+    "acos": lambda u: negate(_root(ONE, negate(power(u, TWO)))),
+    "atan": lambda u: divide(ONE, add(ONE, power(u, TWO))),
+    "sinh": lambda u: apply("cosh", u),
+    "cosh": lambda u: apply("sinh", u),
+    "tanh": lambda u: subtract(ONE, power(apply("tanh", u), TWO)),
+    "asinh": lambda u: _root(power(u, TWO), ONE),
+    "acosh": lambda u: _root(power(u, TWO), negate(ONE)),
+    "atanh": lambda u: divide(ONE, subtract(ONE, power(u, TWO))),
 }
 
 
@@ -117,6 +160,14 @@ def _of_call(tree: Call, of: Name | Entry) -> Node:
             return add(*map(multiply, shares, (differentiate(log, of) for log in logs)))
         case function, _ if function in _JUMPS:
             return ZERO
+        case function, (*shapes, x) if function in _TAIL_SLOPES:
+            if all(differentiate(shape, of) == ZERO for shape in shapes):
+                return multiply(differentiate(x, of), _TAIL_SLOPES[function](*shapes, x))
+        case function, (*shapes, p) if (tail := function.removesuffix("inv")) in _TAIL_SLOPES:
+            if all(differentiate(shape, of) == ZERO for shape in shapes):
+                return divide(differentiate(p, of), _TAIL_SLOPES[tail](*shapes, tree))
+        case _ if (formula := expanded(written_out(tree))) != tree:
+            return differentiate(formula, of)
     raise _no_derivative(tree, of)
 
 

@@ -16,7 +16,8 @@ Known: TypeAlias = Mapping[Node, Interval]
 ANY: Interval = (-math.inf, math.inf)
 POSITIVE: Interval = (0.0, math.inf)
 _CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf}
-_NEVER_NEGATIVE = frozenset(("exp", "sqrt", "abs", "factorial", "binomial", "gamma", "len"))
+_NEVER_NEGATIVE = frozenset(("exp", "sqrt", "abs", "factorial", "binomial", "gamma", "len", "cosh"))
+_PROBABILITIES = ("Phi", "sigmoid", "gammainc", "gammaincc", "betainc")
 
 
 def interval(tree: Node, known: Known) -> Interval:
@@ -50,9 +51,9 @@ def _by_structure(tree: Node, known: Known) -> Interval:
             return pick(lows), pick(highs)
         case Call("exp", (exponent,)) if interval(exponent, known)[1] <= 0:
             return 0.0, 1.0
-        case Call("erf"):
+        case Call("erf" | "sin" | "cos" | "tanh"):
             return -1.0, 1.0
-        case Call(function) if function in COMPARISONS:
+        case Call(function) if function in COMPARISONS or function in _PROBABILITIES:
             return 0.0, 1.0
         case Call(function) if function in _NEVER_NEGATIVE:
             return POSITIVE

@@ -79,6 +79,12 @@ def stabilised(log: Node, parameters: Collection[str], facts: Facts) -> Node:
                     return call(
                         "logsumexp", *(rewrite(logarithm(part, facts), rule) for part in parts)
                     )
+            case Call("ln", (Call("Phi", (u,)),)):
+                return apply("lnPhi", u)
+            case Call("-", (one, Call("Phi", (u,)))) if one == ONE:
+                return apply("Phi", negate(u))
+            case Call("-", (one, Call("gammaincc", arguments))) if one == ONE:
+                return apply("gammainc", *arguments)
             case Call("ln", (Call("gamma", (u,)),)):
                 return apply("lgamma", u)
             case Call("ln", (Call("binomial", (n, k)),)) if depends(node, parameters):

@@ -9,6 +9,7 @@ from grader.notation.budget import Budget
 from grader.notation.edit import node_count
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import Balls, combine, positions, terms
+from grader.notation.evaluate.special import INCOMPLETE_FUNCTIONS, SPECIAL_FUNCTIONS
 from grader.notation.evaluate.walk import Compiled, Scope
 from grader.notation.figures import significant_figures
 from grader.notation.problems import Failure, NoValueError
@@ -126,14 +127,17 @@ def _costly(name: str) -> Callable[..., Real]:
         meter.spend(4 if whole else 6 * meter.rate**2)
         # Near 0 these are a constant plus a small term, and far out erf is 1 less one.
         meter._sums.append((1, first, *rest))
-        if name in ("erf", "erfc"):
+        if name in ("erf", "erfc", "Phi", "lnPhi"):
             meter._sums.append((1, abs(arb(first)).erfc()))
-        return meter._checked(operation(first, *rest))
+        elif name == "tanh":
+            meter._sums.append((1, (-2 * abs(arb(first))).exp()))
+        with meter.budget:  # An incomplete gamma or beta function counts its own steps.
+            return meter._checked(operation(first, *rest))
 
     return apply
 
 
-_COSTLY = ("gamma", "factorial", "binomial", "lgamma", "digamma", "trigamma", "erf", "erfc")
+_COSTLY = ("factorial", "binomial", *SPECIAL_FUNCTIONS, *INCOMPLETE_FUNCTIONS)
 _WATCHED: dict[str, Callable[..., Real]] = {
     "+": Meter._add,
     "-": Meter._subtract,

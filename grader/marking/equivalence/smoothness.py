@@ -17,6 +17,10 @@ _ONE = number(1)
 _POSITIVE_ARGUMENT = frozenset(
     {"^", "abs", "sign", "ln", "log2", "log10", "sqrt", "gamma", "lgamma", "digamma", "trigamma"}
 )
+_ANALYTIC = frozenset(
+    {"exp", "erf", "erfc", "len", "Phi", "lnPhi", "sigmoid"}
+    | {"sin", "cos", "atan", "sinh", "cosh", "tanh", "asinh"}
+)
 _SMOOTH = RATIONAL_OPERATORS | set(LOGARITHMS)
 _CONSTANT_TERM = ""
 # The coefficient of each symbol, and the constant term.
@@ -118,7 +122,9 @@ class Prover:
             ]
         if function in ("floor", "ceil"):
             return [first, call("-", first, _ONE), call("+", first, _ONE)]
-        return [] if function in ("exp", "erf", "erfc", "len") else [tree]
+        if function in ("sort", "quantile") and isinstance(first, Name):
+            return [call("-", Entry(first.name, 1), Entry(first.name, 2))]
+        return [] if function in _ANALYTIC else [tree]
 
     def sign(self, tree: Node) -> Sign:
         if isinstance(tree, (Name, Entry)):
@@ -145,7 +151,7 @@ class Prover:
             case "^" | "abs":
                 even = tree.function == "abs" or _is_whole(arguments[1], 2)
                 return max(self.sign(arguments[0]), Sign.NOT_NEGATIVE if even else Sign.UNKNOWN)
-            case "exp":
+            case "exp" | "Phi" | "sigmoid" | "cosh":
                 return Sign.POSITIVE
             case "gamma" if self.sign(arguments[0]) is Sign.POSITIVE:
                 return Sign.POSITIVE

@@ -9,9 +9,11 @@ from grader.marking.equivalence.domain import Domain, Point
 from grader.marking.equivalence.sampling import Sampler
 from grader.marking.equivalence.smoothness import Prover
 from grader.marking.shape import Symbol
+from grader.notation.defined.table import DEFINITIONS
 from grader.notation.edit import children, free_entries, free_indices, free_names, rename_index
 from grader.notation.evaluate.arithmetic import OPERATIONS
 from grader.notation.evaluate.walk import Scope, common_length
+from grader.notation.functions import OF_VECTORS
 from grader.notation.parse.vocabulary import Vocabulary
 from grader.notation.tree import Call, Entry, Name, Node
 
@@ -72,13 +74,17 @@ def scopes(point: Point, indices: dict[str, list[str]]) -> Iterator[Scope]:
 def _require_real(tree: Node, vectors: Collection[str]) -> None:
     parts = children(tree)
     match tree:
-        case Entry(name) | Call("at" | "len", (Name(name), *_)):
+        case Entry(name) | Call("at" | "len" | "sort" | "quantile", (Name(name), *_)):
             if name not in vectors:
                 raise ExerciseError(f"'{name}' is used as a vector.", "Give it a 'length'.")
             parts = parts[1:]
         case Name(name) if name in vectors:
             raise ExerciseError(f"The vector '{name}' is used as a number.", f"Write {name}_i.")
-        case Call(function) if function not in OPERATIONS:
+        case Call("at", (Call("sort"), _)):
+            pass
+        case Call(function) if function in OF_VECTORS or not (
+            function in OPERATIONS or function in DEFINITIONS
+        ):
             raise ExerciseError(f"'{function}' cannot be part of a formula that is asked for.")
     for part in parts:
         _require_real(part, vectors)

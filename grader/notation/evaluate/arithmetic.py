@@ -11,7 +11,11 @@ from functools import reduce
 
 from flint import arb, fmpq, fmpz
 
-from grader.notation.evaluate.special import SPECIAL_FUNCTIONS, SpecialFunction
+from grader.notation.evaluate.special import (
+    INCOMPLETE_FUNCTIONS,
+    SPECIAL_FUNCTIONS,
+    SpecialFunction,
+)
 from grader.notation.precision import precision as precision
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.values import Real
@@ -21,8 +25,10 @@ EXACT_BITS = 8192
 # Nothing past about e^1e60 is evaluated, since even its exponent would be costly.
 _LARGEST_LOGARITHM = 1e60
 _LARGEST_GAMMA = 1e19
+_BOUNDED_ARGUMENT = frozenset({"sin", "cos", "tan", "sinh", "cosh"})
 _EXACT_FACTORIAL = 900
 _SHORT_PRODUCT = 20
+_NEAR_ONE = 1e-20
 INFINITY = arb.pos_inf()
 
 
@@ -190,6 +196,8 @@ def exp(x: Real) -> Real:
 def ln(x: Real) -> Real:
     ball = arb(x)
     if ball > 0:
+        if type(x) is fmpq and abs(ball - 1) < _NEAR_ONE:
+            return arb(x - 1).log1p()
         return ball.log() if ball.is_finite() else INFINITY
     if sign(ball) == 0:
         raise NoValueError("It takes the logarithm of zero.", Failure.LOG_OF_ZERO)
@@ -202,12 +210,28 @@ def logarithm(base: int, x: Real) -> Real:
     return int(count) if count is not None and power(base, int(count)) == x else result
 
 
-def _special(function: SpecialFunction) -> Callable[[Real], Real]:
+def _within_domain(name: str, function: SpecialFunction, x: Real) -> Real:
+    ball, (low, high) = arb(x), function.domain
+    if ball < low or ball > high:
+        raise NoValueError(f"'{name}' needs a value from {low:g} to {high:g}.")
+    for end, value in zip(function.domain, function.ends, strict=True):
+        if value is not None and ball == end:
+            return arb(value) if math.isinf(value) else int(value)
+    if not is_infinite(ball) and name in _BOUNDED_ARGUMENT and abs(ball) > _LARGEST_LOGARITHM:
+        raise _too_large()
+    result = function.on_ball(ball)
+    if not result.is_finite():
+        raise (
+            NoValueError(f"'{name}' has no value at infinity.") if is_infinite(x) else _uncertain()
+        )
+    return 0 if result.is_zero() else result
+
+
+def _special(name: str, function: SpecialFunction) -> Callable[[Real], Real]:
     def apply(x: Real) -> Real:
-        ball = arb(x)
         if not function.has_poles:
-            return function.on_ball(ball)
-        count = whole(x)
+            return _within_domain(name, function, x)
+        ball, count = arb(x), whole(x)
         if count is not None and count <= 0:
             cause = "It takes the factorial of a negative whole number."
             raise NoValueError(cause, Failure.DIVISION_BY_ZERO)
@@ -221,7 +245,17 @@ def _special(function: SpecialFunction) -> Callable[[Real], Real]:
     return apply
 
 
-_SPECIAL = {name: _special(function) for name, function in SPECIAL_FUNCTIONS.items()}
+_SPECIAL = {name: _special(name, function) for name, function in SPECIAL_FUNCTIONS.items()}
+
+
+def probit(p: Real) -> Real:
+    # A fraction near 1 keeps its distance from 1, which a ball would lose.
+    return -_SPECIAL["probit"](1 - p) if 2 * p > 1 else _SPECIAL["probit"](p)
+
+
+def compare(x: Real, y: Real) -> int:
+    """The sign of x - y. Infinities of one sign are equal."""
+    return 1 if x > y else -1 if x < y else 0 if x == y else sign(x - y)
 
 
 def gamma(x: Real) -> Real:
@@ -281,6 +315,8 @@ def rounded(x: Real, decimals: Real = 0) -> Real:
 
 OPERATIONS: dict[str, Callable[..., Real]] = {
     **_SPECIAL,
+    **INCOMPLETE_FUNCTIONS,
+    "probit": probit,
     "+": lambda x, y, *rest: total((x, y, *rest)) if rest else add(x, y),
     "-": subtract,
     "*": lambda x, y, *rest: product((x, y, *rest)) if rest else multiply(x, y),

@@ -1,13 +1,15 @@
 """The back end that marking uses: real scalars, and vectors of them under an index."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from grader.notation.evaluate import arithmetic
+from grader.notation.evaluate.definitions import numeric_function
+from grader.notation.evaluate.vectors import quantile, sort
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, common_length
 from grader.notation.functions import BIG_OPERATORS
 from grader.notation.problems import Failure, NoValueError
-from grader.notation.tree import Number, Reduction
+from grader.notation.tree import Call, Number, Reduction
 from grader.notation.values import Real
 
 LONGEST_SUM = 1_000_000
@@ -47,8 +49,29 @@ def combine(function: str, values: Sequence[Real]) -> Real:
     return arithmetic.REDUCERS[function](values)
 
 
+def _comparison(*signs: int) -> Callable[[Real, Real], Real]:
+    return lambda x, y: arithmetic.compare(x, y) in signs
+
+
 class Balls(Backend[Real]):
-    operations = arithmetic.OPERATIONS | {"len": len}
+    operations: Mapping[str, Callable[..., Any]] = arithmetic.OPERATIONS | {
+        "len": len,
+        "sort": sort,
+        "quantile": quantile,
+        # For the cases of defined functions.
+        "<": _comparison(-1),
+        "<=": _comparison(-1, 0),
+        "=": _comparison(0),
+        "!=": _comparison(-1, 1),
+        ">=": _comparison(0, 1),
+        ">": _comparison(1),
+    }
+
+    def defined(self, tree: Call) -> Callable[..., Real]:
+        return numeric_function(tree, self)
+
+    def choose(self, condition: Real, yes: Callable[[], Real], no: Callable[[], Real]) -> Real:
+        return yes() if condition else no()
 
     def number(self, number: Number) -> Real:
         return int(number.value.p) if number.value.q == 1 else number.value

@@ -1,15 +1,19 @@
 """The back end for data: exact numbers, labels, lists and tables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
 from types import MappingProxyType
 from typing import Any
 
 from flint import arb, fmpq
 
 from grader.notation.budget import Budget, spend_operations
+from grader.notation.defined.table import DEFINITIONS
 from grader.notation.edit import free_indices, free_names, node_count, number
 from grader.notation.evaluate import arithmetic
+from grader.notation.evaluate import vectors as whole_lists
 from grader.notation.evaluate.balls import combine, entry_at, positions, terms
+from grader.notation.evaluate.definitions import numeric_function
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
 from grader.notation.figures import read_number, show_exact, show_number
 from grader.notation.functions import LOGARITHMS
@@ -22,6 +26,7 @@ _PRECISION = precision(256)
 MOST_OPERATIONS = 3_000_000  # for one formula
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
+_OPERATIONS_A_DEFINITION = 20
 _NUMBERS = frozenset({int, fmpq, arb})
 _NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
 
@@ -184,11 +189,62 @@ def _as_label(value: Value) -> str:
     return value if isinstance(value, str) else show_exact(_real(value), 15)
 
 
+def _reals(value: Value) -> list[Real]:
+    return [*map(_real, _members(value))]
+
+
+def _sort(value: Value) -> Value:
+    entries = _members(value)
+    if all(isinstance(entry, str) for entry in entries):
+        return tuple(sorted(map(str, entries)))
+    return whole_lists.sort(_reals(value))
+
+
+def _quantile(value: Value, p: Value) -> Value:
+    return _on_numbers(lambda each: whole_lists.quantile(_reals(value), each))(p)
+
+
+def _is_matrix(value: Value) -> bool:
+    return any(isinstance(row, (tuple, dict)) for row in _members(value))
+
+
+def _rows(value: Value) -> list[list[Real]]:
+    """The rows of a list of lists, or of a two-way table."""
+    rows = [*map(_reals, _members(value))]
+    if len(set(map(len, rows))) != 1 or not rows[0]:
+        raise NoValueError("A matrix needs rows that are equally long.", Failure.WRONG_TYPE)
+    spend_operations(len(rows) * len(rows[0]))
+    return rows
+
+
+def _matrix(rows: Iterable[Sequence[Real]]) -> tuple[tuple[Real, ...], ...]:
+    return tuple(tuple(map(_tidy, row)) for row in rows)
+
+
+def _transpose(value: Value) -> Value:
+    return _matrix(zip(*_rows(value), strict=True)) if _is_matrix(value) else value
+
+
+def _matrix_product(left: Value, right: Value) -> Value:
+    """As NumPy's: a list is a row on the left and a column on the right."""
+    on_left = _rows(left if _is_matrix(left) else (left,))
+    on_right = _rows(right if _is_matrix(right) else tuple((x,) for x in _members(right)))
+    rows = _matrix(whole_lists.product(on_left, on_right))
+    result = rows if _is_matrix(right) else tuple(row[0] for row in rows)
+    return result if _is_matrix(left) else result[0]
+
+
 _OPERATIONS: dict[str, Callable[..., Value]] = {
     **{name: _on_numbers(operation) for name, operation in arithmetic.OPERATIONS.items()},
     **{name: _on_numbers(_logarithm(arithmetic.OPERATIONS[name])) for name in LOGARITHMS},
     **{name: _over_members(name) for name in arithmetic.REDUCERS},
     "len": _length,
+    "sort": _sort,
+    "quantile": _quantile,
+    "matmul": lambda *factors: reduce(_matrix_product, factors),
+    "transpose": _transpose,
+    "inverse": lambda value: _matrix(whole_lists.inverse(_rows(value))),
+    "det": lambda value: _tidy(whole_lists.determinant(_rows(value))),
     "at": _entry,
     "=": _equal,
     "!=": _unequal,
@@ -212,6 +268,15 @@ class Exact(Backend[Value]):
 
     def operation(self, name: str) -> Callable[..., Value] | None:
         return self._functions.get(name) or _OPERATIONS.get(name)
+
+    def defined(self, tree: Call) -> Callable[..., Value]:
+        function = numeric_function(tree, self)
+
+        def charged(*arguments: Any) -> Any:
+            spend_operations(_OPERATIONS_A_DEFINITION)
+            return function(*arguments)
+
+        return charged if DEFINITIONS[tree.function].vectors else _on_numbers(charged)
 
     def number(self, number: Number) -> Value:
         return _tidy(number.value)

@@ -5,12 +5,16 @@ from typing import Any, TypeAlias
 
 import sympy
 from flint import fmpq
+from sympy.core.function import AppliedUndef
 
+from grader.notation.defined.formulas import expanded
+from grader.notation.defined.matrices import written_out
+from grader.notation.defined.table import DEFINITIONS
 from grader.notation.edit import call, free_indices, free_names, nodes, number
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
 from grader.notation.figures import to_exact
-from grader.notation.functions import REDUCTIONS
-from grader.notation.problems import NoValueError
+from grader.notation.functions import FUNCTIONS, MATRIX_FUNCTIONS, REDUCTIONS, TRIGONOMETRIC
+from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Constant, Entry, Items, Name, Node, Number, Reduction
 
 Expr: TypeAlias = Any  # SymPy has no type stubs.
@@ -26,6 +30,7 @@ _FUNCTIONS = {
     "lgamma": sympy.loggamma,
     "erf": sympy.erf,
     "erfc": sympy.erfc,
+    **{name: getattr(sympy, name) for name in TRIGONOMETRIC},
     "sign": sympy.sign,
     "floor": sympy.floor,
     "ceil": sympy.ceiling,
@@ -41,7 +46,11 @@ _FUNCTIONS = {
     "or": sympy.Or,
     "not": sympy.Not,
 }
+# SymPy writes these in its results, and they are read as their definitions.
+_RESULTS = ("cot", "sec", "csc", "acot", "coth", "sech", "csch", "acoth")
 _NAMES = {function: name for name, function in _FUNCTIONS.items()}
+_NAMES |= {getattr(sympy, name): name for name in _RESULTS}
+_UNKNOWN_TO_SYMPY = ("gammaincinv", "gammainccinv", "betaincinv", "quantile")
 _OPERATIONS: dict[str, Callable[..., Expr]] = {
     **_FUNCTIONS,
     "+": sympy.Add,
@@ -55,6 +64,13 @@ _OPERATIONS: dict[str, Callable[..., Expr]] = {
     "sqrt": sympy.sqrt,
     "digamma": lambda x: sympy.polygamma(0, x),
     "trigamma": lambda x: sympy.polygamma(1, x),
+    "Phi": lambda x: (1 + sympy.erf(x / sympy.sqrt(2))) / 2,
+    "lnPhi": lambda x: sympy.log(_OPERATIONS["Phi"](x)),
+    "probit": lambda p: sympy.sqrt(2) * sympy.erfinv(2 * p - 1),
+    "gammainc": lambda a, x: sympy.lowergamma(a, x) / sympy.gamma(a),
+    "gammaincc": lambda a, x: sympy.uppergamma(a, x) / sympy.gamma(a),
+    "betainc": lambda a, b, x: sympy.betainc_regularized(a, b, 0, x),
+    **{name: sympy.Function(name, real=True) for name in _UNKNOWN_TO_SYMPY},
     "if": lambda test, yes, no: sympy.Piecewise((yes, test), (no, True)),
 }
 # SymPy has nothing for these, so they stay opaque functions of a body and an index.
@@ -67,6 +83,8 @@ def index_symbol(name: str) -> Expr:
 
 def to_sympy(tree: Node, values: Mapping[str, Expr] | None = None, length: Expr = None) -> Expr:
     """Names without a value become real symbols. A sum without limits runs from 1 to `length`."""
+    if any(isinstance(node, Call) and node.function in MATRIX_FUNCTIONS for node in nodes(tree)):
+        tree = written_out(tree)
     scope = {name: sympy.Symbol(name, real=True) for name in free_names(tree)}
     vectors = {node.name for node in nodes(tree) if isinstance(node, Entry)}
     scope |= {name: sympy.IndexedBase(name, real=True) for name in vectors}
@@ -81,6 +99,17 @@ class Symbolic(Backend[Expr]):
     def __init__(self, length: Expr) -> None:
         self.length = length
         self.operations = _OPERATIONS | {"len": lambda _: length}
+
+    def defined(self, tree: Call) -> Callable[..., Expr]:
+        names = DEFINITIONS[tree.function].names
+        general = Call(tree.function, tuple(map(Name, names)), tree.keywords)
+        if (formula := expanded(general)) == general:
+            if tree.keywords:
+                raise NoValueError(f"'{tree.function}' has no formula here.", Failure.WRONG_TYPE)
+            function: Callable[..., Expr] = sympy.Function(tree.function, real=True)
+            return function
+        compiled = compile_tree(formula, self)
+        return lambda *values: compiled(dict(zip(names, values, strict=True)))
 
     def number(self, number: Number) -> Expr:
         return sympy.Rational(int(number.value.p), int(number.value.q))
@@ -153,6 +182,10 @@ def _function(expr: Expr) -> Node:
         return Call(_NAMES[expr.func], tuple(map(from_sympy, expr.args)))
     if name in _OPAQUE:
         return Reduction(_OPAQUE[name], str(expr.args[1]), from_sympy(expr.args[0]))
+    if isinstance(expr, AppliedUndef) and name in FUNCTIONS:
+        return Call(name, tuple(map(from_sympy, expr.args)))
+    if special := _special(name, expr.args):
+        return special
     if expr.func is sympy.polygamma and expr.args[0] in (0, 1):
         return call("trigamma" if expr.args[0] else "digamma", from_sympy(expr.args[1]))
     if isinstance(expr, sympy.Tuple):
@@ -161,6 +194,19 @@ def _function(expr: Expr) -> Node:
         (value, test), *rest = expr.args
         return call("if", *map(from_sympy, (test, value, sympy.Piecewise(*rest))))
     raise NoValueError(f"{expr} cannot be written as a real formula.")
+
+
+def _special(name: str, arguments: Sequence[Expr]) -> Node | None:
+    """A special function that the notation has in another form."""
+    match name, arguments:
+        case "lowergamma" | "uppergamma", (a, _):
+            tail = "gammainc" if name == "lowergamma" else "gammaincc"
+            return call("*", from_sympy(sympy.gamma(a)), call(tail, *map(from_sympy, arguments)))
+        case "betainc_regularized", (a, b, 0, x):
+            return call("betainc", *map(from_sympy, (a, b, x)))
+        case "erfinv", (y,):
+            return call("/", call("probit", from_sympy((1 + y) / 2)), call("sqrt", number(2)))
+    return None
 
 
 def _entry(name: str, position: Expr) -> Node:

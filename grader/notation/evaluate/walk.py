@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from grader.notation.defined.formulas import all_arguments, without_log
+from grader.notation.defined.table import DEFINITIONS
 from grader.notation.edit import indexed_vectors, replace_nodes, uses_index
 from grader.notation.functions import ARITHMETIC_OPERATORS
 from grader.notation.problems import Failure, NoValueError
@@ -56,6 +58,10 @@ class Backend(ABC, Generic[V]):
     def operation(self, name: str) -> Callable[..., V] | None:
         return self.operations.get(name)
 
+    @abstractmethod
+    def defined(self, tree: Call) -> Callable[..., V]:
+        """The function that the call names, from its formula. It is given every argument."""
+
     def choose(self, condition: V, yes: Callable[[], V], no: Callable[[], V]) -> V:
         if "if" not in self.operations:
             raise NoValueError("'if' cannot be used here.", Failure.WRONG_TYPE)
@@ -101,6 +107,11 @@ def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
 
 def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
     known = backend.operation(tree.function)
+    if known is None and tree.function in DEFINITIONS:
+        if (plain := without_log(tree)) is not tree:
+            return compile_tree(plain, backend)
+        known = backend.defined(tree)
+        tree = Call(tree.function, tuple(all_arguments(tree).values()))
     parts = [compile_tree(argument, backend) for argument in tree.arguments]
     if tree.function == "if":
         test, yes, no = parts

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from grader.notation.defined.formulas import as_sums, bound_call
+from grader.notation.defined.table import DEFINITIONS, STATISTICS
 from grader.notation.edit import (
     call,
     children,
@@ -12,7 +14,13 @@ from grader.notation.edit import (
     substitute,
     uses_index,
 )
-from grader.notation.functions import BIG_OPERATORS, FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS
+from grader.notation.functions import (
+    BIG_OPERATORS,
+    FUNCTIONS,
+    OF_VECTORS,
+    REDUCTIONS,
+    SPEC_FUNCTIONS,
+)
 from grader.notation.problems import NotationError
 from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
 
@@ -40,6 +48,8 @@ class Calls:
     def apply(self, function: str, arguments: list[Node], keywords: Keywords, at: int) -> Node:
         if function in self.functions:
             return Call(function, tuple(arguments), tuple(keywords), at)
+        if function in DEFINITIONS:
+            return self._defined(bound_call(function, arguments, keywords, at))
         several = function in FUNCTIONS and len(arguments) > 1 and not keywords
         if function in REDUCTIONS and not several:
             return self._reduction_call(function, arguments, keywords, at)
@@ -53,6 +63,18 @@ class Calls:
         if function in _REWRITTEN:
             return _REWRITTEN[function](*arguments)
         return Call(function, tuple(arguments), (), at)
+
+    def _defined(self, tree: Call) -> Node:
+        def entry_of(vector: Node) -> Node:
+            if self.spec and isinstance(vector, Name):
+                return Entry(vector.name, "i")
+            return self._with_entries(vector, self.likely_index(vector))
+
+        made = as_sums(tree, entry_of) if tree.function in STATISTICS else tree
+        if made is tree and DEFINITIONS[tree.function].vectors and not self.spec:
+            cause = f"There is no vector here to take the {tree.function} of."
+            raise NotationError(cause, "", tree.at)
+        return made
 
     def _logarithm(self, arguments: list[Node], at: int) -> Node:
         if len(arguments) == 2:
@@ -142,11 +164,8 @@ class Calls:
         def entry(node: Node) -> Node | None:
             if isinstance(node, Name) and node.name in self.vectors:
                 return Entry(node.name, index, node.at)
-            takes_vectors = isinstance(node, Call) and node.function in (
-                "at",
-                "len",
-                *self.functions,
-            )
+            function = node.function if isinstance(node, Call) else ""
+            takes_vectors = function in OF_VECTORS or function in self.functions
             return node if takes_vectors else None
 
         return replace_nodes(tree, entry)

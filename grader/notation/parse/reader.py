@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from grader.notation.characters import fold
 from grader.notation.edit import children, free_indices, map_children, uses_index
+from grader.notation.functions import OF_VECTORS
 from grader.notation.parse.calls import SUM_PARTS
 from grader.notation.parse.parser import UnexpectedTokenError, parse
 from grader.notation.parse.scanner import Scanner, SpecScanner
@@ -153,10 +154,18 @@ def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozens
             ends = [_settled(end, vocabulary, bound) for end in limits or ()]
             body = _settled(body, vocabulary, bound | {index})
             return Reduction(function, index, body, (ends[0], ends[1]) if ends else None, at)
-        case Call("at" | "len", (Name(name) as vector, *rest)) if name in vocabulary.vectors:
+        case Call("at", (Call("sort", (Name(name),)) as ordered, rank)) if (
+            name in vocabulary.vectors
+        ):
+            return Call("at", (ordered, _settled(rank, vocabulary, bound)), (), tree.at)
+        case Call("at" | "len" | "quantile", (Name(name) as vector, *rest)) if (
+            name in vocabulary.vectors
+        ):
             positions = (_settled(position, vocabulary, bound) for position in rest)
             return Call(tree.function, (vector, *positions), (), tree.at)
-        case Call(function, at=at) if function in SUM_PARTS or (typed and function == "len"):
+        case Call(function, at=at) if function in SUM_PARTS or (
+            typed and function in OF_VECTORS - {"at"}
+        ):
             if function not in vocabulary.functions:
                 raise NotationError("This cannot be read outside a sum over a vector.", "", at)
         case Items() if typed:

@@ -6,7 +6,11 @@ from functools import cache
 from typing import Any, ClassVar
 
 from grader.notation.characters import FROM_SUBSCRIPT, GREEK
+from grader.notation.defined.definition import FLAGS
+from grader.notation.defined.table import DEFINITIONS
+from grader.notation.edit import number
 from grader.notation.figures import read_number
+from grader.notation.functions import TRUTH_VALUES
 from grader.notation.parse.tokens import Prefix, Token, Tokens
 from grader.notation.parse.vocabulary import Meaning, SpecVocabulary, Vocabulary
 from grader.notation.problems import NotationError
@@ -96,7 +100,7 @@ class SpecScanner(Scanner):
         "opener": r"[({]",
         "closer": r"[)\]}]",
         "logic": r"(?:and|or|not)\b",
-        "word": r"[^\W\d²³]+[^\W²³]*",
+        "word": r"lower\.tail\b|log\.p\b|[^\W\d²³]+[^\W²³]*",
         "comma": ",",
         "square": r"\[",
         "label": r""""[^"]*"|'[^']*'""",
@@ -121,16 +125,25 @@ class SpecScanner(Scanner):
             self.tokens.add("KEYWORD", lexeme, at)
             return keyword.end()
         if lexeme not in (self.vocabulary.names or ()):
+            if lexeme in TRUTH_VALUES and self._is_flag(lexeme):
+                self.tokens.value(number(TRUTH_VALUES[lexeme]), at)
+                return None
             lexeme = lexeme.translate(SPELL_OUT)
         called = bool(self._CALLED.match(self.text, match.end()))
         for meaning in self.vocabulary.meanings(lexeme, called):
             self.emit(meaning, at)
         return None
 
+    def _is_flag(self, word: str) -> bool:
+        """Whether R's TRUE or FALSE is meant. Where any word is a name, T and F may be names."""
+        after_flag = self.tokens.last == "KEYWORD" and self.tokens.items[-1][1] in FLAGS
+        is_clear = after_flag or len(word) > 1 or self.vocabulary.names is not None
+        return is_clear and self.tokens.function in DEFINITIONS
+
     def _takes_keyword(self) -> bool:
         """Whether `name =` names an argument here, and is no comparison."""
         function = self.tokens.function
-        if function in self.vocabulary.functions:
+        if function in self.vocabulary.functions or function in DEFINITIONS:
             return self.tokens.last in ("OPEN", "COMMA")
         return self.tokens.last == "COMMA" and function not in (None, "if")
 

@@ -5,7 +5,14 @@ from collections.abc import Collection, Iterator
 
 from grader.errors import did_you_mean
 from grader.notation.figures import read_number
-from grader.notation.functions import CONSTANTS, FUNCTIONS, REDUCTIONS, SPEC_FUNCTIONS, SPELLINGS
+from grader.notation.functions import (
+    CONSTANTS,
+    FUNCTIONS,
+    REDUCTIONS,
+    SPEC_FUNCTIONS,
+    SPELLINGS,
+    YIELDING,
+)
 from grader.notation.parse.calls import Calls
 from grader.notation.print.text import plain
 from grader.notation.problems import NotationError, Reason
@@ -18,6 +25,7 @@ LONGEST_RUN = 60
 _INDEX = re.compile(r"(.+?)(?:_([A-Za-z]|[0-9]{1,6})|([ijkmnt]|[0-9]{1,6}))")
 _MEAN = re.compile(r"(.+?)_?bar")
 _ESTIMATE = re.compile(r"(?i)(.+?)(?:_?(?:hat|mle?|map|star))+")
+_CAPITALS = {"Gamma": "gamma", "Phi": "Phi"}  # whose small letters mean something else
 _IN_RUNS = ("ln", "log", "log2", "log10", "log_2", "log_10", "exp", "sqrt", "sum", "prod")
 
 
@@ -49,7 +57,7 @@ class SpecVocabulary:
             return (function if word in _IN_RUNS and function else Name(word),)
         if vector in self.names and re.fullmatch("[A-Za-z]|[0-9]{1,6}", index):
             return (Entry(vector, _index(index)),)
-        if function in FUNCTIONS or function == "log":
+        if (function in FUNCTIONS and function not in YIELDING) or function == "log":
             return (str(function),)
         if len(word) == 1 and not called:
             return (Name(word),)
@@ -58,6 +66,8 @@ class SpecVocabulary:
     def _function(self, word: str) -> str | None:
         if word in self.functions or word in SPEC_FUNCTIONS:
             return word
+        if word in YIELDING:
+            return None if word in (self.names or ()) else word
         built_in = word in FUNCTIONS or word in REDUCTIONS
         return SPELLINGS.get(word) if built_in or word not in (self.names or ()) else None
 
@@ -101,15 +111,17 @@ class Vocabulary:
 
     def meanings(self, word: str, called: bool) -> tuple[Meaning, ...]:
         """What the word stands for, from left to right. It is `called` if a bracket follows."""
-        if word == "Gamma" and called and word not in self._exact:
-            return ("gamma",)
+        if word in _CAPITALS and called and word not in self._exact:
+            return (_CAPITALS[word],)
         if name := self.declared(word):
             return (Name(name),)
-        if built_in := _built_in(word):
+        if (built_in := _built_in(word)) and built_in not in YIELDING:
             return (built_in,)
         for built_ins in (False, True):
             if len(word) <= LONGEST_RUN and (ways := self._splits(word, built_ins)):
                 return _only_way(word, ways)
+        if built_in:
+            return (built_in,)
         if len(word) == 1:
             return (Name(word),)  # Perhaps an index, which only the whole tree can tell.
         raise self.undeclared(word)
@@ -166,6 +178,8 @@ class Vocabulary:
 
 
 def _built_in(word: str) -> Meaning | None:
+    if word in ("Phi", "PHI"):
+        return "Phi"
     folded = word.lower()
     return Constant(CONSTANTS[folded]) if folded in CONSTANTS else SPELLINGS.get(folded)
 

@@ -3,6 +3,7 @@
 import re
 
 from grader.notation.characters import GREEK_LETTER
+from grader.notation.defined.definition import FLAGS
 from grader.notation.functions import BIG_OPERATORS
 from grader.notation.print.text import ATOM, POWER, PRODUCT, SIGNED, Printed, Printer, split_name
 from grader.notation.tree import Call, Entry, Node, Number, Reduction, Table
@@ -14,6 +15,11 @@ _COMMANDS = {
     "exp": r"\exp",
     "gamma": r"\Gamma",
     "lgamma": r"\ln\Gamma",
+    "Phi": r"\Phi",
+    "lnPhi": r"\ln\Phi",
+    "probit": r"\Phi^{-1}",
+    **{name: f"\\{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "det")},
+    **{f"a{name}": f"\\arc{name}" for name in ("sin", "cos", "tan")},
     "min": r"\min",
     "max": r"\max",
     "sum": r"\sum",
@@ -65,6 +71,9 @@ class LatexPrinter(Printer):
 
     def name(self, name: str) -> str:
         return latex_name(name)
+
+    def keyword(self, key: str, value: str) -> str:
+        return f"{self.name(key) if key in FLAGS else key}={value}"
 
     def entry(self, name: str, index: str) -> str:
         stem = latex_name(name)

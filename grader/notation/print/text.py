@@ -6,6 +6,7 @@ from itertools import repeat
 from flint import fmpq
 
 from grader.notation.characters import GREEK_LETTER, SUBSCRIPTS, SUPERSCRIPTS
+from grader.notation.defined.definition import FLAGS
 from grader.notation.edit import free_indices
 from grader.notation.figures import show_decimal
 from grader.notation.functions import BIG_OPERATORS, COMPARISONS
@@ -26,6 +27,7 @@ from grader.notation.tree import (
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGNED, POWER, ATOM = range(9)
 
 Printed = tuple[str, int]
+_ZERO = Number(fmpq(0))
 _LOGIC = {"or": OR, "and": AND} | dict.fromkeys(COMPARISONS, RELATION)
 
 
@@ -143,8 +145,16 @@ class Printer:
     def arguments(self, tree: Call) -> str:
         parts = list(map(self.text, tree.arguments))
         for key, value in tree.keywords:
-            parts.append(f"{key}={self.text(value)}")
+            is_flag = key in FLAGS and isinstance(value, Number)
+            parts.append(
+                self.keyword(
+                    key, self.name(str(value != _ZERO).upper()) if is_flag else self.text(value)
+                )
+            )
         return ", ".join(parts)
+
+    def keyword(self, key: str, value: str) -> str:
+        return f"{key}={value}"
 
     def reduction(self, tree: Reduction) -> Printed:
         body = self.text(tree.body)
@@ -206,7 +216,9 @@ class UnicodePrinter(Printer):
             return f"|{self.arguments(tree)}|", ATOM
         if tree.function == "factorial":
             return self.text(tree.arguments[0], ATOM) + "!", POWER
-        name = {"sqrt": "√", "gamma": "Γ", "binomial": "C"}.get(tree.function, tree.function)
+        name = {"sqrt": "√", "gamma": "Γ", "binomial": "C", "Phi": "Φ"}.get(
+            tree.function, tree.function
+        )
         return f"{name}({self.arguments(tree)})", ATOM
 
     def reduction(self, tree: Reduction) -> Printed:

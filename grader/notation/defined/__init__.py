@@ -1,0 +1,1 @@
+"""Functions that are defined by a formula in simpler ones, so that every back end has them."""
