@@ -65,3 +65,12 @@ def test_a_handout_of_format_1_is_still_answered_checked_and_marked(grader, term
     grader("check", "in/waiting")
     grader("grade", "week1", "--submissions", "in")
     assert (term()["waiting"], term()["pushed"], term()["redrawn"]) == ("4", "3", "4")
+
+
+def test_a_sheet_takes_over_the_browsers_answers_only_while_its_data_are_of_format_1(grader, term):
+    def inherits(student):
+        return " data-inherits>" in Path(f"handouts/week1/{student}/sheet.html").read_text("utf-8")
+
+    grader("issue", "week1")
+    grader("issue", "week1", "--redraw", "pushed")
+    assert (inherits("waiting"), inherits("pushed")) == (True, False)

@@ -189,10 +189,12 @@ class _Issuer:
                 sheets.append(sheet_of(key))
             else:
                 sheets.append(self.issued.own_exercise(name, stored).sheet())
-        latest = IssuedSheet(draws, record.latest.id or self._identity(record, draws))
+        identity = record.latest.id or self._identity(record, draws)
+        latest = replace(record.latest, draws=draws, id=identity)
         drawn = draws != record.latest.draws
         record = replace(record, sheets=(*record.sheets[:-1], latest))
-        paper = Paper(self.issued.cover(student, latest.id), tuple(sheets))
+        cover = replace(self.issued.cover(student, latest.id), inherits=latest.was_unnamed)
+        paper = Paper(cover, tuple(sheets))
         page = sheet_page(paper)
         handout = make_handout(paper)
         described, blank = handout_json(handout), answers_text(handout)

@@ -47,6 +47,7 @@ class IssuedSheet:
     id: str = ""  # format 1 gave none
     until: datetime | None = None  # when another took its place
     redrawn: bool = False  # and did so because the student was given new data
+    was_unnamed: bool = False  # these data first went out on a sheet with no id
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,13 +127,16 @@ def _sheet_json(sheet: IssuedSheet) -> dict[str, Any]:
         for name, draw in sorted(sheet.draws.items())
     }
     ended = {"until": sheet.until.isoformat(), "redrawn": sheet.redrawn} if sheet.until else {}
-    return {"sheet": sheet.id, **ended, "draws": draws}
+    unnamed = {"was_unnamed": True} if sheet.was_unnamed else {}
+    return {"sheet": sheet.id, **ended, **unnamed, "draws": draws}
 
 
 def _sheet_from_json(fields: dict[str, Any]) -> IssuedSheet:
     draws = {name: IssuedDraw(**draw) for name, draw in fields["draws"].items()}
     until = _time(fields.get("until"))
-    return IssuedSheet(draws, fields.get("sheet", ""), until, fields.get("redrawn", bool(until)))
+    redrawn = fields.get("redrawn", bool(until))
+    was_unnamed = fields.get("was_unnamed", "sheet" not in fields)
+    return IssuedSheet(draws, fields.get("sheet", ""), until, redrawn, was_unnamed)
 
 
 def _time(text: str | None) -> datetime | None:
