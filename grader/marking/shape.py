@@ -1,25 +1,12 @@
 """The public side of a question: all that is needed to read an answer, and nothing of the key."""
 
 from dataclasses import dataclass, fields
-from enum import StrEnum
 from typing import Any
 
 from grader.notation.storage import tree_from_json, tree_to_json
 from grader.notation.tree import Node
 
 FORMULA_FIELDS = ("min", "max", "length", "total", "definition")
-
-
-class Kind(StrEnum):
-    """Only for callers that have yet to use `answer_kind`."""
-
-    NUMBER = "number"
-    EXPRESSION = "expression"
-    EQUATION = "equation"
-    VECTOR = "vector"
-    TABLE = "table"
-    SET = "set"
-    CHOICE = "choice"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +42,6 @@ class Shape:
     unit: str = ""  # any spelling of it is dropped from an answer, and another unit is invalid
     words: str = ""  # of the exercise's wording, with spaces between: these may follow a number
     written_out: bool = False  # a density is to be written out, so its name, as dnorm, is invalid
-
-    def __post_init__(self) -> None:  # goes with Kind
-        if self.kind in list(Kind):
-            object.__setattr__(self, "kind", Kind(self.kind))
 
 
 def primed(name: str) -> str:

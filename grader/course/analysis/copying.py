@@ -40,7 +40,7 @@ class Response:
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class CopyMatch:
     student: int  # a row of the responses
     source: int
     exercises: tuple[str, ...]
@@ -136,7 +136,7 @@ class Pool:
         return agreement_floors(self._sample[:SAMPLE_SIZE])
 
 
-def find_matches(pools: Mapping[str, Pool]) -> list[Match]:
+def find_matches(pools: Mapping[str, Pool]) -> list[CopyMatch]:
     """Each student's most striking match, if they have one, the most striking first.
 
     Every pool lists the same students in the same order.
@@ -152,12 +152,12 @@ def find_matches(pools: Mapping[str, Pool]) -> list[Match]:
     )
     sums = list(accumulate(chances, initial=0.0))
 
-    def weigh(student: int, source: int, names: tuple[str, ...]) -> Match:
+    def weigh(student: int, source: int, names: tuple[str, ...]) -> CopyMatch:
         slips = {name: pools[name].shared_slips(student, source) for name in names}
         chance = math.prod(pools[name].chance(student, slips[name]) for name in names)
         # Only numbers at least this rare can match so strikingly, unless slips may be among them.
         rare = chance * len(chances) if any(slips.values()) else sums[bisect_right(chances, chance)]
-        return Match(student, source, names, chance, (size - 1) * rare)
+        return CopyMatch(student, source, names, chance, (size - 1) * rare)
 
     best = (
         min((weigh(row, *candidate) for candidate in found), key=lambda match: match.expected)

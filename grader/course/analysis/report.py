@@ -21,7 +21,6 @@ from grader.course.issue.issued import IssuedSet, open_issued
 from grader.course.marks import Status
 from grader.course.submissions.record import open_record
 from grader.document.results import Outcome
-from grader.exercise.spec.exercise import Choice
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,5 +83,5 @@ def _choices(issued: IssuedSet) -> set[str]:
         column(name, part.id)
         for name, exercise in issued.exercises.items()
         for part in exercise.prepared.exercise.parts
-        if isinstance(part.task, Choice)
+        if part.task.has_options
     }

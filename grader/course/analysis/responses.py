@@ -14,26 +14,29 @@ from grader.document.display import show
 from grader.document.results import Outcome
 from grader.exercise.variant.keys import Key, PartKey
 from grader.marking.answers import read_answer
-from grader.marking.shape import Kind, Shape
+from grader.marking.shape import Shape
 from grader.notation.evaluate.exact import evaluate
 from grader.notation.figures import last_place, to_float
 from grader.notation.problems import NotationError, NoValueError
 from grader.notation.tree import Call, Items, Node, Number, Table
 from grader.notation.values import Value
 
-# Formulas are the same for everyone, and a choice is matched by any guess.
-_COMPARED = (Kind.NUMBER, Kind.VECTOR, Kind.TABLE, Kind.SET)
 _LABEL = re.compile(r"(?:^|[,;{])([^,;:{]+):")
 _MOST_ENTRIES = 12
 _LONGEST_FEATURE = 100
 _ROUNDING = 0.55  # of a last place; over a half, since a number may have been rounded twice
 
 
+def _is_compared(part: PartKey) -> bool:
+    """Formulas are the same for everyone, and a choice is matched by any guess."""
+    return part.kind.is_numeric or part.kind.is_unordered
+
+
 def key_numbers(key: Key) -> dict[Column, float]:
     return {
         (part.id, index): number
         for part in key.parts
-        if part.shape.kind in _COMPARED
+        if _is_compared(part)
         for index, number, _ in _numbers(part, part.reference)
     }
 
@@ -42,7 +45,7 @@ def make_response(key: Key, marks: Sequence[PartMark]) -> Response:
     accepted, rejected, unexplained = {}, {}, {}
     for mark in marks:
         part = key.part(mark.part)
-        if part.shape.kind not in _COMPARED or mark.outcome is Outcome.BLANK:
+        if not _is_compared(part) or mark.outcome is Outcome.BLANK:
             continue
         try:
             numbers = list(_numbers(part, _reading(mark, part.shape)))
@@ -68,7 +71,7 @@ def _reading(mark: PartMark, shape: Shape) -> Node:
 
 def _numbers(part: PartKey, tree: Node) -> Iterator[tuple[int, float, float]]:
     """Each finite entry of an answer: its place, its value, and its margin of rounding."""
-    if part.shape.kind is Kind.SET and isinstance(tree, Items):
+    if part.kind.is_unordered and isinstance(tree, Items):
         members = sorted({show(evaluate(member)).casefold() for member in tree.items})
         yield 0, float(zlib.crc32("\n".join(members).encode())), 0
         return

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from grader.course.analysis.copying import Match, Pool, Response, find_matches
+from grader.course.analysis.copying import CopyMatch, Pool, Response, find_matches
 from grader.course.analysis.items import Feature, HarderVariants, harder_variants
 from grader.course.analysis.rarity import Numbers
 from grader.course.analysis.responses import key_numbers, make_response, variant_features
@@ -111,7 +111,7 @@ class VariantReview:
             # to do, and a smaller sample only raises the least chance that can be claimed.
             return []
 
-    def _flag(self, match: Match) -> Flag:
+    def _flag(self, match: CopyMatch) -> Flag:
         student, source = self._students[match.student], self._students[match.source]
         theirs = {part.column: part for part in self._marked_parts(source)}
         compared = {

@@ -11,7 +11,7 @@ from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.parts.base import CompiledPart, Fill, KnownMistake, PartKey, Task
 from grader.exercise.parts.compiler import PartCompiler
-from grader.exercise.spec.exercise import Choice, Part
+from grader.exercise.spec.exercise import Part
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.template import Template
 from grader.inference.model.model import Model
@@ -25,7 +25,7 @@ _TYPEABLE_LENGTH = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
+class WrittenOption:
     text: Template
     right: Node | None = None
     message: str = ""
@@ -79,7 +79,7 @@ class Options:
             raise TieError(f"{len(right)} options tie for the one right answer.", fix)
 
 
-class ChoiceTask(Task, Choice):
+class ChoiceTask(Task):
     """Its options are either written out or the values of a formula."""
 
     key, options = "choices", ("answer", "several", "shuffle")
@@ -206,11 +206,11 @@ class ChoiceKey(PartKey):
         return map(self._question, named)
 
 
-def _read_option(field: Field) -> Option:
+def _read_option(field: Field) -> WrittenOption:
     if isinstance(field.raw, str):
-        return Option(field.template())
+        return WrittenOption(field.template())
     right = field["right"].condition() if "right" in field else None
-    return Option(field["text"].template(), right, field.words("message"))
+    return WrittenOption(field["text"].template(), right, field.words("message"))
 
 
 def text_of(passage: Passage) -> str:

@@ -44,10 +44,6 @@ class Requirement:
             raise ExerciseError(cause, "Loosen the condition, or change the data.", self.place)
 
 
-class Choice:
-    """Only for callers that have yet to use `part.task.has_options`."""
-
-
 @dataclass(frozen=True, slots=True)
 class Mistake:
     """A wrong answer that feedback can name."""
