@@ -1,6 +1,7 @@
 """Questions given as plain data: for `grader.compare` and `grader compare`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from grader.errors import ExerciseError, did_you_mean
@@ -89,6 +90,8 @@ def make_question(
             shape, tree = _scalar(str(reference), kind, symbols, up_to, wrt)
         else:
             shape, tree = _collection(reference, kind)
+            if answer_kind(shape.kind).in_symbols:
+                shape = replace(shape, symbols=read_symbols(symbols or _any_values(tree)))
     except NotationError as error:
         raise ExerciseError(f"The reference cannot be read. {error}") from error
     return Question(

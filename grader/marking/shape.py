@@ -33,7 +33,7 @@ class Shape:
     symbols: tuple[Symbol, ...] = ()
     wrt: tuple[str, ...] = ()  # an equation's unknown, or what `up_to` must be free of
     up_to: str | None = None  # "constant" or "factor"
-    length: int | None = None  # of a vector
+    length: int | None = None  # of a vector, or a matrix's rows
     labels: tuple[str, ...] = ()  # of a table, or a choice's letters
     several: bool = False  # a choice may take more than one letter
     expanded_log: bool = False  # ln( the likelihood ) is invalid: the logarithm must be taken
@@ -42,6 +42,7 @@ class Shape:
     unit: str = ""  # any spelling of it is dropped from an answer, and another unit is invalid
     words: str = ""  # of the exercise's wording, with spaces between: these may follow a number
     written_out: bool = False  # a density is to be written out, so its name, as dnorm, is invalid
+    columns: int | None = None  # of a matrix
 
 
 def primed(name: str) -> str:

@@ -24,6 +24,8 @@ _NOISE = fmpq(1, 10**7)  # entries from a numerical search may differ by this an
 _SHORT_OF_HALF = fmpq(49, 100)
 # Rightly rounded ends may be this many times as far out as other numbers may.
 _ROUNDED_ENDS = 5
+# The rest of the margin is for a critical value from a table, such as 1.64 for 1.6449.
+_LEFT_FOR_ROUNDING = fmpq(1, 2)
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,8 @@ class Tolerance:
         if not _differ(*ends):
             return self
         margin = self.absolute + self.relative * abs(ends[1] - ends[0])
-        asked, fewest = (_figures_within(ends, margin * n) for n in (1, _ROUNDED_ENDS))
+        shares = (_LEFT_FOR_ROUNDING, _ROUNDED_ENDS)
+        asked, fewest = (_figures_within(ends, margin * share) for share in shares)
         return replace(self, relative=fmpq(0), absolute=margin, asked=asked, fewest=fewest)
 
     def keeping(self, figures: int) -> "Tolerance":

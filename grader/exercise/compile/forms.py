@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from grader.errors import ExerciseError
 from grader.exercise.spec.model_calls import model_calls
+from grader.marking.kinds import answer_kind
 from grader.marking.question import Question
 from grader.marking.shape import Shape
 from grader.notation.edit import free_names
 from grader.notation.print.text import plain
-from grader.notation.tree import Items, Node, Table
+from grader.notation.tree import Node
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +26,12 @@ class AnswerForm:
         return free_names(tree) <= names and not model_calls(tree)
 
     def question(self, reference: Node, up_to: str | None = None) -> Question:
-        if isinstance(reference, Items | Table):
-            cause = "A formula part has one formula for its answer, not a list or a table."
-            raise ExerciseError(cause, "Write the formula for entry i, as in 'c_i/N'.")
+        kind = answer_kind(self.shape.kind)
+        reference = kind.reference(reference) if kind.by_entry else reference
+        own = kind.formula_shape(reference, ())
+        if own.columns and (own.length, own.columns) != (self.shape.length, self.shape.columns):
+            cause = "A mistake or another accepted answer has a different size from the key."
+            raise ExerciseError(cause, "Give it the same rows and columns.")
         if not self.allows(reference):
             names = ", ".join(symbol.name for symbol in self.shape.symbols)
             cause = f"'{plain(reference)}' cannot be written in this part's symbols ({names})."

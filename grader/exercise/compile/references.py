@@ -27,8 +27,8 @@ def as_kind(value: Value, declared: str | None) -> tuple[Value, Shape]:
         if found := answer_kind(name).from_value(value, bool(declared)):
             return found
     if declared is None:
-        cause = "The answer is a list of lists of numbers, or of tables."
-        raise ExerciseError(cause, "Ask for one row, or add 'kind: set' if they are pairs.")
+        cause = "The answer is a list of unequal lists, or a table of tables."
+        raise ExerciseError(cause, "Ask for one row, or add 'kind: set' or 'kind: matrix'.")
     what = _NOUNS.get(type(value), "a number")
     cause = f"The answer works out to {what}, which does not fit 'kind: {declared}'."
     raise ExerciseError(cause, "Mend the formula, or remove 'kind'.")
@@ -36,7 +36,7 @@ def as_kind(value: Value, declared: str | None) -> tuple[Value, Shape]:
 
 def form_of(shape: Shape) -> tuple[object, ...]:
     """What two shapes must share for an answer to one to be an answer to the other."""
-    return shape.kind, shape.length, frozenset(shape.labels), shape.several
+    return shape.kind, shape.length, shape.columns, frozenset(shape.labels), shape.several
 
 
 def question_of(value: Value, shape: Shape, tolerance: Tolerance) -> Question:

@@ -1,6 +1,7 @@
 """A part with an `answer`: its key is the author's formula."""
 
 from collections.abc import Set
+from dataclasses import replace
 
 from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.compile.estimates import Estimates
@@ -12,11 +13,12 @@ from grader.exercise.parts.formula import CompiledFormula
 from grader.exercise.parts.value import CompiledValue
 from grader.exercise.spec.exercise import Part
 from grader.exercise.spec.fields import Field
+from grader.exercise.spec.model_calls import outside_model_calls
 from grader.inference.model.formulas import multipliers
 from grader.inference.model.model import Method, Model
 from grader.inference.model.symbols import default_symbols
 from grader.marking.kinds import answer_kind
-from grader.marking.shape import Shape, Symbol
+from grader.marking.shape import Symbol
 from grader.notation.edit import free_names
 from grader.notation.print.text import plain
 from grader.notation.tree import Node
@@ -28,9 +30,13 @@ class AnswerTask(Task):
     def __init__(self, field: Field, symbols: Set[str], model: Model | None) -> None:
         super().__init__(field, symbols, model)
         self.kind, self.up_to = field.get("kind") or None, field.get("up_to") or None
+        if self.kind and answer_kind(self.kind).with_symbols and _has_symbols(field, symbols):
+            self.kind = answer_kind(self.kind).with_symbols
         self.in_symbols = bool(self.kind and answer_kind(self.kind).in_symbols)
         self.has_unknown = bool(self.kind and answer_kind(self.kind).has_unknown)
-        if self.up_to and (self.has_unknown or not self.in_symbols):
+        if self.up_to and (
+            self.has_unknown or not self.in_symbols or answer_kind(str(self.kind)).by_entry
+        ):
             raise field["up_to"].error("'up_to' applies to a formula.", "Add 'kind: expression'.")
         if "wrt" in field and not (self.up_to or self.has_unknown):
             cause = "'wrt' means nothing by itself."
@@ -44,6 +50,14 @@ class AnswerTask(Task):
             return CompiledValue(spec, compiler, tree, self.kind)
         form = _form(spec, self, tree, compiler.estimates)
         return CompiledFormula(spec, compiler, form, None if form.shape.wrt else tree)
+
+
+def _has_symbols(field: Field, symbols: Set[str]) -> bool:
+    """Whether the part declares symbols, or its key leaves a parameter unestimated."""
+    if "symbols" in field:
+        return True
+    names = outside_model_calls(field["answer"].knowing(symbols).formula())
+    return not names.isdisjoint(field.parameters)
 
 
 def _form(part: Part, answer: AnswerTask, tree: Node, estimates: Estimates) -> AnswerForm:
@@ -70,5 +84,6 @@ def _form(part: Part, answer: AnswerTask, tree: Node, estimates: Estimates) -> A
     if strange := [name for name in wrt if name not in symbols]:
         fix = did_you_mean(strange[0], symbols, "Declare it under 'symbols'.")
         raise ExerciseError(f"'wrt' names '{strange[0]}', which is not a symbol here.", fix)
-    shape = Shape(str(answer.kind), tuple(symbols.values()), wrt, answer.up_to)
+    shape = answer_kind(str(answer.kind)).formula_shape(tree, tuple(symbols.values()))
+    shape = replace(shape, wrt=wrt, up_to=answer.up_to)
     return AnswerForm(shape, shape, tree)

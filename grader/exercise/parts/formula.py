@@ -30,6 +30,7 @@ from grader.marking.marker import is_right, mark_reading, reading_of
 from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
+from grader.marking.values import leaves
 from grader.notation.edit import free_names, node_count
 from grader.notation.tree import Entry, Name, Node
 
@@ -119,7 +120,8 @@ class CompiledFormula(CompiledPart):
         tree = kind.reference(answer)
         if isinstance(tree, Name | Entry) or node_count(tree) > SIZE_LIMIT:
             return False
-        if not is_affordable(tree, self.question.reference, kind.space(shape)):
+        reference, space = self.question.reference, kind.space(shape)
+        if not all(is_affordable(entry, reference, space) for entry in leaves(tree)):
             return False
         model = self.estimates.exercise.model
         data = [s.name for s in shape.symbols if not (model and s.name in model.names)]
@@ -131,7 +133,7 @@ class CompiledFormula(CompiledPart):
         if free_names(tree).isdisjoint(names):
             return False
         loose = Shape("expression", self.question.shape.symbols, tuple(sorted(names)), "constant")
-        return not is_right(Question(loose, tree), ZERO)
+        return not all(is_right(Question(loose, entry), ZERO) for entry in leaves(tree))
 
     @remembered
     def in_data(self, tree: Node, estimated: tuple[str, ...]) -> SpecFormula:

@@ -8,8 +8,17 @@ if TYPE_CHECKING:
     from grader.marking.kinds.base import AnswerKind
 
 # What an author may write after `kind:`. A key with no `kind` takes the first that suits it.
-DECLARABLE_KINDS = ("number", "expression", "equation", "vector", "table", "set")
-KIND_NAMES = (*DECLARABLE_KINDS, "choice")
+DECLARABLE_KINDS = (
+    "number",
+    "expression",
+    "equation",
+    "vector",
+    "table",
+    "set",
+    "interval",
+    "matrix",
+)
+KIND_NAMES = (*DECLARABLE_KINDS, "choice", "formula_matrix")
 
 
 @cache

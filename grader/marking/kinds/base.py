@@ -8,13 +8,13 @@ from grader.errors import ExerciseError
 from grader.marking.equivalence.comparison import Comparison
 from grader.marking.equivalence.space import NO_SYMBOLS, Space
 from grader.marking.reading.spans import Span
-from grader.marking.shape import Shape
+from grader.marking.shape import Shape, Symbol
 from grader.marking.tolerance import Tolerance
 from grader.marking.values import evaluated
 from grader.notation.print.latex import latex
 from grader.notation.print.text import plain
 from grader.notation.problems import Reason
-from grader.notation.tree import Items, Node
+from grader.notation.tree import Items, Node, Table
 from grader.notation.values import Value
 
 Comparer: TypeAlias = Callable[[Node], Comparison]
@@ -35,6 +35,7 @@ class AnswerKind(ABC):
     has_options = False  # chosen from the shape's labels, in a question bank too
     is_typeset = True  # its reading is shown as maths, not as words
     is_long = False  # it needs a taller box on paper
+    with_symbols = ""  # the kind that it becomes if the author's key holds symbols
 
     def from_value(self, value: Value, declared: bool) -> tuple[Value, Shape] | None:
         """A key's value and shape as this kind, if it suits. `declared`: the author named it."""
@@ -47,6 +48,13 @@ class AnswerKind(ABC):
     def reference(self, tree: Node) -> Node:
         """The form in which an author's formula is kept."""
         return tree
+
+    def formula_shape(self, reference: Node, symbols: tuple[Symbol, ...]) -> Shape:
+        """The shape of a key that is written in these symbols."""
+        if isinstance(reference, Items | Table):
+            cause = "A formula part has one formula for its answer, not a list or a table."
+            raise ExerciseError(cause, "Write the formula for entry i, as in 'c_i/N'.")
+        return Shape(self.name, symbols)
 
     def space(self, shape: Shape) -> Space:
         return NO_SYMBOLS

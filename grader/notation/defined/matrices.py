@@ -35,7 +35,13 @@ def _mismatch(cause: str) -> NoValueError:
 def _by_entry(function: str, arguments: Sequence[Node]) -> Node:
     lengths = {len(argument.items) for argument in arguments if isinstance(argument, Items)}
     if not lengths:
-        return call(function, *arguments)
+        # An entry that is 0 must stay plainly so, since it earns no marks.
+        stays_zero = (
+            function in ("/", "neg") and arguments[0] == _ZERO and _ZERO not in arguments[1:]
+        )
+        if function == "*":
+            return reduce(_times, arguments)
+        return _ZERO if stays_zero else call(function, *arguments)
     if len(lengths) > 1:
         raise _mismatch(f"It combines {min(lengths)} values with {max(lengths)}.")
     size = lengths.pop()
