@@ -91,6 +91,7 @@ class Ask(ABC):
     kind: ClassVar[str | None] = None  # of its answer; by default, whatever suits the key
     hints: ClassVar[tuple[str, ...]] = ()  # they say what to do, and never what comes of it
     mistakes: ClassVar[tuple[UsualMistake, ...]] = ()  # the more telling first
+    maximises: ClassVar[bool] = True  # its solution starts with the recipe for the maximum
     # The way from the likelihood to this stage. None if it is no stage of the derivation.
     transitions: ClassVar[tuple[Transition, ...] | None] = None
 
@@ -101,7 +102,7 @@ class Ask(ABC):
     negative: bool = False
 
     @classmethod
-    def read(cls, field: Field, model: Model) -> Self:
+    def read(cls, field: Field, model: Model) -> Ask:
         method = Method(field.get("method", cls.default_method))
         if method not in model.methods:
             culprit = field["method" if "method" in field else "ask"]

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.data.formulas import LENGTH, SpecFormula, Values, placed
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
@@ -26,7 +26,7 @@ from grader.notation.tree import Call, Node, Table
 from grader.notation.values import Value
 
 
-class Dataset(Fitter):
+class Dataset(Fitter, CacheOwner):
     """One student's data, with each fit to them made at most once."""
 
     def __init__(self, estimates: Estimates, data: Values, thorough: bool = False) -> None:

@@ -15,6 +15,7 @@ from grader.exercise.compile.quantity import Dataset
 from grader.exercise.compile.symbols import definitions
 from grader.exercise.data.formulas import SpecFormula
 from grader.exercise.spec.model_calls import (
+    MODEL_FUNCTIONS,
     is_estimate,
     is_model_call,
     method_of,
@@ -149,11 +150,22 @@ class _Finder:
             if isinstance(whole, Name) or free_indices(whole):
                 return substitute(node, {node.name: whole})
             return node
+        if is_model_call(node) and (implied := self.implied(node)):
+            return implied
         if (longer := self.expanded(node)) is not None and self.allowance > 0:
             self.allowance -= 1
             if Route(found := self.through(longer)).parts:
                 return found
         return node if is_model_call(node) else map_children(node, self.through)
+
+    def implied(self, later: Call) -> Node | None:
+        """The call under an earlier answer that settles it, as a posterior does its mean."""
+        for known, answer in reversed(self.known.items()):
+            if isinstance(known, Call) and is_model_call(known):
+                implies = MODEL_FUNCTIONS[known.function].implies
+                if found := implies and implies(known, answer, later, self.estimates):
+                    return found
+        return None
 
     def expanded(self, node: Node) -> Node | None:
         """The quantity in terms of those that come just before it."""

@@ -37,7 +37,8 @@ class AskTask(Task):
         ask = self.ask.completed(estimates.model(self.ask.given))
         ask = replace(ask, at=tuple((name, compiler.resolved(tree)) for name, tree in ask.at))
         # The worked solution needs the derivation, whether or not the key does.
-        estimates.derivation(ask.method, ask.given)
+        if ask.maximises:
+            estimates.derivation(ask.method, ask.given)
         key = ask.key(estimates)
         compiled: CompiledPart
         if ask.is_formula:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from flint import arb, fmpq
 
@@ -177,7 +177,9 @@ class ValueKey(PartKey):
         exact = [_fraction(x) or decimal for x, decimal in zip(numbers, decimals, strict=True)]
         # A fraction comes with its decimal, which is what most students will have.
         first, second = (self.kind.laid_out(self.shape, texts) for texts in (exact, decimals))
-        cells = {name: " ≈ ".join(dict.fromkeys((first[name], second[name]))) for name in first}
+        framed = partial(self.kind.framed, self.value)
+        both = {name: dict.fromkeys((first[name], second[name])) for name in first}
+        cells = {name: " ≈ ".join(map(framed, texts)) for name, texts in both.items()}
         return literal(cells.get("") or self._labelled(cells))
 
     def _labelled(self, cells: dict[str, str]) -> str:

@@ -8,6 +8,7 @@ from flint import fmpq
 
 from grader.document.passage import DataTable, Maths, Passage, joined, literal, slot
 from grader.document.results import Section
+from grader.exercise.asks.bayes.working import named_law
 from grader.exercise.solution.recipe_plots import parameter_plots
 from grader.inference.bayes.conjugacy import conjugate
 from grader.inference.estimation.derivation import Derivation
@@ -21,7 +22,7 @@ from grader.inference.model.formulas import (
 )
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.region import region
-from grader.inference.model.statement import distribution_latex, statement, support_statement
+from grader.inference.model.statement import statement, support_statement
 from grader.inference.optimise.objective import Objective, real, value_at
 from grader.inference.symbolic.algebra import add
 from grader.inference.symbolic.calculus import NoDerivative
@@ -38,7 +39,6 @@ from grader.notation.figures import read_number, show_exact
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex, latex_name
 from grader.notation.print.text import unicode_text
-from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
 from grader.notation.values import Value, members
 
@@ -94,7 +94,7 @@ class _Recipe:
                 "This is on the edge of what is allowed, where the slope need not be zero."
             )
         if self.derivation.method is Method.MAP:
-            yield from _named_posterior(self.model, found.values)
+            yield from _named_posterior(found.objective)
 
     def _estimate(self, name: str, found: Fit) -> Passage:
         estimate = found.estimate(Name(name))
@@ -291,20 +291,11 @@ def _chain(left: str, working: Maths | None, value: Value) -> Passage:
     return Passage(f"$${left}{source} {last} {slot(len(values))}$$", (*values, result))
 
 
-def _named_posterior(model: Model, values: Data) -> Iterator[Passage]:
-    if (found := conjugate(model)) is None or isinstance(found.unknown, Entry):
-        return
-    family = found.distribution.family
-    try:
-        if not all(compiled(condition)(values) for condition in found.conditions):
-            return
-        arguments = [_number(compiled(tree)(values)) for tree in found.distribution.arguments]
-    except NoValueError:
-        return
-    law = distribution_latex(
-        family.name, {name: slot(k) for k, name in enumerate(family.arguments)}
-    )
-    yield Passage(f"The whole posterior is ${law}$.", tuple(arguments))
+def _named_posterior(objective: Objective) -> Iterator[Passage]:
+    name = objective.model.names[0]
+    law = None if name in objective.model.lengths else conjugate(objective, Name(name))
+    if law and law.is_proper:
+        yield named_law(law, "The whole posterior is $", "$.")
 
 
 def em_section(observed: Objective, path: Sequence[Data]) -> Section:

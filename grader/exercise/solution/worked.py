@@ -7,7 +7,13 @@ from grader.exercise.compile.memory import remembered
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.solution.recipe import recipe_sections, with_numbers
 from grader.exercise.spec.exercise import Settings
-from grader.exercise.spec.model_calls import is_estimate, method_of, model_calls, setting
+from grader.exercise.spec.model_calls import (
+    MODEL_FUNCTIONS,
+    is_estimate,
+    method_of,
+    model_calls,
+    setting,
+)
 from grader.exercise.variant.keys import Key
 from grader.inference.model.model import Method
 from grader.inference.text.functions import FUNCTIONS
@@ -27,10 +33,16 @@ def answers_only(key: Key) -> WorkedSolution:
 
 
 @remembered
+def _calls(compiled: CompiledPart) -> list[Call]:
+    return [call for tree in compiled.trees for call in model_calls(tree)]
+
+
+@remembered
 def _recipes(compiled: CompiledPart) -> tuple[tuple[Method, Settings], ...]:
     """Each maximisation that a part rests on."""
-    asked = [(compiled.ask.method, compiled.ask.given)] if compiled.ask else []
-    calls = (call for tree in compiled.trees for call in model_calls(tree))
+    ask = compiled.ask
+    asked = [(ask.method, ask.given)] if ask and ask.maximises else []
+    calls = _calls(compiled)
     return (*asked, *((method_of(c), setting(c, "given")) for c in calls if is_estimate(c)))
 
 
@@ -45,6 +57,10 @@ def _sections(key: Key) -> tuple[Section, ...]:
         sections += (
             [Section(f"{which}: {s.title}", s.body) for s in made] if len(recipes) > 1 else made
         )
+    for call in (call for part in key.parts for call in _calls(part.compiled)):
+        write = MODEL_FUNCTIONS[call.function].section
+        if (own := write and write(call, key.dataset)) and own not in sections:
+            sections.append(own)
     return tuple(sections)
 
 

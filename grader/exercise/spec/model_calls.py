@@ -24,6 +24,11 @@ class ModelFunction:
     method: Method = Method.MAP  # unless the call names one
     # Takes the call and the `Estimates`, and gives it as a formula in other calls, or None.
     expand: Callable[..., Node | None] | None = None
+    # Takes the call, a student's answer to it, a later call and the `Estimates`. Gives the later
+    # call as it follows from that answer, where no formula expands it to this one.
+    implies: Callable[..., Node | None] | None = None
+    # Takes the call and a `Dataset`, and gives the section of the solution that leads up to it.
+    section: Callable[..., Any] | None = None
 
 
 # Filled by `compile.quantity.model_function`, beside the code that evaluates each.

@@ -17,6 +17,7 @@ DECLARABLE_KINDS = (
     "set",
     "interval",
     "matrix",
+    "distribution",
 )
 KIND_NAMES = (*DECLARABLE_KINDS, "choice", "formula_matrix")
 

@@ -34,6 +34,7 @@ class AnswerKind(ABC):
     is_unordered = False  # members in any order
     has_options = False  # chosen from the shape's labels, in a question bank too
     is_typeset = True  # its reading is shown as maths, not as words
+    boxes_note = ""  # what a question bank's boxes change about the question
     is_long = False  # it needs a taller box on paper
     with_symbols = ""  # the kind that it becomes if the author's key holds symbols
 
@@ -92,6 +93,10 @@ class AnswerKind(ABC):
     def boxes(self, value: Value) -> list[tuple[str, Value]]:
         """The label and number of each box in a question bank, if the kind is numeric."""
         return [("", value)]
+
+    def framed(self, value: Value, numerals: str) -> str:
+        """A cell of `laid_out`, with what the key holds beside its numbers."""
+        return numerals
 
     def laid_out(self, shape: Shape, numerals: Sequence[str]) -> dict[str, str]:
         """A numeric key in a worked solution: a cell for each label, or one cell under ""."""

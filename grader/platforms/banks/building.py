@@ -155,6 +155,8 @@ class _BankBuilder:
         as_on_sheet = platform.marks_entries and keys[0].is_by_entry
         if any(len(part.boxes) > 1 for part in parts) and not as_on_sheet:
             yield platform.entries_note
+        if keys[0].kind.boxes_note:
+            yield keys[0].kind.boxes_note
         if shape.several:
             yield f"On {platform.name} a partly right choice earns marks; on the sheet it does not."
         if powers := sorted({part.power for part in parts} - {0}):

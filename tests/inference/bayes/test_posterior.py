@@ -4,7 +4,7 @@ import pytest
 from flint import fmpq
 
 from grader.errors import ExerciseError
-from grader.inference.bayes.posterior import posterior_mean, predictive
+from grader.inference.bayes.posterior import Posterior
 from grader.inference.estimation.em import em_steps
 from grader.inference.model.model import Method, NoEstimate
 from grader.inference.optimise.objective import Objective
@@ -22,10 +22,6 @@ BOTH = {"x": [1, 2, 6]}, {"m": {}, "v": {"min": 0}}, "x_i ~ normal(m, variance=v
 
 def floats(value):
     return [to_float(entry) for entry in members(value)]
-
-
-def posterior(model, data):
-    return Objective(model, Method.MAP, data)
 
 
 @pytest.mark.parametrize(
@@ -47,9 +43,7 @@ def posterior(model, data):
 )
 def test_posterior_mean(model_of, spec, prior, of, expected):
     model, data = model_of(*spec, prior=prior)
-    mean = posterior_mean(
-        posterior(model, data), read_formula(of, model.names, vectors=model.lengths)
-    )
+    mean = Posterior(model, data).mean(read_formula(of, model.names, vectors=model.lengths))
     assert floats(mean) == pytest.approx(expected, rel=1e-7)
 
 
@@ -65,7 +59,7 @@ def test_posterior_mean(model_of, spec, prior, of, expected):
     ],
 )
 def test_predictive(model_of, spec, prior, new, expected):
-    assert to_float(predictive(posterior(*model_of(*spec, prior=prior)), new)) == pytest.approx(
+    assert to_float(Posterior(*model_of(*spec, prior=prior)).predictive(new)) == pytest.approx(
         expected, rel=1e-7
     )
 
@@ -81,7 +75,7 @@ def test_predictive(model_of, spec, prior, new, expected):
 )
 def test_an_infinite_integral_is_refused(model_of, spec, prior, of):
     with pytest.raises(NoEstimate, match="integral"):
-        posterior_mean(posterior(*model_of(*spec, prior=prior)), read_formula(of))
+        Posterior(*model_of(*spec, prior=prior)).mean(read_formula(of))
 
 
 def test_em_shares_a_count_among_its_hidden_faces(model_of):
@@ -99,8 +93,8 @@ def test_em_needs_hidden_states(model_of):
 
 def test_one_posterior_serves_several_predictions(model_of):
     spec = {"N": 3, "D": 2}, {"t": {"min": 0, "max": 1}}, "D ~ binomial(N, t)"
-    shared = posterior(*model_of(*spec, prior="1 + t^2"))
-    chances = [to_float(predictive(shared, {"N": 2, "D": heads})) for heads in range(3)]
+    shared = Posterior(*model_of(*spec, prior="1 + t^2"))
+    chances = [to_float(shared.predictive({"N": 2, "D": heads})) for heads in range(3)]
     moments = [1 / (k + 3) - 1 / (k + 4) + 1 / (k + 5) - 1 / (k + 6) for k in range(3)]
     assert sum(chances) == pytest.approx(1)
     assert chances[2] == pytest.approx(moments[2] / moments[0])

@@ -1,0 +1,77 @@
+"""The asks `posterior_mean` and `posterior_variance`."""
+
+from grader.document.passage import Passage, joined
+from grader.exercise.asks.base import RightAnswer, UsualMistake
+from grader.exercise.asks.bayes.base import Summary, SummaryAsk
+from grader.exercise.asks.bayes.own_posterior import WRONG_POSTERIOR
+from grader.exercise.asks.bayes.working import mean_working, variance_working
+from grader.exercise.asks.estimator import EstimateAsk
+from grader.exercise.asks.mistakes import LOST_SIGN
+from grader.exercise.compile.quantity import Dataset, ModelCall
+from grader.exercise.spec.model_calls import model_call
+from grader.inference.model.model import Model
+from grader.inference.symbolic.algebra import TWO
+from grader.notation.edit import call
+from grader.notation.tree import Node
+
+_FIND_POSTERIOR = (
+    "Multiply the likelihood by the prior. Is the result a distribution that you know?"
+)
+_MODE_FOR_MEAN = UsualMistake(
+    "mode_for_mean",
+    "the posterior's mode for its mean",
+    "This is the mode of the posterior, the MAP estimate, and not its mean.",
+    lambda key: key.ask.changed_to(EstimateAsk).key(key.estimates) if key.ask else None,
+)
+
+
+def _second_moment(key: RightAnswer) -> Node | None:
+    if key.ask is None or len(key.ask.of) > 1:
+        return None
+    mean = model_call(PosteriorMeanAsk.name, *key.ask.of, given=key.ask.given)
+    return call("+", key.tree, call("^", mean, TWO))
+
+
+class PosteriorMeanAsk(SummaryAsk):
+    name = "posterior_mean"
+    hints = (_FIND_POSTERIOR,)
+    mistakes = (_MODE_FOR_MEAN, *WRONG_POSTERIOR, LOST_SIGN)
+
+    def instruction(self, model: Model) -> str:
+        return f"Work out the posterior mean of {self.of_text} for your data."
+
+    def summary(self, call: ModelCall) -> Summary:
+        return lambda posterior, *_: posterior.mean(call.of)
+
+    def working(self, dataset: Dataset) -> Passage:
+        return joined(mean_working(self.posterior(dataset), of) for of in self.of)
+
+
+class PosteriorVarianceAsk(SummaryAsk):
+    name = "posterior_variance"
+    hints = (_FIND_POSTERIOR, "A variance is the mean of the square, less the square of the mean.")
+    mistakes = (
+        UsualMistake(
+            "sd_for_variance",
+            "standard deviation for variance",
+            "This is a standard deviation, and a variance is asked for.",
+            lambda key: call("sqrt", key.tree),
+        ),
+        UsualMistake(
+            "second_moment",
+            "the mean of the square for the variance",
+            "This is the mean of the square. The square of the mean must be taken from it.",
+            _second_moment,
+            guarded=False,
+        ),
+        *WRONG_POSTERIOR,
+    )
+
+    def instruction(self, model: Model) -> str:
+        return f"Work out the posterior variance of {self.of_text} for your data."
+
+    def summary(self, call: ModelCall) -> Summary:
+        return lambda posterior, *_: posterior.variance(call.of)
+
+    def working(self, dataset: Dataset) -> Passage:
+        return joined(variance_working(self.posterior(dataset), of) for of in self.of)

@@ -1,0 +1,74 @@
+"""The ask `predictive`: the chance of new data, averaged over the posterior."""
+
+from dataclasses import replace
+from typing import Self
+
+from grader.document.passage import Passage
+from grader.errors import ExerciseError
+from grader.exercise.asks.bayes.base import Summary, SummaryAsk
+from grader.exercise.asks.bayes.own_posterior import PLUGGED_IN, WRONG_POSTERIOR
+from grader.exercise.asks.bayes.working import predictive_working
+from grader.exercise.asks.mistakes import LOST_SIGN
+from grader.exercise.asks.prompts import settings_text
+from grader.exercise.compile.quantity import Dataset, ModelCall
+from grader.exercise.spec.fields import Field
+from grader.inference.bayes.prediction import lines_for
+from grader.inference.model.model import Method, Model
+from grader.notation.edit import free_names
+from grader.notation.print.text import plain
+from grader.notation.tree import Call, Items, Name, Node, Table
+
+
+class PredictiveAsk(SummaryAsk):
+    """Its `of` is the next observation, or a table of new data."""
+
+    name = "predictive"
+    options = ("of", "given", "at")
+    hints = ("Find the posterior, and average the chance of the next observation over it.",)
+    mistakes = (*PLUGGED_IN, *WRONG_POSTERIOR, LOST_SIGN)
+
+    def with_options(self, field: Field, model: Model) -> Self:
+        return replace(self, of=(_read_outcome(field, model),))
+
+    @classmethod
+    def _read_of(cls, call: Call, model: Model) -> tuple[Node, ...]:
+        if len(call.arguments) != 1 or "at" in dict(call.keywords):
+            fix = 'Write predictive(3), or predictive({"D": 2, "N": 3}).'
+            raise ExerciseError("predictive(…) takes the next observation, or new data.", fix)
+        return call.arguments
+
+    def subject(self, model: Model) -> Node:
+        new = self.of[0]
+        lines = lines_for(model, frozenset(dict(new.rows))) if isinstance(new, Table) else None
+        used = free_names(Items(tuple(f.density for f in lines or model.likelihood)))
+        return Items(tuple(Name(name) for name in model.names if name in used))
+
+    def instruction(self, model: Model) -> str:
+        chance = (
+            "probability" if any(f.observed in f.whole for f in model.likelihood) else "density"
+        )
+        if isinstance(new := self.of[0], Table):
+            outcome = f"new data with {settings_text(new.rows, model)}"
+        else:
+            outcome = f"the next observation being ⟦{plain(new)}⟧"
+        lead = "Averaging over the posterior for your data"
+        return f"{lead}, work out the predictive {chance} of {outcome}."
+
+    def summary(self, call: ModelCall) -> Summary:
+        outcome = call.compiled(call.of)
+        return lambda posterior, dataset, values: posterior.predictive(outcome(dataset, values))
+
+    def working(self, dataset: Dataset) -> Passage:
+        return predictive_working(self.posterior(dataset), self.value(self.of[0], dataset))
+
+
+def _read_outcome(field: Field, model: Model) -> Node:
+    if ("of" in field) == ("at" in field):
+        fix = "Give either the next observation, as 'of: 1', or new data, as 'at: {D: 2, N: 3}'."
+        raise field.error("What is to be predicted must be said in one way.", fix)
+    if "of" in field:
+        if any(factor.index is None and factor.observed for factor in model.likelihood):
+            cause = "The data are one count, so there is no one next observation."
+            raise field["of"].error(cause, "Describe the new data, as in 'at: {D: 1, N: 1}'.")
+        return field["of"].formula()
+    return Table(field.settings("at", model.data_names(Method.MLE)))
