@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -45,20 +46,37 @@ SLIPS = {"+": "-", "-": "+", "*": "/", "/": "*", "1": "2", "2": "3"}
 HABITS = ((" ", " "), (" ", ""), ("*", " * "), ("ln", "log"), ("^", "**"), ("_i", "[i]"))
 
 
-def python(folder: Path, *arguments: str) -> float:
-    """The CPU seconds of the process and its workers."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-    subprocess.run([sys.executable, *arguments], cwd=folder, check=True, **quiet)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+@dataclass(frozen=True)
+class Checkout:
+    """A copy of grader's source, and a folder for its courses and its cache."""
+
+    source: Path
+    scratch: Path
+
+    def seconds(self, course: str, command: str) -> float:
+        """The CPU time of the command and its workers."""
+        paths = {"PYTHONPATH": str(self.source), "GRADER_CACHE": str(self.scratch / "cache")}
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(
+            [sys.executable, "-m", "grader", *command.split()],
+            cwd=self.scratch / course,
+            env=os.environ | paths,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def grader(folder: Path, command: str) -> float:
-    return python(folder, "-m", "grader", *command.split())
+def cell(checkouts: list[Checkout], course: str, command: str, runs: int = 1) -> str:
+    """The median seconds, and their ratio to those of any other checkout, run turn about."""
+    turns = [[each.seconds(course, command) for each in checkouts] for _ in range(runs)]
+    own, *others = map(statistics.median, zip(*turns, strict=True))
+    return f"{own:.{2 if own < 1 else 1}f}" + "".join(f" ({own / x:.1f}×)" for x in others)
 
 
-def make_course(folder: Path, students: int, solutions: bool = False) -> Path:
+def make_course(folder: Path, students: int, solutions: bool = False) -> None:
     shutil.copytree(OWN_EXERCISES, folder / "exercises", dirs_exist_ok=True)
     sets = "".join(
         f"  {name}:\n    exercises: [{exercises}]\n    solutions: {str(solutions).lower()}\n"
@@ -67,7 +85,6 @@ def make_course(folder: Path, students: int, solutions: bool = False) -> Path:
     (folder / "course.yaml").write_text(f"title: Sample\nseed: sample\nsets:\n{sets}", "utf-8")
     rows = "".join(f"s{n},Sample Student {n}\n" for n in range(students))
     (folder / "roster.csv").write_text(f"id,name\n{rows}", "utf-8")
-    return folder
 
 
 def as_a_class_would(answer: str, chance: random.Random) -> str:
@@ -83,46 +100,49 @@ def as_a_class_would(answer: str, chance: random.Random) -> str:
     return answer.replace(*chance.choice(HABITS))
 
 
-def write_work(course: Path, name: str) -> None:
+def write_work(checkout: Checkout, name: str) -> None:
     """Each student's key retyped, and without the comments that mark it as a key."""
-    grader(course, f"key {name} --out work/{name}")
+    checkout.seconds(name, f"key {name} --out work")
     chance = random.Random(0)
-    for path in sorted(course.glob(f"work/{name}/*/answers.txt")):
-        text = re.sub(r"(?m)^#.*\n", "", path.read_text("utf-8"))
+    for path in sorted(checkout.scratch.glob(f"{name}/work/*/answers.txt")):
+        text = re.sub(r"(?m)^#(?! Sheet).*\n", "", path.read_text("utf-8"))
         text = re.sub(r"(?m)(?<= = ).+$", lambda key: as_a_class_would(key[0], chance), text)
         path.write_text(text, "utf-8")
 
 
-def class_row(folder: Path, name: str, students: int) -> list[float]:
-    course = make_course(folder, students)
-    seconds = [grader(course, f"issue {name}")]
-    write_work(course, name)
-    seconds.append(grader(course, f"grade {name} --submissions work/{name}"))
-    make_course(course, students, solutions=True)
-    return [*seconds, grader(course, f"grade {name}"), grader(course, f"report {name}")]
+def class_row(checkouts: list[Checkout], name: str, students: int) -> list[str]:
+    for checkout in checkouts:
+        make_course(checkout.scratch / name, students)
+    cells = [cell(checkouts, name, f"issue {name}")]
+    for checkout in checkouts:
+        write_work(checkout, name)
+    cells.append(cell(checkouts, name, f"grade {name} --submissions work"))
+    for checkout in checkouts:
+        make_course(checkout.scratch / name, students, solutions=True)
+    return cells + [cell(checkouts, name, f"{command} {name}") for command in ("grade", "report")]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("students", nargs="?", type=int, default=1000)
-    students = parser.parse_args().students
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
+    parser.add_argument("--against", type=Path, help="another checkout, to give ratios to")
+    options = parser.parse_args()
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch)
-        os.environ["GRADER_CACHE"] = str(root / "cache")
-        small = make_course(root / "small", PDF_STUDENTS)
-        for name in SETS:  # which also caches the derivations
-            grader(small, f"issue {name}")
+        sources = filter(None, (Path(__file__).parents[1], options.against))
+        checkouts = [Checkout(x.resolve(), Path(scratch, str(n))) for n, x in enumerate(sources)]
+        for checkout in checkouts:
+            make_course(checkout.scratch / "small", PDF_STUDENTS)
+            for name in dict.fromkeys(("coins", *options.sets)):  # which caches the derivations
+                checkout.seconds("small", f"issue {name}")
         print("| Command | Seconds |\n| --- | --- |")
-        unit = statistics.median(python(small, "-c", "import sympy") for _ in range(RUNS))
-        print(f'| `python -c "import sympy"`, for scale | {unit:.2f} |')
         for command in COMMANDS:
-            seconds = statistics.median(grader(small, command) for _ in range(RUNS))
-            print(f"| `grader {command}` | {seconds:.2f} |", flush=True)
+            print(f"| `grader {command}` | {cell(checkouts, 'small', command, RUNS)} |", flush=True)
         print("\n| Set | `issue` | `grade` | `grade`, with worked solutions | `report` |")
         print("| --- | --- | --- | --- | --- |")
-        for name in SETS:
-            row = " | ".join(f"{x:.1f}" for x in class_row(root / name, name, students))
+        for name in options.sets:
+            row = " | ".join(class_row(checkouts, name, options.students))
             print(f"| {name} | {row} |", flush=True)
 
 

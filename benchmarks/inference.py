@@ -1,10 +1,6 @@
-"""Time derivations and large fits, as ratios from one run.
-
-python benchmarks/inference.py
-"""
+"""Print the CPU seconds of each derivation with an empty cache, and of large fits."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,8 +13,6 @@ from grader.inference.estimation.derivation import derive
 from grader.inference.estimation.fitting import Fitter
 from grader.inference.model.model import Method
 
-COLD_TARGET = 10
-GROWTH_TARGET = 12
 PREPARE = """
 import sys
 from grader.exercise.loading import load_exercise
@@ -69,17 +63,16 @@ def fit_seconds(draw: str, likelihood: str, size: int) -> float:
 
 
 def main() -> None:
-    unit = statistics.median(process_seconds("import sympy") for _ in range(5))
-    print(f"Cold derivation, in units of `import sympy` ({unit:.2f} s); at most {COLD_TARGET}")
+    print("Deriving an exercise with an empty cache, as a whole process")
     for name in library_names():
         if load_exercise(name).model is not None:
-            print(f"  {name:24}{process_seconds(PREPARE, name) / unit:5.1f}")
-    print(f"A fit to 100,000 observations against one to 10,000; at most {GROWTH_TARGET}")
+            print(f"  {name:24}{process_seconds(PREPARE, name):6.2f}")
+    print("A fit to 10,000 observations, and to 100,000")
     with tempfile.TemporaryDirectory() as cache:
         os.environ["GRADER_CACHE"] = cache
         for name, model in MODELS.items():
             small, large = (fit_seconds(*model, size) for size in (10_000, 100_000))
-            print(f"  {name:24}{large / small:5.1f}   ({small:.2f} s and {large:.2f} s)")
+            print(f"  {name:24}{small:6.2f}{large:6.2f}")
 
 
 if __name__ == "__main__":
