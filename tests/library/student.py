@@ -1,7 +1,7 @@
 """A student who works every library exercise from the sheet alone.
 
 Nothing here uses grader's own arithmetic. Each function reads a page and returns what to type for
-each part: text as it is, a number to three figures, or the words of the options to choose.
+each part: text as it is, a number to round, or the words of the options to choose.
 """
 
 import math
@@ -65,7 +65,7 @@ class Page:
     def column(self, column):
         return [number(cell) for cell in self.labels(column)]
 
-    def typed(self, part, answer):
+    def typed(self, part, answer, figures=3):
         if isinstance(answer, Choose):
             options = zip(self.parts[part].shape.labels, self.parts[part].options, strict=True)
             wanted = [re.compile(word) for word in answer.words]
@@ -73,12 +73,18 @@ class Page:
                 letter for letter, text in options if any(w.search(read(text)) for w in wanted)
             )
         if isinstance(answer, list):
-            return "[" + ", ".join(self.typed(part, item) for item in answer) + "]"
+            return "[" + ", ".join(self.typed(part, item, figures) for item in answer) + "]"
         if isinstance(answer, dict):
-            return ", ".join(f"{label}: {self.typed(part, v)}" for label, v in answer.items())
+            return ", ".join(f"{k}: {self.typed(part, v, figures)}" for k, v in answer.items())
         if isinstance(answer, set):
             return "{" + ", ".join(answer) + "}"
-        return f"{answer:.3g}" if isinstance(answer, float) else str(answer)
+        figures = max(self.figures(part), figures)
+        return f"{answer:.{figures}g}" if isinstance(answer, float) else str(answer)
+
+    def figures(self, part):
+        """As few as the sheet allows."""
+        asked = re.search(r"(\d+) significant figures", read(self.parts[part].guide))
+        return int(asked[1]) if asked else 3
 
 
 def work(sheet):

@@ -13,8 +13,20 @@ from pathlib import Path
 
 import pytest
 
+from grader.exercise.loading import load_exercise
+from grader.exercise.prepared import prepare
+from grader.exercise.variant.defects import passing_mistakes
+from grader.exercise.variant.keys import make_key
+from grader.exercise.variant.variant import variant_from_json
+
 RECORDED = Path(__file__).parent
 ISSUED = Path("issued/library")
+# The draws on which a wrong method earns full marks, and which a new course does not get.
+REDRAWN = {
+    "follow1": "censored-lifetimes fish-line fish-slope poisson-rate two-catches",
+    "mixed": "fish-line fish-slope normal-prior two-catches",
+    "rounded": "fish-line fish-slope two-catches",
+}
 
 
 def read_json(path):
@@ -52,14 +64,22 @@ def issued(course):
     shutil.copytree(RECORDED / ISSUED, ISSUED)
 
 
-def test_the_same_seed_draws_the_same_data(grader, course):
+def test_the_same_seed_draws_the_same_data_unless_a_wrong_method_passes(grader, course):
     def variants(folder):
         records = map(read_json, (folder / ISSUED / "students").glob("*.json"))
         drawn = {(r["student"], n): d["variant"] for r in records for n, d in r["draws"].items()}
         return {name: (variant["values"], variant["orders"]) for name, variant in drawn.items()}
 
     grader("issue", "library")
-    assert variants(Path()) == variants(RECORDED) != {}
+    now, then = variants(Path()), variants(RECORDED)
+    assert now.keys() == then.keys()
+    changed = [draw for draw in then if now[draw] != then[draw]]
+    assert sorted(changed) == [(s, name) for s in REDRAWN for name in REDRAWN[s].split()]
+    for student, name in changed:
+        prepared = prepare(load_exercise(f"exercises/{name}.yaml"))
+        stored = dict(zip(("values", "orders"), then[student, name], strict=True))
+        key = make_key(prepared, variant_from_json(prepared, stored))
+        assert any(passing_mistakes(key)), (student, name)
 
 
 def test_stored_draws_have_the_same_keys(grader, issued):

@@ -198,6 +198,7 @@ def _spreads(k: Node, kv: Node) -> bool:
     return kv != k and any(base == k for base, _ in factors(kv)[1])
 
 
+map_for_mle = _other_method(Method.MLE, Method.MAP)
 WRONG_METHOD = (
     UsualMistake(
         "mle_for_map",
@@ -209,7 +210,7 @@ WRONG_METHOD = (
         "map_for_mle",
         "MAP for MLE",
         "This uses the prior, as MAP does. Maximum likelihood uses only the data.",
-        _other_method(Method.MLE, Method.MAP),
+        map_for_mle,
         guarded=False,
     ),
 )

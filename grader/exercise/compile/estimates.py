@@ -1,6 +1,7 @@
 """The formulas derived from an exercise's model, each derived once and then stored."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from grader.errors import ExerciseError
@@ -26,7 +27,10 @@ class Estimates(CacheOwner):
         self.exercise = exercise
         self._models: dict[Settings, Model] = {}
         self._derivations: dict[str, Derivation] = {}
+        self.others: dict[str, Estimates | None] = {}  # under wrong models, by their names
+        self._stored_others: Mapping[str, Any] = {}
         if stored and stored["model"] == exercise.model_source:
+            self._stored_others = stored.get("others", {})
             self._derivations = {
                 name: Derivation.from_json(plain_data)
                 for name, plain_data in stored["derivations"].items()
@@ -34,7 +38,17 @@ class Estimates(CacheOwner):
 
     def stored(self) -> dict[str, Any]:
         derivations = {name: found.to_json() for name, found in self._derivations.items()}
-        return {"model": self.exercise.model_source, "derivations": derivations}
+        stored = {"model": self.exercise.model_source, "derivations": derivations}
+        others = {name: other.stored() for name, other in self.others.items() if other}
+        return {**stored, "others": others} if others else stored
+
+    def under(self, name: str, change: Callable[[Model], Model | None]) -> "Estimates | None":
+        """The estimates if the model were changed in this way, where it can be."""
+        if name not in self.others:
+            model, stored = change(self.model()), self._stored_others.get(name)
+            exercise = replace(self.exercise, model=model)
+            self.others[name] = Estimates(exercise, stored) if model else None
+        return self.others[name]
 
     def model(self, given: Settings = ()) -> Model:
         whole = self.exercise.model

@@ -1,5 +1,6 @@
 """Fixed sample data sets, on which to find what is true of a key in every variant."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -7,14 +8,18 @@ from itertools import islice
 
 from grader.errors import ExerciseError, GraderError
 from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.spec.exercise import draw_samples
+from grader.marking.values import reals
+from grader.notation.figures import to_float
 from grader.notation.values import Value
 
 _MOST = 24  # for a claim that the first few bear out
+_SAME = 1e-7  # the accuracy of a numerical maximum
 
 
-class Samples:
+class Samples(CacheOwner):
     def __init__(self, estimates: Estimates) -> None:
         self.estimates = estimates
         self.first = [Dataset(estimates, data) for data in estimates.exercise.samples]
@@ -33,6 +38,22 @@ class Samples:
             with suppress(ExerciseError):
                 yield quantity(dataset)
 
+    @remembered
+    def are_alike(self, first: Quantity, second: Quantity) -> bool:
+        """Whether these are two ways to write one quantity."""
+        compared = False
+        for dataset in self._datasets():
+            with suppress(ExerciseError):
+                ones, others = ([*map(to_float, reals(x(dataset)))] for x in (first, second))
+                if len(ones) != len(others) or not all(map(_are_close, ones, others)):
+                    return False
+                compared = compared or bool(ones)
+        return compared
+
     def _datasets(self) -> Iterator[Dataset]:
         yield from self.first
         yield from self._further
+
+
+def _are_close(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=_SAME)

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.exercise.compile.routes import answer_name
 from grader.exercise.data.formulas import placed
+from grader.exercise.lint.close_mistakes import close_mistake_findings
 from grader.exercise.lint.leaks import leaks
 from grader.exercise.lint.misspelt import misspelt_labels
-from grader.exercise.lint.trial import ENOUGH, FAULT_SHARES, Finding, LintReport, Trial, how_often
+from grader.exercise.lint.trial import ENOUGH, Finding, LintReport, Trial
 from grader.exercise.lint.visibility import Visibility, mentions
 from grader.exercise.loading import load_exercise
 from grader.exercise.parts.base import CompiledPart, PartKey
@@ -19,8 +20,8 @@ from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.scoring.rounding import is_same
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.spec.exercise import Exercise
-from grader.exercise.variant.defects import Code, Defect, close_mistakes, defect_of
-from grader.exercise.variant.drawing import unavoidable, varies
+from grader.exercise.variant.defects import Code, Defect, defect_of
+from grader.exercise.variant.drawing import is_fair, varies
 from grader.exercise.variant.keys import Key
 from grader.exercise.variant.sheets import sheet_of
 from grader.marking.outcome import Verdict
@@ -53,11 +54,10 @@ def lint_exercise(
     trial = Trial(prepared, variants, thorough)
     findings = [*trial.findings()]
     keys = trial.sound
-    close = list(map(close_mistakes, keys))
-    fit = [key for key, found in zip(keys, close, strict=True) if found <= unavoidable(prepared)]
+    fit = [key for key in keys if is_fair(key)]
     if keys:
         visibility = Visibility(prepared, keys[:_COMPARED])
-        findings += _close_mistakes(keys, close)
+        findings += close_mistake_findings(keys)
         for compiled in prepared.parts.values():
             parts = [key.part(compiled.spec.id) for key in keys]
             findings += (
@@ -80,28 +80,6 @@ def _finding(defect: Defect, fault: bool = True) -> Finding:
 
 def _about(compiled: CompiledPart, code: Code, cause: str, fix: str, fault: bool = True) -> Finding:
     return Finding(code, compiled.spec.id, fault, ExerciseError(cause, fix, compiled.spec.place))
-
-
-def _close_mistakes(
-    keys: Sequence[Key], close: Sequence[set[tuple[str, str]]]
-) -> Iterator[Finding]:
-    counts = Counter(pair for found in close for pair in sorted(found))
-    for (part_id, mistake_id), count in counts.items():
-        parts = [key.part(part_id) for key in keys]
-        compiled = parts[0].compiled
-        wrong = [(m, x, p) for p in parts for m, x in p.wrong_values() if m.id == mistake_id]
-        mistake = wrong[0][0]
-        # With a flat prior the MLE is the MAP estimate, and so is no mistake at all.
-        no_mistake = mistake not in compiled.spec.mistakes and all(
-            is_same(value, part.value) for _, value, part in wrong
-        )
-        if count >= FAULT_SHARES[Code.CLOSE_MISTAKE] * len(keys) and not no_mistake:
-            cause = (
-                f"{how_often(count, len(keys))} the mistake '{mistake.title}' is within"
-                f" tolerance of the right answer to '{part_id}', and would earn full marks."
-            )
-            fix = "Use data that tell them apart, such as a smaller sample, or a tighter tolerance."
-            yield _about(compiled, Code.CLOSE_MISTAKE, cause, fix)
 
 
 def _unasked(compiled: CompiledPart, exercise: Exercise) -> Iterator[Finding]:

@@ -19,7 +19,7 @@ from grader.exercise.compile.references import question_of
 from grader.exercise.compile.routes import Route
 from grader.exercise.data.formulas import SpecFormula, placed
 from grader.exercise.parts.compiler import PartCompiler
-from grader.exercise.spec.exercise import Mistake, Part
+from grader.exercise.spec.exercise import Concern, Mistake, Part
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.template import Template
 from grader.inference.model.model import Model
@@ -96,6 +96,11 @@ class CompiledPart(CacheOwner, ABC):
         routes = (*self.formula_routes, *(route for route, _ in self.value_routes))
         return tuple(dict.fromkeys([*(x for route in routes for x in route.parts), *self.stages]))
 
+    @cached_property
+    def guarded(self) -> tuple[tuple[Mistake, Quantity], ...]:
+        """The mistakes and wrong methods that the data must tell from the key."""
+        return ()
+
     @property
     def templates(self) -> tuple[Template, ...]:
         """What the sheet shows for this part."""
@@ -148,6 +153,7 @@ class KnownMistake:
     credit: float
     question: Question
     value: Value | None = None
+    is_method: bool = False  # another estimator or model, derived from the exercise's own
 
     @property
     def reference(self) -> Node:
@@ -155,7 +161,8 @@ class KnownMistake:
 
     @classmethod
     def of(cls, mistake: Mistake, question: Question, value: Value | None = None) -> Self:
-        return cls(mistake.id, mistake.title, mistake.message, mistake.credit, question, value)
+        words = mistake.id, mistake.title, mistake.message
+        return cls(*words, mistake.credit, question, value, mistake.concern is not Concern.NAMED)
 
 
 Judged: TypeAlias = tuple[Mark, KnownMistake | None]
@@ -252,13 +259,13 @@ class PartKey(ABC):
         """The mistakes that feedback could name, on these data or on others like them."""
         return self.mistakes
 
-    def wrong_values(self) -> Iterable[tuple[Mistake, Value]]:
-        """What each mistake comes to, of those that the data must tell from the key."""
+    def close_mistakes(self) -> Iterable[Mistake]:
+        """The named mistakes that are within the spec's own tolerance of the key."""
         return ()
 
-    def close_mistakes(self) -> Iterable[Mistake]:
-        """Those of them that would earn full marks on these data."""
-        return ()
+    def would_pass(self, wrong: Quantity, /) -> bool:
+        """Whether one of the guarded mistakes would earn full marks on these data."""
+        return False
 
     def check(self) -> None:
         """Raise ExerciseError if this part is unfit to hand out."""

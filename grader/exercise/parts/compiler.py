@@ -12,6 +12,7 @@ from grader.exercise.compile.symbols import inlined
 from grader.exercise.spec.exercise import Mistake, Part
 from grader.exercise.spec.model_calls import public_functions
 from grader.exercise.spec.template import Template, read_template
+from grader.exercise.wrong_methods import wrong_methods
 from grader.inference.model.model import Method
 from grader.inference.model.statement import likelihood_statement, prior_statement
 from grader.notation.edit import replace_nodes
@@ -29,6 +30,7 @@ class PartCompiler:
         self._fingerprints = Fingerprints(estimates)
         self.samples = Samples(estimates)
         self._model_stated = False
+        self._caught: set[str] = set()  # the wrong methods that change an earlier part's value
 
     def routes(self, quantity: Node, in_symbols: bool) -> list[Route]:
         """Those that take some work: giving the same wrong answer twice takes none."""
@@ -38,13 +40,18 @@ class PartCompiler:
             if not isinstance(route.tree, Name) or (route.parts[0] in self.formulas) != in_symbols
         ]
 
-    def usual_mistakes(self, part: Part, tree: Node, ask: Ask | None) -> list[Mistake]:
+    def usual_mistakes(
+        self, part: Part, tree: Node, ask: Ask | None, is_formula: bool = False
+    ) -> list[Mistake]:
         formula = self.estimates.closed(tree)
         if ask is None:
             formula = inlined(formula, self.exercise, (), counting=True)
         key = RightAnswer(tree, formula, ask, self.estimates, self.asked)
         replaced = {mistake.id for mistake in part.mistakes}
-        return [mistake for mistake in usual_mistakes(key) if mistake.id not in replaced]
+        methods = list(wrong_methods(key, self._caught))
+        if not is_formula:
+            self._caught.update(method.id for method in methods)
+        return [x for x in (*usual_mistakes(key), *methods) if x.id not in replaced]
 
     def quantity(self, tree: Node, part: Part) -> Quantity:
         return Quantity(self.resolved(tree), part.place, self.estimates)

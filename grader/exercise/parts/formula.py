@@ -1,6 +1,7 @@
 """A part whose key is a formula in symbols, the same for every student."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -71,7 +72,7 @@ class CompiledFormula(CompiledPart):
         self.form, self.symbols = form, form.shape.symbols
         self.mistakes = [KnownMistake.of(m, question(m.tree)) for m in spec.mistakes] + [
             KnownMistake.of(usual, form.question(usual.tree, usual.up_to))
-            for usual in compiler.usual_mistakes(spec, form.reference, ask)
+            for usual in compiler.usual_mistakes(spec, form.reference, ask, is_formula=True)
             if form.allows(usual.tree)
         ]
         if quantity is not None:
@@ -173,6 +174,15 @@ class FormulaKey(PartKey):
 
     def matches(self, question: Question, answer: Node) -> bool:
         return is_right(question, answer) or self._matches_own(question, answer)
+
+    def diagnose(self, answer: Node) -> KnownMistake | None:
+        own = len(self.compiled.spec.mistakes)
+        for position, mistake in enumerate(self.compiled.mistakes):
+            # The checker may refuse a derived formula, which is no fault of the exercise.
+            with suppress(*[ExerciseError] * (position >= own)):
+                if self.matches(mistake.question, answer):
+                    return mistake
+        return None
 
     def is_personal(self, answer: Node | None) -> bool:
         return answer is not None and self.compiled.uses_own_numbers(answer)

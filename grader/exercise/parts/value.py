@@ -1,7 +1,8 @@
 """A part whose key is a value that is calculated from each student's data."""
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 
 from flint import arb, fmpq
@@ -16,10 +17,10 @@ from grader.exercise.compile.routes import Route
 from grader.exercise.parts.base import KEY_FIGURES, CompiledPart, Fill, KnownMistake, PartKey
 from grader.exercise.parts.compiler import PartCompiler
 from grader.exercise.parts.traits import Traits
-from grader.exercise.spec.exercise import Mistake, Part
+from grader.exercise.spec.exercise import Concern, Mistake, Part
 from grader.marking.kinds.table import typed_label
 from grader.marking.question import Question
-from grader.marking.tolerance import USUAL_FIGURES, Tolerance, is_whole
+from grader.marking.tolerance import ROUNDING_ONLY, USUAL_FIGURES, Tolerance, is_whole
 from grader.marking.values import reals, value_of
 from grader.notation.evaluate.arithmetic import absolute
 from grader.notation.evaluate.exact import tree_of
@@ -63,10 +64,21 @@ class CompiledValue(CompiledPart):
         compiler.quantities[spec.id] = tree
         self.accepted = tuple(compiler.quantity(other, spec) for other in spec.accept)
         self.mistakes = tuple((m, compiler.quantity(m.tree, spec)) for m in mistakes)
+        self.samples = compiler.samples
         self.value_routes = tuple((route, compiler.quantity(route.tree, spec)) for route in routes)
 
     def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
         return ValueKey(self, dataset)
+
+    @cached_property
+    def guarded(self) -> tuple[tuple[Mistake, Quantity], ...]:
+        # With a flat prior the MLE is the MAP estimate, and so is no mistake at all.
+        return tuple(
+            (mistake, quantity)
+            for mistake, quantity in self.mistakes
+            if mistake in self.spec.mistakes
+            or (mistake.guarded and not self.samples.are_alike(quantity, self.quantity))
+        )
 
 
 class ValueKey(PartKey):
@@ -75,6 +87,7 @@ class ValueKey(PartKey):
 
     def __init__(self, compiled: CompiledValue, dataset: Dataset) -> None:
         super().__init__(compiled, dataset)
+        self._wrong_values: dict[Quantity, Value | None] = {}
         self.value, self.shape = as_kind(compiled.quantity(dataset), compiled.kind)
         if compiled.spec.unit and not self.kind.is_numeric:
             raise ExerciseError("'unit' is for an answer in numbers.", "Remove it.")
@@ -134,37 +147,54 @@ class ValueKey(PartKey):
             return {label: value[label] for label in self.shape.labels}
         return value
 
-    def _values_of(self, wanted: Callable[[Mistake], bool]) -> Iterator[tuple[Mistake, Value]]:
-        """What each mistake comes to. One that has no value here cannot be made here."""
+    def _wrong_value(self, quantity: Quantity) -> Value | None:
+        """What a mistake comes to. One that has no value here cannot be made here."""
+        if quantity not in self._wrong_values:
+            self._wrong_values[quantity] = None
+            with suppress(ExerciseError):
+                self._wrong_values[quantity] = self.comparable(quantity(self.dataset))
+        return self._wrong_values[quantity]
+
+    def _known(self, most: Concern) -> Iterator[tuple[Quantity, KnownMistake]]:
         for mistake, quantity in self.compiled.mistakes:
-            if wanted(mistake):
-                with suppress(ExerciseError):
-                    yield mistake, self.comparable(quantity(self.dataset))
+            # A wrong label or a wrong yes is no evidence of any one mistake in the working.
+            tells = self.kind.is_numeric or mistake in self.compiled.spec.mistakes
+            value = self._wrong_value(quantity) if tells and mistake.concern <= most else None
+            if value is not None:
+                # Other estimators crowd round the key, so being near one is no sign of its use.
+                within = self.tolerance if mistake.concern is Concern.NAMED else ROUNDING_ONLY
+                question = question_of(value, self.shape, within)
+                yield quantity, KnownMistake.of(mistake, question, value)
 
     def candidates(self) -> Iterable[KnownMistake]:
-        # A wrong label or a wrong yes is no evidence of any one mistake in the working.
-        is_numeric, own = self.kind.is_numeric, self.compiled.spec.mistakes
-        for mistake, value in self._values_of(lambda mistake: is_numeric or mistake in own):
-            yield KnownMistake.of(mistake, question_of(value, self.shape, self.tolerance), value)
+        return (known for _, known in self._known(Concern.NAMED))
 
     def nameable(self) -> Iterable[KnownMistake]:
         return self.candidates()
 
-    def wrong_values(self) -> Iterable[tuple[Mistake, Value]]:
-        return self._values_of(lambda mistake: mistake.guarded) if self.kind.is_numeric else ()
+    def diagnose(self, answer: Node) -> KnownMistake | None:
+        found: dict[Quantity, KnownMistake] = {}
+        for quantity, known in self._known(Concern.MINOR):
+            is_repeat = (self.compiled.samples.are_alike(quantity, other) for other in found)
+            if self.matches(known.question, answer) and not any(is_repeat):
+                found[quantity] = known
+        return _one_of(list(found.values()))
 
     def close_mistakes(self) -> Iterable[Mistake]:
-        for mistake, wrong in self.wrong_values():
-            if all(map(self._passes, reals(wrong), reals(self.value))):
+        for mistake, quantity in self.compiled.mistakes:
+            is_named = mistake.guarded and mistake.concern is Concern.NAMED
+            if is_named and self._is_within(quantity, self.compiled.spec.tolerance):
                 yield mistake
 
-    def _passes(self, number: Real, right: Real) -> bool:
-        """Whether a number is marked right, as it is or once rounded as the sheet allows."""
-        tolerance = self.tolerance
-        # Rounding moves a number by no more than the tolerance, and most mistakes are far off.
-        if absolute(number - right) > tolerance.allowed(right) + tolerance.allowed(number):
-            return False
-        return any(tolerance.admits(x, right) for x in (number, tolerance.as_promised(number)))
+    def would_pass(self, wrong: Quantity, /) -> bool:
+        return self._is_within(wrong, self.tolerance)
+
+    def _is_within(self, quantity: Quantity, tolerance: Tolerance) -> bool:
+        wrong = self._wrong_value(quantity) if self.kind.is_numeric else None
+        return wrong is not None and all(
+            _passes(number, right, tolerance)
+            for number, right in zip(reals(wrong), reals(self.value), strict=False)
+        )
 
     def accepted(self) -> Iterable[Question]:
         return (self.question_for(quantity(self.dataset)) for quantity in self.compiled.accepted)
@@ -197,6 +227,29 @@ class ValueKey(PartKey):
             if not (tolerance.relative or tolerance.absolute) and not isinstance(number, arb):
                 break
         return plain(tree_of(number))
+
+
+def _one_of(mistakes: Sequence[KnownMistake]) -> KnownMistake | None:
+    """The mistake; or, where the answer fits several, one that says so."""
+    distinct = list({mistake.id: mistake for mistake in reversed(mistakes)}.values())[::-1]
+    if len(distinct) < 2:
+        return next(iter(distinct), None)
+    messages = " Or else: ".join(dict.fromkeys(mistake.message for mistake in distinct))
+    return replace(
+        distinct[0],
+        id=" or ".join(mistake.id for mistake in distinct),
+        title=" or ".join(mistake.title for mistake in distinct),
+        message=f"More than one mistake gives this value. It may be: {messages}",
+        credit=max(mistake.credit for mistake in distinct),
+    )
+
+
+def _passes(number: Real, right: Real, tolerance: Tolerance) -> bool:
+    """Whether a number is marked right, as it is or once rounded as the sheet allows."""
+    # Rounding moves a number by no more than the tolerance, and most mistakes are far off.
+    if absolute(number - right) > tolerance.allowed(right) + tolerance.allowed(number):
+        return False
+    return any(tolerance.admits(x, right) for x in (number, tolerance.as_promised(number)))
 
 
 def _fraction(value: Real) -> str | None:

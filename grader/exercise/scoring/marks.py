@@ -74,7 +74,8 @@ def _with_credit(
         return replace(
             result, outcome=Outcome.CORRECT, score=part.points, mark=mark, message=message
         )
-    if mistake:
+    # A wrong method is named where it was used, and not again in all that follows from it.
+    if mistake and not (followed and mistake.is_method):
         score = mistake.credit * part.points
         result = replace(result, score=score, message=mistake.message, mistake=mistake.id)
     result = _by_entry(part, answer, result)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -44,6 +45,14 @@ class Requirement:
             raise ExerciseError(cause, "Loosen the condition, or change the data.", self.place)
 
 
+class Concern(IntEnum):
+    """The order in which mistakes are drawn away, where the data cannot rule out all of them."""
+
+    NAMED = 0  # the author's own, and the usual slips
+    METHOD = 1  # another estimator, or another model
+    MINOR = 2  # a rare method, or one that has lost the marks of an earlier part already
+
+
 @dataclass(frozen=True, slots=True)
 class Mistake:
     """A wrong answer that feedback can name."""
@@ -56,6 +65,7 @@ class Mistake:
     # Whether a variant is unfit to issue if this mistake would pass for the key in it.
     guarded: bool = True
     up_to: str | None = None  # how a formula is compared, if not as the key is
+    concern: Concern = Concern.NAMED
 
 
 @dataclass(frozen=True, slots=True)

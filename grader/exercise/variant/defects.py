@@ -1,12 +1,14 @@
 """Defects: what makes one variant unfit to hand out."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from grader.errors import ExerciseError
 from grader.exercise.data.formulas import placed
 from grader.exercise.parts.formula import RejectedKeyError
+from grader.exercise.spec.exercise import Concern
 from grader.exercise.variant.keys import Key
 from grader.inference.model.model import NoEstimate
 from grader.inference.text.counts import TieError
@@ -67,5 +69,23 @@ def defects(key: Key) -> Iterator[Defect]:
 
 
 def close_mistakes(key: Key) -> set[tuple[str, str]]:
-    """The part and id of each named mistake that would earn full marks in this variant."""
+    """The part and id of each named mistake that is within the spec's tolerance of the key."""
     return {(part.id, mistake.id) for part in key.parts for mistake in part.close_mistakes()}
+
+
+class PartMistake(NamedTuple):
+    part: str
+    id: str
+    title: str
+    concern: Concern
+
+
+def passing_mistakes(
+    key: Key, but: Container[PartMistake] = (), most: Concern = Concern.MINOR
+) -> Iterator[PartMistake]:
+    """The mistakes and wrong methods that would earn full marks in this variant."""
+    for part in key.parts:
+        for mistake, quantity in part.compiled.guarded:
+            found = PartMistake(part.id, mistake.id, mistake.title, mistake.concern)
+            if mistake.concern <= most and found not in but and part.would_pass(quantity):
+                yield found

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.memory import remembered
@@ -11,16 +12,25 @@ from grader.exercise.data.formulas import placed
 from grader.exercise.data.streams import generator
 from grader.exercise.prepared import Prepared
 from grader.exercise.spec.exercise import VARIANT_BUDGET
-from grader.exercise.variant.defects import Code, Defect, close_mistakes, defect_of, defects
+from grader.exercise.variant.defects import (
+    Code,
+    Defect,
+    close_mistakes,
+    defect_of,
+    defects,
+    passing_mistakes,
+)
 from grader.exercise.variant.keys import Key, make_key
+from grader.exercise.variant.survey import Survey, survey
 from grader.exercise.variant.variant import Variant
 from grader.inference.families.sampling import distinct_positions
-from grader.notation.budget import operation_budget
+from grader.notation.budget import OverBudgetError, operation_budget
 
 ATTEMPTS_LIMIT = 1000
 DEFECTIVE_LIMIT = 100  # of the attempts that meet `require`
 # A mistake that passes for the key in this many variants running will not be drawn away.
 _PATIENCE = 200
+_REDRAWS_LIMIT = 5000
 
 
 def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
@@ -31,6 +41,7 @@ def draw_key(prepared: Prepared, stream: tuple[str, ...], without: Collection[st
     """The first variant from this stream that has no defect, with the key made in checking it."""
     with placed(Place(str(prepared.exercise.path))), operation_budget(VARIANT_BUDGET):
         key = _first_fit(prepared, stream, frozenset(without))
+    key = _fairest(key, stream, frozenset(without))
     orders = {
         part_id: _shuffled(len(key.part(part_id).options), (*stream, "order of", part_id))
         for part_id, compiled in prepared.parts.items()
@@ -62,7 +73,7 @@ def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[s
     closest: list[tuple[int, Key]] = []
     for key in search:
         close = close_mistakes(key)
-        if not close or not (close := close - unavoidable(prepared, without)):
+        if not close or not (close := close - _unavoidable(prepared, without)):
             return key
         closest.append((len(close), key))
         if len(closest) == 2 * _PATIENCE:
@@ -72,12 +83,47 @@ def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[s
     raise search.failure()
 
 
+def _fairest(first: Key, stream: tuple[str, ...], without: frozenset[str]) -> Key:
+    """The first draw, unless a wrong method passes on it and another can be found.
+
+    This comes second, so that a seed keeps its data whenever the list of wrong methods grows, and
+    so that a long search never stops an exercise from being issued.
+    """
+    prepared = first.prepared
+    if not varies(prepared) or not surveyed(prepared, without).is_conclusive:
+        return first
+    others = _Draws(prepared, (*stream, "again"), without, _REDRAWS_LIMIT)
+    with suppress(OverBudgetError), operation_budget(VARIANT_BUDGET):
+        return next((key for key in chain([first], others) if is_fair(key, without)), first)
+    return first
+
+
+def is_fair(key: Key, without: frozenset[str] = frozenset()) -> bool:
+    """Whether no mistake passes, of those that can be drawn away."""
+    survey = surveyed(key.prepared, without)
+    return not survey.is_conclusive or not any(passing_mistakes(key, but=survey.inescapable))
+
+
+def surveyed(prepared: Prepared, without: frozenset[str] = frozenset()) -> Survey:
+    return _surveyed(prepared, without)
+
+
+@remembered
+def _surveyed(prepared: Prepared, without: frozenset[str]) -> Survey:
+    return survey(_Draws(prepared, ("probe",), without))
+
+
 class _Draws:
     """The variants of a stream that have no defect, as far as the limits."""
 
     def __init__(
-        self, prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]
+        self,
+        prepared: Prepared,
+        stream: tuple[str, ...],
+        without: frozenset[str],
+        attempts: int = ATTEMPTS_LIMIT,
     ) -> None:
+        self.attempts = attempts if varies(prepared) else 1
         self.prepared = prepared
         self.stream = stream
         self.without = without
@@ -85,7 +131,7 @@ class _Draws:
 
     def __iter__(self) -> Iterator[Key]:
         defective = 0
-        for attempt in range(ATTEMPTS_LIMIT if varies(self.prepared) else 1):
+        for attempt in range(self.attempts):
             try:
                 key = draw_unchecked(
                     self.prepared, (*self.stream, f"attempt {attempt}"), self.without
@@ -111,9 +157,7 @@ class _Draws:
 
 
 @remembered
-def unavoidable(
-    prepared: Prepared, without: frozenset[str] = frozenset()
-) -> frozenset[tuple[str, str]]:
+def _unavoidable(prepared: Prepared, without: frozenset[str]) -> frozenset[tuple[str, str]]:
     """The named mistakes that pass for the key whatever is drawn. `lint` reports them."""
     close: set[tuple[str, str]] | None = None
     for key in islice(_Draws(prepared, ("probe",), without), _PATIENCE):
