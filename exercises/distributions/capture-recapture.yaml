@@ -5,8 +5,8 @@ data:
   M: ~ integers(40, 99)
   n: ~ integers(40, 99)
   k: ~ hypergeometric(fish, M, n)
-# Where Mn/k is whole, two values of T tie.
-require: [k >= 3, floor(M*n/k) != M*n/k]
+# Where Mn/k is whole, two values of T tie. Rounding it to the nearest must not find the maximum.
+require: [k >= 3, M*n/k - floor(M*n/k) >= 1/2]
 model:
   parameters: {T: {min: M + n - k, integer: true, meaning: the number of fish in the pond}}
   likelihood: k ~ hypergeometric(T, M, n)
@@ -22,10 +22,14 @@ parts:
   fewest:
     prompt: What is the smallest number of fish that the pond could hold?
     answer: M + n - k
+    unit: fish
     tolerance: 0
     hints:
       - How many different fish have you seen?
     solution: You have seen the {{ M }} tagged fish, and {{ n - k }} others.
+    mistakes:
+      twice: {answer: M + n, message: The tagged fish in the second catch were in the first too.}
+      one_catch: {answer: 'max(M, n)', message: Both catches hold fish that the other does not.}
   likelihood: {ask: likelihood}
   ratio:
     prompt: >-
@@ -41,9 +45,13 @@ parts:
       - $\binom{T}{n} \big/ \binom{T - 1}{n} = T/(T - n)$.
   mle:
     ask: estimate
+    unit: fish
     tolerance: 0
     points: 2
     hints:
       - The likelihood rises for as long as the ratio is above 1.
     mistakes:
       fraction: {answer: ceil(M*n/k), message: Check the ratio at your answer., credit: 0.5}
+      chapman:
+        answer: floor((M + 1)*(n + 1)/(k + 1) - 1)
+        message: That is Chapman's estimate, which does not maximise the likelihood.

@@ -40,6 +40,7 @@ parts:
     ask: estimate
     of: s
     given: {k: 1}
+    unit: months
     mistakes:
       dropped: {answer: mean(t), message: The survivors count too.}
       failures: {answer: (sum(t) + sum(c))/(failed + 2), message: The survivors have not failed.}

@@ -20,10 +20,27 @@ parts:
   log_likelihood: {ask: log_likelihood}
   derivative: {ask: derivative}
   formula: {ask: estimator}
-  mle: {ask: estimate}
+  mle:
+    ask: estimate
+    mistakes:
+      shifted:
+        answer: mle(theta) + 1
+        message: That is the factor in front of the density, and not the parameter.
+      moments:
+        answer: (2*mean(x) - 1)/(1 - mean(x))
+        message: That matches the mean, as the method of moments does. Maximise the likelihood.
   worn:
     prompt: By the fitted model, what is the probability that a battery has $x < {{ low }}$?
     answer: low^(mle(theta) + 1)
     solution: The area under the density up to $x$ is $x^{\theta + 1}$. Put in $x = {{ low }}$.
     hints:
       - Integrate the density from 0 to {{ low }}.
+    mistakes:
+      density:
+        answer: (mle(theta) + 1)*low^mle(theta)
+        message: That is the height of the density. A probability is an area under it.
+      power: {answer: low^mle(theta), message: Integrating raises the power.}
+      above: {answer: 1 - low^(mle(theta) + 1), message: That is the chance of holding more.}
+      share:
+        answer: mean(x_i < low)
+        message: That is the share in the sample. Use the fitted model.

@@ -19,7 +19,9 @@ parts:
   log_likelihood: {ask: log_likelihood}
   derivative: {ask: derivative}
   formula: {ask: estimator}
-  rate: {ask: estimate}
+  rate:
+    ask: estimate
+    unit: per minute
   long_gap:
     prompt: By the fitted model, what is the probability that a gap is over {{ wait }} minutes?
     answer: exp(-mle(lambda)*wait)
@@ -29,3 +31,9 @@ parts:
       - Integrate the density from {{ wait }} to infinity.
     mistakes:
       shorter: {answer: 1 - exp(-mle(lambda)*wait), message: That is the chance of a shorter gap.}
+      density:
+        answer: mle(lambda)*exp(-mle(lambda)*wait)
+        message: That is the height of the density. A probability is an area under it.
+      share:
+        answer: mean(t_i > wait)
+        message: That is the share in the sample. Use the fitted model.

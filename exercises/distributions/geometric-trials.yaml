@@ -31,3 +31,19 @@ parts:
     solution: The first {{ tries }} throws must all miss, and each does so with probability $1 - p$.
     hints:
       - What must the first {{ tries }} throws all do?
+    mistakes:
+      at_least:
+        answer: (1 - mle(p))^(tries - 1)
+        message: That lets in a round of exactly so many throws.
+      exactly:
+        answer: (1 - mle(p))^(tries - 1)*mle(p)
+        message: That is the chance of exactly so many throws.
+      next:
+        answer: (1 - mle(p))^tries*mle(p)
+        message: That is the chance of exactly one throw more.
+      shorter:
+        answer: 1 - (1 - mle(p))^tries
+        message: That is the chance that the round is no longer.
+      share:
+        answer: mean(x_i > tries)
+        message: That is the share in the sample. Use the fitted model.

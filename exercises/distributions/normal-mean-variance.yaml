@@ -22,18 +22,26 @@ parts:
   log_likelihood: {ask: log_likelihood}
   derivative_mu: {ask: derivative, of: mu}
   derivative_sigma: {ask: derivative, of: sigma}
-  mean: {ask: estimate, of: mu}
+  mean:
+    ask: estimate
+    of: mu
+    unit: cm
   variance_formula: {ask: estimator, of: sigma^2}
   variance:
     ask: estimate
     of: sigma^2
+    unit: cm^2
     follows: [mean(x_i^2) - part("mean")^2]
   unbiased:
     prompt: What is the *unbiased* estimate of $\sigma^2$, which divides by $N - 1$?
     answer: mle(sigma)^2*N/(N - 1)
+    unit: cm^2
     solution: Divide the same sum of squares, {{ sum((x_i - mean(x))^2) }}, by {{ N - 1 }}.
     mistakes:
       biased: {answer: mle(sigma)^2, message: That still divides by N.}
+      root:
+        answer: mle(sigma)*sqrt(N/(N - 1))
+        message: That is a standard deviation, and a variance is asked for.
     follows: [part("variance")*N/(N - 1), (sum(x_i^2) - N*part("mean")^2)/(N - 1)]
   why:
     prompt: Why is the maximum likelihood estimate of $\sigma^2$ too small on average?

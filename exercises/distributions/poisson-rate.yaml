@@ -21,8 +21,19 @@ parts:
   log_likelihood: {ask: log_likelihood}
   derivative: {ask: derivative}
   formula: {ask: estimator}
-  rate: {ask: estimate}
+  rate:
+    ask: estimate
+    unit: calls per hour
+    mistakes:
+      total: {answer: sum(x), message: That is the number of calls in all the hours together.}
   chance:
     prompt: By the fitted model, what is the probability of exactly {{ calls }} calls in an hour?
     answer: mle(lambda)^calls*exp(-mle(lambda))/factorial(calls)
     solution: Put $k = {{ calls }}$ and the estimate of $\lambda$ into $\lambda^k e^{-\lambda}/k!$.
+    mistakes:
+      no_factorial:
+        answer: mle(lambda)^calls*exp(-mle(lambda))
+        message: The factorial is missing.
+      share:
+        answer: count(x, calls)/N
+        message: That is the share in the sample. Use the fitted model.

@@ -29,6 +29,11 @@ parts:
     ask: likelihood
     at: {theta: generous}
     solution: Each of the {{ N }} waits has density $1/{{ generous }}$.
+    mistakes:
+      one_wait:
+        answer: 1/generous
+        message: That is the density of one wait. The likelihood is of them all.
+      added: {answer: N/generous, message: The densities of independent waits multiply.}
   short:
     prompt: What is the likelihood at $\theta = {{ short }}$?
     ask: likelihood
@@ -36,8 +41,15 @@ parts:
     solution: The wait of {{ max(x) }} minutes would be impossible, so one factor is 0.
     hints:
       - Could each of your waits have happened?
+    mistakes:
+      possible: {answer: short^(-N), message: That formula holds only where every wait is possible.}
   formula:
     ask: estimator
     hints:
       - The derivative is never 0. Sketch the likelihood instead.
-  mle: {ask: estimate, tolerance: 0}
+  mle:
+    ask: estimate
+    unit: minutes
+    tolerance: 0
+    mistakes:
+      mean: {answer: mean(x), message: Some of your waits would be impossible under that value.}

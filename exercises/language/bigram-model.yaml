@@ -28,16 +28,25 @@ parts:
   tokens:
     prompt: How many tokens does the unigram model count in this corpus?
     answer: len(ngrams(corpus, 1))
+    unit: tokens
     tolerance: 0
     solution: There are {{ len(tokens(corpus)) }} words and {{ len(corpus) }} end marks.
     mistakes:
       no_marks: {answer: len(tokens(corpus)), message: The end marks count too.}
       both_marks: {answer: len(tokens(corpus)) + 2*len(corpus), message: Start marks do not count.}
+      types:
+        answer: len(vocabulary(corpus)) + 1
+        message: That counts each word once. Count every occurrence.
   unigram:
     prompt: What is the unigram probability of ‘{{ word }}’?
     answer: ngram_probability(corpus, word)
     solution: Divide its count, {{ count(tokens(corpus), word) }}, by the number of tokens.
     follows: ['count(tokens(corpus), word)/part("tokens")']
+    mistakes:
+      no_marks: {answer: 'probability(tokens(corpus), word)', message: The end marks count too.}
+      both_marks:
+        answer: count(tokens(corpus), word)/(len(tokens(corpus)) + 2*len(corpus))
+        message: Start marks do not count.
   bigram:
     prompt: Find the bigram probability $P({{ verb }} \mid {{ word }})$.
     answer: ngram_probability(corpus, verb, word)
@@ -45,6 +54,12 @@ parts:
       joint:
         answer: together/len(ngrams(corpus))
         message: That is a joint probability, and a conditional one is asked for.
+      reversed:
+        answer: together/count(tokens(corpus), verb)
+        message: 'The condition is reversed: that is the probability the other way round.'
+      no_ends:
+        answer: together/(count(tokens(corpus), word) - count(ngrams(corpus), join([word, "</s>"])))
+        message: The word at the end of a sentence counts too.
     solution: >-
       Divide the count of ‘{{ word }} {{ verb }}’, {{ together }},
       by the count of ‘{{ word }}’, {{ count(tokens(corpus), word) }}.
@@ -54,12 +69,23 @@ parts:
     prompt: What is the bigram model's probability that a sentence starts with ‘{{ opener }}’?
     answer: ngram_probability(corpus, opener, "<s>")
     solution: It is the share of the {{ len(corpus) }} sentences that start so.
+    mistakes:
+      unigram:
+        answer: ngram_probability(corpus, opener)
+        message: That is its probability anywhere, by the unigram model.
+      reversed:
+        answer: count(ngrams(corpus), join(["<s>", opener]))/count(tokens(corpus), opener)
+        message: That is the share of this word's uses that start a sentence.
   end:
     prompt: What is the probability that the end mark comes next, after ‘{{ word }}’?
     answer: ngram_probability(corpus, "</s>", word)
     solution: >-
       Divide the number of sentences that end in ‘{{ word }}’ by the count of that word,
       {{ count(tokens(corpus), word) }}.
+    mistakes:
+      reversed:
+        answer: count(ngrams(corpus), join([word, "</s>"]))/len(corpus)
+        message: That is the share of the sentences that end in this word.
   sentence:
     prompt: What probability does the bigram model give the sentence ‘{{ test }}’?
     answer: sentence_probability(corpus, test)
@@ -78,3 +104,6 @@ parts:
         answer: sentence_probability(corpus, join(["<s>", test]))
         message: The end mark must be predicted too.
         credit: 0.5
+      no_start:
+        answer: sentence_probability(corpus, join([test, "</s>"]))
+        message: The first word must be predicted too.

@@ -32,6 +32,12 @@ parts:
     prompt: What is the prior probability of the class *good*?
     answer: probability(verdicts, "good")
     solution: Of the {{ len(reviews) }} reviews, {{ praised }} are good.
+    mistakes:
+      equal: {answer: 1/2, message: The classes are not equally common.}
+      tokens:
+        answer: len(tokens(good))/len(tokens(reviews))
+        message: That is a share of the words. Count reviews.
+      smoothed: {answer: (praised + 1)/(len(reviews) + 2), message: The prior is not smoothed.}
   word_good:
     prompt: Find the smoothed probability $P({{ word }} \mid \text{good})$.
     answer: word_probability(reviews, verdicts, word, "good", k=1)
@@ -41,6 +47,14 @@ parts:
       $({{ count(tokens(good), word) }} + 1)/({{ len(tokens(good)) }} + {{ V }})$.
     hints:
       - The vocabulary is shared by the classes, but the count of tokens is not.
+    mistakes:
+      unsmoothed: {answer: 'probability(tokens(good), word)', message: That is not smoothed.}
+      own_words:
+        answer: (count(tokens(good), word) + 1)/(len(tokens(good)) + len(vocabulary(good)))
+        message: The vocabulary is that of all the reviews.
+      all_tokens:
+        answer: (count(tokens(good), word) + 1)/(len(tokens(reviews)) + V)
+        message: Count only the tokens of this class.
   word_bad:
     prompt: Find $P({{ word }} \mid \text{bad})$.
     answer: word_probability(reviews, verdicts, word, "bad", k=1)
@@ -48,6 +62,14 @@ parts:
       The bad reviews hold {{ len(tokens(bad)) }} tokens and the vocabulary has
       {{ V }} words, so this is
       $({{ count(tokens(bad), word) }} + 1)/({{ len(tokens(bad)) }} + {{ V }})$.
+    mistakes:
+      unsmoothed: {answer: 'probability(tokens(bad), word)', message: That is not smoothed.}
+      own_words:
+        answer: (count(tokens(bad), word) + 1)/(len(tokens(bad)) + len(vocabulary(bad)))
+        message: The vocabulary is that of all the reviews.
+      all_tokens:
+        answer: (count(tokens(bad), word) + 1)/(len(tokens(reviews)) + V)
+        message: Count only the tokens of this class.
   joint:
     prompt: For each class, find the joint probability of that class and the new review.
     answer: bayes_joint(reviews, verdicts, test, k=1)
@@ -59,8 +81,25 @@ parts:
     points: 2
     hints:
       - Multiply the prior by one probability for each word.
+    mistakes:
+      no_prior:
+        answer: bayes_joint(reviews, verdicts, test, k=1)/marginal_table(verdicts)
+        message: The prior of each class is missing.
+      posterior:
+        answer: bayes_posterior(reviews, verdicts, test, k=1)
+        message: Those are posterior probabilities.
   posterior:
     prompt: What is the posterior probability that the new review is good?
     answer: bayes_posterior(reviews, verdicts, test, k=1)["good"]
     follows: ['add_k(part("joint"), 0)["good"]']
     solution: Divide the joint probability for *good* by the sum of the two.
+    mistakes:
+      joint:
+        answer: bayes_joint(reviews, verdicts, test, k=1)["good"]
+        message: That is the joint probability. One step remains.
+      other:
+        answer: bayes_posterior(reviews, verdicts, test, k=1)["bad"]
+        message: That is the other class.
+      no_prior:
+        answer: add_k(bayes_joint(reviews, verdicts, test, k=1)/marginal_table(verdicts), 0)["good"]
+        message: The prior of each class is missing.

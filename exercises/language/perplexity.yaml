@@ -29,6 +29,16 @@ parts:
     answer: len(known)
     tolerance: 0
     solution: It is {{ known }}.
+    mistakes:
+      no_marks:
+        answer: len(known) - 2
+        message: The vocabulary holds more than the words of the corpus.
+      one_mark:
+        answer: len(known) - 1
+        message: Read again what the vocabulary holds besides words.
+      start:
+        answer: len(known) + 1
+        message: The vocabulary leaves out the start mark.
   familiar:
     prompt: With no smoothing, what is the perplexity on ‘{{ familiar }}’?
     answer: perplexity(corpus, familiar)
@@ -44,10 +54,21 @@ parts:
         answer: sentence_probability(corpus, familiar)^(-1/len(words(familiar)))
         message: The end mark is a prediction too.
         credit: 0.5
+      start:
+        answer: sentence_probability(corpus, familiar)^(-1/(len(words(familiar)) + 2))
+        message: The start mark is not predicted.
+      no_root:
+        answer: 1/sentence_probability(corpus, familiar)
+        message: Perplexity is for each prediction, so take the root.
+      bits: {answer: 'cross_entropy(corpus, familiar)', message: That is the cross-entropy in bits.}
   strange:
     prompt: With no smoothing, what is the perplexity on ‘{{ strange }}’?
     answer: perplexity(corpus, strange, vocabulary=known)
     solution: One of its bigrams was never seen, so $P = 0$, whatever the others are.
+    mistakes:
+      zero:
+        answer: 0
+        message: That is the sentence's probability. The perplexity is a negative power of it.
   smoothed:
     prompt: Now smooth with $k = {{ k }}$. What is the probability of ‘{{ strange }}’?
     answer: sentence_probability(corpus, strange, k=k, vocabulary=known)
@@ -60,8 +81,22 @@ parts:
     points: 2
     hints:
       - After `<UNK>` every count is 0, so every member of the vocabulary is equally likely.
+    mistakes:
+      start:
+        answer: sentence_probability(corpus, strange, k=k, vocabulary=combined(known, ["<s>"]))
+        message: The vocabulary leaves out the start mark.
+      no_end:
+        answer: sentence_probability(corpus, join(["<s>", strange]), k=k, vocabulary=known)
+        message: The end mark must be predicted too.
   smoothed_perplexity:
     prompt: What is the smoothed model's perplexity on that sentence?
     answer: perplexity(corpus, strange, k=k, vocabulary=known)
     solution: Raise that probability to the power $-1/{{ len(ngrams(strange)) }}$.
     follows: ['part("smoothed")^(-1/(len(words(strange)) + 1))']
+    mistakes:
+      words:
+        answer: part("smoothed")^(-1/len(words(strange)))
+        message: The end mark is a prediction too.
+      start:
+        answer: part("smoothed")^(-1/(len(words(strange)) + 2))
+        message: The start mark is not predicted.

@@ -45,6 +45,7 @@ parts:
       swapped:
         answer: candidates_i^(N - D)*(1 - candidates_i)^D
         message: Heads and tails have changed places.
+      heads_only: {answer: candidates_i^D, message: The tails have a probability too.}
   best:
     prompt: Which of those values of $h$ explains the tosses best?
     choices: candidates
@@ -56,8 +57,15 @@ parts:
     ask: log_likelihood
     at: {h: low}
     solution: ${{ D }} \ln {{ low }} + {{ N - D }} \ln {{ 1 - low }}$
+    mistakes:
+      count:
+        answer: ln(binomial(N, D)*likelihoods[1])
+        message: A sequence has one order only, so it has no binomial coefficient.
   mle:
     prompt: Of all the values from 0 to 1, which $h$ has the largest likelihood?
     ask: estimate
     mistakes:
       swapped: {answer: 1 - mle(h), message: Check which side of the coin you counted.}
+      odds:
+        answer: D/(N - D)
+        message: That compares the heads with the tails, and not with all the tosses.

@@ -35,4 +35,11 @@ parts:
     hints:
       - Add up your last answer over the six faces. What must the total be?
   formula: {ask: estimator}
-  estimates: {ask: estimate}
+  estimates:
+    ask: estimate
+    mistakes:
+      counts: {answer: c, message: Those are counts. Probabilities add up to 1.}
+      faces: {answer: c_i/6, message: Those do not add up to 1. Check what you divide by.}
+      smoothed:
+        answer: add_k(c, 1)
+        message: That adds one to each count, which maximum likelihood does not.

@@ -35,6 +35,13 @@ parts:
     solution: Divide each count by the size of the catch, {{ sum(c) }}.
     follows: ['add_k(part("counts"), 0)']
     points: 2
+    mistakes:
+      counts:
+        answer: counts(catch, species)
+        message: Those are counts. Probabilities add up to 1.
+      smoothed:
+        answer: add_k(counts(catch, species), 1)
+        message: That adds one to each count, which maximum likelihood does not.
   single_answer:
     prompt: Which species should the deterministic model name, to be right most often?
     choices: species
@@ -46,3 +53,12 @@ parts:
     solution: It is right about {{ max(c) }} of the {{ sum(c) }} fish, and wrong about the rest.
     mistakes:
       right: {answer: max(c)/sum(c), message: That is how often it is right.}
+      count:
+        answer: sum(c) - max(c)
+        message: That is a number of fish, and a fraction is asked for.
+      guessing:
+        answer: 1 - sum(c_i^2)/sum(c)^2
+        message: That is for guessing at random from the categorical model.
+      species:
+        answer: 3/4
+        message: That is the share of the species that it never names. Count fish.

@@ -28,6 +28,16 @@ parts:
     points: 2
     hints:
       - Clear the fractions to get a quadratic. Only one of its roots lies between 0 and 1.
+    mistakes:
+      last_class:
+        answer: 4*c[4]/sum(c)
+        message: That fits the last class alone. All four bear on the parameter.
+      moments:
+        answer: (c[1] - c[2] - c[3] + c[4])/sum(c)
+        message: That matches one contrast of the counts, and does not maximise the likelihood.
+      without_first:
+        answer: c[4]/(c[4] + (c[2] + c[3])/2)
+        message: The first class bears on the parameter too.
   em_step:
     prompt: >-
       EM treats the first class as two hidden ones, with probabilities $1/2$ and $\theta/4$.
@@ -41,3 +51,11 @@ parts:
     hints:
       - Share the first count between its two hidden classes, in proportion to their probabilities.
       - Now each count goes with a factor $\theta$ or $1 - \theta$, or neither, as for a coin.
+    mistakes:
+      limit: {answer: mle(theta), message: 'That is where EM ends, and one step is asked for.'}
+      whole_class:
+        answer: (c[1] + c[4])/sum(c)
+        message: Only a share of the first count goes with the parameter.
+      other_share:
+        answer: (2*c[1]/(2 + guess) + c[4])/(2*c[1]/(2 + guess) + c[2] + c[3] + c[4])
+        message: That uses the share of the other hidden class.

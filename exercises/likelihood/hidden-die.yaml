@@ -37,17 +37,33 @@ parts:
       *E step.* Under the guess, and given the counts, what is the expected number of rolls that
       showed face 2?
     answer: c[2]*guess[2]/(guess[2] + guess[3])
+    unit: rolls
     solution: >-
       Faces 2 and 3 look alike, so face 2 gets its share of their count:
       ${{ c[2] }} \times {{ guess[2] }}/({{ guess[2] }} + {{ guess[3] }})$.
     hints:
       - Share a count among the faces that could have caused it, in proportion to the guess.
+    mistakes:
+      halved: {answer: 'c[2]/2', message: The guess does not make the two faces equally likely.}
+      no_counts:
+        answer: rolls*guess[2]
+        message: That is what the guess expects before the counts are seen.
+      share:
+        answer: guess[2]/(guess[2] + guess[3])
+        message: That is a share, and a number of rolls is asked for.
+      unscaled:
+        answer: c[2]*guess[2]
+        message: The shares of the faces that look alike must add up to 1.
   em_step:
     prompt: '*M step.* Give the six probabilities after one whole step of EM from the guess.'
     ask: em_step
     at: {p: guess}
     solution: Share out each count like that, and divide each face's expected count by {{ rolls }}.
     points: 2
+    mistakes:
+      halved:
+        answer: '[c[1], c[2]/2, c[2]/2, c[3], c[4]/2, c[4]/2]/rolls'
+        message: Share each count by the guess, and not equally.
   total:
     prompt: >-
       What is the maximum likelihood estimate of the probability that the word begins
@@ -55,6 +71,11 @@ parts:
     ask: estimate
     of: p_2 + p_3
     solution: These letters were seen in {{ c[2] }} of the {{ rolls }} rolls.
+    mistakes:
+      guess:
+        answer: guess[2] + guess[3]
+        message: That is the guess. The estimate comes from the counts.
+      faces: {answer: 2/6, message: That is for a fair die.}
   estimable:
     prompt: Which of these could be pinned down, given enough rolls?
     several: true

@@ -30,8 +30,22 @@ parts:
     answer: [a + D, b + N - D]
     tolerance: 0
     solution: The heads add to the power of $\theta$, and the tails to the power of $1 - \theta$.
-  mode: {ask: estimate, method: map}
-  mean: {ask: posterior_mean}
+    mistakes:
+      tosses: {answer: '[a + D, b + N]', message: Check what is added to the second parameter.}
+      powers:
+        answer: '[a + D - 1, b + N - D - 1]'
+        message: Those are the powers in the density, which are not its parameters.
+  mode:
+    ask: estimate
+    method: map
+    mistakes:
+      prior:
+        answer: (a - 1)/(a + b - 2)
+        message: That is the mode of the prior, without the tosses.
+  mean:
+    ask: posterior_mean
+    mistakes:
+      prior: {answer: a/(a + b), message: 'That is the mean of the prior, without the tosses.'}
   next_toss:
     prompt: Given what you have seen, what is the probability that the next toss lands **tails**?
     ask: predictive
@@ -39,6 +53,12 @@ parts:
     solution: It is the posterior mean of $1 - \theta$, which is ${{ b + N - D }}/{{ a + b + N }}$.
     hints:
       - Average the probability of tails over the posterior.
+    mistakes:
+      heads: {answer: posterior_mean(theta), message: That is the probability of heads.}
+      mode:
+        answer: 1 - map(theta)
+        message: That takes the mode as certain. Average over the whole posterior.
+      mle: {answer: 1 - mle(theta), message: That leaves out the prior.}
   two_heads:
     prompt: And the probability that the next two tosses both land heads?
     ask: predictive
@@ -48,3 +68,11 @@ parts:
       ${{ a + D + 1 }}/{{ a + b + N + 1 }}$. Multiply them.
     hints:
       - The first of those heads would change your posterior before the second toss.
+    mistakes:
+      squared:
+        answer: posterior_mean(theta)^2
+        message: The tosses are independent only if the coin's probability is known.
+      mode:
+        answer: map(theta)^2
+        message: That takes the mode as certain. Average over the whole posterior.
+      mle: {answer: mle(theta)^2, message: That leaves out the prior.}

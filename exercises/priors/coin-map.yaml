@@ -25,14 +25,24 @@ parts:
     hints:
       - The area under a density is 1. Integrate $\theta - \theta^2$ from 0 to 1.
     solution: The area under $b(\theta - \theta^2)$ is $b(1/2 - 1/3)$, and it must be 1.
+    mistakes:
+      area: {answer: 1/2 - 1/3, message: That is the area without the constant.}
+      peak: {answer: 4, message: 'It is the area under a density that must be 1, and not its peak.'}
   density:
     prompt: What is the prior density at $\theta = {{ t }}$?
     answer: part("constant")*t*(1 - t)
     solution: $b \times {{ t }} \times {{ 1 - t }}$
+    mistakes:
+      unscaled: {answer: t*(1 - t), message: The constant is missing.}
   log_posterior: {ask: log_likelihood, method: map}
   derivative: {ask: derivative, method: map}
   formula: {ask: estimator, method: map}
-  map: {ask: estimate, method: map, points: 2}
+  map:
+    ask: estimate
+    method: map
+    points: 2
+    mistakes:
+      heads_only: {answer: (D + 1)/(N + 1), message: The prior has a factor for tails too.}
   no_data:
     prompt: What was the MAP estimate before the first toss, when $D = N = 0$?
     ask: estimator

@@ -40,7 +40,21 @@ text: |
 parts:
   derivative: {ask: derivative, method: map, of: mu}
   level_formula: {ask: estimator, method: map, of: mu, points: 2}
-  level: {ask: estimate, method: map, of: mu}
+  level:
+    ask: estimate
+    method: map
+    of: mu
+    mistakes:
+      halfway: {answer: (mean(z) + m)/2, message: The readings and the prior do not count equally.}
+      one_reading:
+        answer: (t^2*mean(z) + s^2*m)/(t^2 + s^2)
+        message: That weighs the readings as if they were one.
+      weights_swapped:
+        answer: (s^2*sum(z) + t^2*m)/(4*s^2 + t^2)
+        message: The two variances have changed places.
+      deviations:
+        answer: (t*sum(z) + s*m)/(4*t + s)
+        message: The weights come from variances, and not from standard deviations.
   penalty:
     prompt: >-
       *Ridge regression* picks the $b$ that minimises $\sum_i (y_i - b x_i)^2 + \lambda b^2$. For
@@ -53,4 +67,14 @@ parts:
     hints:
       - Multiply the negative log-posterior of $b$ by $2s^2$.
   ridge_formula: {ask: estimator, method: map, of: b, points: 2}
-  ridge: {ask: estimate, method: map, of: b}
+  ridge:
+    ask: estimate
+    method: map
+    of: b
+    mistakes:
+      weights_swapped:
+        answer: sum(x_i*y_i)/(sum(x_i^2) + t^2/s^2)
+        message: The two variances have changed places.
+      deviations:
+        answer: sum(x_i*y_i)/(sum(x_i^2) + s/t)
+        message: The penalty comes from variances, and not from standard deviations.

@@ -24,16 +24,25 @@ parts:
   mle:
     prompt: What is the maximum likelihood estimate of the coin's probability of heads?
     ask: estimate
+    mistakes:
+      fair: {answer: 1/2, message: That is what you believed already. The MLE uses only the data.}
   add_one:
     prompt: Estimate the coin's probability of heads with add-1 smoothing.
     answer: add_k(seen, 1)["heads"]
     solution: $({{ D }} + 1)/(1 + 2 \times 1)$
     hints:
       - Pretend that you saw one more head and one more tail.
+    mistakes:
+      one_outcome: {answer: (D + 1)/(N + 1), message: Tails get the addition too.}
   add_half:
     prompt: Estimate it with add-½ smoothing.
     answer: add_k(seen, 1/2)["heads"]
     solution: $({{ D }} + 0.5)/(1 + 2 \times 0.5)$
+    mistakes:
+      add_one: {answer: 'add_k(seen, 1)["heads"]', message: That is add-one smoothing.}
+      total:
+        answer: (D + 1/2)/(N + 2)
+        message: The total grows only by what is added to the counts.
   die:
     prompt: Estimate the die's probabilities for faces 1 to 6, in that order, with add-1 smoothing.
     answer: add_k(faces, 1)
@@ -41,11 +50,20 @@ parts:
     points: 2
     hints:
       - Each of the six counts goes up by 1. What does that do to the total?
+    mistakes:
+      unsmoothed: {answer: faces_i/number, message: Nothing has been added to the counts.}
+      one_more: {answer: (faces_i + 1)/(number + 1), message: Every face adds to the total.}
   unseen:
     prompt: >-
       The die never showed a {{ missing }}. Estimate that face's probability with add-½ smoothing.
     answer: add_k(faces, 1/2)[missing]
     solution: $(0 + 0.5)/({{ number }} + 6 \times 0.5)$
+    mistakes:
+      add_one: {answer: 'add_k(faces, 1)[missing]', message: That is add-one smoothing.}
+      coin: {answer: 1/2/(number + 1), message: A die has more outcomes than a coin.}
+      total:
+        answer: 1/2/(number + 6)
+        message: The total grows only by what is added to the counts.
   why:
     prompt: Why might you prefer a smoothed estimate here?
     choices:

@@ -29,6 +29,14 @@ parts:
     answer: add_k(labelled(word, c), k)
     solution: Add {{ k }} to each count, and divide by ${{ sum(c) }} + 5 \times {{ k }}$.
     points: 2
+    mistakes:
+      unsmoothed:
+        answer: add_k(labelled(word, c), 0)
+        message: Nothing has been added to the counts.
+      add_one: {answer: 'add_k(labelled(word, c), 1)', message: That is add-one smoothing.}
+      one_more:
+        answer: labelled(word, (c + k)/(sum(c) + k))
+        message: Every word adds to the total.
   log_posterior: {ask: log_likelihood, method: map}
   formula:
     ask: estimator
@@ -44,6 +52,7 @@ parts:
     solution: The prior that adds $k$ has the power $k$, so $\alpha - 1 = k$.
     mistakes:
       mean: {answer: k, message: 'That makes the posterior mean agree, not its mode.'}
+      backwards: {answer: k - 1, message: 'Match the powers in the two priors, and check the sign.'}
   beta:
     prompt: >-
       With two outcomes the Dirichlet is a Beta distribution. The MAP estimate for a coin under the
@@ -53,3 +62,6 @@ parts:
     tolerance: 0
     solution: >-
       The prior multiplies the likelihood by $\theta^{ {{ a - 1 }} }(1 - \theta)^{ {{ a - 1 }} }$.
+    mistakes:
+      mean: {answer: a, message: 'That is what the posterior mean adds, and not its mode.'}
+      both: {answer: 2*a - 2, message: That is what it adds to the heads and tails together.}

@@ -50,6 +50,9 @@ parts:
     mistakes:
       same: {answer: r, message: That is the conditional you were given. The two are not the same.}
       joint: {answer: r*p, message: That is the joint probability. One step remains.}
+      marginals_swapped:
+        answer: r*q/p
+        message: The two marginal probabilities have changed places.
   positive:
     prompt: >-
       A person has a certain illness with probability {{ rate }}. A test is positive with
@@ -59,10 +62,19 @@ parts:
     hints:
       - 'A positive test comes about in two ways: with the illness, or without it.'
     solution: ${{ hit }} \times {{ rate }} + {{ alarm }} \times {{ 1 - rate }}$
+    mistakes:
+      ill_only: {answer: hit*rate, message: A person without the illness can test positive too.}
+      added: {answer: hit + alarm, message: Weigh each probability by how common its case is.}
+      all_healthy: {answer: hit*rate + alarm, message: Not everyone is free of the illness.}
   ill:
     prompt: Their test is positive. What is the probability that they have the illness?
     answer: hit*rate/part("positive")
     points: 2
     mistakes:
       same: {answer: hit, message: That is the probability of a positive test given the illness.}
+      joint: {answer: hit*rate, message: That is the joint probability. One step remains.}
+      base_rate: {answer: hit/(hit + alarm), message: That leaves out how rare the illness is.}
+      all_healthy:
+        answer: hit*rate/(hit*rate + alarm)
+        message: Not everyone is free of the illness.
     solution: Divide ${{ hit }} \times {{ rate }}$ by the probability of a positive test.

@@ -39,6 +39,10 @@ parts:
     hints:
       - Write down the first letter of each word, then cross out the repeats.
     solution: The first letters are {{ f }}.
+    mistakes:
+      small:
+        answer: outcomes(lower(f))
+        message: A capital and its small letter are different outcomes.
   second_letters:
     prompt: What is the outcome space of $s$?
     answer: outcomes(s)
@@ -47,10 +51,24 @@ parts:
     prompt: Find $P(f = \text{‘{{ first }}’})$.
     answer: probability(f, first)
     solution: The share of the words with this first letter is {{ count(f, first) }}/{{ len(f) }}.
+    mistakes:
+      outcomes:
+        answer: 1/len(outcomes(f))
+        message: The words are equally likely, but the letters are not.
+      distinct:
+        answer: count(f, first)/len(outcomes(f))
+        message: Divide by the number of words, and not of different letters.
   p_second:
     prompt: Find $P(s = \text{‘{{ second }}’})$.
     answer: probability(s, second)
     solution: The share of the words with this second letter is {{ count(s, second) }}/{{ len(s) }}.
+    mistakes:
+      outcomes:
+        answer: 1/len(outcomes(s))
+        message: The words are equally likely, but the letters are not.
+      distinct:
+        answer: count(s, second)/len(outcomes(s))
+        message: Divide by the number of words, and not of different letters.
   joint:
     prompt: Find the joint probability $P(f = \text{‘{{ first }}’}, s = \text{‘{{ second }}’})$.
     answer: joint(s, second, f, first)
@@ -59,6 +77,10 @@ parts:
     solution: >-
       The pairs of letters are {{ pairs(f, s) }}. The share that match is
       {{ count(where(s, f, first), second) }}/{{ len(f) }}.
+    mistakes:
+      product:
+        answer: probability(f, first)*probability(s, second)
+        message: Multiplying is right only for letters that are independent.
   conditional:
     prompt: >-
       Find the conditional probability
@@ -70,3 +92,7 @@ parts:
     solution: >-
       Divide the joint probability by $P(f = \text{‘{{ first }}’})$, which leaves
       {{ count(where(s, f, first), second) }}/{{ count(f, first) }}.
+    mistakes:
+      marginal:
+        answer: probability(s, second)
+        message: That takes no account of the first letter.

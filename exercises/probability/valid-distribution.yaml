@@ -51,6 +51,9 @@ parts:
       {{ sun }}, cloud {{ cloud }} and rain {{ rain }}. What is the probability of snow?
     answer: 1 - sun - cloud - rain
     solution: The four probabilities add up to 1.
+    mistakes:
+      others: {answer: sun + cloud + rain, message: That is the probability of no snow.}
+      equal: {answer: 1/4, message: The four kinds of weather need not be equally likely.}
   fair_die:
     prompt: >-
       The distribution of a die is set by its *parameter vector* $(\pi_1, \dots, \pi_6)$, in which
@@ -65,3 +68,6 @@ parts:
     hints:
       - Scale the six numbers so that they add up to 1.
     solution: Divide each number by their total, {{ sum(weights) }}.
+    mistakes:
+      unscaled: {answer: weights, message: Probabilities add up to 1.}
+      faces: {answer: weights_i/6, message: Those do not add up to 1. Check what you divide by.}

@@ -41,11 +41,29 @@ parts:
       - {text: 'The derivative is 0 at several values of $w$, and we cannot tell which is best.'}
     solution: The top is at the edge of a cliff, where $w$ only just covers the largest error.
   formula: {ask: estimator}
-  width: {ask: estimate}
+  width:
+    ask: estimate
+    unit: g
+    mistakes:
+      signed:
+        answer: max(y_i - b*x_i)
+        message: An error below the line counts as much as one above it.
+      half_range:
+        answer: (max(y_i - b*x_i) - min(y_i - b*x_i))/2
+        message: The band is centred on the line, and not on the errors.
+      whole:
+        answer: 2*mle(w)
+        message: That is the whole width of the band, from one edge to the other.
   rival_width:
     prompt: A colleague prefers the slope $b = {{ rival }}$. What is the best $w$ for that slope?
     answer: max(rival_errors)
+    unit: g
     solution: With that slope the errors have sizes {{ rival_errors }}, and $w$ must cover them all.
+    mistakes:
+      signed:
+        answer: max(y_i - rival*x_i)
+        message: An error below the line counts as much as one above it.
+      old_slope: {answer: mle(w), message: The errors change with the slope.}
   better:
     prompt: With its own best $w$, which slope gives the data the higher likelihood?
     shuffle: false

@@ -2,9 +2,10 @@ title: Least squares is maximum likelihood
 summary: Two routes to the same slope, and what σ adds.
 data:
   N: ~ integers(5, 6)
-  stiffness: ~ uniform(3, 12)
+  # With less noise beside the slope, other estimators would come out the same.
+  stiffness: ~ uniform(2.5, 6)
   x: ~ sample([1, 2, 3, 4, 5, 6, 7, 8, 9, 10], size=N)
-  y: ~ normal(stiffness*x_i, 3, decimals=1)
+  y: ~ normal(stiffness*x_i, 4, decimals=1)
 require: min(y) > 0
 model:
   parameters:
@@ -39,9 +40,26 @@ parts:
     prompt: Compare your two answers. Then give the least squares slope as a formula in the data.
     ask: estimator
     of: b
-  sum_xy: {prompt: 'Work out $\sum_i x_i y_i$.', answer: sum(x_i*y_i), tolerance: 0, points: 0.5}
-  sum_xx: {prompt: 'Work out $\sum_i x_i^2$.', answer: sum(x_i^2), tolerance: 0, points: 0.5}
-  slope: {ask: estimate, of: b}
+  sum_xy:
+    prompt: 'Work out $\sum_i x_i y_i$.'
+    answer: sum(x_i*y_i)
+    unit: kg mm
+    tolerance: 0
+    points: 0.5
+    mistakes:
+      sums: {answer: sum(x)*sum(y), message: 'Multiply each pair first, and then add.'}
+  sum_xx:
+    prompt: 'Work out $\sum_i x_i^2$.'
+    answer: sum(x_i^2)
+    unit: kg^2
+    tolerance: 0
+    points: 0.5
+    mistakes:
+      total: {answer: sum(x)^2, message: 'Square each value first, and then add.'}
+  slope:
+    ask: estimate
+    of: b
+    unit: mm/kg
   other_sigma:
     prompt: Suppose that $\sigma$ were known to be 2, not 1. The maximum likelihood slope would
     choices:
@@ -53,12 +71,25 @@ parts:
   least:
     prompt: What is the least value of $S(b)$?
     answer: sum((y_i - mle(b)*x_i)^2)
+    unit: mm^2
     solution: >-
       The vertical distances $y_i - b x_i$ are {{ round(y_i - mle(b)*x_i, 3) }}. Square and add.
+    mistakes:
+      mean:
+        answer: mle(sigma)^2
+        message: That is the mean of the squares, and their sum is asked for.
+      half:
+        answer: N*mle(sigma)^2/2
+        message: The half belongs to the log-likelihood, and not to the sum of squares.
+      sizes: {answer: sum(abs(y_i - mle(b)*x_i)), message: The distances have not been squared.}
+      intercept:
+        answer: sum((y_i - mean(y))^2) - sum((x_i - mean(x))*y_i)^2/sum((x_i - mean(x))^2)
+        message: That is for a line with an intercept. This one passes through the origin.
   sigma:
     prompt: >-
       Unlike least squares, the model also says how far from the line to expect a point. What is
       the maximum likelihood estimate of $\sigma$?
     ask: estimate
     of: sigma
+    unit: mm
     follows: [sqrt(part("least")/N)]
