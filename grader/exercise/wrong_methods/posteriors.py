@@ -6,7 +6,6 @@ from grader.exercise.compile.estimates import Estimates
 from grader.exercise.spec.exercise import Concern
 from grader.exercise.spec.model_calls import model_call, setting
 from grader.exercise.wrong_methods.base import WrongMethod, in_calls
-from grader.inference.bayes.conjugacy import conjugate
 from grader.notation.tree import Call, Node
 
 
@@ -15,9 +14,8 @@ def _summary(right: str, wrong: str) -> Rule:
         given = setting(call, "given")
         if call.function != right:
             return None
-        model = estimates.model(given)
         # An integral over several parameters costs too much to take for a mistake's sake.
-        if wrong == "posterior_mean" and len(model.parameters) > 1 and not conjugate(model):
+        if wrong == "posterior_mean" and len(estimates.model(given).parameters) > 1:
             return None
         return model_call(wrong, *call.arguments, given=given)
 
