@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 from typing import Any, TypeVar
 
 from grader.document.passage import Passage
@@ -34,3 +35,9 @@ class Sheet:
     title: str
     text: Passage
     parts: tuple[SheetPart, ...]
+
+
+def part_letter(index: int) -> str:
+    """a to z, then aa, ab and so on, from index 0."""
+    before, last = divmod(index, len(ascii_lowercase))
+    return (part_letter(before - 1) if before else "") + ascii_lowercase[last]

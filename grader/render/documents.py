@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from string import ascii_lowercase
 
 from grader.document.passage import Passage, joined, literal
 from grader.document.results import Outcome, PartResult, PartSolution, Section, WorkedSolution
@@ -150,9 +149,3 @@ def marks(amount: float) -> str:
 
 def marks_in_words(amount: float) -> str:
     return f"{marks(amount)} {'mark' if amount == 1 else 'marks'}"
-
-
-def part_letter(index: int) -> str:
-    """a to z, then aa, ab and so on, from index 0."""
-    before, last = divmod(index, len(ascii_lowercase))
-    return (part_letter(before - 1) if before else "") + ascii_lowercase[last]

@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from grader.document.sheet import part_letter
 from grader.render.documents import (
     MarkedExercise,
     choosing_guide,
@@ -16,7 +17,6 @@ from grader.render.documents import (
     marks,
     marks_in_words,
     outcome_in_words,
-    part_letter,
     sheet_points,
     solutions_by_part,
     with_unit,

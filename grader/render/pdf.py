@@ -9,7 +9,7 @@ from grader.document.boxes import Form
 from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot
 from grader.document.results import PartSolution
-from grader.document.sheet import Sheet, SheetPart
+from grader.document.sheet import Sheet, SheetPart, part_letter
 from grader.errors import GraderError
 from grader.marking.kinds import answer_kind
 from grader.render.documents import (
@@ -18,7 +18,6 @@ from grader.render.documents import (
     Paper,
     SolvedExercise,
     marks_in_words,
-    part_letter,
     sheet_points,
     solutions_by_part,
     with_unit,

@@ -1,4 +1,5 @@
-from grader.render.documents import marks, part_letter
+from grader.document.sheet import part_letter
+from grader.render.documents import marks
 
 
 def test_marks_and_letters():

@@ -168,7 +168,9 @@ class _GradingRun:
 
     def _task(self, student: Student) -> tuple[Student, Dossier, bool]:
         if keys := self.keys.dossier(student).versions:
-            accepted = [replace(key, accepted=Decision(Ruling.ACCEPT, key.file.seen)) for key in keys]
+            accepted = [
+                replace(key, accepted=Decision(Ruling.ACCEPT, key.file.seen)) for key in keys
+            ]
             return student, Dossier(accepted, complete=True), True
         if self.intake.keys and not self.intake.entries:
             return student, Dossier(complete=True), False

@@ -27,12 +27,15 @@ from grader.notation.tree import Entry, Name, Node
 
 def _unknown(ask: Ask, model: Model) -> Name | Entry:
     names = ask.unknowns(model)
-    return next(n for n in nodes(ask.of[0]) if isinstance(n, Name | Entry) and n.name in names)
+    found = next(n for n in nodes(ask.of[0]) if isinstance(n, Name | Entry) and n.name in names)
+    is_vector = any(p.name == found.name and p.length is not None for p in model.parameters)
+    return Entry(found.name, "i") if is_vector and isinstance(found, Name) else found
 
 
 def _stretch(ask: Ask, model: Model) -> Node:
     """What turns a derivative in σ² into one in σ."""
-    return differentiate(ask.of[0], _unknown(ask, model))
+    of = ask.of[0]
+    return ONE if isinstance(of, Name) else differentiate(of, _unknown(ask, model))
 
 
 def _differentiated(tree: Node, ask: Ask, model: Model) -> Node:

@@ -7,7 +7,7 @@ from typing import Self
 
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask, FormulaAsk, LaterAnswer, NumberAsk, UsualMistake
-from grader.exercise.asks.derivative import TO_EQUATION, unchanged
+from grader.exercise.asks.derivative import TO_EQUATION, SlopeAsk, unchanged
 from grader.exercise.asks.mistakes import (
     BASE_TEN,
     LOST_SIGN,
@@ -18,6 +18,7 @@ from grader.exercise.asks.mistakes import (
     with_method,
 )
 from grader.exercise.asks.prompts import METHOD_WORDS, lagrangian_text, settings_text
+from grader.exercise.compile.elimination import solved_for
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.forms import AnswerForm
 from grader.exercise.compile.quantity import Dataset
@@ -28,12 +29,13 @@ from grader.exercise.spec.model_calls import model_call
 from grader.inference.estimation.solution import substituted
 from grader.inference.model.formulas import multipliers
 from grader.inference.model.model import Method, Model, NoEstimate
-from grader.inference.symbolic.algebra import ONE
+from grader.inference.symbolic.algebra import ONE, ZERO
 from grader.marking.shape import Symbol
-from grader.notation.edit import call, free_names, substitute
+from grader.notation.edit import call, free_names, rename_index, replace_nodes, substitute
 from grader.notation.print.text import plain
-from grader.notation.tree import Call, Entry, Items, Name, Node
+from grader.notation.tree import Entry, Items, Name, Node, Reduction
 
+_VALUE = "value asked for"  # a name that no symbol can have
 _UPSIDE_DOWN = UsualMistake(
     "upside_down",
     "a fraction upside down",
@@ -71,6 +73,39 @@ class _MaximumAsk(Ask):
             cause = f"No formula was found for the estimator of {plain(of)}. {derivation.note}"
             raise ExerciseError(cause.strip(), "Use 'ask: estimate' or 'ask: equation'.")
         return formula
+
+    def can_solve(self, model: Model) -> bool:
+        """Whether a slope that is set to zero can be checked against the answer."""
+        unknowns = self.unknowns(model)
+        if len(self.of) != 1 or len(unknowns) != 1:
+            return False
+        parameter = next((p for p in model.parameters if p.name == unknowns[0]), None)
+        if parameter is None or parameter.total is not None:
+            return self.is_bare
+        return not (parameter.integer or parameter.length) and bool(_root(ONE, self.of[0]))
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it asks for a whole parameter or a multiplier, and no function of one."""
+        of = self.of[0]
+        return isinstance(of, Name) or (isinstance(of, Entry) and isinstance(of.index, str))
+
+    def constrained_root(self, slope: Node, model: Model) -> Node | None:
+        """Of a vector with a total, or of its multiplier: what solves the Lagrangian's slope."""
+        (unknown,) = self.unknowns(model)
+        for vector, multiplier in multipliers(model).items():
+            total = next(p.total for p in model.parameters if p.name == vector)
+            if unknown in (vector, multiplier) and total:
+                # The slope is taken to be w/p + sλ, whose root is p = −w/(sλ).
+                ones: dict[Node, Node] = {Entry(vector, "i"): ONE}
+                weight, shifted = (
+                    substitute(replace_nodes(slope, ones.get), {multiplier: x}) for x in (ZERO, ONE)
+                )
+                if unknown == multiplier:
+                    weight = call("/", weight, call("-", weight, shifted))
+                scale = call("/", Reduction("sum", "j", rename_index(weight, "i", "j")), total)
+                return scale if unknown == multiplier else call("/", weight, scale)
+        return None
 
     def estimate(self, of: Node) -> Node:
         """`mle(of)` or `map(of)`, with the whole of a vector written one way."""
@@ -139,9 +174,23 @@ class EstimatorAsk(_MaximumAsk, FormulaAsk):
             cause = fit.problem or "The estimator's formula does not give the maximum."
             raise NoEstimate(cause, "Change the data, or add a condition under 'require'.")
 
+    def rests_on(self, earlier: Ask, model: Model) -> bool:
+        if self.at:
+            return earlier.estimated == self.estimated and super().rests_on(earlier, model)
+        if set(self.unknowns(model)) <= set(multipliers(model).values()):
+            # A multiplier is found from the slope in its vector.
+            vectors = (Name(x) for x, y in multipliers(model).items() if (Name(y),) == self.of)
+            about = replace(self, of=tuple(vectors))
+            return (
+                isinstance(earlier, SlopeAsk) and bool(about.of) and about.rests_on(earlier, model)
+            )
+        return self.can_solve(model) and super().rests_on(earlier, model)
+
     def follows(self, answer: LaterAnswer, carried: Node, model: Model) -> bool:
         if self.at:
             return super().follows(answer, carried, model)
+        if constrained := self.constrained_root(carried, model):
+            return answer.matches(constrained, answer.tree)
         if (root := _root(answer.tree, self.of[0])) is None or not answer.is_substantial():
             return False
         # Their estimator must make their slope 0, wherever that slope is defined.
@@ -168,26 +217,25 @@ class EstimateAsk(_MaximumAsk, NumberAsk):
 
     def rests_on(self, earlier: Ask, model: Model) -> bool:
         """The estimate of one parameter solves the equation, as its estimator does."""
-        is_one_parameter = len(self.of) == 1 and isinstance(self.of[0], Name)
-        return is_one_parameter and super().rests_on(earlier, model)
+        return self.can_solve(model) and super().rests_on(earlier, model)
 
     def follows(self, answer: LaterAnswer, carried: Node, model: Model) -> bool:
+        if constrained := self.constrained_root(carried, model):
+            return answer.is_value_of(constrained)
         (unknown,) = free_names(self.of[0])
         others = {name: self.estimate(Name(name)) for name in model.names if name != unknown}
-        return answer.is_root_of(substitute(carried, others), unknown)
+        root = _root(Name(_VALUE), self.of[0]) or {}
+        return answer.is_root_of(substitute(carried, others | root), _VALUE)
 
 
 ASKS = (EstimatorAsk, EstimateAsk)
 
 
 def _root(estimator: Node, of: Node) -> dict[str, Node] | None:
-    """The parameter, given a formula for it or for a power of it."""
-    match of:
-        case Name(name):
-            return {name: estimator}
-        case Call("^", (Name(name), exponent)):
-            return {name: call("^", estimator, call("/", ONE, exponent))}
-    return None
+    """The parameter, given a formula for it or for a function of it."""
+    names = sorted(free_names(of))
+    root = solved_for(Name(names[0]), of, estimator) if len(names) == 1 else None
+    return {names[0]: root} if root else None
 
 
 def _constants(model: Model, ask: Ask, estimates: Estimates) -> set[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 
 from grader.document.passage import Passage, slot
+from grader.document.sheet import part_letter
 from grader.marking.kinds import answer_kind
 from grader.marking.shape import Shape, Symbol
 from grader.marking.tolerance import Tolerance
@@ -25,23 +26,11 @@ class Guides:
 
     def __init__(self) -> None:
         self._said: set[object] = set()
-        self._share = 0.0
 
     def _is_new(self, point: object) -> bool:
         new = point not in self._said
         self._said.add(point)
         return new
-
-    def follow_through(self, share: float) -> str:
-        """The rule for work from a wrong answer, where it starts or changes."""
-        before, self._share = self._share, share
-        if share == before:
-            return ""
-        amount = {0: "none of", 0.5: "half", 1: "all"}.get(share)
-        return (
-            "From here on, correct work from your own wrong earlier answer earns"
-            f" {amount or f'{show_exact(100 * share, 3)}% of'} the marks."
-        )
 
     def formula(
         self, shape: Shape, own_numbers: Set[str], notes: Sequence[str], follow: str
@@ -76,6 +65,17 @@ class Guides:
             )
         glosses = [gloss for gloss in glosses if self._is_new((symbol.name, gloss))]
         return f"`{typed}` ({', '.join(glosses)})" if glosses else f"`{typed}`"
+
+
+def follow_through_guide(share: float, sources: Set[str], earlier: Sequence[str]) -> str:
+    """The promise for one part, given the earlier parts that it can follow from."""
+    if not (share and sources):
+        return ""
+    amount = {0.5: "half", 1: "all"}.get(share) or f"{show_exact(100 * share, 3)}% of"
+    # Some media letter the parts, and others name them.
+    names = [f"({part_letter(n)}) `{part}`" for n, part in enumerate(earlier) if part in sources]
+    which = "any earlier part" if 1 < len(names) == len(earlier) else listed(names, "or")
+    return f"Correct work from your own wrong answer to {which} earns {amount} the marks."
 
 
 def precision_guide(tolerance: Tolerance) -> str:

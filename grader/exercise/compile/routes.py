@@ -4,16 +4,19 @@ A route is the part's formula with earlier answers in the place of the quantitie
 for. It is found once an exercise, and holds for every student.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeAlias
 
-from grader.errors import ExerciseError
+from grader.errors import Place
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.quantity import Dataset
+from grader.exercise.compile.fingerprints import Fingerprints
+from grader.exercise.compile.memory import CacheOwner, remembered
+from grader.exercise.compile.quantity import Dataset, Quantity
+from grader.exercise.compile.samples import with_entries
 from grader.exercise.compile.symbols import definitions
-from grader.exercise.data.formulas import SpecFormula
+from grader.exercise.data.formulas import LENGTH, Values
+from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
     is_estimate,
@@ -22,8 +25,9 @@ from grader.exercise.spec.model_calls import (
     model_calls,
     setting,
 )
+from grader.inference.model.formulas import multipliers
 from grader.inference.symbolic.algebra import add, negate, terms
-from grader.marking.values import is_real
+from grader.inference.symbolic.calculus import differentiate
 from grader.notation.edit import (
     call,
     free_indices,
@@ -34,19 +38,14 @@ from grader.notation.edit import (
     replace_nodes,
     substitute,
 )
-from grader.notation.evaluate.arithmetic import is_infinite
-from grader.notation.figures import rational, round_figures
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Number, Reduction, Table
+from grader.notation.values import Value
 
 ROUTES_LIMIT = 12
 _EXPANSIONS_LIMIT = 200
 _PREFIX = "answer to "
 _TWO = number(2)
-_FIGURES = 12
-# Unrelated answers to one set of data are often both 2/3, and hardly ever both 37/113.
-_SIMPLE_DENOMINATOR = 50
-
-Fingerprint: TypeAlias = tuple[str, ...]
+_AT, _SLOPE = "formula at", "slope of"
 
 
 def answer_name(part_id: str) -> str:
@@ -59,43 +58,99 @@ class Route:
     tree: Node
     # A shortcut of the textbooks, which is the key's own formula only at the exact estimates.
     shortcut: bool = False
+    data: Settings = ()  # the entries of the data that take their values from earlier answers
+    root_for: str = ""  # if set, the answer is the value of this unknown at which the tree is 0
 
     @cached_property
     def parts(self) -> tuple[str, ...]:
-        names = sorted(name for name in free_names(self.tree) if name.startswith(_PREFIX))
-        return tuple(name.removeprefix(_PREFIX) for name in names)
+        used = free_names(Items((self.tree, *(tree for _, tree in self.data))))
+        return tuple(x.removeprefix(_PREFIX) for x in sorted(used) if x.startswith(_PREFIX))
+
+    @cached_property
+    def formulas(self) -> tuple[str, ...]:
+        """The parts whose answers it needs as formulas, and not just as values."""
+        calls = (x for x in nodes(self.tree) if isinstance(x, Call) and x.function in (_AT, _SLOPE))
+        return Route(Items(tuple(x.arguments[0] for x in calls))).parts
+
+    def with_formulas(self, formulas: Mapping[str, Node]) -> Node:
+        """The tree with these formulas for the answers to their parts."""
+
+        def applied(node: Node) -> Node:
+            node = map_children(node, applied)
+            match node:
+                case Entry(name, _) if name.removeprefix(_PREFIX) in formulas:
+                    return substitute(node, {name: formulas[name.removeprefix(_PREFIX)]})
+                case Name(name) if name.startswith(_PREFIX):
+                    return formulas.get(name.removeprefix(_PREFIX), node)
+                case Call(function, (formula,), point) if function == _AT:
+                    return substitute(formula, dict(point))
+                case Call(function, (formula, Name() | Entry() as of)) if function == _SLOPE:
+                    return differentiate(formula, of)
+            return node
+
+        return applied(self.tree)
 
 
-class Fingerprints:
-    """A formula's values on the fixed samples, which show that D/N and mle(theta) are one."""
+class CompiledRoute(CacheOwner):
+    """A route to a value, ready for any student's data and answers."""
 
-    def __init__(self, estimates: Estimates) -> None:
-        self.estimates = estimates
-        self._samples = [Dataset(estimates, data) for data in estimates.exercise.samples]
-        self._found: dict[Node, Fingerprint | None] = {}
+    def __init__(self, route: Route, place: Place, estimates: Estimates) -> None:
+        self.route, self.parts = route, route.parts
+        self.place, self.estimates = place, estimates
 
-    def of(self, tree: Node) -> Fingerprint | None:
-        if tree not in self._found:
-            try:
-                self._found[tree] = self._evaluate(self.estimates.closed(tree))
-            except ExerciseError:
-                # Undefined on some sample: it can still be matched as it is written.
-                self._found[tree] = None
-        return self._found[tree]
+    def __call__(
+        self,
+        dataset: Dataset,
+        answers: Values,
+        formulas: Mapping[str, Node] | None = None,
+        extra: Values | None = None,
+    ) -> Value:
+        """`answers` and `formulas` are by part. The latter are for `route.formulas`."""
+        values = {**(extra or {}), **{answer_name(part): x for part, x in answers.items()}}
+        if self.route.data:
+            changes = {name: self.compiled(x)(dataset, values) for name, x in self.route.data}
+            dataset = with_entries(dataset, changes)
+        tree = self.route.with_formulas(formulas) if formulas else self.route.tree
+        return self.compiled(tree)(dataset, values)
 
-    def _evaluate(self, tree: Node) -> Fingerprint | None:
-        names = free_names(tree)
-        known = names <= self._samples[0].values.keys() | self.estimates.exercise.data.names
-        if not names or not known or free_indices(tree) or model_calls(tree):
-            return None
-        formula = SpecFormula(tree, self.estimates.exercise.text_place)
-        values = [formula(sample.values) for sample in self._samples]
-        numbers = [rational(x) for x in values if is_real(x) and not is_infinite(x)]
-        if len(numbers) < len(values):
-            return None
-        if len(set(numbers)) < 3 and all(x.denominator < _SIMPLE_DENOMINATOR for x in numbers):
-            return None
-        return tuple(str(round_figures(x, _FIGURES)) for x in numbers)
+    @remembered
+    def compiled(self, tree: Node) -> Quantity:
+        return Quantity(tree, self.place, self.estimates)
+
+
+def formula_at(part: str, point: Mapping[str, Node]) -> Node:
+    """In a route, the student's formula for this part with other values for its unknowns."""
+    return Call(_AT, (Name(answer_name(part)),), tuple(point.items()))
+
+
+def slope_in(tree: Node, unknown: Name | Entry) -> Node:
+    """In a route, the derivative of a tree that holds the student's formula."""
+    return call(_SLOPE, tree, unknown)
+
+
+def through(tree: Node, earlier: Mapping[str, Node], fingerprints: Fingerprints) -> Node:
+    """The tree with earlier answers in the place of the quantities that they are for."""
+    return _Finder(earlier, fingerprints).through(tree)
+
+
+def by_data(key: Node, earlier: Mapping[str, Node], fingerprints: Fingerprints) -> list[Route]:
+    """The key on data in which the student's answers replace entries, such as their counts."""
+    estimates, finder = fingerprints.estimates, _Finder(earlier, fingerprints)
+    closed = estimates.closed(key)
+    needed = set(free_names(closed))
+    if model_calls(closed):
+        needed |= estimates.model().data_names(estimates.model().methods[-1])
+    if LENGTH in needed and estimates.exercise.total:
+        needed |= estimates.exercise.total.names
+    data = []
+    for entry in reversed(estimates.exercise.data.entries):
+        if entry.name in needed:
+            found = finder.through(Name(entry.name))
+            if Route(found).parts and not free_indices(found):
+                data.append((entry.name, found))
+            elif not entry.drawn:
+                needed |= entry.needs
+    return [Route(key, data=tuple(data))] if data else []
 
 
 def find_routes(key: Node, earlier: Mapping[str, Node], fingerprints: Fingerprints) -> list[Route]:
@@ -119,7 +174,7 @@ class _Finder:
         self.estimates = fingerprints.estimates
         self.entries = definitions(self.estimates.exercise, counting=True)
         self.allowance = _EXPANSIONS_LIMIT
-        self.known: dict[Node | Fingerprint, Node] = {}
+        self.known: dict[Hashable, Node] = {}
         for part, tree in earlier.items():
             self.learn(tree, Name(answer_name(part)))
 
@@ -128,6 +183,11 @@ class _Finder:
             return
         self.known[quantity] = answer
         self.known[self.fingerprints.of(quantity) or quantity] = answer
+        if isinstance(
+            self.fingerprints.of(quantity) and self.fingerprints.series(quantity)[0], dict
+        ):
+            listed = self.fingerprints.of(call("entries", quantity))
+            self.known.setdefault(listed or quantity, call("entries", answer))
         match quantity:
             case Name(name) if name in self.entries:
                 self.learn(self.entries[name], answer)
@@ -144,7 +204,11 @@ class _Finder:
 
     def through(self, node: Node) -> Node:
         if answer := self.known.get(node) or self.known.get(self.fingerprints.of(node) or node):
-            return answer
+            match free_indices(node), answer:
+                case (), _:
+                    return answer
+                case (index,), Name(name):
+                    return Entry(name, index)
         if isinstance(node, Entry):
             whole = self.through(Name(node.name))
             if isinstance(whole, Name) or free_indices(whole):
@@ -192,7 +256,8 @@ class _Finder:
         else:
             formula = of
         scalars = (Name(p.name) for p in parameters if p.length is None)
-        each = {name.name: replace(estimate, arguments=(name,)) for name in scalars}
+        lagrange = map(Name, multipliers(self.estimates.model(given)).values())
+        each = {name.name: replace(estimate, arguments=(name,)) for name in (*scalars, *lagrange)}
         vectors = {p.name for p in parameters} - each.keys()
         if formula is None or vectors & free_names(formula):
             return None

@@ -6,17 +6,23 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
+from flint import fmpq
+
 from grader.errors import ExerciseError, GraderError
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.compile.quantity import Dataset, Quantity
+from grader.exercise.data.block import restore_data
+from grader.exercise.data.formulas import Values
 from grader.exercise.spec.exercise import draw_samples
+from grader.marking.tolerance import is_whole
 from grader.marking.values import reals
 from grader.notation.figures import to_float
 from grader.notation.values import Value
 
 _MOST = 24  # for a claim that the first few bear out
 _SAME = 1e-7  # the accuracy of a numerical maximum
+_NUDGED = 3
 
 
 class Samples(CacheOwner):
@@ -25,12 +31,25 @@ class Samples(CacheOwner):
         self.first = [Dataset(estimates, data) for data in estimates.exercise.samples]
 
     @cached_property
-    def _further(self) -> list[Dataset]:
+    def further(self) -> list[Dataset]:
         exercise, found = self.estimates.exercise, []
         with suppress(GraderError):
             for data in islice(draw_samples(exercise.data, exercise.require), _MOST):
                 found.append(Dataset(self.estimates, data))
         return found[len(self.first) :]
+
+    @cached_property
+    def nudged(self) -> list[Dataset]:
+        """Where nothing is drawn, other data like these, to tell a rule from a coincidence."""
+        entries, dataset, found = self.estimates.exercise.data.entries, self.first[0], []
+        for step in () if any(entry.drawn for entry in entries) else range(1, _NUDGED + 1):
+            written = [entry.name for entry in entries if not entry.needs]
+            changes = {x: nudged(dataset.data[x], step, n) for n, x in enumerate(written)}
+            with suppress(ExerciseError):
+                changed = with_entries(dataset, changes)
+                _ = changed.values
+                found.append(changed)
+        return found
 
     def values(self, quantity: Quantity) -> Iterator[Value]:
         """Its value in each sample where it has one. Most claims fail before many are drawn."""
@@ -52,8 +71,33 @@ class Samples(CacheOwner):
 
     def _datasets(self) -> Iterator[Dataset]:
         yield from self.first
-        yield from self._further
+        yield from self.further
 
 
 def _are_close(first: float, second: float) -> bool:
     return math.isclose(first, second, rel_tol=_SAME)
+
+
+def nudged(value: Value, step: int, position: int = 0) -> Value:
+    """A slightly different value. Whole numbers stay whole, and probabilities below 1."""
+    if isinstance(value, dict):
+        return {x: nudged(value[x], step, position + n) for n, x in enumerate(value)}
+    if isinstance(value, tuple):
+        if value and isinstance(value[0], str):
+            return (*value[step:], *(value[0],) * step)[-len(value) :]
+        return tuple(nudged(entry, step, position + n) for n, entry in enumerate(value))
+    if isinstance(value, str | bool):
+        return value
+    if is_whole(value):
+        return value + step * (1 + (position * position + step) % 3 * bool(position))
+    return value * (1 - fmpq(step, 23 + position))
+
+
+def with_entries(dataset: Dataset, changes: Values) -> Dataset:
+    """The data with these entries changed, and those that are calculated from them."""
+    block, stale = dataset.estimates.exercise.data, set(changes)
+    for entry in block.entries:
+        if not entry.drawn and not stale.isdisjoint(entry.needs):
+            stale.add(entry.name)
+    kept = {name: value for name, value in dataset.data.items() if name not in stale}
+    return Dataset(dataset.estimates, restore_data(block, {**kept, **changes}, ()))

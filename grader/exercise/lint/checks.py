@@ -6,18 +6,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
-from grader.exercise.compile.routes import answer_name
 from grader.exercise.data.formulas import placed
 from grader.exercise.lint.close_mistakes import close_mistake_findings
 from grader.exercise.lint.leaks import leaks
 from grader.exercise.lint.misspelt import misspelt_labels
+from grader.exercise.lint.promises import broken_promises
 from grader.exercise.lint.trial import ENOUGH, Finding, LintReport, Trial
 from grader.exercise.lint.visibility import Visibility, mentions
 from grader.exercise.loading import load_exercise
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.parts.choice import text_of
 from grader.exercise.prepared import Prepared, prepare
-from grader.exercise.scoring.rounding import is_same
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.spec.exercise import Exercise
 from grader.exercise.variant.defects import Code, Defect, defect_of
@@ -65,7 +64,7 @@ def lint_exercise(
                 *_hidden_data(compiled, visibility),
                 *_rejected(parts),
             )
-            findings += (*_bad_mistakes(parts), *_bad_routes(keys[0], parts[0]))
+            findings += (*_bad_mistakes(parts), *broken_promises(keys, compiled.spec.id, thorough))
         findings += (_finding(*leak) for leak in leaks(keys[:_COMPARED], visibility))
         findings += misspelt_labels(keys)
         findings += (*_few_answers(fit or keys), *_unprintable(fit or keys))
@@ -146,17 +145,6 @@ def _bad_mistakes(parts: Sequence[PartKey]) -> Iterator[Finding]:
     for name in sorted(unseen):
         cause = f"The mistake '{name}' of part '{compiled.spec.id}' {compiled.unnameable}."
         yield _about(compiled, Code.BAD_MISTAKE, cause, "Mend its 'answer'.")
-
-
-def _bad_routes(key: Key, part: PartKey) -> Iterator[Finding]:
-    for route, quantity in part.compiled.value_routes[: len(part.compiled.spec.follows)]:
-        rights = {answer_name(name): key.part(name).value for name in route.parts}
-        known = {name: value for name, value in rights.items() if value is not None}
-        if len(known) == len(rights) and not is_same(quantity(key.dataset, known), part.value):
-            cause = f"A formula under 'follows' of '{part.id}' does not lead to its key."
-            yield _about(
-                part.compiled, Code.BAD_ROUTE, cause, "Try it on the right earlier answers."
-            )
 
 
 def _few_answers(keys: Sequence[Key]) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self, TypeAlias
@@ -16,7 +16,7 @@ from grader.exercise.compile.guides import Guides, precision_guide, value_guide
 from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.references import question_of
-from grader.exercise.compile.routes import Route
+from grader.exercise.compile.routes import CompiledRoute, Route
 from grader.exercise.data.formulas import SpecFormula, placed
 from grader.exercise.parts.compiler import PartCompiler
 from grader.exercise.spec.exercise import Concern, Mistake, Part
@@ -74,7 +74,7 @@ class CompiledPart(CacheOwner, ABC):
     quantity: Quantity | None = None  # its key, if that is a value calculated from the data
     symbols: tuple[Symbol, ...] = ()
     formula_routes: tuple[Route, ...] = ()  # through earlier formulas
-    value_routes: tuple[tuple[Route, Quantity], ...] = ()  # through the values of earlier answers
+    value_routes: tuple[CompiledRoute, ...] = ()  # through the values of earlier answers
     unnameable = "is the right answer"  # why feedback could never name one of the author's mistakes
 
     def __init__(self, spec: Part, compiler: PartCompiler, ask: Ask | None = None) -> None:
@@ -90,10 +90,16 @@ class CompiledPart(CacheOwner, ABC):
     def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
         """`order` is that of the student's options, if they were shuffled."""
 
+    def take_routes(self, routes: Sequence[Route]) -> None:
+        """For a key that is a value."""
+        place, values = self.spec.place, (route for route in routes if not route.root_for)
+        self.value_routes = tuple(CompiledRoute(route, place, self.estimates) for route in values)
+        self.formula_routes = tuple(route for route in routes if route.root_for)
+
     @cached_property
     def sources(self) -> tuple[str, ...]:
         """The earlier parts whose answers this one may follow from."""
-        routes = (*self.formula_routes, *(route for route, _ in self.value_routes))
+        routes = (*self.formula_routes, *(way.route for way in self.value_routes))
         return tuple(dict.fromkeys([*(x for route in routes for x in route.parts), *self.stages]))
 
     @cached_property
@@ -202,6 +208,10 @@ class PartKey(ABC):
     def question_for(self, value: Value) -> Question:
         """The question that would have this value for its key."""
         return question_of(self.comparable(value), self.shape, self.tolerance)
+
+    def question_after(self, value: Value) -> Question:
+        """The question that would be asked if a route from earlier answers gave the key."""
+        return self.question_for(value)
 
     def comparable(self, value: Value) -> Value:
         """Another value as an answer to this part. Raises if it has another shape."""

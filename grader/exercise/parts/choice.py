@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from string import ascii_uppercase
 
 from grader.document.display import show
@@ -18,8 +19,9 @@ from grader.inference.model.model import Model
 from grader.inference.text.counts import TieError
 from grader.marking.question import Question
 from grader.marking.shape import Shape
+from grader.notation.edit import free_names
 from grader.notation.tree import Items, Label, Node
-from grader.notation.values import Value
+from grader.notation.values import Value, members
 
 _TYPEABLE_LENGTH = 30
 
@@ -120,6 +122,10 @@ class CompiledChoice(CompiledPart):
         self.conditions = {n: quantity(x.right) for n, x in enumerate(task.written) if x.right}
         self.accepted = tuple(map(quantity, spec.accept))
         self.mistakes = tuple((mistake, quantity(mistake.tree)) for mistake in spec.mistakes)
+        routes = compiler.listed_routes(spec) if self.answer else []
+        if any(map(free_names, self.trees)):
+            routes += compiler.routes(self.answer.tree if self.answer else Items(self.trees), False)
+        self.take_routes(routes)
 
     def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
         return ChoiceKey(self, dataset, order, fill)
@@ -172,6 +178,14 @@ class ChoiceKey(PartKey):
 
     def _question(self, positions: set[int]) -> Question:
         return self.question_for(self._options.letters(positions))
+
+    def question_after(self, value: Value) -> Question:
+        if self.compiled.answer:
+            right = self._options.named(value)
+        else:
+            right = set(compress(self.compiled.conditions, members(value)))
+        self._options.check(right)
+        return self._question(right)
 
     def shown(self) -> Passage:
         lettered = zip(self.shape.labels, self.options, strict=True)

@@ -1,22 +1,27 @@
 """What the parts share as they are compiled in order, since each may rest on those before it."""
 
+from collections.abc import Collection
+
 from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.asks.base import Ask, RightAnswer
 from grader.exercise.asks.mistakes import usual_mistakes
 from grader.exercise.asks.prompts import model_statement, prompt_template
+from grader.exercise.compile.elimination import eliminations
 from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.fingerprints import Fingerprints
+from grader.exercise.compile.guesses import Guesses
 from grader.exercise.compile.quantity import Quantity
-from grader.exercise.compile.routes import Fingerprints, Route, answer_name, find_routes
+from grader.exercise.compile.routes import Route, answer_name, by_data, find_routes
 from grader.exercise.compile.samples import Samples
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.spec.exercise import Mistake, Part
-from grader.exercise.spec.model_calls import public_functions
+from grader.exercise.spec.model_calls import is_estimate, public_functions
 from grader.exercise.spec.template import Template, read_template
 from grader.exercise.wrong_methods import wrong_methods
 from grader.inference.model.model import Method
 from grader.inference.model.statement import likelihood_statement, prior_statement
-from grader.notation.edit import replace_nodes
-from grader.notation.tree import Call, Label, Name, Node
+from grader.notation.edit import free_names, replace_nodes
+from grader.notation.tree import Call, Entry, Label, Name, Node
 
 
 class PartCompiler:
@@ -25,20 +30,72 @@ class PartCompiler:
         self.exercise = estimates.exercise
         self.asked = tuple(part.task.ask for part in self.exercise.parts if part.task.ask)
         self.asks: dict[str, Ask] = {}  # of the parts so far, with their defaults filled in
-        self.formulas: set[str] = set()  # the parts so far whose answers are in symbols
+        self.formulas: dict[str, Node] = {}  # the keys so far that are in symbols
         self.quantities: dict[str, Node] = {}  # what each part so far gives a value for
-        self._fingerprints = Fingerprints(estimates)
         self.samples = Samples(estimates)
+        self.fingerprints = Fingerprints(self.samples)
         self._model_stated = False
         self._caught: set[str] = set()  # the wrong methods that change an earlier part's value
 
-    def routes(self, quantity: Node, in_symbols: bool) -> list[Route]:
-        """Those that take some work: giving the same wrong answer twice takes none."""
-        return [
-            route
-            for route in find_routes(quantity, self.quantities, self._fingerprints)
-            if not isinstance(route.tree, Name) or (route.parts[0] in self.formulas) != in_symbols
-        ]
+    def listed_routes(self, part: Part) -> list[Route]:
+        """Those under `follows`."""
+        routes = [Route(self.resolved(way, to_answers=True)) for way in part.follows]
+        if not all(route.parts for route in routes):
+            cause = "A formula under 'follows' uses no earlier answer."
+            raise ExerciseError(cause, "Use part(\"id\") in it, or move it to 'accept'.")
+        return routes
+
+    def routes(self, key: Node, in_symbols: bool, ask: Ask | None = None) -> list[Route]:
+        """The ways to the key that take some work: the same wrong answer twice takes none."""
+        if not (self.quantities or self.formulas):
+            return []
+        prints, stages = self.fingerprints, self.stages_before(ask) if ask else ()
+        earlier = self._usable(in_symbols, stages)
+        routes = [x for x in find_routes(key, earlier, prints) if not (in_symbols and x.shortcut)]
+        if any(self._repeats(route, in_symbols) for route in routes):
+            return [route for route in routes if not self._repeats(route, in_symbols)]
+        guesses = Guesses(key, prints)
+        # A number is hardly worked out from another and from the formula for a third.
+        alike = {x: tree for x, tree in earlier.items() if (x in self.formulas) == in_symbols}
+        further = [*guesses.by_arithmetic(alike, 2 if routes else 3), *guesses.from_lists(alike)]
+        known = {route.parts for route in routes}
+        routes += [x for x in further if x.parts not in known and not self._repeats(x, in_symbols)]
+        routes += [] if in_symbols else by_data(key, alike, prints)
+        used = {part for route in routes for part in route.parts}
+        routes += eliminations(
+            key, {x: tree for x, tree in earlier.items() if x not in used}, prints
+        )
+        for part, formula in self.formulas.items():
+            if part in used or part in stages:
+                continue
+            found = list(guesses.at_a_point(part, formula, earlier))
+            if not found and self._may_lead_by_calculus(part, key, in_symbols, ask):
+                found += guesses.by_calculus(part, formula)
+            routes += found
+        return [route for route in routes if not self._repeats(route, in_symbols)]
+
+    def _may_lead_by_calculus(
+        self, part: str, key: Node, in_symbols: bool, ask: Ask | None
+    ) -> bool:
+        """Within one derivation its stages say what follows, and no search is needed."""
+        if part not in self.asks:
+            return True
+        if ask is None:
+            return in_symbols or is_estimate(key)
+        return bool(ask.estimated) and ask.given != self.asks[part].given
+
+    def _usable(self, in_symbols: bool, stages: Collection[str]) -> dict[str, Node]:
+        """What each earlier answer stands for. A formula holds no number of one student's."""
+        if not in_symbols:
+            unknowns = self.fingerprints.unknowns
+            return {part: tree for part, tree in self.quantities.items() if not unknowns(tree)}
+        constants = {part: tree for part, tree in self.quantities.items() if not free_names(tree)}
+        formulas = (part for part in self.formulas if part not in stages)
+        return constants | {x: self.quantities.get(x, self.formulas[x]) for x in formulas}
+
+    def _repeats(self, route: Route, in_symbols: bool) -> bool:
+        is_bare = isinstance(route.tree, Name | Entry) and not (route.root_for or route.data)
+        return is_bare and (route.parts[0] in self.formulas) == in_symbols
 
     def usual_mistakes(
         self, part: Part, tree: Node, ask: Ask | None, is_formula: bool = False

@@ -24,9 +24,11 @@ from grader.exercise.parts.own_numbers import (
     with_own_numbers,
     with_wholes_as_rounded,
 )
+from grader.exercise.parts.traits import within
 from grader.exercise.spec.exercise import Part
 from grader.inference.symbolic.algebra import ZERO
 from grader.marking.equivalence.cost import is_affordable
+from grader.marking.kinds import answer_kind
 from grader.marking.marker import is_right, mark_reading, reading_of
 from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
@@ -34,6 +36,7 @@ from grader.marking.shape import Shape, Symbol
 from grader.marking.values import leaves
 from grader.notation.edit import free_names, node_count
 from grader.notation.tree import Entry, Name, Node
+from grader.notation.values import Value
 
 REMEMBERED_LIMIT = 2000
 # In nodes. A derivative can be as long as the square of what it is taken of.
@@ -75,11 +78,13 @@ class CompiledFormula(CompiledPart):
             for usual in compiler.usual_mistakes(spec, form.reference, ask, is_formula=True)
             if form.allows(usual.tree)
         ]
+        compiler.fingerprints.declare(self.symbols)
+        formula = with_definitions(form.reference, form.private.symbols)
+        if not answer_kind(form.shape.kind).has_unknown:
+            self.formula_routes = tuple(compiler.routes(quantity or formula, True, ask))
         if quantity is not None:
-            routes = (route for route in compiler.routes(quantity, True) if not route.shortcut)
-            self.formula_routes = tuple(r for r in routes if compiler.formulas >= set(r.parts))
             compiler.quantities[spec.id] = quantity
-        compiler.formulas.add(spec.id)
+        compiler.formulas[spec.id] = formula
         self.question = form.question(form.reference)
         self.accepted = tuple(map(question, spec.accept))
         # As typed, and also as read, so that spacing and spelling make no new answer.
@@ -119,6 +124,8 @@ class CompiledFormula(CompiledPart):
     def is_substantial(self, answer: Node) -> bool:
         kind, shape = self.question.kind, self.question.shape
         tree = kind.reference(answer)
+        if isinstance(tree, Name):  # N may stand for a sum
+            tree = with_definitions(tree, shape.symbols)
         if isinstance(tree, Name | Entry) or node_count(tree) > SIZE_LIMIT:
             return False
         reference, space = self.question.reference, kind.space(shape)
@@ -183,6 +190,10 @@ class FormulaKey(PartKey):
                 if self.matches(mistake.question, answer):
                     return mistake
         return None
+
+    def is_possible(self, value: Value) -> bool:
+        ask = self.compiled.ask
+        return ask is None or within(value, ask.bounds(self.compiled.estimates.model(ask.given)))
 
     def is_personal(self, answer: Node | None) -> bool:
         return answer is not None and self.compiled.uses_own_numbers(answer)

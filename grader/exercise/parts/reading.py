@@ -56,6 +56,7 @@ def read_part(
         hints=_read_hints(field),
         solution=field["solution"].template() if "solution" in field else None,
         unit=_read_unit(field),
+        sets_follow_through="follow_through" in field,
     )
 
 

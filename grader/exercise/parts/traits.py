@@ -87,6 +87,12 @@ class Traits:
         return list(islice(self._samples.values(self._quantity), len(self._samples.first)))
 
 
+def within(value: Value, bounds: Bounds) -> bool:
+    low, high = bounds
+    numbers = map(to_float, reals(value))
+    return all((low is None or x >= low) and (high is None or x <= high) for x in numbers)
+
+
 def _is_centred(tree: Node) -> bool:
     if not isinstance(tree, Items) or len(tree.items) != 2:
         return False

@@ -13,10 +13,9 @@ from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.references import as_kind, form_of, question_of
-from grader.exercise.compile.routes import Route
 from grader.exercise.parts.base import KEY_FIGURES, CompiledPart, Fill, KnownMistake, PartKey
 from grader.exercise.parts.compiler import PartCompiler
-from grader.exercise.parts.traits import Traits
+from grader.exercise.parts.traits import Traits, within
 from grader.exercise.spec.exercise import Concern, Mistake, Part
 from grader.marking.kinds.table import typed_label
 from grader.marking.question import Question
@@ -56,16 +55,14 @@ class CompiledValue(CompiledPart):
         bounds = ask.bounds(model) if ask and model else (None, None)
         self.traits = Traits(self.quantity, compiler.samples, " ".join(wording), bounds)
         mistakes = (*spec.mistakes, *compiler.usual_mistakes(spec, tree, ask))
-        routes = [Route(compiler.resolved(way, to_answers=True)) for way in spec.follows]
-        if not all(route.parts for route in routes):
-            cause = "A formula under 'follows' uses no earlier answer."
-            raise ExerciseError(cause, "Use part(\"id\") in it, or move it to 'accept'.")
-        routes += compiler.routes(tree, False)
+        routes = compiler.listed_routes(spec) + compiler.routes(tree, False, ask)
         compiler.quantities[spec.id] = tree
         self.accepted = tuple(compiler.quantity(other, spec) for other in spec.accept)
         self.mistakes = tuple((m, compiler.quantity(m.tree, spec)) for m in mistakes)
         self.samples = compiler.samples
-        self.value_routes = tuple((route, compiler.quantity(route.tree, spec)) for route in routes)
+        self.take_routes(routes)
+        for listed in self.value_routes[: len(spec.follows)]:
+            listed.compiled(listed.route.tree)  # so that a fault in it is found at once
 
     def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
         return ValueKey(self, dataset)
@@ -135,8 +132,7 @@ class ValueKey(PartKey):
         numbers = list(map(to_float, reals(value)))
         if self.is_interval:  # Its ends may stray past the bounds, as a Wald interval's do.
             return numbers == sorted(numbers)
-        low, high = self.compiled.traits.bounds
-        return all((low is None or x >= low) and (high is None or x <= high) for x in numbers)
+        return within(value, self.compiled.traits.bounds)
 
     def comparable(self, value: Value) -> Value:
         value, shape = as_kind(value, self.compiled.kind)

@@ -1,29 +1,28 @@
 """Whether an answer that misses the key rightly follows from the student's earlier answers."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from grader.document.results import Outcome, PartResult
 from grader.errors import GraderError
-from grader.exercise.compile.quantity import Quantity
-from grader.exercise.compile.routes import Route, answer_name
+from grader.exercise.compile.routes import CompiledRoute
 from grader.exercise.parts.base import PartKey
-from grader.exercise.scoring.derivation_stages import follows_from_formulas
-from grader.exercise.scoring.rounding import carried_further, follows_by_arithmetic, is_same
+from grader.exercise.scoring.credit import Account, agreement
+from grader.exercise.scoring.derivation_stages import by_formulas, their_formulas
+from grader.exercise.scoring.rounding import by_arithmetic, by_rounding, carried_further, is_same
+from grader.exercise.scoring.salvage import meanings
 from grader.exercise.variant.keys import Key
-from grader.marking.values import reals
+from grader.marking.equivalence.meter import OverworkedError
+from grader.marking.outcome import Mark, Verdict
+from grader.marking.values import leaves, reals, value_of
 from grader.notation.edit import free_names
 from grader.notation.figures import to_float
-from grader.notation.tree import Name, Node
+from grader.notation.problems import NoValueError
+from grader.notation.tree import Label, Name, Node
 from grader.notation.values import Value
 
 _TRIVIAL = {0.0, 1.0, -1.0, float("inf"), float("-inf")}
-
-
-@dataclass(frozen=True, slots=True)
-class Followed:
-    parts: tuple[str, ...]
-    rounding_only: bool  # every earlier answer that it rests on was accepted
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,23 +32,62 @@ class _Earlier:
     accepted: bool
 
 
-def follows(
+def accounts(
     key: Key, part: PartKey, answer: Node, results: Mapping[str, PartResult]
-) -> Followed | None:
-    """The best account of the answer: rounding first, and then a wrong earlier answer."""
-    read = {name: r.mark.tree for name, r in results.items() if r.mark and r.mark.tree}
-    work = _Work(key, read, {name for name in read if results[name].outcome is Outcome.CORRECT})
-    wrong = {name: tree for name, tree in read.items() if name not in work.accepted}
+) -> list[Account]:
+    """The ways in which an answer that misses the key may still be right work."""
+    found: list[Account] = []
+    # An answer with no value in reach, or an earlier one, accounts for nothing.
+    with suppress(NoValueError, OverworkedError):
+        for account in _accounts(key, part, answer, results):
+            found.append(account)
+            if account.rounding_only and account.parts and all(account.entries):
+                break
+    return found
+
+
+def _accounts(
+    key: Key, part: PartKey, answer: Node, results: Mapping[str, PartResult]
+) -> Iterator[Account]:
+    is_possible = not part.kind.is_numeric or part.is_possible(tuple(_exact_numbers(answer)))
+    for work in _readings_of_work(key, part, results):
+        yield from (x for x in work.by_routes(part, answer) if x.rounding_only or is_possible)
+        if part.kind.is_numeric:
+            yield from by_arithmetic(part, answer, work.accepted_numbers())
+        if is_possible:
+            yield from by_formulas(key, part, answer, work.wrong)
     if part.kind.is_numeric:
-        found = sorted(work.by_routes(part, answer), key=lambda way: not way.rounding_only)
-        if found and found[0].rounding_only:
-            return found[0]
-        if used := follows_by_arithmetic(part, answer, work.accepted_numbers()):
-            return Followed(used, rounding_only=True)
-        if found:
-            return found[0]
-    used = follows_from_formulas(key, part, answer, wrong)
-    return Followed(used, rounding_only=False) if used else None
+        yield from by_rounding(key, part, answer)
+
+
+def _exact_numbers(answer: Node) -> Iterator[Value]:
+    return (value_of(leaf) for leaf in leaves(answer) if not isinstance(leaf, Label))
+
+
+def _readings_of_work(
+    key: Key, part: PartKey, results: Mapping[str, PartResult]
+) -> Iterator["_Work"]:
+    """The earlier answers; twice, if one of them has a second likely meaning."""
+    marks: dict[str, list[Mark]] = {}
+    for name, result in results.items():
+        if result.outcome is Outcome.CORRECT and result.mark:
+            marks[name] = [result.mark]
+        elif result.outcome is not Outcome.BLANK and (part.compiled.sources or part.kind.is_scalar):
+            marks[name] = meanings(key.part(name), result.typed)
+    for n in range(max(map(len, marks.values()), default=0)):
+        chosen = {name: found[min(n, len(found) - 1)] for name, found in marks.items() if found}
+        read = {name: mark.tree for name, mark in chosen.items() if mark.tree}
+        yield _Work(key, read, {x for x in read if chosen[x].verdict is Verdict.CORRECT})
+
+
+def gives_key(part: PartKey, way: CompiledRoute, rights: Mapping[str, Value]) -> bool:
+    """A route must give the key from the right answers, as a shortcut does only at a maximum."""
+    if len(rights) < len(way.parts):
+        return not way.route.shortcut
+    value = way(part.dataset, rights)
+    if part.kind.is_numeric:
+        return is_same(part.comparable(value), part.value)
+    return part.matches(part.question_after(value), part.reference)
 
 
 class _Work:
@@ -59,6 +97,7 @@ class _Work:
         self.key = key
         self.read = read
         self.accepted = accepted
+        self.wrong = {name: tree for name, tree in read.items() if name not in accepted}
         self._earlier: dict[str, _Earlier | None] = {}
 
     def accepted_numbers(self) -> dict[str, tuple[Value, Value]]:
@@ -69,35 +108,33 @@ class _Work:
         found = {name: self.earlier(name) for name in numeric}
         return {name: (e.value, e.right) for name, e in found.items() if e and e.right is not None}
 
-    def by_routes(self, part: PartKey, answer: Node) -> Iterator[Followed]:
-        for route, quantity in part.compiled.value_routes:
-            found = {name: e for name in route.parts if (e := self.earlier(name))}
-            if len(found) < len(route.parts):
-                continue
-            try:
-                if self._leads_to(part, answer, route, quantity, found):
-                    yield Followed(route.parts, all(e.accepted for e in found.values()))
-            except GraderError:
-                # Their earlier answer leads nowhere, as a negative variance has no root.
-                continue
+    def by_routes(self, part: PartKey, answer: Node) -> Iterator[Account]:
+        for way in part.compiled.value_routes:
+            # Their earlier answer may lead nowhere, as a negative variance has no root.
+            with suppress(GraderError):
+                yield from self._by_route(part, answer, way)
 
-    def _leads_to(
-        self, part: PartKey, answer: Node, route: Route, way: Quantity, found: dict[str, _Earlier]
-    ) -> bool:
-        def through(values: Mapping[str, Value]) -> Value:
-            return way(part.dataset, {answer_name(name): v for name, v in values.items()})
-
+    def _by_route(self, part: PartKey, answer: Node, way: CompiledRoute) -> Iterator[Account]:
+        formulas = way.route.formulas
+        found = {x: e for x in way.parts if x not in formulas and (e := self.earlier(x))}
+        theirs = their_formulas(self.key, formulas, self.wrong)
+        if len(found) + len(formulas) < len(way.parts) or theirs is None:
+            return
         typed = {name: earlier.value for name, earlier in found.items()}
         rights = {name: e.right for name, e in found.items() if e.right is not None}
-        rounded = {
-            name: (typed[name], right) for name, right in rights.items() if found[name].accepted
-        }
-        tries = (typed, *({**typed, **further} for further in carried_further(rounded)))
-        if not any(part.matches(part.question_for(through(values)), answer) for values in tries):
-            return False
-        # A route must give the key from the right answers, as a shortcut does only at a maximum.
-        checkable = rights.keys() == typed.keys()
-        return is_same(through(rights), part.value) if checkable else not route.shortcut
+        rounded = {x: (typed[x], right) for x, right in rights.items() if found[x].accepted}
+        accepted = all(e.accepted for e in found.values()) and self.wrong.keys().isdisjoint(
+            formulas
+        )
+        if accepted and not rounded:
+            return
+        for further in ({}, *carried_further(rounded)):
+            value = way(part.dataset, typed | further, theirs)
+            entries = agreement(part, part.question_after(value), answer)
+            if any(entries) and gives_key(part, way, rights):
+                yield Account(entries, way.parts, accepted, value)
+                if all(entries):
+                    return
 
     def earlier(self, name: str) -> _Earlier | None:
         """An earlier answer, if there is one that later work can rest on."""
@@ -114,7 +151,9 @@ class _Work:
             return self._of_formula(part, tree, accepted)
         value = part.comparable(part.compiled.in_data(tree, ())({}))
         trivial = _TRIVIAL.issuperset(map(to_float, reals(value))) and not part.kind.is_unordered
-        return _Earlier(value, part.value, accepted) if accepted or not trivial else None
+        if not accepted and (trivial or not part.is_possible(value)):
+            return None
+        return _Earlier(value, part.value, accepted)
 
     def _of_formula(self, part: PartKey, tree: Node, accepted: bool) -> _Earlier | None:
         if not accepted and not part.compiled.is_substantial(tree):
@@ -122,6 +161,8 @@ class _Work:
         estimates = self._estimates_of(part, tree)
         values = {**part.dataset.values, **{name: e.value for name, e in estimates.items()}}
         value = part.compiled.in_data(tree, tuple(estimates))(values)
+        if not accepted and not part.is_possible(value):
+            return None
         return _Earlier(value, None, accepted and all(e.accepted for e in estimates.values()))
 
     def _estimates_of(self, part: PartKey, tree: Node) -> dict[str, _Earlier]:

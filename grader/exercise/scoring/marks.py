@@ -1,6 +1,6 @@
 """Marks and feedback for one student's answers to one exercise."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from grader.document.results import Outcome, PartResult
@@ -8,11 +8,15 @@ from grader.exercise.compile.guides import listed
 from grader.exercise.data.formulas import placed
 from grader.exercise.parts.base import KnownMistake, PartKey, as_correct
 from grader.exercise.parts.formula import REMEMBERED_LIMIT
-from grader.exercise.scoring.follow_through import Followed, follows
+from grader.exercise.scoring.credit import Account, agreement, rounds
+from grader.exercise.scoring.follow_through import accounts
+from grader.exercise.scoring.rounding import by_rounding
 from grader.exercise.variant.keys import Key
-from grader.marking.outcome import Verdict
+from grader.marking.outcome import Mark, Verdict
 from grader.notation.problems import Reason
 from grader.notation.tree import Node
+
+_MOST_NAMED = 6  # entries in one message
 
 
 def mark_answers(
@@ -22,80 +26,157 @@ def mark_answers(
     results: dict[str, PartResult] = {}
     for part in map(key.part, key.ids):
         with placed(part.compiled.spec.place):
-            result, mistake = _alone(part, answers.get(part.id, ""))
-            results[part.id] = _with_credit(key, part, result, mistake, results)
+            results[part.id] = _best_reading(key, part, answers.get(part.id, ""), results)
         if part.id == last:
             break
     return tuple(results.values())
 
 
-def _followed(
-    key: Key, part: PartKey, result: PartResult, answer: Node, earlier: Mapping[str, PartResult]
-) -> Followed | None:
-    """A formula in symbols follows alike for everyone whose wrong formulas are the same."""
-    sources = (earlier.get(name) for name in part.compiled.sources)
-    work = [result, *(x for x in sources if x and x.outcome is not Outcome.CORRECT)]
-    context = tuple((x.part, x.mark and x.mark.reading and x.mark.reading.identity) for x in work)
-    known: dict[Hashable, Followed | None] = part.compiled.followed
-    if context in known:
-        return known[context]
-    followed = follows(key, part, answer, earlier)
-    personal = (key.part(x.part).is_personal(x.mark.tree if x.mark else None) for x in work)
-    if len(known) < REMEMBERED_LIMIT and not any(personal):
-        known[context] = followed
-    return followed
+def _best_reading(
+    key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResult]
+) -> PartResult:
+    """An answer that can be read in more than one way gets the better, as from a human."""
+    result = _marked(key, part, typed, earlier)
+    if not (result.mark and result.mark.readings):
+        return result
+    readings = (_marked(key, part, text, earlier) for text in result.mark.readings)
+    best = max(readings, key=lambda x: (x.score, x.outcome is Outcome.CORRECT))
+    note = f"This can be read in more than one way, and was marked as {best.typed}."
+    return replace(best, typed=typed, message=f"{best.message} {note}")
 
 
-def _alone(part: PartKey, typed: str) -> tuple[PartResult, KnownMistake | None]:
-    """The result by the key alone, and the named mistake that a wrong answer is."""
+def _marked(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResult]) -> PartResult:
     if not typed.strip():
-        return PartResult(part.id, typed, Outcome.BLANK, 0, part.points, None, "No answer."), None
+        return PartResult(part.id, typed, Outcome.BLANK, 0, part.points, None, "No answer.")
     mark, mistake = part.judge(typed)
+    if mark.verdict is Verdict.CORRECT and (mistake := _hidden_mistake(key, part, mark)):
+        mark = replace(mark, verdict=Verdict.INCORRECT, reason=Reason.DIFFERENT)
     outcome = Outcome(mark.verdict)
     score = part.points if outcome is Outcome.CORRECT else 0
-    return PartResult(part.id, typed, outcome, score, part.points, mark, mark.message), mistake
+    result = PartResult(part.id, typed, outcome, score, part.points, mark, mark.message)
+    if outcome is not Outcome.INCORRECT or mark.tree is None:
+        return result
+    found = _accounts(key, part, result, mark.tree, earlier)
+    if mistake:
+        found = [x for x in found if not _is_rather(part, mistake, x, mark.tree)]
+    # A wrong method is named where it was used, and not again in all that follows from it.
+    if mistake and not (mistake.is_method and any(all(x.entries) for x in found)):
+        score = mistake.credit * part.points
+        result = replace(result, score=score, message=mistake.message, mistake=mistake.id)
+    return _with_credit(part, result, mark, found)
+
+
+def _hidden_mistake(key: Key, part: PartKey, mark: Mark) -> KnownMistake | None:
+    """The wrong method that an answer within the default tolerance is, to its last figure."""
+    fitted = part.tolerance.is_default and part.issued_figures is not None
+    if not (fitted and part.kind.is_numeric and mark.tree and part.value is not None):
+        return None
+    if all(rounds(part, part.value, mark.tree)) or part.alternatives:
+        return None
+    mistake = part.diagnose(mark.tree)
+    if not mistake or mistake.value is None or not all(rounds(part, mistake.value, mark.tree)):
+        return None
+    return None if any(all(x.entries) for x in by_rounding(key, part, mark.tree)) else mistake
+
+
+def _is_rather(part: PartKey, mistake: KnownMistake, account: Account, answer: Node) -> bool:
+    """Whether a mistake explains an answer better than rounding does."""
+    if not (account.rounding_only and part.kind.is_numeric) or mistake.value is None:
+        return False
+    if account.value is None or not all(rounds(part, mistake.value, answer)):
+        return False
+    # Where both fit, the student's own earlier answers are evidence of rounding.
+    return not (account.parts and all(rounds(part, account.value, answer)))
+
+
+def _accounts(
+    key: Key, part: PartKey, result: PartResult, answer: Node, earlier: Mapping[str, PartResult]
+) -> list[Account]:
+    """A formula in symbols follows alike for everyone whose wrong formulas are the same."""
+    if not part.kind.in_symbols:
+        return accounts(key, part, answer, earlier)
+    sources = (earlier.get(name) for name in part.compiled.sources)
+    work = [
+        result,
+        *(x for x in sources if x and x.outcome not in (Outcome.CORRECT, Outcome.BLANK)),
+    ]
+    readings = [x.mark.reading if x.mark else None for x in work]
+    context = tuple(
+        (x.part, x.message, y and y.identity) for x, y in zip(work, readings, strict=True)
+    )
+    known: dict[Hashable, list[Account]] = part.compiled.followed
+    if context in known:
+        return known[context]
+    found = accounts(key, part, answer, earlier)
+    shared = (
+        y and not key.part(x.part).is_personal(y.tree) for x, y in zip(work, readings, strict=True)
+    )
+    if len(known) < REMEMBERED_LIMIT and all(shared):
+        known[context] = found
+    return found
 
 
 def _with_credit(
-    key: Key,
-    part: PartKey,
-    result: PartResult,
-    mistake: KnownMistake | None,
-    earlier: Mapping[str, PartResult],
+    part: PartKey, result: PartResult, mark: Mark, found: Sequence[Account]
 ) -> PartResult:
-    """What a wrong answer earns as a named mistake, or by following from earlier answers."""
-    mark = result.mark
-    if mark is None or mark.verdict is not Verdict.INCORRECT or (answer := mark.tree) is None:
+    """Each entry earns the most that any account of it does."""
+    by_key = (
+        agreement(part, part.question, mark.tree) if part.is_by_entry and mark.tree else (False,)
+    )
+    share = part.compiled.spec.follow_through
+    found = sorted(
+        (x for x in found if x.rounding_only or share), key=lambda x: not x.rounding_only
+    )
+    best = [
+        None if ok else next((x for x in found if x.entries[n]), None)
+        for n, ok in enumerate(by_key)
+    ]
+    credits = [
+        1 if ok or (x and x.rounding_only) else share if x else 0
+        for ok, x in zip(by_key, best, strict=True)
+    ]
+    used = [x for x in best if x]
+    wrong = [n for n, ok in enumerate(by_key) if not ok and not best[n]]
+    from_wrong = [x for x in used if not x.rounding_only]
+    if not wrong and not used:  # a named mistake that is within the tolerance
         return result
-    followed = _followed(key, part, result, answer, earlier)
-    if followed and followed.rounding_only:
-        message = f"This follows from your rounded {_answers(followed)}."
-        mark = as_correct(mark)
-        return replace(
-            result, outcome=Outcome.CORRECT, score=part.points, mark=mark, message=message
+    if not wrong and not from_wrong:
+        message = f"This follows from your rounded {_answers(used)}."
+        message = (
+            message if any(x.parts for x in used) else "Correct, apart from rounding on the way."
         )
-    # A wrong method is named where it was used, and not again in all that follows from it.
-    if mistake and not (followed and mistake.is_method):
-        score = mistake.credit * part.points
-        result = replace(result, score=score, message=mistake.message, mistake=mistake.id)
-    result = _by_entry(part, answer, result)
-    share = part.compiled.spec.follow_through * part.points
-    if followed and share > result.score:
-        message = f"This is not the right answer, but it follows from your {_answers(followed)}."
-        return replace(result, outcome=Outcome.FOLLOWS, score=share, message=message)
-    return result
-
-
-def _by_entry(part: PartKey, answer: Node, result: PartResult) -> PartResult:
-    right = [reason is Reason.EQUAL for reason in part.question.compare(answer).entries]
-    if not part.is_by_entry or not any(right):
+        return PartResult(
+            part.id,
+            result.typed,
+            Outcome.CORRECT,
+            part.points,
+            part.points,
+            as_correct(mark),
+            message,
+        )
+    # An entry that is always 0 earns nothing, but costs like any other if it is wrong.
+    zeros = part.zeros if part.is_by_entry else set()
+    counted = [credit for n, credit in enumerate(credits) if not (by_key[n] and n in zeros)]
+    score = part.points * sum(counted) / len(counted)
+    if score <= result.score:
         return result
-    counted = [ok for n, ok in enumerate(right) if not (ok and n in part.zeros)]
-    names = [x for x, ok in zip(part.kind.entry_names(part.shape), right, strict=True) if not ok]
-    score = max(result.score, part.points * sum(counted) / len(counted))
-    return replace(result, score=score, message=f"Not right: {listed(names)}.")
+    if not wrong:
+        message = f"This is not the right answer, but it follows from your {_answers(from_wrong)}."
+        return replace(result, outcome=Outcome.FOLLOWS, score=score, message=message)
+    sentences = [_wrong_entries(part, wrong)]
+    sentences += [f"Other entries follow from your {_answers(from_wrong)}."] if from_wrong else []
+    sentences += [result.message] if result.mistake or mark.reason is not Reason.DIFFERENT else []
+    return replace(result, score=score, message=" ".join(sentences))
 
 
-def _answers(followed: Followed) -> str:
-    names = listed([f"'{part}'" for part in followed.parts])
-    return f"answer{'s' * (len(followed.parts) > 1)} to {names}"
+def _wrong_entries(part: PartKey, positions: Sequence[int]) -> str:
+    names = part.kind.entry_names(part.shape)
+    named = [names[n] if n < len(names) else f"entry {n + 1}" for n in positions]
+    if len(named) > _MOST_NAMED:
+        named[_MOST_NAMED - 1 :] = [f"{len(named) - _MOST_NAMED + 1} more"]
+    return f"Not right: {listed(named)}."
+
+
+def _answers(used: Sequence[Account]) -> str:
+    names = [f"'{part}'" for part in dict.fromkeys(part for x in used for part in x.parts)]
+    return f"answer{'s' * (len(names) > 1)} to {listed(names)}"

@@ -1,42 +1,19 @@
-"""Honest ways to miss the key by working from one's own rounded, and accepted, answers."""
+"""Honest ways to miss the key by rounding: on the way, or in earlier, accepted answers."""
 
 import math
-import operator
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from grader.exercise.compile.guesses import POOL_LIMIT, SAME, ways_to
 from grader.exercise.parts.base import PartKey
-from grader.marking.values import reals
+from grader.exercise.scoring.credit import Account, rounds
+from grader.exercise.scoring.intermediates import rounded_on_the_way
+from grader.exercise.variant.keys import Key
+from grader.marking.values import leaves, reals, value_of
 from grader.notation.figures import round_figures, to_exact, to_float
-from grader.notation.tree import Node
+from grader.notation.tree import Label, Node
 from grader.notation.values import Value
-
-POOL_LIMIT = 12
-
-_SAME = 1e-7
-
-# What a student may do with earlier answers, however the spec's own formula goes about it.
-_ARITHMETIC: tuple[tuple[int, Callable[..., Any]], ...] = (
-    (1, lambda a: 1 - a),
-    (1, lambda a: 1 / a),
-    (1, lambda a: a * a),
-    (1, lambda a: 2**a),
-    (1, np.sqrt),
-    (1, np.log),
-    (1, np.log2),
-    (1, np.exp),
-    (2, operator.add),
-    (2, operator.sub),
-    (2, operator.mul),
-    (2, operator.truediv),
-    (2, lambda a, b: a / (a + b)),
-    (3, lambda a, b, c: a * b / c),
-    (3, lambda a, b, c: a * b * c),
-    (3, lambda a, b, c: a + b - c),
-    (3, lambda a, b, c: a + b + c),
-)
 
 
 def is_same(first: Value | None, second: Value | None) -> bool:
@@ -46,7 +23,7 @@ def is_same(first: Value | None, second: Value | None) -> bool:
 
 
 def _close(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=_SAME)
+    return math.isclose(first, second, rel_tol=SAME)
 
 
 def carried_further(answers: Mapping[str, tuple[Value, Value]]) -> Iterator[dict[str, Value]]:
@@ -81,36 +58,37 @@ def _error(value: Value, right: Value) -> float:
     return sum(abs(to_float(one) - to_float(other)) for one, other in pairs)
 
 
-def follows_by_arithmetic(
+def by_rounding(key: Key, part: PartKey, answer: Node) -> Iterator[Account]:
+    """The accounts in which numbers were rounded on the way, though none of them was an answer."""
+    for value in rounded_on_the_way(part, numbers_in(answer), key.prepared.shown):
+        if any(entries := rounds(part, value, answer)):
+            yield Account(entries, (), True, value)
+
+
+def numbers_in(answer: Node) -> list[float]:
+    return [to_float(value_of(x)) for x in leaves(answer) if not isinstance(x, Label)]
+
+
+def by_arithmetic(
     part: PartKey, answer: Node, earlier: Mapping[str, tuple[Value, Value]]
-) -> tuple[str, ...]:
-    """The earlier parts whose keys make this key, and whose typed answers make this answer."""
+) -> Iterator[Account]:
+    """Arithmetic that makes this key of earlier keys, and this answer of those as typed."""
     pool = [
         (name, to_float(one), to_float(other))
         for name, (typed, right) in earlier.items()
-        for one, other in zip(reals(typed), reals(right), strict=True)
+        for one, other in zip(reals(typed), reals(right), strict=False)
     ][-POOL_LIMIT:]
     if not part.kind.is_scalar or all(_close(typed, right) for _, typed, right in pool):
-        return ()
+        return
     (target,) = part.numbers
     # Many things cancel to 0, and their rounding errors could then be any small number.
     if target == 0 or not math.isfinite(target):
-        return ()
+        return
     names, typed, rights = zip(*pool, strict=True)
-    for chosen, followed in _ways_to(target, np.array(rights), np.array(typed)):
+    for _, operation, at in ways_to(target, np.array(rights)):
+        with np.errstate(all="ignore"):
+            followed = float(operation(*np.array(typed)[at]))
         if math.isfinite(followed) and part.matches(part.question_for(to_exact(followed)), answer):
-            return tuple(dict.fromkeys(names[position] for position in chosen))
-    return ()
-
-
-def _ways_to(target: float, rights: Any, typed: Any) -> list[tuple[list[int], float]]:
-    """The positions of keys that some operation turns into the target, and its result as typed."""
-    operands = {1: [rights], 2: [rights[:, None], rights]}
-    operands[3] = [rights[:, None, None], *operands[2]]
-    ways = []
-    with np.errstate(all="ignore"):
-        for count, operation in _ARITHMETIC:
-            close = abs(operation(*operands[count]) - target) <= _SAME * abs(target)
-            if close.any():
-                ways += [(at, float(operation(*typed[at]))) for at in np.argwhere(close).tolist()]
-    return ways
+            yield Account(
+                (True,), tuple(dict.fromkeys(names[n] for n in at)), True, to_exact(followed)
+            )

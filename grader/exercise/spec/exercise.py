@@ -84,6 +84,7 @@ class Part:
     hints: tuple[Template, ...]
     solution: Template | None
     unit: str = ""
+    sets_follow_through: bool = False  # the part has a share of its own
 
     @property
     def after_release(self) -> tuple[Template, ...]:

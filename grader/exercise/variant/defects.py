@@ -28,6 +28,7 @@ class Code(StrEnum):
     FEW_ANSWERS = "few_answers"
     BAD_MISTAKE = "bad_mistake"
     BAD_ROUTE = "bad_route"
+    FOLLOW_THROUGH = "follow_through"
     MISSPELT_LABEL = "misspelt_label"
 
 

@@ -8,6 +8,7 @@ from flint import fmpq
 from grader.course.config.adjustments import column
 from grader.course.config.times import show_time
 from grader.course.issue.issued import OwnExercise
+from grader.document.sheet import part_letter
 from grader.errors import GraderError
 from grader.exercise.compile.guides import precision_guide
 from grader.exercise.parts.base import PartKey
@@ -20,7 +21,7 @@ from grader.platforms.banks.bank import Bank, BankBox, BankExercise, BankPart, B
 from grader.platforms.banks.number_boxes import Target, fits, fitting_powers, target_for
 from grader.platforms.exported import Note
 from grader.platforms.numbered import NumberedSet
-from grader.render.documents import part_letter, solutions_by_part
+from grader.render.documents import solutions_by_part
 
 
 class _Unmarkable(Exception):

@@ -1,0 +1,211 @@
+"""Routes by elimination: solve earlier keys for some of the data, and put that into a later key.
+
+From the answer [a + D, b + N − D], a and b are eliminated from (a + D − 1)/(a + b + N − 2).
+What is left does not change with D or N, so the key can be worked out from that answer.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations, islice
+
+from grader.errors import ExerciseError
+from grader.exercise.compile.fingerprints import Fingerprints, digest
+from grader.exercise.compile.routes import CompiledRoute, Route, answer_name
+from grader.exercise.compile.samples import nudged, with_entries
+from grader.exercise.compile.symbols import inlined
+from grader.exercise.data.formulas import LENGTH
+from grader.exercise.spec.model_calls import is_model_call, model_calls
+from grader.notation.edit import (
+    call,
+    children,
+    free_indices,
+    free_names,
+    indexed_vectors,
+    map_children,
+    nodes,
+    number,
+    replace_nodes,
+)
+from grader.notation.functions import COMPARISONS
+from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
+
+_MOST_ENTRIES = 4
+_MOST_WAYS = 6  # of choosing what to eliminate
+_MOST_PAIRS = 10
+_INVERSES = {"ln": "exp", "exp": "ln", "neg": "neg"}
+_INVERTIBLE = {"+", "-", "*", "/", "^", "sqrt", *_INVERSES}
+
+# A student's answer, or an entry of it, and the formula that it is the value of.
+_Equation = tuple[Node, Node]
+
+
+def solved_for(unknown: Node, tree: Node, value: Node) -> Node | None:
+    """The unknown, given that the tree has this value. It must occur just once."""
+    if sum(node == unknown for node in nodes(tree)) != 1:
+        return None
+    while tree != unknown:
+        if not isinstance(tree, Call) or tree.function not in _INVERTIBLE:
+            return None
+        at = next(n for n, argument in enumerate(tree.arguments) if unknown in nodes(argument))
+        value = _undone(tree, at, value)
+        tree = tree.arguments[at]
+    return value
+
+
+def _undone(operation: Call, at: int, value: Node) -> Node:
+    """The argument at this position, given the result."""
+    others = [argument for n, argument in enumerate(operation.arguments) if n != at]
+    other = call(operation.function, *others) if len(others) > 1 else (*others, value)[0]
+    match operation.function, at:
+        case "+", _:
+            return call("-", value, other)
+        case "*", _:
+            return call("/", value, other)
+        case "-", 0:
+            return call("+", value, other)
+        case "/", 0:
+            return call("*", value, other)
+        case "-" | "/", _:
+            return call(operation.function, other, value)
+        case "^", 0:
+            return call("^", value, call("/", number(1), other))
+        case "^", _:
+            return call("/", call("ln", value), call("ln", other))
+        case "sqrt", _:
+            return call("^", value, number(2))
+    return call(_INVERSES[operation.function], value)
+
+
+def eliminations(key: Node, earlier: Mapping[str, Node], prints: Fingerprints) -> Iterator[Route]:
+    """The routes from one earlier part, or from two that are of no use alone."""
+    search = _Search(key, prints)
+    equations = {
+        part: found for part in earlier if (found := search.equations(part, earlier[part]))
+    }
+    alone = []
+    for part in equations:
+        routes = search.routes(equations[part], {part: earlier[part]})
+        alone += [] if routes or len(equations[part]) > 1 else [part]
+        yield from routes
+    for pair in islice(combinations(reversed(alone), 2), _MOST_PAIRS):
+        both = [equation for part in pair for equation in equations[part]]
+        if all(_is_a_sum(formula) for _, formula in both):
+            yield from search.routes(both, {part: earlier[part] for part in pair})
+
+
+def _is_a_sum(tree: Node) -> bool:
+    return isinstance(tree, Call) and tree.function in ("+", "-")
+
+
+class _Search:
+    def __init__(self, key: Node, prints: Fingerprints) -> None:
+        self.prints = prints
+        self._alike: dict[Hashable, Node] = {}
+        self.key = self._in_atoms(key)
+        self.is_closed = not model_calls(self.key)
+        self.atoms = set(_atoms(self.key))
+        if not self.is_closed:
+            model = prints.estimates.model()
+            self.atoms = set(map(Name, model.data_names(model.methods[-1]) & set(self._data)))
+
+    @property
+    def _data(self) -> Mapping[str, object]:
+        return self.prints.datasets[0].data
+
+    def _in_atoms(self, tree: Node) -> Node:
+        """The formula in the data, with equal sums and counts written in one way."""
+        closed = self.prints.estimates.closed(tree)
+        return self._canonical(inlined(closed, self.prints.exercise, ()))
+
+    def _canonical(self, tree: Node) -> Node:
+        if isinstance(tree, Reduction) and tree.function == "mean" and not tree.limits:
+            for vector in indexed_vectors(tree.body, tree.index)[:1]:
+                total = self._canonical(Reduction("sum", tree.index, tree.body))
+                return call("/", total, call("len", Name(vector)))
+        if not _is_atom(tree):
+            return map_children(tree, self._canonical)
+        if isinstance(tree, Name) or is_model_call(tree) or free_indices(tree):
+            return tree
+        return self._alike.setdefault(self.prints.of(tree) or tree, tree)
+
+    def equations(self, part: str, quantity: Node) -> list[_Equation]:
+        answer, tree = Name(answer_name(part)), self._in_atoms(quantity)
+        found: list[_Equation] = [(answer, tree)]
+        if isinstance(tree, Items):
+            found = [(call("at", answer, number(n)), x) for n, x in enumerate(tree.items, 1)]
+        elif isinstance(tree, Table):
+            found = [(call("at", answer, Label(label)), x) for label, x in tree.rows]
+        usable = [
+            (entry, formula)
+            for entry, formula in found
+            if not (model_calls(formula) or free_indices(formula) or self.prints.unknowns(formula))
+            and not self.atoms.isdisjoint(_atoms(formula))
+        ]
+        return usable if len(usable) <= _MOST_ENTRIES else []
+
+    def routes(self, equations: Sequence[_Equation], sources: Mapping[str, Node]) -> list[Route]:
+        ways = list(islice(self._solutions(equations, {}), 1 if self.is_closed else _MOST_WAYS))
+        if not ways or not self._depends_only_on(equations, ways[0], sources):
+            return []
+        # A search of the model may refuse one way's data, such as a prior with a < 0.
+        return list(map(self._route, ways))
+
+    def _solutions(
+        self, equations: Sequence[_Equation], solved: dict[Node, Node]
+    ) -> Iterator[dict[Node, Node]]:
+        if not equations:
+            yield solved
+            return
+        (answer, formula), *rest = equations
+        formula = replace_nodes(formula, solved.get)
+        for atom in dict.fromkeys(_atoms(formula)):
+            if atom in self.atoms and (value := solved_for(atom, formula, answer)):
+                new: dict[Node, Node] = {atom: value}
+                before = {x: replace_nodes(tree, new.get) for x, tree in solved.items()}
+                yield from self._solutions(rest, before | new)
+
+    def _route(self, solved: Mapping[Node, Node]) -> Route:
+        if self.is_closed:
+            return Route(replace_nodes(self.key, solved.get))
+        data = tuple((atom.name, tree) for atom, tree in solved.items() if isinstance(atom, Name))
+        return Route(self.key, data=data)
+
+    def _depends_only_on(
+        self,
+        equations: Sequence[_Equation],
+        solved: Mapping[Node, Node],
+        sources: Mapping[str, Node],
+    ) -> bool:
+        """Whether the route still gives the key when the other data in the equations change."""
+        prints, dataset = self.prints, self.prints.datasets[0]
+        names = free_names(Items(tuple(formula for _, formula in equations))) & self._data.keys()
+        gone = {atom.name for atom in solved if isinstance(atom, Name)}
+        # Whoever has a sum has the number of its terms too.
+        others = sorted(names - (gone or {LENGTH}))
+        answers = {part: prints.series(tree)[0] for part, tree in sources.items()}
+        known = {part: value for part, value in answers.items() if value is not None}
+        if known != answers or not (others or len(equations) > 1):
+            return False
+        with suppress(ExerciseError):
+            route = CompiledRoute(self._route(solved), prints.exercise.text_place, prints.estimates)
+            unknowns = prints.arbitrary(self.key, 0)
+            changes = ({name: nudged(dataset.data[name], 1)} for name in others)
+            changed = (with_entries(dataset, change) for change in changes)
+            right = digest(prints.series(self.key)[0])
+            return all(digest(route(x, known, extra=unknowns)) == right for x in changed)
+        return False
+
+
+def _is_atom(tree: Node) -> bool:
+    """A name, a sum or a count: what arithmetic starts from."""
+    if isinstance(tree, Call):
+        return tree.function not in (*_INVERTIBLE, *COMPARISONS, "and", "or", "not")
+    return not isinstance(tree, Number | Constant | Label | Items | Table)
+
+
+def _atoms(tree: Node) -> Iterator[Node]:
+    if _is_atom(tree):
+        yield tree
+    else:
+        for child in children(tree):
+            yield from _atoms(child)

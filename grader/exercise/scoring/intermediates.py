@@ -1,0 +1,162 @@
+"""What a key comes to when a student rounds on the way to it, as on a calculator with no memory.
+
+Each such value is found by calculating it. A wider tolerance would pass wrong methods as well.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from flint import fmpq
+
+from grader.errors import ExerciseError
+from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.quantity import Quantity
+from grader.exercise.compile.symbols import inlined
+from grader.exercise.data.formulas import SpecFormula
+from grader.exercise.parts.base import CompiledPart, PartKey
+from grader.exercise.spec.model_calls import is_model_call, stand_in
+from grader.marking.tolerance import is_whole
+from grader.marking.values import is_real, reals
+from grader.notation.edit import call, free_indices, indexed_vectors, map_children, number
+from grader.notation.evaluate.arithmetic import is_infinite
+from grader.notation.figures import rational, round_figures, to_float
+from grader.notation.tree import Call, Items, Name, Node, Reduction, Table
+from grader.notation.values import Value
+
+# Further off than this, too many figures have been lost for the answer to be of any use.
+REACH = 0.1
+_FIGURES = (3, 4)
+_MOST_STEPS = 24
+# Where rounding scatters the result more widely, it cannot be told from a near miss.
+_WIDEST_SCATTER = 0.25
+_MOST_VALUES = 6  # beyond the tolerance
+_STEP = "rounded step"
+
+
+class _Working:
+    """A key's formula, in which the result of any step can be rounded."""
+
+    def __init__(self, part: CompiledPart, key: Node, shown: frozenset[str]) -> None:
+        self.estimates, self.place = part.estimates, part.spec.place
+        self.calls: dict[str, Quantity] = {}  # those that have no formula
+        self.above: list[tuple[int, ...]] = []  # for each step, the steps that use its result
+        self.sums: set[int] = set()
+        self.estimated: set[int] = set()
+        self.terms: set[int] = set()  # the steps inside sums
+        self.tree = self._in_steps(inlined(key, self.estimates.exercise, shown), (), True)
+
+    def _in_steps(self, tree: Node, above: tuple[int, ...], is_last: bool = False) -> Node:
+        if isinstance(tree, Items | Table):
+            return map_children(tree, lambda entry: self._in_steps(entry, above, is_last))
+        is_estimate = is_model_call(tree)
+        if is_estimate:
+            tree = self.estimates.closed(tree) if is_last else self._written_out(tree)
+        if not isinstance(tree, Call | Reduction) and not is_estimate:
+            return tree
+        if is_last or len(self.above) >= _MOST_STEPS or _is_sign(tree):
+            return self._inside(tree, above)
+        step = len(self.above)
+        self.above.append(above)
+        self.estimated |= {step} if is_estimate else set()
+        self.terms |= {step} if free_indices(tree) else set()
+        size: Node = number(1)
+        if isinstance(tree, Reduction) and tree.function in ("sum", "mean"):
+            self.sums.add(step)
+            for vector in indexed_vectors(tree.body, tree.index)[: tree.function == "sum"]:
+                size = call("len", Name(vector))
+        return call(_STEP, self._inside(tree, (*above, step)), number(step), size)
+
+    def _written_out(self, tree: Node) -> Node:
+        """One level of a call on the model, so that the calls inside it stay steps."""
+        if isinstance(tree, Call) and (longer := self.estimates.at_point(tree)) != tree:
+            return longer
+        return self.estimates.closed(tree)
+
+    def _inside(self, tree: Node, above: tuple[int, ...]) -> Node:
+        if not is_model_call(tree):
+            return map_children(tree, lambda child: self._in_steps(child, above))
+        name = f"call {len(self.calls)}"
+        self.calls[name] = Quantity(tree, self.place, self.estimates)
+        return stand_in(name, free_indices(tree))
+
+    def habits(self) -> list[tuple[frozenset[int], bool]]:
+        """The steps that a student may round, and whether sums go by way of means; usual first."""
+        steps = range(len(self.above))
+        outer = {step for step in steps if step not in self.terms}
+        usual = [self.estimated, self.sums, outer, set(steps), self.terms]
+        depths = sorted({len(above) for above in self.above})
+        usual += [{n for n in steps if len(self.above[n]) == depth} for depth in depths]
+        usual += [{n} for n in steps] + [{n, *self.above[n]} for n in steps]
+        usual += [self.sums | self.estimated]
+        sets = dict.fromkeys(frozenset(habit) for habit in usual if habit)
+        by_means = [(x, True) for x in sets if x in (self.sums, outer, self.sums | self.estimated)]
+        return [
+            *((x, False) for x in list(sets)[:3]),
+            *by_means,
+            *((x, False) for x in list(sets)[3:]),
+        ]
+
+    def values(self, part: PartKey, figures: int) -> Iterator[Value]:
+        rounded, by_means = frozenset[int](), False
+
+        def step(value: Value, position: int, size: int) -> Value:
+            if int(position) not in rounded or not is_real(value) or isinstance(value, bool):
+                return value
+            # Nobody rounds a count on the way to another.
+            if is_infinite(value) or (part.tolerance.is_whole and is_whole(value)):
+                return value
+            size = size if by_means else 1
+            return round_figures(rational(value) / size, figures) * size
+
+        formula = SpecFormula(self.tree, self.place, {_STEP: step})
+        formula.is_constant = False
+        known = {name: quantity(part.dataset) for name, quantity in self.calls.items()}
+        for rounded, by_means in self.habits():  # noqa: B007 (`step` reads them)
+            with suppress(ExerciseError):
+                yield part.comparable(formula({**part.dataset.values, **known}))
+
+
+def _is_sign(tree: Node) -> bool:
+    return isinstance(tree, Call) and tree.function == "neg"
+
+
+@remembered
+def _working(part: CompiledPart, key: Node, shown: frozenset[str]) -> _Working:
+    return _Working(part, key, shown)
+
+
+def rounded_on_the_way(
+    part: PartKey, answer: Sequence[float], shown: frozenset[str]
+) -> list[Value]:
+    """The values that honest rounding leads to, if the answer's numbers are anywhere near."""
+    quantity = part.compiled.quantity
+    if (
+        quantity is None
+        or not part.tolerance.is_default
+        or not 0 < _miss(answer, part.numbers) <= REACH
+    ):
+        return []
+    working, found = _working(part.compiled, quantity.tree, shown), []
+    far: set[tuple[fmpq, ...]] = set()
+    for figures in (part.tolerance.asked,) if part.tolerance.asked > _FIGURES[0] else _FIGURES:
+        values = list(working.values(part, figures))
+        numbers = [list(map(to_float, reals(value))) for value in values]
+        if any(_miss(x, part.numbers) > _WIDEST_SCATTER for x in numbers):
+            continue
+        for value in values:
+            ends = tuple(round_figures(x, figures) for x in reals(value) if not is_infinite(x))
+            if not all(map(part.tolerance.admits, ends, reals(part.value or 0))):
+                if ends not in far and len(far) >= _MOST_VALUES:
+                    continue
+                far.add(ends)
+            found.append(value)
+    return found
+
+
+def _miss(numbers: Sequence[float], right: Sequence[float]) -> float:
+    """The largest relative error."""
+    pairs = ((x, y) for x, y in zip(numbers, right, strict=False) if x != y)
+    return max(
+        (abs(x / y - 1) if y and math.isfinite(y) else math.inf for x, y in pairs), default=0
+    )

@@ -1,0 +1,64 @@
+"""What an unreadable answer was probably meant to be. It earns nothing, but later work may."""
+
+import re
+from collections.abc import Iterator
+
+from grader.exercise.parts.base import PartKey
+from grader.marking.outcome import Mark, Verdict
+
+_MOST_PIECES = 16
+_MOST_MEANINGS = 2
+_LONGEST = 400
+_WORDS = re.compile(r"\S+")
+_WORDS_OF_NUMBERS = re.compile(r"[\[(]?[-+]?[0-9.][-+*/^0-9.,()\[\]%]*(?:e-?[0-9]+)?|[^\s0-9]+")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+def meanings(part: PartKey, typed: str) -> list[Mark]:
+    """The mark of the answer itself if it is readable, and otherwise of each likely meaning."""
+    mark = part.judge(typed)[0]
+    if mark.verdict is not Verdict.INVALID:
+        return [mark]
+    if mark.readings:
+        return [x for text in mark.readings if (x := _readable(part, text))]
+    if len(typed) > _LONGEST:
+        return []
+    for text in dict.fromkeys(_repairs(typed)):
+        if text != typed and (repaired := _readable(part, text)):
+            return [repaired]
+    return _longest_pieces(part, typed)
+
+
+def _readable(part: PartKey, text: str) -> Mark | None:
+    mark = part.judge(text)[0]
+    return None if mark.verdict is Verdict.INVALID else mark
+
+
+def _repairs(typed: str) -> Iterator[str]:
+    """The text with its brackets balanced, or with decimal points for commas."""
+    opened, kept = list[str](), list[str]()
+    for character in typed:
+        if character in _CLOSERS.values():
+            kept += [opened.pop()] if opened else []
+            continue
+        opened += [_CLOSERS[character]] if character in _CLOSERS else []
+        kept.append(character)
+    yield "".join([*kept, *reversed(opened)])
+    yield _DECIMAL_COMMA.sub(".", typed)
+
+
+def _longest_pieces(part: PartKey, typed: str) -> list[Mark]:
+    """The longest runs of words that can be read, which leaves out remarks and units."""
+    pattern = _WORDS if part.kind.in_symbols else _WORDS_OF_NUMBERS
+    words = [word.span() for word in pattern.finditer(typed)][:_MOST_PIECES]
+    found: list[Mark] = []
+    taken: set[int] = set()
+    for length in range(len(words), 0, -1):
+        for start in range(len(words) - length + 1):
+            run = range(start, start + length)
+            text = typed[words[start][0] : words[run[-1]][1]].rstrip(",")
+            if taken.isdisjoint(run) and (mark := _readable(part, text)):
+                found.append(mark)
+                taken.update(run)
+    return found[:_MOST_MEANINGS]
