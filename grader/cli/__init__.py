@@ -19,7 +19,17 @@ COMMANDS = {
     "Writing exercises": ("new", "preview", "lint"),
     "Running a course": (
         *("init", "issue", "key", "publish", "status", "collect", "grade", "merge"),
-        *("settle", "withdraw", "report", "return", "explain", "export", "rename"),
+        *(
+            "settle",
+            "withdraw",
+            "review",
+            "report",
+            "return",
+            "explain",
+            "export",
+            "term",
+            "rename",
+        ),
     ),
 }
 

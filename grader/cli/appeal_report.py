@@ -88,6 +88,8 @@ def _standing(version: ExplainedVersion) -> Iterator[str]:
         yield "withdrawn"
     if version.version.for_other_set:
         yield "for another set"
+    if version.version.told:
+        yield "verdicts given"
     yield "COUNTS" if version.counts else "does not count"
 
 

@@ -16,7 +16,7 @@ from grader.course.submissions.entries import Decision, Submission
 from grader.course.submissions.intake import Intake
 from grader.course.submissions.record import Record
 from grader.document.results import Outcome
-from grader.errors import GraderError
+from grader.errors import GraderError, command
 from grader.platforms.participants import MOODLE_SENDER
 from grader.platforms.repositories.actions import write_marks_summary
 from grader.platforms.repositories.workflow_log import inert_json
@@ -83,6 +83,9 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
     if unissued := results.students[Status.NOT_ISSUED]:
         yield f"No sheet, so no mark: {few(unissued)}. Run `grader issue {problem_set.name}`."
     yield from (f"Held: {few(ids)}. {reason}" for reason, ids in results.holds.items())
+    review = command("review", problem_set.name, "--out", "FILE")
+    if awaiting := results.students[Status.AWAITING]:
+        yield f"No total until their written answers are marked: {few(awaiting)}. Run {review}."
     if gone := leavers(course, problem_set):
         yield f"No longer on the roster, so not graded: {few(gone)}."
     if results.rehearsed:
@@ -90,7 +93,7 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
         real = " The real results are as they were." if problem_set.aside else ""
         yield f"Marked {keys} as a rehearsal. Keys are not kept, and their marks go nowhere.{real}"
     if invalid := results.outcomes[Outcome.INVALID]:
-        yield f"{counted(invalid, 'answer')} could not be read; `grader report` lists them."
+        yield f"{counted(invalid, 'answer')} could not be read; {review} lists them."
 
 
 def _folder_notes(problem_set: ProblemSet, intake: Intake) -> Iterator[str]:

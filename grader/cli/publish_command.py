@@ -30,7 +30,7 @@ def command(
     from grader.course.issue.issuing import sheets_to_send
     from grader.platforms.outcomes import DELIVERED, State, StudentOutcome
     from grader.platforms.parcels import handout_parcel
-    from grader.platforms.publishing import publishing
+    from grader.platforms.publishing import not_yet_open, publishing
     from grader.platforms.repositories.accounts import set_up_repositories
     from grader.platforms.repositories.remotes import OnGitHub, find_remotes
     from grader.platforms.repositories.scaffolding import minutes_note
@@ -53,14 +53,19 @@ def command(
     with problem_set.locked():
         with workers(None, "Writing handouts") as pool:
             sheets = sheets_to_send(course, problem_set, pool)
+        unopened = not_yet_open(problem_set, sheets)
+        sheets = {student: sheet for student, sheet in sheets.items() if student not in unopened}
         parcels = {student: handout_parcel(problem_set, student) for student in sheets}
         if create:
             report["invitations"] = set_up_repositories(course, send, print_progress)
         else:
             send()
     note = (f"Run `grader issue {set_name}`, then publish again.",)
+    sent += unopened.values()
     sent += [
-        StudentOutcome(s.id, State.NOT_ISSUED, note) for s in course.roster if s not in parcels
+        StudentOutcome(s.id, State.NOT_ISSUED, note)
+        for s in course.roster
+        if s not in parcels and s not in unopened
     ]
     report[set_name] = sent
     print_outcomes(report, as_json)

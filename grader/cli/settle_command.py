@@ -9,7 +9,7 @@ from grader.cli.course_options import allow_lower_option, json_option, parsed_ti
 @click.option(
     "--received",
     metavar="TIME",
-    help="When the work came in, or 'seen' for when grader first saw it.",
+    help="When the work came in; 'due' for on time, 'seen' for when grader first saw it.",
 )
 @click.option("--accept", metavar="FILE", help="Mark the file with this id as the student's work.")
 @click.option("--latest-sheet", is_flag=True, help="With --accept: mark it on their latest data.")
@@ -41,7 +41,8 @@ def command(
         raise click.UsageError("Name one student for --accept, or one or more for --complete.")
     if latest_sheet and not accept:
         raise click.UsageError("--latest-sheet goes with --accept.")
-    time = None if received == "seen" else parsed_time(received)
+    words: dict[str | None, settling.Receipt] = {"due": "due", "seen": "seen"}
+    time = words.get(received) or parsed_time(received) or "seen"
 
     def decide(record: Record) -> list[Decision]:
         return [

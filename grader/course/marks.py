@@ -30,11 +30,12 @@ class Status(StrEnum):
     EXCUSED = "excused"
     NOT_ISSUED = "not issued"
     HELD = "held"  # the mark is in doubt, until the instructor settles it
+    AWAITING = "awaiting review"  # a person has yet to mark some of their answers
     NOT_MARKED = "not marked"  # grader failed on their answers
 
 
 # Through no fault of theirs, these students have no mark that can be sent to them.
-PENDING = (Status.NOT_ISSUED, Status.HELD, Status.NOT_MARKED)
+PENDING = (Status.NOT_ISSUED, Status.HELD, Status.AWAITING, Status.NOT_MARKED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,8 @@ class StudentMarks:
     submission: str = ""  # which version counted
     notes: tuple[str, ...] = ()  # the student is shown these, unless they say why a mark is held
     rehearsal: bool = False  # what was marked is a key
+    section: str = ""
+    version: str = ""  # the id of the last file that was marked
     basis: str = ""  # a digest of their part of the record
     solutions_sent: str = ""  # in a mark that was returned: when solutions first went with one
 
@@ -82,6 +85,7 @@ class Heading:
     solutions: bool  # whether the feedback pages show them
     basis: str  # a digest of the settings, roster and specs that the marks were made from
     rehearsal: bool = False
+    sections: bool = False  # the roster has them
 
 
 class MarksFile:

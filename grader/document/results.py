@@ -13,6 +13,8 @@ class Outcome(StrEnum):
     INCORRECT = "incorrect"
     INVALID = "invalid"
     BLANK = "blank"
+    AWAITING = "awaiting"  # a person has yet to mark it
+    REVIEWED = "reviewed"  # a person has
 
 
 @dataclass(frozen=True, slots=True)

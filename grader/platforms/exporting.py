@@ -1,6 +1,6 @@
 """The formats of `grader export`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from grader.course.config.settings import Course, ProblemSet
 from grader.course.grading.gate import current_marks
 from grader.course.marks import Status, StudentMarks
 from grader.course.submissions.record import open_record
+from grader.course.term import Standing
 from grader.errors import GraderError
 from grader.files import write_file
 from grader.platforms.banks.bank import Bank, Platform
@@ -92,6 +93,19 @@ FORMATS: dict[str, Callable[[Request], Export]] = {
     "moodle-gradebook": _moodle_marks,
     "long": lambda request: long_table(request.problem_set.name, request.marks()),
 }
+
+
+def term_export(format_name: str, standings: Sequence[Standing]) -> Export:
+    """The term's percentages, as one more assignment out of 100."""
+
+    def grade(standing: Standing) -> Grade:
+        if sets := ", ".join(standing.unsettled):
+            return Grade(standing.student, Status.HELD, None, 100, 0, f"Unsettled: {sets}.")
+        status = Status.EXCUSED if standing.percent is None else Status.GRADED
+        return Grade(standing.student, status, standing.percent, 100, 0)
+
+    write = canvas_gradebook if format_name == "canvas-gradebook" else moodle_gradebook
+    return write(Gradebook("term", list(map(grade, standings))))
 
 
 def write_export(export: Export, folder: Path) -> list[Path]:

@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from grader.course.config.roster import Student
 from grader.course.marks import Status, StudentMarks, show_marks
+from grader.document.results import Outcome
 from grader.platforms.exported import Export, Note, about_students
 from grader.spreadsheet import csv_text
 
@@ -112,14 +113,29 @@ def long_table(set_name: str, students: Iterator[tuple[Student, StudentMarks]]) 
 def _long_rows(students: Iterator[tuple[Student, StudentMarks]]) -> Iterator[Sequence[object]]:
     yield (
         *("student", "name", "status", "late_penalty", "exercise", "part", "outcome"),
-        *("score", "max", "typed", "read_as", "mistake", "note"),
+        *("score", "max", "typed", "read_as", "mistake", "note", "section"),
     )
     for student, marks in students:
         status = "rehearsal" if marks.rehearsal else marks.status.value
         who = student.id, student.name, status, Decimal(show_marks(marks.penalty))
         if not marks.parts:
-            yield (*who, *[""] * 9)
+            yield (*who, *[""] * 9, student.section)
         for part in marks.parts:
             score, points = (Decimal(show_marks(number)) for number in (part.score, part.points))
-            marked = part.exercise, part.part, part.outcome.value, score, points
-            yield (*who, *marked, part.typed, part.read_as, part.mistake, part.note)
+            awaited = part.outcome is Outcome.AWAITING
+            marked = (
+                part.exercise,
+                part.part,
+                part.outcome.value,
+                None if awaited else score,
+                points,
+            )
+            yield (
+                *who,
+                *marked,
+                part.typed,
+                part.read_as,
+                part.mistake,
+                part.note,
+                student.section,
+            )

@@ -22,6 +22,7 @@ class State(StrEnum):
     NO_ACCOUNT = "no account"
     NO_REPOSITORY = "no repository"
     NOT_ISSUED = "not issued"
+    NOT_OPEN = "not open"
     EXCUSED = "excused"
     INVITED = "invited"
     ACCEPTED = "accepted"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.grading.gate import Clearance, clear_marks
+from grader.course.grading.student import total_ref
 from grader.course.submissions.record import open_record
 from grader.errors import GraderError, command
 from grader.platforms.repositories.collecting import look_for_work
@@ -34,6 +35,10 @@ def outgoing_marks(
         if not isinstance(found, GraderError):
             if found:
                 withheld[student.key] = f"They have pushed work that is not collected. {again}"
-        elif not (dossier.complete or dossier.came_by_folder):
+        elif not (
+            dossier.complete
+            or dossier.came_by_folder
+            or total_ref(student, dossier) in dossier.reviews
+        ):
             withheld[student.key] = f"Their repository may hold later work. {found} {again}"
     return replace(clearance, withheld=withheld)

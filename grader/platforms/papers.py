@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from grader.course.config.pools import not_picked
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.issue.fitness import refuse_unfit
 from grader.course.issue.issued import open_issued
@@ -57,7 +58,10 @@ def numbered_pdfs(
     numbered = NumberedSet(course, problem_set)
 
     def script(number: int) -> _Script:
-        own = [numbered.variant(name, "paper", number) for name in numbered.exercises]
+        spare = not_picked(
+            problem_set.pools, course.seed, f"{problem_set.stored_name}/paper/{number}"
+        )
+        own = [numbered.variant(n, "paper", number) for n in numbered.exercises if n not in spare]
         label = f"Variant {number}"
         cover = Cover(course.title, problem_set.name, label, notes=problem_set.adjustments.notices)
         paper = Paper(cover, tuple(exercise.sheet() for exercise in own))

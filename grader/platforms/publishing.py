@@ -1,15 +1,17 @@
 """Sending the sheets by any route, and recording who was sent which."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from grader.course.config.roster import Student
 from grader.course.config.settings import Course, ProblemSet
-from grader.course.config.times import now
+from grader.course.config.times import now, show_time
 from grader.course.issue.stored import read_student_record
 from grader.course.submissions.entries import Publication
 from grader.course.submissions.journal import add_entries
 from grader.course.submissions.record import open_record
+from grader.errors import GraderError, command
+from grader.platforms.outcomes import State, StudentOutcome
 from grader.platforms.repositories.collecting import collect_from
 from grader.platforms.repositories.remotes import find_remotes
 
@@ -38,6 +40,25 @@ def publishing(
     finally:
         reached = (student for student in unsent if student.id in delivered)
         add_entries(problem_set, [Publication(s.key, now(), unsent[s], by_git) for s in reached])
+
+
+def not_yet_open(
+    problem_set: ProblemSet, students: Collection[Student]
+) -> dict[Student, StudentOutcome]:
+    """Those whose sheets must wait. It is refused if that is everyone."""
+    times = {s: time for s in students if (time := problem_set.deadlines.yet_to_open(s, now()))}
+    again = f"Run {command('publish', problem_set.name)} then."
+    if times and len(times) == len(students):
+        cause = (
+            f"{problem_set.name} opens at {show_time(min(times.values()))}, so nothing was sent."
+        )
+        raise GraderError(cause, again)
+    return {
+        student: StudentOutcome(
+            student.id, State.NOT_OPEN, (f"It opens at {show_time(time)}. {again}",)
+        )
+        for student, time in times.items()
+    }
 
 
 def _had_another(problem_set: ProblemSet, student: Student) -> bool:

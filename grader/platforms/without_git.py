@@ -90,5 +90,12 @@ def _mail_rows(parcels: Mapping[Student, Parcel], folder: Path) -> Iterator[list
         paths = [str(folder / student.id / name) for name in parcel.files]
         if index == 0:
             attachments = (f"attachment{number}" for number, _ in enumerate(paths, 1))
-            yield ["id", "name", "email", *parcel.fields, *attachments]
-        yield [student.id, student.name, student.email, *parcel.fields.values(), *paths]
+            yield ["id", "name", "email", *parcel.fields, *attachments, "section"]
+        yield [
+            student.id,
+            student.name,
+            student.email,
+            *parcel.fields.values(),
+            *paths,
+            student.section,
+        ]

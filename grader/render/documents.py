@@ -13,6 +13,8 @@ from grader.marking.outcome import Reading
 _TYPESET_LIMIT = 400
 _OUTCOMES = {
     Outcome.CORRECT: "Correct",
+    Outcome.AWAITING: "Waiting for a marker",
+    Outcome.REVIEWED: "Marked by a person",
     Outcome.FOLLOWS: "Follows from your earlier answer",
     Outcome.INCORRECT: "Incorrect",
     Outcome.INVALID: "Could not be read",

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from grader.course.config.settings import load_course
 from grader.course.config.times import now, parse_time
 from grader.course.grading.gate import clear_marks
 from grader.course.grading.returned import returning
-from grader.course.submissions.entries import PUSHED, Content, Submission, short_digest
+from grader.course.submissions.entries import PUSHED, Content, Reply, Submission, short_digest
 from grader.course.submissions.journal import add_entries
 from grader.course.submissions.record import open_record
 from tests.work import write_right_answers
@@ -102,6 +103,16 @@ class SampleCourse:
         commit = short_digest(text, time)
         pushed = Submission(commit, student, Content.of(text, problem), PUSHED, time, time, commit)
         add_entries(load_course().problem_set("week1"), [pushed])
+
+    def submit(self, student, exercise, part, typed, time=None, told=True):
+        """Put one answer in the record as the server does."""
+        time = parse_time(time) if time else now()
+        name, content = short_digest(typed, time), Content.of(f"[{exercise}]\n{part} = {typed}")
+        answer = Submission(name, student, content, "server", time, time, partial=True)
+        add_entries(load_course().problem_set("week1"), [answer, Reply(student, time, name, told)])
+
+    def numbers(self, student):
+        return [int(number) for number in re.findall(r"\d+", self.shown(student))[:2]]
 
     def rows(self):
         lines = self.read("results/week1/grades.csv").splitlines()

@@ -73,10 +73,10 @@ def bug(monkeypatch):
     """Marking fails on the answer 7, which s2 gave."""
     mark_answers = grading.mark_answers
 
-    def faulty(key, typed):
+    def faulty(key, typed, last):
         if "7" in typed.values():
             raise IndexError("out of range")
-        return mark_answers(key, typed)
+        return mark_answers(key, typed, last)
 
     monkeypatch.setattr(grading, "mark_answers", faulty)
 

@@ -8,10 +8,6 @@ import pytest
 SUMS = "exercises/sums.yaml"
 
 
-def numbers(course, student):
-    return [int(number) for number in re.findall(r"\d+", course.shown(student))[:2]]
-
-
 @pytest.fixture
 def graded(course):
     """s1 has everything right, s2 has the product wrong, and 00417 is absent."""
@@ -25,7 +21,7 @@ def graded(course):
 def test_a_fixed_key_moves_marks_both_ways_and_lists_the_moves(course):
     course.use("coin")
     course.issue()
-    tosses, heads = numbers(course, "s2")
+    tosses, heads = course.numbers("s2")
     course.answer("s2", "best", f"({heads} + 1)/({tosses} + 2)")
     course.grade("--submissions", "k")
     assert course.scores() == {"s1": "4", "s2": "2", "00417": "4"}
@@ -77,7 +73,7 @@ def test_a_constant_changed_after_issue_is_refused(course):
     course.edit("exercises/coin.yaml", "N: 20", "N: 30")
     assert re.search(r"coin\.yaml:4: .*'N'", course.grade("--submissions", "k", status=1))
     course.issue("--replace", "coin")
-    assert numbers(course, "s1")[0] == 30
+    assert course.numbers("s1")[0] == 30
 
 
 def test_issuing_in_between_does_not_get_an_edit_past_the_check(graded):
@@ -131,7 +127,7 @@ def test_a_part_taken_out_of_the_spec_no_longer_counts(graded):
 
 
 def test_a_broken_exercise_is_nobodys_zero(graded):
-    a, _ = numbers(graded, "s2")
+    a, _ = graded.numbers("s2")
     graded.edit(SUMS, "answer: a*b", f"answer: b/(a - {a})")
     assert re.search(r"sums\.yaml:8: .*\n.*(s2|No mark)", graded.grade(status=1))
     assert graded.scores() == {"s1": "4", "s2": "1", "00417": "0"}
@@ -189,7 +185,7 @@ def test_another_answer_is_accepted_too(graded):
 
 
 def test_after_an_erratum_both_questions_count(graded):
-    a, b = numbers(graded, "s2")
+    a, b = graded.numbers("s2")
     graded.answer("s2", "sum", a - b)
     graded.edit(SUMS, "'What is a + b?', answer: a + b", "'What is a - b?', answer: a - b")
     graded.decide("errata: {sums.sum: Subtract instead.}")
@@ -234,7 +230,7 @@ def test_answers_are_marked_against_the_data_that_the_student_then_had(graded):
     assert "marked against the old data" in graded.grade("--submissions", "k")
     assert graded.scores()["s2"] == "1"
     assert old in graded.run("explain", "week1", "s2").output
-    graded.write("new/s2.txt", f"[sums]\nproduct = {'*'.join(map(str, numbers(graded, 's2')))}")
+    graded.write("new/s2.txt", f"[sums]\nproduct = {'*'.join(map(str, graded.numbers('s2')))}")
     assert "old data" not in graded.grade("--submissions", "new")
     assert graded.scores()["s2"] == "3"
 
@@ -268,7 +264,7 @@ def test_explain(graded):
         "extensions: {s2: 2020-01-03 12:00 UTC}",
         "overrides: [{student: s2, part: sums.product, score: 2, reason: A slip}]",
     )
-    a, b = numbers(graded, "s2")
+    a, b = graded.numbers("s2")
     output = graded.run("explain", "week1", "S2").output
     for expected in (
         "Mark: 3/4",

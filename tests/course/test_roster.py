@@ -31,7 +31,7 @@ def read(tmp_path, content):
         PLAIN.replace("00417", "'00417"),
         PLAIN.replace("s2,", "id,name,email\ns2,"),
         PLAIN.replace("s2", "\u200bs2\xa0"),
-        "First name,Last name,ID number,Email address,Groups\n"
+        "First name,Last name,ID number,Email address,Department\n"
         "Zoë,Sample,00417,z@example.org,A\nSample,Two,s2,two@example.org,\n",
     ],
 )

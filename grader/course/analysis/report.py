@@ -3,8 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import numpy as np
-
 from grader.course.analysis.items import HarderVariants, Spread, spread
 from grader.course.analysis.tallies import (
     MistakeCount,
@@ -56,12 +54,12 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
         # The zeros of those who were absent would make every part look hard and discriminating.
         if student.status in HANDED_IN:
             scores.append(student.score or 0)
+            total = sum(part.score for part in student.parts)
             for part in student.parts:
-                tallies[part.column].add(part)
+                tallies[part.column].add(part, total)
                 if part.outcome is Outcome.INVALID:
                     unreadable.append((student.student, part))
     points = issued.most
-    totals = np.sum([tally.scores for tally in tallies.values()], axis=0)
     mistakes = [mistake for tally in tallies.values() for mistake in tally.mistakes()]
     return Report(
         course=course.title,
@@ -69,7 +67,7 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
         points=points,
         statuses={status.value: statuses[status] for status in Status if statuses[status]},
         spread=spread(scores, points) if scores else None,
-        parts=tuple(tally.summary(totals) for tally in tallies.values() if scores),
+        parts=tuple(tally.summary() for tally in tallies.values() if tally.scores),
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.students)),
         unreadable=tuple(group_unreadable(unreadable)),
         unreadable_files=tuple(unreadable_files),

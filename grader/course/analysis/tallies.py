@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.course.analysis.items import discrimination
-from grader.course.analysis.rarity import Floats
 from grader.course.marks import PartMark
 from grader.document.results import Outcome
 
@@ -59,12 +58,14 @@ class PartTally:
         self.points = points
         self._is_choice = is_choice  # whose letters mean other things to each student
         self.scores: list[float] = []
+        self._totals: list[float] = []
         self._outcomes: Counter[Outcome] = Counter()
         self._named: Counter[str] = Counter()
         self._messages: dict[str, str] = {}
         self._readings: Counter[str] = Counter()
 
-    def add(self, mark: PartMark) -> None:
+    def add(self, mark: PartMark, total: float) -> None:
+        self._totals.append(total)
         self.scores.append(mark.score)
         self._outcomes[mark.outcome] += 1
         if mark.mistake:
@@ -75,14 +76,14 @@ class PartTally:
         elif mark.outcome is Outcome.INCORRECT and mark.read_as and not self._is_choice:
             self._readings[mark.read_as] += 1
 
-    def summary(self, totals: Floats) -> PartSummary:
+    def summary(self) -> PartSummary:
         scores = np.array(self.scores)
         right = self._outcomes[Outcome.CORRECT] / len(scores)
         return PartSummary(
             column=self.column,
             points=self.points,
             difficulty=float(scores.mean() / self.points) if self.points else right,
-            discrimination=discrimination(scores, totals),
+            discrimination=discrimination(scores, np.array(self._totals)),
             outcomes={outcome.value: self._outcomes[outcome] for outcome in Outcome},
             may_be_broken=len(scores) >= FEWEST_TO_SUSPECT and right < SUSPECT_BELOW,
         )

@@ -101,6 +101,7 @@ def read_adjustments(document: Document, set_name: str, roster: Roster) -> Adjus
             raise GraderError(cause, "Keep one of the two.", place)
         overrides[student, part] = Override(float(entry["score"]), entry["reason"], place)
         named += [(part, place)] if part else []
+    by_part("part_attempts")
     excused = {
         roster.key_of(student): why for student, why in _reasons(fields.get("excused", [])).items()
     }

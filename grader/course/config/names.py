@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from grader.course.config.roster import Roster, Student, fold
+from grader.errors import GraderError
 
 Index = dict[str, set[Student]]
 
@@ -44,6 +45,19 @@ class Names:
         """By id, or else by email address or username, or else by name."""
         student = self.roster.find(text)
         return {student} if student else self.with_account(text) or self.named(text)
+
+    def search(self, text: str) -> Student:
+        """The one student whom a person means. Part of a name will do."""
+        words = set(name_words(text))
+        partly = (s for s in self.roster if words and words <= set(name_words(s.name)))
+        found = sorted(self.called(text) or partly, key=lambda student: student.id)
+        if not found:
+            fix = "Give an id, an email address or a name from the roster."
+            raise GraderError(f"There is no student '{text}'.", fix)
+        if found[1:]:
+            listed = ", ".join(f"{student.id} ({student.name})" for student in found[:10])
+            raise GraderError(f"'{text}' could be any of {listed}.", "Give the id.")
+        return found[0]
 
 
 def name_words(name: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import dropwhile, filterfalse
 from pathlib import Path
 
@@ -32,7 +33,7 @@ _HEADINGS = {
     "emailadres indirizzoemail enderecodeemail",
     "github": "github githubusername githubuser githubaccount githublogin githubhandle githubid",
     "repo": "repo repository repourl repositoryurl",
-    "section": "section",
+    "section": "section sections tutorial tutorialgroup groups group gruppe gruppen groupe groupes",
 }
 # Known by its cells, since in German its heading is "ID". The number is one assignment's.
 MOODLE_NUMBER = re.compile(rf"(?:{MOODLE_PARTICIPANT.pattern}) ?(\d+)")
@@ -68,6 +69,12 @@ class Student:
         """What their records are kept under."""
         return fold(self.first_id or self.id)
 
+    @property
+    def sections(self) -> list[str]:
+        """Folded. Canvas and Moodle put all of a student's sections in one cell."""
+        names = (self.section, *re.split(r"[,;]| and ", self.section)) if self.section else ()
+        return list(dict.fromkeys(filter(None, map(fold, names))))
+
 
 class Roster:
     def __init__(
@@ -91,6 +98,10 @@ class Roster:
 
     def __len__(self) -> int:
         return len(self._by_key)
+
+    @cached_property
+    def has_sections(self) -> bool:
+        return any(student.section for student in self)
 
     def find(self, student_id: str) -> Student | None:
         return self._by_key.get(self.key_of(student_id))

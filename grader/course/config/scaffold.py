@@ -1,14 +1,20 @@
 """The files of a new course."""
 
+import re
 import secrets
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from grader.course.config.settings import COURSE_FILE, EXERCISES_FOLDER, ROSTER_FILE, load_course
 from grader.course.config.specs import copy_exercise, spec_paths
 from grader.errors import GraderError, Place
 from grader.files import LOCK_FILE, read_bytes, write_file
+from grader.yamlfile import read_yaml
 
-FIRST_SET: dict[str, tuple[str, ...]] = {"week1": ("coin-mle", "sentence-letters", "fish-slope")}
+FIRST_SET = {"week1": {"exercises": ["coin-mle", "sentence-letters", "fish-slope"]}}
+# What a set keeps from one year to the next.
+_LASTING = ("title", "exercises", "attempts", "attempt_penalty", "part_attempts", "lint_waived")
 
 _SETTINGS = """\
 # Keep this repository private: the seed and the specs give away every answer.
@@ -17,7 +23,7 @@ title: {title}
 seed: {seed}
 roster: {roster}   # id, and optionally name, email, github, repo
 {github}sets:
-{sets}"""
+{sets}{term}"""
 _GITHUB = """\
 github:
   organisation: {organisation}
@@ -25,8 +31,7 @@ github:
 """
 _SET = """\
   {name}:
-    exercises: [{exercises}]
-    # due: 2027-02-01 17:00 Europe/London
+{fields}    # due: 2027-02-01 17:00 Europe/London
 """
 _SAMPLE_ROSTER = "id,name,email\n" + "".join(
     f"sample{n},Sample Student {n},sample{n}@example.org\n" for n in (1, 2, 3)
@@ -61,7 +66,9 @@ def create_course(folder: Path, previous: Path | None = None) -> None:
     write_file(folder / COURSE_FILE, settings)
 
 
-def _settings_text(title: str, sets: dict[str, tuple[str, ...]], organisation: str = "") -> str:
+def _settings_text(
+    title: str, sets: Mapping[str, Mapping[str, Any]], organisation: str = "", term: object = None
+) -> str:
     return _SETTINGS.format(
         title=_scalar(title),
         # A leading letter keeps other YAML tools from reading the seed as a number.
@@ -69,14 +76,29 @@ def _settings_text(title: str, sets: dict[str, tuple[str, ...]], organisation: s
         roster=ROSTER_FILE,
         github=_GITHUB.format(organisation=_scalar(organisation)) if organisation else "",
         sets="".join(
-            _SET.format(name=_scalar(name), exercises=", ".join(map(_scalar, exercises)))
-            for name, exercises in sets.items()
+            _SET.format(name=_scalar(name), fields=_lasting(fields))
+            for name, fields in sets.items()
         ),
+        term=f"term: {_flow(term)}\n" if term else "",
     )
 
 
+def _lasting(fields: Mapping[str, Any]) -> str:
+    return "".join(f"    {key}: {_flow(fields[key])}\n" for key in _LASTING if fields.get(key))
+
+
+def _flow(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_scalar(key)}: {_flow(x)}" for key, x in value.items()) + "}"
+    return f"[{', '.join(map(_flow, value))}]" if isinstance(value, list) else _scalar(str(value))
+
+
 def _scalar(text: str) -> str:
-    plain = all(letter.isalnum() or letter in " ./_-" for letter in text) and text[:1].isalpha()
+    plain = (
+        all(letter.isalnum() or letter in " ./_-" for letter in text)
+        and text[:1].isalnum()
+        and not re.fullmatch("0[0-9]+", text)
+    )
     return text if plain else "'" + " ".join(text.split()).replace("'", "''") + "'"
 
 
@@ -89,5 +111,5 @@ def _carry_over(previous: Path, folder: Path) -> str:
     for path in (path for each in course.sets.values() for path in spec_paths(each).values()):
         if path.is_relative_to(previous) and ".." not in path.relative_to(previous).parts:
             copy_exercise(path, folder / path.relative_to(previous))
-    sets = {name: problem_set.exercises for name, problem_set in course.sets.items()}
-    return _settings_text(course.title, sets, course.organisation)
+    fields = read_yaml(previous / COURSE_FILE).data
+    return _settings_text(course.title, fields["sets"], course.organisation, fields.get("term"))

@@ -7,9 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.course.config.adjustments import Adjustments, read_adjustments
+from grader.course.config.attempt_rules import AttemptRules, read_attempt_rules
 from grader.course.config.deadlines import Deadlines, read_deadlines
+from grader.course.config.pools import Pool, read_exercises
 from grader.course.config.renames import read_renames
 from grader.course.config.roster import Roster, Student, fold, read_roster
+from grader.course.config.weights import Weights, read_weights
 from grader.errors import GraderError, Place, did_you_mean, raise_all
 from grader.files import locked
 from grader.yamlfile import Document, read_yaml
@@ -28,8 +31,11 @@ class ProblemSet:
     other_sets: frozenset[str]  # the names of the course's others
     folder: Path  # the course's
     course_title: str
-    exercises: tuple[str, ...]  # as written: library names or paths
+    title: str
+    exercises: tuple[str, ...]  # as written: library names or paths, the pools' too
+    pools: tuple[Pool, ...]
     place: Place  # of that list
+    attempts: AttemptRules | None
     deadlines: Deadlines
     adjustments: Adjustments
     aside: bool = False  # its results are a rehearsal's, kept apart from the real ones
@@ -100,6 +106,7 @@ class Course:
     roster_path: Path
     roster: Roster
     sets: dict[str, ProblemSet]
+    weights: Weights
     organisation: str
     repository_prefix: str
     check_pushes: bool  # whether each push of a student's runs a workflow
@@ -145,6 +152,7 @@ def load_course(folder: Path = Path()) -> Course:
         roster_path=roster_path,
         roster=roster,
         sets=sets,
+        weights=read_weights(document, {each.stored_name: each.name for each in sets.values()}),
         organisation=github.get("organisation", ""),
         repository_prefix=github.get("prefix", ""),
         check_pushes=github.get("check_pushes", "").lower() in ("true", "yes"),
@@ -161,13 +169,17 @@ def _drop_empty(entries: dict[str, object]) -> None:
 def _read_set(
     document: Document, name: str, stored_name: str, folder: Path, roster: Roster
 ) -> ProblemSet:
+    exercises, pools = read_exercises(document, name)
     return ProblemSet(
         name=name,
         stored_name=stored_name,
         other_sets=frozenset(document.data["sets"]) - {name, stored_name},
         folder=folder,
         course_title=document.data["title"],
-        exercises=tuple(document.data["sets"][name]["exercises"]),
+        title=document.data["sets"][name].get("title", ""),
+        exercises=exercises,
+        pools=pools,
+        attempts=read_attempt_rules(document, name),
         place=document.place("sets", name, "exercises"),
         deadlines=read_deadlines(document, name, roster),
         adjustments=read_adjustments(document, name, roster),

@@ -1,12 +1,16 @@
 """Which file each exercise of a set is. The course's own copy comes before the library's."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from grader.course.config.adjustments import column
 from grader.course.config.roster import fold
 from grader.course.config.settings import EXERCISES_FOLDER, Course, ProblemSet
 from grader.errors import GraderError
 from grader.exercise.loading import load_exercise
 from grader.exercise.prepared import Prepared, prepare
+from grader.exercise.spec.exercise import Exercise
 from grader.exercise.spec.library import SPEC_SUFFIXES, find_exercise
 from grader.files import read_bytes, write_file
 
@@ -61,7 +65,32 @@ def course_spec_paths(course: Course) -> list[Path]:
 
 def prepare_set(problem_set: ProblemSet) -> dict[str, Prepared]:
     """The set's exercises as they now stand, whether or not it has been issued."""
-    return {name: prepare(load_exercise(path)) for name, path in spec_paths(problem_set).items()}
+    return {name: prepare(exercise) for name, exercise in load_set(problem_set).items()}
+
+
+def load_set(problem_set: ProblemSet) -> dict[str, Exercise]:
+    """The set's specs, with the members of each pool scaled to the same marks."""
+    exercises = {name: load_exercise(path) for name, path in spec_paths(problem_set).items()}
+    dropped = problem_set.adjustments.dropped
+    for pool in problem_set.pools:
+        totals = {
+            name: sum(p.points for p in exercises[name].parts if column(name, p.id) not in dropped)
+            for name in pool.members
+        }
+        for name, total in totals.items():
+            if not total:
+                cause = f"'{name}' is worth nothing, so cannot be scaled to the rest of its pool."
+                fix = "To cancel it, list its parts under 'full_marks', and not under 'drop'."
+                raise GraderError(cause, fix, problem_set.place)
+            scale = (pool.points or max(totals.values())) / total
+            points = {part.id: part.points * scale for part in exercises[name].parts}
+            exercises[name] = with_points(exercises[name], points)
+    return exercises
+
+
+def with_points(exercise: Exercise, points: Mapping[str, float]) -> Exercise:
+    parts = (replace(part, points=points.get(part.id, part.points)) for part in exercise.parts)
+    return replace(exercise, parts=tuple(parts))
 
 
 def copy_library_exercises(problem_set: ProblemSet) -> list[Path]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from grader.course.config.names import Names
 from grader.course.config.roster import Student
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.grading.selection import lacks_time, penalty_of
@@ -28,7 +29,7 @@ class ExplainedVersion:
 @dataclass(frozen=True, slots=True)
 class Appeal:
     paper: Paper
-    due: datetime | None  # the class's
+    due: datetime | None  # their section's
     extension: datetime | None
     versions: tuple[ExplainedVersion, ...]
     marks: StudentMarks  # as the course now stands
@@ -62,7 +63,7 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
     own = [each.own for each in marked.script.exercises] if marked.script else None
     return Appeal(
         paper=issued.paper(student, own or issued.exercises_in(record, record.latest)),
-        due=problem_set.deadlines.due,
+        due=problem_set.deadlines.window(student).due,
         extension=problem_set.deadlines.extensions.get(student.key),
         versions=versions,
         marks=graded if graded and graded.rehearsal and not versions else marked.marks,
@@ -72,8 +73,8 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
 
 
 def _student(course: Course, problem_set: ProblemSet, student_id: str) -> Student:
-    """Someone who has left the roster may still appeal."""
+    """By id, email address or name. Someone who has left the roster may still appeal."""
     key = course.roster.key_of(student_id)
     if not course.roster.find(student_id) and key in issued_keys(problem_set):
         return Student(student_id, first_id=key)
-    return course.roster.require(student_id)
+    return Names(course.roster).search(student_id)

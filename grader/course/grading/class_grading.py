@@ -140,6 +140,7 @@ class _GradingRun:
         bring: Bring | None,
     ) -> None:
         self.students = students
+        self.has_sections = course.roster.has_sections
         self.basis = basis(course, problem_set)
         self.issued = open_issued(course, problem_set, students)
         before = open_record(course, problem_set)
@@ -160,7 +161,13 @@ class _GradingRun:
             solutions = self.problem_set.deadlines.solutions_released(now())
             grader = _Grader(self.issued, folder, solutions)
             marks = workers.map(grader.grade, [self._task(student) for student in self.students])
-            heading = Heading(self.issued.columns, solutions, self.basis, bool(self.intake.keys))
+            heading = Heading(
+                self.issued.columns,
+                solutions,
+                self.basis,
+                bool(self.intake.keys),
+                self.has_sections,
+            )
             write_marks(folder / MARKS_FILE, heading, marks)
             yield folder
         finally:
@@ -192,4 +199,4 @@ class _Grader:
             raise SeveralErrors([error, GraderError(cause, "Mend it and grade again.")]) from None
         if marked.page:
             write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", marked.page)
-        return replace(marked.marks, rehearsal=rehearsal)
+        return replace(marked.marks, rehearsal=rehearsal, section=student.section)

@@ -17,11 +17,10 @@ class Doubts:
 
     def no_time(self, file: Submission) -> str:
         """It names a batch and no student, so that all who share it are told of in one line."""
-        due = self.problem_set.deadlines.due
         if file.late:
             settle = self._settle(self.student.id, "--received", "TIME")
             return f"Canvas marks {file.source} LATE, and not by how much. Give its time: {settle}."
-        settle = self._settle(file.batch or file.id, "--received", show_time(due or file.seen))
+        settle = self._settle(file.batch or file.id, "--received", "due")
         return (
             f"Their work was first seen after the deadline, at {_minute(file.seen)}, and nothing "
             f"says when it came. If on time, run {settle}; otherwise give the time that it came."

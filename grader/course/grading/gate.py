@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from grader.course.config.roster import Student
 from grader.course.config.settings import Course, ProblemSet
@@ -63,30 +64,42 @@ def clear_marks(course: Course, record: Record, with_feedback: bool) -> Clearanc
     has_work, withheld = record.has_work, {}
     for row in marks:
         student = course.roster.require(row.student)
-        if reason := _why_withheld(problem_set, student, row, has_work):
+        # A verdict is given early only as an attempt, which the record must show.
+        told = any(reply.verdicts for reply in record.replies.get(row.version, ()))
+        early = bool(problem_set.attempts and row.version and (with_feedback or told))
+        reason = _why_pending(problem_set, row) or (
+            "" if early else still_open(problem_set, student, now())
+        )
+        if not (reason or has_work or problem_set.adjustments.settle(student)):
+            reason = _nobody_answered(problem_set.name)
+        if reason:
             withheld[student.key] = reason
     return Clearance(record, marks, withheld)
 
 
-def _why_withheld(
-    problem_set: ProblemSet, student: Student, marks: StudentMarks, class_has_work: bool
-) -> str:
+def _why_pending(problem_set: ProblemSet, marks: StudentMarks) -> str:
     name = problem_set.name
     if marks.status is Status.NOT_ISSUED:
         return f"They have no sheet. Run {command('issue', name)}."
     if marks.status is Status.NOT_MARKED:
         return "grader failed on their answers. Set their total under 'overrides', and grade again."
-    if marks.status in PENDING:
-        return marks.notes[0]
+    if marks.status is Status.AWAITING:
+        return f"A written answer awaits a marker. Run {command('review', name, '--out', 'FILE')}."
+    return marks.notes[0] if marks.status in PENDING else ""
+
+
+def still_open(problem_set: ProblemSet, student: Student, time: datetime) -> str:
+    """Why it is too early for this student's mark, if it is."""
     closes = problem_set.deadlines.closes_for(student)
-    if closes and now() <= closes:
+    if closes and time <= closes:
         return f"They can hand in until {show_time(closes)}. Grade and run this again after that."
-    if not (class_has_work or problem_set.adjustments.settle(student)):
-        return (
-            f"Nobody's answers have come in. Run {command('collect', name)}, or "
-            f"{command('grade', name, '--submissions', 'FOLDER')}."
-        )
-    return ""
+    opens = problem_set.deadlines.yet_to_open(student, time)
+    return f"The set opens for them at {show_time(opens)}." if opens else ""
+
+
+def _nobody_answered(name: str) -> str:
+    folder = command("grade", name, "--submissions", "FOLDER")
+    return f"Nobody's answers have come in. Run {command('collect', name)}, or {folder}."
 
 
 def _grade_again(problem_set: ProblemSet) -> str:

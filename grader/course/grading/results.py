@@ -61,7 +61,7 @@ class Results:
         self.rehearsed += marks.rehearsal
         if marks.status is Status.HELD:
             self.holds.setdefault(marks.notes[0], []).append(marks.student)
-        elif marks.notes and marks.status not in (Status.MISSING, Status.EXCUSED):
+        elif marks.notes and marks.status not in (Status.MISSING, Status.EXCUSED, Status.AWAITING):
             more = f" (and {len(marks.notes) - 1} more)" if marks.notes[1:] else ""
             self.notices.append(f"{marks.student}: {marks.notes[0]}{more}")
 
@@ -73,8 +73,9 @@ class Results:
 def basis(course: Course, problem_set: ProblemSet) -> str:
     """A digest of what the instructor decides, to tell marks that an edit has outdated."""
     specs = [(name, read_text(path)) for name, path in spec_paths(problem_set).items()]
-    students = [student.id for student in course.roster]
-    decided = repr((specs, students, problem_set.deadlines, problem_set.adjustments))
+    students = [(student.id, student.section) for student in course.roster]
+    rules = problem_set.deadlines, problem_set.adjustments, problem_set.pools, problem_set.attempts
+    decided = repr((specs, students, *rules))
     return hashlib.sha256(decided.encode()).hexdigest()
 
 
@@ -130,16 +131,23 @@ def install_results(
 
 def _write_grades(path: Path, marks: MarksFile, results: Results) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.write(csv_text([("student", "score", "max", *marks.columns)]))
+        sections = marks.heading.sections
+        file.write(csv_text([("student", "score", "max", *marks.columns, *["section"] * sections)]))
         for student in marks:
             results.add(student)
-            file.write(csv_text([_grades_row(student, marks.columns)]))
+            file.write(
+                csv_text([_grades_row(student, marks.columns) + [student.section] * sections])
+            )
 
 
 def _grades_row(marks: StudentMarks, columns: Mapping[str, float]) -> list[str]:
     # Each part bears its share of a late penalty, so that the row adds up.
-    kept = {p.column: p.score if p.free else p.score * (1 - marks.penalty) for p in marks.parts}
-    parts = [None if marks.score is None else kept[name] for name in columns]
+    kept = {
+        p.column: p.score if p.free else p.score * (1 - marks.penalty)
+        for p in marks.parts
+        if p.outcome is not Outcome.AWAITING
+    }
+    parts = [None if marks.status is Status.EXCUSED else kept.get(name) for name in columns]
     return [marks.student, *map(show_marks, (marks.score, marks.max, *parts))]
 
 

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from grader.course.config.times import now
 from grader.course.grading.gate import Clearance
 from grader.course.marks import StudentMarks, open_marks, write_marks
+from grader.course.submissions.entries import Reply
+from grader.course.submissions.journal import add_entries
 from grader.errors import GraderError
 
 
@@ -26,12 +28,25 @@ def returning(clearance: Clearance, student_ids: Collection[str]) -> Iterator[se
         if problem_set.returned.exists():
             shutil.copyfile(problem_set.returned, before)
         _record(clearance, student_ids, before)
+        _count_attempts(clearance, student_ids)
         try:
             yield delivered
         except GraderError:
             _record(clearance, delivered, before)
             raise
         _record(clearance, delivered, before)
+
+
+def _count_attempts(clearance: Clearance, student_ids: Collection[str]) -> None:
+    record, ids = clearance.record, set(student_ids)
+    if record.problem_set.attempts:
+        told = {version.file.id for version in record.versions if version.told}
+        replies = [
+            Reply(student.key, now(), row.version, verdicts=True)
+            for student, row in clearance.rows()
+            if student.id in ids and row.version and row.version not in told
+        ]
+        add_entries(record.problem_set, replies)
 
 
 def _record(clearance: Clearance, student_ids: Collection[str], before: Path) -> None:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
 from grader.course.config.roster import Student
 from grader.course.config.settings import ProblemSet
+from grader.course.grading.candidates import Candidate, by_attempts, contenders, stack
 from grader.course.grading.doubts import Doubts
 from grader.course.grading.scripts import Script, ScriptMarker
 from grader.course.issue.stored import IssuedSheet
 from grader.course.submissions.entries import Ruling, Submission
 from grader.course.submissions.record import Dossier, Version
-from grader.handout.answers import AnswerFile, read_answers
+from grader.handout.answers import AnswerFile
 
 
 def lacks_time(problem_set: ProblemSet, student: Student, file: Submission) -> bool:
@@ -25,39 +25,13 @@ def penalty_of(problem_set: ProblemSet, student: Student, file: Submission) -> f
     return problem_set.deadlines.penalty(student, file.received) if file.received else None
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """A version that might count."""
-
-    marker: ScriptMarker
-    version: Version | None  # None for a student who handed in nothing
-    sheet: IssuedSheet
-    penalty: float | None = None  # None if it is not known to be late
-
-    @cached_property
-    def answers(self) -> AnswerFile:
-        text = self.version.file.content.text if self.version else ""
-        return read_answers(text, self.marker.issued.file_layout)
-
-    @property
-    def has_answers(self) -> bool:
-        typed = (any(parts.values()) for parts in self.answers.answers.values())
-        return any(typed) or any(problem.part for problem in self.answers.problems)
-
-    @cached_property
-    def script(self) -> Script:
-        return self.marker.mark(self.answers, self.sheet)
-
-    @property
-    def score(self) -> float:
-        return self.script.score(self.penalty)
-
-
 @dataclass(frozen=True, slots=True)
 class Selection:
     counts: Candidate
     hold: str = ""  # why it may not be the right one
     notes: tuple[str, ...] = ()  # for the student
+    in_play: Sequence[Script] = ()  # each that may yet turn out the best
+    sure: Sequence[Candidate] = ()  # the versions that are in no doubt, oldest first
 
 
 class Selector:
@@ -75,21 +49,20 @@ class Selector:
         usable = [(v, c) for v, c in live if c.has_answers and (v.accepted or not v.for_other_set)]
         doubts = {c: self._doubt(v, c, usable) for v, c in usable}
         sure = [c for v, c in usable if not doubts[c] and not self._after_solutions(v)]
-        # The last on time, then the last at each penalty. So a late version cannot do harm, and
-        # many guesses are no better than one.
-        last = {candidate.penalty: candidate for candidate in sure}
-        contenders = [last[p] for p in sorted(last, key=lambda p: -1 if p is None else p)]
+        stack(sure)
+        rivals = by_attempts(sure) if self.problem_set.attempts else contenders(sure)
         unusable = [c for v, c in live if not c.has_answers and not v.for_other_set]
         unread = [c for c in unusable if c.version and c.version.is_work]
         nothing = Candidate(self.marker, None, self.record.latest)
-        counts = max(contenders or (unread or unusable)[-1:] or [nothing], key=lambda c: c.score)
+        counts = max(rivals or (unread or unusable)[-1:] or [nothing], key=lambda c: c.score)
         holds = (
             *self._version_holds(usable, doubts, sure, counts),
             *(self.doubts.other_set(v.file) for v, _ in live if _stray(v) and not usable),
             *self._other_holds(counts, bool(sure)),
         )
-        notes = self._notes(counts, contenders, [c for v, c in live if v.is_work][-1:], usable)
-        return Selection(counts, next(iter(holds), ""), tuple(notes))
+        notes = self._notes(counts, rivals, [c for v, c in live if v.is_work][-1:], usable)
+        in_play = [candidate.script for candidate in rivals if candidate.penalty != 1]
+        return Selection(counts, next(iter(holds), ""), tuple(notes), in_play, sure)
 
     def _candidate(self, version: Version) -> Candidate:
         penalty = penalty_of(self.problem_set, self.student, version.file)
@@ -118,13 +91,15 @@ class Selector:
         self, version: Version, candidate: Candidate, usable: Sequence[tuple[Version, Candidate]]
     ) -> str:
         file = version.file
+        if file.partial:  # the server knows who gave it, on which sheet and when
+            return ""
         doubt = "" if version.accepted else self._identity_doubt(version, candidate)
         if not doubt and lacks_time(self.problem_set, self.student, file):
             doubt = self.doubts.no_time(file)
         rivals = (
             self.doubts.rival(file, other.file)
             for other, marked in usable
-            if not file.commit
+            if not (file.commit or other.file.partial)
             and (other.file.seen, other.file.commit) == (file.seen, "")
             and marked.answers.answers != candidate.answers.answers
         )
@@ -144,7 +119,8 @@ class Selector:
         # Sheets also change hands in ways that leave no record.
         possible = sheets[: sheets.index(self.record.at(file.seen)) + 1]
         for sheet in (sheet for sheet in possible if sheet is not candidate.sheet):
-            if self.marker.mark(candidate.answers, sheet).score() > candidate.script.score():
+            there, here = (self.marker.mark(candidate.answers, s) for s in (sheet, candidate.sheet))
+            if there.score() > here.score():
                 number = sheets.index(sheet) + 1
                 cause = f"scores more on their sheet {number} of {len(sheets)} than on the one"
                 return self.doubts.which_sheet(file, f"{cause} that it seems to answer")
@@ -164,7 +140,7 @@ class Selector:
         """The doubts that could change the mark, the latest first."""
         for version, candidate in reversed(usable):
             file, doubt = version.file, doubts[candidate]
-            if candidate in sure and candidate.penalty is None:
+            if candidate in sure and candidate.penalty is None and not file.partial:
                 return
             if candidate in sure or (sure and candidate.penalty == 1):
                 continue
@@ -191,7 +167,7 @@ class Selector:
     def _notes(
         self,
         counts: Candidate,
-        contenders: Sequence[Candidate],
+        rivals: Sequence[Candidate],
         last: Sequence[Candidate],
         usable: Sequence[tuple[Version, Candidate]],
     ) -> Iterator[str]:
@@ -207,7 +183,7 @@ class Selector:
             yield "The answers came too late to earn marks."
         elif counts.penalty is not None:
             yield f"The answers were late, which costs {counts.penalty * 100:g}% of the score."
-        if contenders and counts is not contenders[-1]:
+        if rivals and counts is not rivals[-1] and rivals[-1].penalty is not None:
             yield "A late version does not count, as it would not have raised the score."
         if counts.sheet is not self.record.latest:
             yield "These answers are to an earlier sheet, and are marked against the old data."

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Literal
 
 from grader.course.config.times import now
 from grader.course.grading.selection import lacks_time
-from grader.course.submissions.entries import Decision, Ruling
+from grader.course.submissions.entries import Decision, Ruling, Submission
 from grader.course.submissions.record import Record, Version
 from grader.errors import GraderError, command
 
+Receipt = datetime | Literal["seen", "due"]
 
-def give_time(record: Record, names: Sequence[str], time: datetime | None) -> list[Decision]:
-    """Say when files came: at `time`, or else when each was first seen.
+
+def give_time(record: Record, names: Sequence[str], time: Receipt) -> list[Decision]:
+    """Say when files came: at a time, when each was first seen, or when its sender was due.
 
     It reaches the named files that lack a time. With none of those it corrects the time of the
     named files, of which a student's is their last.
@@ -22,17 +25,31 @@ def give_time(record: Record, names: Sequence[str], time: datetime | None) -> li
         named = [version for version in _named(record, name) if version.is_work]
         last_only = record.roster.find(name)
         chosen += [v for v in named if v in untimed] or (named[-1:] if last_only else named)
-    due = record.problem_set.deadlines.due
-    if time and due and time <= due:
-        # A platform's word that a file is late gives way only to the instructor's about that file.
-        chosen = [v for v in chosen if not v.file.late or _is_singled_out(record, v, names)]
+    times = {version.file.id: _received(record, version.file, time) for version in chosen}
+    # A platform's word that a file is late gives way only to the instructor's about that file.
+    chosen = [
+        version
+        for version in chosen
+        if not (
+            version.file.late
+            and times[version.file.id] <= (record.class_due(version.file) or now())
+        )
+        or _is_singled_out(record, version, names)
+    ]
     if not chosen:
         fix = "To correct a time, or to overrule a LATE, name the student."
         raise GraderError("No work here is waiting for that time.", fix)
     return [
-        Decision(Ruling.RECEIVED, now(), file=v.file.id, received=time or v.file.seen)
-        for v in chosen
+        Decision(Ruling.RECEIVED, now(), file=v.file.id, received=times[v.file.id]) for v in chosen
     ]
+
+
+def _received(record: Record, file: Submission, time: Receipt) -> datetime:
+    if isinstance(time, datetime):
+        return time
+    student = record.roster.find(file.student)
+    due = record.problem_set.deadlines.due_for(student) if student and time == "due" else None
+    return min(file.seen, due or file.seen)
 
 
 def accept(record: Record, name: str, file: str, latest_sheet: bool) -> list[Decision]:

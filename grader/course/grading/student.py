@@ -1,21 +1,24 @@
 """From a student's part of the record to their marks and feedback."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from traceback import extract_tb
 
-from grader.course.config.adjustments import column
+from grader.course.config.adjustments import Override, column
 from grader.course.config.roster import Student
 from grader.course.config.settings import ProblemSet
 from grader.course.config.times import show_time
+from grader.course.grading.candidates import Candidate
 from grader.course.grading.doubts import Doubts
 from grader.course.grading.scripts import Script, ScriptMarker
-from grader.course.grading.selection import Candidate, Selector, lacks_time
+from grader.course.grading.selection import Selector, lacks_time
 from grader.course.issue.editions import ReplacedExerciseError
 from grader.course.issue.issued import IssuedSet
 from grader.course.issue.stored import StudentRecord, read_student_record
-from grader.course.marks import Status, StudentMarks
-from grader.course.submissions.entries import Submission, short_digest
+from grader.course.marks import PENDING, Status, StudentMarks
+from grader.course.submissions.entries import Submission, review_ref, short_digest
 from grader.course.submissions.record import Dossier
+from grader.document.results import Outcome
 from grader.errors import GraderError
 from grader.exercise.solution.worked import worked_solution
 from grader.render.documents import Feedback, MarkedExercise
@@ -30,6 +33,8 @@ class Marked:
     script: Script | None = None  # None if there is no mark to send
     file: Submission | None = None  # the version that counts
     page: str | None = None
+    in_play: Sequence[Script] = ()  # each version's that may yet turn out the best
+    marker: ScriptMarker | None = None
 
 
 def mark_student(
@@ -39,21 +44,27 @@ def mark_student(
     record = read_student_record(issued.problem_set, student)
     if record is None:
         return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, issued.most))
+    total = _set_total(issued, student, dossier)
     try:
-        marked = _with_page(issued, student, _marked(issued, student, record, dossier), solutions)
-    except GraderError as error:
-        if not isinstance(error, ReplacedExerciseError):
-            raise
-        reason = Doubts(issued.problem_set, student).unmarkable(str(error))
-        marked = _unmarked(issued, student, record, Status.HELD, reason, solutions)
+        marked = _with_page(student, _marked(issued, student, record, dossier, total), solutions)
     except Exception as error:
-        # Our own bug, which one student's answers must not turn into the whole class's.
-        where = extract_tb(error.__traceback__)[-1]
-        fault = f"{type(error).__name__} in {where.name}, line {where.lineno}: {error}"
-        reason = f"grader failed on these answers: {fault[:_FAULT_SHOWN]}"
-        marked = _unmarked(issued, student, record, Status.NOT_MARKED, reason, solutions)
+        if isinstance(error, GraderError) and not isinstance(error, ReplacedExerciseError):
+            raise
+        unmarked = _unmarked(issued, student, record, _failed(issued, student, error), total)
+        marked = _with_page(student, unmarked, solutions)
     basis = record_basis(issued.problem_set, student, record, dossier)
     return replace(marked, marks=replace(marked.marks, basis=basis))
+
+
+def _failed(issued: IssuedSet, student: Student, error: Exception) -> StudentMarks:
+    if isinstance(error, ReplacedExerciseError):
+        reason = Doubts(issued.problem_set, student).unmarkable(str(error))
+        return _without_score(issued, student, Status.HELD, reason)
+    # Our own bug, which one student's answers must not turn into the whole class's.
+    where = extract_tb(error.__traceback__)[-1]
+    fault = f"{type(error).__name__} in {where.name}, line {where.lineno}: {error}"
+    reason = f"grader failed on these answers: {fault[:_FAULT_SHOWN]}"
+    return _without_score(issued, student, Status.NOT_MARKED, reason)
 
 
 def record_basis(
@@ -71,13 +82,38 @@ def record_basis(
     ]
     absent = not any(version.is_work for version in dossier.versions)
     waits = bool(dossier.unreachable), dossier.complete, absent and dossier.passed_over
-    return short_digest(versions, waits, len(record.sheets))
+    # The last version counts the same whether or not its verdicts have been given.
+    told = [version.told for version in dossier.versions[:-1]]
+    reviews = sorted((ref, ascii(review.decided)) for ref, review in dossier.reviews.items())
+    return short_digest(versions, waits, len(record.sheets), told, reviews)
 
 
-def _marked(issued: IssuedSet, student: Student, record: StudentRecord, dossier: Dossier) -> Marked:
-    marker = ScriptMarker(issued, student, record)
+def total_ref(student: Student, dossier: Dossier) -> str:
+    """What a marker's decision about the total is about: all that the student has handed in."""
+    files = sorted(v.file.id for v in (*dossier.versions, *dossier.disputed) if v.is_work)
+    return review_ref(student.key, "", " ".join(files))
+
+
+def _set_total(issued: IssuedSet, student: Student, dossier: Dossier) -> Override | None:
+    """The total that course.yaml sets, or else a marker."""
+    review = dossier.reviews.get(total_ref(student, dossier)) if dossier.reviews else None
+    override = issued.problem_set.adjustments.override(student)
+    if override or not review or review.share is None:
+        return override
+    return Override(round(review.share * issued.most, 4), review.comment, issued.problem_set.place)
+
+
+def _marked(
+    issued: IssuedSet,
+    student: Student,
+    record: StudentRecord,
+    dossier: Dossier,
+    total: Override | None,
+) -> Marked:
+    marker = ScriptMarker(issued, student, record, dossier.reviews)
     selection = Selector(marker, dossier).select()
-    if selection.hold and not issued.problem_set.adjustments.settle(student):
+    excuse = issued.problem_set.adjustments.excused.get(student.key)
+    if selection.hold and not total and excuse is None:
         return Marked(_without_score(issued, student, Status.HELD, selection.hold))
     counts = selection.counts
     file = counts.version.file if counts.version else None
@@ -90,24 +126,36 @@ def _marked(issued: IssuedSet, student: Student, record: StudentRecord, dossier:
         penalty=counts.penalty or 0,
         submission=describe(file) if file else "",
         notes=() if selection.hold else selection.notes,
+        version=file.id if file else "",
     )
-    return Marked(_decided(issued.problem_set, student, marks), counts.script, file)
+    if excuse is not None:
+        note = f"Excused from this set. {excuse}".strip()
+        marks = replace(marks, status=Status.EXCUSED, score=None, notes=(note,))
+    elif total:
+        note = f"The total was set by the instructor: {total.reason}".removesuffix(": ")
+        marks = replace(marks, score=total.score, notes=(*marks.notes, note))
+    elif any(map(_awaits_person, selection.in_play)):
+        marks = replace(marks, status=Status.AWAITING, score=None)
+    return Marked(marks, counts.script, file, in_play=selection.in_play, marker=marker)
+
+
+def _awaits_person(script: Script) -> bool:
+    answers = (answer for exercise in script.exercises for answer in exercise.in_play)
+    return any(answer.result.outcome is Outcome.AWAITING for answer in answers)
 
 
 def _unmarked(
     issued: IssuedSet,
     student: Student,
     record: StudentRecord,
-    status: Status,
-    reason: str,
-    solutions: bool | None,
+    marks: StudentMarks,
+    total: Override | None,
 ) -> Marked:
     """The result for answers that cannot be marked: none, unless the instructor has set one."""
-    if not issued.problem_set.adjustments.settle(student):
-        return Marked(_without_score(issued, student, status, reason))
-    marked = _marked(issued, student, record, Dossier(complete=True))
-    marks = replace(marked.marks, notes=marked.marks.notes[-1:])
-    return _with_page(issued, student, replace(marked, marks=marks), solutions)
+    if not (total or issued.problem_set.adjustments.settle(student)):
+        return Marked(marks)
+    marked = _marked(issued, student, record, Dossier(complete=True), total)
+    return replace(marked, marks=replace(marked.marks, notes=marked.marks.notes[-1:]))
 
 
 def _without_score(issued: IssuedSet, student: Student, status: Status, why: str) -> StudentMarks:
@@ -126,41 +174,28 @@ def _status(counts: Candidate) -> Status:
     unread = counts.answers.problems and not any(counts.answers.lines)
     if counts.version.file.content.problem or unread:
         return Status.UNREADABLE
-    return Status.GRADED if counts.penalty is None else Status.LATE
+    is_late = counts.penalty is not None or counts.script.has_late_attempt
+    return Status.LATE if is_late else Status.GRADED
 
 
-def _decided(problem_set: ProblemSet, student: Student, marks: StudentMarks) -> StudentMarks:
-    """The marks after the instructor's decision about the whole set, if there is one."""
-    if (reason := problem_set.adjustments.excused.get(student.key)) is not None:
-        note = f"Excused from this set. {reason}".strip()
-        return replace(marks, status=Status.EXCUSED, score=None, notes=(note,))
-    if override := problem_set.adjustments.override(student):
-        note = f"The total was set by the instructor: {override.reason}"
-        return replace(marks, score=override.score, notes=(*marks.notes, note))
-    return marks
-
-
-def _with_page(
-    issued: IssuedSet, student: Student, marked: Marked, solutions: bool | None
-) -> Marked:
-    if solutions is None or marked.script is None:
+def _with_page(student: Student, marked: Marked, solutions: bool | None) -> Marked:
+    marks, marker = marked.marks, marked.marker
+    if solutions is None or not (marker and marked.script) or marks.status in PENDING:
         return marked
-    marks = marked.marks
     notes = [f"Marked: {marks.submission}.", *marks.notes] if marks.submission else [*marks.notes]
-    adjustments = issued.problem_set.adjustments
     exercises = []
     for exercise in marked.script.exercises:
         own, sheet = exercise.own, exercise.own.sheet()
         shown = {part.id for part in sheet.parts}
         decided = {
-            result.part: note
-            for result in exercise.counted
-            if (note := adjustments.note(student, column(own.name, result.part)))
+            answer.result.part: note
+            for answer in (*exercise.shown, *exercise.counted)
+            if (note := marker.note(own.name, answer))
         }
         notes += [f"{column(own.name, p)}: {note}" for p, note in decided.items() if p not in shown]
-        on_sheet = tuple(result for result in exercise.shown if result.part in shown)
+        on_sheet = tuple(each.result for each in exercise.shown if each.result.part in shown)
         solution = worked_solution(own.key) if solutions else None
         exercises.append(MarkedExercise(sheet, on_sheet, solution, decided))
-    cover = issued.cover(student)
+    cover = marker.issued.cover(student)
     feedback = Feedback(cover, marks.score, marks.max, tuple(exercises), tuple(notes))
     return replace(marked, page=feedback_page(feedback))

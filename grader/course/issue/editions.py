@@ -1,16 +1,18 @@
 """An issued exercise: its spec as it now stands, and as it stood whenever sheets were made."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from grader.course.config.specs import with_points
 from grader.course.issue.stored import Edition, ExerciseRecord
 from grader.errors import ExerciseError, GraderError, Place
-from grader.exercise.loading import load_exercise, parse_exercise
+from grader.exercise.loading import parse_exercise
 from grader.exercise.prepared import Prepared, prepare
+from grader.exercise.spec.exercise import Exercise
 from grader.files import read_bytes
 
 
@@ -37,13 +39,15 @@ def _check_files(edition: Edition, spec: Path) -> None:
             raise ExerciseError(cause, fix, Place(str(spec.parent / name)))
 
 
-def _prepare_edition(edition: Edition, path: Path) -> Prepared:
-    return prepare(parse_exercise(edition.source, path), edition.derived)
+def _prepare_edition(
+    edition: Edition, path: Path, points: Mapping[str, float] | None = None
+) -> Prepared:
+    return prepare(with_points(parse_exercise(edition.source, path), points or {}), edition.derived)
 
 
-def prepare_current(path: Path, record: ExerciseRecord | None) -> Prepared:
-    """The spec in this file, with the formulas derived at issue if its model is still the same."""
-    return prepare(load_exercise(path), record.editions[-1].derived if record else None)
+def prepare_current(exercise: Exercise, record: ExerciseRecord | None) -> Prepared:
+    """The spec as it stands, with the formulas derived at issue if its model is still the same."""
+    return prepare(exercise, record.editions[-1].derived if record else None)
 
 
 @dataclass(frozen=True)
@@ -93,8 +97,12 @@ class IssuedExercise:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker process is sent the text and the formulas, and so derives nothing itself.
-        return _rebuilt, (edition_of(self.prepared), self.prepared.exercise.path, self.record)
+        exercise = self.prepared.exercise
+        points = {part.id: part.points for part in exercise.parts}
+        return _rebuilt, (edition_of(self.prepared), exercise.path, points, self.record)
 
 
-def _rebuilt(current: Edition, path: Path, record: ExerciseRecord) -> IssuedExercise:
-    return IssuedExercise(_prepare_edition(current, path), record)
+def _rebuilt(
+    current: Edition, path: Path, points: Mapping[str, float], record: ExerciseRecord
+) -> IssuedExercise:
+    return IssuedExercise(_prepare_edition(current, path, points), record)

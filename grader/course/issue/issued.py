@@ -1,6 +1,6 @@
 """An issued set as it now stands: the stored draws under the course's current specs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from grader.course.config.adjustments import column
 from grader.course.config.roster import Student
 from grader.course.config.settings import Course, ProblemSet
-from grader.course.config.specs import spec_paths
+from grader.course.config.specs import load_set
 from grader.course.config.times import show_time
 from grader.course.issue.continuity import refuse_renamed_set, refuse_renamed_students
 from grader.course.issue.editions import IssuedExercise, prepare_current
@@ -106,7 +106,7 @@ class IssuedSet:
 
     @cached_property
     def most(self) -> float:
-        return round(sum(self.columns.values()), 4)
+        return round(total_points(self.problem_set, self.columns), 4)
 
     @cached_property
     def unmarked(self) -> dict[str, frozenset[str]]:
@@ -129,10 +129,21 @@ class IssuedSet:
         record = read_student_record(self.problem_set, student)
         return self.exercises_in(record, record.latest) if record else None
 
+    def given(self, record: StudentRecord) -> list[str]:
+        """The set's exercises, but for those of a pool that were not picked for this student."""
+        held, pools = record.latest.draws, self.problem_set.pools
+        if any(len(held.keys() & pool.members) != pool.pick for pool in pools):
+            cause = f"A pool has changed since {record.student.id} was given their exercises."
+            fix = f"Undo that, or run `grader issue {self.problem_set.name}`."
+            raise GraderError(cause, fix, self.problem_set.place)
+        pooled = {name for pool in pools for name in pool.members}
+        return [name for name in self.exercises if name in held or name not in pooled]
+
     def exercises_in(self, record: StudentRecord, sheet: IssuedSheet) -> list[OwnExercise]:
         """Those of one of the student's sheets, with any that have been added since."""
         own = []
-        for name, exercise in self.exercises.items():
+        for name in self.given(record):
+            exercise = self.exercises[name]
             stored, draw = self.stored_variant(record, name), sheet.draws.get(name)
             if stored is None:
                 cause = f"'{name}' has not been issued to {record.student.id}."
@@ -202,6 +213,12 @@ class IssuedSet:
         )
 
 
+def total_points(problem_set: ProblemSet, points: Mapping[str, float]) -> float:
+    """What one student can earn of these columns, since each is given only some of a pool."""
+    spare = tuple(column(name, "") for p in problem_set.pools for name in p.members[p.pick :])
+    return sum(worth for name, worth in points.items() if not name.startswith(spare))
+
+
 def open_issued(
     course: Course, problem_set: ProblemSet, students: Sequence[Student] | None = None
 ) -> IssuedSet:
@@ -209,7 +226,7 @@ def open_issued(
     refuse_renamed_set(course, problem_set)
     refuse_renamed_students(course, problem_set, issuing=False)
     exercises = {}
-    for name, path in spec_paths(problem_set).items():
+    for name, exercise in load_set(problem_set).items():
         record = read_exercise_record(problem_set, name)
         if record is None:
             what = (
@@ -217,7 +234,7 @@ def open_issued(
             )
             fix = f"Run `grader issue {problem_set.name}` first."
             raise GraderError(f"{what} has not been issued.", fix, problem_set.place)
-        exercises[name] = IssuedExercise(prepare_current(path, record), record)
+        exercises[name] = IssuedExercise(prepare_current(exercise, record), record)
     issued = IssuedSet(problem_set, exercises)
     problem_set.adjustments.check_columns(issued.points)
     issued.check_edits(list(course.roster) if students is None else students)

@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader.course.config.pools import not_picked
 from grader.course.config.roster import Student
 from grader.course.config.settings import Course, ProblemSet
-from grader.course.config.specs import copy_library_exercises, own_paths
+from grader.course.config.specs import copy_library_exercises, load_set, own_paths
 from grader.course.config.times import now
 from grader.course.issue.continuity import leavers, refuse_renamed_set, refuse_renamed_students
 from grader.course.issue.editions import IssuedExercise, edition_of, prepare_current
@@ -79,6 +80,7 @@ def issue_set(
             fix = f"Set a copy under a new name. If they were only trials, run {withdraw}."
             raise GraderError(cause, fix)
         issued = _next_issue(problem_set, replaced)
+        _refuse_repicking(course, issued)
         problem_set.adjustments.check_columns(issued.points)
         issued.check_edits(students)
         edited = [name for name, exercise in issued.exercises.items() if exercise.edited]
@@ -143,17 +145,34 @@ def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet
             fix = did_you_mean(name, paths, f"Its exercises are: {', '.join(paths)}.")
             raise GraderError(f"{problem_set.name} has no exercise '{name}'.", fix)
     exercises = {}
-    for name, path in paths.items():
+    for name, exercise in load_set(problem_set).items():
         record = read_exercise_record(problem_set, name)
-        prepared = prepare_current(path, record)
+        prepared = prepare_current(exercise, record)
         if not prepared.exercise.parts:
-            raise GraderError("This exercise asks nothing.", "Add 'parts'.", Place(str(path)))
+            raise GraderError(
+                "This exercise asks nothing.", "Add 'parts'.", Place(str(paths[name]))
+            )
         if record is None:
             record = ExerciseRecord((edition_of(prepared),))
-        elif name in replaced or not _held(problem_set, name, record):
+        elif name in replaced or not (
+            edition_of(prepared).is_like(record.editions[-1]) or _held(problem_set, name, record)
+        ):
             record = record.replaced_by(edition_of(prepared))
         exercises[name] = IssuedExercise(prepared, record)
     return IssuedSet(problem_set, exercises)
+
+
+def _refuse_repicking(course: Course, issued: IssuedSet) -> None:
+    """Once work is in, a student keeps the exercises that they were given from a pool."""
+    problem_set = issued.problem_set
+    if not (problem_set.pools and open_record(course, problem_set).has_work):
+        return
+    for record in filter(None, (read_student_record(problem_set, s) for s in course.roster)):
+        for pool in problem_set.pools:
+            if len(record.latest.draws.keys() & pool.members) != pool.pick:
+                cause = f"Answers have come in, and {record.student.id} would get other exercises."
+                fix = "Undo the change to the pool. 'full_marks' cancels a faulty exercise's parts."
+                raise GraderError(cause, fix, problem_set.place)
 
 
 def _held(problem_set: ProblemSet, name: str, record: ExerciseRecord) -> bool:
@@ -175,8 +194,14 @@ class _Issuer:
         problem_set = self.issued.problem_set
         before = read_student_record(problem_set, student)
         record = self._renewed(replace(before, student=student)) if before else self._first(student)
-        draws, sheets = dict(record.latest.draws), []
+        held = before.latest.draws if before else {}
+        stream = f"{problem_set.stored_name}/{student.key}"
+        spare = not_picked(problem_set.pools, self.seed, stream, held)
+        draws = {name: draw for name, draw in record.latest.draws.items() if name not in spare}
+        sheets = []
         for name, exercise in self.issued.exercises.items():
+            if name in spare:
+                continue
             stored = self.issued.stored_variant(record, name)
             key, unmarked = None, self.issued.unmarked[name]
             if stored is None:

@@ -22,6 +22,9 @@ class Edition:
     parts: Sequence[str]
     files: Mapping[str, str]  # a digest of each data file, by its name
 
+    def is_like(self, other: "Edition") -> bool:
+        return (self.source, self.files) == (other.source, other.files)
+
 
 @dataclass(frozen=True, slots=True)
 class ExerciseRecord:

@@ -1,4 +1,4 @@
-"""What a set's record is made of: files received, sheets sent, visits and decisions."""
+"""What a set's record is made of: answers received, what was sent, visits and decisions."""
 
 import hashlib
 import zlib
@@ -69,6 +69,7 @@ class Submission:
     presumed_on_time: bool = False  # it was in the set's first download
     sender: str = ""  # a platform's name for whoever handed it in
     candidates: tuple[str, ...] | None = ()  # who else could have, with None for anyone
+    partial: bool = False  # it is one answer given to the server, and not a whole file
 
     @property
     def came_by(self) -> datetime:
@@ -122,7 +123,38 @@ class Decision:
     received: datetime | None = None
 
 
-RecordEntry: TypeAlias = Submission | Visit | Publication | Decision
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The student was told how a version is read, and perhaps its verdicts."""
+
+    student: str
+    time: datetime
+    file: str  # Submission.id
+    verdicts: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A marker's decision about one answer, or about a student's total."""
+
+    ref: str  # of the text that it is about
+    student: str
+    time: datetime
+    share: float | None  # of the points
+    meant: str = ""  # to be marked in place of what was typed
+    comment: str = ""
+    inferred: bool = False  # from the decision about an identical answer
+
+    @property
+    def decided(self) -> tuple[float | None, str, str]:
+        return self.share, self.meant, self.comment
+
+
+RecordEntry: TypeAlias = Submission | Visit | Publication | Decision | Reply | Review
+
+
+def review_ref(student: str, part_column: str, text: str) -> str:
+    return short_digest(student, part_column, text.split())
 
 
 def file_id(sender: str, content: Content) -> str:

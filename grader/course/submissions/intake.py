@@ -82,12 +82,13 @@ def _sightings(
     known = record.submissions
     new = [file for file in files if file.id not in known]
     is_first = not any(
-        v.is_work and not (v.file.commit or v.for_other_set) for v in record.versions
+        v.is_work and not (v.file.commit or v.file.partial or v.for_other_set)
+        for v in record.versions
     )
     batch = short_digest(sorted(file.id for file in new))
-    due = record.problem_set.deadlines.due
 
     def timed(file: Submission) -> Submission:
+        due = record.class_due(file)
         # A time before the deadline cannot be that of a file which the platform calls late.
         time = None if file.late and due and received and received <= due else received
         presumed = is_first and not (received or file.late)

@@ -10,17 +10,13 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, get_args
 
 from grader.course.config.settings import ProblemSet
 from grader.course.submissions.entries import (
     Content,
-    Decision,
-    Publication,
     RecordEntry,
     Ruling,
-    Submission,
-    Visit,
 )
 from grader.course.submissions.format1 import format1_entries
 from grader.errors import Place
@@ -28,7 +24,7 @@ from grader.files import damaged, json_text, parse_record, record_text, replacin
 
 JOURNAL_FORMAT = 2
 
-_KINDS = {kind.__name__.lower(): kind for kind in (Submission, Visit, Publication, Decision)}
+_KINDS = {kind.__name__.lower(): kind for kind in get_args(RecordEntry)}
 _TIMES = ("seen", "received", "time")
 
 

@@ -4,8 +4,8 @@ It depends only on which entries there are, and not on which clone added them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -16,6 +16,8 @@ from grader.course.submissions.entries import (
     Decision,
     Publication,
     RecordEntry,
+    Reply,
+    Review,
     Ruling,
     Submission,
     Visit,
@@ -34,6 +36,7 @@ class Version:
     accepted: Decision | None = None
     for_other_set: bool = False
     names: tuple[Student, ...] = ()  # those whose sheet it says that it answers
+    told: bool = False  # the student was given its verdicts
 
     @property
     def is_work(self) -> bool:
@@ -51,11 +54,12 @@ class Dossier:
     passed_over: bool = False  # sheets were published, and not to them
     complete: bool = False  # the instructor says that nothing more is to be waited for
     solutions_sent: datetime | None = None
+    reviews: Mapping[str, Review] = field(default_factory=dict)  # those that stand, by ref
 
     @property
     def came_by_folder(self) -> bool:
         """Whether they hand in by another way than their repository."""
-        return any(version.is_work and not version.file.commit for version in self.versions)
+        return any(v.is_work and not (v.file.commit or v.file.partial) for v in self.versions)
 
 
 class Record:
@@ -69,6 +73,8 @@ class Record:
         self.visits: dict[str, list[Visit]] = defaultdict(list)
         self.publications: dict[str, list[Publication]] = defaultdict(list)
         self._decisions: dict[str, list[Decision]] = defaultdict(list)  # by file, or else student
+        self.replies: dict[str, list[Reply]] = defaultdict(list)  # by file
+        self._reviews: dict[str, dict[str, Review]] = defaultdict(dict)  # by student, then ref
         for entry in sorted(self.entries, key=_time):
             match entry:
                 case Submission():
@@ -80,6 +86,18 @@ class Record:
                     self.publications[entry.student].append(entry)
                 case Decision():
                     self._decisions[entry.file or entry.student].append(entry)
+                case Reply():
+                    self.replies[entry.file].append(entry)
+                case Review():
+                    # The later stands, but a marker's own look outranks an inferred decision.
+                    earlier = self._reviews[entry.student].get(entry.ref)
+                    if not (
+                        entry.inferred
+                        and earlier
+                        and earlier.share is not None
+                        and not earlier.inferred
+                    ):
+                        self._reviews[entry.student][entry.ref] = entry
 
     def with_entries(self, entries: Sequence[RecordEntry]) -> "Record":
         return Record(self.problem_set, self.roster, [*self.entries, *entries]) if entries else self
@@ -125,12 +143,18 @@ class Record:
             passed_over=bool(self.publications) and student.key not in self.publications,
             complete=bool(rulings),
             solutions_sent=self._solutions_sent.get(student.key),
+            reviews=self._reviews.get(student.key, {}),
         )
 
     def collected_since_close(self, student: Student) -> bool:
         closes = self.problem_set.deadlines.closes_for(student)
         visits = self.visits.get(student.key, ())
         return bool(closes and any(visit.time > closes for visit in visits if not visit.problem))
+
+    def class_due(self, file: Submission) -> datetime | None:
+        """When its sender's section was due. A platform may not know of their extension."""
+        deadlines, student = self.problem_set.deadlines, self.roster.find(file.student)
+        return deadlines.window(student).due if student else deadlines.due
 
     def senders(self) -> dict[str, str]:
         """The student behind each of a platform's names for those who handed in."""
@@ -158,7 +182,9 @@ class Record:
                 file, accepted = replace(file, student=decision.student), decision
             else:
                 withdrawn = decision.ruling is Ruling.WITHDRAW
-        return Version(file, withdrawn, accepted, self._for_other_set(file), self._named(file))
+        told = any(reply.verdicts for reply in self.replies.get(file.id, ()))
+        other_set, names = self._for_other_set(file), self._named(file)
+        return Version(file, withdrawn, accepted, other_set, names, told)
 
     def _for_other_set(self, file: Submission) -> bool:
         sheets, title = file.content.sheets, file.content.title

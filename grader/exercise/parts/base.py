@@ -181,6 +181,8 @@ class PartKey(ABC):
     value: Value | None = None  # None for a formula; for a choice, the right letters
     options: tuple[Passage, ...] = ()
 
+    rubric = ""  # for a person who marks it, as plain text
+
     def __init__(self, compiled: CompiledPart, dataset: Dataset) -> None:
         self.compiled = compiled
         self.dataset = dataset

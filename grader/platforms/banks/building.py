@@ -63,6 +63,11 @@ def _set_notes(numbered: NumberedSet, platform: Platform, points: float) -> Iter
         "rounding along the way. Each question says so."
     )
     yield Note(problem_set.name, text)
+    for pool in problem_set.pools:
+        text = f"A pool: the bank has them all, so keep {pool.pick} for each student in the quiz."
+        yield Note(", ".join(pool.members), text)
+    if problem_set.attempts:
+        yield Note(problem_set.name, "Attempts and their penalty are not exported.")
     if due := problem_set.deadlines.due:
         text = f"Set the due date ({show_time(due)}), late penalties and extensions in the quiz."
         yield Note(problem_set.name, text)

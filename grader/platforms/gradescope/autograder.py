@@ -78,10 +78,17 @@ def _results(course: Course, upload: Upload, folder: Path) -> dict[str, object]:
     if marks.status is Status.HELD:
         return _not_marked(_HELD, earlier)
     return {
-        "score": max([marks.score or 0, *earlier]),
+        "score": max([_automatic_score(marks), *earlier]),
         "output": "\n".join(_receipt(marks, bool(earlier))),
         "tests": [_test(part) for part in marks.parts],
     }
+
+
+def _automatic_score(marks: StudentMarks) -> float:
+    """Gradescope adds what its own markers give for the written parts."""
+    if marks.status is not Status.AWAITING:
+        return marks.score or 0
+    return sum(part.score * (1 if part.free else 1 - marks.penalty) for part in marks.parts)
 
 
 def _dossier(

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from grader.course.config.pools import exercise_name
 from grader.course.config.renames import RENAMES_FILE
 from grader.course.config.roster import Student, fold
 from grader.course.config.settings import COURSE_FILE, ROSTER_FILE, Course, ProblemSet
@@ -70,18 +71,25 @@ def _check_emails(course: Course) -> None:
 
 def _course_files(course: Course, issued: IssuedSet) -> Iterator[tuple[str, str | bytes]]:
     problem_set = issued.problem_set
-    specs = []
+    specs = {}
     for name, exercise in issued.exercises.items():
         spec = exercise.prepared.exercise
-        specs.append(f"exercises/{name}/{spec.path.name}")
+        specs[name] = f"exercises/{name}/{spec.path.name}"
         for file in (spec.path.name, *spec.data.files):
             yield f"exercises/{name}/{file}", read_bytes(spec.path.parent / file)
     fields = read_yaml(course.folder / COURSE_FILE).data["sets"][problem_set.name]
+    listed = [
+        specs[exercise_name(entry)]
+        if isinstance(entry, str)
+        else entry | {"from": [specs[exercise_name(member)] for member in entry["from"]]}
+        for entry in fields["exercises"]
+    ]
     # Marking needs the stored draws, and not the seed, which would give away the other sets.
-    sets = {problem_set.name: {**fields, "exercises": specs}}
+    sets = {problem_set.name: {**fields, "exercises": listed}}
     settings = {"title": course.title, "seed": "withheld", "sets": sets}
     yield COURSE_FILE, json.dumps(settings, indent=2, ensure_ascii=False)
-    yield ROSTER_FILE, csv_text([("id", "email"), *((s.id, s.email) for s in course.roster)])
+    rows = ((student.id, student.email, student.section) for student in course.roster)
+    yield ROSTER_FILE, csv_text([("id", "email", "section"), *rows])
     if (course.folder / RENAMES_FILE).exists():
         yield RENAMES_FILE, read_bytes(course.folder / RENAMES_FILE)
     for path in sorted(problem_set.issued.rglob("*.json")):

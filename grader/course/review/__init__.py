@@ -1,0 +1,1 @@
+"""What needs a person: the queue, the markers' spreadsheet, and their decisions."""

@@ -1,0 +1,133 @@
+"""The markers' spreadsheet: written out, and read back however it has been saved."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from grader.course.config.roster import Roster, fold
+from grader.course.issue.issued import IssuedSet
+from grader.course.marks import show_marks
+from grader.course.review.decisions import decide
+from grader.course.review.queue import ReviewItem, wording
+from grader.course.submissions.entries import Review
+from grader.errors import GraderError, Place, raise_all
+from grader.spreadsheet import csv_text, read_rows, reading_note
+
+SHEET_FORMAT = 1
+CELL_LIMIT = 32_000  # characters; Excel holds no more
+
+_HEADINGS = (
+    *("student", "name", "section", "exercise", "part", "need", "identical", "typed", "score"),
+    *("max", "meant", "comment", "why", "question", "key", "rubric", "ref"),
+)
+_DECISION = ("score", "meant", "comment")
+_FAULTS_SHOWN = 20
+_GUARDED = re.compile(r"^'(?=[^']*$| *[-=+@])")
+
+Cells = Mapping[str, str]
+
+
+def review_sheet(items: Sequence[ReviewItem]) -> str:
+    # Without the byte order mark, Excel garbles θ.
+    return "\ufeff" + csv_text([_HEADINGS, *_rows(items)])
+
+
+def _rows(items: Sequence[ReviewItem]) -> Iterator[Sequence[object]]:
+    identical = Counter((item.column, wording(item)) for item in items)
+    for item in items:
+        student, review = item.student, item.review
+        share, meant, comment = review.decided if review else (None, "", "")
+        score = "" if share is None else Decimal(show_marks(share * item.points))
+        yield (
+            *(student.id, student.name, student.section, item.exercise, item.part, item.need.value),
+            *(identical[item.column, wording(item)], _cut(item.typed), score),
+            *(Decimal(show_marks(item.points)), meant, comment, item.why, _cut(item.question)),
+            *(_cut(item.key), item.rubric, f"r{SHEET_FORMAT}-{item.ref}"),
+        )
+
+
+def _cut(text: str) -> str:
+    return (
+        text if len(text) <= CELL_LIMIT else f"{text[:CELL_LIMIT]} [`grader explain` has the rest]"
+    )
+
+
+def holds_decisions(path: Path, queue: Sequence[ReviewItem]) -> bool:
+    """Whether writing over this file could lose a marker's work."""
+    standing = {row[-1]: tuple(map(str, (row[8], *row[10:12]))) for row in _rows(queue)}
+    try:
+        given = [(c.get("ref"), _decision(c)) for _, c in _table(path)]
+    except GraderError:
+        return bool(path.stat().st_size)
+    return any(any(fields) and standing.get(ref) != fields for ref, fields in given)
+
+
+def _decision(cells: Cells) -> tuple[str, ...]:
+    return tuple(_GUARDED.sub("", cells.get(name, "")) for name in _DECISION)
+
+
+def _table(path: Path) -> list[tuple[Place, Cells]]:
+    rows = read_rows(path)
+    header = next((row for row in rows if "score" in map(fold, row.cells)), None)
+    headings = list(map(fold, header.cells)) if header else []
+    if not header or not ("ref" in headings or {"student", "part", "typed"} <= set(headings)):
+        cause = "This is not a review sheet: no row has the headings 'score' and 'ref'."
+        fix = f"Keep the headings that `grader review --out` wrote.{reading_note(path)}"
+        raise GraderError(cause, fix, Place(str(path)))
+    for name in (name for name in (*_DECISION, "ref") if headings.count(name) > 1):
+        place = Place(str(path), header.number)
+        raise GraderError(f"Two columns are headed '{name}'.", "Rename one.", place)
+    return [
+        (Place(str(path), row.number), dict(zip(headings, row.cells, strict=False)))
+        for row in rows
+        if row.number > header.number and row.cells != header.cells
+    ]
+
+
+def read_sheets(
+    paths: Sequence[Path], issued: IssuedSet, roster: Roster, queue: Sequence[ReviewItem]
+) -> tuple[list[Review], list[Place]]:
+    """The decisions in these files, and the rows whose answers have changed since."""
+    by_ref = {f"r{SHEET_FORMAT}-{item.ref}": item for item in queue}
+    by_text = {_as_saved(i.student.id, i.exercise, i.part, i.typed): i for i in queue}
+    decided: dict[str, tuple[Place, Review]] = {}
+    lapsed, faults = [], []
+    for place, cells in (row for path in paths for row in _table(path)):
+        if not any(fields := _decision(cells)):
+            continue
+        text = _as_saved(
+            *(cells.get(name, "") for name in ("student", "exercise", "part", "typed"))
+        )
+        item = by_ref.get(fold(cells["ref"])) if cells.get("ref") else by_text.get(text)
+        if item is None:
+            lapsed.append(place)
+            continue
+        try:
+            _check_row(cells, item, roster)
+            review = decide(issued, item, *fields)
+            first, earlier = decided.setdefault(item.ref, (place, review))
+            if earlier.decided != review.decided:
+                raise GraderError(f"This answer is decided otherwise at {first}.", "Keep one.")
+        except GraderError as error:
+            faults.append(GraderError(error.cause, error.fix, place))
+    if faults:
+        raise_all([*faults[:_FAULTS_SHOWN], GraderError("No decision was taken in.")])
+    return [review for _, review in decided.values()], lapsed
+
+
+def _as_saved(student: str, exercise: str, part: str, typed: str) -> tuple[str, ...]:
+    """A row's identity, less the zeros, spaces and guard that a spreadsheet may change."""
+    return fold(student).lstrip("'0"), exercise, part, " ".join(typed.lstrip("'").split())
+
+
+def _check_row(cells: Cells, item: ReviewItem, roster: Roster) -> None:
+    written = cells.get("student", "")
+    same = fold(written).lstrip("0") == fold(item.student.id).lstrip("0")
+    other = None if same else roster.find(written)
+    if (other and other != item.student) or cells.get("part", item.part) != item.part:
+        cause = (
+            f"This row's 'ref' is that of another: {item.student.id}'s {item.column or 'total'}."
+        )
+        raise GraderError(cause, "Sort whole rows, and not some columns alone.")
