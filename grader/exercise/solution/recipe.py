@@ -8,9 +8,10 @@ from flint import fmpq
 
 from grader.document.passage import DataTable, Maths, Passage, joined, literal, slot
 from grader.document.results import Section
-from grader.exercise.asks.bayes.working import named_law
+from grader.exercise.asks.bayes.working import named_law, posterior_section
 from grader.exercise.solution.recipe_plots import parameter_plots
 from grader.inference.bayes.conjugacy import conjugate
+from grader.inference.bayes.posterior import Posterior
 from grader.inference.estimation.derivation import Derivation
 from grader.inference.estimation.fitting import Fit, Fitter
 from grader.inference.model.formulas import (
@@ -62,12 +63,22 @@ class _Recipe:
 
     def sections(self, fitter: Fitter) -> tuple[Section, ...]:
         found = fitter.fit(self.model, self.derivation)
+        if self._is_a_table:
+            largest = Passage("The MAP estimate is the value with the largest posterior.")
+            table = posterior_section(Posterior(self.model, fitter.data))
+            return table, Section("Pick the largest", joined([largest, *self._numbers(found)]))
         solve = self._by_formula if found.by_formula else self._by_search
         passages = list(self._numbers(found))
         if found.objective and not found.problem:
             passages += map(literal, parameter_plots(found.objective, found.maxima[0], fitter))
         numbers = Section("Put in the numbers", joined(passages))
         return (*self._opening, Section("Solve", solve), numbers)
+
+    @cached_property
+    def _is_a_table(self) -> bool:
+        """Whether the prior lists every value of the parameters, so that no slope is needed."""
+        listed = {f.observed for f in self.model.factors(self.derivation.method) if f.options}
+        return listed >= {*map(Name, self.model.names)}
 
     @cached_property
     def _by_formula(self) -> Passage:

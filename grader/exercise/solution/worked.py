@@ -59,7 +59,9 @@ def _sections(key: Key) -> tuple[Section, ...]:
         )
     for call in (call for part in key.parts for call in _calls(part.compiled)):
         write = MODEL_FUNCTIONS[call.function].section
-        if (own := write and write(call, key.dataset)) and own not in sections:
+        if (own := write and write(call, key.dataset)) and all(
+            own.body != s.body for s in sections
+        ):
             sections.append(own)
     return tuple(sections)
 

@@ -13,6 +13,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from grader.inference.bayes.named import NamedLaw
+from grader.inference.bayes.quadrature import ParameterRange
 from grader.inference.bayes.submodels import absolute_slope
 from grader.inference.families.family import family_formula
 from grader.inference.families.table import FAMILIES
@@ -163,7 +164,7 @@ class _Scalar:
         self.slot = self.tape.record(of)
 
     def law(self, posterior: Objective) -> NamedLaw | None:
-        if not self.candidates or (posterior.form.joint and not self._only_signs(posterior)):
+        if not self.candidates or not _is_unbroken(posterior):
             return None
         bounds = np.concatenate(posterior.float_bounds)
         with np.errstate(all="ignore"):
@@ -175,18 +176,20 @@ class _Scalar:
         suitable.sort(key=lambda each: not each.is_identity)
         return next(filter(None, (each.law(posterior) for each in suitable)), None)
 
-    def _only_signs(self, posterior: Objective) -> bool:
-        """Whether conditions such as `rate*t_i >= 0` hold throughout the parameter's bounds."""
-        if not all(len(terms(slack)) == 1 for slack in posterior.form.joint):
-            return False
-        if any(len(terms(base)) > 1 for s in posterior.form.joint for base, _ in factors(s)[1]):
-            return False
-        return all(posterior.value((x,)).is_finite() for x in inner_points(posterior))
-
     def at(self, tree: Node, point: Node) -> Node:
         """A formula in x, which stands for `of`, and the parameter, with the parameter set."""
         filled = substitute(substitute(tree, {"kernel x": self.of}), {self.name: point})
         return _multiplied_out(filled, self.model)
+
+
+def _is_unbroken(posterior: Objective) -> bool:
+    """Whether conditions such as `rate*t_i >= 0` hold throughout the parameter's bounds."""
+    if not posterior.form.joint:
+        return True
+    (low,), (high,) = posterior.float_bounds
+    with np.errstate(all="ignore"):
+        grid, _ = ParameterRange(0, np.empty(0), low, high).value(np.sinh(np.linspace(-4, 4, 400)))
+        return bool((posterior.float_values(grid[:, None]) > -inf).all())
 
 
 def inner_points(posterior: Objective) -> list[Real]:

@@ -308,12 +308,19 @@ class Posterior:
             return sum(w**2 * real(self.variance(unknown)) for w, unknown in each if w != 0)
 
     def mode(self, of: Node) -> Value:
-        """Of a distribution that someone holds."""
+        """Of one parameter; a formula is taken at the parameter's mode, as `map` takes it."""
+        name = Name(self.model.names[0])
+        if len(self.model.names) > 1:
+            raise NoEstimate("The mode of several parameters is found by maximising.")
         if self.masses is not None:
-            return max(self._chances(of), key=lambda row: rational(row[1]))[0]
-        if (law := self.law(of)) is None:
-            raise NoEstimate("This posterior has no formula for its mode.")
-        return law.moment(law.family.mode)
+            peak: Value = max(self._chances(name), key=lambda row: rational(row[1]))[0]
+        elif law := self.law(name):
+            peak = law.moment(law.family.mode)
+        elif self.objective.whole or len(self.objective.names) > 1:
+            raise NoEstimate("This mode is found by maximising.")
+        else:
+            peak = to_exact(self._area(0).mode())
+        return self._at(of, {name.name: peak})
 
     def predictive(self, outcome: Value) -> Real:
         """The probability, or density, of new data."""
@@ -323,16 +330,21 @@ class Posterior:
     def _average(self, integrand: Integrand, extra: Data) -> Value:
         if self.masses is not None:
             return self._by_summing(integrand, extra)
+        if laws := self.tilted(integrand, extra):
+            return self._by_tilting(integrand.of, *laws, extra)
         objective = self.objective.knowing(extra)
-        if (law := self._whole_law) and (tilt := _tilt(self.model, integrand)):
-            unknown = Name(self.model.names[0])
-            if tilted := conjugate(objective, unknown, tilt):
-                return self._by_tilting(integrand.of, law, tilted, extra)
         area = self._area(0).integral
         found = Quadrature(objective, integrand.of, integrand.conditions).integral
         if found.log == -inf or abs(found.share) < 1e-9:
             return 0
         return arb(found.share) * arb(found.log - area.log).exp()
+
+    def tilted(self, integrand: Integrand, extra: Data) -> tuple[NamedLaw, NamedLaw] | None:
+        """The posterior, and it times the formula, if both are of a known family."""
+        if (law := self._whole_law) and (tilt := _tilt(self.model, integrand)):
+            after = conjugate(self.objective.knowing(extra), Name(self.model.names[0]), tilt)
+            return (law, after) if after else None
+        return None
 
     def _by_summing(self, integrand: Integrand, extra: Data) -> Value:
         terms: list[Value] = []

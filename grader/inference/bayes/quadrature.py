@@ -59,7 +59,7 @@ class Integral(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class _Axis:
+class ParameterRange:
     """One parameter: values to sum over, then a range to integrate over."""
 
     position: int
@@ -164,7 +164,7 @@ def _kinks(tree: Node, in_logarithm: bool = False) -> Iterator[Node]:
         yield from _kinks(child, inside)
 
 
-def _axes(posterior: Objective, first: int) -> list[_Axis]:
+def _axes(posterior: Objective, first: int) -> list[ParameterRange]:
     count = len(posterior.names)
     discrete = {*posterior.whole, *posterior.options}
     if posterior.totals or count > MAX_LINKED or count - len(discrete) > MAX_DIMENSIONS:
@@ -176,15 +176,17 @@ def _axes(posterior: Objective, first: int) -> list[_Axis]:
     for k in sorted(range(count), key=lambda k: (k != first, k not in discrete)):
         low, high = (bounds.item(k) for bounds in posterior.float_bounds)
         if k in posterior.options:
-            axes.append(_Axis(k, np.unique([*map(to_float, posterior.options[k])]), 0.0, 0.0))
+            axes.append(
+                ParameterRange(k, np.unique([*map(to_float, posterior.options[k])]), 0.0, 0.0)
+            )
         elif k not in discrete:
-            axes.append(_Axis(k, np.empty(0), low, high))
+            axes.append(ParameterRange(k, np.empty(0), low, high))
         elif low == -inf:
             cause = f"The whole number {posterior.names[k]} has no least value to sum from."
             raise NoEstimate(cause, "Give it a min.")
         else:
             end = min(high + 1, low + _WHOLE_TERMS[count > 1])
-            axes.append(_Axis(k, np.arange(low, end), end - 0.5, high + 0.5))
+            axes.append(ParameterRange(k, np.arange(low, end), end - 0.5, high + 0.5))
     return axes
 
 
@@ -241,6 +243,23 @@ class Quadrature:
             low, high = grid[cell - 1 : cell + 1]
         x, _ = axis.value(panels.left[k] + (panels.right[k] - panels.left[k]) * (low + 1) / 2)
         return float(np.round(x) if len(below) else x)
+
+    def mode(self) -> float:
+        """Where the density of one real parameter is highest, to seven figures of its width."""
+        panels = self._panels
+        assert self.integral and panels and not self._several
+        middles, halves = (panels.right + panels.left) / 2, (panels.right - panels.left) / 2
+        with np.errstate(all="ignore"):
+            nodes = np.unique(self._axes[0].value(middles[:, None] + halves[:, None] * _NODES)[0])
+            grid, logs = nodes, self._posterior.float_values(nodes[:, None])
+            width = np.ptp(nodes[logs > logs.max() - 2]) or 1.0
+            if np.ptp(nodes[logs > logs.max() - 1e-13]) > 1e-4 * width:
+                raise NoEstimate("The posterior is equally high at different values.")
+            for _ in range(6):
+                peak = int(logs.argmax())
+                grid = np.linspace(grid[max(peak - 2, 0)], grid[min(peak + 2, len(grid) - 1)], 65)
+                logs = self._posterior.float_values(grid[:, None])
+        return round(float(grid[logs.argmax()]), 6 - int(np.floor(np.log10(width))))
 
     def _over(self, level: int, points: Numeric, offsets: Numeric) -> tuple[Numeric, Numeric]:
         """The logarithm and the share of the integral over this axis and those inside it.
@@ -313,7 +332,9 @@ class Quadrature:
             edges = np.hstack([edges, roots[:, :: -(-roots.shape[1] // _MOST_KINKS) or 1]])
         return np.sort(edges.clip(*axis.reach), axis=1)
 
-    def _kinks_at(self, points: Numeric, axis: _Axis, x: float, slots: list[int]) -> Numeric:
+    def _kinks_at(
+        self, points: Numeric, axis: ParameterRange, x: float, slots: list[int]
+    ) -> Numeric:
         points = points.copy()
         points[:, axis.position] = x
         return np.hstack(self._run([*points.T[:, :, None]], slots))

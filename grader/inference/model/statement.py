@@ -63,6 +63,8 @@ def _law(factor: Factor) -> str:
     """Empty if the factor is a formula."""
     if factor.observed is None or not isinstance(factor.written, Call):
         return ""
+    if factor.options and factor.distribution:
+        return _few_values(factor.observed, *factor.distribution.arguments)
     law = f"${latex(factor.observed)} \\sim {_written(factor.written)}$"
     keywords = dict(factor.written.keywords)
     match keywords.get("censored"):
@@ -76,6 +78,16 @@ def _law(factor: Factor) -> str:
             return law
         case flag:
             return f"{law}, where ${latex(flag)} = 1$ means that the true value is larger"
+
+
+def _few_values(parameter: Node, values: Node, chances: Node | None = None) -> str:
+    def entries(tree: Node) -> str:
+        return r",\ ".join(map(latex, tree.items)) if isinstance(tree, Items) else latex(tree)
+
+    among = f"that ${latex(parameter)}$ is one of ${entries(values)}$"
+    if chances is None:
+        return f"{among}, each equally likely"
+    return f"{among}, with the probabilities ${entries(chances)}$"
 
 
 def _written(call: Call) -> str:

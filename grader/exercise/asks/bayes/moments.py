@@ -2,12 +2,12 @@
 
 from grader.document.passage import Passage, joined
 from grader.exercise.asks.base import RightAnswer, UsualMistake
-from grader.exercise.asks.bayes.base import Summary, SummaryAsk
+from grader.exercise.asks.bayes.base import Summary, SummaryAsk, posterior_of
 from grader.exercise.asks.bayes.own_posterior import WRONG_POSTERIOR
 from grader.exercise.asks.bayes.working import mean_working, variance_working
 from grader.exercise.asks.estimator import EstimateAsk
 from grader.exercise.asks.mistakes import LOST_SIGN
-from grader.exercise.compile.quantity import Dataset, ModelCall
+from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, model_function
 from grader.exercise.spec.model_calls import model_call
 from grader.inference.model.model import Model
 from grader.inference.symbolic.algebra import TWO
@@ -17,11 +17,28 @@ from grader.notation.tree import Node
 _FIND_POSTERIOR = (
     "Multiply the likelihood by the prior. Is the result a distribution that you know?"
 )
+
+
+def _mode(key: RightAnswer) -> Node | None:
+    """One real parameter's is read off the integration's nodes, far quicker than a search."""
+    if key.ask is None:
+        return None
+    first, *others = key.estimates.model(key.ask.given).parameters
+    if others or first.integer or first.length or len(key.ask.of) > 1:
+        return key.ask.changed_to(EstimateAsk).key(key.estimates)
+    return model_call("posterior_mode", *key.ask.of, given=key.ask.given)
+
+
+@model_function("posterior_mode")
+def _posterior_mode(call: ModelCall) -> Compute:
+    return lambda dataset, _: posterior_of(dataset, call.model).mode(call.of)
+
+
 _MODE_FOR_MEAN = UsualMistake(
     "mode_for_mean",
     "the posterior's mode for its mean",
     "This is the mode of the posterior, the MAP estimate, and not its mean.",
-    lambda key: key.ask.changed_to(EstimateAsk).key(key.estimates) if key.ask else None,
+    _mode,
 )
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from math import isclose
 
 import numpy as np
+from flint import fmpq
 
 from grader.document.display import show
 from grader.document.passage import DataTable, Maths, Passage, Plot, Series, joined, literal, slot
@@ -11,10 +13,10 @@ from grader.document.results import Section
 from grader.exercise.compile.guides import maths
 from grader.inference.bayes.named import NamedLaw
 from grader.inference.bayes.posterior import Posterior
-from grader.inference.bayes.prediction import chance_of
+from grader.inference.bayes.prediction import Integrand, chance_of
 from grader.inference.families.family import family_formula
-from grader.inference.model.formulas import likelihood
-from grader.inference.model.model import Method, Model, NoEstimate, cached_on_model, compiled
+from grader.inference.model.formulas import joint_density, likelihood
+from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.statement import statement, support_statement
 from grader.inference.optimise.objective import real
 from grader.inference.symbolic.algebra import ONE, depends, split, tidy
@@ -25,10 +27,11 @@ from grader.notation.edit import (
     free_names,
     map_children,
     node_count,
+    number,
     numeric,
     substitute,
 )
-from grader.notation.figures import rational, read_number, show_exact, to_float
+from grader.notation.figures import rational, read_number, round_figures, show_exact, to_float
 from grader.notation.print.latex import latex, latex_name
 from grader.notation.print.text import unicode_text
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
@@ -62,7 +65,9 @@ def _shown(value: Value) -> str:
 
 def _chain(left: str, steps: Sequence[Node], value: Value) -> Passage:
     """`left = step = … = value`, without a step that repeats the one before."""
-    kept = [step for step in dict.fromkeys(steps) if numeric(step) is None]
+    kept = [step for step in dict.fromkeys(steps) if step != _numeral(members(value)[0])]
+    if len(kept) == 1 and numeric(kept[0]) == value:
+        kept = []
     exact = all(numeric(_numeral(x)) == x for x in members(value))
     middle = "".join(f" = {slot(k)}" for k in range(len(kept)))
     result = f"({slot(len(kept))})" if isinstance(value, tuple) else slot(len(kept))
@@ -114,7 +119,10 @@ def posterior_section(posterior: Posterior, is_partial: bool = False) -> Section
 def _product(model: Model) -> tuple[Passage, ...]:
     left = rf"p({_arguments(model)} {_GIVEN}) \propto"
     few = any(factor.options for factor in model.prior)
-    joint = likelihood(model, Method.MLE if few else Method.MAP)
+    priors = (split(joint_density(f), lambda x: depends(x, model.names))[0] for f in model.prior)
+    joint = likelihood(model, Method.MLE)
+    if not few and (kernels := [kernel for kernel in priors if kernel != ONE]):
+        joint = call("*", joint, *kernels)
     right = rf" \; p({_arguments(model)})" * few
     support = support_statement(model)
     return (
@@ -131,17 +139,17 @@ def _by_table(posterior: Posterior) -> Iterator[Passage]:
         return
     name = Name(model.names[0])
     rows = posterior.table(name)
-    if len(rows) > _LONGEST_TABLE:
+    if len(rows) > _LONGEST_TABLE or posterior.prior.masses is None:
         yield Passage("Work this out for every value, and divide each by their total.")
         return
-    total, priors = posterior.marginal_likelihood(), dict(posterior.prior.table(name))
+    total = posterior.marginal_likelihood()
     cells = (
         (
             show(x),
-            show(priors[x]),
-            *[show_exact(y) for y in (p * total / (priors[x] or 1), p * total, p)],
+            show(prior),
+            *[show_exact(y) for y in (p * total / (prior or 1), p * total, p)],
         )
-        for x, p in rows
+        for (x, p), (_, prior) in zip(rows, posterior.prior.table(name), strict=True)
     )
     header = (unicode_text(name), "prior", "likelihood", "product", "posterior")
     yield literal(DataTable(header, tuple(cells)))
@@ -283,7 +291,41 @@ def mean_working(posterior: Posterior, of: Node) -> Passage:
         return _summed(lead, _weighted(part, of, {}), left, value)
     if law := posterior.law(of):
         return joined([_sentence(of, law), _by_formula(left, law, law.family.mean, value)])
-    return _chain(f"{left} = {_integral(part, _bracketed(of))}", (), value)
+    return joined(_integrated(part, Integrand(of), {}, left, _bracketed(of), value))
+
+
+def _integrated(
+    posterior: Posterior, integrand: Integrand, extra: Data, left: str, inside: str, value: Value
+) -> Iterator[Passage]:
+    """The integral, as a ratio of two densities' constants where it is one."""
+    whole = f"{left} = {_integral(posterior, inside)}"
+    laws = posterior.tilted(integrand, extra)
+    if laws is None:
+        yield _chain(whole, (), value)
+        return
+    yield named_law(
+        laws[1],
+        f"Times the posterior's density, ${inside}$ is a multiple of the density of $",
+        "$. That has an area of 1, so the integral is the multiple.",
+    )
+    yield _chain(whole, _multiple(posterior, _for_one(integrand.of, extra), *laws, value), value)
+
+
+def _multiple(
+    posterior: Posterior, of: Node | None, before: NamedLaw, after: NamedLaw, value: Value
+) -> list[Node]:
+    """The formula's constant times one density's over the other's, if that is all there is."""
+    if of is None or before.family.on_simplex or free_names(of) - {*posterior.model.names}:
+        return []
+    constant = split(family_formula(before.family.density), lambda node: depends(node, ["x"]))[1]
+    top, bottom = (
+        _with_numbers(constant, dict(zip(law.family.arguments, law.arguments, strict=True)))
+        for law in (before, after)
+    )
+    own = split(of, lambda node: depends(node, posterior.model.names))[1]
+    step = call("*", *[own] * (own != ONE), top, call("^", bottom, number(-1)))
+    found = to_float(real(compiled(step)({})))
+    return [step] if isclose(found, to_float(real(value)), rel_tol=1e-4) else []
 
 
 def variance_working(posterior: Posterior, of: Node) -> Passage:
@@ -333,8 +375,7 @@ def predictive_working(posterior: Posterior, outcome: Value) -> Passage:
     lines = [Passage("Average the chance of the new data over the posterior.")]
     if own is not None and not chance.conditions:
         lines.append(Passage(f"$${inside} = {slot(0)}$$", (Maths(own),)))
-    lines.append(_chain(f"{left} = {_integral(part, inside)}", (), value))
-    return joined(lines)
+    return joined([*lines, *_integrated(part, chance, extra, left, inside, value)])
 
 
 def _holds(condition: Node) -> Node:
@@ -372,8 +413,8 @@ def marginal_working(posterior: Posterior) -> Passage:
         lead = "Average the likelihood, with all its constants, over the prior."
         return joined([Passage(lead), _chain(rf"{left} = \int {joint}{over}", (), value)])
     name, law = found
-    x = numeric(_numeral(posterior.quantile(name, rational(1) / 2)))
-    assert x is not None
+    low, middle, high = (rational(posterior.quantile(name, fmpq(k, 10))) for k in (2, 5, 8))
+    x = next((r for k in range(1, 12) if low < (r := round_figures(middle, k)) < high), middle)
     at = {**posterior.objective.values, model.names[0]: x}
     chance = real(compiled(likelihood(model, Method.MLE))(at))
     after = real(law.value(law.family.density, x))
