@@ -13,7 +13,7 @@ from grader.exercise.compile.fingerprints import Fingerprints, digest
 from grader.exercise.compile.routes import CompiledRoute, Route, answer_name
 from grader.exercise.compile.samples import nudged, with_entries
 from grader.exercise.compile.symbols import inlined
-from grader.exercise.data.formulas import LENGTH
+from grader.exercise.data.formulas import LENGTH, Values
 from grader.exercise.spec.model_calls import is_model_call, model_calls
 from grader.notation.edit import (
     call,
@@ -28,6 +28,7 @@ from grader.notation.edit import (
 )
 from grader.notation.functions import COMPARISONS
 from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
+from grader.notation.values import Value
 
 _MOST_ENTRIES = 4
 _MOST_WAYS = 6  # of choosing what to eliminate
@@ -121,7 +122,9 @@ class _Search:
         if isinstance(tree, Reduction) and tree.function == "mean" and not tree.limits:
             for vector in indexed_vectors(tree.body, tree.index)[:1]:
                 total = self._canonical(Reduction("sum", tree.index, tree.body))
-                return call("/", total, call("len", Name(vector)))
+                size: Node = call("len", Name(vector))
+                is_length = self.prints.series(size) == self.prints.series(Name(LENGTH))
+                return call("/", total, Name(LENGTH) if is_length else size)
         if not _is_atom(tree):
             return map_children(tree, self._canonical)
         if isinstance(tree, Name) or is_model_call(tree) or free_indices(tree):
@@ -177,23 +180,33 @@ class _Search:
         sources: Mapping[str, Node],
     ) -> bool:
         """Whether the route still gives the key when the other data in the equations change."""
-        prints, dataset = self.prints, self.prints.datasets[0]
-        names = free_names(Items(tuple(formula for _, formula in equations))) & self._data.keys()
-        gone = {atom.name for atom in solved if isinstance(atom, Name)}
-        # Whoever has a sum has the number of its terms too.
-        others = sorted(names - (gone or {LENGTH}))
+        prints, route = self.prints, self._route(solved)
+        atoms = dict.fromkeys(x for _, formula in equations for x in _atoms(formula))
+        others = [atom for atom in atoms if atom not in solved]
+        if all(isinstance(atom, Name) for atom in solved):
+            if not others and len(equations) == 1:
+                return False  # It only restates one number of the data.
+        else:  # Whoever has a sum has the number of its terms too.
+            others = [atom for atom in others if atom != Name(LENGTH)]
         answers = {part: prints.series(tree)[0] for part, tree in sources.items()}
         known = {part: value for part, value in answers.items() if value is not None}
-        if known != answers or not (others or len(equations) > 1):
+        if known != answers:
             return False
+        right = digest(prints.series(self.key)[0])
         with suppress(ExerciseError):
-            route = CompiledRoute(self._route(solved), prints.exercise.text_place, prints.estimates)
-            unknowns = prints.arbitrary(self.key, 0)
-            changes = ({name: nudged(dataset.data[name], 1)} for name in others)
-            changed = (with_entries(dataset, change) for change in changes)
-            right = digest(prints.series(self.key)[0])
-            return all(digest(route(x, known, extra=unknowns)) == right for x in changed)
+            return all(digest(self._after_change(x, route, known)) == right for x in others)
         return False
+
+    def _after_change(self, atom: Node, route: Route, answers: Values) -> Value:
+        prints, dataset = self.prints, self.prints.datasets[0]
+        if self.is_closed:
+            moved: dict[Node, Node] = {atom: call("+", atom, number(1))}
+            route = Route(replace_nodes(route.tree, moved.get))
+        else:
+            names = free_names(atom) & self._data.keys()
+            dataset = with_entries(dataset, {x: nudged(dataset.data[x], 1) for x in names})
+        compiled = CompiledRoute(route, prints.exercise.text_place, prints.estimates)
+        return compiled(dataset, answers, extra=prints.arbitrary(self.key, 0))
 
 
 def _is_atom(tree: Node) -> bool:

@@ -4,6 +4,7 @@ A route is the part's formula with earlier answers in the place of the quantitie
 for. It is found once an exercise, and holds for every student.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -45,6 +46,7 @@ ROUTES_LIMIT = 12
 _EXPANSIONS_LIMIT = 200
 _PREFIX = "answer to "
 _TWO = number(2)
+_INVERSES = {"*": "/", "+": "-"}
 _AT, _SLOPE = "formula at", "slope of"
 
 
@@ -175,6 +177,8 @@ class _Finder:
         self.entries = definitions(self.estimates.exercise, counting=True)
         self.allowance = _EXPANSIONS_LIMIT
         self.known: dict[Hashable, Node] = {}
+        # The factors or terms of earlier keys, which a longer product or sum may hold.
+        self.pieces: list[tuple[str, Counter[Hashable], Node]] = []
         for part, tree in earlier.items():
             self.learn(tree, Name(answer_name(part)))
 
@@ -182,6 +186,9 @@ class _Finder:
         if isinstance(quantity, Number | Label):
             return
         self.known[quantity] = answer
+        for function in ("*", "+") if isinstance(quantity, Call) else ():
+            if len(pieces := _pieces(quantity, function)) > 1:
+                self.pieces.append((function, Counter(map(self.identity, pieces)), answer))
         self.known[self.fingerprints.of(quantity) or quantity] = answer
         if isinstance(
             self.fingerprints.of(quantity) and self.fingerprints.series(quantity)[0], dict
@@ -216,6 +223,8 @@ class _Finder:
             return node
         if is_model_call(node) and (implied := self.implied(node)):
             return implied
+        if regrouped := self.regrouped(node):
+            return regrouped
         if (longer := self.expanded(node)) is not None and self.allowance > 0:
             self.allowance -= 1
             if Route(found := self.through(longer)).parts:
@@ -229,6 +238,24 @@ class _Finder:
                 implies = MODEL_FUNCTIONS[known.function].implies
                 if found := implies and implies(known, answer, later, self.estimates):
                     return found
+        return None
+
+    def identity(self, piece: tuple[Node, bool]) -> Hashable:
+        return self.fingerprints.of(piece[0]) or piece[0], piece[1]
+
+    def regrouped(self, node: Node) -> Node | None:
+        """t·s/√N as t times an earlier s/√N, and likewise for a sum."""
+        for function, wanted, answer in reversed(self.pieces):
+            pieces = _pieces(node, function)
+            if len(pieces) <= wanted.total() or not wanted <= Counter(map(self.identity, pieces)):
+                continue
+            left = wanted.copy()
+            for piece in pieces:
+                left[self.identity(piece)] -= 1
+                if left[self.identity(piece)] < 0:
+                    operator = _INVERSES[function] if piece[1] else function
+                    answer = call(operator, answer, self.through(piece[0]))
+            return answer
         return None
 
     def expanded(self, node: Node) -> Node | None:
@@ -262,6 +289,18 @@ class _Finder:
         if formula is None or vectors & free_names(formula):
             return None
         return substitute(formula, each)
+
+
+def _pieces(tree: Node, function: str, inverted: bool = False) -> list[tuple[Node, bool]]:
+    """The factors of a product or terms of a sum, and whether each divides or is taken away."""
+    if not isinstance(tree, Call) or tree.function not in (function, _INVERSES[function]):
+        return [(tree, inverted)]
+    flips = tree.function != function
+    return [
+        piece
+        for n, argument in enumerate(tree.arguments)
+        for piece in _pieces(argument, function, inverted != (flips and n > 0))
+    ]
 
 
 def _position(entry: Entry) -> Node:

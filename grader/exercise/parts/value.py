@@ -215,6 +215,8 @@ class ValueKey(PartKey):
     def _decimal(self, number: Real) -> str:
         """The shortest form, of six figures or more, that earns the marks."""
         tolerance = self.question.tolerance
+        if tolerance.is_default and tolerance.admits_three_figures:
+            return show_exact(number, _FIGURES).replace("inf", "∞")
         least = max(_FIGURES, tolerance.promised[0] + 1 if tolerance.promised else 0)
         for figures in (least, *(n for n in KEY_FIGURES if n > least)):
             text = show_exact(number, figures)
