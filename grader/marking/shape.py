@@ -39,6 +39,7 @@ class Shape:
     expanded_log: bool = False  # ln( the likelihood ) is invalid: the logarithm must be taken
     may_end_in_zero: bool = False  # of `dL/dx = 2x - 1 = 0`, the formula before the 0 is read
     option_texts: tuple[str, ...] = ()  # of a choice: what may be typed in place of each letter
+    cancelled: tuple[str, ...] = ()  # symbols whose factorials must have been cancelled
     unit: str = ""  # any spelling of it is dropped from an answer, and another unit is invalid
     words: str = ""  # of the exercise's wording, with spaces between: these may follow a number
     written_out: bool = False  # a density is to be written out, so its name, as dnorm, is invalid

@@ -27,6 +27,7 @@ class Reason(StrEnum):
     WRONG_LABELS = "wrong_labels"
     NOT_AN_EQUATION = "not_an_equation"
     LOG_NOT_TAKEN = "log_not_taken"
+    NOT_SIMPLIFIED = "not_simplified"
 
 
 class NotationError(GraderError):

@@ -40,6 +40,8 @@ class Guides:
             what = "positive factor" if shape.up_to == "factor" else "term"
             unknowns = listed([maths(Name(name)) for name in shape.wrt], "or")
             sentences.append(f"You may drop any {what} that does not depend on {unknowns}.")
+        if shape.cancelled:
+            sentences.append("Cancel any factorials and binomial coefficients.")
         form = answer_kind(shape.kind).guide(shape, str)
         symbols = listed(list(map(self._symbol, shape.symbols)))
         how = [f"{form.removesuffix('.')} in {symbols}." if symbols else form]
@@ -90,5 +92,6 @@ def value_guide(shape: Shape, precision: str, note: str) -> Passage:
         values.append(text)
         return slot(len(values) - 1)
 
-    sentences = (kind.guide(shape, verbatim), precision, note)
+    form = kind.guide(shape, verbatim)
+    sentences = (form, shape.unit and f"The unit is {verbatim(shape.unit)}.", precision, note)
     return Passage(" ".join(filter(None, sentences)), tuple(values))

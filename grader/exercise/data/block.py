@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path, PureWindowsPath
@@ -206,6 +207,18 @@ def draw_data(
 ) -> dict[str, Value]:
     """Every entry's value. Those in `shown` are exactly what the sheet will say."""
     return _evaluate_entries(block.entries, _fixed_values(block, shown), shown, stream)
+
+
+def draw_defined(
+    block: DataBlock, stream: tuple[str, ...], shown: Collection[str]
+) -> dict[str, Value]:
+    """The entries that have a value, of a draw in which some have none."""
+    values: dict[str, Value] = {}
+    for entry in block.entries:
+        with suppress(ExerciseError):
+            before = (x for x in block.entries if x.name in values or x is entry)
+            values = _evaluate_entries(before, values, shown, stream)
+    return values
 
 
 def restore_data(block: DataBlock, stored: Values, shown: Collection[str]) -> dict[str, Value]:

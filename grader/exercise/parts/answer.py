@@ -18,10 +18,11 @@ from grader.inference.model.formulas import multipliers
 from grader.inference.model.model import Method, Model
 from grader.inference.model.symbols import default_symbols
 from grader.marking.kinds import answer_kind
+from grader.marking.reading.factorials import factorials
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names
 from grader.notation.print.text import plain
-from grader.notation.tree import Node
+from grader.notation.tree import Items, Node
 
 
 class AnswerTask(Task):
@@ -49,7 +50,25 @@ class AnswerTask(Task):
         if not self.in_symbols:
             return CompiledValue(spec, compiler, tree, self.kind)
         form = _form(spec, self, tree, compiler.estimates)
+        if cancelled := _cancelled(form, compiler):
+            form = replace(
+                form,
+                shape=replace(form.shape, cancelled=cancelled),
+                private=replace(form.private, cancelled=cancelled),
+            )
         return CompiledFormula(spec, compiler, form, None if form.shape.wrt else tree)
+
+
+def _cancelled(form: AnswerForm, compiler: PartCompiler) -> tuple[str, ...]:
+    """The unknowns whose factorials the key is rid of: to keep them restates the question."""
+    if form.shape.wrt or factorials(form.reference):
+        return ()
+    model = compiler.exercise.model
+    given = [*compiler.formulas.values(), *(x.density for x in (model.likelihood if model else ()))]
+    inside = Items(tuple(call for formula in given for call in factorials(formula)))
+    return tuple(
+        x for x in compiler.fingerprints.unknowns(inside) if x in free_names(form.reference)
+    )
 
 
 def _has_symbols(field: Field, symbols: Set[str]) -> bool:

@@ -66,6 +66,9 @@ class Traits:
         if not (is_centred or _INTERVAL.search(self._wording)):
             return False
         values = self._first()
+        if not all(map(_is_ascending, values)):
+            return False
+        values = list(self._samples.values(self._quantity))
         # Two counts in an interval of time are no interval, and nor are a sum and a difference.
         counts = all(is_whole(x) for value in values for x in reals(value))
         named = is_centred and bool(_INTERVAL.search(self._wording))

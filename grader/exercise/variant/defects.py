@@ -39,7 +39,16 @@ class Defect:
     part: str | None = None
 
 
-_CODES = {NoEstimate: Code.NO_ESTIMATE, TieError: Code.TIE, RejectedKeyError: Code.KEY_REJECTED}
+class UnmetRequirementError(ExerciseError):
+    """A draw fails `require`, and so may have entries with no value."""
+
+
+_CODES = {
+    UnmetRequirementError: Code.REQUIREMENT,
+    NoEstimate: Code.NO_ESTIMATE,
+    TieError: Code.TIE,
+    RejectedKeyError: Code.KEY_REJECTED,
+}
 
 
 def defect_of(error: ExerciseError, part: str | None = None) -> Defect:

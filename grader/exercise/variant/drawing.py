@@ -7,14 +7,16 @@ from itertools import chain, islice
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.memory import remembered
-from grader.exercise.data.block import draw_data
-from grader.exercise.data.formulas import placed
+from grader.exercise.data.block import draw_data, draw_defined
+from grader.exercise.data.formulas import LENGTH, evaluate_formula, placed
 from grader.exercise.data.streams import generator
 from grader.exercise.prepared import Prepared
 from grader.exercise.spec.exercise import VARIANT_BUDGET
+from grader.exercise.spec.model_calls import model_calls
 from grader.exercise.variant.defects import (
     Code,
     Defect,
+    UnmetRequirementError,
     close_mistakes,
     defect_of,
     defects,
@@ -25,6 +27,7 @@ from grader.exercise.variant.survey import Survey, survey
 from grader.exercise.variant.variant import Variant
 from grader.inference.families.sampling import distinct_positions
 from grader.notation.budget import OverBudgetError, operation_budget
+from grader.notation.edit import free_names
 
 ATTEMPTS_LIMIT = 1000
 DEFECTIVE_LIMIT = 100  # of the attempts that meet `require`
@@ -64,8 +67,25 @@ def draw_unchecked(
     without: Collection[str] = (),
     thorough: bool = False,
 ) -> Key:
-    variant = Variant(draw_data(prepared.exercise.data, stream, prepared.shown), {}, prepared.kept)
-    return make_key(prepared, variant, without, thorough)
+    try:
+        values = draw_data(prepared.exercise.data, stream, prepared.shown)
+    except ExerciseError:
+        _insist_on_what_is_defined(prepared, stream)
+        raise
+    return make_key(prepared, Variant(values, {}, prepared.kept), without, thorough)
+
+
+def _insist_on_what_is_defined(prepared: Prepared, stream: tuple[str, ...]) -> None:
+    """That b/a has no value is no fault in a draw that `a > 0` rules out."""
+    exercise = prepared.exercise
+    values = draw_defined(exercise.data, stream, prepared.shown) if exercise.require else {}
+    for requirement in exercise.require:
+        tree = requirement.tree
+        if free_names(tree) - {LENGTH} <= values.keys() and not model_calls(tree):
+            try:
+                requirement.insist(evaluate_formula(tree, values, requirement.place))
+            except ExerciseError as error:
+                raise UnmetRequirementError(error.cause, error.fix, error.place) from None
 
 
 def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]) -> Key:

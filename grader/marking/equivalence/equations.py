@@ -29,6 +29,7 @@ from grader.notation.values import Real
 _FEWEST_WITH_ROOTS = 6
 _LONGEST_USED = 12
 _PASSED_OVER = (Failure.DIVISION_BY_ZERO, Failure.UNCERTAIN, Failure.TOO_LARGE)
+_BEYOND_REACH = (Failure.UNCERTAIN, Failure.TOO_LARGE)
 _SPARE_BITS = 50  # of an equation's precision, beyond those at which its smallest term shows
 _COMPARING_BITS = 12_000
 
@@ -52,6 +53,7 @@ class EquationKey:
         self.side = self._side(reference)
         self.indices = space.indices(self.side)
         self._equation = Equation(self.side, inf)
+        self._unsolved = 0  # settings at which the reference has roots that cannot be found
         self._settings: dict[tuple[Point, tuple[str, ...]], list[_Setting]] = {}
         if not any(True for _ in self._all_settings(self.indices)):
             raise ExerciseError("The right equation has no real value on its symbols' domain.")
@@ -109,7 +111,9 @@ class EquationKey:
                 return Comparison(Reason.DIFFERENT_SOLUTIONS, witness)
             balance += 1
             shared_roots += bool(found)
-        return Comparison(Reason.EQUAL if balance > 0 else Reason.UNCERTAIN)
+        # The few settings that are easy, such as those where a side is 0, prove nothing alone.
+        enough = balance > 0 and (shared_roots >= _FEWEST_WITH_ROOTS or not self._unsolved)
+        return Comparison(Reason.EQUAL if enough else Reason.UNCERTAIN)
 
     def _special(self, equation: Equation, indices: dict[str, list[str]]) -> Iterator[_Setting]:
         """Settings at which the answer bends, or a factor without the unknown is zero."""
@@ -155,8 +159,10 @@ class EquationKey:
                     name, scope if name in self.space.vectors else others, unknown, []
                 )
                 if self._is_new(setting, indices):
-                    with suppress(NoValueError):
+                    try:
                         yield self._solved(setting, self._equation.needed_bits(unknown))
+                    except NoValueError as error:
+                        self._unsolved += error.reason in _BEYOND_REACH
 
     def _is_new(self, setting: _Setting, indices: dict[str, list[str]]) -> bool:
         """Points that differ only in the unknown give one setting."""

@@ -6,6 +6,7 @@ split into factors, and what is left is searched on a grid.
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import pairwise
@@ -27,6 +28,8 @@ from grader.notation.values import Real
 
 _HIGHEST_DEGREE = 150
 _MOST_BITS = 3000
+_MOST_SCANNED_BITS = 999
+_ROUGH_BITS = 60
 _EDGES = [fmpq(1, 2**power) for power in (44, 30, 20, 14, 10, 8, 7)]
 _SIZES = [fmpq(2) ** power * fmpq(9, 7) for power in range(-4, 40)]
 _ONE_TO_ONE = ("exp", "sqrt", *LOGARITHMS)
@@ -72,8 +75,18 @@ class Equation:
             except NoValueError as error:
                 failure = error
             else:
+                if estimate.needed_bits > _MOST_SCANNED_BITS and self._is_even_at_roots(unknown):
+                    return _MOST_SCANNED_BITS
                 return int(min(estimate.needed_bits, _MOST_BITS))
         raise failure
+
+    def _is_even_at_roots(self, unknown: Unknown) -> bool:
+        """Whether no term is tiny where it matters, though one is elsewhere, as (1 − p)^800 is."""
+        with suppress(NoValueError), arithmetic.precision(4 * _ROUGH_BITS):
+            roots = _Scan(self.formula, unknown, _ROUGH_BITS).roots() or ()
+            there = [self.formula.settled(unknown.scope(rational(root))) for root in roots]
+            return bool(there) and all(x.needed_bits <= _MOST_SCANNED_BITS for x in there)
+        return False
 
     def _by_factors(self, unknown: Unknown, bits: int) -> list[Real] | None:
         if self._factors is None:
@@ -248,7 +261,7 @@ class _Scan:
         self.formula = formula
         self.unknown = unknown
         self.bits = bits
-        if bits >= _MOST_BITS // 3:
+        if bits > _MOST_SCANNED_BITS:
             raise NoValueError("Its terms differ too much in size.", Failure.UNCERTAIN)
 
     def _value(self, x: Real) -> arb:

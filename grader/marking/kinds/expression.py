@@ -5,6 +5,7 @@ import re
 from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.space import Space, space_of
 from grader.marking.kinds.base import Comparer, FormulaKind
+from grader.marking.reading.factorials import require_cancelled
 from grader.marking.reading.logarithms import require_log_taken
 from grader.marking.reading.scalars import (
     MERE_LABEL,
@@ -39,6 +40,7 @@ class ExpressionKind(FormulaKind):
             last = _without_constant(last, space)
         tree = read_tree(last, space)
         require_value(MeteredFormula(tree), space, last.start)
+        require_cancelled(tree, shape.cancelled)
         if shape.expanded_log:
             require_log_taken(tree, shape.wrt or space.domain.symbols)
         return tree

@@ -221,6 +221,9 @@ def _target(value: Value | None, key: PartKey) -> Target | None:
 
 
 def _number_guide(key: PartKey, power: int) -> str:
-    sentences = [precision_guide(key.tolerance)]
+    unit = key.compiled.spec.unit
+    sentences = [f"The unit is {unit}; do not type it."] * bool(unit) + [
+        precision_guide(key.tolerance)
+    ]
     sentences += [f"Then multiply by 10^{power}, and type the result."] if power else []
     return " ".join([*sentences, "Type a plain decimal: no fraction, % sign or arithmetic."])
