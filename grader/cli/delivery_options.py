@@ -69,9 +69,11 @@ class DeliveryRoute:
         from grader.cli.outcome_report import print_progress
         from grader.course.issue.issuing import refuse_among_handouts
         from grader.course.submissions.record import open_record
-        from grader.platforms.without_git import write_mail_merge, write_moodle_zip
+        from grader.platforms.without_git import MAIL_TABLE, write_mail_merge, write_moodle_zip
 
         if not parcels:
+            if self.mail_merge:  # an earlier run's table must not be taken for this one's
+                (self.mail_merge / MAIL_TABLE).unlink(missing_ok=True)
             return ()
         if out := self.moodle_zip or self.mail_merge:
             refuse_among_handouts(problem_set, out)

@@ -1,6 +1,6 @@
 """What `grade` and `merge` tell the instructor."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 
 import click
@@ -82,7 +82,7 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
         yield f"No answers from: {few(missing)}."
     if unissued := results.students[Status.NOT_ISSUED]:
         yield f"No sheet, so no mark: {few(unissued)}. Run `grader issue {problem_set.name}`."
-    yield from (f"Held: {few(ids)}. {reason}" for reason, ids in results.holds.items())
+    yield from _holds(results.holds)
     review = command("review", problem_set.name, "--out", "FILE")
     if awaiting := results.students[Status.AWAITING]:
         yield f"No total until their written answers are marked: {few(awaiting)}. Run {review}."
@@ -96,9 +96,25 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
         yield f"{counted(invalid, 'answer')} could not be read; {review} lists them."
 
 
+def _holds(holds: Mapping[str, list[str]]) -> Iterator[str]:
+    """A line a reason. Where students differ only in who is to be completed, it names them all."""
+    alike: dict[tuple[str, str, str], list[str]] = {}
+    for reason, ids in holds.items():
+        before, named, after = reason.partition(f" {ids[0]} --complete")
+        alike.setdefault((before, named and " --complete", after), []).extend(ids)
+    for (before, option, after), ids in alike.items():
+        yield f"Held: {few(ids)}. {before}{option and ' ' + ' '.join(ids)}{option}{after}"
+
+
 def _folder_notes(problem_set: ProblemSet, intake: Intake) -> Iterator[str]:
     yield from intake.notes
     files = [entry for entry in intake.entries if isinstance(entry, Submission)]
+    if files and intake.keys:
+        keys = few([key.source for key in intake.keys])
+        yield (
+            f"These are keys, and not work: {keys}. The other files are kept: "
+            f"{command('grade', problem_set.name)} gives the real marks."
+        )
     if problem_set.deadlines.due and any(file.presumed_on_time for file in files):
         yield "This is the set's first download, so its files count as on time."
     if any(file.sender.startswith(MOODLE_SENDER) for file in files):

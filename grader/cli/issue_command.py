@@ -22,7 +22,7 @@ from grader.cli.course_options import (
     metavar="EXERCISE",
     help="Start this exercise afresh for everyone, while no answers have come in.",
 )
-@click.option("--new", is_flag=True, help="A set or students that look renamed are really new.")
+@click.option("--new", is_flag=True, help="What looks renamed is really new.")
 @jobs_option
 @json_option
 def command(

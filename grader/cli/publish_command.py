@@ -30,7 +30,7 @@ def command(
     from grader.course.issue.issuing import sheets_to_send
     from grader.platforms.outcomes import DELIVERED, State, StudentOutcome
     from grader.platforms.parcels import handout_parcel
-    from grader.platforms.publishing import not_yet_open, publishing
+    from grader.platforms.publishing import not_yet_open, overdue_note, publishing
     from grader.platforms.repositories.accounts import set_up_repositories
     from grader.platforms.repositories.remotes import OnGitHub, find_remotes
     from grader.platforms.repositories.scaffolding import minutes_note
@@ -72,6 +72,8 @@ def command(
     remotes = find_remotes(course).values() if route.by_git else ()
     if on_github := sum(isinstance(remote, OnGitHub) for remote in remotes):
         click.echo(minutes_note(on_github, course.check_pushes), err=as_json)
+    if overdue := overdue_note(problem_set, sheets):
+        click.echo(overdue, err=True)
     if moodle_zip:
         click.echo(MOODLE_FEEDBACK_TYPES, err=as_json)
     if any(outcome.state is State.FAILED for found in report.values() for outcome in found):

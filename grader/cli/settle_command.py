@@ -12,7 +12,12 @@ from grader.cli.course_options import allow_lower_option, json_option, parsed_ti
     help="When the work came in; 'due' for on time, 'seen' for when grader first saw it.",
 )
 @click.option("--accept", metavar="FILE", help="Mark the file with this id as the student's work.")
-@click.option("--latest-sheet", is_flag=True, help="With --accept: mark it on their latest data.")
+@click.option(
+    "--sheet",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="With --accept: mark it on their Nth sheet.",
+)
 @click.option("--complete", is_flag=True, help="Wait for nothing more from these students.")
 @allow_lower_option
 @json_option
@@ -21,7 +26,7 @@ def command(
     names: tuple[str, ...],
     received: str | None,
     accept: str | None,
-    latest_sheet: bool,
+    sheet: int | None,
     complete: bool,
     allow_lower: bool,
     as_json: bool,
@@ -39,14 +44,14 @@ def command(
         raise click.UsageError("Say what settles it: --received, --accept or --complete.")
     if (accept and len(names) != 1) or (complete and not names):
         raise click.UsageError("Name one student for --accept, or one or more for --complete.")
-    if latest_sheet and not accept:
-        raise click.UsageError("--latest-sheet goes with --accept.")
+    if sheet and not accept:
+        raise click.UsageError("--sheet goes with --accept.")
     words: dict[str | None, settling.Receipt] = {"due": "due", "seen": "seen"}
     time = words.get(received) or parsed_time(received) or "seen"
 
     def decide(record: Record) -> list[Decision]:
         return [
-            *(settling.accept(record, names[0], accept, latest_sheet) if accept else ()),
+            *(settling.accept(record, names[0], accept, sheet or 0) if accept else ()),
             *(settling.give_time(record, [accept] if accept else names, time) if received else ()),
             *(settling.complete(record, names) if complete else ()),
         ]

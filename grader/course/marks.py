@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ MARKS_FILE = "marks.jsonl"
 GRADES_FILE = "grades.csv"
 
 _LINE_START = '{"student": '
+_HEADING_START = b'{"format": '
 
 
 class Status(StrEnum):
@@ -72,7 +73,8 @@ class StudentMarks:
     section: str = ""
     version: str = ""  # the id of the last file that was marked
     basis: str = ""  # a digest of their part of the record
-    solutions_sent: str = ""  # in a mark that was returned: when solutions first went with one
+    sent: str = ""  # in a mark that was returned: when
+    solutions_sent: str = ""  # and when solutions first went with one
 
     @property
     def share(self) -> float | None:
@@ -111,22 +113,31 @@ class MarksFile:
             yield from map(self._parse, file)
 
     def get(self, student_id: str) -> StudentMarks | None:
-        offset = self._offsets.get(self._key_of(student_id))
-        if offset is None:
-            return None
+        """Where git has merged two clones' returned marks, the one that was sent last."""
+        rows = []
         with self.path.open("rb") as file:
-            file.seek(offset)
-            return self._parse(file.readline())
+            for offset in self._offsets.get(self._key_of(student_id), ()):
+                file.seek(offset)
+                rows.append(self._parse(file.readline()))
+        if not rows[1:]:
+            return next(iter(rows), None)
+        solutions_sent = min(filter(None, (row.solutions_sent for row in rows)), default="")
+        return replace(max(rows, key=lambda row: row.sent), solutions_sent=solutions_sent)
+
+    def latest(self) -> Iterator[StudentMarks]:
+        """Each student once."""
+        return filter(None, map(self.get, self._offsets))
 
     @cached_property
-    def _offsets(self) -> dict[str, int]:
-        offsets = {}
+    def _offsets(self) -> dict[str, list[int]]:
+        offsets: dict[str, list[int]] = {}
         with self.path.open("rb") as file:
             offset = len(file.readline())
             for line in file:
                 # An id holds no quotation mark, so it can be cut out without parsing the line.
-                student = line[len(_LINE_START) + 1 :].partition(b'"')[0]
-                offsets[self._key_of(student.decode(errors="replace"))] = offset
+                student = line[len(_LINE_START) + 1 :].partition(b'"')[0].decode(errors="replace")
+                if not line.startswith(_HEADING_START):
+                    offsets.setdefault(self._key_of(student), []).append(offset)
                 offset += len(line)
         return offsets
 

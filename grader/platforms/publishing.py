@@ -1,6 +1,6 @@
 """Sending the sheets by any route, and recording who was sent which."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from grader.course.config.roster import Student
@@ -20,14 +20,16 @@ from grader.platforms.repositories.remotes import find_remotes
 def publishing(
     course: Course,
     problem_set: ProblemSet,
-    sheets: Mapping[Student, str],
+    sheets: Mapping[Student, Sequence[str]],
     by_git: bool,
     tell: Callable[[str], None],
 ) -> Iterator[set[str]]:
-    """Record these sheets as sent to the ids that are put in the yielded set."""
+    """Record each sheet, an id and then its exercises, for the students put in the yielded set."""
     record = open_record(course, problem_set)
-    sent = {(p.student, p.sheet) for each in record.publications.values() for p in each}
-    unsent = {s: sheet for s, sheet in sheets.items() if (s.key, sheet) not in sent}
+    sent = {
+        (p.student, p.sheet, *p.exercises) for each in record.publications.values() for p in each
+    }
+    unsent = {s: sheet for s, sheet in sheets.items() if (s.key, *sheet) not in sent}
     # What is in a repository before a new sheet reaches it was done on the old one.
     remotes = find_remotes(course) if by_git or record.uses_git else {}
     if renewed := {
@@ -38,8 +40,9 @@ def publishing(
     try:
         yield delivered
     finally:
-        reached = (student for student in unsent if student.id in delivered)
-        add_entries(problem_set, [Publication(s.key, now(), unsent[s], by_git) for s in reached])
+        reached = ((s.key, sheet) for s, sheet in unsent.items() if s.id in delivered)
+        entries = [Publication(key, now(), id_, by_git, names) for key, (id_, *names) in reached]
+        add_entries(problem_set, entries)
 
 
 def not_yet_open(
@@ -59,6 +62,14 @@ def not_yet_open(
         )
         for student, time in times.items()
     }
+
+
+def overdue_note(problem_set: ProblemSet, students: Collection[Student]) -> str:
+    dues = [problem_set.deadlines.due_for(student) for student in students]
+    past = [due for due in dues if due and due < now()]
+    if past and len(past) == len(dues):
+        return f"{problem_set.name} was due at {show_time(max(past))}, so new work is late."
+    return ""
 
 
 def _had_another(problem_set: ProblemSet, student: Student) -> bool:

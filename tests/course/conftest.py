@@ -10,7 +10,7 @@ from grader.course.config.settings import load_course
 from grader.course.config.times import now, parse_time
 from grader.course.grading.gate import clear_marks
 from grader.course.grading.returned import returning
-from grader.course.submissions.entries import PUSHED, Content, Reply, Submission, short_digest
+from grader.course.submissions.entries import PUSHED, Content, Disclosure, Submission, short_digest
 from grader.course.submissions.journal import add_entries
 from grader.course.submissions.record import open_record
 from tests.work import write_right_answers
@@ -109,7 +109,9 @@ class SampleCourse:
         time = parse_time(time) if time else now()
         name, content = short_digest(typed, time), Content.of(f"[{exercise}]\n{part} = {typed}")
         answer = Submission(name, student, content, "server", time, time, partial=True)
-        add_entries(load_course().problem_set("week1"), [answer, Reply(student, time, name, told)])
+        add_entries(
+            load_course().problem_set("week1"), [answer, Disclosure(student, time, name, told)]
+        )
 
     def numbers(self, student):
         return [int(number) for number in re.findall(r"\d+", self.shown(student))[:2]]

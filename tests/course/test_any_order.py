@@ -25,6 +25,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from grader.cli import main
 from grader.course.config.settings import load_course
+from grader.course.issue.stored import read_student_record
 from grader.course.submissions.record import open_record
 from tests.course.conftest import SUMS
 from tests.platforms.repositories.repositories import git, push
@@ -51,7 +52,6 @@ class Work:
     time: datetime
     numbers: tuple[int, int]
     right: tuple[bool, bool]
-    names_its_sheet: bool
     presumed_on_time: bool = False
 
 
@@ -188,7 +188,7 @@ class Term(RuleBasedStateMachine):
         answers = f"sum = {a + b if right[0] else 1}\nproduct = {a * b if right[1] else 1}"
         text = f"{line}[sums]\n{answers}\n# {next(self.serial)}\n"
         self.clock.shift(60)
-        work = Work(text, datetime.now(UTC), (a, b), right, line == own)
+        work = Work(text, datetime.now(UTC), (a, b), right)
         if right[1]:
             self.products[student].add(a * b)
         if student in BY_GIT:
@@ -359,19 +359,19 @@ class Term(RuleBasedStateMachine):
             self.issue(None)
             self.collect(None)
             self.download(None) if self.uploads else self.grade(None)
-            unknowable = self.settle()
-            assert self.exported() >= set(STUDENTS) - unknowable
+            self.settle()
+            assert self.exported() == set(STUDENTS)
             self.give_back(True, None)
             self.give_back(False, None)
 
     def settle(self):
-        """Answer each doubt truthfully. Gives those who answered a sheet that cannot be named."""
-        asked, unknowable = Counter(), set()
+        """Answer each doubt truthfully."""
+        asked = Counter()
         while True:
             held = json.loads(run("grade", self.name, "--allow-lower", "--json").stdout)["held"]
-            waiting = [s for s in STUDENTS if self.ids[s] in held and s not in unknowable]
+            waiting = [s for s in STUDENTS if self.ids[s] in held]
             if not waiting:
-                return unknowable
+                return
             student, files = waiting[0], self.recorded()
             reason = held[self.ids[student]]
             asked[reason, student] += 1
@@ -385,13 +385,14 @@ class Term(RuleBasedStateMachine):
             else:
                 file = re.search(r"--accept (\w+)", reason)[1]
                 [work] = (work for work in self.work[student] if files[work.text].id == file)
-                handout = Path(f"handouts/{self.name}/{self.ids[student]}/handout.json").read_text()
-                if work.names_its_sheet:
-                    run(*command, self.ids[student], "--accept", file)
-                elif "{} and b = {}".format(*work.numbers) in handout:
-                    run(*command, self.ids[student], "--accept", file, "--latest-sheet")
-                else:
-                    unknowable.add(student)
+                sheet = self.sheets(student).index(work.numbers) + 1
+                run(*command, self.ids[student], "--accept", file, "--sheet", sheet)
+
+    def sheets(self, student):
+        course = load_course()
+        record = read_student_record(course.sets[self.name], course.roster.find(self.ids[student]))
+        values = (sheet.draws["sums"].variant["values"] for sheet in record.sheets)
+        return [(each["a"], each["b"]) for each in values]
 
     # What must always hold
 

@@ -381,3 +381,96 @@ def test_check_names_a_file_for_another_sheet(course):
     course.issue()
     shutil.copy("k/s2/answers.txt", "handouts/week1/s1")
     assert "another sheet" in course.run("check", "handouts/week1/s1", status=1).output
+
+
+def test_a_renamed_exercise_is_refused_once_students_have_it(course, repos):
+    publish_and_push(course, repos)
+    Path("exercises/sums.yaml").rename("exercises/adding.yaml")
+    course.use("adding")
+    assert "If you renamed an exercise" in course.run("issue", "week1", status=1).output
+    course.run("issue", "week1", "--new")
+    course.run("collect", "week1")
+    assert len(held(course)) == 3
+
+
+def test_an_added_exercise_costs_nothing_until_it_has_been_sent(course, repos):
+    publish_and_push(course, repos)
+    course.use("sums, coin")
+    course.run("issue", "week1")
+    course.run("collect", "week1")
+    assert "`grader settle week1 s1 s2 00417 --complete`" in course.grade()
+    course.run("publish", "week1")
+    assert held(course) == {}
+
+
+def test_keys_do_not_replace_handouts_that_are_waiting_to_be_mailed(course):
+    course.issue()
+    course.run("publish", "week1", "--mail-merge", "mail")
+    assert "holds a handout" in course.run("key", "week1", "--out", "mail", status=1).output
+
+
+def test_work_that_was_not_there_after_the_close_is_late_unasked(course, repos):
+    course.decide(PAST)
+    course.issue()
+    course.run("collect", "week1")
+    push(repos["s1"], {ANSWERS: course.read("k/s1/answers.txt")})
+    course.run("collect", "week1")
+    assert "came too late" in course.grade()
+
+
+def test_answers_to_new_data_under_the_old_line_are_settled_on_the_new(course, repos):
+    publish_and_push(course, repos)
+    heading = course.read("k/s1/answers.txt").split("\n", 2)[:2]
+    course.issue("--redraw", "s1")
+    course.run("publish", "week1")
+    push(repos["s1"], {ANSWERS: "\n".join([*heading, unheaded(course.read("k/s1/answers.txt"))])})
+    course.run("collect", "week1")
+    reason = held(course)["s1"]
+    assert "0 on sheet 1, 4 on sheet 2" in reason
+    follow(course, reason)
+    course.run("issue", "week1", "--redraw", "s1")
+    course.grade()
+    assert course.scores() == ALL_RIGHT
+
+
+def test_a_file_under_another_name_counts_and_one_on_another_branch_holds(course, repos):
+    course.issue()
+    course.run("publish", "week1")
+    push(repos["s1"], {"week1/mine.txt": course.read("k/s1/answers.txt")})
+    push(repos["s2"], {ANSWERS: course.read("k/s2/answers.txt")}, branch="HEAD:refs/heads/work")
+    course.run("collect", "week1")
+    assert "on the branch 'work'" in held(course)["s2"]
+    assert course.scores() == {"s1": "4", "s2": "", "00417": "0"}
+
+
+def test_the_work_of_a_student_who_is_off_the_roster_for_a_while_is_kept(course):
+    course.issue()
+    roster = course.read("roster.csv")
+    course.write("roster.csv", roster.replace("s2,Sample Two\n", ""))
+    course.grade("--submissions", "k")
+    course.write("roster.csv", roster)
+    course.grade()
+    assert course.scores() == ALL_RIGHT
+
+
+def test_two_clones_that_return_apart_merge_and_the_later_mark_is_protected(course, monkeypatch):
+    course.issue()
+    course.answer("s1", "product", "7")
+    course.grade("--submissions", "k")
+    git(".", "init", "-b", "main")
+    git(".", "add", "--all")
+    git(".", "commit", "-m", "Grade")
+    git(".", "clone", ".", "../second")
+    for clone, score in (("../course", 2), ("../second", 3)):
+        monkeypatch.chdir(clone)
+        course.decide(f"overrides: [{{student: s1, score: {score}, reason: Appeal}}]")
+        course.grade()
+        course.run("return", "week1", "--mail-merge", "../mail")
+        git(".", "add", "returned")
+        git(".", "commit", "-m", "Return")
+    git(".", "pull", "--no-rebase", "--no-edit", "../course")
+    course.edit("course.yaml", "score: 3", "score: 2.5")
+    assert "s1: 3/4 -> 2.5/4" in course.grade(status=1)
+    course.grade("--allow-lower")
+    course.run("return", "week1", "--mail-merge", "../mail")
+    assert course.read("returned/week1.jsonl").count("\n") == 4

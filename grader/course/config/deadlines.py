@@ -22,7 +22,7 @@ class LateStep:
 
 
 @dataclass(frozen=True, slots=True)
-class Window:
+class Schedule:
     opens: datetime | None
     due: datetime | None
 
@@ -31,25 +31,25 @@ class Window:
 class Deadlines:
     opens: datetime | None
     due: datetime | None
-    sections: Mapping[str, Window]  # by folded name
+    sections: Mapping[str, Schedule]  # by folded name
     extensions: Mapping[str, datetime]  # by Student.key
     late: tuple[LateStep, ...]  # shortest first; later work earns nothing
     solutions: bool  # whether they go out at all
 
     def due_for(self, student: Student) -> datetime | None:
-        due, extension = self.window(student).due, self.extensions.get(student.key)
+        due, extension = self.schedule(student).due, self.extensions.get(student.key)
         # If the whole class is later given longer, an extension must not cut that short.
         return max(due, extension) if due and extension else due
 
-    def window(self, student: Student) -> Window:
+    def schedule(self, student: Student) -> Schedule:
         """That of the student's section; of several sections, the one that is due last."""
         own = [self.sections[name] for name in student.sections if name in self.sections]
-        default = Window(self.opens, self.due)
-        return max(own, key=lambda window: window.due or _END_OF_TIME, default=default)
+        default = Schedule(self.opens, self.due)
+        return max(own, key=lambda schedule: schedule.due or _END_OF_TIME, default=default)
 
     def yet_to_open(self, student: Student, now: datetime) -> datetime | None:
         """When the set opens for this student, if it has not."""
-        opens = self.window(student).opens
+        opens = self.schedule(student).opens
         return opens if opens and now < opens else None
 
     def penalty(self, student: Student, received: datetime) -> float | None:
@@ -85,14 +85,14 @@ def read_deadlines(document: Document, set_name: str, roster: Roster) -> Deadlin
     def place(*keys: str) -> Place:
         return document.place("sets", set_name, *keys)
 
-    def window(given: Mapping[str, str], default: Window, *keys: str) -> Window:
+    def schedule(given: Mapping[str, str], default: Schedule, *keys: str) -> Schedule:
         times = {k: parse_time(given[k], place(*keys, k)) for k in ("opens", "due") if k in given}
         found = replace(default, **times)
         if found.opens and found.due and found.due <= found.opens:
             raise GraderError("This is due before it opens.", "Check the two times.", place(*keys))
         return found
 
-    whole = window(fields, Window(None, None))
+    whole = schedule(fields, Schedule(None, None))
     due, sections = whole.due, {}
     known = (
         {name for student in roster for name in student.sections} if "sections" in fields else ()
@@ -104,7 +104,7 @@ def read_deadlines(document: Document, set_name: str, roster: Roster) -> Deadlin
             cause = f"Nobody on the roster is in a section '{name}'."
             raise GraderError(cause, fix, place("sections", name))
         times = {"due": given} if isinstance(given, str) else given
-        sections[fold(name)] = window(times, whole, "sections", name)
+        sections[fold(name)] = schedule(times, whole, "sections", name)
         if "due" in times and due is None:
             fix = "Add 'due' to the set, for the students of every other section."
             raise GraderError("A section's due date needs the set's.", fix, place("sections", name))

@@ -11,7 +11,7 @@ from grader.yamlfile import Document
 
 
 @dataclass(frozen=True, slots=True)
-class Pool:
+class ExercisePool:
     pick: int
     entries: tuple[str, ...]  # as written: library names or paths
     points: float | None  # of each member; by default, those of the one that is worth most
@@ -37,13 +37,15 @@ def exercise_name(entry: str) -> str:
 
 
 def not_picked(
-    pools: Sequence[Pool], seed: str, stream: str, held: Collection[str] = ()
+    pools: Sequence[ExercisePool], seed: str, stream: str, held: Collection[str] = ()
 ) -> set[str]:
     picked = {name for pool in pools for name in pool.picked(seed, stream, held)}
     return {name for pool in pools for name in pool.members} - picked
 
 
-def read_exercises(document: Document, set_name: str) -> tuple[tuple[str, ...], tuple[Pool, ...]]:
+def read_exercises(
+    document: Document, set_name: str
+) -> tuple[tuple[str, ...], tuple[ExercisePool, ...]]:
     """Every exercise that the set names, in order, and the pools among them."""
     entries, pools = [], []
     for index, entry in enumerate(document.data["sets"][set_name]["exercises"]):
@@ -51,7 +53,7 @@ def read_exercises(document: Document, set_name: str) -> tuple[tuple[str, ...], 
             entries.append(entry)
             continue
         points = float(entry["points"]) if "points" in entry else None
-        pool = Pool(int(entry.get("pick", 1)), tuple(entry["from"]), points)
+        pool = ExercisePool(int(entry.get("pick", 1)), tuple(entry["from"]), points)
         if pool.pick > len(pool.entries):
             cause = f"This pool picks {pool.pick} exercises from {len(pool.entries)}."
             place = document.place("sets", set_name, "exercises", index)

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.course.config.adjustments import Adjustments, read_adjustments
 from grader.course.config.attempt_rules import AttemptRules, read_attempt_rules
 from grader.course.config.deadlines import Deadlines, read_deadlines
-from grader.course.config.pools import Pool, read_exercises
+from grader.course.config.pools import ExercisePool, read_exercises
 from grader.course.config.renames import read_renames
 from grader.course.config.roster import Roster, Student, fold, read_roster
 from grader.course.config.weights import Weights, read_weights
@@ -33,7 +33,7 @@ class ProblemSet:
     course_title: str
     title: str
     exercises: tuple[str, ...]  # as written: library names or paths, the pools' too
-    pools: tuple[Pool, ...]
+    pools: tuple[ExercisePool, ...]
     place: Place  # of that list
     attempts: AttemptRules | None
     deadlines: Deadlines

@@ -63,7 +63,7 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
     own = [each.own for each in marked.script.exercises] if marked.script else None
     return Appeal(
         paper=issued.paper(student, own or issued.exercises_in(record, record.latest)),
-        due=problem_set.deadlines.window(student).due,
+        due=problem_set.deadlines.schedule(student).due,
         extension=problem_set.deadlines.extensions.get(student.key),
         versions=versions,
         marks=graded if graded and graded.rehearsal and not versions else marked.marks,

@@ -1,11 +1,13 @@
 """Why a student is held: each reason, with the command that settles it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from grader.course.config.roster import Student
 from grader.course.config.settings import COURSE_FILE, ProblemSet
 from grader.course.config.times import show_time
+from grader.course.marks import show_marks
 from grader.course.submissions.entries import Submission
 from grader.errors import command
 
@@ -34,8 +36,15 @@ class Doubts:
         return f"{cause} {self._accept_or_withdraw(file)}"
 
     def other_sheet(self, file: Submission, owner: str) -> str:
-        whose = f"the sheet of {owner}" if owner else "a sheet that was not issued here"
-        return f"{file.source} says that it answers {whose}. {self._accept_or_withdraw(file)}"
+        cause = f"{file.source} says that it answers the sheet of {owner}."
+        return f"{cause} {self._accept_or_withdraw(file)}"
+
+    def unknown_sheet(self, file: Submission) -> str:
+        return (
+            f"{file.source} answers a sheet that issued/ does not hold. Run `git pull` if another "
+            f"clone issued it, or restore issued/. If its '# Sheet' line is merely mistyped, run "
+            f"{self._settle(self.student.id, '--accept', file.id)}."
+        )
 
     def rival(self, file: Submission, other: Submission) -> str:
         return (
@@ -43,12 +52,10 @@ class Doubts:
             f"out with {self._withdraw(other)} or {self._withdraw(file)}."
         )
 
-    def which_sheet(self, file: Submission, cause: str) -> str:
-        accept = self.student.id, "--accept", file.id
-        return (
-            f"{file.source} {cause}. Run {self._settle(*accept)} to mark it on the earlier data, "
-            "and add --latest-sheet to mark it on the latest."
-        )
+    def which_sheet(self, file: Submission, cause: str, scores: Sequence[float], best: int) -> str:
+        each = (f"{show_marks(score)} on sheet {n}" for n, score in enumerate(scores, 1))
+        accept = self._settle(self.student.id, "--accept", file.id, "--sheet", str(best))
+        return f"{file.source} {cause}. It scores {', '.join(each)}. To settle it, run {accept}."
 
     def unmarkable(self, cause: str) -> str:
         return (
@@ -71,7 +78,7 @@ class Doubts:
 
     def unreachable(self, problem: str) -> str:
         return (
-            f"Their repository was not read. {problem} Run "
+            f"Their work may not all be collected. {problem} Run "
             f"{command('collect', self.problem_set.name)} again, or, to mark only what is in, "
             f"{self._settle(self.student.id, '--complete')}."
         )
@@ -80,9 +87,16 @@ class Doubts:
         has_due = self.problem_set.deadlines.due
         wait = f"Give them an extension in {COURSE_FILE}" if has_due else "Wait for their work"
         return (
-            f"Their sheet was issued at {_minute(joined)}, after the set was "
+            f"Their sheet went out at {_minute(joined)}, after the set was "
             f"{'due' if has_due else 'returned'}. {wait}, or excuse them, or, to mark them like "
             f"the rest, run {self._settle(self.student.id, '--complete')}."
+        )
+
+    def never_asked(self, exercise: str) -> str:
+        return (
+            f"'{exercise}' was added after their sheet was made, and may not have reached them. "
+            f"Run {command('publish', self.problem_set.name)} and allow time for it, or take it "
+            f"out of the set. If they had it, run {self._settle(self.student.id, '--complete')}."
         )
 
     def never_sent(self) -> str:

@@ -51,7 +51,7 @@ def clear_marks(course: Course, record: Record, with_feedback: bool) -> Clearanc
     problem_set = record.problem_set
     if read_marks(problem_set).heading.rehearsal:
         cause = f"The results of {problem_set.name} are a rehearsal with keys, so they go nowhere."
-        fix = f"Once students' work is in, run {command('grade', problem_set.name)}."
+        fix = f"Run {command('grade', problem_set.name)} to mark the students' own work."
         raise GraderError(cause, fix)
     marks = current_marks(course, record)
     if with_feedback and marks.solutions != problem_set.deadlines.solutions_released(now()):
@@ -65,7 +65,7 @@ def clear_marks(course: Course, record: Record, with_feedback: bool) -> Clearanc
     for row in marks:
         student = course.roster.require(row.student)
         # A verdict is given early only as an attempt, which the record must show.
-        told = any(reply.verdicts for reply in record.replies.get(row.version, ()))
+        told = any(each.verdicts for each in record.disclosures.get(row.version, ()))
         early = bool(problem_set.attempts and row.version and (with_feedback or told))
         reason = _why_pending(problem_set, row) or (
             "" if early else still_open(problem_set, student, now())

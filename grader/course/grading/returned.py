@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from grader.course.config.times import now
 from grader.course.grading.gate import Clearance
 from grader.course.marks import StudentMarks, open_marks, write_marks
-from grader.course.submissions.entries import Reply
+from grader.course.submissions.entries import Disclosure
 from grader.course.submissions.journal import add_entries
 from grader.errors import GraderError
+from grader.files import write_file
 
 
 @contextmanager
@@ -41,12 +42,12 @@ def _count_attempts(clearance: Clearance, student_ids: Collection[str]) -> None:
     record, ids = clearance.record, set(student_ids)
     if record.problem_set.attempts:
         told = {version.file.id for version in record.versions if version.told}
-        replies = [
-            Reply(student.key, now(), row.version, verdicts=True)
+        disclosures = [
+            Disclosure(student.key, now(), row.version, verdicts=True)
             for student, row in clearance.rows()
             if student.id in ids and row.version and row.version not in told
         ]
-        add_entries(record.problem_set, replies)
+        add_entries(record.problem_set, disclosures)
 
 
 def _record(clearance: Clearance, student_ids: Collection[str], before: Path) -> None:
@@ -59,12 +60,17 @@ def _record(clearance: Clearance, student_ids: Collection[str], before: Path) ->
         for student, new in clearance.rows():
             old = earlier.get(student.id) if earlier else None
             if student.key in sent:
-                yield replace(new, solutions_sent=(old and old.solutions_sent) or solutions_sent)
+                first = (old and old.solutions_sent) or solutions_sent
+                yield replace(new, sent=now().isoformat(), solutions_sent=first)
             elif old:
                 yield old
-        yield from (old for old in earlier or () if not roster.find(old.student))
+        yield from (
+            old for old in (earlier.latest() if earlier else ()) if not roster.find(old.student)
+        )
 
     if sent or earlier:
+        # Two clones' lines are both kept, and the reader takes the later.
+        write_file(path.with_name(".gitattributes"), "*.jsonl merge=union\n")
         write_marks(path, marks.heading, latest())
     else:
         path.unlink(missing_ok=True)

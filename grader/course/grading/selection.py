@@ -10,7 +10,7 @@ from grader.course.grading.candidates import Candidate, by_attempts, contenders,
 from grader.course.grading.doubts import Doubts
 from grader.course.grading.scripts import Script, ScriptMarker
 from grader.course.issue.stored import IssuedSheet
-from grader.course.submissions.entries import Ruling, Submission
+from grader.course.submissions.entries import Submission
 from grader.course.submissions.record import Dossier, Version
 from grader.handout.answers import AnswerFile
 
@@ -77,8 +77,8 @@ class Selector:
         """The one that the file names, or else the one that the student had when it came."""
         file = version.file
         named = [sheet for sheet in self._named_sheets(file) if sheet]
-        if version.accepted and version.accepted.ruling is Ruling.LATEST_SHEET:
-            return self.record.at(version.accepted.time)
+        if version.accepted and version.accepted.sheet:
+            return self.record.sheets[: version.accepted.sheet][-1]
         if named:
             return max(named, key=self.record.sheets.index)
         return self._last_sent(file.came_by) or self.record.at(file.came_by)
@@ -110,21 +110,24 @@ class Selector:
         if file.content.is_key:
             return self.doubts.is_key(file)
         others = [other.id for other in version.names if other.key != self.student.key]
-        if others or None in self._named_sheets(file):
+        if others:
             return self.doubts.other_sheet(file, " and ".join(others))
-        sent = self._last_sent(file.came_by)
-        if sent and sheets.index(sent) > sheets.index(candidate.sheet):
-            cause = "answers an earlier sheet, but came after the new one went out"
-            return self.doubts.which_sheet(file, cause)
+        if None in self._named_sheets(file):
+            return self.doubts.unknown_sheet(file)
         # Sheets also change hands in ways that leave no record.
         possible = sheets[: sheets.index(self.record.at(file.seen)) + 1]
-        for sheet in (sheet for sheet in possible if sheet is not candidate.sheet):
-            there, here = (self.marker.mark(candidate.answers, s) for s in (sheet, candidate.sheet))
-            if there.score() > here.score():
-                number = sheets.index(sheet) + 1
-                cause = f"scores more on their sheet {number} of {len(sheets)} than on the one"
-                return self.doubts.which_sheet(file, f"{cause} that it seems to answer")
-        return ""
+        here, sent = sheets.index(candidate.sheet), self._last_sent(file.came_by)
+        if not possible[1:] or here >= len(possible):
+            return ""
+        scores = [self.marker.mark(candidate.answers, sheet).score() for sheet in possible]
+        if sent and sheets.index(sent) > here:
+            cause = f"names their sheet {here + 1}, but came after a new one went out"
+        elif max(scores) > scores[here]:
+            cause = f"seems to answer their sheet {here + 1}, but fits another better"
+        else:
+            return ""
+        best = max(range(len(scores)), key=lambda number: (scores[number], number == here))
+        return self.doubts.which_sheet(file, cause, scores, best + 1)
 
     def _after_solutions(self, version: Version) -> bool:
         sent = self.dossier.solutions_sent
@@ -146,7 +149,7 @@ class Selector:
                 continue
             if self._after_solutions(version):
                 if candidate.score > counts.score:
-                    yield doubt or self.doubts.after_solutions(file)
+                    yield self.doubts.after_solutions(file)
             elif doubt != self.doubts.no_time(file) or not sure or candidate.score != counts.score:
                 yield doubt
 
@@ -156,13 +159,30 @@ class Selector:
             yield self.doubts.disputed(version.file)
         if dossier.unreachable and not dossier.came_by_folder:
             yield self.doubts.unreachable(dossier.unreachable)
-        if dossier.complete or (has_work and counts.penalty is None):
+        if dossier.complete:
             return
         due = self.problem_set.deadlines.due_for(self.student)
+        yield from map(self.doubts.never_asked, self._never_asked(counts, due))
+        if has_work and counts.penalty is None:
+            return
         if joined and (joined > due if due else self.record.joined_after_return):
             yield self.doubts.joined_late(joined)
         if dossier.passed_over and not counts.version:
             yield self.doubts.never_sent()
+        first, own = dossier.first_published, dossier.sheets_sent
+        if due and first and own and first <= due < own[0].time:
+            yield self.doubts.joined_late(own[0].time)
+
+    def _never_asked(self, counts: Candidate, due: datetime | None) -> Iterator[str]:
+        """Unanswered exercises that were added to the sheet, and may not have reached them."""
+        answers = counts.standing
+        in_time = (sent for sent in self.dossier.sheets_sent if not due or sent.time <= due)
+        seen = {name for sent in in_time for name in sent.exercises}
+        seen |= {name for name, _ in answers.lines}
+        for name in self.marker.issued.given(self.record):
+            added = any(draw.added for draw in self.record.every_draw(name))
+            if added and name not in seen and not any(answers.answers[name].values()):
+                yield name
 
     def _notes(
         self,

@@ -6,6 +6,7 @@ from typing import Literal
 
 from grader.course.config.times import now
 from grader.course.grading.selection import lacks_time
+from grader.course.issue.stored import read_student_record
 from grader.course.submissions.entries import Decision, Ruling, Submission
 from grader.course.submissions.record import Record, Version
 from grader.errors import GraderError, command
@@ -52,12 +53,14 @@ def _received(record: Record, file: Submission, time: Receipt) -> datetime:
     return min(file.seen, due or file.seen)
 
 
-def accept(record: Record, name: str, file: str, latest_sheet: bool) -> list[Decision]:
+def accept(record: Record, name: str, file: str, sheet: int) -> list[Decision]:
     student = record.roster.require(name)
     if file not in record.submissions:
         raise _unknown(record, file)
-    ruling = Ruling.LATEST_SHEET if latest_sheet else Ruling.ACCEPT
-    return [Decision(ruling, now(), student.key, file)]
+    issued = read_student_record(record.problem_set, student)
+    if sheet > (count := len(issued.sheets) if issued else 0):
+        raise GraderError(f"{student.id} has no sheet {sheet}.", f"They have been issued {count}.")
+    return [Decision(Ruling.ACCEPT, now(), student.key, file, sheet=sheet)]
 
 
 def complete(record: Record, names: Sequence[str]) -> list[Decision]:

@@ -82,10 +82,12 @@ def record_basis(
     ]
     absent = not any(version.is_work for version in dossier.versions)
     waits = bool(dossier.unreachable), dossier.complete, absent and dossier.passed_over
+    added = {name for sheet in record.sheets for name, draw in sheet.draws.items() if draw.added}
+    asked = sorted(added & {name for sent in dossier.sheets_sent for name in sent.exercises})
     # The last version counts the same whether or not its verdicts have been given.
     told = [version.told for version in dossier.versions[:-1]]
     reviews = sorted((ref, ascii(review.decided)) for ref, review in dossier.reviews.items())
-    return short_digest(versions, waits, len(record.sheets), told, reviews)
+    return short_digest(versions, waits, len(record.sheets), asked, told, reviews)
 
 
 def total_ref(student: Student, dossier: Dossier) -> str:

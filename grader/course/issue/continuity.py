@@ -1,4 +1,4 @@
-"""Telling a renamed set or student from a new one, who would be given new data."""
+"""Telling a renamed set, exercise or student from a new one, who would be given new data."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -11,6 +11,7 @@ from grader.course.config.roster import Roster, Student, fold
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.config.specs import own_paths
 from grader.course.issue.stored import issued_keys, read_student_record
+from grader.course.submissions.record import open_record
 from grader.errors import GraderError, Place, command
 
 _DETAILS = ("name", "email", "github", "repo", "login", "sis_id")
@@ -37,6 +38,20 @@ def refuse_renamed_set(course: Course, problem_set: ProblemSet) -> None:
                 f"answers, or {command('issue', problem_set.name, '--new')} if it is another set."
             )
             raise GraderError(cause, fix, problem_set.place)
+
+
+def refuse_renamed_exercise(course: Course, problem_set: ProblemSet) -> None:
+    """Answers go by the exercise's name, so those under the old one would be lost."""
+    listed = own_paths(problem_set).keys()
+    issued = {path.stem for path in problem_set.exercise_records.glob("*.json")}
+    gone, new = sorted(issued - listed), sorted(listed - issued)
+    if gone and new and open_record(course, problem_set).entries:
+        cause = f"Students have '{gone[0]}', which the set no longer lists, and '{new[0]}' is new."
+        fix = (
+            "If you renamed an exercise or swapped two sets, undo that: answers go by name. "
+            f"Otherwise run {command('issue', problem_set.name, '--new')}."
+        )
+        raise GraderError(cause, fix, problem_set.place)
 
 
 def refuse_renamed_students(course: Course, problem_set: ProblemSet, issuing: bool) -> None:

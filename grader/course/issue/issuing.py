@@ -10,7 +10,12 @@ from grader.course.config.roster import Student
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.config.specs import copy_library_exercises, load_set, own_paths
 from grader.course.config.times import now
-from grader.course.issue.continuity import leavers, refuse_renamed_set, refuse_renamed_students
+from grader.course.issue.continuity import (
+    leavers,
+    refuse_renamed_exercise,
+    refuse_renamed_set,
+    refuse_renamed_students,
+)
 from grader.course.issue.editions import IssuedExercise, edition_of, prepare_current
 from grader.course.issue.fitness import refuse_unfit, unfair_findings
 from grader.course.issue.issued import IssuedSet, open_issued
@@ -73,11 +78,12 @@ def issue_set(
         if not new:
             refuse_renamed_set(course, problem_set)
             refuse_renamed_students(course, problem_set, issuing=True)
+            refuse_renamed_exercise(course, problem_set)
         copied = copy_library_exercises(problem_set)
         if replaced and open_record(course, problem_set).has_work:
             cause = "Answers to the sheets have come in, so an exercise cannot be replaced."
             withdraw = command("withdraw", problem_set.name, "--all")
-            fix = f"Set a copy under a new name. If they were only trials, run {withdraw}."
+            fix = f"Issue a renamed copy with --new. If they were only trials, run {withdraw}."
             raise GraderError(cause, fix)
         issued = _next_issue(problem_set, replaced)
         _refuse_repicking(course, issued)
@@ -101,8 +107,10 @@ def issue_set(
     )
 
 
-def sheets_to_send(course: Course, problem_set: ProblemSet, workers: Workers) -> dict[Student, str]:
-    """Write the handouts afresh from issued/, if they are fit to go out. Gives each one's id."""
+def sheets_to_send(
+    course: Course, problem_set: ProblemSet, workers: Workers
+) -> dict[Student, Sequence[str]]:
+    """Write the handouts afresh, if they are fit to go out. Gives each one's id and exercises."""
     issued = open_issued(course, problem_set)
     refuse_unfit(problem_set, issued.prepared)
     students = [student for student in course.roster if is_issued(problem_set, student)]
@@ -112,7 +120,7 @@ def sheets_to_send(course: Course, problem_set: ProblemSet, workers: Workers) ->
 @dataclass(frozen=True, slots=True)
 class _Written:
     student: Student
-    sheet: str
+    sheet: Sequence[str]
     drawn: bool
     typed_in: bool
 
@@ -207,8 +215,9 @@ class _Issuer:
             if stored is None:
                 key = draw_key(exercise.prepared, self._stream(record, name), without=unmarked)
                 stored = variant_to_json(key.variant)
+                added = bool(held) and name not in held
                 edition = len(exercise.record.editions) - 1
-                draws[name] = IssuedDraw(exercise.record.generation, edition, stored)
+                draws[name] = IssuedDraw(exercise.record.generation, edition, stored, added)
             # A fresh draw comes with its key, which need not be worked out again for the sheet.
             if key and not unmarked:
                 sheets.append(sheet_of(key))
@@ -231,7 +240,7 @@ class _Issuer:
         write_file(folder / HANDOUT_FILE, described)
         if not (typed_in := holds_answers(folder / ANSWERS_FILE)):
             write_file(folder / ANSWERS_FILE, blank)
-        return _Written(student, latest.id, drawn, typed_in)
+        return _Written(student, (latest.id, *self.issued.given(record)), drawn, typed_in)
 
     def _first(self, student: Student) -> StudentRecord:
         returned = self.issued.problem_set.returned.exists()
@@ -282,6 +291,9 @@ def write_keys(course: Course, problem_set: ProblemSet, out: Path, workers: Work
     refuse_among_handouts(problem_set, out)
     students = list(course.roster)
     for path in (out / student.id / ANSWERS_FILE for student in students):
+        if path.with_name(HANDOUT_FILE).exists():
+            cause = "This folder holds a handout, so a key here could go to the student."
+            raise GraderError(cause, "Write the keys to another folder.", Place(str(path.parent)))
         if holds_answers(path) and not is_key(read_text(path)):
             cause = "This file is not a key, and may hold a student's answers."
             raise GraderError(cause, "Write the keys to another folder.", Place(str(path)))

@@ -42,6 +42,7 @@ class IssuedDraw:
     generation: int
     edition: int  # the first that the student was given
     variant: dict[str, Any]
+    added: bool = False  # to a sheet that the student may have had already
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +128,7 @@ def write_student_record(problem_set: ProblemSet, record: StudentRecord) -> None
 def _sheet_json(sheet: IssuedSheet) -> dict[str, Any]:
     draws = {
         name: {"generation": draw.generation, "edition": draw.edition, "variant": draw.variant}
+        | ({"added": True} if draw.added else {})
         for name, draw in sorted(sheet.draws.items())
     }
     ended = {"until": sheet.until.isoformat(), "redrawn": sheet.redrawn} if sheet.until else {}

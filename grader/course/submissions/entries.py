@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -94,7 +95,8 @@ class Visit:
 
     student: str
     time: datetime
-    problem: str = ""  # why it could not be read
+    problem: str = ""  # why not all of it could be collected
+    batch: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,12 +105,12 @@ class Publication:
     time: datetime
     sheet: str
     by_git: bool
+    exercises: Sequence[str] = ()
 
 
 class Ruling(StrEnum):
     RECEIVED = "received"  # the file came at the time given
     ACCEPT = "accept"  # it is this student's work, on the sheet that it names if that is theirs
-    LATEST_SHEET = "latest sheet"  # it is this student's work, on the sheet that they then have
     WITHDRAW = "withdraw"
     RESTORE = "restore"
     COMPLETE = "complete"  # nothing more of this student's is to be waited for
@@ -121,10 +123,11 @@ class Decision:
     student: str = ""
     file: str = ""  # Submission.id
     received: datetime | None = None
+    sheet: int = 0  # which of the student's sheets an accepted file answers, from 1
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Disclosure:
     """The student was told how a version is read, and perhaps its verdicts."""
 
     student: str
@@ -150,7 +153,7 @@ class Review:
         return self.share, self.meant, self.comment
 
 
-RecordEntry: TypeAlias = Submission | Visit | Publication | Decision | Reply | Review
+RecordEntry: TypeAlias = Submission | Visit | Publication | Decision | Disclosure | Review
 
 
 def review_ref(student: str, part_column: str, text: str) -> str:

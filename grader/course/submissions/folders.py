@@ -118,6 +118,7 @@ def within_limit(files: Sequence[IncomingFile]) -> Sequence[IncomingFile]:
 
 def _whose(path: PurePosixPath, names: Names) -> set[Student]:
     stem = re.sub(r"(\.txt)+$", "", path.name, flags=re.IGNORECASE)
+    stem = stem if names.called(stem) else re.sub(r" ?\(\d+\)$", "", stem)  # a second download
     stem = stem if stem != path.name or names.called(stem) else path.stem
     folders = path.parts[:-1]
     if found := {student for folder in folders for student in names.called(folder)}:

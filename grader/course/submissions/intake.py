@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from pathlib import PurePosixPath
 
+from grader.course.config.roster import Student
 from grader.course.config.times import now
 from grader.course.submissions.entries import RecordEntry, Submission, file_id, short_digest
 from grader.course.submissions.folders import Delivery, IncomingFile, read_content
@@ -22,7 +24,11 @@ class Intake:
 def take_in(record: Record, delivery: Delivery, received: datetime | None = None) -> Intake:
     """`received` is the instructor's word on when the files that are new came in."""
     name, seen = record.problem_set.name, now()
-    files = list({s.id: s for s in (submission_of(file, seen) for file in delivery.files)}.values())
+    files = list(
+        {
+            s.id: s for s in (submission_of(file, seen) for file in _with_leavers(record, delivery))
+        }.values()
+    )
     versions = Record(record.problem_set, record.roster, files).versions
     found = list(filter(_matters, versions))
     strangers = (f"{v.file.source}: matches no student" for v in versions if not _matters(v))
@@ -55,6 +61,17 @@ def take_in(record: Record, delivery: Delivery, received: datetime | None = None
         unmatched += (f"{key.source}: it is a key, not a student's work" for key in keys)
         keys = []
     return Intake(entries, keys, unmatched, notes)
+
+
+def _with_leavers(record: Record, delivery: Delivery) -> Iterator[IncomingFile]:
+    """The work of someone who has a sheet is kept, in case they come back on the roster."""
+    for file in delivery.files:
+        path = PurePosixPath(file.source)
+        unknown = not file.match.student and file.match.candidates == ()
+        keys = map(record.roster.key_of, (*path.parts[:-1], path.stem) if unknown else ())
+        left = (key for key in keys if record.problem_set.draws_file(Student(key)).is_file())
+        key = next(left, "")
+        yield replace(file, match=replace(file.match, student=key)) if key else file
 
 
 def submission_of(file: IncomingFile, seen: datetime) -> Submission:

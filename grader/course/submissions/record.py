@@ -14,17 +14,15 @@ from grader.course.config.settings import Course, ProblemSet
 from grader.course.marks import open_marks
 from grader.course.submissions.entries import (
     Decision,
+    Disclosure,
     Publication,
     RecordEntry,
-    Reply,
     Review,
     Ruling,
     Submission,
     Visit,
 )
 from grader.course.submissions.journal import read_entries
-
-_ACCEPTING = (Ruling.ACCEPT, Ruling.LATEST_SHEET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +50,7 @@ class Dossier:
     unreachable: str = ""  # why their repository could not be read
     sheets_sent: Sequence[Publication] = ()
     passed_over: bool = False  # sheets were published, and not to them
+    first_published: datetime | None = None  # to anyone
     complete: bool = False  # the instructor says that nothing more is to be waited for
     solutions_sent: datetime | None = None
     reviews: Mapping[str, Review] = field(default_factory=dict)  # those that stand, by ref
@@ -73,7 +72,7 @@ class Record:
         self.visits: dict[str, list[Visit]] = defaultdict(list)
         self.publications: dict[str, list[Publication]] = defaultdict(list)
         self._decisions: dict[str, list[Decision]] = defaultdict(list)  # by file, or else student
-        self.replies: dict[str, list[Reply]] = defaultdict(list)  # by file
+        self.disclosures: dict[str, list[Disclosure]] = defaultdict(list)  # by file
         self._reviews: dict[str, dict[str, Review]] = defaultdict(dict)  # by student, then ref
         for entry in sorted(self.entries, key=_time):
             match entry:
@@ -86,8 +85,8 @@ class Record:
                     self.publications[entry.student].append(entry)
                 case Decision():
                     self._decisions[entry.file or entry.student].append(entry)
-                case Reply():
-                    self.replies[entry.file].append(entry)
+                case Disclosure():
+                    self.disclosures[entry.file].append(entry)
                 case Review():
                     # The later stands, but a marker's own look outranks an inferred decision.
                     earlier = self._reviews[entry.student].get(entry.ref)
@@ -141,6 +140,7 @@ class Record:
             unreachable=visits[-1].problem if failed and not waived else self._unfinished,
             sheets_sent=self.publications.get(student.key, ()),
             passed_over=bool(self.publications) and student.key not in self.publications,
+            first_published=self._first_published,
             complete=bool(rulings),
             solutions_sent=self._solutions_sent.get(student.key),
             reviews=self._reviews.get(student.key, {}),
@@ -154,7 +154,7 @@ class Record:
     def class_due(self, file: Submission) -> datetime | None:
         """When its sender's section was due. A platform may not know of their extension."""
         deadlines, student = self.problem_set.deadlines, self.roster.find(file.student)
-        return deadlines.window(student).due if student else deadlines.due
+        return deadlines.schedule(student).due if student else deadlines.due
 
     def senders(self) -> dict[str, str]:
         """The student behind each of a platform's names for those who handed in."""
@@ -162,29 +162,43 @@ class Record:
         return {file.sender: file.student for file in files if file.sender and file.student}
 
     @cached_property
+    def _first_published(self) -> datetime | None:
+        return min((sent[0].time for sent in self.publications.values()), default=None)
+
+    @cached_property
     def _unfinished(self) -> str:
         return "The last `collect` did not finish." if self.problem_set.collecting.exists() else ""
 
     @cached_property
     def _solutions_sent(self) -> dict[str, datetime]:
+        returned = open_marks(self.problem_set.returned, self.roster)
         return {
             self.roster.key_of(row.student): datetime.fromisoformat(row.solutions_sent)
-            for row in open_marks(self.problem_set.returned, self.roster) or ()
+            for row in (returned.latest() if returned else ())
             if row.solutions_sent
         }
 
     def _decided(self, file: Submission) -> Version:
         withdrawn, accepted = False, None
+        if file.commit and not file.received and self._absent_at_close(file):
+            file = replace(file, received=file.seen)
         for decision in self._decisions.get(file.id, ()):
             if decision.ruling is Ruling.RECEIVED:
                 file = replace(file, received=decision.received, late=False, presumed_on_time=False)
-            elif decision.ruling in _ACCEPTING:
+            elif decision.ruling is Ruling.ACCEPT:
                 file, accepted = replace(file, student=decision.student), decision
             else:
                 withdrawn = decision.ruling is Ruling.WITHDRAW
-        told = any(reply.verdicts for reply in self.replies.get(file.id, ()))
+        told = any(each.verdicts for each in self.disclosures.get(file.id, ()))
         other_set, names = self._for_other_set(file), self._named(file)
         return Version(file, withdrawn, accepted, other_set, names, told)
+
+    def _absent_at_close(self, file: Submission) -> bool:
+        """Whether an earlier look at the repository shows that it came too late to earn marks."""
+        student = self.roster.find(file.student)
+        closes = student and self.problem_set.deadlines.closes_for(student)
+        looks = (v for v in self.visits.get(file.student, ()) if not v.problem)
+        return any(closes and closes < v.time < file.seen and v.batch != file.batch for v in looks)
 
     def _for_other_set(self, file: Submission) -> bool:
         sheets, title = file.content.sheets, file.content.title

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from itertools import islice
 from pathlib import PurePath
 
 from grader.course.config.settings import Course, ProblemSet
@@ -68,9 +69,9 @@ class AnswerReader:
     def answers(self, commit: str, set_name: str) -> Content | None:
         return next((file for _, file in self._candidates(commit, set_name)), None)
 
-    def notes(self, set_name: str, submitted: bool) -> Iterator[str]:
+    def notes(self, set_name: str) -> Iterator[str]:
         """Work that may be there, and does not count."""
-        head, default = self.clone.head, self.clone.branch
+        head = self.clone.head
         for push in self.lost:
             yield f"The commit pushed at {show_time(push.time)} was force-pushed away, and is lost."
         if head is None:
@@ -84,17 +85,29 @@ class AnswerReader:
             if file != candidates[0][1]:
                 where = "there too" if "/" in path else "at the top"
                 yield f"{candidates[0][0]} counts, but a different {path} is {where}."
-        for branch, commit in () if submitted else self.clone.branches.items():
+
+    def stray(self, set_name: str) -> str:
+        """Where answers lie that would count if they were on the default branch."""
+        default = self.clone.branch
+        for branch, commit in self.clone.branches.items():
             if branch != default and self.answers(commit, set_name):
-                yield f"Answers are on the branch '{branch}', but only '{default}' counts."
+                return f"Answers are on the branch '{branch}', but only '{default}' counts."
+        return ""
 
     def _candidates(self, commit: str, set_name: str) -> Iterator[tuple[str, Content]]:
-        """The files in the set's folder, then those uploaded to the top by mistake."""
+        """The files in the set's folder, those put at the top, then any under another name."""
         in_folder = list(self._files(commit, f"{set_name}/"))
         # Another set's file, put here by mistake, must not hide the right one beside it.
         yield from sorted(in_folder, key=lambda found: not _may_answer(found[1], set_name))
         for path, file in self._files(commit, ""):
             if _set_answered(file, self._sets) == set_name:
+                yield path, file
+        entries = self._entries(commit)
+        texts = (p for p in sorted(entries) if p.lower().endswith(".txt") and entries[p].is_file)
+        renamed = (p for p in texts if not _NAME.fullmatch(PurePath(p).name))
+        for path in islice(renamed, COPIES_LIMIT):
+            file = self._read(entries[path])
+            if not file.blank and [sheet.set_name for sheet in file.sheets] == [set_name]:
                 yield path, file
 
     def _files(self, commit: str, folder: str) -> Iterator[tuple[str, Content]]:

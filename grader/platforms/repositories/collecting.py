@@ -9,6 +9,7 @@ from grader.course.config.roster import Student
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.config.times import now
 from grader.course.grading.selection import lacks_time, penalty_of
+from grader.course.issue.continuity import refuse_renamed_set
 from grader.course.issue.stored import issued_keys
 from grader.course.submissions.entries import (
     COLLECTED,
@@ -39,6 +40,7 @@ def issued_sets(course: Course, names: Sequence[str]) -> list[ProblemSet]:
     """The sets of these names, or with no names every set that has been issued."""
     named = [course.problem_set(name) for name in dict.fromkeys(names)]
     for problem_set in named:
+        refuse_renamed_set(course, problem_set)
         if not issued_keys(problem_set):
             fix = f"Run `grader issue {problem_set.name}`, and commit issued/."
             raise GraderError(f"{problem_set.name} has not been issued.", fix)
@@ -51,6 +53,7 @@ def issued_sets(course: Course, names: Sequence[str]) -> list[ProblemSet]:
 class _Found:
     new: list[Submission]
     outcome: StudentOutcome
+    stray: str  # where their only answers lie, if that is not where they count
 
 
 def collect(
@@ -96,7 +99,7 @@ def collect_from(
             elif found:
                 entries += [
                     *found[record].new,
-                    *_if_news(record, student, Visit(student.key, started)),
+                    *_if_news(record, student, Visit(student.key, started, found[record].stray)),
                 ]
                 told.append(found[record].outcome)
             else:
@@ -116,7 +119,7 @@ def _if_news(record: Record, student: Student, visit: Visit) -> list[Visit]:
 
 def _as_batch(entries: list[RecordEntry], started: datetime) -> list[RecordEntry]:
     batch = short_digest(started)
-    return [replace(e, batch=batch) if isinstance(e, Submission) else e for e in entries]
+    return [replace(e, batch=batch) if isinstance(e, Submission | Visit) else e for e in entries]
 
 
 def look_for_work(
@@ -179,8 +182,9 @@ def _found(reader: AnswerReader, record: Record, student: Student) -> _Found:
     held = any(version.is_work for version in record.dossier(student).versions)
     state = State.RECEIVED if new else State.UNCHANGED if held else State.NOT_SUBMITTED
     notes = [*_notes_on_version(problem_set, student, new[-1])] if new else []
-    notes += reader.notes(problem_set.stored_name, submitted=bool(held or new))
-    return _Found(new, StudentOutcome(student.id, state, tuple(notes)))
+    stray = "" if held or new else reader.stray(problem_set.stored_name)
+    notes += filter(None, [*reader.notes(problem_set.stored_name), stray])
+    return _Found(new, StudentOutcome(student.id, state, tuple(notes)), stray)
 
 
 def _notes_on_version(problem_set: ProblemSet, student: Student, last: Submission) -> Iterator[str]:

@@ -71,6 +71,7 @@ def _in_repository(
     if any(map(_is_answers, versions)):
         return StudentOutcome(barrier.student, State.SUBMITTED, ("Not collected yet.",))
     notes = [file.content.problem for file in versions[-1:] if file.content.problem]
-    notes += reader.notes(record.problem_set.stored_name, submitted=False)
+    set_name = record.problem_set.stored_name
+    notes += filter(None, [*reader.notes(set_name), reader.stray(set_name)])
     state = State.NOT_SUBMITTED if barrier.state is State.ACCEPTED else barrier.state
     return replace(barrier, state=state, notes=(*barrier.notes, *notes))
