@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from grader.document.sheet import part_letter
+from grader.document.sheet import SheetPart, part_letter
 from grader.render.documents import (
     MarkedExercise,
     choosing_guide,
@@ -55,6 +55,7 @@ def _environment() -> Environment:
         choosing_guide=choosing_guide,
         css_string=_css_string,
         with_unit=with_unit,
+        once=SheetPart.rendered,
         remarks=MarkedExercise.remarks,
     )
     environment.tests.update(typeset=is_typeset)

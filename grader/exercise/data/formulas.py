@@ -116,10 +116,8 @@ class SpecFormula:
         return found.pop()
 
 
-def evaluate_formula(
-    tree: Node, values: Values, place: Place, functions: Functions = _NO_FUNCTIONS
-) -> Value:
-    return SpecFormula(tree, place, functions)(values)
+def evaluate_formula(tree: Node, values: Values, place: Place) -> Value:
+    return SpecFormula(tree, place)(values)
 
 
 def charge(*values: Value) -> None:
