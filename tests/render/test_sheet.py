@@ -162,6 +162,7 @@ def test_where_downloads_are_blocked_the_text_is_offered(chromium):
     press(frame, "Copy the text")
     frame.get_by_label("formula =").first.press("Control+V")
     assert frame.get_by_label("formula =").first.input_value() == text
+    assert not frame.get_by_label("Text of the file").is_visible()
     page.close()
 
 

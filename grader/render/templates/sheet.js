@@ -11,6 +11,7 @@ const ownerOf = (identity) => identity.replace(/\/[^/]*$/, "");
 const prefix = `grader ${sheet ? ownerOf(sheet) : main.dataset.store} `;
 let kept = true;
 let unsaved = false;
+let isOfferingFile = false;
 
 /* What an exercise shows, so that its answers outlast a new draw of the other exercises. */
 function fingerprint(section) {
@@ -82,6 +83,8 @@ function keep(part) {
 }
 
 function enter(part, answer) {
+  /* The text that is offered to copy would lack this answer. */
+  if (isOfferingFile) dismiss();
   show(part, answer);
   unsaved = true;
   keep(part);
@@ -102,7 +105,7 @@ function makeButton(name, action) {
 
 /* A frame may forbid alert() and confirm(), so the page has its own. */
 function tell(message, actions = {}, text = "") {
-  notice.hidden = false;
+  notice.hidden = isOfferingFile = false;
   notice.querySelector("p").textContent = message;
   Object.assign(notice.querySelector("textarea"), { value: text, hidden: !text });
   const buttons = Object.entries({ ...actions, Close: dismiss }).map((entry) => makeButton(...entry));
@@ -143,6 +146,7 @@ function save() {
   };
   const advice = "If no answers.txt was downloaded, copy this text into a plain text file of that name.";
   tell(`${advice} You still need to hand the file in. ${blank ? gaps : ""}`, { "Copy the text": copy }, text);
+  isOfferingFile = true;
 }
 
 /* Each part's text, as grader takes it from the file, and the lines that give none. Maths is never read. */
