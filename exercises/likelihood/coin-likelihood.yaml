@@ -32,7 +32,8 @@ parts:
     ask: likelihood
   values:
     prompt: Work out $L(h)$ at $h =$ {{ candidates }}, in that order.
-    answer: likelihoods
+    ask: likelihood
+    at: {h: [low, low + step, low + 2*step, low + 3*step]}
     solution: Put each value into $h^{ {{ D }} }(1 - h)^{ {{ N - D }} }$.
     points: 2
     hints:

@@ -11,7 +11,10 @@ data:
   rival: slope - shift
   errors: abs(y_i - b*x_i)
   rival_errors: abs(y_i - rival*x_i)
-require: max(errors) != max(rival_errors)
+require:
+  # The largest errors are below their lines, so that forgetting the absolute value shows.
+  - max(y_i - b*x_i) < max(errors) and max(y_i - rival*x_i) < max(rival_errors)
+  - max(errors) != max(rival_errors)
 model:
   parameters: {w: {min: 0, meaning: the largest possible error}}
   likelihood: y_i ~ uniform(b*x_i - w, b*x_i + w)

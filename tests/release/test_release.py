@@ -15,6 +15,7 @@ import pytest
 
 from grader.exercise.loading import load_exercise
 from grader.exercise.prepared import prepare
+from grader.exercise.spec.library import library_names
 from grader.exercise.variant.defects import passing_mistakes
 from grader.exercise.variant.keys import make_key
 from grader.exercise.variant.variant import variant_from_json
@@ -25,7 +26,7 @@ ISSUED = Path("issued/library")
 REDRAWN = {
     "follow1": "censored-lifetimes fish-line fish-slope poisson-rate two-catches",
     "mixed": "fish-line fish-slope normal-prior two-catches",
-    "rounded": "fish-line fish-slope two-catches",
+    "rounded": "fish-line fish-slope normal-mean-variance two-catches",
 }
 
 
@@ -102,3 +103,10 @@ def test_stored_draws_give_the_same_marks(grader, issued):
     grader("export", "long", "library", "--out", "out")
     columns = "outcome", "score", "mistake"
     assert by_part(read_csv(Path("out/library-long.csv")), *columns) == by_part(MARKS, *columns)
+
+
+def test_a_course_that_issued_the_old_library_takes_the_new(grader, issued):
+    for name, path in library_names().items():
+        shutil.copy(path, f"exercises/{name}.yaml")
+    grader("key", "library", "--out", "keys")
+    assert len(list(Path("keys").glob("*/answers.txt"))) == len(REDRAWN)

@@ -20,7 +20,7 @@ from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.spec.exercise import Exercise
 from grader.exercise.variant.defects import Code, Defect, defect_of
-from grader.exercise.variant.drawing import is_fair, varies
+from grader.exercise.variant.drawing import surveyed, varies
 from grader.exercise.variant.keys import Key
 from grader.exercise.variant.sheets import sheet_of
 from grader.marking.outcome import Verdict
@@ -53,7 +53,7 @@ def lint_exercise(
     trial = Trial(prepared, variants, thorough)
     findings = [*trial.findings()]
     keys = trial.sound
-    fit = [key for key in keys if is_fair(key)]
+    fit = list(filter(surveyed(prepared, frozenset()).is_fair, keys))
     if keys:
         visibility = Visibility(prepared, keys[:_COMPARED])
         findings += close_mistake_findings(keys)

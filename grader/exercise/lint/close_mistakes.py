@@ -23,7 +23,7 @@ def close_mistake_findings(keys: Sequence[Key]) -> Iterator[Finding]:
         )
         fix = "Use data that tell them apart, such as a smaller sample, or a tighter tolerance."
         yield _finding(keys[0], mistake.part, cause, fix, True)
-    survey = surveyed(prepared)
+    survey = surveyed(prepared, frozenset())
     said = {(mistake.part, mistake.title) for mistake in reported}
     by_part: dict[str, list[PartMistake]] = defaultdict(list)
     for mistake in survey.inescapable:

@@ -275,8 +275,8 @@ class PartKey(ABC):
         """The named mistakes that are within the spec's own tolerance of the key."""
         return ()
 
-    def would_pass(self, wrong: Quantity, /) -> bool:
-        """Whether one of the guarded mistakes would earn full marks on these data."""
+    def would_pass(self, wrong: Quantity, rights: Iterable[Value], /) -> bool:
+        """Whether one of the guarded mistakes would be taken for any of these values."""
         return False
 
     def check(self) -> None:

@@ -174,22 +174,27 @@ class ValueKey(PartKey):
             is_repeat = (self.compiled.samples.are_alike(quantity, other) for other in found)
             if self.matches(known.question, answer) and not any(is_repeat):
                 found[quantity] = known
-        return _one_of(list(found.values()))
+
+        def is_only_near(known: KnownMistake) -> bool:
+            return not self.matches(replace(known.question, tolerance=ROUNDING_ONLY), answer)
+
+        fitting = list(found.values())
+        return _one_of(sorted(fitting, key=is_only_near) if len(fitting) > 1 else fitting)
 
     def close_mistakes(self) -> Iterable[Mistake]:
         for mistake, quantity in self.compiled.mistakes:
             is_named = mistake.guarded and mistake.concern is Concern.NAMED
-            if is_named and self._is_within(quantity, self.compiled.spec.tolerance):
+            if is_named and self._is_within(quantity, self.value, self.compiled.spec.tolerance):
                 yield mistake
 
-    def would_pass(self, wrong: Quantity, /) -> bool:
-        return self._is_within(wrong, self.tolerance)
+    def would_pass(self, wrong: Quantity, rights: Iterable[Value], /) -> bool:
+        return any(self._is_within(wrong, right, self.tolerance) for right in rights)
 
-    def _is_within(self, quantity: Quantity, tolerance: Tolerance) -> bool:
+    def _is_within(self, quantity: Quantity, value: Value, tolerance: Tolerance) -> bool:
         wrong = self._wrong_value(quantity) if self.kind.is_numeric else None
         return wrong is not None and all(
             _passes(number, right, tolerance)
-            for number, right in zip(reals(wrong), reals(self.value), strict=False)
+            for number, right in zip(reals(wrong), reals(value), strict=False)
         )
 
     def accepted(self) -> Iterable[Question]:

@@ -10,6 +10,7 @@ from grader.exercise.data.formulas import placed
 from grader.exercise.parts.formula import RejectedKeyError
 from grader.exercise.spec.exercise import Concern
 from grader.exercise.variant.keys import Key
+from grader.exercise.variant.rounded_routes import from_rounded_keys
 from grader.inference.model.model import NoEstimate
 from grader.inference.text.counts import TieError
 from grader.notation.tree import Name
@@ -88,6 +89,13 @@ class PartMistake(NamedTuple):
     id: str
     title: str
     concern: Concern
+    position: int  # among the part's guarded mistakes
+
+    def is_close(self, key: Key) -> bool:
+        """Whether it is within tolerance of the key itself."""
+        part = key.part(self.part)
+        _, quantity = part.compiled.guarded[self.position]
+        return part.value is not None and part.would_pass(quantity, [part.value])
 
 
 def passing_mistakes(
@@ -95,7 +103,10 @@ def passing_mistakes(
 ) -> Iterator[PartMistake]:
     """The mistakes and wrong methods that would earn full marks in this variant."""
     for part in key.parts:
-        for mistake, quantity in part.compiled.guarded:
-            found = PartMistake(part.id, mistake.id, mistake.title, mistake.concern)
-            if mistake.concern <= most and found not in but and part.would_pass(quantity):
+        if not part.compiled.guarded or part.value is None:
+            continue
+        rights = [part.value, *from_rounded_keys(key, part)]
+        for position, (mistake, quantity) in enumerate(part.compiled.guarded):
+            found = PartMistake(part.id, mistake.id, mistake.title, mistake.concern, position)
+            if mistake.concern <= most and found not in but and part.would_pass(quantity, rights):
                 yield found

@@ -20,7 +20,6 @@ from grader.exercise.variant.defects import (
     close_mistakes,
     defect_of,
     defects,
-    passing_mistakes,
 )
 from grader.exercise.variant.keys import Key, make_key
 from grader.exercise.variant.survey import Survey, survey
@@ -110,26 +109,17 @@ def _fairest(first: Key, stream: tuple[str, ...], without: frozenset[str]) -> Ke
     so that a long search never stops an exercise from being issued.
     """
     prepared = first.prepared
-    if not varies(prepared) or not surveyed(prepared, without).is_conclusive:
+    if not varies(prepared):
         return first
+    is_fair = surveyed(prepared, without).is_fair
     others = _Draws(prepared, (*stream, "again"), without, _REDRAWS_LIMIT)
     with suppress(OverBudgetError), operation_budget(VARIANT_BUDGET):
-        return next((key for key in chain([first], others) if is_fair(key, without)), first)
+        return next(filter(is_fair, chain([first], others)), first)
     return first
 
 
-def is_fair(key: Key, without: frozenset[str] = frozenset()) -> bool:
-    """Whether no mistake passes, of those that can be drawn away."""
-    survey = surveyed(key.prepared, without)
-    return not survey.is_conclusive or not any(passing_mistakes(key, but=survey.inescapable))
-
-
-def surveyed(prepared: Prepared, without: frozenset[str] = frozenset()) -> Survey:
-    return _surveyed(prepared, without)
-
-
 @remembered
-def _surveyed(prepared: Prepared, without: frozenset[str]) -> Survey:
+def surveyed(prepared: Prepared, without: frozenset[str]) -> Survey:
     return survey(_Draws(prepared, ("probe",), without))
 
 

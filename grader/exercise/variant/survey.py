@@ -24,10 +24,19 @@ class Survey:
     variants: int
     # The mistakes that pass too often to be drawn away, each with how often.
     inescapable: Mapping[PartMistake, int]
+    likely: tuple[PartMistake, ...]  # the others that were seen to pass, the commonest first
 
     @property
     def is_conclusive(self) -> bool:
         return self.variants >= _FEWEST_LEFT
+
+    def is_fair(self, key: Key) -> bool:
+        """Whether no mistake passes, of those that can be drawn away."""
+        if not self.is_conclusive:
+            return True
+        # Most draws that fail do so on one of the first few, and the rest are then not evaluated.
+        is_close = any(mistake.is_close(key) for mistake in self.likely)
+        return not is_close and not any(passing_mistakes(key, but=self.inescapable))
 
 
 def survey(keys: Iterable[Key]) -> Survey:
@@ -38,13 +47,17 @@ def survey(keys: Iterable[Key]) -> Survey:
             found.append(frozenset(passing_mistakes(key)))
             clean += not found[-1]
             if clean >= max(_PLENTY, max(_LEFT.values()) * len(found)):
-                return Survey(len(found), {})
-    return Survey(len(found), _inescapable(found))
-
-
-def _inescapable(found: Sequence[frozenset[PartMistake]]) -> dict[PartMistake, int]:
-    """Rule out one mistake after another, the gravest and rarest first, while variants are left."""
+                break
     counts = Counter(mistake for passing in found for mistake in passing)
+    inescapable = _inescapable(found, counts)
+    likely = tuple(mistake for mistake, _ in counts.most_common() if mistake not in inescapable)
+    return Survey(len(found), inescapable, likely)
+
+
+def _inescapable(
+    found: Sequence[frozenset[PartMistake]], counts: Mapping[PartMistake, int]
+) -> dict[PartMistake, int]:
+    """Rule out one mistake after another, the gravest and rarest first, while variants are left."""
     left, inescapable = found, {}
     for mistake in sorted(counts, key=lambda x: (x.concern, counts[x], x)):
         fewer = [passing for passing in left if mistake not in passing]
