@@ -6,6 +6,7 @@ What is left does not change with D or N, so the key can be worked out from that
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, islice
 
 from grader.errors import ExerciseError
@@ -15,6 +16,7 @@ from grader.exercise.compile.samples import nudged, with_entries
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import LENGTH, Values
 from grader.exercise.spec.model_calls import is_model_call, model_calls
+from grader.marking.values import reals
 from grader.notation.edit import (
     call,
     children,
@@ -33,6 +35,7 @@ from grader.notation.values import Value
 _MOST_ENTRIES = 4
 _MOST_WAYS = 6  # of choosing what to eliminate
 _MOST_PAIRS = 10
+_LOGIC = (*COMPARISONS, "and", "or", "not")
 _INVERSES = {"ln": "exp", "exp": "ln", "neg": "neg"}
 _INVERTIBLE = {"+", "-", "*", "/", "^", "sqrt", *_INVERSES}
 
@@ -78,20 +81,18 @@ def _undone(operation: Call, at: int, value: Node) -> Node:
 
 
 def eliminations(key: Node, earlier: Mapping[str, Node], prints: Fingerprints) -> Iterator[Route]:
-    """The routes from one earlier part, or from two that are of no use alone."""
+    """The routes from one earlier part, or from two sums, such as a posterior's parameters."""
     search = _Search(key, prints)
     equations = {
         part: found for part in earlier if (found := search.equations(part, earlier[part]))
     }
-    alone = []
     for part in equations:
-        routes = search.routes(equations[part], {part: earlier[part]})
-        alone += [] if routes or len(equations[part]) > 1 else [part]
-        yield from routes
-    for pair in islice(combinations(reversed(alone), 2), _MOST_PAIRS):
+        yield from search.routes(equations[part], {part: earlier[part]})
+    singles = [part for part in reversed(equations) if len(equations[part]) == 1]
+    sums = [part for part in singles if _is_a_sum(equations[part][0][1])]
+    for pair in islice(combinations(sums, 2), _MOST_PAIRS):
         both = [equation for part in pair for equation in equations[part]]
-        if all(_is_a_sum(formula) for _, formula in both):
-            yield from search.routes(both, {part: earlier[part] for part in pair})
+        yield from search.routes(both, {part: earlier[part] for part in pair})
 
 
 def _is_a_sum(tree: Node) -> bool:
@@ -180,7 +181,11 @@ class _Search:
         sources: Mapping[str, Node],
     ) -> bool:
         """Whether the route still gives the key when the other data in the equations change."""
-        prints, route = self.prints, self._route(solved)
+        prints, sides = self.prints, _numbers_compared(self.key)
+        route = replace(self._route(solved), tree=_numbers_compared(self._route(solved).tree))
+        right = prints.series(sides)[0]
+        if right is None or not any(True for _ in reals(right)):
+            return False
         atoms = dict.fromkeys(x for _, formula in equations for x in _atoms(formula))
         others = [atom for atom in atoms if atom not in solved]
         if all(isinstance(atom, Name) for atom in solved):
@@ -192,9 +197,8 @@ class _Search:
         known = {part: value for part, value in answers.items() if value is not None}
         if known != answers:
             return False
-        right = digest(prints.series(self.key)[0])
         with suppress(ExerciseError):
-            return all(digest(self._after_change(x, route, known)) == right for x in others)
+            return all(digest(self._after_change(x, route, known)) == digest(right) for x in others)
         return False
 
     def _after_change(self, atom: Node, route: Route, answers: Values) -> Value:
@@ -204,15 +208,27 @@ class _Search:
             route = Route(replace_nodes(route.tree, moved.get))
         else:
             names = free_names(atom) & self._data.keys()
-            dataset = with_entries(dataset, {x: nudged(dataset.data[x], 1) for x in names})
+            dataset = with_entries(dataset, {x: _first_nudged(dataset.data[x]) for x in names})
         compiled = CompiledRoute(route, prints.exercise.text_place, prints.estimates)
         return compiled(dataset, answers, extra=prints.arbitrary(self.key, 0))
+
+
+def _first_nudged(value: Value) -> Value:
+    """Changed as little as may be, so that what is solved for stays in its range."""
+    return (nudged(value[0], 1), *value[1:]) if isinstance(value, tuple) else nudged(value, 1)
+
+
+def _numbers_compared(tree: Node) -> Node:
+    """A condition as the numbers in it, since a yes stays a yes through most changes."""
+    if isinstance(tree, Items) or (isinstance(tree, Call) and tree.function in _LOGIC):
+        return Items(tuple(map(_numbers_compared, children(tree))))
+    return tree
 
 
 def _is_atom(tree: Node) -> bool:
     """A name, a sum or a count: what arithmetic starts from."""
     if isinstance(tree, Call):
-        return tree.function not in (*_INVERTIBLE, *COMPARISONS, "and", "or", "not")
+        return tree.function not in (*_INVERTIBLE, *_LOGIC)
     return not isinstance(tree, Number | Constant | Label | Items | Table)
 
 

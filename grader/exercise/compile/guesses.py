@@ -52,6 +52,7 @@ _ARITHMETIC: tuple[tuple[str, int, Callable[..., Any]], ...] = (
     ("a + b - c", 3, lambda a, b, c: a + b - c),
     ("a + b + c", 3, lambda a, b, c: a + b + c),
 )
+_WITH_A_SIZE = ("1/(a*b)", "a*b/(b - 1)")  # in which b can only be N
 _OF_LISTS = ("add_k(a, 0)", "argmax(a)", "ln(a_i)", "exp(a_i)", "1 - a_i")
 _SUMMARIES = ("sum", "max", "min")
 
@@ -97,6 +98,8 @@ class Guesses:
             to_float(target), np.array([_floats(x)[0] for _, x in pool])
         ):
             if len(set(at)) < len(at) or len(at) > most_operands:
+                continue
+            if text in _WITH_A_SIZE and pool[at[1]][0] != Name(LENGTH):
                 continue
             if self._holds(operation, [pool[n][1] for n in at]):
                 operands = {name: pool[n][0] for name, n in zip("abc", at, strict=False)}

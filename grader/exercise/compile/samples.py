@@ -84,13 +84,19 @@ def nudged(value: Value, step: int, position: int = 0) -> Value:
         return {x: nudged(value[x], step, position + n) for n, x in enumerate(value)}
     if isinstance(value, tuple):
         if value and isinstance(value[0], str):
-            return (*value[step:], *(value[0],) * step)[-len(value) :]
+            return _relabelled(value, step)
         return tuple(nudged(entry, step, position + n) for n, entry in enumerate(value))
     if isinstance(value, str | bool):
         return value
     if is_whole(value):
         return value + step * (1 + (position * position + step) % 3 * bool(position))
     return value * (1 - fmpq(step, 23 + position))
+
+
+def _relabelled(labels: tuple[Value, ...], step: int) -> tuple[Value, ...]:
+    """The same labels, with a few repeats changed so that their counts differ."""
+    repeats = [n for n, label in enumerate(labels[:_MOST]) if label in labels[:n]][:step]
+    return tuple(labels[n - 1] if n in repeats else label for n, label in enumerate(labels))
 
 
 def with_entries(dataset: Dataset, changes: Values) -> Dataset:

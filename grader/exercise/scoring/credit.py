@@ -1,6 +1,6 @@
 """Which entries of an answer are accounted for, and by what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.exercise.compile.references import question_of
 from grader.exercise.parts.base import PartKey
@@ -38,5 +38,6 @@ def agreement(part: PartKey, question: Question, answer: Node) -> tuple[bool, ..
 
 
 def rounds(part: PartKey, value: Value, answer: Node) -> tuple[bool, ...]:
-    """Whether each entry is this value's, exactly or rounded to three or more figures."""
-    return agreement(part, question_of(part.comparable(value), part.shape, ROUNDING_ONLY), answer)
+    """Whether each entry is this value's, exactly or rounded as the sheet allows."""
+    tolerance = replace(ROUNDING_ONLY, fewest=max(ROUNDING_ONLY.fewest, part.tolerance.fewest))
+    return agreement(part, question_of(part.comparable(value), part.shape, tolerance), answer)

@@ -118,11 +118,14 @@ class _Work:
         formulas = way.route.formulas
         found = {x: e for x in way.parts if x not in formulas and (e := self.earlier(x))}
         theirs = their_formulas(self.key, formulas, self.wrong)
-        if len(found) + len(formulas) < len(way.parts) or theirs is None:
+        # Where they gave no answer, they may have worked with the right one.
+        unanswered = {x: self.key.part(x).value for x in way.parts if x not in self.read}
+        assumed = {name: value for name, value in unanswered.items() if value is not None}
+        if len(found) + len(assumed) + len(formulas) < len(way.parts) or theirs is None:
             return
-        typed = {name: earlier.value for name, earlier in found.items()}
-        rights = {name: e.right for name, e in found.items() if e.right is not None}
-        rounded = {x: (typed[x], right) for x, right in rights.items() if found[x].accepted}
+        typed = assumed | {name: earlier.value for name, earlier in found.items()}
+        rights = assumed | {name: e.right for name, e in found.items() if e.right is not None}
+        rounded = {x: (typed[x], rights[x]) for x in found if x in rights and found[x].accepted}
         accepted = all(e.accepted for e in found.values()) and self.wrong.keys().isdisjoint(
             formulas
         )
@@ -132,7 +135,8 @@ class _Work:
             value = way(part.dataset, typed | further, theirs)
             entries = agreement(part, part.question_after(value), answer)
             if any(entries) and gives_key(part, way, rights):
-                yield Account(entries, way.parts, accepted, value)
+                used = tuple(name for name in way.parts if name in self.read)
+                yield Account(entries, used, accepted, value)
                 if all(entries):
                     return
 

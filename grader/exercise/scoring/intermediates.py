@@ -6,6 +6,8 @@ Each such value is found by calculating it. A wider tolerance would pass wrong m
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from flint import fmpq
 
@@ -30,7 +32,9 @@ _FIGURES = (3, 4)
 _MOST_STEPS = 24
 # Where rounding scatters the result more widely, it cannot be told from a near miss.
 _WIDEST_SCATTER = 0.25
-_MOST_VALUES = 6  # beyond the tolerance
+_SLIGHT = 0.01
+_MOST_VALUES = 4  # beyond the tolerance
+_HAIR = fmpq(1, 10**20)
 _STEP = "rounded step"
 
 
@@ -41,10 +45,14 @@ class _Working:
         self.estimates, self.place = part.estimates, part.spec.place
         self.calls: dict[str, Quantity] = {}  # those that have no formula
         self.above: list[tuple[int, ...]] = []  # for each step, the steps that use its result
+        self._steps: dict[Node, int] = {}
         self.sums: set[int] = set()
         self.estimated: set[int] = set()
         self.terms: set[int] = set()  # the steps inside sums
-        self.tree = self._in_steps(inlined(key, self.estimates.exercise, shown), (), True)
+        self._rounder = _Rounder(frozenset(), False, 0)
+        tree = self._in_steps(inlined(key, self.estimates.exercise, shown), (), True)
+        self._formula = SpecFormula(tree, self.place, {_STEP: lambda *x: self._rounder(*x)})
+        self._formula.is_constant = False
 
     def _in_steps(self, tree: Node, above: tuple[int, ...], is_last: bool = False) -> Node:
         if isinstance(tree, Items | Table):
@@ -56,8 +64,9 @@ class _Working:
             return tree
         if is_last or len(self.above) >= _MOST_STEPS or _is_sign(tree):
             return self._inside(tree, above)
-        step = len(self.above)
-        self.above.append(above)
+        # What is calculated once and used twice is rounded alike in both places.
+        step = self._steps.setdefault(tree, len(self.above))
+        self.above += [above] * (step == len(self.above))
         self.estimated |= {step} if is_estimate else set()
         self.terms |= {step} if free_indices(tree) else set()
         size: Node = number(1)
@@ -80,7 +89,8 @@ class _Working:
         self.calls[name] = Quantity(tree, self.place, self.estimates)
         return stand_in(name, free_indices(tree))
 
-    def habits(self) -> list[tuple[frozenset[int], bool]]:
+    @cached_property
+    def _habits(self) -> list[tuple[frozenset[int], bool]]:
         """The steps that a student may round, and whether sums go by way of means; usual first."""
         steps = range(len(self.above))
         outer = {step for step in steps if step not in self.terms}
@@ -88,7 +98,7 @@ class _Working:
         depths = sorted({len(above) for above in self.above})
         usual += [{n for n in steps if len(self.above[n]) == depth} for depth in depths]
         usual += [{n} for n in steps] + [{n, *self.above[n]} for n in steps]
-        usual += [self.sums | self.estimated]
+        usual += [self.sums | self.estimated, self.sums | self.terms]
         sets = dict.fromkeys(frozenset(habit) for habit in usual if habit)
         by_means = [(x, True) for x in sets if x in (self.sums, outer, self.sums | self.estimated)]
         return [
@@ -98,23 +108,42 @@ class _Working:
         ]
 
     def values(self, part: PartKey, figures: int) -> Iterator[Value]:
-        rounded, by_means = frozenset[int](), False
-
-        def step(value: Value, position: int, size: int) -> Value:
-            if int(position) not in rounded or not is_real(value) or isinstance(value, bool):
-                return value
-            # Nobody rounds a count on the way to another.
-            if is_infinite(value) or (part.tolerance.is_whole and is_whole(value)):
-                return value
-            size = size if by_means else 1
-            return round_figures(rational(value) / size, figures) * size
-
-        formula = SpecFormula(self.tree, self.place, {_STEP: step})
-        formula.is_constant = False
         known = {name: quantity(part.dataset) for name, quantity in self.calls.items()}
-        for rounded, by_means in self.habits():  # noqa: B007 (`step` reads them)
+        values = {**part.dataset.values, **known}
+        rounders = [_Rounder(steps, by_means, figures) for steps, by_means in self._habits]
+        if not part.tolerance.is_whole:
+            rounders.append(_Rounder(frozenset(self.sums), False, figures, rounds_wholes=True))
+        for rounder in rounders:
+            self._rounder = rounder
             with suppress(ExerciseError):
-                yield part.comparable(formula({**part.dataset.values, **known}))
+                found = [part.comparable(self._formula(values))]
+                if rounder.met_tie:
+                    self._rounder = replace(rounder, ties_up=False)
+                    found.append(part.comparable(self._formula(values)))
+                # Whole sums are seldom rounded, and never where a difference of them is needed.
+                if not rounder.rounds_wholes or _miss(_floats(found[0]), part.numbers) < _SLIGHT:
+                    yield from found
+
+
+@dataclass
+class _Rounder:
+    steps: frozenset[int]
+    by_means: bool
+    figures: int
+    rounds_wholes: bool = False
+    ties_up: bool = True  # as by hand; a computer often rounds a tie down
+    met_tie: bool = False
+
+    def __call__(self, value: Value, step: int, size: int) -> Value:
+        if int(step) not in self.steps or not is_real(value) or is_infinite(value):
+            return value
+        size = size if self.by_means else 1
+        exact = rational(value) / size
+        if is_whole(exact) and not self.rounds_wholes:
+            return value
+        up, down = (round_figures(exact * (1 + x), self.figures) for x in (_HAIR, -_HAIR))
+        self.met_tie |= up != down
+        return (up if self.ties_up else down) * size
 
 
 def _is_sign(tree: Node) -> bool:
@@ -141,7 +170,7 @@ def rounded_on_the_way(
     far: set[tuple[fmpq, ...]] = set()
     for figures in (part.tolerance.asked,) if part.tolerance.asked > _FIGURES[0] else _FIGURES:
         values = list(working.values(part, figures))
-        numbers = [list(map(to_float, reals(value))) for value in values]
+        numbers = map(_floats, values)
         if any(_miss(x, part.numbers) > _WIDEST_SCATTER for x in numbers):
             continue
         for value in values:
@@ -152,6 +181,10 @@ def rounded_on_the_way(
                 far.add(ends)
             found.append(value)
     return found
+
+
+def _floats(value: Value) -> list[float]:
+    return list(map(to_float, reals(value)))
 
 
 def _miss(numbers: Sequence[float], right: Sequence[float]) -> float:

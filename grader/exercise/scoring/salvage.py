@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.exercise.parts.base import PartKey
-from grader.marking.outcome import Mark, Verdict
+from grader.marking.marker import mark_reading
+from grader.marking.outcome import Mark, Reading, Verdict
 
 _MOST_PIECES = 16
 _MOST_MEANINGS = 2
@@ -22,6 +24,10 @@ def meanings(part: PartKey, typed: str) -> list[Mark]:
         return [mark]
     if mark.readings:
         return [x for text in mark.readings if (x := _readable(part, text))]
+    # A formula that was refused for a step not taken still has its value.
+    lenient = replace(part.shape, expanded_log=False, cancelled=())
+    if lenient != part.shape and isinstance(read := part.compiled.reading(typed, lenient), Reading):
+        return [mark_reading(part.question, read)]
     if len(typed) > _LONGEST:
         return []
     for text in dict.fromkeys(_repairs(typed)):
