@@ -6,10 +6,12 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 from grader.errors import GraderError
@@ -20,7 +22,7 @@ Result = TypeVar("Result")
 # Starting a process costs about as much as the work for this many students.
 STUDENTS_A_PROCESS = 600
 PROCESS_LIMIT = 61  # Windows can wait on no more
-_BATCH_LIMIT = 200
+_BATCH_LIMIT = 50
 
 _work: Callable[[Any], Any]  # set in each worker process
 
@@ -32,31 +34,45 @@ class Workers:
 
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """`work` is sent to each process once, so it may carry all that students share."""
+        return self.map_batches(partial(_each, work), tasks)
+
+    def map_batches(
+        self, work: Callable[[Sequence[Task]], list[Result]], tasks: Sequence[Task]
+    ) -> Iterator[Result]:
+        """The same for work on a few students at a time, which can do each step for them all.
+
+        That is a third quicker, since one step's code stays in the processor's caches.
+        """
         wanted = self.jobs or min(_cores(), len(tasks) // STUDENTS_A_PROCESS)
-        jobs = min(wanted, len(tasks), PROCESS_LIMIT)
-        results = _in_processes(work, tasks, jobs) if jobs > 1 else map(work, tasks)
-        for done, result in enumerate(results, 1):
+        jobs = max(1, min(wanted, len(tasks), PROCESS_LIMIT))
+        size = max(1, min(_BATCH_LIMIT, len(tasks) // jobs))
+        batches = (tasks[first : first + size] for first in range(0, len(tasks), size))
+        results = _in_processes(work, batches, jobs) if jobs > 1 else map(work, batches)
+        for done, result in enumerate(chain.from_iterable(results), 1):
             if self.progress:
                 self.progress(done, len(tasks))
             yield result
 
 
+def _each(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+    return list(map(work, tasks))
+
+
 def _in_processes(
-    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Iterator[Result]:
-    size = min(_BATCH_LIMIT, len(tasks) // jobs)
     pool = ProcessPoolExecutor(
         jobs, multiprocessing.get_context("spawn"), _begin, (work, gc.get_threshold())
     )
     # Only a few batches are under way at once, so that results cannot pile up in memory.
-    pending: deque[Future[list[Result]]] = deque()
+    pending: deque[Future[Result]] = deque()
     try:
-        for first in range(0, len(tasks), size):
-            pending.append(pool.submit(_run, tasks[first : first + size]))
-            if len(pending) > 2 * jobs:
-                yield from pending.popleft().result()
+        for task in tasks:
+            pending.append(pool.submit(_run, task))
+            if len(pending) > 4 * jobs:
+                yield pending.popleft().result()
         while pending:
-            yield from pending.popleft().result()
+            yield pending.popleft().result()
     except BrokenProcessPool:
         cause = "A worker process was stopped, perhaps for want of memory."
         raise GraderError(cause, "Run the command again, with fewer --jobs.") from None
@@ -83,5 +99,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run(tasks: Sequence[Any]) -> list[Any]:
-    return list(map(_work, tasks))
+def _run(task: Any) -> Any:
+    return _work(task)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 
 from grader.course.config.roster import Student
@@ -18,7 +19,7 @@ from grader.course.grading.results import (
     keep_shard,
     remove_folder,
 )
-from grader.course.grading.student import mark_student
+from grader.course.grading.student import Marked, feedback_of, mark_student
 from grader.course.issue.issued import IssuedSet, open_issued
 from grader.course.marks import MARKS_FILE, Heading, MarksFile, StudentMarks, write_marks
 from grader.course.submissions.entries import Decision, Ruling
@@ -28,6 +29,7 @@ from grader.course.submissions.record import Dossier, Record, open_record
 from grader.course.workers import Workers
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.files import locked, write_file
+from grader.render.pages import feedback_page
 
 _SHARD_FOLDER = re.compile(r"([0-9]+)-of-([0-9]+)")
 
@@ -160,7 +162,7 @@ class _GradingRun:
                 write_journal(folder / ENTRIES_FILE, self.intake.entries)
             solutions = self.problem_set.deadlines.solutions_released(now())
             grader = _Grader(self.issued, folder, solutions)
-            marks = workers.map(grader.grade, [self._task(student) for student in self.students])
+            marks = workers.map_batches(grader.grade, list(map(self._task, self.students)))
             heading = Heading(
                 self.issued.columns,
                 solutions,
@@ -190,13 +192,27 @@ class _Grader:
     folder: Path
     solutions: bool
 
-    def grade(self, task: tuple[Student, Dossier, bool]) -> StudentMarks:
-        student, dossier, rehearsal = task
+    def grade(self, tasks: Sequence[tuple[Student, Dossier, bool]]) -> list[StudentMarks]:
+        students, dossiers, rehearsals = zip(*tasks, strict=True)
+        marked = list(map(self._marked, students, dossiers))
         try:
-            marked = mark_student(self.issued, student, dossier, self.solutions)
+            feedback = list(map(feedback_of, students, marked, repeat(self.solutions)))
+            pages = [feedback_page(each) if each else None for each in feedback]
+        except Exception:
+            # Marked with its page, a student's fault is named, and costs the others nothing.
+            marked = list(map(self._marked, students, dossiers, repeat(self.solutions)))
+            pages = [each.page for each in marked]
+        for student, page in zip(students, pages, strict=True):
+            if page:
+                write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", page)
+        return [
+            replace(each.marks, rehearsal=rehearsal, section=student.section)
+            for student, each, rehearsal in zip(students, marked, rehearsals, strict=True)
+        ]
+
+    def _marked(self, student: Student, dossier: Dossier, solutions: bool | None = None) -> Marked:
+        try:
+            return mark_student(self.issued, student, dossier, solutions)
         except ExerciseError as error:
             cause = f"That came up with the data of {student.id}. No mark was changed."
             raise SeveralErrors([error, GraderError(cause, "Mend it and grade again.")]) from None
-        if marked.page:
-            write_file(self.folder / FEEDBACK_FOLDER / f"{student.id}.html", marked.page)
-        return replace(marked.marks, rehearsal=rehearsal, section=student.section)

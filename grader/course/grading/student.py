@@ -181,9 +181,14 @@ def _status(counts: Candidate) -> Status:
 
 
 def _with_page(student: Student, marked: Marked, solutions: bool | None) -> Marked:
+    feedback = None if solutions is None else feedback_of(student, marked, solutions)
+    return replace(marked, page=feedback_page(feedback)) if feedback else marked
+
+
+def feedback_of(student: Student, marked: Marked, solutions: bool) -> Feedback | None:
     marks, marker = marked.marks, marked.marker
-    if solutions is None or not (marker and marked.script) or marks.status in PENDING:
-        return marked
+    if not (marker and marked.script) or marks.status in PENDING:
+        return None
     notes = [f"Marked: {marks.submission}.", *marks.notes] if marks.submission else [*marks.notes]
     exercises = []
     for exercise in marked.script.exercises:
@@ -199,5 +204,4 @@ def _with_page(student: Student, marked: Marked, solutions: bool | None) -> Mark
         solution = worked_solution(own.key) if solutions else None
         exercises.append(MarkedExercise(sheet, on_sheet, solution, decided))
     cover = marker.issued.cover(student)
-    feedback = Feedback(cover, marks.score, marks.max, tuple(exercises), tuple(notes))
-    return replace(marked, page=feedback_page(feedback))
+    return Feedback(cover, marks.score, marks.max, tuple(exercises), tuple(notes))

@@ -37,6 +37,7 @@ from grader.course.submissions.rehearsal import is_key, stamped_key
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place, command, did_you_mean
 from grader.exercise.variant.drawing import draw_key
+from grader.exercise.variant.keys import Key
 from grader.exercise.variant.sheets import sheet_of
 from grader.exercise.variant.variant import variant_to_json
 from grader.files import json_text, read_bytes, read_text, write_file
@@ -143,7 +144,7 @@ def _hand_out(
         joining=any(is_issued(problem_set, student) for student in students)
         or problem_set.returned.exists(),
     )
-    return list(workers.map(issuer.hand_out, students))
+    return list(workers.map_batches(issuer.hand_out, students))
 
 
 def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet:
@@ -198,15 +199,26 @@ class _Issuer:
     redraw: frozenset[str]
     joining: bool  # whether a student with no sheet comes after the rest of the class
 
-    def hand_out(self, student: Student) -> _Written:
+    def hand_out(self, students: Sequence[Student]) -> list[_Written]:
+        before = [read_student_record(self.issued.problem_set, student) for student in students]
+        drawn = list(map(self._draw, students, before))
+        papers = [self._paper(record, keys) for record, keys in drawn]
+        pages = list(map(sheet_page, papers))
+        handouts = list(map(make_handout, papers))
+        texts = [(handout_json(handout), answers_text(handout)) for handout in handouts]
+        return list(map(self._write, before, (record for record, _ in drawn), pages, texts))
+
+    def _draw(
+        self, student: Student, before: StudentRecord | None
+    ) -> tuple[StudentRecord, dict[str, Key | None]]:
+        """The record with all its data, and for each exercise the key if it was drawn just now."""
         problem_set = self.issued.problem_set
-        before = read_student_record(problem_set, student)
         record = self._renewed(replace(before, student=student)) if before else self._first(student)
         held = before.latest.draws if before else {}
         stream = f"{problem_set.stored_name}/{student.key}"
         spare = not_picked(problem_set.pools, self.seed, stream, held)
         draws = {name: draw for name, draw in record.latest.draws.items() if name not in spare}
-        sheets = []
+        keys: dict[str, Key | None] = {}
         for name, exercise in self.issued.exercises.items():
             if name in spare:
                 continue
@@ -218,20 +230,28 @@ class _Issuer:
                 added = bool(held) and name not in held
                 edition = len(exercise.record.editions) - 1
                 draws[name] = IssuedDraw(exercise.record.generation, edition, stored, added)
-            # A fresh draw comes with its key, which need not be worked out again for the sheet.
-            if key and not unmarked:
-                sheets.append(sheet_of(key))
-            else:
-                sheets.append(self.issued.own_exercise(name, stored).sheet())
+            keys[name] = None if unmarked else key
         identity = record.latest.id or self._identity(record, draws)
         latest = replace(record.latest, draws=draws, id=identity)
-        drawn = draws != record.latest.draws
-        record = replace(record, sheets=(*record.sheets[:-1], latest))
-        cover = replace(self.issued.cover(student, latest.id), inherits=latest.was_unnamed)
-        paper = Paper(cover, tuple(sheets))
-        page = sheet_page(paper)
-        handout = make_handout(paper)
-        described, blank = handout_json(handout), answers_text(handout)
+        return replace(record, sheets=(*record.sheets[:-1], latest)), keys
+
+    def _paper(self, record: StudentRecord, keys: Mapping[str, Key | None]) -> Paper:
+        """A fresh draw comes with its key, which need not be calculated again for the sheet."""
+        latest, own = record.latest, self.issued.own_exercise
+        sheets = (
+            sheet_of(key) if key else own(name, latest.draws[name].variant).sheet()
+            for name, key in keys.items()
+        )
+        cover = replace(self.issued.cover(record.student, latest.id), inherits=latest.was_unnamed)
+        return Paper(cover, tuple(sheets))
+
+    def _write(
+        self, before: StudentRecord | None, record: StudentRecord, page: str, texts: tuple[str, str]
+    ) -> _Written:
+        problem_set, student, latest = self.issued.problem_set, record.student, record.latest
+        described, blank = texts
+        is_same_sheet = before is not None and len(before.sheets) == len(record.sheets)
+        drawn = not (before and is_same_sheet and before.latest.draws == latest.draws)
         # The record goes first, so that no sheet ever exists whose data are not stored.
         if record != before:
             write_student_record(problem_set, record)
