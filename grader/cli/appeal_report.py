@@ -74,7 +74,7 @@ def _version_lines(appeal: Appeal) -> Iterator[str]:
         for exercise, answers in version.answers.items():
             for part, typed in answers.items():
                 if typed != counted.get((exercise, part), ""):
-                    yield f"       had {exercise}.{part} = {typed}"
+                    yield _hanging(f"       had {exercise}.{part} = ", typed)
 
 
 def _standing(version: ExplainedVersion) -> Iterator[str]:
@@ -107,6 +107,10 @@ def _sheet_lines(appeal: Appeal) -> Iterator[str]:
 def _mark_lines(mark: PartMark) -> Iterator[str]:
     for label, text in (("typed", mark.typed), ("read as", mark.read_as), ("key", mark.key)):
         if text:
-            yield f"{label:9}{text}"
+            yield _hanging(f"{label:9}", text)
     yield f"{'mark':9}{show_marks(mark.score)}/{show_marks(mark.points)}, {mark.outcome}"
-    yield from (f"{'':9}{text}" for text in (mark.message, mark.note) if text)
+    yield from (_hanging(" " * 9, text) for text in (mark.message, mark.note) if text)
+
+
+def _hanging(label: str, text: str) -> str:
+    return label + text.replace("\n", "\n" + " " * len(label))

@@ -42,6 +42,7 @@ class PartSolution:
     answer: Passage
     hints: tuple[Passage, ...] = ()
     working: Passage | None = None
+    rubric: Passage | None = None  # for markers, and never in feedback
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,8 +33,10 @@ def exercise_schema() -> dict[str, Any]:
     """The JSON Schema, with its lists of asks, options, kinds and types of part filled in."""
     schema: dict[str, Any] = json.loads(_BASE_SCHEMA.read_text(encoding="utf-8"))
     part = schema["$defs"]["part"]
-    part["anyOf"] = [{"required": [task.key]} for task in TASKS]
-    part["properties"]["kind"]["enum"] = list(DECLARABLE_KINDS)
+    kinds = [task.kind for task in TASKS if task.kind]  # that are types of part in themselves
+    part["if"] = {"required": ["kind"], "properties": {"kind": {"enum": kinds}}}
+    part["else"] = {"anyOf": [{"required": [task.key]} for task in TASKS if not task.kind]}
+    part["properties"]["kind"]["enum"] = [*DECLARABLE_KINDS, *kinds]
     part["properties"]["ask"]["enum"] = list(ASKS)
     for ask in ASKS.values():
         part["properties"] |= ask.own_options

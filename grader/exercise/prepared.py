@@ -77,7 +77,7 @@ def prepare(exercise: Exercise, stored: Mapping[str, Any] | None = None) -> Prep
     raise_all(errors)
     templates = [exercise.text]
     for compiled in parts.values():
-        templates += (*compiled.templates, *compiled.spec.after_release)
+        templates += (*compiled.templates, *compiled.after_release)
     quantities = {
         id(tree): Quantity(tree, shown.place, estimates)
         for template in templates

@@ -69,7 +69,7 @@ def check_folder(folder: Path) -> Checked:
     handout = read_handout(folder)
     path = folder / ANSWERS_FILE
     text = read_text(path, ANSWERS_LIMIT)
-    file = read_answers(text, handout.layout)
+    file = read_answers(text, handout.layout, handout.multiline)
     spoilt = {(problem.exercise, problem.part): problem for problem in file.problems}
     parts = []
     for exercise, part in handout.parts:

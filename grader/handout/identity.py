@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from grader.handout.quoted import without_quoted
+
 _SHEET = re.compile(
-    r"^\W*?[#＃] *Sheet:? *([0-9a-f]{8}/[^/\n]{1,200}/[^/\n]{1,200}/[0-9a-f]{8})\b.*",
+    r"^[^\w\n]*?[#＃] *Sheet:? *([0-9a-f]{8}/[^/\n]{1,200}/[^/\n]{1,200}/[0-9a-f]{8})\b.*",
     re.IGNORECASE | re.MULTILINE,
 )
 # "Course: week1, for Name (id)" as handed out, or "week1: Name (id)" as a browser saves it.
@@ -44,7 +46,7 @@ def sheet_line(sheet: str) -> str:
 
 
 def sheets_named(text: str) -> tuple[SheetId, ...]:
-    return tuple(dict.fromkeys(map(SheetId.parse, _SHEET.findall(text)[:10])))
+    return tuple(dict.fromkeys(map(SheetId.parse, _SHEET.findall(without_quoted(text))[:10])))
 
 
 def title_of(text: str) -> Title | None:
@@ -56,16 +58,16 @@ def title_of(text: str) -> Title | None:
 def for_latest_draw(text: str, sheet: str) -> str:
     """The file of a student who is now answering `sheet`, if it began on an earlier draw of it."""
 
-    def renewed(line: re.Match[str]) -> str:
-        same_owner = line[1].rpartition("/")[0] == sheet.rpartition("/")[0]
-        return sheet_line(sheet) if same_owner else line[0]
-
-    return _SHEET.sub(renewed, text)
+    for line in reversed(list(_SHEET.finditer(without_quoted(text)))):
+        if line[1].rpartition("/")[0] == sheet.rpartition("/")[0]:
+            start = text.rfind("\n", 0, line.start(1)) + 1
+            text = text[:start] + sheet_line(sheet) + text[line.end() :]
+    return text
 
 
 def other_sheet(text: str, sheet: str) -> tuple[int, str] | None:
     """The line that names a sheet other than this one, and what the student should do."""
-    for line in _SHEET.finditer(text) if sheet else ():
+    for line in _SHEET.finditer(without_quoted(text)) if sheet else ():
         if SheetId.parse(line[1]) != SheetId.parse(sheet):
             return text.count("\n", 0, line.start(1)) + 1, (
                 f"This file was made for another sheet. If these are your answers to the sheet "

@@ -64,6 +64,10 @@ class Handout:
         return {exercise.name: [part.id for part in exercise.parts] for exercise in self.exercises}
 
     @property
+    def multiline(self) -> set[tuple[str, str]]:
+        return {(exercise.name, part.id) for exercise, part in self.parts if part.shape.multiline}
+
+    @property
     def parts(self) -> list[tuple[HandoutExercise, HandoutPart]]:
         return [(exercise, part) for exercise in self.exercises for part in exercise.parts]
 

@@ -7,17 +7,15 @@ from grader.marking.shape import Shape
 from grader.notation.characters import fold
 from grader.notation.problems import NotationError, Reason
 
-LONGEST_ANSWER = 4000
-
 
 def read_answer(typed: str, shape: Shape) -> Reading:
     """Raises NotationError unless the text can be read in just one way."""
-    if len(typed) > LONGEST_ANSWER:
-        cause = f"This has more than {LONGEST_ANSWER:,} characters."
-        raise NotationError(cause, "Write it more simply.", LONGEST_ANSWER, Reason.TOO_LARGE)
+    kind = answer_kind(shape.kind)
+    if len(typed) > kind.longest:
+        cause = f"This has more than {kind.longest:,} characters."
+        raise NotationError(cause, "Write it more simply.", kind.longest, Reason.TOO_LARGE)
     span = Span(fold(typed), 0, len(typed)).unwrapped()
     if span.start == span.end:
         raise NotationError("There is no answer here.", "", None, Reason.EMPTY)
-    kind = answer_kind(shape.kind)
     tree = kind.read(span, shape)
     return Reading(shape.kind, tree, kind.warning(span, shape, tree))

@@ -44,6 +44,7 @@ class Shape:
     words: str = ""  # of the exercise's wording, with spaces between: these may follow a number
     written_out: bool = False  # a density is to be written out, so its name, as dnorm, is invalid
     columns: int | None = None  # of a matrix
+    multiline: bool = False  # its lines are kept apart, so it gets a tall box
 
 
 def primed(name: str) -> str:

@@ -131,9 +131,17 @@ def solution_sections(solution: WorkedSolution, parts: Sequence[SheetPart]) -> I
     by_id = {part.id: part for part in parts}
     for solved in solution.parts:
         part = by_id.get(solved.part)
-        answer = joined([Passage("**Answer:**"), with_unit(solved.answer, part)], " ")
+        # A model answer may begin with a list or a table.
+        gap = "\n\n" if part and part.shape.multiline else " "
+        answer = joined([Passage("**Answer:**"), for_marker(solved, part)], gap)
         passages = (part.prompt if part else None, solved.working, answer)
         yield Section(f"Part {solved.part}", joined(filter(None, passages)))
+
+
+def for_marker(solved: PartSolution, part: SheetPart | None) -> Passage:
+    """The answer, and its rubric if it has one."""
+    rubric = (Passage("**Rubric**"), solved.rubric) if solved.rubric else ()
+    return joined([with_unit(solved.answer, part), *rubric])
 
 
 def with_unit(answer: Passage, part: SheetPart | None) -> Passage:

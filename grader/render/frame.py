@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.document.sheet import SheetPart, part_letter
+from grader.marking.kinds import answer_kind
 from grader.render.documents import (
     MarkedExercise,
     choosing_guide,
@@ -48,6 +49,7 @@ def _environment() -> Environment:
         marks=marks,
         marks_in_words=marks_in_words,
         letter=part_letter,
+        longest=lambda part: answer_kind(part.shape.kind).longest,
         points=sheet_points,
         outcome=outcome_in_words,
         solutions=solutions_by_part,

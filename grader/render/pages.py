@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from grader.document.passage import Passage
 from grader.document.results import WorkedSolution
 from grader.document.sheet import SheetPart
+from grader.marking.kinds.written import WrittenKind
 from grader.render.documents import Feedback, Paper, SolvedExercise, solution_sections
 from grader.render.frame import render_page
 
@@ -28,6 +29,7 @@ def feedback_page(feedback: Feedback) -> str:
         cover=cover,
         feedback=feedback,
         typed_limit=TYPED_LIMIT,
+        lines_limit=WrittenKind.longest,
     )
 
 

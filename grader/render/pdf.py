@@ -17,10 +17,10 @@ from grader.render.documents import (
     KeyPaper,
     Paper,
     SolvedExercise,
+    for_marker,
     marks_in_words,
     sheet_points,
     solutions_by_part,
-    with_unit,
 )
 from grader.render.escaping import printable
 from grader.render.formulas.slots import filled_box
@@ -115,6 +115,8 @@ def _part(index: int, part: SheetPart, response: str) -> str:
 
 def _answer_space(part: SheetPart) -> str:
     height = "14mm" if answer_kind(part.shape.kind).is_long else "9mm"
+    if part.shape.multiline:
+        height = f"{min(35 + 15 * part.points, 170):.0f}mm"
     labels = _strings(part.id, part.shape.unit)
     return f"#guide[{_typst(part.guide)}]\n#answer-box({labels}, {height})"
 
@@ -132,7 +134,7 @@ def _worked_answer(part: SheetPart, solution: PartSolution | None) -> str:
     if solution is None:
         return ""
     working = _typst(solution.working) if solution.working else ""
-    return f"#answer[{working}][{_typst(with_unit(solution.answer, part))}]"
+    return f"#answer[{working}][{_typst(for_marker(solution, part))}]"
 
 
 def _key(heading: str, rows: Sequence[str]) -> str:
@@ -145,7 +147,7 @@ def _answer_rows(key: KeyPaper) -> Iterator[str]:
         for index, part in enumerate(solved.sheet.parts):
             if part.id in solutions:
                 label, points = f"{number}({part_letter(index)})", marks_in_words(part.points)
-                answer = _typst(with_unit(solutions[part.id].answer, part))
+                answer = _typst(for_marker(solutions[part.id], part))
                 yield f"({_strings(label, part.id, points)}, [{answer}]),"
 
 

@@ -20,6 +20,7 @@ class Answering(Dialogue):
         handout = read_handout(folder)
         super().__init__(handout)
         self.layout = handout.layout
+        self.multiline = handout.multiline
         self.sheet = handout.sheet
         self.path = folder / ANSWERS_FILE
         if not self.path.exists():
@@ -35,13 +36,15 @@ class Answering(Dialogue):
         return read_text(self.path, ANSWERS_LIMIT)
 
     def saved(self, exercise: str, part: str) -> str:
-        return read_answers(self.text(), self.layout).answers[exercise][part]
+        return read_answers(self.text(), self.layout, self.multiline).answers[exercise][part]
 
     def save(self, typed: str) -> None:
-        text = with_answer(self.text(), self.layout, self.exercise.name, self.part.id, typed)
+        text = with_answer(
+            self.text(), self.layout, self.exercise.name, self.part.id, typed, self.multiline
+        )
         write_file(self.path, for_latest_draw(text, self.sheet))
 
     def set_aside(self, draft: str) -> None:
         super().set_aside(draft)
-        note = f"# Unfinished, for {self.exercise.name} {self.part.id}: {draft}\n"
-        write_file(self.path, f"{self.text()}\n{note}")
+        note = f"# Unfinished, for {self.exercise.name} {self.part.id}: {draft}"
+        write_file(self.path, "\n".join([self.text(), "\n# ".join(note.splitlines()), ""]))

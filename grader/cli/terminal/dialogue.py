@@ -132,9 +132,8 @@ class Dialogue(ABC):
 
     def list_parts(self) -> None:
         for number, (exercise, part) in enumerate(self.parts, 1):
-            self.say(
-                f"{number:3}  [{exercise.name}] {part.id} = {self.saved(exercise.name, part.id)}"
-            )
+            first, _, more = self.saved(exercise.name, part.id).partition("\n")
+            self.say(f"{number:3}  [{exercise.name}] {part.id} = {first}{' …' * bool(more)}")
 
     def move(self, step: int) -> None:
         self.position = max(0, self.position + step)

@@ -10,15 +10,20 @@ from typing import Any
 import click
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
 from grader.handout.check import Readability, check_answer
+from grader.handout.quoted import QUOTES, opened_part, read_quoted
 from grader.handout.record import HandoutPart
 from grader.platforms.repositories.workflow_log import inert
 
 _KEYS = {":next": ("tab", "down"), ":back": ("s-tab", "up"), ":quit": ("c-c", "c-d")}
+# In an answer of several lines, Enter and the arrows are for writing.
+_MULTILINE_KEYS = {":next": ("tab",), ":back": ("s-tab",), ":quit": ("c-c",), "": ("c-d",)}
+_MULTILINE_LEGEND = "Enter new line · Ctrl-D done · Tab next · Shift-Tab back · Ctrl-C leave"
 _STYLE = {"bottom-toolbar": "noreverse", "readable": "ansicyan", "unreadable": "ansiyellow"}
 
 
@@ -29,7 +34,7 @@ class Reply:
 
 
 def is_command(line: str) -> bool:
-    return line == "?" or (line.startswith(":") and line[1:2].isalpha())
+    return line == "?" or (line.startswith(":") and line[1:2].isalpha() and "\n" not in line)
 
 
 def has_keyboard() -> bool:
@@ -49,10 +54,23 @@ def read_line(prompt: str, saved: str) -> Reply:
         click.echo(inert(typed))
     if not line:
         return Reply(saved, ":quit")
+    if opened_part(prompt + typed):
+        return Reply(_read_to_closing(prompt + typed))
     return Reply(saved, typed or ":next") if is_command(typed) or not typed else Reply(typed)
 
 
+def _read_to_closing(opening: str) -> str:
+    lines = [opening]
+    while (found := read_quoted(lines, 0)) and not found.end:
+        line = sys.stdin.readline()
+        lines += [line.rstrip("\r\n")] if line else [QUOTES]
+    return found.text if found else ""
+
+
 def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
+    multiline = part.shape.multiline
+    legend = _MULTILINE_LEGEND if multiline else legend
+
     def toolbar() -> StyleAndTextTuples:
         text = get_app().current_buffer.text.strip()
         check = check_answer("" if is_command(text) else text, part.shape)
@@ -71,19 +89,22 @@ def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
             buffer.selection_state.enter_shift_mode()
 
     bindings = KeyBindings()
-    for command, keys in _KEYS.items():
+    for command, keys in (_MULTILINE_KEYS if multiline else _KEYS).items():
         for key in keys:
             bindings.add(key)(_finish_with(command))
+    is_order = Condition(lambda: is_command(get_app().current_buffer.text.strip()))
+    bindings.add("enter", filter=is_order)(_finish_with(""))
     session: PromptSession[Any] = PromptSession(
-        f"{part.id} = ",
+        f"{part.id} =\n" if multiline else f"{part.id} = ",
+        multiline=multiline,
         key_bindings=bindings,
         bottom_toolbar=toolbar,
         style=Style.from_dict(_STYLE),
     )
-    reply = session.prompt(default=saved, pre_run=select_saved if saved else None)
+    reply = session.prompt(default=saved, pre_run=select_saved if saved and not multiline else None)
     if isinstance(reply, str):
         reply = Reply(reply)
-    typed = " ".join(reply.typed.splitlines()).strip()
+    typed = ("\n" if multiline else " ").join(reply.typed.splitlines()).strip()
     if is_command(typed):
         return Reply(saved, reply.command or typed)
     return Reply(typed, reply.command)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from grader.cli.terminal.dialogue import Dialogue
 from grader.cli.terminal.keyboard import read_line
-from grader.document.results import Outcome, PartResult
+from grader.document.results import Outcome, PartResult, PartSolution
 from grader.exercise.prepared import Prepared
 from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.solution.worked import worked_solution
@@ -14,7 +14,7 @@ from grader.exercise.variant.keys import make_key
 from grader.exercise.variant.sheets import make_sheet
 from grader.files import cache_folder, read_record, write_record
 from grader.handout.record import Handout
-from grader.render.documents import Cover, Paper
+from grader.render.documents import Cover, Paper, for_marker
 from grader.render.handouts import make_handout
 from grader.render.text import plain_text, solution_text
 
@@ -62,11 +62,19 @@ class Practising(Dialogue):
     def results(self) -> tuple[PartResult, ...]:
         return mark_answers(self.key, self.answers)
 
+    def marked(self) -> list[PartResult]:
+        """The results that count here, where there is no person to mark written answers."""
+        return [x for x in self.results() if not self.key.part(x.part).kind.needs_person]
+
     def respond(self, typed: str) -> bool:
         if not super().respond(typed):
             return False
         result = self.results()[self.position]
         if result.outcome is Outcome.BLANK:
+            return True
+        if result.outcome is Outcome.AWAITING:
+            self.say("A person marks this part. Compare yours with the model answer:", "bold")
+            self.say(plain_text(for_marker(self.solved, None), self.width))
             return True
         verdict, colour = _VERDICTS.get(result.outcome, ("Unreadable.", "yellow"))
         self.say(f"{verdict} {result.score:g}/{result.points:g}", f"bold {colour}")
@@ -79,7 +87,7 @@ class Practising(Dialogue):
         return False
 
     def hint(self) -> None:
-        hints = worked_solution(self.key).parts[self.position].hints
+        hints = self.solved.hints
         shown = self.hints_shown[self.part.id]
         if shown == len(hints):
             self.say("There are no more hints. Type :solution for the worked solution.", "dim")
@@ -93,13 +101,17 @@ class Practising(Dialogue):
         self.say(solution_text(worked_solution(self.key), self.sheet, self.width))
 
     @property
+    def solved(self) -> PartSolution:
+        return worked_solution(self.key).parts[self.position]
+
+    @property
     def width(self) -> int:
         return min(self.console.width - 1, 100)
 
     def after_last_part(self) -> None:
         self.show_solution()
         self.heading("Your marks")
-        for result in self.results():
+        for result in self.marked():
             self.say(f"  {result.score:g}/{result.points:g}  {result.part}: {result.outcome}")
         self.show_score()
         if read_line("Another variant? [y/N] ", "").typed.lower() in ("y", "yes"):
@@ -114,6 +126,6 @@ class Practising(Dialogue):
             self.say("Your answers are saved. To go on, run the same command with --resume.")
 
     def show_score(self) -> None:
-        results = self.results()
+        results = self.marked()
         score, points = sum(r.score for r in results), sum(r.points for r in results)
         self.say(f"Score: {score:g}/{points:g} on variant {self.variant}.", "bold")

@@ -52,7 +52,9 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
             penalty=penalty_of(problem_set, student, version.file),
             lacks_time=lacks_time(problem_set, student, version.file),
             counts=version.file is marked.file,
-            answers=read_answers(version.file.content.text, issued.file_layout).answers,
+            answers=read_answers(
+                version.file.content.text, issued.file_layout, issued.multiline
+            ).answers,
         )
         for version in dossier.versions
     )

@@ -23,7 +23,7 @@ class Candidate:
     @cached_property
     def answers(self) -> AnswerFile:
         text = self.version.file.content.text if self.version else ""
-        return read_answers(text, self.marker.issued.file_layout)
+        return read_answers(text, self.marker.issued.file_layout, self.marker.issued.multiline)
 
     @property
     def has_answers(self) -> bool:

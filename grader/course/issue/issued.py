@@ -90,6 +90,16 @@ class IssuedSet:
         return layout
 
     @cached_property
+    def multiline(self) -> set[tuple[str, str]]:
+        """The parts whose answers keep their lines."""
+        return {
+            (name, part.id)
+            for name, exercise in self.exercises.items()
+            for part in exercise.prepared.exercise.parts
+            if part.task.multiline
+        }
+
+    @cached_property
     def points(self) -> dict[str, float]:
         """Of every part, by its column."""
         return {

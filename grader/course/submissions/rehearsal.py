@@ -3,6 +3,8 @@
 import hashlib
 import re
 
+from grader.handout.quoted import without_quoted
+
 _STAMP = re.compile(r"[#＃] *This is the key [0-9a-f]{12}")
 
 
@@ -12,4 +14,4 @@ def stamped_key(answers: str) -> str:
 
 
 def is_key(text: str) -> bool:
-    return bool(_STAMP.search(text))
+    return bool(_STAMP.search(text) and _STAMP.search(without_quoted(text)))

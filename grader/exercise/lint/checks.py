@@ -120,7 +120,7 @@ def _hidden_symbols(compiled: CompiledPart, visibility: Visibility) -> Iterator[
 
 def _rejected(parts: Sequence[PartKey]) -> Iterator[Finding]:
     compiled = parts[0].compiled
-    for part in () if compiled.in_symbols else parts:
+    for part in () if compiled.in_symbols or parts[0].kind.needs_person else parts:
         result = part.mark(part.text)
         if result.verdict is not Verdict.CORRECT:
             cause = (
@@ -150,14 +150,16 @@ def _bad_mistakes(parts: Sequence[PartKey]) -> Iterator[Finding]:
 def _few_answers(keys: Sequence[Key]) -> Iterator[Finding]:
     prepared = keys[0].prepared
     place = next((e.place for e in prepared.exercise.data.entries), prepared.exercise.text_place)
-    if all(compiled.in_symbols for compiled in prepared.parts.values()):
+    if all(part.compiled.in_symbols or part.kind.needs_person for part in keys[0].parts):
         return
     if not varies(prepared):
         cause = "Nothing is drawn, so every student has the same answers."
         error = ExerciseError(cause, "Draw data with '~' to give each their own.", place)
         yield Finding(Code.FEW_ANSWERS, None, False, error)
         return
-    sheets = Counter(tuple(map(_answer, key.parts)) for key in keys)
+    sheets = Counter(
+        tuple(_answer(x) for x in key.parts if not x.kind.needs_person) for key in keys
+    )
     if len(keys) < ENOUGH:
         return
     alike = sum(count * (count - 1) for count in sheets.values()) / len(keys) / (len(keys) - 1)

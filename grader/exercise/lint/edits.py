@@ -172,6 +172,8 @@ def _is_stricter(was: PartKey, now: PartKey) -> bool:
 
 
 def _same_key(was: PartKey, now: PartKey) -> bool:
+    if now.kind.needs_person:
+        return was.text == now.text
     if was.value is not None and now.value is not None:
         return show(was.value) == show(now.value)
     loose = [replace(key.shape, symbols=()) for key in (was, now)]

@@ -36,6 +36,7 @@ from grader.notation.figures import to_float
 from grader.notation.problems import Reason
 from grader.notation.tree import Node
 from grader.notation.values import Value
+from grader.render.text import plain_text
 
 Fill: TypeAlias = Callable[[Template], Passage]
 
@@ -45,14 +46,20 @@ KEY_FIGURES = (6, 9, 12, 17, 32)
 class Task(ABC):
     """What a part asks, as its author wrote it. A subclass is a type of part."""
 
-    key: ClassVar[str]  # the key of the spec that makes a part of this type
+    key: ClassVar[str]  # the key, or `key: value`, that makes a part of this type
     options: ClassVar[tuple[str, ...]]  # the keys that go only with it
     has_options = False
+    multiline = False  # as its shape will say
     ask: Ask | None = None
     kind: str | None = None  # of the answer, where that is known without any data
 
     def __init__(self, field: Field, symbols: Set[str], model: Model | None) -> None:
         self._symbols = symbols
+
+    @classmethod
+    def claims(cls, field: Field) -> bool:
+        name, _, value = cls.key.partition(": ")
+        return name in field and value in ("", field.raw[name])
 
     def read_answer(self, entry: Field) -> Node:
         """The key, another accepted answer, or a mistake."""
@@ -111,6 +118,11 @@ class CompiledPart(CacheOwner, ABC):
     def templates(self) -> tuple[Template, ...]:
         """What the sheet shows for this part."""
         return (self.prompt,)
+
+    @property
+    def after_release(self) -> tuple[Template, ...]:
+        """The texts that are seen only by markers, in practice, or once solutions are released."""
+        return (*self.spec.hints, *filter(None, [self.spec.solution]))
 
     @property
     def trees(self) -> tuple[Node, ...]:
@@ -180,8 +192,6 @@ class PartKey(ABC):
     shape: Shape
     value: Value | None = None  # None for a formula; for a choice, the right letters
     options: tuple[Passage, ...] = ()
-
-    rubric = ""  # for a person who marks it, as plain text
 
     def __init__(self, compiled: CompiledPart, dataset: Dataset) -> None:
         self.compiled = compiled
@@ -317,6 +327,15 @@ class PartKey(ABC):
     def shown(self) -> Passage:
         """The key as a solution gives it."""
         return literal(self.text)
+
+    def shown_rubric(self) -> Passage | None:
+        """What a person who marks it should look for."""
+        return None
+
+    @property
+    def rubric(self) -> str:
+        rubric = self.shown_rubric()
+        return plain_text(rubric) if rubric else ""
 
     def _reconsidered(self, result: Mark) -> Mark:
         """The mark, once the other right answers have been tried."""

@@ -8,6 +8,7 @@ from grader.exercise.parts.answer import AnswerTask
 from grader.exercise.parts.ask import AskTask
 from grader.exercise.parts.base import Task
 from grader.exercise.parts.choice import ChoiceTask
+from grader.exercise.parts.written import WrittenTask
 from grader.exercise.spec.exercise import Mistake, Part
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.template import Template
@@ -15,7 +16,7 @@ from grader.inference.model.model import Model
 from grader.marking.shape import Symbol
 from grader.marking.tolerance import DEFAULT_TOLERANCE, Tolerance, read_tolerance
 
-TASKS: tuple[type[Task], ...] = (AskTask, AnswerTask, ChoiceTask)
+TASKS: tuple[type[Task], ...] = (AskTask, AnswerTask, ChoiceTask, WrittenTask)
 
 
 def read_part(
@@ -61,7 +62,7 @@ def read_part(
 
 
 def _task_type(field: Field) -> type[Task]:
-    present = [task for task in TASKS if task.key in field]
+    present = [task for task in TASKS if task.claims(field)]
     # `answer` is a type of part, and also an option of `choices`.
     main = next(x for x in present if not any(x.key in other.options for other in present))
     for other in TASKS:

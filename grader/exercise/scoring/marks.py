@@ -48,6 +48,8 @@ def _best_reading(
 def _marked(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResult]) -> PartResult:
     if not typed.strip():
         return PartResult(part.id, typed, Outcome.BLANK, 0, part.points, None, "No answer.")
+    if part.kind.needs_person:
+        return PartResult(part.id, typed, Outcome.AWAITING, 0, part.points, None, "")
     mark, mistake = part.judge(typed)
     if mark.verdict is Verdict.CORRECT and (mistake := _hidden_mistake(key, part, mark)):
         mark = replace(mark, verdict=Verdict.INCORRECT, reason=Reason.DIFFERENT)

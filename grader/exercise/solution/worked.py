@@ -29,7 +29,8 @@ def worked_solution(key: Key) -> WorkedSolution:
 
 def answers_only(key: Key) -> WorkedSolution:
     """For a marker's key, which has no use for the working."""
-    return WorkedSolution((), tuple(PartSolution(part.id, part.shown()) for part in key.parts))
+    parts = (PartSolution(x.id, x.shown(), rubric=x.shown_rubric()) for x in key.parts)
+    return WorkedSolution((), tuple(parts))
 
 
 @remembered
@@ -70,7 +71,7 @@ def _part(key: Key, part: PartKey) -> PartSolution:
     spec, ask = part.compiled.spec, part.compiled.ask
     hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, ask.hints if ask else ()))
     working = key.fill(spec.solution) if spec.solution else _working(part)
-    return PartSolution(part.id, part.shown(), hints, working)
+    return PartSolution(part.id, part.shown(), hints, working, part.shown_rubric())
 
 
 def _working(part: PartKey) -> Passage | None:

@@ -86,11 +86,6 @@ class Part:
     unit: str = ""
     sets_follow_through: bool = False  # the part has a share of its own
 
-    @property
-    def after_release(self) -> tuple[Template, ...]:
-        """The texts that are seen only in practice, or once solutions are released."""
-        return (*self.hints, *filter(None, [self.solution]))
-
 
 @dataclass(frozen=True, eq=False)
 class Exercise:

@@ -19,7 +19,7 @@ DECLARABLE_KINDS = (
     "matrix",
     "distribution",
 )
-KIND_NAMES = (*DECLARABLE_KINDS, "choice", "formula_matrix")
+KIND_NAMES = (*DECLARABLE_KINDS, "choice", "formula_matrix", "written")
 
 
 @cache

@@ -36,6 +36,7 @@ class AnswerKind(ABC):
     is_typeset = True  # its reading is shown as maths, not as words
     boxes_note = ""  # what a question bank's boxes change about the question
     needs_person = False  # no program can mark it
+    longest = 4000  # characters in an answer
     is_long = False  # it needs a taller box on paper
     with_symbols = ""  # the kind that it becomes if the author's key holds symbols
 

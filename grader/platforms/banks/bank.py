@@ -36,10 +36,11 @@ class BankPart:
     boxes: tuple[BankBox, ...] = ()
     power: int = 0  # of the ten that the answer is to be multiplied by
     right: tuple[str, ...] = ()  # a choice's letters
+    is_essay: bool = False  # a person marks it on the platform
 
     @property
     def marked(self) -> bool:
-        return bool(self.boxes or self.right)
+        return bool(self.boxes or self.right or self.is_essay)
 
 
 @dataclass(frozen=True, slots=True)

@@ -131,10 +131,12 @@ class _BankBuilder:
 
     def _marked(self, parts: Sequence[BankPart], keys: Sequence[PartKey]) -> list[BankPart]:
         kind = keys[0].kind
-        if not (kind.is_numeric or kind.has_options):
+        if not (kind.is_numeric or kind.has_options or kind.needs_person):
             raise _Unmarkable(f"{self._platform.name} cannot mark {kind.noun}")
         if not keys[0].points:
             raise _Unmarkable("it is worth no marks")
+        if kind.needs_person:
+            return [replace(part, is_essay=True) for part in parts]
         if kind.has_options:
             return [_choice(part, key) for part, key in zip(parts, keys, strict=True)]
         boxes = [_boxes(key) for key in keys]
@@ -163,6 +165,8 @@ class _BankBuilder:
             yield platform.entries_note
         if keys[0].kind.boxes_note:
             yield keys[0].kind.boxes_note
+        if keys[0].kind.needs_person:
+            yield f"An essay question, which a person marks on {platform.name}."
         if shape.several:
             yield f"On {platform.name} a partly right choice earns marks; on the sheet it does not."
         if powers := sorted({part.power for part in parts} - {0}):

@@ -1,6 +1,7 @@
 """The wording of a bank's questions and solutions, as HTML that needs no style sheet."""
 
 import hashlib
+from collections.abc import Sequence
 from html import escape
 from xml.etree.ElementTree import fromstring, tostring
 
@@ -31,6 +32,18 @@ class Fragments:
         heading = _heading(part, worth if part.marked else "Not marked here: work it on paper.")
         guide = f"<p><em>{escape(part.guide)}</em></p>" if part.guide else ""
         return heading + self.prompt(part) + guide
+
+    def earlier(self, variant: BankVariant, index: int, elsewhere: Sequence[str] = ()) -> str:
+        """A prompt may lean on those before it, so all but those `elsewhere` are repeated."""
+        earlier = ""
+        for before in variant.parts[:index]:
+            label = f"<strong>({before.letter})</strong>"
+            if before.letter in elsewhere:
+                earlier += f"<p>{label} See its own question.</p>"
+            else:
+                earlier += f"<p>{label}</p>{self.prompt(before)}"
+        summary = "<summary>Earlier parts, for reference</summary>"
+        return earlier and f"<details>{summary}{earlier}</details>"
 
     def options(self, part: BankPart) -> str:
         """A choice's options, unless its labels say it all, as yes and no do."""

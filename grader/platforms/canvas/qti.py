@@ -153,6 +153,10 @@ def _archive(bank: Bank, wording: _Wording) -> bytes:
 
 
 def _quiz_notes(bank: Bank) -> Iterator[Note]:
+    for exercise in bank.exercises:
+        for part in (part for part in exercise.variants[0].parts if part.solution.rubric):
+            text = "A Canvas question has no place for a rubric: `grader preview` shows it."
+            yield Note(column(exercise.name, part.sheet.id), text)
     yield Note(
         bank.set_name,
         "Canvas picks a variant for each question separately, so each part repeats the exercise's "
@@ -241,7 +245,10 @@ def _common_parts(exercise: BankExercise, index: int) -> list[BankPart]:
 def _item(
     ident: str, variant: BankVariant, part: BankPart, text: str, comment: str, fragments: Fragments
 ) -> Element:
-    if part.right:
+    if part.is_essay:
+        kind = "essay_question"
+        response, conditions = _typed(), list[Element]()
+    elif part.right:
         several = part.sheet.shape.several
         kind = "multiple_answers_question" if several else "multiple_choice_question"
         response, conditions = _choice(ident, part, fragments)
@@ -267,17 +274,9 @@ def _item(
 def _question(
     variant: BankVariant, index: int, fragments: Fragments, elsewhere: Sequence[str] = ()
 ) -> str:
-    """A prompt may lean on those before it, so all but those `elsewhere` are repeated."""
-    part, earlier = variant.parts[index], ""
-    for before in variant.parts[:index]:
-        label = f"<strong>({before.letter})</strong>"
-        if before.letter in elsewhere:
-            earlier += f"<p>{label} See its own question.</p>"
-        else:
-            earlier += f"<p>{label}</p>{fragments.prompt(before)}"
-    if earlier:
-        earlier = f"<details><summary>Earlier parts, for reference</summary>{earlier}</details>"
-    text = fragments.html(variant.text) + earlier + fragments.part(part)
+    part = variant.parts[index]
+    text = fragments.html(variant.text) + fragments.earlier(variant, index, elsewhere)
+    text += fragments.part(part)
     if part.boxes and (entry := _box(variant, part).label):
         text += f"<p>Give only the number for: <strong>{escape(entry)}</strong></p>"
     return text
@@ -288,9 +287,12 @@ def _box(variant: BankVariant, part: BankPart) -> BankBox:
 
 
 def _number(box: BankBox) -> tuple[Element, list[Element]]:
-    field = element("render_fib", element("response_label", ident="answer1"), fibtype="Decimal")
-    response = element("response_str", field, ident=_RESPONSE, rcardinality="Single")
-    return response, [_range(target) for target in box.targets]
+    return _typed(fibtype="Decimal"), [_range(target) for target in box.targets]
+
+
+def _typed(**form: str) -> Element:
+    field = element("render_fib", element("response_label", ident="answer1"), **form)
+    return element("response_str", field, ident=_RESPONSE, rcardinality="Single")
 
 
 def _range(target: Target) -> Element:

@@ -142,18 +142,22 @@ def _receipt(marks: StudentMarks, has_rival: bool) -> Iterator[str]:
     for part in marks.parts:
         if part.outcome is Outcome.INVALID:
             yield f"{part.column}: CANNOT BE READ. {part.message}"
+        elif part.outcome is Outcome.AWAITING:
+            yield f"{part.column}: received. A person will mark it."
         else:
             yield f"{part.column}: {part.read_as or part.typed or '(blank)'}"
 
 
 def _test(part: PartMark) -> dict[str, object]:
     reading = f"Read as: {part.read_as}" if part.read_as else ""
-    lines = (f"Typed: {part.typed or '(blank)'}", reading, part.message, part.note)
+    lines: tuple[str, ...] = (f"Typed: {part.typed or '(blank)'}", reading, part.message, part.note)
+    status = "passed" if part.score >= part.points else "failed"
+    verdict = {"score": part.score, "max_score": part.points, "status": status}
+    if part.outcome is Outcome.AWAITING:
+        verdict, lines = {}, (*lines, "A person marks this part, in Gradescope.")
     return {
         "name": part.column,
-        "score": part.score,
-        "max_score": part.points,
-        "status": "passed" if part.score >= part.points else "failed",
+        **verdict,
         "output": "\n".join(filter(None, lines)),
         "output_format": "text",
         # Gradescope's due date knows nothing of the extensions in course.yaml.

@@ -4,16 +4,18 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from grader.course.config.adjustments import column
 from grader.course.config.pools import exercise_name
 from grader.course.config.renames import RENAMES_FILE
 from grader.course.config.roster import Student, fold
 from grader.course.config.settings import COURSE_FILE, ROSTER_FILE, Course, ProblemSet
 from grader.course.config.times import show_time
-from grader.course.issue.issued import IssuedSet, open_issued
+from grader.course.issue.issued import IssuedSet, open_issued, total_points
 from grader.course.issue.stored import is_issued
 from grader.course.marks import show_marks
 from grader.errors import GraderError, Place
 from grader.files import read_bytes
+from grader.marking.kinds import answer_kind
 from grader.platforms.archives import zip_bytes
 from grader.platforms.exported import Export, Note, about_students
 from grader.platforms.same_grader import build_wheel
@@ -98,7 +100,14 @@ def _course_files(course: Course, issued: IssuedSet) -> Iterator[tuple[str, str 
 
 def _notes(course: Course, issued: IssuedSet) -> list[Note]:
     problem_set = issued.problem_set
-    points = show_marks(issued.most)
+    by_hand = {
+        column(name, part.id): part.points
+        for name, exercise in issued.exercises.items()
+        for part in exercise.prepared.exercise.parts
+        if part.task.kind and answer_kind(part.task.kind).needs_person
+        if part.id not in issued.unmarked[name]
+    }
+    points = show_marks(issued.most - total_points(problem_set, by_hand))
     due = problem_set.deadlines.due
     lateness = (
         f"Lateness is judged by course.yaml (due {show_time(due)}), not by Gradescope's dates."
@@ -124,6 +133,12 @@ def _notes(course: Course, issued: IssuedSet) -> list[Note]:
         ),
     }
     notes = [Note(problem_set.name, text) for text in advice]
+    for name, worth in by_hand.items():
+        text = (
+            "A person marks this in Gradescope: enable manual grading, and add a question worth "
+            f"{show_marks(worth)} to the outline. The autograder shows the answer and scores none."
+        )
+        notes.append(Note(name, text))
     for text, applies in students.items():
         notes += about_students([s.id for s in course.roster if applies(s)], text)
     return notes

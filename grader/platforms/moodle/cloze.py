@@ -8,11 +8,13 @@ from fractions import Fraction
 from html import escape
 from xml.etree.ElementTree import Element
 
-from grader.platforms.banks.bank import Bank, BankPart, BankVariant, Platform
+from grader.course.config.adjustments import column
+from grader.platforms.banks.bank import Bank, BankExercise, BankPart, BankVariant, Platform
 from grader.platforms.banks.number_boxes import BoxLimits, Target, written
 from grader.platforms.banks.wording import Fragments
 from grader.platforms.banks.xml_tree import element, xml_text
 from grader.platforms.exported import Note
+from grader.render.documents import for_marker
 
 MOODLE = Platform(
     name="Moodle",
@@ -36,19 +38,36 @@ _RUN = re.compile(r"(<a .*?</a>|<img [^>]*>|[^<]+)|<[^>]*>", re.DOTALL)
 def moodle_xml(bank: Bank) -> str:
     quiz = element("quiz")
     for exercise in bank.exercises:
-        folders = (name.replace("/", "//") for name in (bank.set_name, exercise.name))
-        path = element("text", "/".join(["$course$", "top", *folders]))
-        quiz.append(element("question", element("category", path), type="category"))
-        quiz.extend([_question(exercise.title, variant) for variant in exercise.variants])
+        for name, essay, _ in _categories(exercise):
+            folders = (folder.replace("/", "//") for folder in (bank.set_name, name))
+            path = element("text", "/".join(["$course$", "top", *folders]))
+            quiz.append(element("question", element("category", path), type="category"))
+            quiz.extend(
+                _question(exercise.title, x) if essay is None else _essay(exercise.title, x, essay)
+                for x in exercise.variants
+            )
     return xml_text(quiz)
+
+
+def _categories(exercise: BankExercise) -> Iterator[tuple[str, int | None, float]]:
+    """Each one's name, written part and points. A cloze question cannot hold an essay."""
+    if points := _cloze_points(exercise.variants[0]):
+        yield exercise.name, None, points
+    for index, part in enumerate(exercise.variants[0].parts):
+        if part.is_essay:
+            yield column(exercise.name, part.sheet.id), index, part.sheet.points
+
+
+def _cloze_points(variant: BankVariant) -> float:
+    return sum(part.sheet.points for part in variant.parts if part.boxes or part.right)
 
 
 def moodle_notes(bank: Bank) -> Iterator[Note]:
     """What the instructor has to set in the quiz, since a bank cannot."""
-    for exercise in bank.exercises:
-        marks = written(exercise.points)
+    for name, _, points in (found for x in bank.exercises for found in _categories(x)):
+        marks = written(points)
         advice = f"Add one random question from this category, and set its maximum mark to {marks}."
-        yield Note(exercise.name, advice)
+        yield Note(name, advice)
     yield Note(
         bank.set_name,
         "The general feedback is the worked solution, and students share variants. In the quiz's "
@@ -59,10 +78,11 @@ def moodle_notes(bank: Bank) -> Iterator[Note]:
 def _question(title: str, variant: BankVariant) -> Element:
     page, solution = (Fragments("@@PLUGINFILE@@/", tex=True) for _ in range(2))
     # Weights must be whole numbers. The quiz scales their sum to the question's maximum mark.
-    shares = [_share(part) for part in variant.parts if part.marked]
+    shares = [_share(part) for part in variant.parts if part.boxes or part.right]
     scale = math.lcm(*(share.denominator for share in shares))
     body = [_protected(page.html(variant.text))]
-    for part in variant.parts:
+    parts = [part for part in variant.parts if not part.is_essay]
+    for part in parts:
         body += [_protected(page.part(part)), _protected(page.options(part))]
         if part.marked:
             body += _gaps(part, int(_share(part) * scale))
@@ -70,10 +90,33 @@ def _question(title: str, variant: BankVariant) -> Element:
         "question",
         element("name", element("text", f"{title}, variant {variant.number}")),
         _html("questiontext", "\n".join(filter(None, body)), page),
-        _html("generalfeedback", _protected(solution.solution(variant)), solution),
-        element("defaultgrade", written(variant.points)),
+        _html("generalfeedback", _protected(solution.solution(variant, *parts)), solution),
+        element("defaultgrade", written(_cloze_points(variant))),
         element("penalty", "0"),
         type="cloze",
+    )
+
+
+def _essay(title: str, variant: BankVariant, index: int) -> Element:
+    page, solution, marker = (Fragments("@@PLUGINFILE@@/", tex=True) for _ in range(3))
+    part = variant.parts[index]
+    text = page.html(variant.text) + page.earlier(variant, index) + page.part(part)
+    guidance = marker.html(for_marker(part.solution, part.sheet))
+    return element(
+        "question",
+        element("name", element("text", f"{title}: {part.sheet.id}, variant {variant.number}")),
+        _html("questiontext", _protected(text), page),
+        _html("generalfeedback", _protected(solution.html(part.solution.answer)), solution),
+        element("defaultgrade", written(part.sheet.points)),
+        element("penalty", "0"),
+        element("responseformat", "plain"),
+        element("responserequired", "1"),
+        element("responsefieldlines", "15"),
+        element("attachments", "0"),
+        element("attachmentsrequired", "0"),
+        _html("graderinfo", _protected(guidance), marker),
+        element("responsetemplate", element("text", ""), format="html"),
+        type="essay",
     )
 
 

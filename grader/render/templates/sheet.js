@@ -33,12 +33,13 @@ const parts = [...document.querySelectorAll("[data-exercise]")].flatMap((section
     const label = `${section.querySelector(".count").textContent}${element.querySelector("h3").textContent}`;
     const box = element.querySelector("textarea");
     const options = [...element.querySelectorAll("input")];
-    return { element, exercise, id, label, keys, inherited, box, options };
+    const longest = Number(box?.dataset.longest ?? 0); /* only an answer of several lines has one */
+    return { element, exercise, id, label, keys, inherited, box, options, longest };
   });
 });
 
-function answerOf({ box, options }) {
-  if (box) return box.value.replace(/[\n-\r\x1c-\x1e\x85\u2028\u2029]/g, " ").trim();
+function answerOf({ box, options, longest }) {
+  if (box) return box.value.replace(/[\n-\r\x1c-\x1e\x85\u2028\u2029]/g, longest ? "\n" : " ").trim();
   return options.filter((input) => input.checked).map((input) => input.value).join(", ");
 }
 
@@ -64,7 +65,9 @@ function refresh(part) {
 
 function report() {
   const warning = kept ? "" : " This browser does not keep your answers: save them before you leave.";
-  const text = `${parts.filter(answerOf).length} of ${parts.length} answered.${warning}`;
+  const long = parts.find((part) => part.longest && answerOf(part).length > part.longest);
+  const excess = long ? ` Shorten ${long.label} to ${long.longest.toLocaleString("en")} characters.` : "";
+  const text = `${parts.filter(answerOf).length} of ${parts.length} answered.${excess}${warning}`;
   if (status.textContent !== text) status.textContent = text;
 }
 
@@ -124,12 +127,64 @@ function copySelection(button) {
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/* An answer of several lines stands between triple quotes, by the rules of handout/quoted.py. */
+const FENCE = /["“”„‟″＂«»]{3}/;
+const OPENING = RegExp(`^[^=＝:#＃\\\\]{1,80}[=＝:]\\s*${FENCE.source}(.*)`);
+const CLOSING = RegExp(`^\\s*${FENCE.source}["“”]*[\\s.,;]*(#.*)?$`);
+const CLOSING_AFTER_TEXT = RegExp(`^(.*)${FENCE.source}\\s*$`);
+const linesOf = (text) => text.replace(/[\ufeff\x1a]/g, "").split(/\r\n|[\n\r\u2028]/);
+const isComment = (line) => /^\s*[#＃]/.test(line);
+
+function quoted(answer) {
+  return ['"""', ...answer.split("\n").map((line) => (FENCE.test(line) ? `\\${line}` : line)), '"""'].join("\n");
+}
+
+/* The text of the answer that opens on this line and the index after it, if it is closed. */
+function readQuoted(lines, start) {
+  const first = lines[start].match(OPENING)?.[1];
+  if (first === undefined) return null;
+  const upTo = (at, last = "") => {
+    const inner = lines.slice(start + 1, at).map((line) => (FENCE.test(line) ? line.replace(/^\\/, "") : line));
+    return { text: [first, ...inner, last].join("\n").trim(), end: at + 1 };
+  };
+  if (CLOSING_AFTER_TEXT.test(first)) return { text: first.match(CLOSING_AFTER_TEXT)[1].trim(), end: start + 1 };
+  let ending = null;
+  for (let at = start + 1; at < lines.length && !OPENING.test(lines[at]); at++) {
+    if (CLOSING.test(lines[at])) return upTo(at);
+    if (!ending && lines[at][0] !== "\\" && CLOSING_AFTER_TEXT.test(lines[at])) ending = upTo(at, lines[at].match(CLOSING_AFTER_TEXT)[1]);
+  }
+  return ending;
+}
+
+function withoutQuoted(text) {
+  const lines = linesOf(text);
+  for (let at = 0; at < lines.length; at++) lines.fill("", at, readQuoted(lines, at)?.end ?? at);
+  return lines.join("\n");
+}
+
+/* With no closing quotes, it runs to the next heading or the last line of a part that is still unanswered. */
+function readOpenEnded(lines, start, first, unanswered) {
+  const isQuoted = OPENING.test(lines[start]);
+  const starts = new Map();
+  let end = start + 1;
+  for (; end < lines.length; end++) {
+    const line = lines[end];
+    if (/^\s*\[[\w.-]+\]\s*(#.*)?$/.test(line) || OPENING.test(line) || CLOSING.test(line)) break;
+    if (!isQuoted && isComment(line) && !lines[end - 1].trim()) break;
+    if (unanswered(line)) starts.set(unanswered(line), end);
+  }
+  end = Math.min(end, ...starts.values());
+  const isFollowed = end < lines.length && !CLOSING.test(lines[end]);
+  while (isFollowed && end > start + 1 && (isComment(lines[end - 1]) || !lines[end - 1].trim())) end--;
+  return { text: [first, ...lines.slice(start + 1, end)].join("\n").trim(), end };
+}
+
 function save() {
   const lines = [`# ${main.dataset.heading.replace(/\s/g, " ")}`];
   if (sheet) lines.push(`# Sheet ${sheet} (keep this line)`);
   parts.forEach((part, at) => {
     if (part.exercise !== parts[at - 1]?.exercise) lines.push("", `[${part.exercise}]`);
-    lines.push(`${part.id} = ${answerOf(part)}`);
+    lines.push(`${part.id} = ${part.longest || FENCE.test(answerOf(part)) ? quoted(answerOf(part)) : answerOf(part)}`);
   });
   const text = `${lines.join("\n")}\n`;
   const link = document.createElement("a");
@@ -157,16 +212,31 @@ function entriesOf(text) {
   const entries = [];
   const skipped = [];
   let within = parts.filter((part) => parts.filter((other) => other.id === part.id).length === 1);
-  text.replace(/[\ufeff\u200b\u200e\u200f\u2060\xad\x1a]/g, "").split(/\r\n|[\n\r\u2028]/).forEach((raw, at) => {
-    const line = raw.trim();
-    if (!line || /^[#＃]/.test(line)) return;
+  const lines = linesOf(text);
+  const answered = new Set();
+  let next = 0;
+  const unanswered = (line) => {
+    const part = find(within, "id", line.match(/^([^=＝:]{1,80})[=＝]/)?.[1].trim() ?? "");
+    return !answered.has(part) && part;
+  };
+  const entryOf = (part, answer, at) => {
+    if (answer || part.longest) answered.add(part);
+    let whole = readQuoted(lines, at);
+    if (whole && !whole.text && part.longest) whole = readOpenEnded(lines, whole.end - 1, "", unanswered);
+    if (!whole && (part.longest || OPENING.test(lines[at]))) whole = readOpenEnded(lines, at, lines[at].match(OPENING)?.[1] ?? answer, unanswered);
+    next = whole?.end ?? 0;
+    return whole ? { part, answer: whole.text } : { part, answer, at };
+  };
+  lines.forEach((raw, at) => {
+    const line = raw.replace(/[\u200b\u200e\u200f\u2060\xad]/g, "").trim();
+    if (at < next || !line || isComment(line) || CLOSING.test(line)) return;
     const [, bracket, title] = line.match(/^(\[)?([^[\],=#]{1,200})\]?\s*(?:#.*)?$/) ?? [];
     const [, name, answer] = line.match(/^([^=＝:]{1,80})[=＝:](.*)$/) ?? [];
     const exercise = title && find(parts, "exercise", title)?.exercise;
     const part = name && find(within, "id", name.trim());
     const last = entries.at(-1);
     if (exercise || (bracket && /\p{L}/u.test(title))) within = parts.filter((it) => it.exercise === exercise);
-    else if (part) entries.push({ part, answer: answer.trim(), at });
+    else if (part) entries.push(entryOf(part, answer.trim(), at));
     else if (last?.at === at - 1 && continues(last.answer, line)) Object.assign(last, { answer: `${last.answer} ${line}`.trim(), at });
     else skipped.push(line);
   });
@@ -204,7 +274,7 @@ function fill(text, caution = "") {
 
 function load(text) {
   if (text.startsWith("{\\rtf") || text.includes("\0")) return tell("This file is not plain text, so nothing was loaded. Save it as plain text.");
-  const lines = [...text.matchAll(/^[^\w\n]*[#＃] *Sheet:? *([0-9a-f]{8}\/[^/\n]+\/[^/\n]+\/[0-9a-f]{8})/gim)];
+  const lines = [...withoutQuoted(text).matchAll(/^[^\w\n]*[#＃] *Sheet:? *([0-9a-f]{8}\/[^/\n]+\/[^/\n]+\/[0-9a-f]{8})/gim)];
   const other = lines.map((line) => line[1]).find((identity) => identity !== sheet);
   const check = "Check that its numbers are for the data on this sheet.";
   const anyway = { "Load it anyway": () => fill(text, check) };
@@ -246,9 +316,9 @@ for (const part of parts) {
     }
     enter(part, answerOf(part));
   });
-  /* An answer is one line, however it wraps. */
+  /* Most answers are one line, however they wrap. */
   part.box?.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.isComposing) event.preventDefault();
+    if (event.key === "Enter" && !part.longest && !event.isComposing) event.preventDefault();
   });
   part.element.querySelector(".unchoose")?.addEventListener("click", () => {
     enter(part, "");
