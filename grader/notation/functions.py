@@ -49,6 +49,7 @@ FUNCTIONS = {
     **MATRIX_FUNCTIONS,
     "sort": (1, 1),
     "quantile": (2, 2),
+    "slice": (3, 3),
     # The walk gives every back end these, from their formulas.
     **{
         name: (1, len(definition.names) + len(definition.flags))
@@ -59,7 +60,7 @@ FUNCTIONS = {
 YIELDING = frozenset(FUNCTIONS.keys() - _BASIC.keys())
 # Those that take a whole vector, and not each entry in turn.
 OF_VECTORS = frozenset(
-    {"at", "len", "sort", "quantile", *MATRIX_FUNCTIONS}
+    {"at", "len", "sort", "quantile", "slice", *MATRIX_FUNCTIONS}
     | {name for name, definition in DEFINITIONS.items() if definition.vectors}
 )
 TRUTH_VALUES = {"TRUE": 1, "True": 1, "T": 1, "FALSE": 0, "False": 0, "F": 0}

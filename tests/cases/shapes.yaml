@@ -55,3 +55,62 @@
     - [value, '[[0.2615, 0], [0, 0.2615]]', part]
     - [value, '[[1, 0], [0, 1]]', wrong]
     - [determinant, '0.4', part, {value: '[[0.5, 0], [0, 0.8]]'}]
+
+- name: autoregression
+  spec: |
+    title: A series
+    data:
+      x: [1.5, -0.1, 2.1, 3.8, 1.5, 1.8, 0.8, -0.7]
+    model:
+      parameters: {phi: {}, sigma: {min: 0}}
+      likelihood: x_i ~ normal(phi*x[i - 1], sigma)
+    text: The series is {{ x }}.
+    parts:
+      log: {ask: log_likelihood}
+      formula: {ask: estimator, of: phi}
+      value: {ask: estimate, of: phi}
+  cases:
+    - [log, '-(N-1) ln(sigma) - sum((x[i] - phi x[i-1])^2, i=2..N)/(2 sigma^2)', right]
+    - [log, '-N ln(sigma) - sum((x[i] - phi x[i-1])^2, i=2..N)/(2 sigma^2)', wrong]
+    - [formula, 'sum(xnow_i*xprev_i)/sum(xprev_i^2)', right]
+    - [formula, '\frac{\sum_{i=2}^N x_i x_{i-1}}{\sum_{i=2}^N x_{i-1}^2}', right]
+    - [formula, 'sum(x[i]*x[i+1], i=1..N-1)/sum(x_i^2, i=1..N-1)', right]
+    - [formula, 'sum(x[i]*x[i-1], i=2..N)/sum(x_i^2)', wrong]
+    - [value, '0.623', right]
+    - [value, '0.6126', part, {formula: 'sum(x[i]*x[i-1], i=2..N)/sum(x_i^2)'}]
+
+- name: chain
+  spec: |
+    title: A chain
+    data:
+      x: [0, 0, 1, 1, 1, 0, 1, 0, 0, 0, 0, 1, 1, 1, 1]
+    model:
+      parameters: {p: {}, q: {}}
+      likelihood: x_i ~ bernoulli(if(x[i - 1] = 1, p, q))
+    text: The states are {{ x }}.
+    parts:
+      formula: {ask: estimator, of: p}
+      value: {ask: estimate, of: p}
+  cases:
+    - [formula, 'n11/(n10 + n11)', right]
+    - [formula, 'n11/(n01 + n11)', wrong]
+    - [value, '5/7', right]
+
+- name: probit
+  spec: |
+    title: A probit
+    data:
+      x: [-1.2, -0.4, 0.3, 0.9, 1.5, -0.1]
+      y: [0, 1, 0, 1, 1, 0]
+    model:
+      parameters: {b: {}}
+      likelihood: y_i ~ bernoulli(Phi(b*x_i))
+    text: '{{ table(x, y) }}'
+    parts:
+      log: {ask: log_likelihood}
+      slope: {ask: derivative}
+  cases:
+    - [log, 'sum(y_i ln(Phi(b x_i)) + (1 - y_i) ln(Phi(-b x_i)))', right]
+    - [log, 'sum(ln(pnorm((2 y_i - 1) b x_i)))', right]
+    - [log, 'sum(y_i ln(Phi(b x_i)) - (1 - y_i) ln(Phi(b x_i)))', wrong]
+    - [slope, 'sum(x_i phi(b x_i) (y_i - Phi(b x_i))/(Phi(b x_i) (1 - Phi(b x_i))))', right]

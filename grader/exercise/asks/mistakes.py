@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
+from grader.exercise.asks.function_mistakes import FUNCTION_MISTAKES
 from grader.exercise.spec.exercise import Mistake
 from grader.exercise.spec.model_calls import is_estimate, model_calls
 from grader.inference.model.model import Method
@@ -308,6 +309,7 @@ ANSWER_MISTAKES = (
     NO_LOGARITHM,
     BASE_TEN,
     *WRONG_PROBABILITY,
+    *FUNCTION_MISTAKES,
     LOST_SIGN,
 )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 
 from grader.document.passage import Passage, slot
 from grader.document.sheet import part_letter
+from grader.inference.model.lags import source_of
 from grader.marking.kinds import answer_kind
 from grader.marking.shape import Shape, Symbol
 from grader.marking.tolerance import Tolerance
@@ -58,7 +59,7 @@ class Guides:
 
     def _symbol(self, symbol: Symbol) -> str:
         typed = symbol.name + "_i" * (symbol.length is not None)
-        if symbol.definition is not None:
+        if symbol.definition is not None and not source_of(symbol):
             typed += f" = {plain(symbol.definition)}"
         glosses = [symbol.meaning.rstrip(".")] if symbol.meaning else []
         if latex_name(symbol.name) == f"\\{symbol.name}":

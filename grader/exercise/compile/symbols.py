@@ -8,6 +8,7 @@ from flint import arb
 
 from grader.errors import ExerciseError
 from grader.exercise.spec.exercise import Exercise
+from grader.inference.model.lags import source_of
 from grader.inference.text.functions import FUNCTIONS
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_indices, free_names, nodes, number, substitute
@@ -152,6 +153,7 @@ def _like_samples(name: str, exercise: Exercise) -> Symbol:
 
 def with_definitions(tree: Node, symbols: Sequence[Symbol]) -> Node:
     for symbol in reversed(symbols):
-        if symbol.definition is not None:
+        # A part of a vector has no formula for its entry.
+        if symbol.definition is not None and not source_of(symbol):
             tree = substitute(tree, {symbol.name: symbol.definition})
     return tree

@@ -12,6 +12,7 @@ from flint import fmpq
 
 from grader.document.display import as_shown
 from grader.errors import ExerciseError, GraderError, Place, raise_all
+from grader.exercise.data.chains import Chain
 from grader.exercise.data.distributions import WAYS_TO_DRAW, Draw
 from grader.exercise.data.formulas import (
     LENGTH,
@@ -29,6 +30,7 @@ from grader.exercise.data.streams import generator
 from grader.inference.text.functions import FUNCTIONS
 from grader.notation.budget import OverBudgetError, operation_budget
 from grader.notation.edit import free_names, nodes, number
+from grader.notation.lags import indices_in
 from grader.notation.parse.reader import read_draw
 from grader.notation.tree import Call, Items, Label, Node, Table
 from grader.notation.values import Value
@@ -51,12 +53,12 @@ class DataEntry:
     tree: Node
     place: Place
     needs: frozenset[str]  # the earlier entries that it uses
-    rule: SpecFormula | Draw
+    rule: SpecFormula | Draw | Chain
     fixed: bool  # the same for every student
 
     @property
     def drawn(self) -> bool:
-        return isinstance(self.rule, Draw)
+        return not isinstance(self.rule, SpecFormula)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,15 +109,20 @@ class _DataReader:
         with placed(place):
             if isinstance(written, str) and written.lstrip().startswith("~"):
                 text = written.lstrip().removeprefix("~").strip()
-                call = read_draw(text, self.allowed, (*FUNCTIONS, *self.sources))
+                indices = indices_in(text, self.allowed)
+                call = read_draw(text, (*self.allowed, *indices), (*FUNCTIONS, *self.sources))
                 tree: Node = call
-                rule: SpecFormula | Draw = Draw(call, place, self.sources)
+                rule: SpecFormula | Draw | Chain
+                if indices and name in free_names(call):
+                    rule = Chain(name, call, indices, place, self.sources)
+                else:
+                    rule = Draw(call, place, self.sources)
             else:
                 tree = self.tree(written, ("data", name))
                 rule = SpecFormula(tree, place, self.sources)
             check_calls(tree, {**FUNCTIONS, **self.sources})
             self.note_files(tree)
-            used = free_names(tree)
+            used = free_names(tree) - ({name, *indices} if isinstance(rule, Chain) else set())
             needs = used.intersection(self.names)
             if later := sorted(needs.intersection(self.names[self.names.index(name) :])):
                 fix = "Entries are evaluated in order: move it up, or use another name."

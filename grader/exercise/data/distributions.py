@@ -68,7 +68,7 @@ class Draw:
         if self._name in _SELECTIONS:
             return _SELECTIONS[self._name](arguments)
         decimals = self._option("decimals", values, -DECIMALS_LIMIT, DECIMALS_LIMIT)
-        return _from_family(FAMILIES[self._name], arguments, decimals)
+        return from_family(FAMILIES[self._name], arguments, decimals)
 
     def _option(self, name: str, values: Values, least: int, most: int) -> int | None:
         if name not in self._options:
@@ -76,13 +76,18 @@ class Draw:
         return as_whole(self._options[name](values), least, most, f"'{name}'")
 
 
-def _from_family(family: Family, arguments: Sequence[Value], decimals: int | None) -> _Sampler:
+def from_family(family: Family, arguments: Sequence[Value], decimals: int | None) -> _Sampler:
     sample = sampler(family, arguments)
     rounding: Rounding | None = None
 
     def draw(rng: Generator, size: int | None) -> Value:
         nonlocal rounding
         drawn: Any = sample(rng, size)
+        if family.spreads:
+            points = _rounded_points(
+                [drawn] if size is None else drawn, family, arguments, decimals
+            )
+            return points[0] if size is None else points
         each = drawn if isinstance(drawn, tuple) else (drawn,)
         if not each or not isinstance(each[0], float):
             return cast("Value", drawn)
@@ -91,14 +96,28 @@ def _from_family(family: Family, arguments: Sequence[Value], decimals: int | Non
             enough = SPREAD_FIGURES - 1 + len(str(len(each)))
             return round_shares(each, enough if decimals is None else decimals)
         if rounding is None:
-            places = _usual_decimals(family, arguments) if decimals is None else decimals
+            places = usual_decimals(family, arguments) if decimals is None else decimals
             rounding = Rounding(places, family, arguments)
         return rounding(each) if isinstance(drawn, tuple) else rounding(each)[0]
 
     return draw
 
 
-def _usual_decimals(family: Family, arguments: Sequence[Value]) -> int:
+def _rounded_points(
+    points: Sequence[Sequence[float]],
+    family: Family,
+    arguments: Sequence[Value],
+    decimals: int | None,
+) -> tuple[Value, ...]:
+    """Each coordinate is rounded by its own spread."""
+    assert family.spreads
+    spend_operations(_OPERATIONS_TO_ROUND * sum(map(len, points)))
+    places = [decimals_for(x) if decimals is None else decimals for x in family.spreads(*arguments)]
+    columns = zip(places, zip(*points, strict=True), strict=False)
+    return tuple(zip(*(Rounding(n, family, ())(column) for n, column in columns), strict=True))
+
+
+def usual_decimals(family: Family, arguments: Sequence[Value]) -> int:
     """By how far apart two draws usually are. The same arguments always give the same answer."""
     sample, rng = sampler(family, tuple(map(_trial_values, arguments))), generator(("spread",))
     first, second = (cast("tuple[float, ...]", sample(rng, _TRIAL_DRAWS)) for _ in range(2))

@@ -11,6 +11,7 @@ from grader.inference.estimation.derivation import Derivation, derive
 from grader.inference.estimation.em import em_steps
 from grader.inference.estimation.fitting import Fit, Fitter
 from grader.inference.estimation.solution import substituted
+from grader.inference.model.lags import unshifted
 from grader.inference.model.model import Data, Method, Model, compiled
 from grader.inference.optimise.objective import real
 from grader.inference.symbolic.algebra import depends
@@ -111,7 +112,7 @@ def _in_spec_names(tree: Node, solved: Solved) -> str | None:
     scalars = {name: tree for name, tree in made_up.items() if name not in solved.model.lengths}
     sizes = {name: len(tree.items) for name, tree in lists.items()}
     counted = {n: number(sizes[v]) for v in sizes for n in free_names(solved.model.lengths[v])}
-    tree = substitute(tree, {**scalars, **counted})
+    tree = unshifted(substitute(tree, {**scalars, **counted}), solved.model)
     if depends(tree, lists):
         entries = [
             substituted(entry, lists) for entry in entry_by_entry(unrolled(tree, sizes), sizes)

@@ -21,9 +21,9 @@ from grader.inference.model.formulas import (
 )
 from grader.inference.model.model import Method, Model
 from grader.inference.model.region import region
-from grader.inference.symbolic.algebra import apply, depends, split, tidy
+from grader.inference.symbolic.algebra import apply, depends, split, subtract, tidy
 from grader.inference.symbolic.calculus import NoDerivative, has_jumps
-from grader.notation.edit import nodes, substitute
+from grader.notation.edit import nodes, numeric, substitute
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
@@ -32,6 +32,7 @@ TIME_LIMIT = 10.0  # seconds of processor time
 _MAX_SOLUTIONS = 16
 # A regression with more coefficients has formulas that no book would print.
 _MAX_LINKED = 3
+_STATISTIC = "the statistic"
 
 _Equations: TypeAlias = Mapping[Name | Entry, Node]  # by the unknown that each is the slope in
 
@@ -67,7 +68,7 @@ def solutions(model: Model, method: Method) -> list[Solution]:
     solver = _Solver(model, method)
     with _time_limit(TIME_LIMIT):
         try:
-            found = islice(solver.solve(solver.equations()), _MAX_SOLUTIONS)
+            found = solver.matched() or islice(solver.solve(solver.equations()), _MAX_SOLUTIONS)
             return [Solution(formulas, solver.in_data(formulas)) for formulas in found]
         except (NoDerivative, NoValueError, NotImplementedError, BasePolynomialError):
             # The equations are beyond SymPy, or beyond the notation.
@@ -88,6 +89,35 @@ class _Solver:
         ]
         slopes = {unknown: slope_of(self.model, objective, unknown) for unknown in unknowns}
         return slopes | {Name(name): gap for name, gap in constraints(self.model).items()}
+
+    def matched(self) -> list[dict[str, Node]]:
+        """The solution in which each of the family's formulas equals its statistic, if all can."""
+        first, *others = self.model.factors(self.method)
+        vectors = {p.name: numeric(p.length) for p in self.model.parameters if p.length is not None}
+        solved: dict[Name | Entry, Node] = {}
+        for formula, statistic in () if others else first.matches:
+            own = (x for x in nodes(formula) if isinstance(x, Name | Entry))
+            unknowns = {x for x in own if x.name in self.model.names}
+            if not unknowns:
+                continue
+            if len(new := unknowns - solved.keys()) != 1:
+                return []
+            unknown = new.pop()
+            # The statistic stands as one symbol, so that it is not multiplied out.
+            equation = subtract(formula, Name(_STATISTIC))
+            found = (
+                [Name(_STATISTIC)] if formula == unknown else roots(equation, unknown, self.facts)
+            )
+            if not found:
+                return []
+            solved[unknown] = tidy(substitute(found[0], {_STATISTIC: statistic}))
+        formulas: dict[str, Node] = {}
+        for unknown, root in solved.items():
+            entries = [x for other, x in solved.items() if other.name == unknown.name]
+            if unknown.name in vectors and len(entries) != vectors[unknown.name]:
+                return []
+            formulas[unknown.name] = Items(tuple(entries)) if unknown.name in vectors else root
+        return [formulas] if formulas.keys() == set(self.model.names) else []
 
     def solve(self, equations: _Equations) -> Iterator[dict[str, Node]]:
         """Each solution lists the unknowns in order, with a formula in those before it."""

@@ -29,14 +29,14 @@ from grader.inference.symbolic.algebra import (
 )
 from grader.notation.edit import call, free_indices, number, rename_index
 from grader.notation.print.text import plain
-from grader.notation.tree import Entry, Items, Name, Node, Reduction
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 from grader.notation.values import Value, members
 
 # Probabilities rounded for a sheet may miss 1 by this much.
 _ROUNDING = 1e-3
 
 
-def _of_counts(counts: Entry, p: Node, scope: LineScope) -> Factor:
+def of_counts(counts: Entry, p: Node, scope: LineScope) -> Factor:
     """The probability of one sequence with these counts."""
     counted = call(">=", counts, ZERO)
     each = tidy(scope.per_entry(rename_index(p, index_of(p), "i"), "i"))
@@ -62,7 +62,7 @@ def _of_counts(counts: Entry, p: Node, scope: LineScope) -> Factor:
 
 def _multinomial(observed: Node, distribution: Distribution, scope: LineScope) -> Factor:
     counts = scope.vector(observed, "c", "the counts")
-    sequence = _of_counts(counts, distribution.arguments[0], scope)
+    sequence = of_counts(counts, distribution.arguments[0], scope)
     orders = divide(
         apply("factorial", Reduction("sum", "i", counts)),
         Reduction("prod", "i", apply("factorial", counts)),
@@ -82,6 +82,12 @@ def _choice(observed: Node, distribution: Distribution, scope: LineScope) -> Fac
         raise ExerciseError("'choice' needs probabilities here.", "Write choice(labels, p).")
     labels, p = distribution.arguments
     x = scope.per_entry(observed, index_of(observed))
+    if isinstance(p, Call) and p.function == "if":
+        p = Items(cells_of(p, scope))
+    if isinstance(p, Items) and isinstance(labels, Name) and free_indices(p):
+        labels = Items(
+            tuple(Entry(labels.name, k + 1) for k in range(scope.sizes.get(labels.name, 0)))
+        )
     if isinstance(p, Items) and isinstance(labels, Items) and free_indices(p):
         # The probabilities differ between observations, so counts do not sum the data up.
         cells = cells_of(p, scope)
@@ -97,7 +103,7 @@ def _choice(observed: Node, distribution: Distribution, scope: LineScope) -> Fac
             "counts", seen if free_indices(x) or isinstance(x, Items) else Items((x,)), labels
         )
         meaning = f"how often each label occurs in {plain(seen)}, in the order of {plain(labels)}"
-        factor = _of_counts(scope.vector(call("entries", tally), "c", meaning), p, scope)
+        factor = of_counts(scope.vector(call("entries", tally), "c", meaning), p, scope)
         x = seen
     return replace(factor, observed=x, distribution=distribution)
 

@@ -25,6 +25,7 @@ from grader.notation.edit import call, free_indices, replace_nodes
 from grader.notation.functions import OF_VECTORS
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Items, Name, Node
+from grader.notation.values import Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,12 @@ class Factor:
     # Hidden states: for each count or observation, its weight and the probability of each state.
     hidden: tuple[tuple[Node, tuple[Node, ...]], ...] = ()
     options: tuple[Node, ...] = ()  # the only values that the parameter before the ~ can take
+    # Formulas in the parameters, each with the statistic that it equals at the maximum, if all can.
+    matches: tuple[tuple[Node, Node], ...] = ()
+    # How many values each observation looks back on. If any, they are not independent.
+    lag: int = 0
+    # A lagged line as it is printed: a formula, what is observed with its law, or a chain's rows.
+    line: Node | None = None
     place: Place | None = None
 
     def changed(self, change: Callable[[Node], Node]) -> Factor:
@@ -58,8 +65,13 @@ class Factor:
             observed=self.observed and change(self.observed),
             distribution=old and Distribution(old.family, each(old.arguments)),
             written=self.written and change(self.written),
+            matches=tuple((change(formula), change(value)) for formula, value in self.matches),
             hidden=tuple((change(weight), each(states)) for weight, states in self.hidden),
         )
+
+
+def _without_data(tree: Node) -> list[Value]:
+    raise ExerciseError(f"'{plain(tree)}' has no value here.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +82,18 @@ class LineScope:
     sizes: Mapping[str, int]  # the vectors, each with its length in one set of data
     # Gives a name to a formula in the data: takes the name preferred, the formula and its meaning.
     define: Callable[[str, Node, str], str]
+    # Gives the value of a formula in the data, for each sample of them.
+    values: Callable[[Node], list[Value]] = _without_data
+
+    def example(self, tree: Node) -> Value:
+        return self.values(tree)[0]
+
+    def fixed(self, tree: Node) -> Value | None:
+        """The formula's value, if it has no parameter and is the same for all students."""
+        if depends(tree, self.parameters) or free_indices(tree):
+            return None
+        first, *others = self.values(tree)
+        return first if all(other == first for other in others) else None
 
     def per_entry(self, tree: Node, index: str) -> Node:
         """Whole vectors in arithmetic stand for their entries: `x` is `x_i`."""
@@ -131,7 +155,7 @@ def adds_to_one(cells: tuple[Node, ...]) -> Node:
     return call("=", add(*cells), ONE)
 
 
-def cells_of(tree: Node, scope: LineScope) -> tuple[Node, ...]:
+def cells_of(tree: Node, scope: LineScope, what: str = "probabilities") -> tuple[Node, ...]:
     """The entries of a list, of a vector, or of arithmetic on them such as `[1, 3]/4`."""
     match tree:
         case Items(items):
@@ -142,4 +166,8 @@ def cells_of(tree: Node, scope: LineScope) -> tuple[Node, ...]:
             return tuple(divide(cell, bottom) for cell in cells_of(top, scope))
         case Call("*", (Items() as many, one) | (one, Items() as many)):
             return tuple(multiply(one, cell) for cell in cells_of(many, scope))
-    raise ExerciseError(f"'{plain(tree)}' is not a list of probabilities.", "Write [p, 1 - p].")
+        case Call("if", (test, yes, no)):
+            branches = cells_of(yes, scope, what), cells_of(no, scope, what)
+            if len(branches[0]) == len(branches[1]):
+                return tuple(call("if", test, *pair) for pair in zip(*branches, strict=True))
+    raise ExerciseError(f"'{plain(tree)}' is not a list of {what}.", "Write them as [a, b].")

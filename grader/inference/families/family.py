@@ -20,7 +20,7 @@ from grader.notation.values import Value
 if TYPE_CHECKING:
     from grader.inference.families.factor import Factor, LineScope
 
-Drawn: TypeAlias = "Value | float | tuple[float, ...]"
+Drawn: TypeAlias = "Value | float | tuple[float, ...] | tuple[tuple[float, ...], ...]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,7 @@ class Family:
     quantile: str = ""  # the value that has the probability x below it
     note: str = ""  # for a prompt, where books differ
     optional: tuple[str, ...] = ()  # the last arguments, if they may be left out
+    defaults: Mapping[str, int] = field(default_factory=dict)  # of arguments that are left out
     # Another keyword for an argument: that argument, and its formula in the keyword.
     alternatives: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     size_keyword: str = "size"  # another keyword for the size of a draw
@@ -49,6 +50,8 @@ class Family:
     draw: Callable[..., Numeric] = field(kw_only=True)
     # Where the value is a vector or a label: the factor for a line `observed ~ family(…)`.
     factor: Callable[[Node, Distribution, LineScope], Factor] | None = None
+    # Where the value is a point: takes the arguments, and gives each coordinate's spread.
+    spreads: Callable[..., Sequence[float]] | None = None
     on_simplex: bool = False  # a value's entries are positive and add up to 1
 
     def broken_requirement(self, arguments: Sequence[Numeric]) -> str | None:

@@ -4,12 +4,14 @@ from grader.errors import ExerciseError, did_you_mean
 from grader.inference.families.categorical import CHOICE, MULTINOMIAL
 from grader.inference.families.dirichlet import DIRICHLET
 from grader.inference.families.family import Distribution, family_formula
+from grader.inference.families.multivariate import MULTIVARIATE_NORMAL
 from grader.inference.families.scalar import CONTINUOUS, DISCRETE
-from grader.notation.edit import substitute
+from grader.notation.edit import number, substitute
 from grader.notation.tree import Call, Name
 
 FAMILIES = {
-    family.name: family for family in (*DISCRETE, MULTINOMIAL, CHOICE, *CONTINUOUS, DIRICHLET)
+    family.name: family
+    for family in (*DISCRETE, MULTINOMIAL, CHOICE, *CONTINUOUS, DIRICHLET, MULTIVARIATE_NORMAL)
 }
 
 
@@ -32,6 +34,7 @@ def bind(call: Call) -> Distribution:
             raise ExerciseError(f"'{family.name}' is given its {name} twice.", usage)
         tree = family_formula(formula) if formula else Name(keyword)
         given[name] = substitute(tree, {keyword: value})
+    given = {name: number(value) for name, value in family.defaults.items()} | given
     if missing := [name for name in family.arguments if name not in (*given, *family.optional)]:
         raise ExerciseError(f"'{family.name}' needs its argument '{missing[0]}'.", usage)
     return Distribution(family, tuple(given[name] for name in family.arguments if name in given))

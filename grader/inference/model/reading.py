@@ -1,6 +1,6 @@
 """Read the `model:` block of a spec."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, count
@@ -10,7 +10,9 @@ from flint import fmpq
 
 from grader.errors import ExerciseError, GraderError, Place, did_you_mean
 from grader.inference.families.factor import Factor, LineScope
-from grader.inference.families.table import FAMILIES
+from grader.inference.families.markov import chain_factor
+from grader.inference.families.table import FAMILIES, bind
+from grader.inference.model.lags import Lags, source_of
 from grader.inference.model.lines import from_family, from_formula
 from grader.inference.model.model import MAX_EM_STEPS, Data, EmPlan, Model, compiled
 from grader.inference.symbolic.algebra import ONE, add, depends, subtract, tidy
@@ -29,6 +31,7 @@ from grader.notation.edit import (
     numeric,
 )
 from grader.notation.functions import FUNCTIONS as BUILT_INS
+from grader.notation.lags import indices_in
 from grader.notation.parse.reader import read_draw, read_formula
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
@@ -92,8 +95,12 @@ class _ModelReader:
         for name, fields in declared.items():
             self.parameters[name] = self._parameter(name, fields or {})
 
-    def _read(self, text: str, reader: Callable[..., Node] = read_formula) -> Node:
-        tree = reader(text, self.names, (*FUNCTIONS, *FAMILIES), self.sizes)
+    def _read(
+        self, text: str, reader: Callable[..., Node] = read_formula, indices: Collection[str] = ()
+    ) -> Node:
+        # Only in a mixture can a family stand inside a formula. Elsewhere f(1 - f) is a product.
+        families = FAMILIES if "mixture" in text else FAMILIES.keys() - self.names
+        tree = reader(text, {*self.names, *indices}, (*FUNCTIONS, *families), self.sizes)
         if node_count(tree) > MAX_FORMULA_SIZE:
             cause = f"This formula has more than the limit of {MAX_FORMULA_SIZE:,} parts."
             raise ExerciseError(cause, "Put long lists under 'data'.")
@@ -167,20 +174,12 @@ class _ModelReader:
         return tuple(factors)
 
     def _factor(self, line: str) -> Factor:
-        scope = LineScope(self.parameters, self.sizes, self._define)
-        before, tilde, after = line.partition("~")
-        if tilde:
-            written = self._read(after, read_draw)
-            assert isinstance(written, Call)
-            formulas = map_children(written, expanded)
-            assert isinstance(formulas, Call)
-            factor = from_family(expanded(self._read(before)), formulas, scope)
-            factor = replace(factor, written=written)
-        else:
-            factor = from_formula(expanded(self._read(line)), scope)
+        factor = self._line(line)
         for node in nodes(factor.density):
             if isinstance(node, Call) and node.function in FAMILIES.keys() - BUILT_INS.keys():
                 fix = f"Write x_i ~ {node.function}(…), or x_i ~ mixture([w, 1 - w], […])."
+                if node.function == "logistic":
+                    fix = "The function 1/(1 + exp(-x)) is sigmoid(x)."
                 raise ExerciseError(f"'{node.function}' is a family only straight after ~.", fix)
         indices = free_indices(Items((factor.density, *filter(None, [factor.observed]))))
         if len(indices) > 1:
@@ -194,6 +193,28 @@ class _ModelReader:
             self._require_total(total.arguments[0])
         conditions = tuple(c for c in factor.conditions if c not in totals)
         return replace(factor, index=next(iter(indices), None), conditions=conditions)
+
+    def _line(self, line: str) -> Factor:
+        scope = LineScope(self.parameters, self.sizes, self._define, self._values)
+        indices = indices_in(line, self.names)
+        before, tilde, after = line.partition("~")
+        if not tilde:
+            formula = self._read(line, indices=indices)
+            lags = Lags(formula, indices, scope)
+            return lags.marked(from_formula(expanded(lags.aligned(formula)), scope), formula)
+        written = self._read(after, read_draw, indices)
+        whole = Items((self._read(before, indices=indices), written))
+        lags = Lags(whole, indices, scope)
+        observed, written = map(lags.aligned, whole.items)
+        law = map_children(written, expanded)
+        assert isinstance(law, Call)
+        is_chain = lags.order == 1 and law.function in FAMILIES and not law.keywords
+        chain = chain_factor(observed, bind(law), scope) if is_chain else None
+        factor = chain or from_family(expanded(observed), law, scope)
+        return lags.marked(replace(factor, written=written), whole)
+
+    def _values(self, tree: Node) -> list[Value]:
+        return [compiled(tree)(data) for data in self.samples]
 
     def _require_total(self, probabilities: Node) -> None:
         """Probabilities must add up to 1 whatever the parameters, or they would all go to 1."""
@@ -248,7 +269,10 @@ class _ModelReader:
     def name_lengths(self, factors: Sequence[Factor]) -> dict[str, Node]:
         """One symbol for the length of each set of vectors that share an index."""
         trees = [tree for factor in factors for tree in (factor.density, *factor.conditions)]
-        groups = [{name} for name in self.sizes if depends(Items(tuple(trees)), [name])]
+        used = free_names(Items(tuple(trees)))
+        # A vector that is looked back along comes before its parts, and so takes the name N.
+        used |= {source_of(x) or "" for name, x in self.derived.items() if name in used}
+        groups = [{name} for name in self.sizes if name in used]
         for linked in chain.from_iterable(map(_linked_vectors, trees)):
             joined = [group for group in groups if group & linked]
             groups[groups.index(joined[0])] = set[str]().union(*joined)

@@ -1,12 +1,14 @@
 """A model in words and LaTeX, for a prompt or a worked solution."""
 
+from dataclasses import replace
+
 from grader.inference.families.factor import Factor
 from grader.inference.families.table import FAMILIES
 from grader.inference.model.model import Method, Model
 from grader.inference.symbolic.algebra import depends
 from grader.notation.edit import free_names, nodes
 from grader.notation.print.latex import latex, latex_name
-from grader.notation.tree import Call, Entry, Items, Label, Node
+from grader.notation.tree import Call, Entry, Items, Label, Node, Table
 
 _EVIDENT = ("low", "high", "labels", "alpha", "mu", "sigma")
 
@@ -19,6 +21,12 @@ def statement(model: Model, method: Method) -> str:
 
 def likelihood_statement(model: Model) -> str:
     factors = model.likelihood
+    if lag := max(factor.lag for factor in factors):
+        given = "value is" if lag == 1 else f"{lag} values are"
+        clauses = ", and ".join(map(_clause, factors))
+        return (
+            f"The first {given} taken as given, and each later one depends on the past: {clauses}."
+        )
     if len(factors) > 1 or factors[0].index:
         return (
             f"The observations are independent, with {', and with '.join(map(_clause, factors))}."
@@ -51,6 +59,15 @@ def support_statement(model: Model) -> str:
 
 
 def _clause(factor: Factor) -> str:
+    match factor.line:
+        case Items((observed, written)):
+            return _law(replace(factor, observed=observed, written=written))
+        case Table(rows):
+            states = ", ".join(f"${latex(Label(state))}$" for state, _ in rows)
+            each = (f"${latex(row)}$ after ${latex(Label(state))}$" for state, row in rows)
+            return f"the states {states} have the probabilities {', '.join(each)}"
+        case Call():
+            return f"probability or density ${latex(factor.line)}$"
     return _law(factor) or f"probability or density {_formula(factor)}"
 
 
@@ -118,4 +135,4 @@ def distribution_latex(family: str, arguments: dict[str, str]) -> str:
         else f"\\text{{{name}}} = {text}"
         for name, text in arguments.items()
     ]
-    return f"\\operatorname{{{family.capitalize()}}}({', '.join(shown)})"
+    return f"\\operatorname{{{family.title().replace('_', '')}}}({', '.join(shown)})"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from grader.inference.model.formulas import multipliers
+from grader.inference.model.lags import with_sources
 from grader.inference.model.model import Method, Model
 from grader.inference.model.region import bound_on, extreme, region, tightest
 from grader.inference.symbolic.algebra import ONE, depends
@@ -24,7 +25,8 @@ def default_symbols(model: Model, method: Method, lifted: bool = False) -> tuple
         )
     names = multipliers(model).values() if lifted else ()
     extra = [Symbol(name, meaning="the Lagrange multiplier") for name in names]
-    return (*_data_symbols(model, method), *parameters, *extra)
+    data = with_sources({symbol.name: symbol for symbol in _data_symbols(model, method)}, model)
+    return (*data, *parameters, *extra)
 
 
 def _data_symbols(model: Model, method: Method) -> Iterable[Symbol]:

@@ -176,7 +176,8 @@ class Search:
         floor = value - 1 - 1e-13 * abs(value)
         least, most = np.full(len(x), -256), np.full(len(x), 256)
         while (most - least > 1).any():
-            middle = (least + most) // 2
+            # Far out, floats cancel to noise that may look high, so nearer steps are tried first.
+            middle = np.minimum((least + most) // 2, np.maximum(2 * least + 4, 0))
             steps = np.diag(2.0**middle)
             within = (
                 (self._values(x + np.vstack([steps, -steps])) > floor).reshape(2, -1).any(axis=0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from grader.inference.text import counts, language, naive_bayes
+from grader.inference.text import counts, entropy, language, naive_bayes, smoothing
 from grader.notation.values import Value
 
 _ALL: tuple[Callable[..., Value], ...] = (
@@ -25,12 +25,18 @@ _ALL: tuple[Callable[..., Value], ...] = (
     counts.probability,
     counts.repeated,
     counts.where,
-    language.cross_entropy,
+    entropy.cross_entropy,
+    entropy.entropy,
+    entropy.kl_divergence,
+    entropy.mutual_information,
+    language.backoff_weight,
+    language.continuation_probability,
     language.join,
     language.letter,
     language.lower,
     language.ngram_probability,
     language.ngram_table,
+    language.ngram_terms,
     language.ngrams,
     language.perplexity,
     language.sentence_probability,
@@ -40,5 +46,9 @@ _ALL: tuple[Callable[..., Value], ...] = (
     naive_bayes.bayes_joint,
     naive_bayes.bayes_posterior,
     naive_bayes.word_probability,
+    smoothing.counts_of_counts,
+    smoothing.good_turing,
+    smoothing.good_turing_count,
+    smoothing.unseen_mass,
 )
 FUNCTIONS: Mapping[str, Callable[..., Value]] = {function.__name__: function for function in _ALL}

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, repeat
@@ -19,13 +19,15 @@ from flint import arb, fmpq
 from grader.errors import ExerciseError
 from grader.inference.text.arguments import as_label, as_vector, as_whole, check_size
 from grader.inference.text.counts import outcomes, smoothed
-from grader.notation.values import Real, Value
+from grader.inference.text.smoothing import Estimator, Tally, Words, as_discount, estimator
+from grader.notation.values import Real, Value, members
 
 START, END, UNKNOWN = "<s>", "</s>", "<UNK>"
 ORDER_LIMIT = 6
 TEST_WORD_LIMIT = 10_000
 
-Words = tuple[str, ...]
+Options = Mapping[str, Value]
+_ORDERS = ("uniform", "unigram", "bigram", "trigram", "4-gram", "5-gram", "6-gram")
 
 # Python's \w leaves out combining accents and the vowel signs of Indic and Thai scripts.
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0e4e]"
@@ -120,19 +122,20 @@ def _grams(sentence: Words, n: int) -> list[Words]:
 @dataclass(frozen=True, slots=True)
 class _NgramModel:
     n: int
-    grams: Counter[Words]
-    histories: Counter[Words]
     known: frozenset[str] | None  # the vocabulary, where one is given
     predicted: frozenset[str]
-    k: Value
-    spread: Value
+    counts_on_size: bool  # its smoothing gives each of the V words a share
+    estimate: Estimator
 
-    def probability(self, gram: Words) -> fmpq:
-        if self.k != 0 and gram[-1] not in self.predicted:
+    def terms(self, gram: Words) -> list[fmpq]:
+        if self.counts_on_size and gram[-1] not in self.predicted:
             fix = f"Give a vocabulary that holds it or {UNKNOWN}, so that V counts it."
             raise ExerciseError(f"'{gram[-1]}' is not in the corpus.", fix)
-        total = self.histories[gram[:-1]]
-        return smoothed(self.grams[gram], total, self.k, len(self.predicted), self.spread)
+        return self.estimate(gram)
+
+    def probability(self, gram: Words) -> fmpq:
+        first, *others = self.terms(gram)
+        return sum(others, first)
 
     def predictions(self, text: Value) -> list[Words]:
         parts = (_within(sentence, self.known) for sentence in sentences(text))
@@ -152,23 +155,27 @@ class _NgramModel:
         return math.prod(factors, start=fmpq(1)), len(grams)
 
 
-def _train(corpus: Value, n: int, k: Value, vocabulary: Value | None, spread: Value) -> _NgramModel:
+def _train(
+    corpus: Value, n: int, k: Value, vocabulary: Value | None, spread: Value, smoothing: Options
+) -> _NgramModel:
     known = None if vocabulary is None else frozenset(words(vocabulary))
-    grams, histories, seen = _tallies(_texts(corpus), n, known)
+    texts = _texts(corpus)
+
+    def tally_of(order: int) -> Tally:
+        return _tally(texts, order, known, order < n)
+
     # The end mark is predicted like any word, so it counts towards V whether listed or not.
-    return _NgramModel(
-        n, grams, histories, known, seen if known is None else known | {END}, k, spread
-    )
+    predicted = tally_of(n).last_words if known is None else known | {END}
+    estimate = estimator(tally_of, n, len(predicted), k, spread, **smoothing)
+    has_uniform = len(members(smoothing.get("weights", ()))) > n
+    return _NgramModel(n, known, predicted, k != 0 or has_uniform, estimate)
 
 
 @lru_cache(maxsize=16)
-def _tallies(
-    texts: tuple[str, ...], n: int, known: frozenset[str] | None
-) -> tuple[Counter[Words], Counter[Words], frozenset[str]]:
-    """The n-grams, their histories and their last words. Many parts and students share them."""
-    found = [gram for part in sentences(texts) for gram in _grams(_within(part, known), n)]
-    histories = Counter([gram[:-1] for gram in found])
-    return Counter(found), histories, frozenset([gram[-1] for gram in found])
+def _tally(texts: tuple[str, ...], n: int, known: frozenset[str] | None, is_lower: bool) -> Tally:
+    """Many parts and students share it. A lower order never predicts the start mark."""
+    found = (gram for part in sentences(texts) for gram in _grams(_within(part, known), n))
+    return Tally(Counter([gram for gram in found if not (is_lower and gram[-1] == START)]))
 
 
 def ngram_probability(
@@ -178,11 +185,41 @@ def ngram_probability(
     k: Value = 0,
     vocabulary: Value | None = None,
     spread: Value = 1,
+    **smoothing: Value,
 ) -> fmpq:
     """P(word | history), by the model whose n is one more than the history's length."""
     gram = (*words(history), as_label(word))
-    model = _train(corpus, _order(len(gram)), k, vocabulary, spread)
+    model = _train(corpus, _order(len(gram)), k, vocabulary, spread, smoothing)
     return model.probability(_within(gram, model.known))
+
+
+def ngram_terms(
+    corpus: Value,
+    word: Value,
+    history: Value = "",
+    k: Value = 0,
+    vocabulary: Value | None = None,
+    **smoothing: Value,
+) -> dict[str, Value]:
+    """What each order adds to P(word | history), for a worked solution."""
+    gram = (*words(history), as_label(word))
+    model = _train(corpus, _order(len(gram)), k, vocabulary, 1, smoothing)
+    return dict(zip(_ORDERS[model.n :: -1], model.terms(_within(gram, model.known)), strict=False))
+
+
+def continuation_probability(corpus: Value, word: Value) -> fmpq:
+    """The share of the distinct bigrams that end in the word."""
+    tally = _tally(_texts(corpus), 2, None, False).continuations
+    return smoothed(tally.grams[(as_label(word),)], tally.histories[()])
+
+
+def backoff_weight(corpus: Value, history: Value, discount: Value) -> fmpq:
+    """What Kneser–Ney takes from the n-grams that have this history, for the order below."""
+    before = words(history)
+    tally = _tally(_texts(corpus), _order(len(before) + 1), None, False)
+    if not tally.histories[before]:
+        return fmpq(1)
+    return as_discount(discount) * tally.followers[before] / tally.histories[before]
 
 
 def ngram_table(
@@ -192,9 +229,10 @@ def ngram_table(
     k: Value = 0,
     vocabulary: Value | None = None,
     spread: Value = 1,
+    **smoothing: Value,
 ) -> dict[str, Value]:
     """The probability of each distinct n-gram in a sentence."""
-    model = _train(corpus, _order(n), k, vocabulary, spread)
+    model = _train(corpus, _order(n), k, vocabulary, spread, smoothing)
     grams = model.predictions((words(sentence),))
     return {" ".join(gram): model.probability(gram) for gram in grams}
 
@@ -206,8 +244,9 @@ def sentence_probability(
     k: Value = 0,
     vocabulary: Value | None = None,
     spread: Value = 1,
+    **smoothing: Value,
 ) -> fmpq:
-    return _train(corpus, _order(n), k, vocabulary, spread).chain((words(sentence),))[0]
+    return _train(corpus, _order(n), k, vocabulary, spread, smoothing).chain((words(sentence),))[0]
 
 
 def cross_entropy(
@@ -217,9 +256,12 @@ def cross_entropy(
     k: Value = 0,
     vocabulary: Value | None = None,
     spread: Value = 1,
+    **smoothing: Value,
 ) -> Real:
     """Bits a prediction, over one sentence or a list of them."""
-    chance, predictions = _train(corpus, _order(n), k, vocabulary, spread).chain(_test(test))
+    chance, predictions = _train(corpus, _order(n), k, vocabulary, spread, smoothing).chain(
+        _test(test)
+    )
     if chance == 0:
         return arb.pos_inf()
     return -arb(chance).log() / arb(2).log() / predictions
@@ -240,6 +282,7 @@ def perplexity(
     k: Value = 0,
     vocabulary: Value | None = None,
     spread: Value = 1,
+    **smoothing: Value,
 ) -> Real:
-    bits = arb(cross_entropy(corpus, test, n, k, vocabulary, spread))
+    bits = arb(cross_entropy(corpus, test, n, k, vocabulary, spread, **smoothing))
     return arb(2) ** bits if bits.is_finite() else bits

@@ -82,27 +82,24 @@ def _plus(left: Node, right: Node) -> Node:
     return right if left == _ZERO else left if right == _ZERO else call("+", left, right)
 
 
-def _cofactor(rows: Rows, row: int, column: int) -> Node:
+def cofactor(rows: Rows, row: int, column: int) -> Node:
     minor = [[*each[:column], *each[column + 1 :]] for k, each in enumerate(rows) if k != row]
-    value = _determinant(minor)
+    value = determinant(minor)
     return call("neg", value) if (row + column) % 2 and value != _ZERO else value
 
 
-def _determinant(rows: Rows) -> Node:
+def determinant(rows: Rows) -> Node:
     if not rows:
         return _ONE
-    return reduce(_plus, (_times(entry, _cofactor(rows, 0, k)) for k, entry in enumerate(rows[0])))
+    return reduce(_plus, (_times(entry, cofactor(rows, 0, k)) for k, entry in enumerate(rows[0])))
 
 
 def _inverse(tree: Items) -> Node:
     rows = _square(tree)
-    determinant, each = _determinant(rows), range(len(rows))
-    adjugate = [[_cofactor(rows, column, row) for column in each] for row in each]
+    whole, each = determinant(rows), range(len(rows))
+    adjugate = [[cofactor(rows, column, row) for column in each] for row in each]
     return matrix_of(
-        [
-            [x if x == _ZERO != determinant else call("/", x, determinant) for x in row]
-            for row in adjugate
-        ]
+        [[x if x == _ZERO != whole else call("/", x, whole) for x in row] for row in adjugate]
     )
 
 
@@ -132,5 +129,5 @@ _OPERATIONS: dict[str, Callable[..., Node]] = {
     "matmul": _chain_product,
     "transpose": _transpose,
     "inverse": _inverse,
-    "det": lambda tree: _determinant(_square(tree)),
+    "det": lambda tree: determinant(_square(tree)),
 }

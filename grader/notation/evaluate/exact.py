@@ -200,6 +200,13 @@ def _sort(value: Value) -> Value:
     return whole_lists.sort(_reals(value))
 
 
+def _slice(value: Value, first: Value, last: Value) -> Value:
+    entries = _members(value)
+    start, end = (entry_at(range(len(entries)), _real(position)) for position in (first, last))
+    spend_operations(len(entries))
+    return entries[start : end + 1]
+
+
 def _quantile(value: Value, p: Value) -> Value:
     return _on_numbers(lambda each: whole_lists.quantile(_reals(value), each))(p)
 
@@ -240,6 +247,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     **{name: _over_members(name) for name in arithmetic.REDUCERS},
     "len": _length,
     "sort": _sort,
+    "slice": _slice,
     "quantile": _quantile,
     "matmul": lambda *factors: reduce(_matrix_product, factors),
     "transpose": _transpose,
