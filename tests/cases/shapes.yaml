@@ -77,7 +77,7 @@
     - [formula, 'sum(x[i]*x[i+1], i=1..N-1)/sum(x_i^2, i=1..N-1)', right]
     - [formula, 'sum(x[i]*x[i-1], i=2..N)/sum(x_i^2)', wrong]
     - [value, '0.623', right]
-    - [value, '0.6126', part, {formula: 'sum(x[i]*x[i-1], i=2..N)/sum(x_i^2)'}]
+    - [value, '0.6094', part, {formula: 'sum(x[i]*x[i-1], i=2..N)/sum(x_i^2)'}]
 
 - name: chain
   spec: |

@@ -27,8 +27,8 @@ from grader.inference.symbolic.algebra import (
     subtract,
     tidy,
 )
-from grader.notation.edit import call, free_indices
-from grader.notation.functions import ORDERINGS
+from grader.notation.edit import call, children, free_indices, nodes
+from grader.notation.functions import INCOMPLETE, ORDERINGS
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Items, Label, Name, Node
 
@@ -105,6 +105,11 @@ def _scalar(x: Node, written: Call, index: str, scope: LineScope) -> Factor:
         able = ", ".join(name for name, other in FAMILIES.items() if other.survival)
         raise ExerciseError(f"'{family.name}' cannot be censored.", f"These can: {able}.")
     survival = distribution.formula(family.survival, x)
+    for node in nodes(survival):
+        is_tail = isinstance(node, Call) and node.function in INCOMPLETE
+        if is_tail and depends(Items(children(node)[:-1]), scope.parameters):
+            cause = f"'{family.name}' cannot be censored while its shape is unknown."
+            raise ExerciseError(cause, "Fix the shape, or use weibull or lognormal.")
     # A censored value need not lie where an observed one must.
     fixed = tuple(condition for condition in support if not depends(condition, scope.parameters))
     if isinstance(censored, Label):

@@ -188,7 +188,15 @@ class _Sampling:
         check = self._glance if identical else self._examine
         for point in key.points():
             samples = key.samples(point, self.indices)
-            dear = self.proved >= _WELL_PROVED and any(_is_extreme(x) for _, x in samples)
+            dear = any(_is_extreme(x) for _, x in samples)
+            if self.proved >= _WELL_PROVED:
+                dear = dear or self.answer.meter.budget.spent > MOST_WORK / 3
+            elif dear:
+                mild = self.sampler.mild.get(point, point)
+                milder = key.samples(mild, self.indices)
+                dear = bool(milder) and not any(_is_extreme(x) for _, x in milder)
+                if dear:
+                    yield check(mild, milder)
             yield (self._glance if dear else check)(point, samples)
         unexplored = [part for part in parts if not key.has_explored(part)]
         for point in critical_points(unexplored, key.space, self.answer.meter.spend):
@@ -212,6 +220,8 @@ class _Sampling:
     def _agrees_generically(self) -> bool:
         for point in self.sampler.generic:
             samples = self.key.samples(point, self.indices)
+            if any(_is_extreme(right) for _, right in samples):
+                samples = self.key.samples(self.sampler.mild[point], self.indices) or samples
             if not samples:
                 return False
             try:

@@ -21,6 +21,7 @@ LEAST_FIGURES = 3  # of a decimal that may stand for a constant
 # A unit is about one operation at low precision.
 MOST_WORK = 300_000
 _MOST_WORK_AT_ONCE = 60_000
+_FAR_TAIL = arb(8)  # standard deviations, past which a tail asks for no more precision
 _LONGEST_FRACTION = 600  # bits, past which a ball is quicker
 
 
@@ -127,8 +128,10 @@ def _costly(name: str) -> Callable[..., Real]:
         meter.spend(4 if whole else 6 * meter.rate**2)
         # Near 0 these are a constant plus a small term, and far out erf is 1 less one.
         meter._sums.append((1, first, *rest))
-        if name in ("erf", "erfc", "Phi", "lnPhi"):
+        if name in ("erf", "erfc"):
             meter._sums.append((1, abs(arb(first)).erfc()))
+        elif name in ("Phi", "lnPhi"):
+            meter._sums.append((1, abs(arb(first)).min(_FAR_TAIL).erfc()))
         elif name == "tanh":
             meter._sums.append((1, (-2 * abs(arb(first))).exp()))
         with meter.budget:  # An incomplete gamma or beta function counts its own steps.

@@ -28,13 +28,13 @@ class Sampler:
         point = self.domain.point(choose, grain)
         return point and self.paired(point, grain)
 
-    def paired(self, point: Point, grain: Grain = Grain.FINE) -> Point:
+    def paired(self, point: Point, grain: Grain = Grain.FINE, edge: float = 0.05) -> Point:
         if not self.varied:
             return point
         kept = {name: value for name, value in point.values.items() if name not in self.varied}
         random = Random(int(sum(point.coordinates.values()) * 2**40))
         for _ in range(_CORNERS):
-            other = self.domain.point(lambda *_: random.uniform(0.05, 0.95), grain, kept)
+            other = self.domain.point(lambda *_: random.uniform(edge, 1 - edge), grain, kept)
             if other and any(other.values[name] != point.values[name] for name in self.varied):
                 break
         second = {primed(name): (other or point).values[name] for name in self.varied}
@@ -61,6 +61,21 @@ class Sampler:
             if point := self._interior(f"generic {size}", Grain.RELAXED, size):
                 found[tuple(point.values[name] for name in sorted(self.domain.sizes))] = point
         return list(found.values())
+
+    @cached_property
+    def mild(self) -> dict[Point, Point]:
+        """Points inside, each drawn towards the middle, where exp(-x²) is not so tiny."""
+
+        def drawn_in(point: Point, grain: Grain) -> Point:
+            def choose(name: str, entry: int) -> float:
+                place = point.coordinates.get((name, entry), 0.6)
+                return place if self.domain.symbols[name].integer else 0.5 + (place - 0.5) / 3
+
+            found = self.domain.point(choose, grain)
+            return self.paired(found, grain, edge=0.38) if found else point
+
+        relaxed = {point: drawn_in(point, Grain.RELAXED) for point in self.generic}
+        return relaxed | {point: drawn_in(point, Grain.FINE) for point in self._inside}
 
     def _sizes(self, longest: float = 1.0) -> list[float]:
         return (

@@ -8,6 +8,8 @@ from collections.abc import Collection
 from enum import IntEnum
 
 from grader.marking.equivalence.domain import Domain, Exact
+from grader.notation.defined.definition import LOG, LOG_P
+from grader.notation.defined.formulas import other_tail
 from grader.notation.edit import call, children, difference, nodes, number, rename_index
 from grader.notation.functions import LOGARITHMS, RATIONAL_OPERATORS
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
@@ -122,6 +124,8 @@ class Prover:
             ]
         if function in ("floor", "ceil"):
             return [first, call("-", first, _ONE), call("+", first, _ONE)]
+        if function in ("dnorm", "pnorm", "plogis"):
+            return [x for x in tree.arguments[2:] if self.sign(x) is not Sign.POSITIVE]
         if function in ("sort", "quantile") and isinstance(first, Name):
             return [call("-", Entry(first.name, 1), Entry(first.name, 2))]
         return [] if function in _ANALYTIC else [tree]
@@ -144,6 +148,8 @@ class Prover:
     def _call_sign(self, tree: Call) -> Sign:
         arguments = tree.arguments
         match tree.function:
+            case "-" if arguments[0] == _ONE and (tail := other_tail(arguments[1])):
+                return self.sign(tail)
             case "+" | "-" | "neg":
                 return self._sum_sign(tree)
             case "*" | "/" | "min" | "max" | "sqrt":
@@ -152,6 +158,8 @@ class Prover:
                 even = tree.function == "abs" or _is_whole(arguments[1], 2)
                 return max(self.sign(arguments[0]), Sign.NOT_NEGATIVE if even else Sign.UNKNOWN)
             case "exp" | "Phi" | "sigmoid" | "cosh":
+                return Sign.POSITIVE
+            case "dnorm" | "pnorm" | "plogis" if not {LOG, LOG_P} & dict(tree.keywords).keys():
                 return Sign.POSITIVE
             case "gamma" if self.sign(arguments[0]) is Sign.POSITIVE:
                 return Sign.POSITIVE

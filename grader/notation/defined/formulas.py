@@ -120,6 +120,17 @@ def without_log(tree: Call) -> Node:
     return call("ln", Call(tree.function, tree.arguments, others, tree.at))
 
 
+def other_tail(tree: Node) -> Node | None:
+    """1 minus a distribution function, as a formula that does not cancel far out."""
+    match tree:
+        case Call("Phi" | "sigmoid" as function, (x,)):
+            return call(function, call("neg", x))
+        case Call(function, arguments, keywords) if function[0] == "p" and function in DEFINITIONS:
+            if LOG_P not in dict(keywords):
+                return Call(function, arguments, () if keywords else ((LOWER_TAIL, number(0)),))
+    return None
+
+
 def expanded(tree: Node) -> Node:
     """The tree with each defined function's formula in its place, for algebra and calculus."""
     if not any(isinstance(node, Call) and node.function in DEFINITIONS for node in nodes(tree)):

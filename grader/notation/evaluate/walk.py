@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from grader.notation.defined.formulas import all_arguments, without_log
+from grader.notation.defined.formulas import all_arguments, other_tail, without_log
 from grader.notation.defined.table import DEFINITIONS
-from grader.notation.edit import indexed_vectors, replace_nodes, uses_index
+from grader.notation.edit import indexed_vectors, number, replace_nodes, uses_index
 from grader.notation.functions import ARITHMETIC_OPERATORS
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import (
@@ -22,6 +22,8 @@ from grader.notation.tree import (
     Reduction,
     Table,
 )
+
+_ONE = number(1)
 
 V = TypeVar("V")
 # The value of each name: a scalar, a vector, or the index of an enclosing sum.
@@ -105,7 +107,22 @@ def compile_tree(tree: Node, backend: Backend[V]) -> Compiled[V]:
             return lambda scope: backend.table({row: cell(scope) for row, cell in cells.items()})
 
 
+def _standard_normal(tree: Node) -> Node | None:
+    """The z for which the tree is Φ(z), whose logarithm is lost in rounding if z is large."""
+    match tree:
+        case Call("Phi" | "pnorm", (z,), ()):
+            return z
+        case Call("-", (one, inner)) if one == _ONE and (opposite := _standard_normal(inner)):
+            return Call("neg", (opposite,))
+    return None
+
+
 def _compile_call(tree: Call, backend: Backend[V]) -> Compiled[V]:
+    is_complement = tree.function == "-" and tree.arguments[0] == _ONE
+    if is_complement and (tail := other_tail(tree.arguments[1])):
+        return compile_tree(tail, backend)
+    if tree.function == "ln" and (normal := _standard_normal(tree.arguments[0])):
+        tree = Call("lnPhi", (normal,))
     known = backend.operation(tree.function)
     if known is None and tree.function in DEFINITIONS:
         if (plain := without_log(tree)) is not tree:

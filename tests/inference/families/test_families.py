@@ -33,6 +33,13 @@ LAWS = {
     "pareto(0.5, 5)": stats.pareto(5, scale=0.5),
     "beta(2, 1)": stats.beta(2, 1),
     "inverse_gamma(5, 2)": stats.invgamma(5, scale=2),
+    "negative_binomial(2.5, 0.4)": stats.nbinom(2.5, 0.4),
+    "student_t(5)": stats.t(5),
+    "student_t(5, 2, scale=3)": stats.t(5, 2, 3),
+    "chi_squared(3)": stats.chi2(3),
+    "f(4, 9)": stats.f(4, 9),
+    "cauchy(2, 3)": stats.cauchy(2, 3),
+    "logistic(2, 3)": stats.logistic(2, 3),
 }
 
 
@@ -58,7 +65,9 @@ def test_family(text, law):
     for formula in filter(None, expected):
         value = evaluate(distribution.formula(formula, read_formula("x")), {"x": fmpq(1)})
         assert to_float(value) == pytest.approx(expected[formula](1))
-    assert np.mean(draw(text, 4000)) == pytest.approx(law.mean(), abs=4 * law.std() / 4000**0.5)
+    points = law.ppf([0.1, 0.3, 0.5, 0.7, 0.9])
+    below = np.mean(np.array(draw(text, 4000))[:, None] <= points, axis=0)
+    assert below == pytest.approx(law.cdf(points), abs=0.03)
 
 
 def test_draws_of_vectors_and_labels():
