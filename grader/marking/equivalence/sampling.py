@@ -75,7 +75,9 @@ class Sampler:
             return self.paired(found, grain, edge=0.38) if found else point
 
         relaxed = {point: drawn_in(point, Grain.RELAXED) for point in self.generic}
-        return relaxed | {point: drawn_in(point, Grain.FINE) for point in self._inside}
+        return relaxed | {
+            point: drawn_in(point, Grain.FINE) for point in (self.first, *self._inside)
+        }
 
     def _sizes(self, longest: float = 1.0) -> list[float]:
         return (
