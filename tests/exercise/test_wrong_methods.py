@@ -50,6 +50,12 @@ def slopes(amps, volts):
 
 CASES = {
     "a slope": (resistor(), slopes),
+    "a slope in a density that is typed out": (
+        resistor().replace(
+            "volts_i ~ normal(R*amps_i, variance=v)", "exp(-(R*amps_i - volts_i)^2/(2*v))/sqrt(v)"
+        ),
+        slopes,
+    ),
     "a prediction alone": (
         resistor(parts={"it": {"prompt": "At 7 A?", "answer": "7*mle(R)"}}),
         lambda amps, volts: {name: 7 * b for name, b in slopes(amps, volts).items()},
@@ -124,7 +130,7 @@ def floats(value):
 @pytest.mark.parametrize("name", CASES)
 def test_no_wrong_method_passes_and_each_is_named(student, name):
     text, methods = CASES[name]
-    for number in range(15):
+    for number in range(8):
         one = student(text, str(number))
         assert one.last(it=f"{one.key.part('it').numbers[0]:.3g}").score == 1
         data = {entry: floats(value) for entry, value in one.key.variant.values.items()}

@@ -58,7 +58,11 @@ class CompiledValue(CompiledPart):
         routes = compiler.listed_routes(spec) + compiler.routes(tree, False, ask)
         compiler.quantities[spec.id] = tree
         self.accepted = tuple(compiler.quantity(other, spec) for other in spec.accept)
-        self.mistakes = tuple((m, compiler.quantity(m.tree, spec)) for m in mistakes)
+        self.mistakes: list[tuple[Mistake, Quantity]] = []
+        for mistake in mistakes:
+            # A wrong method that cannot be worked out is no fault of the exercise.
+            with suppress(*[ExerciseError] * (mistake.concern is not Concern.NAMED)):
+                self.mistakes.append((mistake, compiler.quantity(mistake.tree, spec)))
         self.samples = compiler.samples
         self.take_routes(routes)
         for listed in self.value_routes[: len(spec.follows)]:

@@ -7,6 +7,7 @@ from grader.exercise.asks.base import RightAnswer
 from grader.exercise.spec.exercise import Concern, Mistake
 from grader.exercise.spec.model_calls import is_model_call
 from grader.exercise.wrong_methods import averages, lines, models, posteriors
+from grader.notation.problems import NoValueError
 
 WRONG_METHODS = (*models.METHODS, *posteriors.METHODS, *lines.METHODS, *averages.METHODS)
 
@@ -16,7 +17,7 @@ def wrong_methods(key: RightAnswer, caught: Collection[str]) -> Iterator[Mistake
     for method in WRONG_METHODS if key.estimates.exercise.model else ():
         try:
             wrong = method.rule(key)
-        except ExerciseError:
+        except (ExerciseError, NoValueError):
             # The wrong method may not be derivable, and that must not break the right one.
             continue
         if wrong is not None and wrong != key.tree:

@@ -44,6 +44,9 @@ def _another_model(name: str, misread: _Misreading, method: Method = Method.MLE)
             return None
         if (other := key.estimates.under(name, changed)) is None:
             return None
+        # Where the right model has no formula and no quick search, its neighbour has none either.
+        if not all(_is_quick(call, key.estimates) for call in model_calls(key.formula)):
+            return None
         if key.ask and key.ask.is_formula:
             return key.ask.key(other)
         tree = key.ask.key(other) if key.ask else key.tree

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from grader.inference.families.factor import Factor
 from grader.inference.families.family import family_formula
 from grader.inference.model.model import Model, cached_on_model
-from grader.inference.symbolic.algebra import ONE, TWO, ZERO, depends, subtract, tidy
+from grader.inference.symbolic.algebra import ONE, TWO, ZERO, add, depends, distribute, is_negated, negate, subtract, terms, tidy
 from grader.inference.symbolic.calculus import NoDerivative, differentiate
-from grader.notation.edit import call, free_names, substitute, uses_index
+from grader.notation.edit import call, free_names, nodes, substitute, uses_index
 from grader.notation.tree import Call, Name, Node
 
 # For each family: what is averaged, its centre, and the scale of its additive noise.
@@ -62,12 +62,38 @@ def own_parameters(factor: Factor, model: Model) -> set[str]:
     return scalars.difference(*map(free_names, others))
 
 
-def _regression(factor: Factor, model: Model) -> Regression | None:
-    law, index, observed, size = factor.distribution, factor.index, factor.observed, factor.size
-    if not (law and index and observed and size) or law.family.name not in _CENTRES:
+def _written_out(density: Node, model: Model) -> tuple[Node, Node, None] | None:
+    """What is observed and its centre, if a typed density has one residual in it."""
+    residuals = {
+        node.arguments[0]
+        for node in nodes(density)
+        if isinstance(node, Call) and (node.function, *node.arguments[1:]) in (("^", TWO), ("abs",))
+        if len(terms(node.arguments[0])) > 1 and depends(node, model.names)
+    }
+    if len(residuals) != 1:
         return None
-    y, centre, scale = (t and law.formula(t, observed) for t in _CENTRES[law.family.name])
-    assert y and centre
+    parts = terms(residuals.pop())
+    y = add(*(term for term in parts if not depends(term, model.names)))
+    centre = subtract(y, add(*parts))
+    return (negate(y), distribute(negate(ONE), centre), None) if is_negated(y) else (y, centre, None)
+
+
+def _centred(factor: Factor, model: Model) -> tuple[Node, Node, Node | None] | None:
+    law, observed = factor.distribution, factor.observed
+    if observed is None:
+        return _written_out(factor.density, model)
+    if law is None or law.family.name not in _CENTRES:
+        return None
+    y, centre, scale = _CENTRES[law.family.name]
+    spread = law.formula(scale, observed) if scale else None
+    return law.formula(y, observed), law.formula(centre, observed), spread
+
+
+def _regression(factor: Factor, model: Model) -> Regression | None:
+    law, index, size = factor.distribution, factor.index, factor.size
+    if not (index and size and (found := _centred(factor, model))):
+        return None
+    y, centre, scale = found
     own = own_parameters(factor, model)
     unknown = [name for name in model.names if depends(centre, [name])]
     try:
@@ -88,6 +114,6 @@ def _regression(factor: Factor, model: Model) -> Regression | None:
         intercept=constant[0] if constant else None,
         slopes=slopes,
         residual=call("-", y, centre),
-        is_additive=law.family.name not in ("poisson", "binomial", "exponential"),
+        is_additive=not law or law.family.name not in ("poisson", "binomial", "exponential"),
         scale=scale if scale and is_own else None,
     )
