@@ -575,3 +575,38 @@ def censored_lifetimes(page):
         "value": sum(math.log(2 * age / s**2) for age in t) - dot(ages, ages) / s**2,
         "shape": min((tenths / 10 for tenths in range(10, 51)), key=lambda k: abs(score(k))),
     }
+
+
+def rounding_on_the_way(name, page):
+    """Other honest answers, in which a sum, mean or product was written down to three figures."""
+    r = rounded
+    match name:
+        case "custom-density":
+            logs = list(map(math.log, page.numbers("give:")))
+            totals = r(sum(logs)), sum(map(r, logs)), len(logs) * r(fmean(logs))
+            return {"mle": [-len(logs) / total - 1 for total in totals]}
+        case "exponential-rate":
+            mean, wait = fmean(page.numbers("in minutes:")), page.number("is over")
+            powers = wait / r(mean), r(wait / mean), r(r(1 / mean) * wait)
+            return {"rate": [1 / r(mean)], "long_gap": [math.exp(-power) for power in powers]}
+        case "geometric-trials":
+            mean, tries = fmean(page.numbers("are:")), page.number("takes over")
+            return {"mle": [1 / r(mean)], "long_round": [r(1 - 1 / mean) ** tries]}
+        case "poisson-rate":
+            rate, calls = fmean(page.numbers("hours:")), int(page.number("exactly"))
+            return {"chance": [r(rate**calls) * r(math.exp(-rate)) / math.factorial(calls)]}
+        case "bayes-rule":
+            rate, alarm = page.number("illness with probability"), page.number("have it, and")
+            ill, well = r(rate * page.number("positive with probability")), r((1 - rate) * alarm)
+            return {"positive": [ill + well], "ill": [ill / r(ill + well)]}
+        case "fish-slope" | "least-squares":
+            x, y = page.column(0), page.column(1)
+            b = dot(x, y) / dot(x, x)
+            errors = [r(v - r(b) * u) for u, v in zip(x, y, strict=True)]
+            return {"sigma": [math.sqrt(r(dot(errors, errors) / len(x)))]}
+        case "fish-line":
+            x, y = page.column(0), page.column(1)
+            across = [value - fmean(x) for value in x]
+            b = r(dot(across, y) / dot(across, across))
+            return {"intercept": [r(fmean(y)) - b * r(fmean(x))]}
+    return {}

@@ -10,7 +10,7 @@ from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.spec.library import library_names
 from grader.exercise.variant.drawing import draw_key
 from grader.exercise.variant.sheets import sheet_of
-from tests.library.student import Page, work
+from tests.library.student import Page, rounding_on_the_way, work
 from tests.library.wrong_student import ERRING
 
 VARIANTS = int(os.environ.get("VARIANTS", "4"))
@@ -30,6 +30,10 @@ def test_honest_work_passes_and_no_wrong_method_does(name):
         page, honest = Page(sheet), work(sheet)
         results = mark_answers(key, honest)
         lost += [(student, r.part, r.typed) for r in results if r.score < key.part(r.part).points]
+        for part, values in rounding_on_the_way(name, page).items():
+            for typed in (page.typed(part, value) for value in values):
+                result = mark_answers(key, {**honest, part: typed}, last=part)[-1]
+                lost += [(student, part, typed, result.message)] * (result.outcome != "correct")
         for part, values in ERRING[name](page).items():
             for method, value in enumerate(values):
                 for typed in {page.typed(part, value, figures) for figures in (3, 6)}:

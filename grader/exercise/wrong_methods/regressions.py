@@ -6,7 +6,19 @@ from dataclasses import dataclass
 from grader.inference.families.factor import Factor
 from grader.inference.families.family import family_formula
 from grader.inference.model.model import Model, cached_on_model
-from grader.inference.symbolic.algebra import ONE, TWO, ZERO, add, depends, distribute, is_negated, negate, subtract, terms, tidy
+from grader.inference.symbolic.algebra import (
+    ONE,
+    TWO,
+    ZERO,
+    add,
+    depends,
+    distribute,
+    is_negated,
+    negate,
+    subtract,
+    terms,
+    tidy,
+)
 from grader.inference.symbolic.calculus import NoDerivative, differentiate
 from grader.notation.edit import call, free_names, nodes, substitute, uses_index
 from grader.notation.tree import Call, Name, Node
@@ -75,7 +87,9 @@ def _written_out(density: Node, model: Model) -> tuple[Node, Node, None] | None:
     parts = terms(residuals.pop())
     y = add(*(term for term in parts if not depends(term, model.names)))
     centre = subtract(y, add(*parts))
-    return (negate(y), distribute(negate(ONE), centre), None) if is_negated(y) else (y, centre, None)
+    return (
+        (negate(y), distribute(negate(ONE), centre), None) if is_negated(y) else (y, centre, None)
+    )
 
 
 def _centred(factor: Factor, model: Model) -> tuple[Node, Node, Node | None] | None:
@@ -94,6 +108,8 @@ def _regression(factor: Factor, model: Model) -> Regression | None:
     if not (index and size and (found := _centred(factor, model))):
         return None
     y, centre, scale = found
+    if not uses_index(y, index):
+        return None
     own = own_parameters(factor, model)
     unknown = [name for name in model.names if depends(centre, [name])]
     try:
