@@ -241,12 +241,12 @@ def _one_of(mistakes: Sequence[KnownMistake]) -> KnownMistake | None:
     distinct = list({mistake.id: mistake for mistake in reversed(mistakes)}.values())[::-1]
     if len(distinct) < 2:
         return next(iter(distinct), None)
-    messages = " Or else: ".join(dict.fromkeys(mistake.message for mistake in distinct))
+    messages = " ".join(f"({n}) {mistake.message}" for n, mistake in enumerate(distinct, 1))
     return replace(
         distinct[0],
         id=" or ".join(mistake.id for mistake in distinct),
         title=" or ".join(mistake.title for mistake in distinct),
-        message=f"More than one mistake gives this value. It may be: {messages}",
+        message=f"More than one mistake gives this value, so it may be any of these. {messages}",
         credit=max(mistake.credit for mistake in distinct),
     )
 
