@@ -35,6 +35,7 @@ _HEADING = re.compile(r"(\[)?([^\[\],=#]{1,200})\]?\s*(?:#.*)?")
 _ASSIGNMENT = re.compile(r"([^=＝:]{1,80})([=＝:])(.*)")
 _PLAIN_HEADING = re.compile(r"\[[\w.-]+\]\s*(?:#.*)?")
 _NO_ANSWER = re.compile(r"|#.*|\[[^\[\],]*\]|[\w.-]+ *=")
+_VALUES = re.compile(r"(?!.*[A-Za-z]{3} [A-Za-z]{2})(?=.*(?:[0-9]|\w[/^(]|\\))[^=]*")
 _OPERATORS = tuple("+-−–*×·/^")
 
 
@@ -148,11 +149,14 @@ class _AnswerLine:
 
     def continues_with(self, number: int, line: str) -> bool:
         """Whether the next line is plainly more of this answer, wrapped or typed underneath."""
-        if number != self.lines[-1] + 1 or len(self.lines) > 20 or "=" in line:
+        if not self.is_above(number) or "=" in line.lstrip("&="):
             return False
         unfinished = not self.typed or self.typed.endswith((*_OPERATORS, ",", "(", "[", "{"))
-        more_maths = line.startswith(_OPERATORS) and any(map(str.isalnum, line))
+        more_maths = line.startswith((*_OPERATORS, "=", "&")) and any(map(str.isalnum, line))
         return unfinished or (more_maths and not re.search(r"[a-z]{2} [a-z]{2,} [a-z]", line))
+
+    def is_above(self, number: int) -> bool:
+        return number == self.lines[-1] + 1 and len(self.lines) <= 20
 
 
 def _entries(text: str, layout: Layout, multiline: Parts) -> Iterator[_AnswerLine | Problem]:
@@ -193,6 +197,10 @@ def _entries(text: str, layout: Layout, multiline: Parts) -> Iterator[_AnswerLin
                 yield (entry := started)
         elif entry and entry.continues_with(number, line):
             entry.typed = f"{entry.typed} {line}".strip()
+            entry.lines.append(number)
+        elif entry and entry.is_above(number) and _VALUES.fullmatch(line):
+            # More of a printout, or a second value. Neither may be dropped.
+            entry.typed = f"{entry.typed}\n{line}"
             entry.lines.append(number)
         elif in_reach:
             yield Problem(number, _stray_line(line, in_reach))

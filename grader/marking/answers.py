@@ -1,11 +1,19 @@
 """Read an answer. Only the question's public shape goes in, so "invalid" cannot leak the key."""
 
+import re
+
 from grader.marking.kinds import answer_kind
+from grader.marking.kinds.base import AnswerKind
 from grader.marking.outcome import Reading
+from grader.marking.reading.dressing.markup import without_markup, without_typesetting
+from grader.marking.reading.dressing.wording import Wording
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.notation.characters import fold
+from grader.notation.parse.ambiguity import all_readings
 from grader.notation.problems import NotationError, Reason
+
+_PLAIN_NUMBER = re.compile(r"[-0-9/]*[0-9](?:\.[0-9]+)?")
 
 
 def read_answer(typed: str, shape: Shape) -> Reading:
@@ -14,8 +22,29 @@ def read_answer(typed: str, shape: Shape) -> Reading:
     if len(typed) > kind.longest:
         cause = f"This has more than {kind.longest:,} characters."
         raise NotationError(cause, "Write it more simply.", kind.longest, Reason.TOO_LARGE)
-    span = Span(fold(typed), 0, len(typed)).unwrapped()
+    span = _without_dressing(Span(fold(typed), 0, len(typed)), kind, shape)
     if span.start == span.end:
         raise NotationError("There is no answer here.", "", None, Reason.EMPTY)
     tree = kind.read(span, shape)
     return Reading(shape.kind, tree, kind.warning(span, shape, tree))
+
+
+def possible_readings(typed: str, shape: Shape) -> tuple[str, ...]:
+    """In plain notation, each way to read an answer that has several at one or two places."""
+    return tuple(dict.fromkeys(x.plain for x in all_readings(lambda: read_answer(typed, shape))))
+
+
+def _without_dressing(span: Span, kind: AnswerKind, shape: Shape) -> Span:
+    """Without the markup and words that cannot change the value. Every part keeps its place."""
+    if span.match(_PLAIN_NUMBER) or kind.needs_person:
+        return span.unwrapped()
+    span = without_markup(span)
+    if not (kind.is_numeric or kind.in_symbols) or not all(map(_is_plain_label, shape.labels)):
+        return span
+    span = without_typesetting(span, kind.is_scalar or kind.in_symbols)
+    is_maths = kind.space(shape).vocabulary.can_read if kind.in_symbols else None
+    return Wording(shape, is_maths).dropped(span)
+
+
+def _is_plain_label(label: str) -> bool:
+    return not re.search(r"[$`\\]|[0-9)] *[^\W\d]", label)

@@ -1,9 +1,10 @@
 """Mark an answer: correct, incorrect or invalid. A broken question raises ExerciseError."""
 
-from grader.marking.answers import read_answer
+from grader.marking.answers import possible_readings, read_answer
 from grader.marking.outcome import Mark, Reading, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Shape
+from grader.notation.parse.ambiguity import AmbiguityError
 from grader.notation.precision import thread_safe
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node
@@ -30,6 +31,9 @@ def reading_of(typed: str, shape: Shape) -> Reading | Mark:
     """The answer, ready to be marked; or its mark, if it is invalid."""
     try:
         return read_answer(typed, shape)
+    except AmbiguityError as error:
+        readings = possible_readings(typed, shape)
+        return Mark(Verdict.INVALID, error.reason, None, str(error), readings=readings)
     except NotationError as error:
         return Mark(Verdict.INVALID, error.reason, None, str(error))
 

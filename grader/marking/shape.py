@@ -22,6 +22,11 @@ class Symbol:
     definition: Node | None = None  # N = sum(c_i): its value follows from other symbols
     meaning: str = ""
 
+    @property
+    def is_estimate(self) -> bool:
+        """Whether the sheet says that it stands for an estimate, so that it may wear a hat."""
+        return self.length is None and ("estimat" in self.meaning or "fitted" in self.meaning)
+
     def formulas(self) -> dict[str, Node]:
         """The fields that are given as formulas."""
         return {key: tree for key in FORMULA_FIELDS if (tree := getattr(self, key))}
@@ -42,6 +47,8 @@ class Shape:
     cancelled: tuple[str, ...] = ()  # symbols whose factorials must have been cancelled
     unit: str = ""  # any spelling of it is dropped from an answer, and another unit is invalid
     words: str = ""  # of the exercise's wording, with spaces between: these may follow a number
+    entry_names: tuple[str, ...] = ()  # of a vector, where its entries are named parameters
+    entrywise: bool = False  # a formula for entry i is asked for, so a whole vector stands for that
     written_out: bool = False  # a density is to be written out, so its name, as dnorm, is invalid
     columns: int | None = None  # of a matrix
     multiline: bool = False  # its lines are kept apart, so it gets a tall box

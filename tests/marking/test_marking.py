@@ -225,11 +225,6 @@ def test_a_derivative_may_be_set_to_zero(typed, read_as):
     assert read_answer(typed, shape).plain == read_as
 
 
-def test_a_vector_without_commas_is_told_so():
-    message = compare(["1", "2", "3"], "0.349 0.186 0.465").message
-    assert message == "Column 6: A comma is missing between entries. Add it."
-
-
 def test_a_shape_survives_json():
     shape = Shape("expression", read_symbols(DATA), ("x",), "factor", expanded_log=True)
     assert shape_from_json(json.loads(json.dumps(shape_to_json(shape)))) == shape

@@ -48,7 +48,7 @@ def make_response(key: Key, marks: Sequence[PartMark]) -> Response:
         if not _is_compared(part) or mark.outcome is Outcome.BLANK:
             continue
         try:
-            numbers = list(_numbers(part, _reading(mark, part.shape)))
+            numbers = list(_numbers(part, _reading(mark, part.compiled.public(part.shape))))
         except (NotationError, NoValueError):
             continue
         for index, number, margin in numbers:

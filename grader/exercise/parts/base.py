@@ -33,6 +33,7 @@ from grader.marking.tolerance import Tolerance
 from grader.marking.values import evaluated, leaves, reals
 from grader.notation.edit import numeric
 from grader.notation.figures import to_float
+from grader.notation.print.text import plain
 from grader.notation.problems import Reason
 from grader.notation.tree import Node
 from grader.notation.values import Value
@@ -88,6 +89,7 @@ class CompiledPart(CacheOwner, ABC):
         self.spec, self.ask, self.estimates = spec, ask, compiler.estimates
         self.prompt, self.reminder = compiler.wording(spec, ask)
         self.conventions = tuple(ask.conventions(self.estimates.model())) if ask else ()
+        self._words = compiler.words
         self.stages = compiler.stages_before(ask) if ask else ()
         if spec.unit and not self.takes_unit:
             raise ExerciseError("'unit' is for an answer in numbers.", "Remove it.")
@@ -149,7 +151,13 @@ class CompiledPart(CacheOwner, ABC):
     @remembered
     def reading(self, typed: str, shape: Shape) -> Reading | Mark:
         """Students with different data still often type the same number, set or letter."""
-        return reading_of(typed, shape)
+        return reading_of(typed, self.public(shape))
+
+    def public(self, shape: Shape) -> Shape:
+        """The shape with what the sheet says, so that `check` and `grade` read an answer alike."""
+        of = self.ask.of if self.ask and len(self.ask.of) == shape.length else ()
+        names = tuple(map(plain, of))
+        return replace(shape, unit=self.spec.unit, words=self._words, entry_names=names)
 
     @remembered
     def sheet_part(
@@ -160,7 +168,7 @@ class CompiledPart(CacheOwner, ABC):
         # These decide the number, and a question bank takes the prompt without the guide.
         if said := [*self.conventions, *[f"({self.reminder})"] * bool(self.reminder)]:
             prompt = replace(prompt, source=" ".join([prompt.source.rstrip(), *said]))
-        return SheetPart(self.spec.id, prompt, guide, self.spec.points, shape, options)
+        return SheetPart(self.spec.id, prompt, guide, self.spec.points, self.public(shape), options)
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,8 +23,6 @@ from grader.notation.edit import free_names
 from grader.notation.tree import Items, Label, Node
 from grader.notation.values import Value, members
 
-_TYPEABLE_LENGTH = 30
-
 
 @dataclass(frozen=True, slots=True)
 class WrittenOption:
@@ -42,7 +40,7 @@ class Options:
     @property
     def shape(self) -> Shape:
         letters = tuple(ascii_uppercase[: len(self.order)])
-        texts = tuple(map(_typeable, self.listed))
+        texts = tuple(map(text_of, self.listed))
         if any(text.upper() in letters for text in texts):
             texts = ()  # the option 'a' would be taken for option A
         return Shape("choice", labels=letters, several=self.several, option_texts=texts)
@@ -229,12 +227,6 @@ def _read_option(field: Field) -> WrittenOption:
 
 def text_of(passage: Passage) -> str:
     return SLOT.sub(lambda mark: str(passage.values[int(mark[1])]), passage.source)
-
-
-def _typeable(option: Passage) -> str:
-    """An option of a few words may be typed in place of its letter."""
-    text = text_of(option)
-    return text if len(text) <= _TYPEABLE_LENGTH else ""
 
 
 def _alike(text: str, label: str) -> bool:

@@ -1,6 +1,7 @@
 """What the parts share as they are compiled in order, since each may rest on those before it."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.asks.base import Ask, RightAnswer
@@ -20,7 +21,8 @@ from grader.exercise.spec.template import Template, read_template
 from grader.exercise.wrong_methods import wrong_methods
 from grader.inference.model.model import Method
 from grader.inference.model.statement import likelihood_statement, prior_statement
-from grader.notation.edit import free_names, replace_nodes
+from grader.marking.reading.dressing.wording import words_of
+from grader.notation.edit import free_names, nodes, replace_nodes
 from grader.notation.tree import Call, Entry, Label, Name, Node
 
 
@@ -96,6 +98,15 @@ class PartCompiler:
     def _repeats(self, route: Route, in_symbols: bool) -> bool:
         is_bare = isinstance(route.tree, Name | Entry) and not (route.root_for or route.data)
         return is_bare and (route.parts[0] in self.formulas) == in_symbols
+
+    @cached_property
+    def words(self) -> str:
+        """The author's words on the sheet, the headings of tables and plots among them."""
+        exercise = self.exercise
+        templates = [exercise.text, *filter(None, (part.prompt for part in exercise.parts))]
+        shown = (node for x in templates for field in x.fields for node in nodes(field.tree))
+        labels = [node.text for node in shown if isinstance(node, Label)]
+        return words_of([exercise.title, *(template.source for template in templates), *labels])
 
     def usual_mistakes(
         self, part: Part, tree: Node, ask: Ask | None, is_formula: bool = False

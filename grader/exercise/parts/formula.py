@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.document.passage import Maths, Passage, literal
@@ -34,8 +34,9 @@ from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
 from grader.marking.values import leaves
-from grader.notation.edit import free_names, node_count
-from grader.notation.tree import Entry, Name, Node
+from grader.notation.edit import free_indices, free_names, node_count, nodes
+from grader.notation.functions import DENSITIES
+from grader.notation.tree import Call, Entry, Name, Node
 from grader.notation.values import Value
 
 REMEMBERED_LIMIT = 2000
@@ -99,7 +100,17 @@ class CompiledFormula(CompiledPart):
 
     @remembered
     def formula_sheet_part(self, prompt: Passage, guide: Passage) -> SheetPart:
-        return SheetPart(self.spec.id, prompt, guide, self.spec.points, self.form.shape)
+        return SheetPart(self.spec.id, prompt, guide, self.spec.points, self.public_shape)
+
+    @cached_property
+    def public_shape(self) -> Shape:
+        keys = [question.reference for question in (self.question, *self.accepted)]
+        called = {node.function for key in keys for node in nodes(key) if isinstance(node, Call)}
+        return replace(
+            self.public(self.form.shape),
+            entrywise=bool(free_indices(self.question.reference)),
+            written_out=called.isdisjoint(DENSITIES),
+        )
 
     @cached_property
     def shown(self) -> Passage:
@@ -109,7 +120,7 @@ class CompiledFormula(CompiledPart):
         """An answer's remembered mark. A class repeats the same formulas, right and wrong."""
         if typed in self._known:
             return self._known[typed]
-        if isinstance(reading := reading_of(typed, self.question.shape), Mark):
+        if isinstance(reading := reading_of(typed, self.public_shape), Mark):
             return _Known(reading)
         known = self._known.get(reading.identity) or _Known(mark_reading(self.question, reading))
         if len(self._known) < REMEMBERED_LIMIT:

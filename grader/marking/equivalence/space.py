@@ -28,7 +28,10 @@ class Space:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.names, self.vectors, self._unknowns)
+        symbols = self.domain.symbols.values()
+        lengths = {symbol.name: symbol.length for symbol in symbols if symbol.length}
+        estimates = [symbol.name for symbol in symbols if symbol.is_estimate]
+        return Vocabulary(self.names, lengths, (*self._unknowns, *estimates))
 
     @cached_property
     def prover(self) -> Prover:

@@ -5,7 +5,9 @@ from typing import TypeGuard
 from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.space import Space, space_of
 from grader.marking.kinds.base import Comparer, FormulaKind
-from grader.marking.reading.scalars import links_of, read_tree, require_value
+from grader.marking.reading.chains import links_of
+from grader.marking.reading.conditions import Conditioned
+from grader.marking.reading.scalars import require_value, require_written_out
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
@@ -26,16 +28,18 @@ class EquationKind(FormulaKind):
         return space_of(shape.symbols, shape.wrt, False)
 
     def read(self, span: Span, shape: Shape) -> Node:
-        links, space = links_of(span), self.space(shape)
+        answer = Conditioned(span, space := self.space(shape), shape.entrywise)
+        links = links_of(answer.span)
         if len(links) == 1:
-            read_tree(links[0], space)
+            answer.read(links[0])
             cause = "An equation is asked for, but this has no '='."
             raise NotationError(cause, "Write both sides.", links[0].end, Reason.NOT_AN_EQUATION)
         if not links[-2].text:
             raise NotationError("Something is missing before '='.", "Add it.", links[-2].start)
-        left, right = (read_tree(link, space) for link in links[-2:])
+        left, right = map(answer.read, links[-2:])
         require_value(MeteredFormula(difference(left, right)), space, links[-2].start)
-        return call("=", left, right)
+        require_written_out(tree := call("=", left, right), shape)
+        return tree
 
     def comparer(self, shape: Shape, reference: Node, tolerance: Tolerance) -> Comparer:
         # Imported late, since `grader check` compares nothing.

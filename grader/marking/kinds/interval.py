@@ -7,9 +7,9 @@ from grader.errors import ExerciseError
 from grader.marking.kinds.base import ValueKind, Verbatim
 from grader.marking.kinds.number import compare_numbers
 from grader.marking.kinds.vector import KIND as VECTOR
+from grader.marking.reading.chains import links_of
 from grader.marking.reading.grids import NUMERAL, printed_rows
 from grader.marking.reading.lists import inside_brackets, list_contents, read_entry
-from grader.marking.reading.scalars import links_of
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance

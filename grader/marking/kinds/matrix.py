@@ -7,9 +7,10 @@ from grader.errors import ExerciseError
 from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.kinds.base import AnswerKind, ValueKind, Verbatim
 from grader.marking.kinds.number import compare_numbers
+from grader.marking.reading.chains import links_of
 from grader.marking.reading.grids import grid_of, printed_rows
 from grader.marking.reading.lists import read_entry
-from grader.marking.reading.scalars import links_of, require_value, without_title
+from grader.marking.reading.scalars import require_value
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
@@ -48,7 +49,7 @@ class Matrices(AnswerKind):
         return f"Type a {size} matrix row by row, as `[[…, …], […, …]]`"
 
     def read_entries(self, span: Span, shape: Shape, read: Callable[[Span], Node]) -> Node:
-        span = links_of(without_title(span))[-1]
+        span = links_of(span)[-1]
         try:
             tree = _read(span, shape.length or 1, shape.columns or 1, read)
         except NoValueError as error:

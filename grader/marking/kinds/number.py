@@ -1,14 +1,15 @@
 """A number, compared in exact terms within a tolerance."""
 
+import re
+
 from flint import arb, fmpq
 
 from grader.errors import ExerciseError
 from grader.marking.equivalence.agreement import Agreement, agreement
 from grader.marking.equivalence.formula import MOST_BITS, MeteredFormula
 from grader.marking.equivalence.meter import OverworkedError
-from grader.marking.equivalence.space import NO_SYMBOLS
 from grader.marking.kinds.base import ValueKind, Verbatim
-from grader.marking.reading.scalars import chain_warning, links_of, read_constant, without_title
+from grader.marking.reading.scalars import read_value
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
@@ -36,10 +37,10 @@ class NumberKind(ValueKind):
         return "Type a number, or arithmetic that gives it."
 
     def read(self, span: Span, shape: Shape) -> Node:
-        return read_constant(links_of(without_title(span))[-1])
+        return read_value(span)[0]
 
     def warning(self, span: Span, shape: Shape, tree: Node) -> str:
-        return chain_warning(links_of(without_title(span)), tree, NO_SYMBOLS)
+        return read_value(span)[1] if re.search(r"[=≈:]|\\approx|\bis\b", span.text) else ""
 
     def compare_entries(self, answer: Node, reference: Node, tolerance: Tolerance) -> list[Reason]:
         return [compare_numbers(answer, reference, tolerance)]

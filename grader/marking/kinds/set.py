@@ -7,9 +7,10 @@ from flint import fmpq
 
 from grader.marking.kinds.base import ValueKind, Verbatim
 from grader.marking.kinds.number import compare_numbers
+from grader.marking.reading.chains import links_of
 from grader.marking.reading.labels import clean_label, label_key, label_text
 from grader.marking.reading.lists import COMMAS, ENTRIES, inside_brackets, list_contents, read_entry
-from grader.marking.reading.scalars import links_of, read_constant
+from grader.marking.reading.scalars import read_constant
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
@@ -30,6 +31,13 @@ _DOTS = Separator(r"\.{2,3}|…|⋯|\\[lc]?dots")
 _WORD = re.compile(
     r"(?!(?i:inf|infinity)$)[^\W\d_](?:[\w' ]|-(?=[^\W\d]))*|</?\w+>|[^\w\s(){}\[\]∞]"
 )
+_MEMBERS = Separator(
+    rf"(?:{ENTRIES.pattern})(?:[ \t]*\n|\s+and\s+(?=[^\s,]))?|(?<=[^\s,])\s+and\s+(?=[^\s,])"
+)
+# As R and NumPy print them, with only spaces between.
+_PRINTED_MEMBER = re.compile(r""""[^"]*"|'[^']+'|-?[0-9]+(?:\.[0-9]+)?|[^\W\d]""")
+_PRINTED = re.compile(rf"(?:(?:{_PRINTED_MEMBER.pattern})(?:\s+|$))+")
+_NUMPY_STRING = re.compile(r"np\.str_\((.*)\)")
 _MEMBER_OF = Separator(r"∈|\\in\b")
 _EMPTY_SET = ("∅", "\\emptyset", "\\varnothing")
 
@@ -95,7 +103,11 @@ def _read_set(span: Span) -> Node:
     contents = list_contents(span)
     if not contents.text or span.text in _EMPTY_SET:
         return Items(())
-    entries = [entry.stripped() for entry in contents.split(ENTRIES)]
+    entries = [entry.stripped() for entry in contents.split(_MEMBERS)]
+    if contents.match(_PRINTED):
+        entries = [
+            contents.group(x) for x in _PRINTED_MEMBER.finditer(contents.source, *contents[1:])
+        ]
     if contents == span and any(" " in x.text and x.match(_WORD) for x in entries):
         raise NotationError("A set is asked for.", "Write it as {a, b, c}.", span.start)
     members: list[Node] = []
@@ -142,6 +154,8 @@ def _read_member(span: Span) -> Node:
         if any(inside_brackets(part.stripped()) and "," in part.text for part in parts):
             raise NotationError("A pair cannot hold another.", "", span.start)
         return Items(tuple(_read_member(part.stripped()) for part in parts))
+    if wrapped := span.match(_NUMPY_STRING):
+        span = span.group(wrapped)
     if re.fullmatch(r"\w(?: \w)+", span.text):
         raise NotationError("A comma is missing between members.", "Add it.", span.start + 1)
     label = clean_label(span.text)
@@ -190,7 +204,7 @@ def _read_as(member: Node, as_text: bool) -> tuple[Node, ...]:
 
 
 def _spelling(sets: list[list[tuple[Node, ...]]]) -> Callable[[str], str]:
-    """Case matters only for labels that, within one set and position, differ in nothing else."""
+    """Case matters for single letters, and for labels of one position that differ in no more."""
     exact: set[str] = set()
     for members in sets:
         seen: dict[tuple[int, str], str] = {}
@@ -198,7 +212,7 @@ def _spelling(sets: list[list[tuple[Node, ...]]]) -> Callable[[str], str]:
             for place, part in enumerate(member):
                 if isinstance(part, Label):
                     key = label_key(part.text)
-                    if seen.setdefault((place, key.casefold()), key) != key:
+                    if seen.setdefault((place, key.casefold()), key) != key or len(key) == 1:
                         exact.add(key.casefold())
     return lambda text: key if (key := label_key(text)).casefold() in exact else key.casefold()
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from grader.errors import ExerciseError
 from grader.marking.kinds.base import ValueKind, Verbatim
 from grader.marking.kinds.number import compare_numbers
+from grader.marking.reading.chains import LINKS
+from grader.marking.reading.dressing.wording import can_change_value
 from grader.marking.reading.labels import label_text
 from grader.marking.reading.lists import (
     ENTRIES,
@@ -15,7 +17,7 @@ from grader.marking.reading.lists import (
     list_contents,
     read_entry,
 )
-from grader.marking.reading.scalars import LINKS
+from grader.marking.reading.mentions import mentions, rows_by_position
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
@@ -27,6 +29,10 @@ from grader.notation.tree import Node, Table
 from grader.notation.values import Value
 
 _COLONS = Separator(r"(?<!\\):|->|→|↦|\\(?:to|mapsto|colon)\b")
+_BETWEEN_ROWS = Separator(
+    rf"(?:{ENTRIES.pattern})(?:\s*(?:\n|and\s|\\q?quad\b))?|\sand\s|\\q?quad\b"
+)
+_TITLE = re.compile(r"([A-Za-z ]+):\s+(?![-0-9.(]|\\[dt]?frac)(.+)", re.DOTALL)
 _TEXT_WITH_COLON = re.compile(r"\\text\s*\{([^{}]*:\s*)\}")
 
 
@@ -55,9 +61,14 @@ class TableKind(ValueKind):
 
     def read(self, span: Span, shape: Shape) -> Node:
         labels = shape.labels
+        try:
+            pairs = [(known_label(name, labels), name, x) for name, x in _rows(span, labels)]
+        except NotationError:
+            placed = rows_by_position(list_contents(span), labels)
+            if not (pairs := [(known_label(name, labels), name, x) for name, x in placed]):
+                raise
         rows: dict[str, Node] = {}
-        for typed, value in _rows(span, labels):
-            label = known_label(typed, labels)
+        for label, typed, value in pairs:
             if label in rows:
                 cause = f"'{label}' is given twice."
                 raise NotationError(cause, "Remove one.", typed.start, Reason.WRONG_LABELS)
@@ -111,15 +122,21 @@ def _rows(span: Span, labels: tuple[str, ...]) -> list[tuple[Span, Span]]:
     if len(links) > 1 and len(links[0].split(_COLONS)) == 1:
         rest = Span(span.source, links[1].start, span.end).unwrapped()
         span = rest if inside_brackets(rest) or len(rest.split(_COLONS)) > 1 else span
+    if (title := span.match(_TITLE)) and not mentions(span.group(title, 1), labels):
+        span = span if any(map(can_change_value, title[1].split())) else span.group(title)
     span = list_contents(span)
     pieces = span.split(_COLONS)
-    pieces = pieces if len(pieces) > 1 else span.split(LINKS)
+    if len(pieces) == 1:
+        rows = [row.split(LINKS) for row in span.split(_BETWEEN_ROWS)]
+        if all(len(row) > 1 for row in rows):  # Each may be a chain: `cod = 1/4 = 0.25`.
+            return [(row[0], row[1]._replace(end=row[-1].end)) for row in rows]
+        pieces = span.split(LINKS)
     if len(pieces) == 1:
         fix = f"Write it as {', '.join(f'{label}: …' for label in labels[:3])}."
         raise NotationError("Each value needs its label.", fix, span.start, Reason.WRONG_LABELS)
     names, values = [pieces[0]], []
     for piece in pieces[1:-1]:
-        parts = piece.split(ENTRIES)
+        parts = piece.split(_BETWEEN_ROWS)
         if len(parts) == 1:
             raise NotationError("A comma is missing between entries.", "Add it.", piece.start)
         rests = [Span(span.source, part.start, piece.end) for part in parts[1:]]

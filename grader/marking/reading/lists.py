@@ -3,8 +3,10 @@
 import re
 
 from grader.errors import did_you_mean
+from grader.marking.reading.dressing.wording import can_change_value
 from grader.marking.reading.labels import clean_label, matching_label
-from grader.marking.reading.scalars import links_of, read_constant
+from grader.marking.reading.mentions import mentions
+from grader.marking.reading.scalars import read_value
 from grader.marking.reading.spans import Separator, Span
 from grader.notation.parse.tokens import CLOSERS
 from grader.notation.problems import NotationError, Reason
@@ -13,7 +15,11 @@ from grader.notation.tree import Node
 COMMAS = Separator(r"(?<!\\),")
 ENTRIES = Separator(r"(?<!\\)[,;]|\\\\|\n")
 _TRANSPOSED = re.compile(r"(.*?)(?:\^\s*\{?(?:T|\\top|\\mathsf\{T\})\}?|ᵀ|'|\.T)", re.DOTALL)
-_ARRAY = re.compile(r"(?:(?:np\.|numpy\.)?array|c|set)\s*(\(.*\))", re.DOTALL)
+_ARRAY = re.compile(
+    r"(?:(?:np\.|numpy\.|torch\.)?(?:array|tensor)|c|set|frozenset|list|dict|Counter"
+    r"|dict_keys)\s*(\(.*\))",
+    re.DOTALL,
+)
 _MATRIX = re.compile(
     r"\\begin\{([pbB]?matrix|array)\}(?:(?<=y\})\{[lcr]+\})?(.*?)(?:\\\\\s*)?\\end\{\1\}", re.DOTALL
 )
@@ -23,6 +29,10 @@ _BRACKETED = re.compile(
     re.DOTALL,
 )
 _PAIRS = CLOSERS | {"⟨": "⟩", "langle": "rangle", "lbrace": "rbrace", "lbrack": "rbrack"}
+_DECORATED = re.compile(
+    r"(?:\\?hat\s*)?[{\\]?[^\W\d_]{1,6}\u0302?\}?(?:_?hat)?\s*(?:\\left)?([_(\[].+)"
+)
+_DENIALS = ("neg", "lnot", "ne", "neq", "bar", "overline", "c", "non")
 _PROBABILITY_OF = re.compile(r"(?:[Pp]r?|\\Pr)\s*\((?:\w+\s*=)?(.*)\)")
 
 
@@ -42,8 +52,9 @@ def inside_brackets(span: Span) -> Span | None:
 def list_contents(span: Span) -> Span:
     """The entries of a list, however it is wrapped."""
     for wrapper in (_TRANSPOSED, _ARRAY):
-        if (match := span.match(wrapper)) and inside_brackets(span.group(match)):
-            span = span.group(match)
+        if (match := span.match(wrapper)) and (inside := inside_brackets(span.group(match))):
+            is_call = wrapper is _ARRAY and inside.text[:1] in "[{" and inside_brackets(inside)
+            span = inside if is_call else span.group(match)
     inside = inside_brackets(span)
     if inside is None and re.match(r"\\?[\[{]|\\left|\\begin", span.text) and not _closes(span):
         raise NotationError("This bracket is not closed.", "Close it.", span.start)
@@ -61,14 +72,27 @@ def read_entry(span: Span) -> Node:
     span = span.unwrapped()
     if not span.text:
         raise NotationError("A value is missing here.", "Add it.", span.start)
-    return read_constant(links_of(span)[-1])
+    return read_value(span)[0]
 
 
 def find_label(span: Span, labels: tuple[str, ...]) -> str | None:
     text = clean_label(span.stripped().text)
     inner = _PROBABILITY_OF.fullmatch(text)
     found = matching_label(text, labels)
-    return matching_label(clean_label(inner[1]), labels) if found is None and inner else found
+    if found is None and inner:
+        found = matching_label(clean_label(inner[1]), labels)
+    if found is None and (decorated := _DECORATED.fullmatch(text)):
+        # As in `p_cod` or `P(good, review)`: one label, and nothing that could deny it.
+        words = Span(decorated[1], 0, len(decorated[1]))
+        named = mentions(words, labels)
+        others = re.findall(
+            r"[A-Za-z]+|[¬~!≠]", re.sub("|".join(map(re.escape, labels)), "", words.text)
+        )
+        if len(named) == 1 and all(
+            x.isalpha() and x not in _DENIALS and not can_change_value(x) for x in others
+        ):
+            return named[0][0]
+    return found
 
 
 def known_label(span: Span, labels: tuple[str, ...]) -> str:

@@ -2,53 +2,36 @@
 
 import re
 from collections.abc import Iterator
+from typing import NoReturn
+
+from flint import fmpq
 
 from grader.marking.equivalence.domain import Point
 from grader.marking.equivalence.formula import MeteredFormula, size
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.equivalence.sign_changes import critical_points
 from grader.marking.equivalence.space import NO_SYMBOLS, Space, scopes
+from grader.marking.reading.chains import MERE_LABEL, links_of, require_one_value
+from grader.marking.reading.conditions import Conditioned, holds
 from grader.marking.reading.spans import Separator, Span
+from grader.marking.shape import Shape
 from grader.marking.tolerance import DEFAULT_TOLERANCE
-from grader.notation.edit import call, children, free_indices, free_names, numeric
+from grader.notation.edit import call, children, free_indices, free_names, nodes, numeric
 from grader.notation.evaluate.arithmetic import is_infinite
-from grader.notation.figures import LARGEST_EXPONENT
+from grader.notation.figures import LARGEST_EXPONENT, last_place, rational, significant_figures
+from grader.notation.functions import DENSITIES
 from grader.notation.parse.reader import read
 from grader.notation.parse.tex import AnswerScanner
 from grader.notation.problems import Failure, NotationError, NoValueError, Reason
-from grader.notation.tree import Call, Node, Reduction
+from grader.notation.tree import Call, Node, Number, Reduction
 
-LINKS = Separator(
-    r"(?<![<>])(?<! !)(?<!sum_[a-z])(?<!prod_[a-z])(?<![ΣΠ]_[a-z])[&:~]?==?(?!>)|[≈∝≃≅≡]"
-    r"|&?\\(?:approx|propto|simeq|equiv)(?![a-z])|\\(?:stackrel|overset)\{[^{}]*\}\{=\}"
-)
-_SEVERAL = Separator(r"(?<![0-9]),|,(?![0-9])|;|\b(?:or|and)\b")
-MERE_LABEL = re.compile(r"[^-+*/^()0-9][^-+*/^()]*(?:\(.*\))?|")
-_TITLE = re.compile(r"(?!lambda)[^\W\d]\w*:\s(.+)")
-_OPENING_WORDS = ("so", "hence", "thus", "therefore", "then")
+_ALTERNATIVES = Separator(r",?\s+or\s|,\s")
+_IN_BRACKETS = re.compile(r"(?s)(.*\S)(?:\s|\\[,; ]|\\q?quad)+(?:\\left)?(\((.*?)(?:\\right)?\))")
+_RESTATES = re.compile(r"\s*(?:[=≈~]|\\approx|or\b|i\.?e\b\.?,?)(.*)")
 _LARGEST_BITS = LARGEST_EXPONENT * 3.3220 + 100
 _MOST_LINKS_CHECKED = 4
-
-
-def without_title(span: Span) -> Span:
-    """Drop one word and a colon, as in `MLE: D/N`."""
-    match = span.match(_TITLE)
-    return span.group(match).unwrapped() if match else span
-
-
-def links_of(span: Span) -> list[Span]:
-    """The parts of a chain such as `theta = 2/3 = 0.667`."""
-    links = span.split(LINKS)
-    if len(links) == 1:
-        return links
-    for link in links[:-1]:
-        parts = link.split(_SEVERAL)
-        if len(parts) > 1 and not (link is links[0] and parts[0].text.lower() in _OPENING_WORDS):
-            cause = "This seems to hold more than one answer."
-            raise NotationError(cause, "Give just one.", parts[0].end, Reason.AMBIGUOUS)
-    if not links[-1].stripped().text:
-        raise NotationError("Something is missing after '='.", "Add it.", links[-2].end)
-    return [link.unwrapped() for link in links]
+_ALL_BUT_EQUAL = fmpq(1, 10**14)
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:[./][0-9]+)?")
 
 
 def read_tree(span: Span, space: Space) -> Node:
@@ -56,10 +39,94 @@ def read_tree(span: Span, space: Space) -> Node:
 
 
 def read_constant(span: Span) -> Node:
-    tree = read_tree(span, NO_SYMBOLS)
+    return with_value(read_tree(span, NO_SYMBOLS), span)
+
+
+def with_value(tree: Node, span: Span) -> Node:
     if numeric(tree) is None:
         require_value(MeteredFormula(tree), NO_SYMBOLS, span.start)
     return tree
+
+
+def read_value(span: Span) -> tuple[Node, str]:
+    """One number, with whatever labels, working and restatement go with it; and any warning."""
+    if span.match(_PLAIN_NUMBER):
+        return read_constant(span), ""
+    answer = Conditioned(span, NO_SYMBOLS)
+    links = links_of(answer.span)
+    require_one_value(links)
+    tree = with_value(read_restated(links[-1], answer), links[-1])
+    return tree, chain_warning(links, tree, NO_SYMBOLS)
+
+
+def read_restated(span: Span, answer: Conditioned) -> Node:
+    """A value that may be given twice, as `3/8 or 37.5%` and `3/8 (0.375)` are."""
+    parts, bracketed = span.split(_ALTERNATIVES), span.match(_IN_BRACKETS)
+    if len(parts) > _MOST_LINKS_CHECKED or (len(parts) == 1 and not bracketed):
+        return answer.read(span)
+    if len(parts) > 1:
+        trees = [read_restated(part.unwrapped(), answer) for part in parts]
+        return _agreed(trees, answer.space) or _refuse_several(parts[0].end)
+    assert bracketed
+    if not span.group(bracketed, 2).is_group():
+        return answer.read(span)
+    first, inner = span.group(bracketed, 1), span.group(bracketed, 3)
+    if restates := inner.match(_RESTATES):
+        trees = [answer.read(first), answer.read(links_of(inner.group(restates))[-1])]
+        if free_names(trees[0]) and not free_names(trees[1]):
+            return trees[0]  # A formula, and its value.
+        return _agreed(trees, answer.space) or _refuse_several(first.end)
+    try:
+        trees = [] if answer.space.names else [answer.read(x) for x in (first, links_of(inner)[-1])]
+    except NotationError:
+        trees = []
+    # `0.5 (0.5)` is a product, since nobody restates a number as itself.
+    is_restated = trees and first.text != inner.text.strip()
+    return (is_restated and _agreed(trees, answer.space)) or answer.read(span)
+
+
+def _refuse_several(at: int) -> NoReturn:
+    cause = "This seems to hold more than one answer."
+    raise NotationError(cause, "Give just one.", at, Reason.AMBIGUOUS)
+
+
+def _agreed(trees: list[Node], space: Space) -> Node | None:
+    """The one to mark, if all are the same but for rounding: the most exact, or a whole number."""
+    formulas = [tree for tree in trees if free_names(tree)]
+    if formulas:
+        same = len(formulas) == len(trees)
+        return (
+            trees[0] if same and all(holds(space, trees[0], None, x) for x in trees[1:]) else None
+        )
+    try:
+        values = [rational(MeteredFormula(tree).settled({}).value) for tree in trees]
+    except (NoValueError, OverworkedError, ValueError):
+        return None
+    places = list(map(_last_place, trees))
+    best = min(range(len(trees)), key=places.__getitem__)
+    for value, place in zip(values, places, strict=True):
+        gap = abs(value - values[best])
+        if gap > abs(value) * _ALL_BUT_EQUAL and (gap >= place or place == places[best]):
+            return None
+    return trees[0 if places[0] == 1 else best]
+
+
+def _last_place(tree: Node) -> fmpq:
+    """How far from its true value a number may have been rounded. Few figures are exact."""
+    while isinstance(tree, Call) and tree.function == "neg":
+        tree = tree.arguments[0]
+    if not isinstance(tree, Number):
+        return fmpq(0)
+    if tree.decimal is None:
+        return fmpq(int(tree.value.q == 1 and tree.value >= 100))
+    return last_place(tree) * int(significant_figures(tree.decimal) > 1)
+
+
+def require_written_out(tree: Node, shape: Shape) -> None:
+    for node in nodes(tree) if shape.written_out else ():
+        if isinstance(node, Call) and node.function in DENSITIES:
+            cause = "The density is to be written out here, and this only names it."
+            raise NotationError(cause, "Give its formula.", node.at)
 
 
 def require_value(formula: MeteredFormula, space: Space, at: int) -> None:

@@ -1,6 +1,7 @@
 """Cut an answer into parts without losing their places: links of a chain, entries of a list."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -9,7 +10,8 @@ _CLOSER = r"[)\]}⟩]|\\end|\\r(?:angle|brace|brack)"
 _QUOTED = r""""[^"]*"|(?<![\w')\]}])'[^']+'(?!\w)"""
 _LATEX_SPACE = re.compile(r"(\\\\)|\\[,;: !]|\\q?quad\b|~")
 _WRAPPERS = re.compile(
-    r"\$\$(.*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]|`+([^`]*)`+|(.*[^.])\.|(.*[0-9])(?:\.\.\.|…)",
+    r"\$\$(.*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]|`+([^`]*)`+|(.*[^.])\.|(.*[0-9])"
+    r"(?:\.\.\.|…)",
     re.DOTALL,
 )
 _BOXED = re.compile(r"\\boxed\s*(\{.*\})", re.DOTALL)
@@ -18,12 +20,15 @@ _BRACKETS = re.compile(f"{_QUOTED}|({_OPENER})|({_CLOSER})")
 
 class Separator:
     def __init__(self, pattern: str) -> None:
-        self._pattern = pattern
-        self.anywhere = re.compile(pattern).search
+        self.pattern = pattern
+
+    @cached_property
+    def anywhere(self) -> Callable[[str, int, int], re.Match[str] | None]:
+        return re.compile(self.pattern).search
 
     @cached_property
     def with_brackets(self) -> re.Pattern[str]:
-        parts = f"(?P<cut>{self._pattern})|(?P<opener>{_OPENER})|(?P<closer>{_CLOSER})"
+        parts = f"(?P<cut>{self.pattern})|(?P<opener>{_OPENER})|(?P<closer>{_CLOSER})"
         return re.compile(rf"{_QUOTED}|{parts}|\\[,;:]")
 
 

@@ -27,8 +27,8 @@ from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reducti
 Keywords = Sequence[tuple[str, Node]]
 Limits = tuple[Node, Node]
 
-# These stand only inside a sum's brackets: `[body for i in …]`, `1..N`, `range(N)` and `zip(x, y)`.
-SUM_PARTS = ("for", "..", "range", "zip")
+# These stand only inside a sum: `[body for i in …]`, `1..N`, `…`, `range(N)` and `zip(x, y)`.
+SUM_PARTS = ("for", "..", "...", "range", "zip")
 _ARITY = FUNCTIONS | SPEC_FUNCTIONS | {"^": (2, 2), "/": (2, 2), "root": (2, 2), "range": (1, 2)}
 _ARITY |= {"log1p": (1, 1), "expm1": (1, 1), "zip": (2, 2)}
 _ZERO, _ONE = number(0), number(1)
@@ -55,9 +55,15 @@ class Calls:
             return self._reduction_call(function, arguments, keywords, at)
         if function == "log" or function.startswith("log_"):
             base = function.partition("_")[2]
-            return self._logarithm([*arguments, number(int(base))] if base else arguments, at)
+            bases = [value for key, value in keywords if key in ("base", "b")]
+            if len(bases) < len(keywords) or (bases and not arguments):
+                cause = f"'log' cannot take '{keywords[-1][0]}=' here."
+                raise NotationError(cause, "Write log(x, base=2).", at)
+            return self._logarithm([*arguments, *bases, *[number(int(base or 0))] * bool(base)], at)
         least, most = _ARITY[function]
-        if keywords or not least <= len(arguments) <= most:
+        if keywords:
+            raise NotationError(f"'{function}' has no argument '{keywords[0][0]}'.", "", at)
+        if not least <= len(arguments) <= most:
             wanted = "one argument" if most == 1 else f"{least} arguments"
             raise NotationError(f"'{function}' takes {wanted}, not {len(arguments)}.", "", at)
         if function in _REWRITTEN:
@@ -151,6 +157,13 @@ class Calls:
     def likely_index(body: Node) -> str:
         """Of several free indices the last in the alphabet is by custom the innermost."""
         return max(free_indices(body), default="i")
+
+    def is_vector(self, tree: Node) -> bool:
+        """Whether a dot or a transpose makes an inner product of it. In a spec none does."""
+        return False
+
+    def series(self, function: str, parts: Sequence[Node], at: int) -> list[Node]:
+        return list(parts)
 
     def varies(self, tree: Node, index: str) -> bool:
         return uses_index(self._with_entries(tree, index), index)

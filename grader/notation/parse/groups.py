@@ -46,6 +46,10 @@ def indexed(whole: Node, arguments: list[Argument], at: int, spec: bool) -> Node
         match whole, position:
             case Name(name, start), Number(value) if value.q == 1 and not spec:
                 whole = Entry(name, int(value.p), start)
+            case Items(items), Number(value) if (
+                not spec and len(positions) == 2 and value in range(len(items))
+            ):
+                whole = items[int(value)]  # as in NumPy's `cov(x, y)[0, 1]`
             case _:
                 whole = Call("at", (whole, position), (), at)
     return whole

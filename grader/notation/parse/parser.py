@@ -6,17 +6,22 @@
     formula   = run (SIGN run)*
     run       = factor (JOIN factor)*
     factor    = SIGN factor | PREFIX [LIMITS test COMMA test CLOSE] factor | power
-    power     = atom (FACTORIAL | CHOOSE atom | INDEX arguments CLOSE)* [POWER factor]
+    power     = atom postfix* [POWER factor]
+    postfix   = FACTORIAL | CHOOSE atom | INDEX arguments CLOSE | METHOD [arguments] CLOSE
     atom      = VALUE | [FUNCTION] OPEN [arguments] CLOSE
     arguments = argument (COMMA argument)*
-    argument  = KEYWORD test [DOTS test] | test [COLON test]
+    argument  = KEYWORD test [DOTS test] | test [COLON test | DOTS test]
 
 The scanner has already matched brackets, told opening bars from closing ones, and put a JOIN
 between factors that stand side by side. So the next token always decides.
 """
 
-from grader.notation.edit import call
-from grader.notation.functions import COMPARISONS
+from typing import TypeGuard
+
+from grader.notation.edit import call, free_indices
+from grader.notation.functions import BIG_OPERATORS, COMPARISONS
+from grader.notation.parse.ambiguity import choose, chosen
+from grader.notation.parse.arrays import whole_numbers
 from grader.notation.parse.calls import Calls
 from grader.notation.parse.groups import (
     Argument,
@@ -27,9 +32,10 @@ from grader.notation.parse.groups import (
     split_arguments,
 )
 from grader.notation.parse.runs import Factor, Factors, Prefixed, resolve, settle
-from grader.notation.parse.tokens import END, Token
-from grader.notation.problems import NotationError
-from grader.notation.tree import Call, Items, Node
+from grader.notation.parse.tokens import END, Gap, Prefix, Token
+from grader.notation.print.text import plain
+from grader.notation.problems import NotationError, Reason
+from grader.notation.tree import Call, Entry, Items, Node, Reduction
 
 _NO_JOIN: Token = ("JOIN", "*", 0)
 
@@ -53,6 +59,8 @@ class _Parser:
     def __init__(self, tokens: list[Token], calls: Calls) -> None:
         self.rest = tokens[::-1]
         self.calls = calls
+        self._terms = 0  # of the formula that was last read
+        self._open_sums: dict[int, Reduction] = {}  # each `sum(…)` that may be a Σ, by its offset
 
     def take(self, *terminals: str) -> Token | None:
         """The next token, if it is one of these."""
@@ -80,22 +88,47 @@ class _Parser:
             return Call("not", (self.negation(),), (), token[2])
         tree = self.formula()
         while token := self.take("RELATION"):
-            tree = _relation(tree, token, self.formula())
+            terms, right = self._terms, self.formula()
+            if token[1] == "over" and max(terms, self._terms) > 1:
+                cause = "It is not clear how much of this is above and below the line."
+                raise NotationError(cause, "Use / and brackets.", token[2], Reason.AMBIGUOUS)
+            tree = _relation(tree, token, right)
         return tree
 
     def formula(self) -> Node:
         runs = [("+", self.run())]
         while sign := self.take("SIGN"):
             runs.append((sign[1], self.run()))
+        self._terms = len(runs)
         return settle(runs, self.calls)
 
     def run(self) -> Factors:
         factors = [(_NO_JOIN, self.factor())]
         while join := self.take("JOIN"):
             factors.append((join, self.factor()))
+            if self._open_sums:
+                self._require_closed_before(_innermost(factors[-2][1]), *factors[-1])
         return factors
 
+    def _is_open_sum(self, tree: Node) -> TypeGuard[Reduction]:
+        return isinstance(tree, Reduction) and self._open_sums.get(tree.at) is tree
+
+    def _require_closed_before(self, tree: Node, join: Token, factor: Factor) -> None:
+        """In `sum(x_i - a)(y_i - b)` the brackets may be the first factor's, as after a Σ."""
+        following = _innermost(factor)
+        if not self._is_open_sum(tree) or tree.index not in free_indices(following):
+            return
+        if isinstance(join[1], Gap) or (join[1] != "/" and not isinstance(tree.body, Entry)):
+            self._choose_reach(tree, "*", following)
+
+    def _choose_reach(self, tree: Reduction, operator: str, operand: Node) -> None:
+        inside = Reduction(tree.function, tree.index, call(operator, tree.body, operand))
+        choose(("sum", tree.at), [plain(inside), plain(call(operator, tree, operand))])
+
     def factor(self) -> Factor:
+        terminal, function, at = self.rest[-1]
+        if terminal == "FUNCTION" and chosen(("sum", at)) == 0 and function in BIG_OPERATORS:
+            self.rest[-1] = ("PREFIX", Prefix(function, sign=True), at)
         if not (token := self.take("SIGN", "PREFIX")):
             return self.power()
         if token[0] == "SIGN":
@@ -107,14 +140,20 @@ class _Parser:
 
     def power(self) -> Node:
         tree = self.atom()
-        while token := self.take("POWER", "FACTORIAL", "CHOOSE", "INDEX"):
+        while token := self.take("POWER", "FACTORIAL", "CHOOSE", "INDEX", "METHOD"):
             terminal, value, at = token
             if terminal == "POWER":
-                return Call("^", (tree, resolve(self.factor(), self.calls, [], [])), (), at)
+                exponent = resolve(self.factor(), self.calls, [], [])
+                if self._is_open_sum(tree) and _may_be_raised(tree, exponent):
+                    self._choose_reach(tree, "^", exponent)
+                return Call("^", (tree, exponent), (), at)
             if terminal == "FACTORIAL":
                 tree = _factorial(tree, at)
             elif terminal == "CHOOSE":
                 tree = Call(value, (tree, self.atom()), (), at)
+            elif terminal == "METHOD":
+                given, named = split_arguments([] if self.take("CLOSE") else self.arguments(), at)
+                tree = self.calls.apply(value, [tree, *given], named, at)
             else:
                 tree = indexed(tree, self.arguments(), at, self.calls.spec)
         return tree
@@ -127,12 +166,18 @@ class _Parser:
         start = self.expect("OPEN")[2] if terminal == "FUNCTION" else at
         arguments = [] if self.take("CLOSE") else self.arguments()
         if terminal == "FUNCTION":
-            return self.calls.apply(value, *split_arguments(arguments, start), at)
+            tree = self.calls.apply(value.removeprefix("."), *split_arguments(arguments, start), at)
+            is_bare = value in BIG_OPERATORS and len(arguments) == 1 and not self.calls.spec
+            if is_bare and isinstance(tree, Reduction):
+                self._open_sums[at] = tree
+            return tree
         if not arguments and not self.calls.spec:
             raise NotationError("These brackets are empty.", "", at)
         # In a spec, square and curly brackets make a list even of one entry.
         groups = value == "(" or not self.calls.spec
         if groups and len(arguments) == 1 and not isinstance(arguments[0], tuple):
+            if isinstance(arguments[0], Reduction):
+                self._open_sums.pop(arguments[0].at, None)
             return arguments[0]
         return collection(arguments, at) if arguments else Items(())
 
@@ -150,13 +195,34 @@ class _Parser:
             return Keyword(
                 keyword[1], Call("..", (value, self.test()), (), dots[2]) if dots else value
             )
+        if not self.calls.spec and (dots := self.take("DOTS")):
+            return whole_numbers(value, self.test(), dots[2])
         colon = self.take("COLON")
         return row(value, self.test(), colon[2]) if colon else value
+
+
+def _innermost(factor: Factor) -> Node:
+    """A factor without its signs and prefixes."""
+    while isinstance(factor, Prefixed):
+        factor = factor.operand
+    while isinstance(factor, Call) and factor.function == "neg":
+        factor = factor.arguments[0]
+    return factor
+
+
+def _may_be_raised(tree: Reduction, exponent: Node) -> bool:
+    """Whether the brackets of `sum(…)^2` may be there for the power's sake."""
+    if tree.index in free_indices(exponent):
+        return True
+    needs_none = isinstance(tree.body, Entry) or getattr(tree.body, "function", "") == "^"
+    return tree.function == "sum" and not needs_none
 
 
 def _relation(left: Node, token: Token, right: Node) -> Node:
     """`a < b < c` is `a < b and b < c`."""
     _, operator, at = token
+    if operator == "over":
+        return Call("/", (left, right), (), at)
     last = left.arguments[-1] if isinstance(left, Call) and left.function == "and" else left
     if isinstance(last, Call) and last.function in COMPARISONS:
         return call("and", left, Call(operator, (last.arguments[1], right), (), at))

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from grader.notation.characters import fold
 from grader.notation.edit import children, free_indices, map_children, uses_index
 from grader.notation.functions import OF_VECTORS
+from grader.notation.parse.arrays import entries_of
 from grader.notation.parse.calls import SUM_PARTS
 from grader.notation.parse.parser import UnexpectedTokenError, parse
 from grader.notation.parse.scanner import Scanner, SpecScanner
@@ -65,8 +66,22 @@ def _fold_outside_quotes(text: str) -> str:
     return "".join(piece if n % 2 else fold(piece) for n, piece in enumerate(pieces))
 
 
-def read(scanner: Scanner, start: int, end: int) -> Node:
-    """The tree of a part of the scanner's text."""
+def read(scanner: Scanner, start: int, end: int, entrywise: bool = False) -> Node:
+    """The tree of a part of the scanner's text. If `entrywise`, a vector stands for its entry."""
+    tree, vocabulary = _parsed(scanner, start, end), scanner.vocabulary
+    if entrywise and isinstance(vocabulary, Vocabulary):
+        tree = vocabulary.calls.entry(tree)
+    return _settled(tree, vocabulary, frozenset())
+
+
+def read_list(scanner: Scanner, start: int, end: int) -> tuple[Node, ...]:
+    """The entries of arithmetic on lists, such as `(c(0, 1, 2) + 1)/6`."""
+    tree = _parsed(scanner, start, end)
+    entries = entries_of(tree, start) or (tree,)
+    return tuple(_settled(entry, scanner.vocabulary, frozenset()) for entry in entries)
+
+
+def _parsed(scanner: Scanner, start: int, end: int) -> Node:
     tokens = scanner.run(start, end)
     vocabulary = scanner.vocabulary
     deep = len(tokens) > _SHALLOW and (_nesting(tokens) > _SHALLOW or len(tokens) > _SHORT)
@@ -79,7 +94,7 @@ def read(scanner: Scanner, start: int, end: int) -> Node:
         raise _unexpected(tokens, len(tokens) - error.left, scanner.text) from None
     if deep:
         _refuse_deep_tree(tree)
-    return _settled(tree, vocabulary, frozenset())
+    return vocabulary.calls.finished(tree) if isinstance(vocabulary, Vocabulary) else tree
 
 
 def _too_deep(at: int) -> NotationError:
@@ -94,8 +109,8 @@ def _nesting(tokens: list[Token]) -> int:
     depth = deepest = 0
     last = ""
     for terminal, _, at in tokens:
-        if terminal in ("OPEN", "INDEX", "LIMITS"):
-            depth += 1
+        if terminal in ("OPEN", "INDEX", "LIMITS", "METHOD"):
+            depth += 1 + (terminal == "METHOD")
             outer.append(depth)
         elif terminal == "CLOSE":
             depth = outer.pop() - 1
@@ -168,7 +183,7 @@ def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozens
         ):
             if function not in vocabulary.functions:
                 raise NotationError("This cannot be read outside a sum over a vector.", "", at)
-        case Items() if typed:
+        case Items() | Call("'" | "·") if typed:
             raise NotationError("A list stands where one value should.", "Give one answer.")
     return map_children(tree, lambda child: _settled(child, vocabulary, bound))
 

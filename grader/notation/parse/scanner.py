@@ -13,12 +13,12 @@ from grader.notation.figures import read_number
 from grader.notation.functions import TRUTH_VALUES
 from grader.notation.parse.tokens import Prefix, Token, Tokens
 from grader.notation.parse.vocabulary import Meaning, SpecVocabulary, Vocabulary
-from grader.notation.problems import NotationError
+from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Entry, Label, Name
 
 EXPONENT = r"(?:[eE][-+]?[0-9]{1,20})?"
 NUMBER = rf"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+){EXPONENT}"
-OPERATOR = r"\*\*|[-+*/^]|!(?!=)"
+OPERATOR = r"\*\*|[-+*/^·@]|%\*%|!(?!=)"
 _RELATIONS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
 SPELL_OUT = str.maketrans(GREEK) | FROM_SUBSCRIPT
 
@@ -61,7 +61,7 @@ class Scanner:
         return pattern.match, {pattern.groupindex[name]: getattr(cls, name) for name in cls.LEXEMES}
 
     def operator(self, lexeme: str, at: int, _: Match) -> None:
-        self.tokens.operator(lexeme, at)
+        self.tokens.operator("@" if lexeme == "%*%" else lexeme, at)
 
     def opener(self, lexeme: str, at: int, _: Match) -> None:
         self.tokens.open(lexeme, at)
@@ -130,9 +130,19 @@ class SpecScanner(Scanner):
                 return None
             lexeme = lexeme.translate(SPELL_OUT)
         called = bool(self._CALLED.match(self.text, match.end()))
+        if called and self.vocabulary.names is None:
+            self._refuse_unknown_function(lexeme)
         for meaning in self.vocabulary.meanings(lexeme, called):
             self.emit(meaning, at)
         return None
+
+    def _refuse_unknown_function(self, word: str) -> None:
+        """With no names declared, `p(1 - p)` is a product only because p also stands alone."""
+        (meaning,) = self.vocabulary.meanings(word, True)
+        alone = rf"(?<![^\W\d]){re.escape(word)}\b(?!\s*\()"
+        if isinstance(meaning, Name) and not re.search(alone, self.text.translate(SPELL_OUT)):
+            fix = f"If it is a factor, write {word}*(…)."
+            raise NotationError(f"'{word}' is not a function.", fix, None, Reason.UNDECLARED_NAME)
 
     def _is_flag(self, word: str) -> bool:
         """Whether R's TRUE or FALSE is meant. Where any word is a name, T and F may be names."""

@@ -3,43 +3,56 @@
 import re
 from typing import ClassVar
 
-from grader.errors import did_you_mean
 from grader.notation.characters import FROM_SUBSCRIPT, FROM_SUPERSCRIPT, GREEK
+from grader.notation.functions import SPELLINGS, TRIGONOMETRIC
 from grader.notation.parse.scanner import NUMBER, Match
 from grader.notation.parse.tokens import CLOSERS, Prefix
 from grader.notation.parse.typed import COMMON_LEXEMES, LOWERED, RAISED, STYLE, TypedScanner
-from grader.notation.problems import NotationError, Reason
-from grader.notation.tree import Constant, Number
+from grader.notation.parse.vocabulary import suggestion
+from grader.notation.problems import NotationError
+from grader.notation.tree import Constant
 
 _SIGNS = {"Σ": "sum", "Sigma": "sum", "Π": "prod", "Pi": "prod"}
 _SIGN = (
     r"[ΣΠ]|\\(?:sum|prod|Sigma|Pi)(?![A-Za-z])"
     r"|\\(?:max|min)(?=(?:\\limits)?_)"
     rf"|(?:[sS]um|[pP]rod|max|min)(?=(?:\\limits)?(?:_(?:[{{(]|[A-Za-z](?![A-Za-z]))|[{LOWERED}]))"
+    r"|(?:[sS]um|SUM|[pP]rod(?:uct)?)(?=\s|\(\s*[A-Za-z]\s*=)"
+    r"|(?:max|min)(?=\s+over\s)"
 )
 _SCRIPT = re.compile(rf"(?:\s*\\(?:no)?limits)?(?:\s*([_^])\s*|([{LOWERED}]+)|([{RAISED}]+))")
 _BARE_SCRIPT = re.compile(r"[A-Za-z]\s*=\s*[0-9]+|[0-9]+|\\[A-Za-z]+|[^\s{(]")
-_BRACKETED_RANGE = re.compile(r"\((\s*[A-Za-z]\s*=[^(),]+\.\.[^(),]+)\)")
+_BRACKETED_RANGE = re.compile(r"\((\s*[A-Za-z]\s*=[^(),]+(?:\.\.| to )[^(),]+)\)")
+_SPOKEN_RANGE = re.compile(
+    r"\s+(?:over|from|for)\s+(?:all\s+)?([A-Za-z](?:\s*=\s*\w+(?:\s+to\s+|\.\.\.?)\w+)?)\b"
+)
+_CALL_ARGUMENTS = re.compile(r"\s+\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*?(?:,|\sfor\s)")
+_SIZE_SUBSCRIPT = re.compile(r"_(?:[nN](?![A-Za-z])|\{[nN]\})")
 _AT_MOST = r"\s*(?:\\leq?|<=|≤)\s*"
 _RANGES = [
     re.compile(pattern)
     for pattern in (
-        r"(?P<index>[A-Za-z])(?:\s*=(?P<first>.+?)(?:(?:\.\.\.?|,?\s*\\l?dots\s*,?)(?P<last>.+))?)?",
+        r"(?P<index>[A-Za-z])(?:\s*=(?P<first>.+?)"
+        r"(?:(?:,?\s*(?:\.\.\.?|…|\\[lc]?dots)\s*,?|\sto\s|:)(?P<last>.+))?)?",
         rf"(?P<first>[0-9]+){_AT_MOST}(?P<index>[A-Za-z]){_AT_MOST}(?P<last>.+)",
         r"(?P<first>[0-9]+)",
     )
 ]
 _ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|[^\s}])")
 _RADICAND = re.compile(rf"\s*({NUMBER}|\\[A-Za-z]+|[^\s}}])")
-_WHOLE_FRACTION = re.compile(r"\s*(?:\{\s*[0-9]+\s*\}|[0-9])\s*(?:\{\s*[0-9]+\s*\}|[0-9])")
 
 _SPACES = {",", ";", ":", " ", "quad", "qquad", "thinspace"}
 _IGNORED = re.compile(rf"\\(?:!|left|right|[bB]igg?[lr]?|displaystyle|boxed|limits)|{STYLE}")
-_OPERATORS = {"cdot": "*", "times": "*", "ast": "*", "div": "/"}
+_OPERATORS = {"cdot": "·", "times": "*", "ast": "*", "div": "/"}
 _OPENERS = {"{": "{", "lbrace": "{", "lbrack": "["}
 _CLOSERS = {"}": "}", "rbrace": "}", "rbrack": "]", "rvert": "|", "rfloor": "⌋", "rceil": "⌉"}
+_CLOSERS["rangle"] = "⟩"
 _ENCLOSING = {"lvert": ("abs", "|"), "lfloor": ("floor", "⌊"), "lceil": ("ceil", "⌈")}
+_ENCLOSING["langle"] = ("dot", "⟨")
 _FUNCTIONS = {"log": "ln", "Gamma": "gamma"} | {name: name for name in ("ln", "exp", "min", "max")}
+_FUNCTIONS |= {
+    name: SPELLINGS[name] for name in (*TRIGONOMETRIC, "arcsin", "arccos", "arctan", "cot", "sec")
+}
 _WITH_ARGUMENTS = {
     **dict.fromkeys(("frac", "dfrac", "tfrac", "cfrac", "nicefrac"), ("/", 2)),
     **dict.fromkeys(("binom", "dbinom", "tbinom"), ("binomial", 2)),
@@ -57,6 +70,7 @@ class AnswerScanner(TypedScanner):
     LEXEMES: ClassVar = {
         **COMMON_LEXEMES,
         "sign": _SIGN,
+        "radical": r"(?:sqrt|√)(?=\[[0-9]+\]\s*[{(\w])",
         **{name: pattern for name, pattern in TypedScanner.LEXEMES.items() if name != "stray"},
         "column": r"\\begin\{pmatrix\}(?P<top>[^\\&]+)\\\\(?P<bottom>[^\\&]+)\\end\{pmatrix\}",
         "command": r"\\(?:operatorname\*|[A-Za-z]+|[^A-Za-z])|~",
@@ -66,13 +80,15 @@ class AnswerScanner(TypedScanner):
     def sign(self, lexeme: str, at: int, match: Match) -> int | None:
         """Σ or its like, with any index and limits."""
         word = re.compile(r"\w+").match(match.string, at)
-        if word and lexeme.isalpha() and lexeme.isascii() and self.vocabulary.declared(word[0]):
-            return self.word(word[0], at, word) or word.end()
+        if word and lexeme.isalpha() and lexeme.isascii():
+            is_name = self.vocabulary.declared(word[0]) or self.vocabulary.statistic(word[0])
+            if is_name or _CALL_ARGUMENTS.match(match.string, match.end()):
+                return self.word(word[0], at, word) or word.end()
         scripts, end = _scripts(match)
         index, first, last = _range(scripts)
         name = lexeme.lstrip("\\")
         self.tokens.expect_command(lexeme)
-        self.tokens.prefix(Prefix(_SIGNS.get(name, name.lower()), True, index), at)
+        self.tokens.prefix(Prefix(_SIGNS.get(name) or SPELLINGS[name.lower()], True, index), at)
         if last:
             self.tokens.open("{", at, "LIMITS")
             self.scan(*(first or ("1", 0, 1)))
@@ -82,6 +98,10 @@ class AnswerScanner(TypedScanner):
         elif first and first[0][first[1] : first[2]].strip() != "1":
             raise NotationError("This has a lower limit but no upper one.", "Add it.", at)
         return end
+
+    def radical(self, _: str, at: int, match: Match) -> int:
+        """`sqrt[3]{x}`, typed without its backslash."""
+        return self._with_arguments("sqrt", at, match)
 
     def column(self, _: str, at: int, match: Match) -> None:
         """Where one value is asked for, a column of two is a binomial coefficient."""
@@ -108,12 +128,12 @@ class AnswerScanner(TypedScanner):
             tokens.add("RELATION", _INFIX[name], at)
         elif not (self._bracket(name, at, match) or _IGNORED.fullmatch(lexeme)):
             known = [*GREEK.values(), *_WITH_ARGUMENTS, *_FUNCTIONS, *_OPERATORS, "sum", "prod"]
-            fix = did_you_mean(lexeme, ["\\" + command for command in known])
+            fix = suggestion(lexeme, ["\\" + command for command in known])
             raise NotationError(f"The command '{lexeme[:40]}' cannot be read here.", fix)
         return None
 
     def _bracket(self, name: str, at: int, match: Match) -> bool:
-        if name == "left" and match.string.startswith("|", match.end()):
+        if name == "left" and match.string.startswith(("|", "\\|"), match.end()):
             # Ending the operand makes the bar an opening one.
             if self.tokens.after_operand:
                 self.tokens.join(at, bracket=True)
@@ -133,8 +153,6 @@ class AnswerScanner(TypedScanner):
         """A LaTeX argument is a group in braces, or one character or command."""
         function, count = _WITH_ARGUMENTS[name]
         text, end = match.string, match.end()
-        if function == "/" and _WHOLE_FRACTION.match(text, end):
-            self._refuse_mixed_number(at)
         if function == "sqrt" and text.startswith("[", end):
             function, count = "root", 2
         self.tokens.prefix(Prefix(function), at)
@@ -157,14 +175,8 @@ class AnswerScanner(TypedScanner):
             else:
                 self.scan(text, start, end)
         self.tokens.close("}", end)
-        return end
-
-    def _refuse_mixed_number(self, at: int) -> None:
-        before = [token[1] for token in self.tokens.items[-2:]]
-        whole = self.tokens.last == "VALUE" and isinstance(before[-1], Number)
-        if whole and before[-1].decimal is None and before[0] not in ("^", "binomial"):
-            cause = "A whole number before a fraction can mean their sum or their product."
-            raise NotationError(cause, r"Put + or \cdot between.", at, Reason.AMBIGUOUS)
+        size = _SIZE_SUBSCRIPT.match(text, end, match.endpos) if function == "mean" else None
+        return size.end() if size else end
 
 
 def _group_end(text: str, start: int, limit: int) -> int:
@@ -182,8 +194,9 @@ def _scripts(match: Match) -> tuple[dict[str, Span], int]:
     """The subscript and superscript after a sign, by `_` and `^`, and where they end."""
     text, end = match.string, match.end()
     scripts: dict[str, Span] = {}
-    if bracketed := _BRACKETED_RANGE.match(text, end, match.endpos):
-        return {"_": (text, *bracketed.span(1))}, bracketed.end()
+    for pattern in (_BRACKETED_RANGE, _SPOKEN_RANGE):
+        if written := pattern.match(text, end, match.endpos):
+            return {"_": (text, *written.span(1))}, written.end()
     while len(scripts) < 2 and (script := _SCRIPT.match(text, end, match.endpos)):
         side = script[1] or ("_" if script[2] else "^")
         start = end = script.end()
@@ -214,5 +227,7 @@ def _range(scripts: dict[str, Span]) -> tuple[str | None, Span | None, Span | No
             first, last = (
                 (text, *match.span(key)) if found.get(key) else None for key in ("first", "last")
             )
+            if last and "^" in scripts:
+                raise NotationError("This sign has two upper limits.", "Remove one.", start)
             return found.get("index"), first, last or scripts.get("^")
     raise NotationError("This index cannot be read.", "Write it as in \\sum_{i=1}^{N}.", start)

@@ -1,6 +1,6 @@
 """A list of tokens that matches brackets, and joins factors that stand side by side."""
 
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple, TypeAlias
 
 from grader.notation.problems import NotationError, Reason
@@ -11,10 +11,10 @@ Token: TypeAlias = tuple[str, Any, int]
 
 END = "END"
 MOST_BRACKETS = 100
-CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⌊": "⌋", "⌈": "⌉"}
+CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⌊": "⌋", "⌈": "⌉", "‖": "‖", "⟨": "⟩"}
 ENDS_OPERAND = frozenset({"VALUE", "CLOSE", "FACTORIAL"})
 _OPERATORS = {"+": "SIGN", "-": "SIGN", "*": "JOIN", "/": "JOIN", "^": "POWER", "**": "POWER"}
-_OPERATORS["!"] = "FACTORIAL"
+_OPERATORS |= {"!": "FACTORIAL", "·": "JOIN", "@": "JOIN"}
 _CLEAR_AFTER_DIVISOR = ("ln", "log", "exp", "sum", "prod")
 
 
@@ -24,6 +24,12 @@ class Gap(Enum):
     PLAIN = auto()
     CLEAR = auto()  # a space, then ln, log, exp, sum or prod: this ends a divisor
     IN_EXPONENT = auto()  # nothing shows whether the exponent has ended
+
+
+class Slash(StrEnum):
+    """A `/` with a space before it, which ends the argument of a function without brackets."""
+
+    SPACED = "/"
 
 
 class Prefix(NamedTuple):
@@ -40,8 +46,10 @@ class Tokens:
         self.items: list[Token] = []
         self.brackets: list[tuple[str, int, str | None]] = []  # each with its offset and function
         self.last = ""  # the last token's terminal
+        self.closed: str | None = None  # the function whose bracket was last closed
         # The places in the list of the latest token after a space, and of a LaTeX command.
         self._spaced = self._command = -1
+        self._keyword_depth = -1  # the number of brackets around the latest `name=`
 
     @property
     def spaced(self) -> bool:
@@ -57,6 +65,21 @@ class Tokens:
         """The function whose bracket we are directly inside."""
         return self.brackets[-1][2] if self.brackets else None
 
+    @property
+    def after_keyword(self) -> bool:
+        """Whether these brackets have had a `name=` in them."""
+        return self._keyword_depth == len(self.brackets)
+
+    @property
+    def in_exponent(self) -> bool:
+        """Whether the next token starts an exponent, or the second number of `10C7`."""
+        before = (token[0] for token in reversed(self.items) if token[0] != "SIGN")
+        return next(before, "") in ("POWER", "CHOOSE")
+
+    def keyword(self, name: str, at: int) -> None:
+        self._keyword_depth = len(self.brackets)
+        self.add("KEYWORD", name, at)
+
     def add(self, terminal: str, value: object, at: int) -> None:
         self.items.append((terminal, value, at))
         self.last = terminal
@@ -69,7 +92,8 @@ class Tokens:
         self._command = len(self.items) if lexeme.startswith(("\\", "~")) else -1
 
     def operator(self, operator: str, at: int) -> None:
-        self.add(_OPERATORS[operator], operator, at)
+        spaced_slash = operator == "/" and self.spaced
+        self.add(_OPERATORS[operator], Slash.SPACED if spaced_slash else operator, at)
 
     def value(self, node: Node, at: int) -> None:
         if self.after_operand:
@@ -81,7 +105,7 @@ class Tokens:
 
     def prefix(self, prefix: Prefix, at: int) -> None:
         if self.after_operand:
-            if self.spaced and prefix.function.startswith(_CLEAR_AFTER_DIVISOR):
+            if self.spaced and prefix.function.lstrip(".").startswith(_CLEAR_AFTER_DIVISOR):
                 self.add("JOIN", Gap.CLEAR, at)
             else:
                 self.join(at)
@@ -112,6 +136,7 @@ class Tokens:
             if not prefix.sign and prefix.power is None:
                 function = prefix.function
                 self.items[-1] = ("FUNCTION", function, start)
+                function = function.removeprefix(".")
         if len(self.brackets) >= MOST_BRACKETS:
             cause = f"Brackets go more than {MOST_BRACKETS} levels deep."
             raise NotationError(cause, "Write it more simply.", at, Reason.TOO_LARGE)
@@ -125,10 +150,18 @@ class Tokens:
         self.prefix(Prefix(function), at)
         self.open(bracket, at)
 
+    def open_method(self, function: str, at: int) -> None:
+        """Open the brackets of `.sum(`, whose first argument stands before them."""
+        self.open("(", at, "METHOD")
+        self.brackets[-1] = ("(", at, function)
+        self.items[-1] = ("METHOD", function, at)
+
     def close(self, bracket: str, at: int) -> None:
+        if self.after_keyword:
+            self._keyword_depth = -1
         if not self.brackets:
             raise NotationError(f"This '{bracket}' closes nothing.", "Remove it, or open it.", at)
-        opener, start, _ = self.brackets.pop()
+        opener, start, self.closed = self.brackets.pop()
         if CLOSERS[opener] != bracket:
             cause = f"This '{bracket}' does not match the '{opener}' at column {start + 1}."
             raise NotationError(cause, f"Close that with '{CLOSERS[opener]}'.", at)

@@ -2,12 +2,13 @@
 
 import re
 from itertools import repeat
+from typing import TypeGuard
 
 from flint import fmpq
 
 from grader.notation.characters import GREEK_LETTER, SUBSCRIPTS, SUPERSCRIPTS
 from grader.notation.defined.definition import FLAGS
-from grader.notation.edit import free_indices
+from grader.notation.edit import children, free_indices
 from grader.notation.figures import show_decimal
 from grader.notation.functions import BIG_OPERATORS, COMPARISONS
 from grader.notation.tree import (
@@ -55,6 +56,18 @@ def is_plain_mean(tree: Reduction) -> bool:
     """Whether the reduction can be written with the whole vector, as `mean(x)`."""
     whole = isinstance(tree.body, Entry) and tree.body.index == tree.index == "i"
     return whole and not tree.limits and tree.function not in BIG_OPERATORS
+
+
+def _may_reach(tree: Node) -> TypeGuard[Reduction]:
+    """Whether the brackets of `sum(…)` could be taken for those of the first factor after a Σ."""
+    is_open = isinstance(tree, Reduction) and tree.function in BIG_OPERATORS and not tree.limits
+    return is_open and not isinstance(children(tree)[0], Entry)
+
+
+def _last_factor(tree: Node) -> Node:
+    while isinstance(tree, Call) and tree.function in ("*", "/", "neg"):
+        tree = tree.arguments[-1]
+    return tree
 
 
 class Printer:
@@ -128,7 +141,18 @@ class Printer:
         return " ".join(parts)
 
     def factors(self, factors: tuple[Node, ...]) -> list[str]:
-        return [self.text(factors[0], PRODUCT), *map(self.text, factors[1:], repeat(POWER))]
+        texts = [self.text(factors[0], PRODUCT), *map(self.text, factors[1:], repeat(POWER))]
+        for position, following in enumerate(factors[1:]):
+            last = _last_factor(factors[position])
+            if _may_reach(last) and last.index in free_indices(following):
+                texts[position] = self.closed_sum(texts[position], last)
+        return texts
+
+    def closed_sum(self, text: str, tree: Reduction) -> str:
+        """A text that ends with a sum, with brackets so that the sum is not read as a Σ."""
+        own = self.text(tree)
+        is_plain = text.endswith(own) and own.startswith(tree.function)
+        return text.removesuffix(own) + self.bracket(own) if is_plain else text
 
     def product(self, factors: tuple[Node, ...]) -> str:
         return "*".join(self.factors(factors))
@@ -137,7 +161,10 @@ class Printer:
         return f"{self.text(top, PRODUCT)}/{self.text(bottom, POWER)}", PRODUCT
 
     def power(self, base: Node, exponent: Node) -> str:
-        return f"{self.text(base, ATOM)}^{self.text(exponent, ATOM)}"
+        text = self.text(base, ATOM)
+        if _may_reach(base) or (isinstance(base, Reduction) and free_indices(exponent)):
+            text = self.closed_sum(text, base)
+        return f"{text}^{self.text(exponent, ATOM)}"
 
     def function(self, tree: Call) -> Printed:
         return f"{tree.function}({self.arguments(tree)})", ATOM

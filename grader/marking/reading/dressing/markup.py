@@ -1,0 +1,92 @@
+"""Blank out what only lays an answer out: Markdown, LaTeX's environments, a console's marks."""
+
+import re
+
+from grader.marking.reading.spans import Span
+
+_BEFORE_VALUE = r"(?:^|(?<=[=:≈,;(\[{|])|(?<=\bis )|(?<=\band )|(?<=[a-z]\) ))"
+# In each pattern the groups are blanked, and whatever else it matches is kept.
+_ANY_ANSWER = [
+    re.compile(pattern, re.DOTALL)
+    for pattern in (
+        r"^\s*(```[a-z]*\s|>>>|Out ?\[\d+\]:|(?:## )?\s*\[,1\]\s+\[1,\]|"
+        r"(?:## )?\[1\](?=\s+[^\s*/]))",
+        r"(```)\s*$",
+        rf"{_BEFORE_VALUE}\s*(\*\*|__)(?=\S)[^\n]+?(?<=[^\s*])(\1)(?![0-9(-])",
+        r"^\s*([*_])(?=[^\s*_])[^*\n]+(?<=\S)(\1)\.?\s*$",
+        r"(,\s*dtype\s*=\s*[\w.'<]+)\)|(\s(?:Name: \w+, )?dtype: \w+)\s*$",
+    )
+]
+_MATHS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(\\(?:displaystyle|textstyle|nonumber|notag)\b|\\(?:tag|label)\{[^{}]*\}|`)",
+        r"(?<!\\)(\\[()\[\]])",
+        r"(?<![_^])(\\(?:text(?:rm|bf|it|normal)?|mathrm|mbox)\s*\{)(?:[^{}]"
+        r"|\{[^{}]*\})*(\})(?![_(]|\\left)",
+    )
+]
+_R_POSITION = re.compile(r"\s(\[\d+\])\s")
+_COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*'(?!\w)|\{[^{}]*\})|(?<=\s)(#[^\n]*)""")
+_DOLLAR = re.compile(r"(?<!\\)(\$)")
+_ENVIRONMENT = re.compile(
+    r"(\\begin\{(align(?:ed)?|equation|split|gather(?:ed)?|multline|eqnarray|d?cases)(\*?)\})"
+    r".*?(\\end\{\2\3\})",
+    re.DOTALL,
+)
+_CELLS = re.compile(r"\\begin\{\w+\}.*?\\end\{\w+\}|(\\\\(?:\[[0-9.]+[a-z]{2}\])?|(?<!\\)&)", re.S)
+_CONTINUES = re.compile(
+    r"(?:[\s&]|\\q?quad)*(?:$|[-+*/^=≈·)\]}]|\\(?:cdot|times|approx|end|propto))"
+)
+_UNFINISHED = re.compile(r"(?:^|[-+*/^=≈·(\[{,;:]|\\cdot|\\times)\s*$")
+
+
+def blank(span: Span, pattern: re.Pattern[str]) -> Span:
+    """The span with spaces for each group of each match."""
+    for match in list(pattern.finditer(span.text)):
+        for group in range(1, pattern.groups + 1):
+            if match[group]:
+                span = span.blanked(span.start + match.start(group), span.start + match.end(group))
+    return span
+
+
+def without_markup(span: Span) -> Span:
+    """For any kind of answer, even one whose labels may hold any character."""
+    if span.text.lstrip("# ").startswith("[1]"):
+        start = span.start + span.text.index("[1]") + 1
+        span = span._replace(source=blank(span._replace(start=start), _R_POSITION).source)
+    for pattern in (*_ANY_ANSWER, _COMMENT):
+        span = blank(span, pattern)
+    return span.unwrapped()
+
+
+def without_typesetting(span: Span, is_one_value: bool) -> Span:
+    """For maths. Rows become clauses, unless they plainly continue the row above."""
+    if "\\" in span.text or "`" in span.text:
+        for pattern in _MATHS:
+            span = blank(span, pattern)
+        for match in list(_ENVIRONMENT.finditer(span.source, span.start, span.end)):
+            span = _flattened(span.blanked(*match.span(1)).blanked(*match.span(4)), match)
+    if len(_DOLLAR.findall(span.text)) % 2 == 0:
+        span = blank(span, _DOLLAR)
+    if is_one_value:
+        for match in list(re.finditer("\n", span.text)):
+            span = _row_break(span, span.start + match.start(), span.start + match.end())
+    span = span.stripped()
+    return span._replace(end=span.end - bool(re.search(r"(?<!\\)[;,]$", span.text))).unwrapped()
+
+
+def _flattened(span: Span, environment: re.Match[str]) -> Span:
+    for match in list(_CELLS.finditer(span.source, *environment.span())):
+        if match[1] == "&":
+            span = span.blanked(*match.span(), "," * environment[2].endswith("cases"))
+        elif match[1]:
+            span = _row_break(span, *match.span())
+    return span
+
+
+def _row_break(span: Span, start: int, end: int) -> Span:
+    is_same_row = _CONTINUES.match(span.source, end, span.end) or _UNFINISHED.search(
+        span.source[max(span.start, start - 40) : start]
+    )
+    return span.blanked(start, end, "" if is_same_row else ";")
