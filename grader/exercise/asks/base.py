@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, fields, replace
-from typing import ClassVar, Protocol, Self, TypeAlias
+from typing import ClassVar, Protocol, Self, TypeAlias, TypeVar
 
 from grader.document.passage import Passage
 from grader.errors import ExerciseError
@@ -14,6 +14,7 @@ from grader.exercise.compile.forms import AnswerForm
 from grader.exercise.compile.guides import listed, maths
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.compile.symbols import needs, with_data_symbols
+from grader.exercise.data.formulas import placed
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.model_calls import model_call
@@ -32,6 +33,7 @@ from grader.notation.tree import Entry, Items, Name, Node, Table
 Transition: TypeAlias = Callable[[Node, "Ask", Model], Node]
 # Whether a formula's value changes with these symbols, which that of D − D does not.
 Varies: TypeAlias = Callable[[Node, Collection[str]], bool]
+_Other = TypeVar("_Other", bound="Ask")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,7 @@ class Ask(ABC):
     name: ClassVar[str]
     options: ClassVar[tuple[str, ...]] = ("method", "of", "given")
     own_options: ClassVar[Mapping[str, object]] = {}  # the JSON Schema of those that it brings in
+    methods: ClassVar[tuple[Method, ...]] = (Method.MLE, Method.MAP)
     default_method: ClassVar[Method] = Method.MLE
     kind: ClassVar[str | None] = None  # of its answer; by default, whatever suits the key
     hints: ClassVar[tuple[str, ...]] = ()  # they say what to do, and never what comes of it
@@ -104,15 +107,23 @@ class Ask(ABC):
     @classmethod
     def read(cls, field: Field, model: Model) -> Ask:
         method = Method(field.get("method", cls.default_method))
-        if method not in model.methods:
-            culprit = field["method" if "method" in field else "ask"]
-            cause = f"'{culprit.keys[-1]}: {culprit.raw}' needs a prior, and the model has none."
-            raise culprit.error(cause, "Add 'prior' to the model.")
+        culprit = field["method" if "method" in field else "ask"]
+        with placed(culprit.place):
+            cls.check_method(method, model, f"'{culprit.keys[-1]}: {culprit.raw}'")
         given = field.settings("given", field.parameters)
         if field.parameters <= dict(given).keys():
             raise field["given"].error("'given' leaves no parameter unknown.", "Use 'at' instead.")
         ask = cls(method=method, given=given, negative=field.flag("negative"))
         return ask.with_options(field, model)
+
+    @classmethod
+    def check_method(cls, method: Method, model: Model, written: str) -> None:
+        if method not in cls.methods:
+            fix = f"Its method is {' or '.join(cls.methods)}."
+            raise ExerciseError(f"{written} has no meaning for {cls.name}.", fix)
+        if method is Method.MAP and not model.prior:
+            cause = f"{written} needs a prior, and the model has none."
+            raise ExerciseError(cause, "Add 'prior' to the model.")
 
     def with_options(self, field: Field, model: Model) -> Self:
         """The ask with `of`, `at` and its own options read."""
@@ -138,7 +149,7 @@ class Ask(ABC):
     def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
         return any(Name(p.name) in of for p in model.parameters if p.length is not None)
 
-    def changed_to(self, other: type[Ask]) -> Ask:
+    def changed_to(self, other: type[_Other]) -> _Other:
         """Another ask with the same options."""
         shared = {field.name: getattr(self, field.name) for field in fields(Ask)}
         return other(**shared)
@@ -150,6 +161,10 @@ class Ask(ABC):
     def conventions(self, model: Model) -> Iterable[str]:
         """What a student could otherwise only guess. They go with an author's prompt too."""
         return ()
+
+    def advice(self) -> tuple[str, ...]:
+        """Its hints, for these options."""
+        return self.hints
 
     @abstractmethod
     def key(self, estimates: Estimates) -> Node:
@@ -278,8 +293,8 @@ class FormulaAsk(Ask):
     def key(self, estimates: Estimates) -> Node:
         if not self.at:
             return self.formula(estimates)
-        points = _points(self.at, estimates.model(self.given))
-        values = [self.value_at(at, estimates) for at in points]
+        each = points(self.at, estimates.model(self.given))
+        values = [self.value_at(at, estimates) for at in each]
         return values[0] if len(values) == 1 else Items(tuple(values))
 
     def value_at(self, at: Settings, estimates: Estimates) -> Node:
@@ -328,7 +343,7 @@ def _read_of(field: Field, unknowns: Set[str]) -> Node:
     return tree
 
 
-def _points(at: Settings, model: Model) -> list[Settings]:
+def points(at: Settings, model: Model) -> list[Settings]:
     """A list given for one number, as in `theta: [0.5, 0.6]`, is several points."""
     scalars = {parameter.name for parameter in model.parameters if parameter.length is None}
     lists = {name: tree.items for name, tree in at if name in scalars and isinstance(tree, Items)}

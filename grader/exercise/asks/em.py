@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import NumberAsk
+from grader.exercise.asks.function import STEPS
 from grader.exercise.asks.mistakes import (
     BASE_TEN,
     LOST_SIGN,
@@ -28,14 +29,7 @@ from grader.notation.tree import Node
 class EmStepAsk(NumberAsk):
     name = "em_step"
     options = ("method", "of", "given", "at", "steps")
-    own_options: ClassVar = {
-        "steps": {
-            "type": "integer",
-            "minimum": 1,
-            "maximum": 100,
-            "description": "The number of EM steps.",
-        }
-    }
+    own_options: ClassVar = {STEPS.name: STEPS.schema}
     hints = (
         "E step: share each observation among the hidden states, by how likely each makes it.",
         "M step: estimate the parameters as if those shares had been observed.",

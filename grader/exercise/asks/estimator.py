@@ -36,6 +36,10 @@ from grader.notation.print.text import plain
 from grader.notation.tree import Entry, Items, Name, Node, Reduction
 
 _VALUE = "value asked for"  # a name that no symbol can have
+_MOMENT_HINTS = (
+    "Find the mean of one observation as a formula in the parameters.",
+    "Set it equal to the sample's mean. If that does not fix them, go on to the squares.",
+)
 _UPSIDE_DOWN = UsualMistake(
     "upside_down",
     "a fraction upside down",
@@ -46,6 +50,7 @@ _UPSIDE_DOWN = UsualMistake(
 
 
 class _MaximumAsk(Ask):
+    methods = tuple(Method)
     transitions = (*TO_EQUATION, unchanged)
     mistakes = (
         *WRONG_METHOD,
@@ -60,6 +65,13 @@ class _MaximumAsk(Ask):
     @property
     def estimated(self) -> tuple[Node, ...]:
         return self.of
+
+    def advice(self) -> tuple[str, ...]:
+        return _MOMENT_HINTS if self.method is Method.MOMENTS else self.hints
+
+    def conventions(self, model: Model) -> Iterable[str]:
+        if self.method is Method.MOMENTS:
+            yield "Use the lowest moments that fix the parameters, each as a plain mean."
 
     def subject(self, noun: str, model: Model) -> str:
         if set(self.unknowns(model)) <= set(self.free(model)):
@@ -151,7 +163,12 @@ class EstimatorAsk(_MaximumAsk, FormulaAsk):
         # Only those solved before it: otherwise each of two estimators could be given as the other.
         before = takewhile(lambda name: name not in about, derivation.sequential)
         usable = set(before) if set(about) <= set(model.names) else set()
-        symbols = without(self.symbols(declared, estimates), {*about, *model.names} - usable)
+        symbols = self.symbols(declared, estimates)
+        if lacking := free_names(key) - symbols.keys():
+            # The moments are those of the values, where the likelihood has only their counts.
+            symbols = self.symbols((*map(Symbol, sorted(lacking)), *declared), estimates)
+            symbols = without(symbols, estimates.sampling(self.given).observed - lacking)
+        symbols = without(symbols, {*about, *model.names} - usable)
         others = symbols.keys() & set(model.names)
         public = (
             replace(symbol, meaning="its estimate") if name in others else symbol

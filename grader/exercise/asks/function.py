@@ -6,7 +6,7 @@ call on the model, so they have one value, one check of their options and one fo
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -79,6 +79,19 @@ class _Level(Option):
             raise ExerciseError(cause, "Write 0.95 or 95%.")
 
 
+class _Count(Option):
+    @property
+    def schema(self) -> Mapping[str, object]:
+        return {"type": "integer", "minimum": 1, "maximum": 100, "description": self.description}
+
+    def check(self, value: Node, model: Model) -> None:
+        if numeric(value) not in range(1, 101):
+            raise ExerciseError(
+                f"'{self.name}' must be a whole number from 1 to 100.", "Change it."
+            )
+
+
+STEPS = _Count("steps", "The number of steps.", read_formula("1"))
 LEVEL = _Level("level", "The level of an interval, as in 0.9 or 90%.", read_formula("0.95"))
 
 
@@ -91,6 +104,7 @@ class FunctionAsk(NumberAsk):
 
     options: ClassVar[tuple[str, ...]] = ("of", "given")
     declared: ClassVar[tuple[Option, ...]] = ()
+    takes_several: ClassVar[bool] = False  # its function takes all of `of` at once
 
     chosen: tuple[tuple[str, Node], ...] = ()  # the declared options that are not at their default
 
@@ -103,11 +117,16 @@ class FunctionAsk(NumberAsk):
                 is_public=True,
                 method=cls.default_method,
                 expand=cls._expand,
+                equivalents=lambda call, known: cls.from_call(call, known).equivalents(known),
             )
 
     def definition(self, estimates: Estimates) -> Node | None:
         """The number as a formula in other calls on the model, which follow-through goes by."""
         return None
+
+    def equivalents(self, estimates: Estimates) -> Iterable[Node]:
+        """Other formulas for the number, by which a student may reach it from earlier answers."""
+        return ()
 
     def compute(self, call: ModelCall) -> Compute:
         """The number for any data. This runs once an exercise, with the one `of` of the call."""
@@ -180,6 +199,10 @@ class FunctionAsk(NumberAsk):
                 raise ExerciseError(f"'{keyword}' gives values to parameters.", fix)
         given, at = (setting(call, keyword) for keyword in _SETTINGS)
         model = estimates.model(given)
+        cls.check_method(method_of(call), model, f'method="{method_of(call)}"')
+        if at and dict(at).keys() != set(model.names):
+            cause = f"In {cls.name}(…), 'at' must give a value to each unknown parameter."
+            raise ExerciseError(cause, f"They are: {', '.join(model.names)}.")
         ask = cls(method=method_of(call), of=cls._read_of(call, model), given=given, at=at)
         for option in cls.declared:
             if written := dict(call.keywords).get(option.name):
@@ -194,7 +217,8 @@ class FunctionAsk(NumberAsk):
                 raise ExerciseError(f"{cls.name}(…) is about the whole model.", fix)
             return ()
         of = call.arguments or tuple(map(Name, model.names))
-        if len(of) != 1 or free_names(of[0]).isdisjoint(model.names):
+        too_many = len(of) > 1 and not cls.takes_several
+        if too_many or any(free_names(tree).isdisjoint(model.names) for tree in of):
             cause = f"{cls.name}(…) takes one parameter, or one formula in the parameters."
             raise ExerciseError(cause, f"Write it like {cls.name}({model.names[0]}).")
         return of

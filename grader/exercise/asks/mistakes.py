@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
+from grader.exercise.asks.critical_values import TAIL_MISTAKES
 from grader.exercise.asks.function_mistakes import FUNCTION_MISTAKES
 from grader.exercise.spec.exercise import Mistake
 from grader.exercise.spec.model_calls import is_estimate, model_calls
@@ -51,21 +52,22 @@ def _renaming(old: Collection[str], new: str) -> _Change:
 def _other_method(right: Method, wrong: Method) -> Rule:
     def rule(key: RightAnswer) -> Node | None:
         model = key.estimates.exercise.model
-        if model is None or wrong not in model.methods:
+        if model is None or (wrong is Method.MAP and not model.prior):
             return None
         # Nobody uses a prior that the sheet never puts to use, and deriving with it can be slow.
-        if wrong is Method.MAP and not _asks_map(key):
+        if wrong is not Method.MLE and not _asks(key, wrong):
             return None
         if key.ask is None:
             return with_method(key.tree, right, wrong)
-        return key.ask.key_by(wrong, key.estimates) if key.ask.method is right else None
+        applies = key.ask.method is right and wrong in key.ask.methods
+        return key.ask.key_by(wrong, key.estimates) if applies else None
 
     return rule
 
 
-def _asks_map(key: RightAnswer) -> bool:
+def _asks(key: RightAnswer, method: Method) -> bool:
     given = key.ask.given if key.ask else ()
-    return any((ask.method, ask.given) == (Method.MAP, given) for ask in key.asked)
+    return any((ask.method, ask.given) == (method, given) for ask in key.asked)
 
 
 def _other_outcome(key: RightAnswer) -> Node | None:
@@ -208,6 +210,20 @@ WRONG_METHOD = (
         _other_method(Method.MAP, Method.MLE),
     ),
     UsualMistake(
+        "mle_for_moments",
+        "MLE for the method of moments",
+        "This is what maximum likelihood gives. The method of moments is asked for.",
+        _other_method(Method.MOMENTS, Method.MLE),
+        guarded=False,
+    ),
+    UsualMistake(
+        "moments_for_mle",
+        "the method of moments for MLE",
+        "This is what the method of moments gives. Maximum likelihood is asked for.",
+        _other_method(Method.MLE, Method.MOMENTS),
+        guarded=False,
+    ),
+    UsualMistake(
         "map_for_mle",
         "MAP for MLE",
         "This uses the prior, as MAP does. Maximum likelihood uses only the data.",
@@ -305,6 +321,7 @@ TERM_SIGNS = tuple(replace(LOST_SIGN, rule=_term_sign(position)) for position in
 # For a key that the author wrote.
 ANSWER_MISTAKES = (
     *WRONG_METHOD,
+    *TAIL_MISTAKES,
     *MISCOUNTED,
     NO_LOGARITHM,
     BASE_TEN,

@@ -19,7 +19,11 @@ from grader.notation.print.latex import latex, latex_name
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Name, Node
 
-METHOD_WORDS = {Method.MLE: "maximum-likelihood", Method.MAP: "maximum a posteriori (MAP)"}
+METHOD_WORDS = {
+    Method.MLE: "maximum-likelihood",
+    Method.MAP: "maximum a posteriori (MAP)",
+    Method.MOMENTS: "method-of-moments",
+}
 LOGARITHM_WORDS = {Method.MLE: "log-likelihood", Method.MAP: "log-posterior"}
 
 
@@ -79,11 +83,16 @@ def _setting(name: str, tree: Node, model: Model) -> str:
         of = "" if tree.arguments == (Name(name),) else f" of {maths(tree.arguments[0])}"
         return f"${left}$ equal to {'the' if of else 'its'} {method} estimate{of}"
     if model_calls(tree):
-        return f"${left} = {latex(replace_model_calls(tree, _in_capitals))}$"
+        return f"${left} = {latex(with_capitals(tree))}$"
     names = free_names(tree)
     if not isinstance(tree, Name) and names <= model.data_names(Method.MLE):
         return f"${left} = {latex(tree)}$"
     return f"${left} = ⟦{plain(tree)}⟧$"
+
+
+def with_capitals(tree: Node) -> Node:
+    """As a prompt shows it, with MLE(b) for mle(b)."""
+    return replace_model_calls(tree, _in_capitals)
 
 
 def _in_capitals(estimate: Call) -> Node:

@@ -15,6 +15,9 @@ from grader.exercise.spec.model_calls import (
     setting,
 )
 from grader.inference.estimation.derivation import Derivation, derive
+from grader.inference.expectation.formulas import Derive, Formulas, derived
+from grader.inference.expectation.sampling_model import SamplingModel
+from grader.inference.frequentist.moments import MomentDerivation, derive_moments
 from grader.inference.model.formulas import likelihood, log_likelihood
 from grader.inference.model.model import Method, Model
 from grader.notation.edit import substitute
@@ -27,10 +30,16 @@ class Estimates(CacheOwner):
         self.exercise = exercise
         self._models: dict[Settings, Model] = {}
         self._derivations: dict[str, Derivation] = {}
+        self._samplings: dict[Settings, SamplingModel] = {}
+        self._formulas: dict[str, Formulas] = {}
+        self._moments: dict[Settings, Derivation] = {}
         self.others: dict[str, Estimates | None] = {}  # under wrong models, by their names
         self._stored_others: Mapping[str, Any] = {}
         if stored and stored["model"] == exercise.model_source:
             self._stored_others = stored.get("others", {})
+            self._formulas = {
+                k: Formulas.from_json(x) for k, x in stored.get("formulas", {}).items()
+            }
             self._derivations = {
                 name: Derivation.from_json(plain_data)
                 for name, plain_data in stored["derivations"].items()
@@ -38,9 +47,12 @@ class Estimates(CacheOwner):
 
     def stored(self) -> dict[str, Any]:
         derivations = {name: found.to_json() for name, found in self._derivations.items()}
-        stored = {"model": self.exercise.model_source, "derivations": derivations}
-        others = {name: other.stored() for name, other in self.others.items() if other}
-        return {**stored, "others": others} if others else stored
+        stored: dict[str, Any] = {"model": self.exercise.model_source, "derivations": derivations}
+        further = {
+            "formulas": {name: found.to_json() for name, found in self._formulas.items()},
+            "others": {name: other.stored() for name, other in self.others.items() if other},
+        }
+        return stored | {key: found for key, found in further.items() if found}
 
     def under(self, name: str, change: Callable[[Model], Model | None]) -> "Estimates | None":
         """The estimates if the model were changed in this way, where it can be."""
@@ -60,13 +72,34 @@ class Estimates(CacheOwner):
 
     def derivation(self, method: Method, given: Settings = ()) -> Derivation:
         model = self.model(given)
+        if method is Method.MOMENTS:
+            if given not in self._moments:
+                found = self.formulas(derive_moments, given)
+                self._moments[given] = MomentDerivation.of(found, self.sampling(given))
+            return self._moments[given]
         if method not in model.methods:
             cause = "A MAP estimate needs a prior, and the model has none."
             raise ExerciseError(cause, "Add 'prior' to the model, or use mle(…).")
-        name = ", ".join([method, *(f"{name} = {plain(tree)}" for name, tree in given)])
+        name = _name(method, given)
         if name not in self._derivations:
             self._derivations[name] = derive(model, method, self.exercise.samples)
         return self._derivations[name]
+
+    def sampling(self, given: Settings = ()) -> SamplingModel:
+        if given not in self._samplings:
+            self._samplings[given] = SamplingModel(self.model(given), self.exercise.samples)
+        return self._samplings[given]
+
+    def formulas(self, derive: Derive, given: Settings, *about: Node) -> Formulas:
+        """What a derivation over the sampling distribution gives."""
+        name = "; ".join([_name(derive.__name__, given), *map(plain, about)])
+        if name not in self._formulas:
+            self._formulas[name] = derived(derive, self.sampling(given), *about)
+        return self._formulas[name]
+
+    def in_unknowns(self, tree: Node, given: Settings) -> Node:
+        """A formula in the parameters, with those that are given put in."""
+        return substitute(tree, {name: self.closed(value) for name, value in given})
 
     def closed(self, tree: Node) -> Node:
         """The tree with a formula in the data for each call on the model that has one."""
@@ -93,3 +126,7 @@ class Estimates(CacheOwner):
                 log_likelihood(model, method) if log else likelihood(model, method), at
             )
         return call
+
+
+def _name(what: str, given: Settings) -> str:
+    return ", ".join([what, *(f"{name} = {plain(tree)}" for name, tree in given)])

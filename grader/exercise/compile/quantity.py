@@ -18,7 +18,9 @@ from grader.exercise.spec.model_calls import (
     setting,
     stand_in,
 )
-from grader.inference.estimation.fitting import Fitter
+from grader.inference.estimation.derivation import Derivation
+from grader.inference.estimation.fitting import Fit, Fitter
+from grader.inference.frequentist.moments import MomentDerivation
 from grader.inference.model.model import Method, Model
 from grader.inference.optimise.objective import Objective, value_at
 from grader.notation.edit import free_indices, free_names
@@ -33,12 +35,22 @@ class Dataset(Fitter, CacheOwner):
         super().__init__(data, thorough)
         self.estimates = estimates
 
+    def fit(self, model: Model, derivation: Derivation) -> Fit:
+        if isinstance(derivation, MomentDerivation):
+            return _by_moments(self, derivation)
+        return super().fit(model, derivation)
+
     @cached_property
     def values(self) -> Values:
         """The data, and the names that the model brings in, such as N."""
         model, total = self.estimates.exercise.model, self.estimates.exercise.total
         values = {**self.data, **model.values(self.data)} if model else self.data
         return {**values, LENGTH: total(values)} if total else values
+
+
+@remembered
+def _by_moments(dataset: Dataset, derivation: MomentDerivation) -> Fit:
+    return derivation.fit(dataset.data)
 
 
 Compute: TypeAlias = Callable[[Dataset, Values], Value]
@@ -121,13 +133,13 @@ def model_function(*names: str, public: bool = False) -> Callable[[_Compile], _C
 
         for name in names:
             method = Method(name) if name in tuple(Method) else Method.MAP
-            MODEL_FUNCTIONS[name] = ModelFunction(checked, public, method)
+            MODEL_FUNCTIONS[str(name)] = ModelFunction(checked, public, method)
         return compile_call
 
     return register
 
 
-@model_function("mle", "map", public=True)
+@model_function(*Method, public=True)
 def _estimate(call: ModelCall) -> Compute:
     derivation = call.estimates.derivation(call.method, call.given)
     return lambda dataset, _: dataset.fit(call.model, derivation).estimate(call.of)

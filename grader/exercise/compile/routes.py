@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from grader.errors import Place
 from grader.exercise.compile.estimates import Estimates
@@ -155,17 +156,24 @@ def by_data(key: Node, earlier: Mapping[str, Node], fingerprints: Fingerprints) 
     return [Route(key, data=tuple(data))] if data else []
 
 
-def find_routes(key: Node, earlier: Mapping[str, Node], fingerprints: Fingerprints) -> list[Route]:
-    """Every route to `key`, given the quantity that each earlier part is for."""
+def find_routes(
+    key: Node,
+    earlier: Mapping[str, Node],
+    fingerprints: Fingerprints,
+    formulas: Mapping[str, Node] | None = None,
+) -> list[Route]:
+    """Every route to `key`, given the quantity that each earlier part is for, or its formula."""
     found: dict[Node, Route] = {}
     # A student may have used some earlier answers, and worked the rest afresh.
     pending: list[frozenset[str]] = [frozenset()]
     for unused in pending:
         sources = {part: tree for part, tree in earlier.items() if part not in unused}
-        route = Route(_Finder(sources, fingerprints).through(key))
-        if route.parts and route.tree not in found and len(found) < ROUTES_LIMIT:
-            found[route.tree] = route
-            pending += [unused | {part} for part in route.parts]
+        finder = _Finder(sources, fingerprints)
+        finder.formulas = {x: part for part, x in (formulas or {}).items() if part not in unused}
+        for route in map(Route, finder.ways_to(key)):
+            if route.parts and route.tree not in found and len(found) < ROUTES_LIMIT:
+                found[route.tree] = route
+                pending += [unused | {part} for part in route.parts]
     routes = list(found.values())
     return routes + [Route(tree, True) for route in routes for tree in _shortcuts(route.tree)]
 
@@ -179,6 +187,8 @@ class _Finder:
         self.known: dict[Hashable, Node] = {}
         # The factors or terms of earlier keys, which a longer product or sum may hold.
         self.pieces: list[tuple[str, Counter[Hashable], Node]] = []
+        self.formulas: dict[Node, str] = {}  # the earlier parts that ask for these formulas
+        self._open: set[Node] = set()  # AIC may be had from BIC, and BIC from AIC
         for part, tree in earlier.items():
             self.learn(tree, Name(answer_name(part)))
 
@@ -225,11 +235,31 @@ class _Finder:
             return implied
         if regrouped := self.regrouped(node):
             return regrouped
-        if (longer := self.expanded(node)) is not None and self.allowance > 0:
-            self.allowance -= 1
-            if Route(found := self.through(longer)).parts:
-                return found
+        match node:
+            case Call("formula_at", (formula,)) if formula in self.formulas:
+                point = {name: self.through(tree) for name, tree in setting(node, "at")}
+                return formula_at(self.formulas[formula], point)
+        for found in self.rewritten(node):
+            return found
         return node if is_model_call(node) else map_children(node, self.through)
+
+    def ways_to(self, key: Node) -> list[Node]:
+        """A standard error may come from the observed information, or from the expected."""
+        first = self.through(key)
+        has_others = is_model_call(key) and MODEL_FUNCTIONS[key.function].equivalents
+        return [first, *self.rewritten(key)] if has_others and key not in self.known else [first]
+
+    def rewritten(self, node: Node) -> Iterator[Node]:
+        """Each other way to write the quantity that leads to an earlier answer."""
+        others = MODEL_FUNCTIONS[node.function].equivalents if is_model_call(node) else None
+        for longer in chain([self.expanded(node)], others(node, self.estimates) if others else ()):
+            if longer is not None and self.allowance > 0 and node not in self._open:
+                self.allowance -= 1
+                self._open.add(node)
+                found = self.through(longer)
+                self._open.remove(node)
+                if Route(found).parts:
+                    yield found
 
     def implied(self, later: Call) -> Node | None:
         """The call under an earlier answer that settles it, as a posterior does its mean."""

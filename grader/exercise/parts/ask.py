@@ -39,7 +39,7 @@ class AskTask(Task):
         # The worked solution needs the derivation, whether or not the key does.
         if ask.maximises:
             estimates.derivation(ask.method, ask.given)
-        key = ask.key(estimates)
+        key, self.kind = ask.key(estimates), ask.answer_kind
         compiled: CompiledPart
         if ask.is_formula:
             form = ask.form(key, spec.symbols, estimates)

@@ -53,7 +53,9 @@ class PartCompiler:
             return []
         prints, stages = self.fingerprints, self.stages_before(ask) if ask else ()
         earlier = self._usable(in_symbols, stages)
-        routes = [x for x in find_routes(key, earlier, prints) if not (in_symbols and x.shortcut)]
+        formulas = {x: f for x, f in self.formulas.items() if x not in stages and not in_symbols}
+        routes = find_routes(key, earlier, prints, formulas)
+        routes = [route for route in routes if not (in_symbols and route.shortcut)]
         if any(self._repeats(route, in_symbols) for route in routes):
             return [route for route in routes if not self._repeats(route, in_symbols)]
         guesses = Guesses(key, prints)

@@ -11,6 +11,7 @@ from grader.document.display import show
 from grader.document.passage import Passage, literal
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
+from grader.exercise.asks.critical_values import from_tables
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.references import as_kind, form_of, question_of
 from grader.exercise.parts.base import KEY_FIGURES, CompiledPart, Fill, KnownMistake, PartKey
@@ -57,12 +58,13 @@ class CompiledValue(CompiledPart):
         mistakes = (*spec.mistakes, *compiler.usual_mistakes(spec, tree, ask))
         routes = compiler.listed_routes(spec) + compiler.routes(tree, False, ask)
         compiler.quantities[spec.id] = tree
-        self.accepted = tuple(compiler.quantity(other, spec) for other in spec.accept)
         self.mistakes: list[tuple[Mistake, Quantity]] = []
         for mistake in mistakes:
             # A wrong method that cannot be worked out is no fault of the exercise.
             with suppress(*[ExerciseError] * (mistake.concern is not Concern.NAMED)):
                 self.mistakes.append((mistake, compiler.quantity(mistake.tree, spec)))
+        others = (*spec.accept, *from_tables(compiler.resolved(tree), self.estimates))
+        self.accepted = tuple(compiler.quantity(other, spec) for other in others)
         self.samples = compiler.samples
         self.take_routes(routes)
         for listed in self.value_routes[: len(spec.follows)]:

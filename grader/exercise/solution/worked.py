@@ -5,6 +5,7 @@ from grader.document.passage import Passage, slot
 from grader.document.results import PartSolution, Section, WorkedSolution
 from grader.exercise.compile.memory import remembered
 from grader.exercise.parts.base import CompiledPart, PartKey
+from grader.exercise.solution.moments import moment_sections
 from grader.exercise.solution.recipe import recipe_sections, with_numbers
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import (
@@ -15,6 +16,7 @@ from grader.exercise.spec.model_calls import (
     setting,
 )
 from grader.exercise.variant.keys import Key
+from grader.inference.frequentist.moments import MomentDerivation
 from grader.inference.model.model import Method
 from grader.inference.text.functions import FUNCTIONS
 from grader.marking.values import is_real, reals
@@ -53,8 +55,16 @@ def _sections(key: Key) -> tuple[Section, ...]:
     sections: list[Section] = []
     for method, given in recipes:
         model, derivation = estimates.model(given), estimates.derivation(method, given)
-        made = recipe_sections(model, derivation, key.dataset)
-        which = " with ".join([method.upper(), *[f"{name} known" for name, _ in given][:1]])
+        if isinstance(derivation, MomentDerivation):
+            made = moment_sections(derivation, key.dataset)
+        else:
+            made = recipe_sections(model, derivation, key.dataset)
+        which = " with ".join(
+            [
+                method.upper() if len(method) < 4 else method.title(),
+                *[f"{name} known" for name, _ in given][:1],
+            ]
+        )
         sections += (
             [Section(f"{which}: {s.title}", s.body) for s in made] if len(recipes) > 1 else made
         )
@@ -69,7 +79,7 @@ def _sections(key: Key) -> tuple[Section, ...]:
 
 def _part(key: Key, part: PartKey) -> PartSolution:
     spec, ask = part.compiled.spec, part.compiled.ask
-    hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, ask.hints if ask else ()))
+    hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, ask.advice() if ask else ()))
     working = key.fill(spec.solution) if spec.solution else _working(part)
     return PartSolution(part.id, part.shown(), hints, working, part.shown_rubric())
 

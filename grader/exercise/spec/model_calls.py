@@ -4,7 +4,7 @@ Whatever an `ask` wants as a number is such a call too, so every numerical key i
 keywords are the ask's options.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeGuard
 
@@ -24,6 +24,8 @@ class ModelFunction:
     method: Method = Method.MAP  # unless the call names one
     # Takes the call and the `Estimates`, and gives it as a formula in other calls, or None.
     expand: Callable[..., Node | None] | None = None
+    # Takes the same, and gives other formulas that equal the call. Only follow-through uses them.
+    equivalents: Callable[..., Iterable[Node]] | None = None
     # Takes the call, a student's answer to it, a later call and the `Estimates`. Gives the later
     # call as it follows from that answer, where no formula expands it to this one.
     implies: Callable[..., Node | None] | None = None
@@ -59,7 +61,7 @@ def is_model_call(node: Node) -> TypeGuard[Call]:
 
 
 def is_estimate(node: Node) -> bool:
-    return isinstance(node, Call) and node.function in ("mle", "map")
+    return isinstance(node, Call) and node.function in tuple(Method)
 
 
 def method_of(call: Call) -> Method:

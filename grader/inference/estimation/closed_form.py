@@ -1,11 +1,7 @@
 """Formulas that solve the likelihood equations. Whether one is the maximum is checked elsewhere."""
 
-import sys
-import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from itertools import islice
-from types import FrameType
 from typing import TypeAlias
 
 from sympy.polys.polyerrors import BasePolynomialError
@@ -23,6 +19,7 @@ from grader.inference.model.model import Method, Model
 from grader.inference.model.region import region
 from grader.inference.symbolic.algebra import apply, depends, split, subtract, tidy
 from grader.inference.symbolic.calculus import NoDerivative, has_jumps
+from grader.inference.symbolic.time_limit import time_limit
 from grader.notation.edit import nodes, numeric, substitute
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
@@ -37,36 +34,12 @@ _STATISTIC = "the statistic"
 _Equations: TypeAlias = Mapping[Name | Entry, Node]  # by the unknown that each is the slope in
 
 
-class OutOfTime(BaseException):
-    """Not an Exception, since SymPy catches those."""
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Interrupt at the next function call. A signal would not work on Windows, nor in a thread."""
-    deadline = time.thread_time() + seconds
-    calls = 0
-
-    def check(frame: FrameType, event: str, argument: object) -> None:
-        nonlocal calls
-        calls += 1
-        if calls % 1024 == 0 and time.thread_time() > deadline:
-            raise OutOfTime
-
-    previous = sys.gettrace()
-    sys.settrace(check)
-    try:
-        yield
-    finally:
-        sys.settrace(previous)
-
-
 def solutions(model: Model, method: Method) -> list[Solution]:
     """Raises OutOfTime past the time limit."""
     if has_jumps(log_likelihood(model, method), model.names):
         return []
     solver = _Solver(model, method)
-    with _time_limit(TIME_LIMIT):
+    with time_limit(TIME_LIMIT):
         try:
             found = solver.matched() or islice(solver.solve(solver.equations()), _MAX_SOLUTIONS)
             return [Solution(formulas, solver.in_data(formulas)) for formulas in found]

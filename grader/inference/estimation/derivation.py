@@ -13,6 +13,7 @@ from grader.inference.estimation.solution import Solution, substituted
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model
 from grader.inference.model.region import region
 from grader.inference.optimise.objective import Objective
+from grader.inference.symbolic.time_limit import OutOfTime
 from grader.notation.edit import call
 from grader.notation.print.text import plain
 from grader.notation.storage import tree_from_json, tree_to_json
@@ -133,7 +134,7 @@ def candidates(model: Model, method: Method) -> tuple[tuple[Solution, ...], str]
 
 
 def _solve(model: Model, method: Method) -> dict[str, Any]:
-    from grader.inference.estimation.closed_form import TIME_LIMIT, OutOfTime, solutions
+    from grader.inference.estimation.closed_form import TIME_LIMIT, solutions
 
     try:
         found = solutions(model, method)

@@ -28,6 +28,7 @@ MAX_EM_STEPS = 1_000
 class Method(StrEnum):
     MLE = "mle"
     MAP = "map"
+    MOMENTS = "moments"  # maximises nothing, so it is not among a model's `methods`
 
 
 class NoEstimate(ExerciseError):

@@ -1,0 +1,291 @@
+"""Asks for a formula in the true parameters, such as a bias, or with `at` for its value."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import ClassVar, Self
+
+from flint import arb
+
+from grader.document.passage import Passage, joined
+from grader.errors import ExerciseError
+from grader.exercise.asks.base import RightAnswer, UsualMistake, Varies, points
+from grader.exercise.asks.frequentist.working import filled, point_text, value_line
+from grader.exercise.asks.function import FunctionAsk
+from grader.exercise.asks.prompts import settings_text
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.forms import AnswerForm
+from grader.exercise.compile.guides import listed
+from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
+from grader.exercise.compile.symbols import needs, with_data_symbols, without
+from grader.exercise.spec.exercise import Settings
+from grader.exercise.spec.model_calls import model_call
+from grader.inference.expectation.formulas import Formulas
+from grader.inference.expectation.observation import NoExpectation
+from grader.inference.families.table import FAMILIES
+from grader.inference.model.model import Data, Method, Model, NoEstimate, compiled
+from grader.inference.model.region import region
+from grader.inference.model.statement import distribution_latex
+from grader.inference.model.symbols import default_symbols
+from grader.inference.symbolic.algebra import ONE, ZERO, divide, tidy
+from grader.inference.symbolic.intervals import never_negative
+from grader.marking.kinds import answer_kind
+from grader.marking.shape import Symbol
+from grader.notation.edit import call, free_names, nodes, number, replace_nodes, substitute
+from grader.notation.figures import to_exact, to_float
+from grader.notation.print.latex import latex
+from grader.notation.tree import Entry, Items, Label, Name, Node, Reduction
+from grader.notation.values import Real, Value
+
+# Formulas such as λ²/(N − 2) do not hold for the smallest samples.
+_LEAST_SIZE = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParametricAsk(FunctionAsk):
+    """As a function it is a number: at the estimate, unless it is given `at`."""
+
+    options: ClassVar[tuple[str, ...]] = ("method", "of", "given", "at")
+    methods: ClassVar[tuple[Method, ...]] = (Method.MLE,)
+
+    in_parameters: Settings = ()
+
+    @abstractmethod
+    def subject(self, model: Model) -> str: ...
+
+    @abstractmethod
+    def formulas(self, estimates: Estimates) -> Formulas:
+        """What was derived for it."""
+
+    @abstractmethod
+    def formula(self, estimates: Estimates) -> Node | None: ...
+
+    @abstractmethod
+    def numerically(self, estimates: Estimates, values: Data) -> Value:
+        """Where there is no formula. `values` holds the data and the parameters."""
+
+    @abstractmethod
+    def steps(self, estimates: Estimates) -> Iterator[Passage]:
+        """The worked solution, as far as the formula."""
+
+    @abstractmethod
+    def left_side(self) -> str:
+        """Its name in LaTeX."""
+
+    @property
+    def is_formula(self) -> bool:
+        return not self.at
+
+    @property
+    def answer_kind(self) -> str | None:
+        return None if self.at else "expression"
+
+    @property
+    def quantity(self) -> Node | None:
+        """Its function, at the parameters themselves."""
+        return replace(self, at=self.in_parameters).call(*self.of)
+
+    def completed(self, model: Model) -> Self:
+        in_parameters = tuple((name, Name(name)) for name in model.names)
+        return replace(super().completed(model), in_parameters=in_parameters)
+
+    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
+        return True
+
+    def instruction(self, model: Model) -> str:
+        if self.at:
+            return f"Work out {self.subject(model)}, at {settings_text(self.at, model)}."
+        return f"Find {self.subject(model)}."
+
+    def key(self, estimates: Estimates) -> Node:
+        formula = self.formula(estimates)
+        if self.at:
+            each = [replace(self, at=at) for at in points(self.at, estimates.model(self.given))]
+            calls = tuple(ask.call(*ask.of) for ask in each)
+            return calls[0] if len(calls) == 1 else Items(calls)
+        if formula is None:
+            example = ", ".join(f"{name}: mle({name})" for name in self.free(estimates.model()))
+            cause = f"No formula was found for 'ask: {self.name}' in this model."
+            raise ExerciseError(cause, f"Ask for its value instead, with 'at: {{{example}}}'.")
+        return formula
+
+    def target(self, estimates: Estimates) -> Node:
+        return estimates.in_unknowns(self.of[0], self.given)
+
+    def point(self, model: Model) -> Settings:
+        method = str(self.method)
+        return self.at or tuple(
+            (name, model_call(method, Name(name), given=self.given)) for name in self.free(model)
+        )
+
+    def definition(self, estimates: Estimates) -> Node | None:
+        formula = self.formula(estimates)
+        return formula and model_call("formula_at", formula, at=self.point(estimates.model()))
+
+    def compute(self, call: ModelCall) -> Compute:
+        estimates, formula = call.estimates, self.formula(call.estimates)
+        sampling = estimates.sampling(self.given)
+        point = [(name, call.compiled(tree)) for name, tree in self.point(call.model)]
+
+        def value(dataset: Dataset, values: Data) -> Value:
+            at = {**dataset.values, **{name: find(dataset, values) for name, find in point}}
+            if not sampling.allows(at):
+                cause = f"The {self.name} is wanted outside the parameters' range."
+                raise NoEstimate(cause, "Change 'at'.")
+            return self.checked(
+                compiled(formula)(at) if formula else self.numerically(estimates, at)
+            )
+
+        return value
+
+    def checked(self, value: Value) -> Value:
+        """Past the parameters at which a moment is finite, its formula turns negative."""
+        if (
+            self.bounds_below
+            and not isinstance(value, tuple)
+            and compiled(_IS_NEGATIVE)({"x": value})
+        ):
+            raise NoExpectation(f"The {self.name} is not finite here.", "Change 'at', or the data.")
+        return value
+
+    def bounds(self, model: Model) -> tuple[float | None, float | None]:
+        return (0 if self.bounds_below else None), None
+
+    @property
+    def bounds_below(self) -> bool:
+        return True
+
+    def form(self, key: Node, declared: tuple[Symbol, ...], estimates: Estimates) -> AnswerForm:
+        model = estimates.model(self.given)
+        known = [Symbol(name, definition=estimates.closed(value)) for name, value in self.given]
+        used = free_names(key).union(*map(needs, known))
+        symbols = with_data_symbols(
+            (*default_symbols(model, Method.MLE), *known), declared, used, estimates.exercise
+        )
+        key = _with_total(key, symbols, estimates)
+        symbols = _before_the_data(symbols, free_names(key), model, estimates)
+        data = symbols.keys() - set(estimates.model().names)
+        listing = tuple(symbols.values())
+        shape = answer_kind(str(self.answer_kind)).formula_shape(key, listing)
+        sizes = {size.name for size in model.lengths.values() if isinstance(size, Name)}
+        larger = (
+            replace(s, min=number(_LEAST_SIZE)) if s.name in sizes and s.max is None else s
+            for s in listing
+        )
+        return AnswerForm(shape, replace(shape, symbols=tuple(larger)), key, frozenset(data))
+
+    def is_attempt(self, tree: Node, data: Collection[str], model: Model, varies: Varies) -> bool:
+        return varies(tree, [*data, *model.names])
+
+    def working(self, dataset: Dataset) -> Passage:
+        estimates = dataset.estimates
+        model = estimates.model(self.given)
+        passages = [*self.steps(estimates)]
+        if formula := self.formula(estimates):
+            passages.append(filled(f"$${self.left_side()} = ◊$$", formula))
+        else:
+            passages.append(Passage("This has no closed form, so it is found numerically."))
+        for at in points(self.at, model) if self.at else ():
+            values = {name: self.value(tree, dataset) for name, tree in at}
+            sizes = sorted(free_names(formula or ZERO) - {*values, *model.lengths})
+            passages.append(
+                point_text("With", [*values, *sizes], {**dataset.values, **values}, ":")
+            )
+            ask = replace(self, at=at)
+            passages.append(value_line(self.left_side(), self.value(ask.call(*ask.of), dataset)))
+        return joined(passages)
+
+    def facts(self, estimates: Estimates, stage: str) -> Iterator[Passage]:
+        """What the derivation found out about the observations, on its way to this stage."""
+        trees = self.formulas(estimates).trees
+        moments = [
+            row.items for row in _items(trees.get(f"moments {stage}")) if isinstance(row, Items)
+        ]
+        if moments:
+            each = [rf"$\operatorname{{E}}[{latex(a)}] = {latex(b)}$" for a, b in moments]
+            yield Passage(f"From the model, {listed(each)}.")
+        for row in _items(trees.get(f"laws {stage}")):
+            match row:
+                case Items((Label("max" | "min" as end), extreme)):
+                    side = r"\le" if end == "max" else ">"
+                    yield Passage(
+                        f"The chance that ${latex(extreme)} {side} t$ is that chance for one"
+                        " observation, raised to the power of their number. Its derivative gives"
+                        " the density."
+                    )
+                case Items((Label(name), total, *arguments)):
+                    names = FAMILIES[name].arguments
+                    law = distribution_latex(
+                        name, dict(zip(names, map(latex, arguments), strict=True))
+                    )
+                    yield Passage(rf"Here ${latex(total)} \sim {law}$.")
+
+
+_IS_NEGATIVE = call("<", Name("x"), ZERO)
+
+
+def _items(tree: Node | None) -> tuple[Node, ...]:
+    return tree.items if isinstance(tree, Items) else ()
+
+
+def _with_total(key: Node, symbols: dict[str, Symbol], estimates: Estimates) -> Node:
+    """The key with a symbol for the total of the counts, which is added to the others."""
+    seen = estimates.sampling().observed
+    for total in (n for n in nodes(key) if isinstance(n, Reduction) and free_names(n) <= seen):
+        if isinstance(total.body, Entry) and total.function == "sum":
+            stated = (name for name, s in symbols.items() if s.definition == total)
+            taken = {*symbols, *estimates.exercise.data.names}
+            samples = [estimates.model().values(data) for data in estimates.exercise.samples]
+            same = (n for n in "Nn" if all(v.get(n) == compiled(total)(v) for v in samples))
+            name = next(chain(stated, same, (n for n in "NnMm" if n not in taken)), "trials")
+            symbols[name] = Symbol(name, ONE, integer=True, definition=total, meaning=_TOTAL)
+            return replace_nodes(key, dict[Node, Node]({total: Name(name)}).get)
+    return key
+
+
+_TOTAL = "the number of observations"
+
+
+def _before_the_data(
+    symbols: dict[str, Symbol], needed: frozenset[str], model: Model, estimates: Estimates
+) -> dict[str, Symbol]:
+    """The symbols other than what is observed, each over its range before any data are seen."""
+    needed = needed.union(*(needs(symbols[n]) for n in needed if symbols[n].meaning == _TOTAL))
+    seen = estimates.sampling().observed - needed
+    # N stays what it is, whichever observations it is defined by.
+    freed = {
+        name: replace(s, definition=None) if name in needed and needs(s) & seen else s
+        for name, s in symbols.items()
+    }
+    kept, known = without(freed, seen), region(model, Method.MLE).facts.known
+    for parameter in (p for p in model.parameters if p.name in kept):
+        symbol = kept[parameter.name]
+        if symbol.min is None and never_negative(Name(symbol.name), known):
+            kept[symbol.name] = replace(symbol, min=ZERO)
+    return kept
+
+
+def exact(value: float) -> Real:
+    """A short decimal if the float is one but for noise, and otherwise a ball, as for a root."""
+    short = to_exact(float(f"{value:.5g}"))
+    return short if abs(to_float(short) - value) <= 1e-10 * abs(value) else arb(value)
+
+
+def _other_parametrisation(key: RightAnswer) -> Node | None:
+    model = key.estimates.model()
+    rates = (factor.distribution for factor in key.factors("exponential", "gamma"))
+    trees = [rate.arguments[-1] for rate in rates if rate]
+    names = [n for n in model.names if Name(n) in trees or divide(ONE, Name(n)) in trees]
+    if not (names and key.ask and key.ask.is_formula):
+        return None
+    return tidy(substitute(key.tree, {name: divide(ONE, Name(name)) for name in names}))
+
+
+RATE_FOR_SCALE = UsualMistake(
+    "rate_for_scale",
+    "rate for scale",
+    "This takes a rate for a scale, or the reverse. Check which of them the model's parameter is.",
+    _other_parametrisation,
+    guarded=False,
+)

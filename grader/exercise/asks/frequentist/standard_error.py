@@ -1,0 +1,185 @@
+"""The ask `standard_error`: from the observed information, and by the delta method."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Self
+
+from grader.document.passage import Passage, joined
+from grader.errors import ExerciseError
+from grader.exercise.asks.base import UsualMistake
+from grader.exercise.asks.frequentist.information import CramerRaoAsk
+from grader.exercise.asks.frequentist.parametric import exact
+from grader.exercise.asks.frequentist.slips import each_number
+from grader.exercise.asks.frequentist.working import filled, hat, matrix_table
+from grader.exercise.asks.function import FunctionAsk
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.guides import maths
+from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
+from grader.exercise.spec.exercise import Settings
+from grader.exercise.spec.model_calls import model_call
+from grader.inference.frequentist.comparison import sample_size
+from grader.inference.frequentist.wald import Curvature, curvature, entries_of, require_curvature
+from grader.inference.model.formulas import derivative, slope_of
+from grader.inference.model.model import Data, Method, Model
+from grader.inference.symbolic.algebra import ONE, TWO, add, negate
+from grader.inference.symbolic.calculus import differentiate
+from grader.notation.edit import call, free_names, substitute
+from grader.notation.tree import Entry, Name, Node
+from grader.notation.values import Value
+
+
+@remembered
+def curvature_of(dataset: Dataset, given: Settings) -> Curvature:
+    estimates = dataset.estimates
+    return curvature(dataset.fit(estimates.model(given), estimates.derivation(Method.MLE, given)))
+
+
+def _observed_information(model: Model) -> Node | None:
+    """As a formula, if there is one parameter."""
+    if len(model.names) > 1 or model.parameters[0].length:
+        return None
+    name = Name(model.names[0])
+    return add(negate(slope_of(model, derivative(model, Method.MLE, name), name)))
+
+
+def _without_delta(ask: "StandardErrorAsk", tree: Node, estimates: Estimates) -> Node | None:
+    name = ask.only_parameter(estimates.model(ask.given))
+    return ask.call(name) if name and name != ask.of[0] else None
+
+
+class StandardErrorAsk(FunctionAsk):
+    name = "standard_error"
+    options = ("method", "of", "given")
+    methods = (Method.MLE,)
+    hints = (
+        "The observed information is minus the log-likelihood's second derivative at the estimate.",
+        "Its inverse estimates the variance. For a function of the parameter, scale the standard"
+        " error by the size of that function's slope.",
+    )
+    mistakes = (
+        UsualMistake(
+            "variance_for_se",
+            "variance for standard error",
+            "This is the estimate's variance. The standard error is its square root.",
+            each_number(lambda ask, tree, _: call("^", tree, TWO)),
+        ),
+        UsualMistake(
+            "one_for_sample",
+            "one observation for the sample",
+            "This is the spread of one observation. The estimate rests on the whole sample.",
+            each_number(
+                lambda ask, tree, estimates: call(
+                    "*", tree, call("sqrt", sample_size(estimates.model()))
+                )
+            ),
+            guarded=False,
+        ),
+        UsualMistake(
+            "no_delta",
+            "the delta method left out",
+            "This is the parameter's own standard error. A function of it needs the delta method.",
+            each_number(_without_delta),
+            guarded=False,
+        ),
+        UsualMistake(
+            "information_for_variance",
+            "information for its reciprocal",
+            "The information has not been inverted: more information means a smaller error.",
+            each_number(lambda ask, tree, _: call("/", ONE, tree)),
+            guarded=False,
+        ),
+    )
+
+    def completed(self, model: Model) -> Self:
+        require_curvature(model, "A standard error from the information")
+        return super().completed(model)
+
+    def bounds(self, model: Model) -> tuple[float | None, float | None]:
+        return 0, None
+
+    def instruction(self, model: Model) -> str:
+        each = "s" * (len(self.of) > 1)
+        subject = f"the maximum-likelihood estimate{each} of {self.of_text}"
+        return f"Work out the standard error{each} of {subject}."
+
+    def conventions(self, model: Model) -> Iterable[str]:
+        delta = ", and the delta method" * any(not isinstance(x, Name | Entry) for x in self.of)
+        yield f"Use the observed information at the estimate{delta}."
+
+    def only_parameter(self, model: Model) -> Name | None:
+        """The parameter, if `of` is a formula in just one."""
+        names = free_names(self.of[0]) & set(model.names)
+        return Name(min(names)) if len(names) == 1 and names.isdisjoint(model.lengths) else None
+
+    def _at_estimate(self, tree: Node, model: Model) -> Node:
+        estimates = {name: model_call("mle", Name(name), given=self.given) for name in model.names}
+        return substitute(tree, estimates)
+
+    def equivalents(self, estimates: Estimates) -> Iterator[Node]:
+        model = estimates.model(self.given)
+        if (name := self.only_parameter(model)) and name != self.of[0]:
+            slope = self._at_estimate(differentiate(self.of[0], name), model)
+            yield call("*", call("abs", slope), self.call(name))
+        elif information := _observed_information(model):
+            yield call("/", ONE, call("sqrt", self._at_estimate(information, model)))
+        # In an exponential family the expected information is the same, and students use that.
+        if estimates.derivation(Method.MLE, self.given).solution:
+            with suppress(ExerciseError):
+                bound = self.changed_to(CramerRaoAsk).completed(model)
+                if isinstance(bound, CramerRaoAsk) and bound.formula(estimates):
+                    yield call("sqrt", bound.call(*self.of))
+
+    def compute(self, call: ModelCall) -> Compute:
+        call.estimates.derivation(Method.MLE, self.given)
+        of = call.estimates.in_unknowns(self.of[0], self.given)
+
+        def value(dataset: Dataset, values: Data) -> Value:
+            peak = curvature_of(dataset, self.given)
+            entries, is_vector = entries_of(of, peak.surface.objective)
+            errors = tuple(exact(peak.standard_error(entry)) for entry in entries)
+            return errors if is_vector else errors[0]
+
+        return value
+
+    def working(self, dataset: Dataset) -> Passage:
+        return joined([*self.information_working(dataset), *self.error_working(dataset)])
+
+    def information_working(self, dataset: Dataset) -> Iterator[Passage]:
+        peak, model = curvature_of(dataset, self.given), dataset.estimates.model(self.given)
+        if information := _observed_information(model):
+            yield Passage(
+                "The observed information is minus the second derivative at the estimate."
+            )
+            yield filled(r"$$J = ◊ \approx ◊$$", information, peak.information[0, 0])
+            return
+        free = [peak.surface.objective.form.unknowns[k] for k in peak.surface.free]
+        yield Passage(
+            "The observed information $J$ is minus the second derivatives at the estimate:"
+        )
+        yield matrix_table(free, peak.information)
+        yield Passage("Its inverse estimates the variances and covariances of the estimates:")
+        yield matrix_table(free, peak.covariance)
+
+    def error_working(self, dataset: Dataset) -> Iterator[Passage]:
+        peak = curvature_of(dataset, self.given)
+        for whole in self.of:
+            written = dataset.estimates.in_unknowns(whole, self.given)
+            for of in entries_of(written, peak.surface.objective)[0]:
+                error, slopes = peak.standard_error(of), peak.gradient(of, peak.peak)
+                left = rf"\operatorname{{se}}({hat(of)})"
+                if isinstance(of, Name | Entry):
+                    middle = r"\frac{1}{\sqrt{J}}" if len(slopes) == 1 else r"\sqrt{◊}"
+                    variance = [error**2] * (len(slopes) > 1)
+                    yield filled(rf"$${left} = {middle} \approx ◊$$", *variance, error)
+                    continue
+                if len(slopes) == 1:
+                    yield filled(
+                        f"At the estimate, the slope of {maths(of)} is $g = ◊$.", slopes[0]
+                    )
+                    middle = r"\frac{|g|}{\sqrt{J}}"
+                else:
+                    lead = f"At the estimate, the gradient of {maths(of)} is"
+                    yield filled(f"{lead} $g = ◊$.", tuple(slopes))
+                    middle = r"\sqrt{g^{T} J^{-1} g}"
+                yield filled(rf"$${left} = {middle} \approx ◊$$", error)

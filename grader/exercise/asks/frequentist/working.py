@@ -1,0 +1,73 @@
+"""Pieces of a worked solution: displayed equations, and numbers as they are shown."""
+
+from collections.abc import Iterable, Sequence
+
+from grader.document.passage import DataTable, Maths, Passage, literal, slot
+from grader.exercise.asks.base import Ask
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.guides import listed, maths
+from grader.exercise.spec.exercise import Settings
+from grader.inference.model.model import Data
+from grader.inference.optimise.objective import real
+from grader.notation.figures import show_exact, show_rounded
+from grader.notation.parse.reader import read_formula
+from grader.notation.print.latex import latex
+from grader.notation.print.text import unicode_text
+from grader.notation.tree import Name, Node
+from grader.notation.values import Value, members
+
+_FIGURES = 6
+
+
+def numeral(value: Value | float) -> str:
+    return show_rounded(value, _FIGURES) if isinstance(value, float) else show_exact(real(value))
+
+
+def filled(source: str, *values: Node | Value | float) -> Passage:
+    """A passage in which each ◊ is the next formula or number."""
+    pieces = source.split("◊")
+    text = "".join(piece + slot(k) for k, piece in enumerate(pieces[:-1])) + pieces[-1]
+    return Passage(text, tuple(map(_shown, values)))
+
+
+def _shown(value: Node | Value | float) -> Maths | str:
+    if isinstance(value, Node):
+        return Maths(value)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(numeral, value))})"
+    return numeral(value)
+
+
+def operand(value: Value | float) -> Node:
+    """A number as a formula, which takes brackets where its sign needs them."""
+    return read_formula(numeral(value))
+
+
+def hat(of: Node) -> str:
+    return rf"\hat{{{latex(of)}}}" if isinstance(of, Name) else rf"\widehat{{{latex(of)}}}"
+
+
+def point_text(lead: str, names: Iterable[str], values: Data, end: str = ".") -> Passage:
+    names = list(names)
+    settings = listed([f"{maths(Name(name))[:-1]} = ◊$" for name in names])
+    return filled(f"{lead} {settings}{end}", *(values[name] for name in names))
+
+
+def matrix_table(labels: Sequence[Node], rows: Iterable[Iterable[Value | float]]) -> Passage:
+    names = [*map(unicode_text, labels)]
+    cells = tuple((name, *map(numeral, row)) for name, row in zip(names, rows, strict=True))
+    return literal(DataTable(("", *names), cells))
+
+
+def value_line(left: str, value: Value) -> Passage:
+    """A result, or the rows of one that is a matrix."""
+    if isinstance(value, tuple) and isinstance(value[0], tuple):
+        rows = ", ".join(f"({', '.join(map(numeral, members(row)))})" for row in value)
+        return Passage(f"The rows of ${left}$ are {slot(0)}.", (rows,))
+    return filled(rf"$${left} \approx ◊$$", value)
+
+
+def is_asked(estimates: Estimates, ask: type[Ask], given: Settings) -> bool:
+    """Whether some part asks this, so that its solution need not be repeated."""
+    asked = (part.task.ask for part in estimates.exercise.parts)
+    return any(isinstance(other, ask) and other.given == given for other in asked)

@@ -1,0 +1,1 @@
+"""Expectations over the data that a model could give: as formulas, by quadrature, by simulation."""

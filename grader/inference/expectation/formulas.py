@@ -1,0 +1,45 @@
+"""Formulas that are derived once, checked in numbers, and kept as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.inference.estimation.cache import cached, digest
+from grader.inference.estimation.derivation import fingerprint
+from grader.inference.expectation.sampling_model import SamplingModel
+from grader.inference.model.model import Method
+from grader.notation.print.text import plain
+from grader.notation.storage import tree_from_json, tree_to_json
+from grader.notation.tree import Node
+
+
+@dataclass(frozen=True, slots=True)
+class Formulas:
+    """By name. One that was sought and is missing has no formula, and the note may say why."""
+
+    trees: Mapping[str, Node] = field(default_factory=dict)
+    note: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"trees": {k: tree_to_json(v) for k, v in self.trees.items()}, "note": self.note}
+
+    @staticmethod
+    def from_json(record: Mapping[str, Any]) -> Formulas:
+        trees = {name: tree_from_json(tree) for name, tree in record["trees"].items()}
+        return Formulas(trees, str(record["note"]))
+
+
+# Takes the model, and the formulas that the derivation is about.
+Derive = Callable[..., Formulas]
+
+
+def derived(derive: Derive, sampling: SamplingModel, *about: Node) -> Formulas:
+    """The result of a derivation, from the cache on disk if it is there."""
+    model = sampling.model
+    used = sorted(model.data_names(Method.MLE))
+    data = [[sample.get(name) for name in used] for sample in sampling.samples]
+    lines = [f.written and plain(f.written) for f in model.likelihood]
+    key = digest(derive.__name__, fingerprint(model, Method.MLE), lines, data, [*map(plain, about)])
+    return cached(key, lambda: derive(sampling, *about).to_json(), Formulas.from_json)

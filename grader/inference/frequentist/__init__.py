@@ -1,0 +1,1 @@
+"""What is derived from the sampling distribution: information, risk, intervals and tests."""
