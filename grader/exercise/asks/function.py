@@ -79,7 +79,7 @@ class _Level(Option):
             raise ExerciseError(cause, "Write 0.95 or 95%.")
 
 
-class _Count(Option):
+class _StepCount(Option):
     @property
     def schema(self) -> Mapping[str, object]:
         return {"type": "integer", "minimum": 1, "maximum": 100, "description": self.description}
@@ -91,7 +91,7 @@ class _Count(Option):
             )
 
 
-STEPS = _Count("steps", "The number of steps.", read_formula("1"))
+STEPS = _StepCount("steps", "The number of steps.", read_formula("1"))
 LEVEL = _Level("level", "The level of an interval, as in 0.9 or 90%.", read_formula("0.95"))
 
 

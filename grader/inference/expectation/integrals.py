@@ -21,7 +21,7 @@ from grader.notation.tree import Call, Name, Node
 _MOST_TERMS = 40  # of a sum that is written out
 
 
-class Law:
+class SymbolicLaw:
     """One observation's density, in SymPy. An argument that is a formula gets a symbol."""
 
     def __init__(
@@ -36,7 +36,7 @@ class Law:
         self._moments: dict[Expr, Expr] = {sympy.S.One: sympy.S.One}
 
     @classmethod
-    def of(cls, observation: Observation, algebra: Algebra) -> Law:
+    def of(cls, observation: Observation, algebra: Algebra) -> SymbolicLaw:
         x = sympy.Dummy("x", real=True, positive=observation.is_never_negative or None)
         density, named = observation.density, dict[Node, Expr]({X: x})
         ends, arguments = (observation.low, observation.high), {}

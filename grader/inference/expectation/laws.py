@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import sympy
 
-from grader.inference.expectation.integrals import Law
+from grader.inference.expectation.integrals import SymbolicLaw
 from grader.inference.expectation.observation import X
 from grader.inference.expectation.sums import Sums
 from grader.inference.expectation.translation import NoFormula, separated
@@ -76,7 +76,7 @@ def _in_terms_of(statistic: Expr, inner: Expr, total: Expr, held: list[Expr]) ->
     return None
 
 
-def _family_of(sums: Sums, total: Expr) -> Law | None:
+def _family_of(sums: Sums, total: Expr) -> SymbolicLaw | None:
     """The family whose first cumulants are those of the total. Simulation checks the rest."""
     algebra = sums.algebra
     first, second, third = (sums.expectation(total**power) for power in (1, 2, 3))
@@ -104,14 +104,14 @@ def _family_of(sums: Sums, total: Expr) -> Law | None:
     return None
 
 
-def _law(sums: Sums, name: str, arguments: list[Expr]) -> Law:
+def _law(sums: Sums, name: str, arguments: list[Expr]) -> SymbolicLaw:
     family, is_signed = FAMILIES[name], name == "normal"
     x = sympy.Dummy("x", real=True, positive=not is_signed or None)
     symbols = {Name(argument): sympy.Dummy(positive=True) for argument in family.arguments}
     written = Distribution(family, tuple(symbols)).formula(family.density, X)
     density = sums.algebra.expression(written, dict[Node, Expr]([(X, x), *symbols.items()]).get)
     ends = (-sympy.oo if is_signed else 0, symbols[Name("n")] if name == "binomial" else sympy.oo)
-    law = Law(sums.algebra, x, density, ends, "x" in family.whole)
+    law = SymbolicLaw(sums.algebra, x, density, ends, "x" in family.whole)
     law.arguments = dict(zip(symbols.values(), arguments, strict=True))
     return law
 
@@ -127,9 +127,9 @@ def _of_extremes(sums: Sums, statistic: Expr, held: list[Expr]) -> Expr:
     u, v, share = (sympy.Dummy(positive=True) for _ in range(3))
     quantile = law.quantile(body, share)
 
-    def largest_of(count: Expr, x: Expr) -> Law:
+    def largest_of(count: Expr, x: Expr) -> SymbolicLaw:
         size = sympy.Dummy(positive=True)
-        largest = Law(algebra, x, size * x ** (size - 1), (0, 1), False)
+        largest = SymbolicLaw(algebra, x, size * x ** (size - 1), (0, 1), False)
         largest.arguments = {size: count}
         return largest
 

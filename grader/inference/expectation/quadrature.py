@@ -24,7 +24,7 @@ _TAIL = 1e-7
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class QuadratureRule:
     nodes: Numeric
     weights: Numeric  # they add up to 1
     mass: float  # what they added up to before
@@ -62,7 +62,7 @@ def float_of(tree: Node, values: Data) -> float:
     return to_float(real(compiled(tree)(values)))
 
 
-def grid_of(observation: Observation, values: Data) -> Grid:
+def grid_of(observation: Observation, values: Data) -> QuadratureRule:
     """`values` holds the parameters, and this observation's covariates."""
     density = in_floats([observation.log_density], values)
 
@@ -83,7 +83,7 @@ def grid_of(observation: Observation, values: Data) -> Grid:
         raise NoExpectation(f"The density of {observation.name} has no finite total here.")
     is_discrete = bool(observation.outcomes) or observation.is_whole
     has_all = is_discrete and bool(observation.outcomes or high < np.inf or not kept[-1])
-    return Grid(nodes[kept], weights[kept] / mass, mass, has_all, not is_discrete)
+    return QuadratureRule(nodes[kept], weights[kept] / mass, mass, has_all, not is_discrete)
 
 
 def expectations(observation: Observation, trees: Sequence[Node], values: Data) -> Numeric:

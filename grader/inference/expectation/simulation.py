@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.errors import ExerciseError
 from grader.inference.expectation.observation import NoExpectation, Observation, X, for_one
-from grader.inference.expectation.quadrature import Grid, float_of, grid_of, in_floats
+from grader.inference.expectation.quadrature import QuadratureRule, float_of, grid_of, in_floats
 from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.model.model import Data, compiled
 from grader.inference.symbolic.algebra import depends
@@ -30,7 +30,7 @@ def simulate(sampling: SamplingModel, statistic: Node, values: Data, draws: int)
         for observation, each in grids.items():
             shares = rng.random((min(batch, draws - first), observation.count(values)))
             columns = np.split(shares, len(each), axis=1)
-            sample = np.hstack([*map(Grid.quantiles, each, columns)])
+            sample = np.hstack([*map(QuadratureRule.quantiles, each, columns)])
             drawn[observation.name] = sample
             if observation.counts:
                 outcomes = [float_of(outcome, values) for outcome in observation.outcomes]
@@ -76,7 +76,7 @@ def _on_arrays(tree: Node, drawn: dict[str, Numeric], values: Data) -> Numeric:
 
 def exact_law(
     sampling: SamplingModel, statistic: Node, values: Data
-) -> tuple[Grid, Numeric] | None:
+) -> tuple[QuadratureRule, Numeric] | None:
     """For a function of one observation, one sum of whole numbers or one order statistic.
 
     The law of that quantity, and the statistic's value at each of its nodes.
@@ -99,7 +99,7 @@ def _random_parts(tree: Node, names: set[str]) -> Iterator[Node]:
         yield from (part for child in children(tree) for part in _random_parts(child, names))
 
 
-def _law_of(part: Node, observation: Observation, values: Data) -> Grid | None:
+def _law_of(part: Node, observation: Observation, values: Data) -> QuadratureRule | None:
     from scipy.special import betainc
 
     grid, n = grid_of(observation, values), observation.count(values)
@@ -128,6 +128,6 @@ def _law_of(part: Node, observation: Observation, values: Data) -> Grid | None:
     return _kept(totals / n if part.function == "mean" else totals, weights, grid)
 
 
-def _kept(nodes: Numeric, weights: Numeric, like: Grid) -> Grid:
+def _kept(nodes: Numeric, weights: Numeric, like: QuadratureRule) -> QuadratureRule:
     kept = weights > 0
-    return Grid(nodes[kept], weights[kept], 1, not like.is_continuous, like.is_continuous)
+    return QuadratureRule(nodes[kept], weights[kept], 1, not like.is_continuous, like.is_continuous)

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import sympy
 
-from grader.inference.expectation.integrals import Law
+from grader.inference.expectation.integrals import SymbolicLaw
 from grader.inference.expectation.observation import Observation, X, as_entries, for_one, own
 from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.expectation.translation import Algebra, NoFormula, factored, separated
@@ -36,7 +36,7 @@ class Sums:
         self.model, self.algebra = sampling.model, Algebra(sampling.facts, sampling.trials[0])
         for observation in sampling.observations:
             self.algebra.symbol(observation.size, positive=True)
-        self.laws = {o: Law.of(o, self.algebra) for o in sampling.observations}
+        self.laws = {o: SymbolicLaw.of(o, self.algebra) for o in sampling.observations}
         self.variables: dict[Expr, Variable] = {}
         self.used: dict[Node, None] = {}  # each law of a sum or an extreme: its name, then formulas
         self._symbols: dict[Variable, Expr] = {}

@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.inference.expectation.formulas import Formulas
 from grader.inference.expectation.observation import NoExpectation
-from grader.inference.expectation.quadrature import Grid, float_of
+from grader.inference.expectation.quadrature import QuadratureRule, float_of
 from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.expectation.simulation import exact_law, simulate
 from grader.inference.expectation.statistic import as_statistic
@@ -87,7 +87,7 @@ class _Numbers:
         self._draws = draws
 
     @cached_property
-    def _law(self) -> tuple[Grid | None, Numeric]:
+    def _law(self) -> tuple[QuadratureRule | None, Numeric]:
         return exact_law(*self._problem) or (None, simulate(*self._problem, self._draws))
 
     def _mean(self, terms: Numeric) -> tuple[float, float]:
