@@ -301,3 +301,23 @@ def test_a_power_before_a_vector_named_c_is_no_binomial_coefficient(typed):
     symbols = {"N": {"min": 2, "max": 5, "integer": True}, "C": {"length": "N"}, "p": {"min": 0}}
     result = compare("C_i*p^N", typed, symbols=symbols)
     assert result.reason == ("ambiguous" if typed == "p^NC_i" else "equal")
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("p = 1 - 0.05^(1/800)", "correct"),
+        ("800 ln(1-p) = ln(0.05)", "correct"),
+        ("(1-p)^801 = 0.05", "incorrect"),
+    ],
+)
+def test_an_equation_with_a_high_power_is_solved(answer, verdict):
+    question = {"kind": "equation", "symbols": {"p": {"min": 0, "max": 1}}, "wrt": "p"}
+    assert compare("(1-p)^800 = 0.05", answer, **question).verdict == verdict
+
+
+@pytest.mark.parametrize("order", ["yax", "xay", "axy"])
+@pytest.mark.parametrize(("side", "verdict"), [("", "incorrect"), ("-", "correct")])
+def test_an_odd_power_keeps_its_sign_in_an_equation(order, side, verdict):
+    question = {"kind": "equation", "symbols": {name: {} for name in order}, "wrt": "x"}
+    assert compare("y = (x-a)^5999", f"y = {side}(a-x)^5999", **question).verdict == verdict

@@ -1,5 +1,6 @@
 """Follow-through from a student's own wrong formula to a later stage of the derivation."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -132,6 +133,8 @@ class _Later:
 
     def _is_root(self, slope: Node, unknown: str) -> bool:
         quantity, x = _quantity(self.part.compiled, slope), value_of(self.tree)
+        if not math.isfinite(to_float(x)):
+            return False
         gap = max(rational(self.part.tolerance.allowed(x)), abs(rational(x)) / 10**9)
 
         def slope_at(near: Real) -> float:
