@@ -194,7 +194,7 @@ class KnownMistake:
 Judged: TypeAlias = tuple[Mark, KnownMistake | None]
 
 
-class PartKey(ABC):
+class PartKey(CacheOwner, ABC):
     """One student's key to one part."""
 
     shape: Shape

@@ -72,8 +72,10 @@ def _readings_of_work(
     for name, result in results.items():
         if result.outcome is Outcome.CORRECT and result.mark:
             marks[name] = [result.mark]
-        elif result.outcome is not Outcome.BLANK and (part.compiled.sources or part.kind.is_scalar):
-            marks[name] = meanings(key.part(name), result.typed)
+        elif result.outcome is not Outcome.BLANK:
+            earlier = key.part(name)
+            if name in part.compiled.sources or (part.kind.is_scalar and earlier.kind.is_scalar):
+                marks[name] = meanings(earlier, result)
     for n in range(max(map(len, marks.values()), default=0)):
         chosen = {name: found[min(n, len(found) - 1)] for name, found in marks.items() if found}
         read = {name: mark.tree for name, mark in chosen.items() if mark.tree}

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from grader.document.results import PartResult
+from grader.exercise.compile.memory import remembered
 from grader.exercise.parts.base import PartKey
 from grader.marking.marker import mark_reading
 from grader.marking.outcome import Mark, Reading, Verdict
+from grader.notation.problems import Reason
 
 _MOST_PIECES = 16
 _MOST_MEANINGS = 2
@@ -17,11 +21,22 @@ _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-def meanings(part: PartKey, typed: str) -> list[Mark]:
+def meanings(part: PartKey, result: PartResult) -> list[Mark]:
     """The mark of the answer itself if it is readable, and otherwise of each likely meaning."""
-    mark = part.judge(typed)[0]
-    if mark.verdict is not Verdict.INVALID:
-        return [mark]
+    if isinstance(part.compiled.reading(result.typed, part.shape), Reading):
+        return [result.mark] if result.mark else []
+    with suppress(_TooCostlyError):
+        return _salvaged(part, result.typed)
+    return []
+
+
+class _TooCostlyError(Exception):
+    """A piece of the answer is past the limits, and others may be as slow to refuse."""
+
+
+@remembered
+def _salvaged(part: PartKey, typed: str) -> list[Mark]:
+    mark = _judged(part, typed)
     if mark.readings:
         return [x for text in mark.readings if (x := _readable(part, text))]
     # A formula that was refused for a step not taken still has its value.
@@ -36,8 +51,15 @@ def meanings(part: PartKey, typed: str) -> list[Mark]:
     return _longest_pieces(part, typed)
 
 
-def _readable(part: PartKey, text: str) -> Mark | None:
+def _judged(part: PartKey, text: str) -> Mark:
     mark = part.judge(text)[0]
+    if mark.reason is Reason.TOO_LARGE:
+        raise _TooCostlyError
+    return mark
+
+
+def _readable(part: PartKey, text: str) -> Mark | None:
+    mark = _judged(part, text)
     return None if mark.verdict is Verdict.INVALID else mark
 
 
