@@ -107,7 +107,7 @@ def test_an_answer_that_a_file_replaces_can_be_had_back(sheet):
 def test_a_file_from_an_editor_loads_as_grader_reads_it(sheet):
     page = sheet()
     texts = (
-        "\ufeff[Fish] # first\r\n# a note\r\n  Slope: 12 × 3\r\nformula =\r\n  a +\r\n b\r\n - c",
+        "\ufeff[Fish] # first\r\n# a note\r\n  Slope: 12 × 3\r\nformula =\r\n  a +\r\n b\r\n = c",
         "MORE FISH\nslope＝1:30\nformula = x = 2 # why\nI was not sure.\nONE = B\nseveral = A, C",
         "[fish]\nslope = 1\n[other]\nformula = 2\n[more-fish]\nslop = 3\nseveral = none",
         "slope = 1\n[fish]\nformula = <img src=x>\nslope = 4\nslope = 4\nslope =",

@@ -250,8 +250,8 @@ function entriesOf(text) {
 }
 
 function continues(answer, line) {
-  const isMaths = /^[-+−–*×·/^].*[\p{L}\p{N}]/u.test(line) && !/[a-z]{2} [a-z]{2,} [a-z]/.test(line);
-  return !line.includes("=") && (isMaths || /(^|[-+−–*×·/^,([{])$/.test(answer));
+  const isMaths = /^[-+−–*×·/^=&].*[\p{L}\p{N}]/u.test(line) && !/[a-z]{2} [a-z]{2,} [a-z]/.test(line);
+  return !line.replace(/^[&=]+/, "").includes("=") && (isMaths || /(^|[-+−–*×·/^,([{])$/.test(answer));
 }
 
 /* A blank in the file empties no box, and an answer that it replaces can be had back. */
