@@ -26,9 +26,6 @@ parts:
       shifted:
         answer: mle(theta) + 1
         message: That is the factor in front of the density, and not the parameter.
-      moments:
-        answer: (2*mean(x) - 1)/(1 - mean(x))
-        message: That matches the mean, as the method of moments does. Maximise the likelihood.
   worn:
     prompt: By the fitted model, what is the probability that a battery has $x < {{ low }}$?
     answer: low^(mle(theta) + 1)

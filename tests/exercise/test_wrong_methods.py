@@ -2,7 +2,7 @@
 
 import json
 import math
-from statistics import fmean, median
+from statistics import fmean, median, pvariance
 
 import pytest
 
@@ -93,6 +93,24 @@ CASES = {
             "function_of_mean": 1 / math.log(fmean(x)),
             "one_fewer": 6 / sum(map(math.log, x)),
         },
+    ),
+    "a gamma's shape": (
+        spec(
+            {"x": "~ gamma(3, 1, size=7, decimals=1)"},
+            {"a": POSITIVE, "b": POSITIVE},
+            "x_i ~ gamma(a, b)",
+            {"it": {"ask": "estimate", "of": "a"}},
+        ),
+        lambda x: {"moments_for_mle": fmean(x) ** 2 / pvariance(x)},
+    ),
+    "the method of moments": (
+        spec(
+            {"x": "~ uniform(0, 20, size=40, decimals=1)"},
+            {"top": POSITIVE},
+            "x_i ~ uniform(0, top)",
+            {"it": {"ask": "estimate", "method": "moments"}},
+        ),
+        lambda x: {"mle_for_moments": max(x)},
     ),
     "a MAP estimate": (
         spec(

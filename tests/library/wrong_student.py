@@ -344,6 +344,7 @@ def sentence_letters(page):
     firsts, seconds = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     both, n = pairs.count(f + s), len(pairs)
     return {
+        "first_letters": [{x.lower() for x in firsts}, {x.upper() for x in firsts}],
         "p_first": [1 / len(set(firsts)), firsts.count(f) / len(set(firsts))],
         "p_second": [1 / len(set(seconds)), seconds.count(s) / len(set(seconds))],
         "joint": [firsts.count(f) * seconds.count(s) / n**2, both / firsts.count(f)],

@@ -1,16 +1,18 @@
 """Other summaries of a sample, in the place of the one that the likelihood calls for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from grader.exercise.asks.base import Rule
+from grader.exercise.compile.estimates import Estimates
 from grader.exercise.spec.exercise import Concern
-from grader.exercise.wrong_methods.base import FittedModel, WrongMethod, instead_of_mle
+from grader.exercise.wrong_methods.base import FittedModel, WrongMethod, in_calls, instead_of_mle
 from grader.exercise.wrong_methods.regressions import own_parameters, regressions
 from grader.inference.families.family import family_formula
-from grader.inference.symbolic.algebra import ONE, depends, tidy
-from grader.notation.edit import call, nodes, rename_index, replace_nodes, substitute
-from grader.notation.tree import Entry, Name, Node, Reduction
+from grader.inference.model.model import Method
+from grader.inference.symbolic.algebra import ONE, TWO, depends, tidy
+from grader.notation.edit import call, free_names, nodes, rename_index, replace_nodes, substitute
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 
 _AVERAGES = ("sum", "mean")
 
@@ -115,7 +117,51 @@ def _sample_mean(fitted: FittedModel) -> dict[str, Node]:
     return {line.intercept: line.formula("mean(y_i)") for line in samples if line.intercept}
 
 
+def _moments(fitted: FittedModel) -> Mapping[str, Node]:
+    """For one plain sample, where the moment equations have a formula."""
+    model = fitted.model
+    factor, *others = model.likelihood
+    samples = free_names(Items((factor.density, *factor.conditions))) & model.lengths.keys()
+    if others or factor.lag or factor.hidden or len(samples) != 1 or len(model.names) > 2:
+        return {}
+    # Deriving them is slow, and a likelihood that rests on Σx and Σx² gives the same.
+    estimators = [fitted.estimator(name) for name in model.names]
+    if (factor.observed and not factor.distribution) or all(map(_is_in_moments, estimators)):
+        return {}
+    return fitted.estimates.derivation(Method.MOMENTS, fitted.given).estimators
+
+
+def _is_in_moments(estimator: Node | None) -> bool:
+    inside = [node for node in nodes(estimator or ONE) if isinstance(node, Reduction)]
+    return estimator is not None and all(
+        node.function in _AVERAGES and _is_value_or_deviation(node.body) for node in inside
+    )
+
+
+def _is_value_or_deviation(tree: Node) -> bool:
+    match tree:
+        case Call("^", (Call("-"), exponent)):
+            return exponent == TWO
+    return isinstance(tree, Entry)
+
+
+def _mle_for_moments(call: Call, estimates: Estimates) -> Node | None:
+    return replace(call, function=str(Method.MLE)) if call.function == Method.MOMENTS else None
+
+
 METHODS = (
+    WrongMethod(
+        "moments_for_mle",
+        "the method of moments for MLE",
+        instead_of_mle(_moments),
+        "by the method of moments. Maximum likelihood is asked for.",
+    ),
+    WrongMethod(
+        "mle_for_moments",
+        "MLE for the method of moments",
+        in_calls(_mle_for_moments),
+        "by maximum likelihood. The method of moments is asked for.",
+    ),
     WrongMethod(
         "other_parameterisation",
         "a rate for a scale, or the reverse",
@@ -163,7 +209,7 @@ METHODS = (
         "twice_the_mean",
         "twice the mean",
         _for_largest("2*mean(y_i)"),
-        "from twice the mean, by the method of moments. That does not maximise the likelihood.",
+        "from twice the mean. That does not maximise the likelihood.",
     ),
     WrongMethod(
         "bias_corrected",
