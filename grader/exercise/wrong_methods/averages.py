@@ -122,11 +122,14 @@ def _moments(fitted: FittedModel) -> Mapping[str, Node]:
     model = fitted.model
     factor, *others = model.likelihood
     samples = free_names(Items((factor.density, *factor.conditions))) & model.lengths.keys()
-    if others or factor.lag or factor.hidden or len(samples) != 1 or len(model.names) > 2:
+    if others or factor.lag or len(samples) != 1 or len(model.names) > 2:
         return {}
     # Deriving them is slow, and a likelihood that rests on Σx and Σx² gives the same.
     estimators = [fitted.estimator(name) for name in model.names]
-    if (factor.observed and not factor.distribution) or all(map(_is_in_moments, estimators)):
+    is_mixed_or_censored = (factor.observed and not factor.distribution) or (
+        factor.hidden and not all(estimators)
+    )
+    if is_mixed_or_censored or all(map(_is_in_moments, estimators)):
         return {}
     return fitted.estimates.derivation(Method.MOMENTS, fitted.given).estimators
 
