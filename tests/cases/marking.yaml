@@ -80,6 +80,7 @@
   cases:
     - [plain, '[98.1245, 98.3755]', right]
     - [plain, '[98.12, 98.38]', right]
+    - [plain, '98.25 ± 0.1255', right]
     - [plain, '[98.1, 98.4]', wrong]
     - [plain, '[98.1245, 98.39]', wrong]
     - [plain, '[98.145, 98.355]', wrong]
@@ -167,6 +168,29 @@
     - [busy, 'above', wrong, {mean: '3.5'}]
     - [busy, 'above', wrong]
     - [mle, '30/7', wrong, {shape: '30', rate: '7'}]
+
+- name: beta
+  spec: |
+    title: Beta and binomial, a parameter a part
+    data: {a: 4, b: 7, N: 31, D: 12}
+    model:
+      parameters: {theta: {min: 0, max: 1}}
+      likelihood: D ~ binomial(N, theta)
+      prior: theta ~ beta(a, b)
+    text: '{{ a }} {{ b }} {{ D }} {{ N }}'
+    parts:
+      first: {prompt: Give the first parameter., answer: a + D}
+      second: {prompt: Give the second., answer: b + N - D}
+      mode: {ask: estimate, method: map}
+      mean: {ask: posterior_mean}
+      twice: {ask: predictive, at: {D: 2, N: 2}}
+  cases:
+    - [mode, '15/52', part, {first: '16', second: '38'}]
+    - [mode, '11/36', part, {first: '12', second: '26'}]
+    - [mode, '15/50', wrong, {first: '16', second: '38'}]
+    - [mean, '12/31', part, {first: '12', second: '19'}]
+    - [twice, '16/54*17/55', part, {first: '16', second: '38'}]
+    - [twice, '4/11*5/12', part, {first: '4', second: '7'}]
 
 - name: impossible
   spec: |

@@ -164,7 +164,7 @@ class CompiledPart(CacheOwner, ABC):
         self, prompt: Passage, note: str, shape: Shape, options: tuple[Passage, ...], precision: str
     ) -> SheetPart:
         """Students who see the same part get the same object, so it is rendered once."""
-        guide = value_guide(shape, precision, note)
+        guide = value_guide(self.public(shape), precision, note)
         # These decide the number, and a question bank takes the prompt without the guide.
         if said := [*self.conventions, *[f"({self.reminder})"] * bool(self.reminder)]:
             prompt = replace(prompt, source=" ".join([prompt.source.rstrip(), *said]))

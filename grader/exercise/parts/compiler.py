@@ -21,9 +21,10 @@ from grader.exercise.spec.template import Template, read_template
 from grader.exercise.wrong_methods import wrong_methods
 from grader.inference.model.model import Method
 from grader.inference.model.statement import likelihood_statement, prior_statement
+from grader.inference.symbolic.algebra import terms
 from grader.marking.reading.dressing.wording import words_of
 from grader.notation.edit import free_names, nodes, replace_nodes
-from grader.notation.tree import Call, Entry, Label, Name, Node
+from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Table
 
 
 class PartCompiler:
@@ -66,9 +67,9 @@ class PartCompiler:
         routes += [x for x in further if x.parts not in known and not self._repeats(x, in_symbols)]
         routes += [] if in_symbols else by_data(key, alike, prints)
         used = {part for route in routes for part in route.parts}
-        routes += eliminations(
-            key, {x: tree for x, tree in earlier.items() if x not in used}, prints
-        )
+        # A route may hold just one of a posterior's parameters, and the other be there in pieces.
+        open_to = {x: tree for x, tree in earlier.items() if x not in used or _is_composite(tree)}
+        routes += [x for x in eliminations(key, open_to, prints) if x not in routes]
         for part, formula in self.formulas.items():
             if part in used or part in stages:
                 continue
@@ -179,3 +180,7 @@ class PartCompiler:
         in_prior = model.data_names(ask.method) - model.data_names(model.methods[0])
         fixed = {entry.name for entry in self.exercise.data.entries if entry.fixed}
         return sorted(in_prior & fixed - self.exercise.text.shown)
+
+
+def _is_composite(tree: Node) -> bool:
+    return isinstance(tree, Items | Table) or len(terms(tree)) > 1

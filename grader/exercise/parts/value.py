@@ -20,6 +20,7 @@ from grader.exercise.parts.traits import Traits, within
 from grader.exercise.spec.exercise import Concern, Mistake, Part
 from grader.marking.kinds.table import typed_label
 from grader.marking.question import Question
+from grader.marking.shape import Shape
 from grader.marking.tolerance import ROUNDING_ONLY, USUAL_FIGURES, Tolerance, is_whole
 from grader.marking.values import reals, value_of
 from grader.notation.evaluate.arithmetic import absolute
@@ -72,6 +73,12 @@ class CompiledValue(CompiledPart):
 
     def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
         return ValueKey(self, dataset)
+
+    def public(self, shape: Shape) -> Shape:
+        """A list that is plainly an interval may be typed as one, as in `5 ± 1.4`."""
+        if shape.kind == "vector" and shape.length == 2 and self.traits.is_interval:
+            shape = replace(shape, kind="interval")
+        return super().public(shape)
 
     @cached_property
     def guarded(self) -> tuple[tuple[Mistake, Quantity], ...]:

@@ -158,29 +158,28 @@ def _working(part: CompiledPart, key: Node, shown: frozenset[str]) -> _Working:
 def rounded_on_the_way(
     part: PartKey, answer: Sequence[float], shown: frozenset[str]
 ) -> list[Value]:
-    """The values that honest rounding leads to, if the answer's numbers are anywhere near."""
-    quantity = part.compiled.quantity
-    if (
-        quantity is None
-        or not part.tolerance.is_default
-        or not 0 < _miss(answer, part.numbers) <= REACH
-    ):
+    """The values that honest rounding leads to, of those that the answer may be a rounding of."""
+    quantity, right = part.compiled.quantity, part.numbers
+    if quantity is None or not part.tolerance.is_default:
         return []
-    working, found = _working(part.compiled, quantity.tree, shown), []
+    if not 0 < (miss := _miss(answer, right)) <= REACH:
+        return []
+    working, found = _working(part.compiled, quantity.tree, shown), {}
     far: set[tuple[fmpq, ...]] = set()
     for figures in (part.tolerance.asked,) if part.tolerance.asked > _FIGURES[0] else _FIGURES:
-        values = list(working.values(part, figures))
-        numbers = map(_floats, values)
-        if any(_miss(x, part.numbers) > _WIDEST_SCATTER for x in numbers):
-            continue
-        for value in values:
+        values = {tuple(_floats(value)): value for value in working.values(part, figures)}
+        scatter = max((_miss(numbers, right) for numbers in values), default=0)
+        for numbers, value in values.items() if scatter <= _WIDEST_SCATTER else ():
             ends = tuple(round_figures(x, figures) for x in reals(value) if not is_infinite(x))
             if not all(map(part.tolerance.admits, ends, reals(part.value or 0))):
                 if ends not in far and len(far) >= _MOST_VALUES:
                     continue
                 far.add(ends)
-            found.append(value)
-    return found
+            if any(_miss([x], [y]) < _SLIGHT for x, y in zip(answer, numbers, strict=False)):
+                found[numbers] = value
+        if scatter < 2 * miss:  # With more figures the values are closer still to the key.
+            break
+    return list(found.values())
 
 
 def _floats(value: Value) -> list[float]:
