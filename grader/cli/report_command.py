@@ -12,7 +12,7 @@ def command(set_name: str, rehearsal: bool, as_json: bool) -> None:
 
     The page is results/SET/report.html. No mark is changed.
     """
-    from dataclasses import asdict, replace
+    from dataclasses import replace
 
     from grader.course.analysis.report import make_report
     from grader.course.analysis.report_page import findings, write_report_page
@@ -24,6 +24,6 @@ def command(set_name: str, rehearsal: bool, as_json: bool) -> None:
     report = make_report(course, problem_set)
     path = write_report_page(problem_set, report)
     if as_json:
-        click.echo(inert_json({"page": str(path), **asdict(report)}))
+        click.echo(inert_json({"page": str(path), **report.to_json()}))
     else:
         say("\n".join([*findings(report), f"The report is in {path}"]))

@@ -44,6 +44,7 @@ class Series:
     y: tuple[float, ...] = ()
     upper: tuple[float, ...] = ()  # a band runs from y to upper
     label: str = ""
+    names: tuple[str, ...] = ()  # of the points, written beside them
 
 
 @dataclass(frozen=True, slots=True)

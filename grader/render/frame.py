@@ -61,13 +61,16 @@ def _environment() -> Environment:
         remarks=MarkedExercise.remarks,
     )
     environment.tests.update(typeset=is_typeset)
-    script = _asset("sheet.js")
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     environment.globals.update(
         asset=cache(_asset),
-        script_hash=Markup(f"sha256-{digest}"),
+        script_hash=cache(_script_hash),
     )
     return environment
+
+
+def _script_hash(name: str) -> Markup:
+    digest = base64.b64encode(hashlib.sha256(_asset(name).encode()).digest()).decode()
+    return Markup(f"sha256-{digest}")
 
 
 def _css_string(text: str) -> Markup:

@@ -39,6 +39,9 @@ class Response:
     unexplained: Mapping[Column, Window]  # wrong, and not by a named mistake
 
 
+NOT_GIVEN = Response({}, {}, {}, {})  # of a student who was dealt another exercise of a pool
+
+
 @dataclass(frozen=True, slots=True)
 class CopyMatch:
     student: int  # a row of the responses
@@ -60,6 +63,7 @@ class Pool:
     ) -> None:
         self.responses = responses
         self._fresh_keys = fresh_keys
+        self._given = [response for response in responses if response is not NOT_GIVEN]
         self._keys = self._index([response.key for response in responses])
         self._accepted = self._index([response.accepted for response in responses])
         self._rejected = self._index([response.rejected for response in responses])
@@ -99,7 +103,8 @@ class Pool:
     def chance(self, student: int, slips: Sequence[Column] = ()) -> float:
         """The chance that one given classmate is a source, with these slips in common."""
         windows = self.responses[student].unexplained
-        chance = math.prod(
+        has_it = (len(self._given) - 1) / max(len(self.responses) - 1, 1)
+        chance = has_it * math.prod(
             self._share(c, window) for c, window in windows.items() if c not in slips
         )
         if not slips:
@@ -108,13 +113,13 @@ class Pool:
         # choice of the numbers could have been the slips.
         others = min(len(self._rejected[column].within(windows[column])) for column in slips) - 1
         choices: int = 2 ** min(len(windows), 1000)
-        return min(1.0, chance * choices * others / (len(self.responses) - 1))
+        return min(1.0, chance * choices * others / (len(self._given) - 1))
 
     def hides_copies(self) -> bool:
         """Whether there are wrong numbers, yet too few keys for even a whole copy to be flagged."""
         if not any(response.unexplained for response in self.responses):
             return False
-        return math.prod(self._floors.values()) * (len(self.responses) - 1) >= FLAG_BELOW
+        return math.prod(self._floors.values()) * (len(self._given) - 1) >= FLAG_BELOW
 
     def _share(self, column: Column, window: Window) -> float:
         keys = self._sample_keys[column]
@@ -124,7 +129,7 @@ class Pool:
 
     @cached_property
     def _sample(self) -> list[Numbers]:
-        keys = [response.key for response in self.responses]
+        keys = [response.key for response in self._given]
         return [*keys, *self._fresh_keys(max(SAMPLE_SIZE - len(keys), 0))]
 
     @cached_property

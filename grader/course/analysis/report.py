@@ -1,17 +1,28 @@
 """What a graded set says about its exercises and its class. It changes no mark."""
 
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
+from typing import Any
 
 from grader.course.analysis.items import HarderVariants, Spread, spread
+from grader.course.analysis.questions import Questions
+from grader.course.analysis.students import (
+    HANDED_IN,
+    SectionSummary,
+    StudentLine,
+    count_statuses,
+    section_summaries,
+    student_line,
+    totals,
+)
 from grader.course.analysis.tallies import (
     MistakeCount,
     PartSummary,
     PartTally,
     Unreadable,
     group_unreadable,
+    settled_totals,
 )
-from grader.course.analysis.variant_review import HANDED_IN, Copying, VariantReview
+from grader.course.analysis.variant_review import Copying, VariantReview
 from grader.course.config.adjustments import column
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.grading.gate import current_marks
@@ -19,6 +30,7 @@ from grader.course.issue.issued import IssuedSet, open_issued
 from grader.course.marks import Status
 from grader.course.submissions.record import open_record
 from grader.document.results import Outcome
+from grader.render.text import plain_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +39,32 @@ class Report:
     set_name: str
     points: float
     statuses: dict[str, int]
-    spread: Spread | None  # None if nobody handed in
+    spread: Spread | None  # None if nobody who handed in has a total
     parts: tuple[PartSummary, ...]
     mistakes: tuple[MistakeCount, ...]
     unreadable: tuple[Unreadable, ...]
     unreadable_files: tuple[str, ...]  # by student
     harder: tuple[HarderVariants, ...]
     copying: Copying
+    students: tuple[StudentLine, ...]
+    sections: tuple[SectionSummary, ...]
+    rehearsal: bool
+    questions: Questions
+
+    @property
+    def hardest_first(self) -> list[PartSummary]:
+        return sorted(self.parts, key=lambda part: (part.facility is None, part.facility))
+
+    def to_json(self) -> dict[str, Any]:
+        """Without `questions`, which each part has as plain text."""
+        names = (field.name for field in fields(self) if field.name != "questions")
+        return {name: _plain(getattr(self, name)) for name in names}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    return asdict(value) if hasattr(value, "__dataclass_fields__") else value
 
 
 def make_report(course: Course, problem_set: ProblemSet) -> Report:
@@ -44,35 +75,42 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
     tallies = {
         name: PartTally(name, points, name in choices) for name, points in marks.columns.items()
     }
-    statuses: Counter[Status] = Counter()
-    scores, unreadable, unreadable_files = [], [], []
-    for student in marks:
-        statuses[student.status] += 1
-        review.add(course.roster.require(student.student), student)
-        if student.status is Status.UNREADABLE:
-            unreadable_files.append(student.student)
+    questions, lines, unreadable = Questions(issued), [], []
+    for row, graded in enumerate(marks):
+        student = course.roster.require(graded.student)
+        lines.append(student_line(problem_set, student, graded))
+        exercises = graded.status is not Status.NOT_ISSUED and issued.own_exercises(student)
+        if exercises:
+            review.add(exercises, graded)
+            for own in exercises:
+                questions.add(student.id, own)
         # The zeros of those who were absent would make every part look hard and discriminating.
-        if student.status in HANDED_IN:
-            scores.append(student.score or 0)
-            total = sum(part.score for part in student.parts)
-            for part in student.parts:
-                tallies[part.column].add(part, total)
-                if part.outcome is Outcome.INVALID:
-                    unreadable.append((student.student, part))
+        for part in graded.parts if graded.status in HANDED_IN else ():
+            tallies[part.column].add(part, row)
+            if part.outcome is Outcome.INVALID:
+                unreadable.append((student.id, part))
+    scores, sums = totals(lines), settled_totals(tallies.values(), len(lines))
+    asked = {name: plain_text(found.part.prompt) for name, found in questions.parts.items()}
     points = issued.most
     mistakes = [mistake for tally in tallies.values() for mistake in tally.mistakes()]
     return Report(
         course=course.title,
         set_name=problem_set.name,
         points=points,
-        statuses={status.value: statuses[status] for status in Status if statuses[status]},
+        statuses=count_statuses(lines),
         spread=spread(scores, points) if scores else None,
-        parts=tuple(tally.summary() for tally in tallies.values() if tally.scores),
+        parts=tuple(
+            x.summary(sums, asked.get(x.column, "")) for x in tallies.values() if x.students
+        ),
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.students)),
         unreadable=tuple(group_unreadable(unreadable)),
-        unreadable_files=tuple(unreadable_files),
+        unreadable_files=tuple(x.student for x in lines if x.status is Status.UNREADABLE),
         harder=review.harder(),
         copying=review.copying(),
+        students=tuple(lines),
+        sections=section_summaries(lines),
+        rehearsal=marks.heading.rehearsal,
+        questions=questions,
     )
 
 

@@ -1,36 +1,42 @@
 """The report as a page, and as a few lines."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.course.analysis.items import BINS, Spread
 from grader.course.analysis.report import Report
-from grader.course.analysis.tallies import PartSummary
 from grader.course.config.settings import ProblemSet
-from grader.course.marks import show_marks
+from grader.course.marks import Status, show_marks
 from grader.document.passage import Passage, Plot, Series, joined, literal
 from grader.files import write_file
 from grader.render.frame import render_page
 
+_MOST_NAMED = 10  # students in a headline, or parts by their ids in a plot
 _SMALLEST_CHANCE = 1e-12  # the estimates are not good enough to tell smaller ones apart
 
 
 def write_report_page(problem_set: ProblemSet, report: Report) -> Path:
     path = problem_set.results / "report.html"
-    plots = _plots(report.spread, report.parts) if report.spread else None
-    title = f"Report on {report.set_name}"
-    write_file(path, render_page("report.html", title=title, report=report, plots=plots, odds=odds))
+    page = render_page(
+        "report.html",
+        title=f"Report on {report.set_name}",
+        script_name="report.js",
+        report=report,
+        lines={line.student: line for line in report.students},
+        plots=_plots(report),
+        odds=odds,
+    )
+    write_file(path, page)
     return path
 
 
 def findings(report: Report) -> Iterator[str]:
     """The headlines, one a line."""
-    if report.spread is None:
-        yield "Nobody has handed in answers that could be marked."
+    yield from _standing(report)
+    if not report.parts:
         return
-    mean = f"{report.spread.mean:.1f} of {show_marks(report.points)}"
-    yield f"{sum(report.spread.counts)} handed in, with a mean of {mean}."
+    names = {x.student: f"{x.name} ({x.student})" if x.name else x.student for x in report.students}
     for part in report.parts:
         if part.may_be_broken:
             yield f"Nearly everyone missed {part.column}, so it may be broken."
@@ -40,11 +46,25 @@ def findings(report: Report) -> Iterator[str]:
         yield f"{group.column} was harder where {group.description}."
     for flag in report.copying.flags:
         yield (
-            f"{flag.student} gave numbers that fit the data of {flag.source} in "
+            f"{names[flag.student]} gave numbers that fit the data of {names[flag.source]} in "
             f"{', '.join(flag.exercises)} (by chance: {odds(flag.expected)} such classes)."
         )
     if not report.copying.flags:
         yield "Nobody is flagged for copying."
+
+
+def _standing(report: Report) -> Iterator[str]:
+    waiting = report.statuses.get(Status.AWAITING, 0)
+    if report.spread:
+        count = sum(report.spread.counts)
+        mean = f"a mean of {report.spread.mean:.1f} of {show_marks(report.points)}"
+        yield f"{count} {'have a total so far' if waiting else 'handed in'}, with {mean}."
+    elif not waiting:
+        yield "Nobody has handed in answers that could be marked."
+    for status in (Status.AWAITING, Status.HELD, Status.MISSING):
+        if ids := [line.student for line in report.students if line.status is status]:
+            more = f" and {len(ids) - _MOST_NAMED:,} more" * (len(ids) > _MOST_NAMED)
+            yield f"{status.capitalize()}: {', '.join(ids[:_MOST_NAMED])}{more}."
 
 
 def odds(chance: float) -> str:
@@ -56,12 +76,9 @@ def odds(chance: float) -> str:
     return f"1 in {times // unit * unit:,}"
 
 
-def _plots(spread: Spread, parts: Sequence[PartSummary]) -> Passage:
-    plots = [_histogram(spread)]
-    points = [(p.difficulty, p.discrimination) for p in parts if p.discrimination is not None]
-    if len(points) > 1:
-        plots.append(_scatter(points))
-    return joined([literal(plot) for plot in plots])
+def _plots(report: Report) -> Passage:
+    plots = [_histogram(report.spread)] if report.spread else []
+    return joined([literal(plot) for plot in (*plots, *_scatter(report))])
 
 
 def _histogram(spread: Spread) -> Plot:
@@ -73,8 +90,24 @@ def _histogram(spread: Spread) -> Plot:
     return Plot((bars,), "mark (%)", "students", description, "Students' marks")
 
 
-def _scatter(points: Sequence[tuple[float, float]]) -> Plot:
-    dots = Series("points", tuple(100 * x for x, _ in points), tuple(y for _, y in points))
-    good = Series("line", (0, 100), (0.3, 0.3), label="good above this")
-    description = "Each part's discrimination against its difficulty, as in the table below."
-    return Plot((dots, good), "marks earned (%)", "discrimination", description, "The parts")
+def _scatter(report: Report) -> Iterator[Plot]:
+    points = [
+        (100 * part.facility, part.discrimination, asked)
+        for part in report.hardest_first
+        if part.facility is not None and part.discrimination is not None
+        if (asked := report.questions.parts.get(part.column))
+    ]
+    if len(points) < 2:
+        return
+    across, up, parts = zip(*points, strict=True)
+    few = len(parts) <= _MOST_NAMED
+    names = tuple(f"{x.label} {x.part.id[:16]}" if few else x.label for x in parts)
+    good = Series(
+        "line",
+        (max(min(across) - 5, 0), min(max(across) + 5, 100)),
+        (0.3, 0.3),
+        label="good above this",
+    )
+    description = "Each part's discrimination against its facility, as in the table below."
+    dots = Series("points", across, up, names=names)
+    yield Plot((dots, good), "facility (%)", "discrimination", description, "The parts")

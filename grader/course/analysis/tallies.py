@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.course.analysis.items import discrimination
+from grader.course.analysis.rarity import Floats
 from grader.course.marks import PartMark
 from grader.document.results import Outcome
 
@@ -46,10 +47,12 @@ class Unreadable:
 class PartSummary:
     column: str
     points: float
-    difficulty: float  # the share of its marks that was earned, so low is hard
+    facility: float | None  # the share of its marks that was earned; None until a person marks any
     discrimination: float | None
     outcomes: dict[str, int]
     may_be_broken: bool
+    question: str
+    students: int  # who were given it and handed in
 
 
 class PartTally:
@@ -57,17 +60,30 @@ class PartTally:
         self.column = column
         self.points = points
         self._is_choice = is_choice  # whose letters mean other things to each student
+        self.rows: list[int] = []  # the students who have a mark for it
         self.scores: list[float] = []
-        self._totals: list[float] = []
+        self._right = 0
         self._outcomes: Counter[Outcome] = Counter()
         self._named: Counter[str] = Counter()
         self._messages: dict[str, str] = {}
         self._readings: Counter[str] = Counter()
 
-    def add(self, mark: PartMark, total: float) -> None:
-        self._totals.append(total)
-        self.scores.append(mark.score)
+    @property
+    def students(self) -> int:
+        return self._outcomes.total()
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._outcomes[Outcome.AWAITING]
+
+    def add(self, mark: PartMark, row: int) -> None:
         self._outcomes[mark.outcome] += 1
+        if mark.outcome is Outcome.AWAITING:
+            return
+        self.rows.append(row)
+        self.scores.append(mark.score)
+        passed = mark.outcome is Outcome.REVIEWED and 2 * mark.score >= mark.points
+        self._right += passed or mark.outcome is Outcome.CORRECT
         if mark.mistake:
             self._named[mark.mistake] += 1
             # Work that follows from an earlier answer is told that, and not of the mistake.
@@ -76,16 +92,25 @@ class PartTally:
         elif mark.outcome is Outcome.INCORRECT and mark.read_as and not self._is_choice:
             self._readings[mark.read_as] += 1
 
-    def summary(self) -> PartSummary:
+    def summary(self, totals: Floats, question: str) -> PartSummary:
+        """`totals` are every student's marks on the parts that are settled."""
         scores = np.array(self.scores)
-        right = self._outcomes[Outcome.CORRECT] / len(scores)
+        right = self._right / max(len(scores), 1)
+        facility = correlation = None
+        # Blanks are marked at once, and by themselves would make a written part look hopeless.
+        if self.is_settled or self._outcomes[Outcome.REVIEWED]:
+            facility = float(scores.mean() / self.points) if self.points else right
+            correlation = discrimination(scores, totals[self.rows] + scores * (not self.is_settled))
+        enough = self.is_settled and len(scores) >= FEWEST_TO_SUSPECT
         return PartSummary(
             column=self.column,
             points=self.points,
-            difficulty=float(scores.mean() / self.points) if self.points else right,
-            discrimination=discrimination(scores, np.array(self._totals)),
+            facility=facility,
+            discrimination=correlation,
             outcomes={outcome.value: self._outcomes[outcome] for outcome in Outcome},
-            may_be_broken=len(scores) >= FEWEST_TO_SUSPECT and right < SUSPECT_BELOW,
+            may_be_broken=enough and right < SUSPECT_BELOW,
+            question=question,
+            students=self.students,
         )
 
     def mistakes(self) -> list[MistakeCount]:
@@ -118,3 +143,12 @@ def group_unreadable(answers: Iterable[tuple[str, PartMark]]) -> list[Unreadable
         typed.sort(key=lambda answer: (-len(answer.students), answer.column))
         unreadable.append(Unreadable(messages[cause], sum(map(len, group.values())), tuple(typed)))
     return sorted(unreadable, key=lambda group: -group.count)
+
+
+def settled_totals(tallies: Iterable[PartTally], students: int) -> Floats:
+    """Each student's sum over the parts in which nobody waits for a marker."""
+    totals = np.zeros(students)
+    for tally in tallies:
+        if tally.is_settled:
+            totals[tally.rows] += tally.scores
+    return totals

@@ -7,18 +7,16 @@ from functools import partial
 
 import numpy as np
 
-from grader.course.analysis.copying import CopyMatch, Pool, Response, find_matches
+from grader.course.analysis.copying import NOT_GIVEN, CopyMatch, Pool, Response, find_matches
 from grader.course.analysis.items import Feature, HarderVariants, harder_variants
 from grader.course.analysis.rarity import Numbers
 from grader.course.analysis.responses import key_numbers, make_response, variant_features
+from grader.course.analysis.students import HANDED_IN
 from grader.course.config.adjustments import column
-from grader.course.config.roster import Student
 from grader.course.issue.issued import IssuedSet, OwnExercise
-from grader.course.marks import MarksFile, PartMark, Status, StudentMarks
+from grader.course.marks import MarksFile, PartMark, StudentMarks
 from grader.errors import ExerciseError
 from grader.exercise.variant.drawing import draw_key
-
-HANDED_IN = (Status.GRADED, Status.LATE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,18 +55,17 @@ class VariantReview:
         self._features: dict[str, dict[str, list[Feature]]] = defaultdict(lambda: defaultdict(list))
         self._shares: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
 
-    def add(self, student: Student, marks: StudentMarks) -> None:
+    def add(self, exercises: Sequence[OwnExercise], marks: StudentMarks) -> None:
         """Take in a student. Even one who handed in nothing has data that could be copied from."""
-        exercises = self._issued.own_exercises(student)
-        if exercises is None or marks.status is Status.NOT_ISSUED:
-            return
-        self._students.append(student.id)
+        self._students.append(marks.student)
+        for responses in self._responses.values():
+            responses.append(NOT_GIVEN)
         for own in exercises:
             parts = [
                 p for p in marks.parts if p.exercise == own.name and p.part not in own.unmarked
             ]
-            self._responses[own.name].append(make_response(own.key, parts))
-            counted = [part for part in parts if part.points]
+            self._responses[own.name][-1] = make_response(own.key, parts)
+            counted = [x for x in parts if x.points and not own.key.part(x.part).kind.needs_person]
             if counted and marks.status in HANDED_IN:
                 self._add_variant(own, counted)
 

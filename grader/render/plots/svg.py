@@ -14,11 +14,13 @@ import numpy as np
 from grader.document.passage import Plot, Series
 from grader.render.escaping import printable
 from grader.render.plots.axes import Axis, Numbers, bar_width, drawable
+from grader.render.plots.labels import Rectangle, place_names
 
 WIDTH = 380
 _RIGHT = WIDTH - 14
 _PLOT_HEIGHT = 200
 _FONT_SIZE = 14
+_NAME_SIZE = 11
 _CHARACTER = 0.56 * _FONT_SIZE  # a generous mean width
 _LINE = 20
 _INK, _GRID, _FRAME = "#22252a", "#e6e4df", "#6b6f76"
@@ -59,6 +61,7 @@ def plot_svg(plot: Plot, axes: tuple[Axis, Axis]) -> str:
     # Areas go underneath, and points on top.
     for series, paint in sorted(layers, key=lambda layer: _DEPTHS.index(layer[0].style)):
         body.append(_layer(across, up, series, paint))
+    body += (_names(across, up, series) for series in plot.series if series.names)
     x_axis, height = _x_axis(across, top, plot.x_label)
     legend, height = _legend(height, [(x.style, x.label, paint) for x, paint in layers if x.label])
     if plot.title:
@@ -122,6 +125,20 @@ def _layer(across: _Scale, up: _Scale, series: Series, paint: str) -> str:
         case _:
             shapes = ""
     return f"<g {paint}>{shapes}</g>"
+
+
+def _names(across: _Scale, up: _Scale, series: Series) -> str:
+    points = [(across.place(x), up.place(y)) for x, y in zip(series.x, series.y, strict=True)]
+    sizes = [(0.56 * _NAME_SIZE * len(name) + 2, _NAME_SIZE + 1) for name in series.names]
+    middle = (across.start + WIDTH) / 2, (up.start + up.end) / 2 - 3
+    room = Rectangle(*middle, WIDTH - middle[0], up.start - middle[1])
+    pieces = []
+    for point, (x, y), leader in place_names(points, sizes, room):
+        pieces.append(_text(x, y + 0.33 * _NAME_SIZE, series.names[point]))
+        if leader:
+            line = "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*points[point], *leader)
+            pieces.append(f'<path d="{line}" stroke="{_FRAME}" stroke-width="0.5"/>')
+    return f'<g font-size="{_NAME_SIZE}">{"".join(pieces)}</g>'
 
 
 # Every likelihood is plotted from 0 to 1.
