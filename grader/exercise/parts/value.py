@@ -28,6 +28,7 @@ from grader.notation.evaluate.exact import tree_of
 from grader.notation.figures import show_exact, to_float
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.text import plain
+from grader.notation.problems import NotationError
 from grader.notation.tree import Call, Node
 from grader.notation.values import Real, Value
 
@@ -160,8 +161,10 @@ class ValueKey(PartKey):
         """What a mistake comes to. One that has no value here cannot be made here."""
         if quantity not in self._wrong_values:
             self._wrong_values[quantity] = None
-            with suppress(ExerciseError):
-                self._wrong_values[quantity] = self.comparable(quantity(self.dataset))
+            with suppress(ExerciseError, NotationError):
+                value = self.comparable(quantity(self.dataset))
+                tree_of(value)  # Nobody can type a number that is past the limit.
+                self._wrong_values[quantity] = value
         return self._wrong_values[quantity]
 
     def _known(self, most: Concern) -> Iterator[tuple[Quantity, KnownMistake]]:

@@ -7,6 +7,7 @@ wrote the model. They are accepted once the density that they give matches the p
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from math import inf
 
 import numpy as np
@@ -173,8 +174,8 @@ class _Scalar:
             return None
         low, high = sorted(ends.tolist())
         suitable = [each for each in self.candidates if each.suits(low, high)]
-        suitable.sort(key=lambda each: not each.is_identity)
-        return next(filter(None, (each.law(posterior) for each in suitable)), None)
+        proved = (each for each in suitable if each.is_identity)
+        return next(filter(None, (each.law(posterior) for each in chain(proved, suitable))), None)
 
     def at(self, tree: Node, point: Node) -> Node:
         """A formula in x, which stands for `of`, and the parameter, with the parameter set."""

@@ -34,6 +34,9 @@ class NamedLaw:
             raise no_integral()
         return value
 
+    def supports(self, x: Value) -> bool:
+        return all(self.value(text, x) for text in self.family.support)
+
     @property
     def is_proper(self) -> bool:
         try:

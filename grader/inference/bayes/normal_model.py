@@ -13,7 +13,9 @@ from grader.inference.bayes.conjugacy import functions_of
 from grader.inference.bayes.named import NamedLaw, no_integral
 from grader.inference.families.family import Family
 from grader.inference.families.table import FAMILIES
-from grader.inference.optimise.objective import BITS, Objective
+from grader.inference.model.model import compiled
+from grader.inference.optimise.objective import BITS, Objective, real
+from grader.inference.symbolic.algebra import ZERO
 from grader.notation.edit import call, number
 from grader.notation.figures import round_figures
 from grader.notation.functions import ARITHMETIC_OPERATORS
@@ -28,7 +30,10 @@ _POWERS = (1, 2, -1, -2)  # the parameter is a variance, a standard deviation or
 SCALED_T = Family(
     "student_t",
     ("df", "location", "scale"),
+    "gamma((df + 1)/2)/(gamma(df/2)*sqrt(df*pi)*scale)"
+    "*(1 + (x - location)^2/(df*scale^2))^(-(df + 1)/2)",
     requires=("df > 0", "scale > 0"),
+    survival="pt((location - x)/scale, df)",
     mean="if(df > 1, location, inf)",
     variance="if(df > 2, scale^2*df/(df - 2), inf)",
     mode="location",
@@ -63,11 +68,13 @@ def _exact(ball: arb) -> fmpq:
     return fmpq(0) if ball.contains(0) else round_figures(ball, 30)
 
 
-def normal_model(posterior: Objective) -> NormalModel | None:
+def normal_model(posterior: Objective, tilt: Node = ZERO) -> NormalModel | None:
+    """`tilt` is added to the log-posterior."""
     bounds = list(zip(posterior.lows, posterior.highs, strict=True))
     free = [k for k, ends in enumerate(bounds) if ends == (None, None)]
     scales = [k for k, ends in enumerate(bounds) if ends == (0, None)]
-    used = set[str]().union(*(functions_of(posterior.form.log, n) for n in posterior.model.names))
+    log = call("+", posterior.form.log, tilt)
+    used = set[str]().union(*(functions_of(log, name) for name in posterior.model.names))
     if (
         posterior.whole
         or posterior.options
@@ -80,18 +87,22 @@ def normal_model(posterior: Objective) -> NormalModel | None:
     ):
         return None
     with precision(BITS):
-        return _Quadratic(posterior, free, scales).result()
+        return _Quadratic(posterior, tilt, free, scales).result()
 
 
 class _Quadratic:
-    def __init__(self, posterior: Objective, free: list[int], scales: list[int]) -> None:
+    def __init__(
+        self, posterior: Objective, tilt: Node, free: list[int], scales: list[int]
+    ) -> None:
         self.posterior, self.free, self.scales = posterior, free, scales
-        self.count = len(free)
+        self.tilt, self.count = tilt, len(free)
 
     def _log(self, coefficients: list[arb], scale: int | fmpq = 1) -> arb:
         values = dict(zip(self.free, coefficients, strict=True))
         unknowns = range(len(self.posterior.names))
-        return self.posterior.value(tuple(values.get(k, arb(scale)) for k in unknowns))
+        point = tuple(values.get(k, arb(scale)) for k in unknowns)
+        tilt = compiled(self.tilt)({**self.posterior.values, **self.posterior.named(point)})
+        return self.posterior.value(point) + real(tilt)
 
     def _step(self, *positions: int) -> arb:
         return self._log([arb(positions.count(k)) for k in range(self.count)])

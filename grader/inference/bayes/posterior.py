@@ -29,22 +29,25 @@ from grader.inference.bayes.submodels import (
     restricted,
     with_jacobians,
 )
+from grader.inference.families.factor import sides
 from grader.inference.families.table import FAMILIES
 from grader.inference.model.formulas import likelihood
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.region import region
 from grader.inference.optimise.objective import BITS, Objective, Point, real, value_at
-from grader.inference.symbolic.algebra import ONE, TWO, depends, tidy
+from grader.inference.symbolic.algebra import ONE, TWO, ZERO, depends, subtract, tidy
 from grader.inference.symbolic.calculus import NoDerivative, differentiate, has_jumps
 from grader.inference.symbolic.intervals import never_negative
 from grader.inference.symbolic.logarithm import Facts, logarithm
 from grader.notation.edit import call, free_indices, free_names, nodes, rename_index
 from grader.notation.figures import rational, to_exact, to_float
+from grader.notation.functions import ORDERINGS
 from grader.notation.precision import precision
-from grader.notation.tree import Entry, Items, Name, Node
+from grader.notation.tree import Call, Entry, Items, Name, Node
 from grader.notation.values import Real, Value, members
 
 MAX_TABLE = 200
+_LARGEST_EXACT = 2000
 
 # Each value of the parameters, with its probability.
 Masses: TypeAlias = Sequence[tuple[Data, Real]]
@@ -62,6 +65,7 @@ class Posterior:
         self._parts: dict[Model, Posterior] = {}
         self._laws: dict[Node, NamedLaw | None] = {}
         self._means: dict[Node, Value] = {}
+        self._marginals: dict[Name, Posterior] = {}
         self._areas: dict[int, Quadrature] = {}
 
     @cached_property
@@ -83,31 +87,32 @@ class Posterior:
         return self.under(restricted(self.model, free_names(of)))
 
     def part(self, of: Node) -> Posterior:
-        """The same, with the coefficients integrated out if it is of a normal model's variance."""
+        """The same, and in a normal model one parameter's own, with the rest integrated out."""
         part = self.linked_to(of)
-        if len(part.model.names) > 1 and part._normal and part._normal.variance:
-            variance = part._normal.variance[0]
-            if free_names(of) & set(part.model.names) == free_names(variance):
-                return part._of_variance
+        names = free_names(of) & set(part.model.names)
+        if len(part.model.names) > 1 and len(names) == 1 and not names & part.model.lengths.keys():
+            return part._marginal(Name(min(names))) or part
         return part
+
+    def _marginal(self, name: Name) -> Posterior | None:
+        if self._normal and name not in self._marginals:
+            variance = self._normal.variance
+            if variance and depends(variance[0], [name.name]):
+                self._marginals[name] = self.believing(*variance)
+            elif law := self._law(name):
+                self._marginals[name] = self.believing(name, law)
+        return self._marginals.get(name)
 
     @cached_property
     def _normal(self) -> NormalModel | None:
         return normal_model(self.objective) if len(self.objective.names) > 1 else None
-
-    @cached_property
-    def _of_variance(self) -> Posterior:
-        assert self._normal and self._normal.variance
-        return self.believing(*self._normal.variance)
 
     def believing(self, of: Node, law: NamedLaw) -> Posterior:
         """The posterior of someone who holds that `of` has this distribution."""
         if not law.is_proper:
             raise no_integral()
         names = free_names(of) & set(self.model.names)
-        if law.family is FAMILIES.get(law.family.name) and (
-            absolute_slope(self.model, of) or (isinstance(of, Name) and law.family.on_simplex)
-        ):
+        if absolute_slope(self.model, of) or (isinstance(of, Name) and law.family.on_simplex):
             arguments = zip(map(argument_name, law.family.arguments), law.arguments, strict=True)
             model = believed(self.model, of, law.family)
             own = Posterior(model, {**self.data, **dict(arguments)}, self.source)
@@ -269,7 +274,24 @@ class Posterior:
             return tuple(map(self.mean, entries))
         if self.masses is None and (law := self.law(of)):
             return law.moment(law.family.mean)
+        if self.masses is None and (tail := self._tail(of)) is not None:
+            return tail
         return self._average(Integrand(of), {})
+
+    def _tail(self, of: Node) -> Value | None:
+        """The probability of a comparison, from a family's distribution function."""
+        if not isinstance(of, Call) or of.function not in ORDERINGS:
+            return None
+        greater, lesser = sides(of)
+        if not depends(greater, self.model.names):
+            above = self._tail(call(">", lesser, greater))
+            return None if above is None else self._at(call("-", ONE, _LEVEL), {_LEVEL.name: above})
+        if depends(lesser, self.model.names):
+            greater, lesser = subtract(greater, lesser), ZERO
+        law, x = self.law(greater), self._at(lesser, {})
+        if law is None or not law.family.survival:
+            return None
+        return law.value(law.family.survival, x) if law.supports(x) else None
 
     def _means_for(self, of: Node) -> Data | None:
         """The mean of each parameter in a linear formula, if that is the quicker way to its own."""
@@ -333,6 +355,10 @@ class Posterior:
         if laws := self.tilted(integrand, extra):
             return self._by_tilting(integrand.of, *laws, extra)
         objective = self.objective.knowing(extra)
+        tilt = _tilt(self.model, integrand)
+        if self._normal and tilt and (after := normal_model(objective, tilt)):
+            with precision(BITS):
+                return (after.log_area - self._normal.log_area).exp()
         area = self._area(0).integral
         found = Quadrature(objective, integrand.of, integrand.conditions).integral
         if found.log == -inf or abs(found.share) < 1e-9:
@@ -361,7 +387,10 @@ class Posterior:
     def _inside(self, law: NamedLaw) -> Value:
         if law.family.on_simplex:
             return law.value(law.family.mean)
-        return inner_points(self.objective)[1]
+        x = inner_points(self.objective)[1]
+        # Exact powers and factorials of large counts take long.
+        is_small = all(abs(to_float(real(number))) < _LARGEST_EXACT for number in law.answer[1:])
+        return x if is_small else arb(x)
 
     def _by_tilting(self, of: Node, law: NamedLaw, tilted: NamedLaw, extra: Data) -> Real:
         """The formula times one density is a multiple of the other: that multiple is its mean."""

@@ -252,8 +252,8 @@ class Quadrature:
         with np.errstate(all="ignore"):
             nodes = np.unique(self._axes[0].value(middles[:, None] + halves[:, None] * _NODES)[0])
             grid, logs = nodes, self._posterior.float_values(nodes[:, None])
-            width = np.ptp(nodes[logs > logs.max() - 2]) or 1.0
-            if np.ptp(nodes[logs > logs.max() - 1e-13]) > 1e-4 * width:
+            width = np.ptp(nodes[logs >= logs.max() - 2]) or 1.0
+            if np.ptp(nodes[logs >= logs.max() - 1e-13]) > 1e-4 * width:
                 raise NoEstimate("The posterior is equally high at different values.")
             for _ in range(6):
                 peak = int(logs.argmax())

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from grader.errors import ExerciseError
 from grader.inference.families.factor import Factor, LineScope
-from grader.inference.families.family import Family
-from grader.inference.model.lines import from_family
+from grader.inference.families.family import Distribution, Family
 from grader.inference.model.model import Method, Model, cached_on_model
 from grader.inference.model.region import region
 from grader.inference.symbolic.algebra import ONE, depends, multiply, negate
@@ -147,10 +146,15 @@ def believed(model: Model, of: Node, family: Family) -> Model:
     vectors = {} if parameter.length is None else {parameter.name: parameter.length}
     lengths = {**model.lengths, **{a.name: size for a in arguments for size in vectors.values()}}
     scope = LineScope([parameter.name], dict.fromkeys(lengths, 1), lambda name, *_: name)
-    law = from_family(of, Call(family.name, arguments), scope)
+    written, distribution = Call(family.name, arguments), Distribution(family, arguments)
+    if family.factor:
+        law = family.factor(of, distribution, scope)
+    else:
+        support = (distribution.formula(text, of) for text in (*family.support, *family.requires))
+        law = Factor(distribution.formula(family.density, of), conditions=(*support,), observed=of)
     # The entries' total belongs to the parameter.
     conditions = (c for c in law.conditions if not (isinstance(c, Call) and c.function == "="))
-    law = replace(law, conditions=tuple(conditions))
+    law = replace(law, conditions=tuple(conditions), written=written)
     alone = replace(model, parameters=(parameter,), prior=(law,), lengths=lengths)
     if isinstance(of, Name):
         free = replace(parameter, min=None, max=None)

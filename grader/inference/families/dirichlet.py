@@ -47,7 +47,9 @@ def _factor(observed: Node, distribution: Distribution, scope: LineScope) -> Fac
         shares, alphas = (p,), (alpha,)
         size = call("len", Name(p.name))
         weight = Reduction("sum", "i", alpha) if free_indices(alpha) else multiply(size, alpha)
-        density = multiply(apply("gamma", weight), Reduction("prod", "i", _term(p, alpha)))
+        # With every alpha 1 no entry is left for a product to run over.
+        terms = ONE if alpha == ONE else Reduction("prod", "i", _term(p, alpha))
+        density = multiply(apply("gamma", weight), terms)
         total = call("=", Reduction("sum", "i", p), ONE)
     signs = (*(call(">=", s, ZERO) for s in shares), *(call(">", a, ZERO) for a in alphas))
     whole = observed if p is None else Name(p.name)

@@ -162,7 +162,7 @@ def cells_of(tree: Node, scope: LineScope, what: str = "probabilities") -> tuple
             return tuple(tidy(scope.per_entry(item, index_of(tree))) for item in items)
         case Name(name) if name in scope.sizes:
             return tuple(Entry(name, k + 1) for k in range(scope.sizes[name]))
-        case Call("/", (Items() as top, bottom)):
+        case Call("/", (Items() | Name() as top, bottom)):
             return tuple(divide(cell, bottom) for cell in cells_of(top, scope))
         case Call("*", (Items() as many, one) | (one, Items() as many)):
             return tuple(multiply(one, cell) for cell in cells_of(many, scope))

@@ -14,10 +14,10 @@ DECLARABLE_KINDS = (
     "equation",
     "vector",
     "table",
+    "distribution",
     "set",
     "interval",
     "matrix",
-    "distribution",
 )
 KIND_NAMES = (*DECLARABLE_KINDS, "choice", "formula_matrix", "written")
 

@@ -46,8 +46,8 @@ class DistributionKind(ValueKind):
         if not (isinstance(value, tuple) and len(value) > 1 and isinstance(value[0], str)):
             return None
         name, numbers = family_named(value[0]), value[1:]
-        # Unless the author says so, a label and some numbers are as likely to be a set.
-        if not (name and all(map(is_real, numbers)) and declared):
+        # Unless the author says so, a mere letter and some numbers are more likely a set.
+        if not (name and all(map(is_real, numbers)) and (declared or name == value[0])):
             return None
         if len(numbers) != len(_parameters(name, len(numbers))):
             raise ExerciseError(f"{_usage(name)} has another number of parameters.")

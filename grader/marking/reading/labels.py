@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from fractions import Fraction
 from functools import lru_cache
 
 from grader.notation.characters import GREEK, fold
@@ -12,6 +13,7 @@ from grader.notation.tree import Label
 _STYLED = re.compile(r"\\(?:text[a-z]*|math[a-z]+|mbox)\s*\{([^{}]*)\}")
 _QUOTED = re.compile(r""""(.*)"|'(.+)'|\$(.+)\$""", re.DOTALL)
 _BARE_LABEL = re.compile(r"(?!inf$)[^\W\d_][\w']*|</?\w+>")
+_NUMBER = re.compile(r"-?(?:[0-9]{0,30}\.[0-9]{1,30}|[0-9]{1,30}(?:/[1-9][0-9]{0,30})?)")
 _ESCAPED = re.compile(r"\\([#$%&_])")
 
 
@@ -32,12 +34,17 @@ def label_key(label: str) -> str:
     return GREEK.get(key) or " ".join(key.removeprefix("\\").split()) or key
 
 
+def _same_number(first: str, second: str) -> bool:
+    """As 0.50 and 1/2 are 0.5."""
+    return all(map(_NUMBER.fullmatch, (first, second))) and Fraction(first) == Fraction(second)
+
+
 def matching_label(typed: str, labels: Collection[str]) -> str | None:
     """The label meant. Case matters only between labels that differ in nothing else."""
     if typed in labels:
         return typed
     key = label_key(typed)
-    for same in (str.__eq__, lambda a, b: a.casefold() == b.casefold()):
+    for same in (str.__eq__, lambda a, b: a.casefold() == b.casefold(), _same_number):
         found = [label for label in labels if same(label_key(label), key)]
         if len(found) == 1:
             return found[0]

@@ -73,7 +73,8 @@ CASES = {
         lambda m: st.lognorm.pdf(X, 0.7, scale=m), st.lognorm(1).pdf, "lognormal",
     ),
     "censored lifetimes": Case(
-        {"r": POSITIVE}, "x_i ~ exponential(r, censored=b_i)", "r ~ exponential(2)", [line(1e-9, 5)],
+        {"r": POSITIVE}, "x_i ~ exponential(r, censored=b_i)", "r ~ exponential(2)",
+        [line(1e-9, 5)],
         lambda r: r ** (1 - B) * np.exp(-r * X), st.expon(scale=0.5).pdf, "gamma",
     ),
     "a window": Case(
@@ -103,7 +104,8 @@ CASES = {
         lambda m: (st.norm.pdf(m, 0.7, 0.005) + st.norm.pdf(m, 0, 4)) / 2,
     ),
     "logistic slope": Case(
-        {"m": REAL}, "b_i ~ bernoulli(1/(1 + exp(-m*(t_i - 2))))", "m ~ normal(0, 2)", [line(-9, 15)],
+        {"m": REAL}, "b_i ~ bernoulli(1/(1 + exp(-m*(t_i - 2))))", "m ~ normal(0, 2)",
+        [line(-9, 15)],
         lambda m: st.bernoulli.pmf(B, expit(m * (T - 2))), st.norm(0, 2).pdf,
     ),
     "shape of a gamma": Case(
@@ -139,7 +141,8 @@ CASES = {
         {"m": REAL, "v": POSITIVE}, "x_i ~ normal(m, variance=v)",
         ["m ~ normal(1, variance=v/2)", "v ~ inverse_gamma(3, 2)"],
         [line(-9, 12, 1201), ray(0.03, 300, 201)], lambda m, v: st.norm.pdf(X, m, v**0.5),
-        lambda m, v: st.norm.pdf(m, 1, (v / 2) ** 0.5) * st.invgamma.pdf(v, 3, scale=2), "student_t",
+        lambda m, v: st.norm.pdf(m, 1, (v / 2) ** 0.5) * st.invgamma.pdf(v, 3, scale=2),
+        "student_t",
     ),
     "flat prior for a spread": Case(
         {"s": POSITIVE, "m": REAL}, "x_i ~ normal(m, s)", "m ~ normal(0, 2)",
@@ -147,12 +150,14 @@ CASES = {
             st.norm.pdf(m, 0, 2) ** (1 / 6)), None,
     ),
     "weibull": Case(
-        {"a": POSITIVE, "s": POSITIVE}, "x_i ~ weibull(a, s)", ["a ~ gamma(2, 1)", "s ~ gamma(2, 1)"],
+        {"a": POSITIVE, "s": POSITIVE}, "x_i ~ weibull(a, s)",
+        ["a ~ gamma(2, 1)", "s ~ gamma(2, 1)"],
         [ray(0.01, 12, 801), ray(0.005, 40, 601)], lambda a, s: st.weibull_min.pdf(X, a, scale=s),
         lambda a, s: st.gamma.pdf(a, 2) * st.gamma.pdf(s, 2),
     ),
     "a line": Case(
-        {"m": REAL, "c": REAL}, "x_i ~ normal(c + m*t_i, 1)", ["c ~ normal(0, 3)", "m ~ normal(0, 1)"],
+        {"m": REAL, "c": REAL}, "x_i ~ normal(c + m*t_i, 1)",
+        ["c ~ normal(0, 3)", "m ~ normal(0, 1)"],
         [line(-3, 3, 801), line(-6, 8, 201)], lambda m, c: st.norm.pdf(X, c + m * T),
         lambda m, c: st.norm.pdf(c, 0, 3) * st.norm.pdf(m), "normal",
     ),
@@ -164,7 +169,7 @@ CASES = {
     "change point": Case(
         {"c": {"integer": True}, "r": POSITIVE}, "k_i ~ poisson(if(t_i <= c, r, 5))",
         ["c ~ integers(1, 4)", "r ~ gamma(2, 1)"], [np.arange(1, 5), line(1e-9, 20, 4001)],
-        lambda c, r: st.poisson.pmf(K, np.where(T <= c, r, 5)), lambda c, r: st.gamma.pdf(r, 2) / 4,
+        lambda c, r: st.poisson.pmf(K, np.where(c >= T, r, 5)), lambda c, r: st.gamma.pdf(r, 2) / 4,
     ),
 }  # fmt: skip
 

@@ -39,6 +39,7 @@ def floats(value):
         (DIE, "p ~ dirichlet(1)", "p_1 + p_2", [5 / 11]),
         (WAITS, "t ~ pareto(2, 1)", "t", [4.5]),
         (BOTH, "v^(-5)", "v", [7 / 4]),
+        (BOTH, "1/v", "m > 3 + sqrt(7/3)", [0.5 - 0.5 / sqrt(3)]),
     ],
 )
 def test_posterior_mean(model_of, spec, prior, of, expected):
@@ -54,6 +55,7 @@ def test_posterior_mean(model_of, spec, prior, of, expected):
         (COIN, "t*(1 - t)", {"N": 2, "D": 1}, 2 * 4 / 7 * 3 / 8),
         (CALLS, "r ~ gamma(2, 1)", 1, 7 * 0.8**7 * 0.2),
         (LEVEL, "m ~ normal(0, 1)", 3, exp(-1.5) / sqrt(2 * pi * 4 / 3)),
+        (BOTH, "1/v", 3, 1 / sqrt(8 * 28 / 3)),
         (DIE, "p ~ dirichlet(1)", {"c": (0, 1, 0)}, 1 / 11),
         (WAITS, "t ~ pareto(2, 1)", 6, 81 / (4 * 6**4)),
     ],

@@ -8,12 +8,17 @@ from grader.exercise.asks.bayes.base import Summary, SummaryAsk, posterior_of
 from grader.exercise.asks.bayes.working import marginal_working
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, model_function
 from grader.exercise.spec.model_calls import model_call
+from grader.inference.families.factor import Factor
 from grader.inference.model.model import Method, Model
-from grader.inference.symbolic.algebra import depends, split
+from grader.inference.symbolic.algebra import ONE, depends, split
 from grader.notation.edit import call, nodes, uses_index
 from grader.notation.tree import Call, Name, Node, Reduction
 
 _COUNTING = ("binomial", "factorial")
+
+
+def _constant(factor: Factor, model: Model) -> Node:
+    return split(factor.density, lambda node: depends(node, model.names))[1]
 
 
 def _maximum(key: RightAnswer) -> Node | None:
@@ -32,7 +37,7 @@ def _without_counting(key: RightAnswer) -> Node | None:
         return None
     model, wrong = key.estimates.model(key.ask.given), key.tree
     for factor in model.likelihood:
-        constant = split(factor.density, lambda node: depends(node, model.names))[1]
+        constant = _constant(factor, model)
         if any(isinstance(n, Call) and n.function in _COUNTING for n in nodes(constant)):
             indexed = factor.index is not None and uses_index(constant, factor.index)
             whole = Reduction("prod", str(factor.index), constant) if indexed else constant
@@ -94,8 +99,10 @@ class MarginalLikelihoodAsk(SummaryAsk):
         return "Work out the marginal likelihood of your data."
 
     def conventions(self, model: Model) -> Iterable[str]:
-        scaled = " Scale the prior to an area of 1." * any(not f.written for f in model.prior)
-        yield f"Keep every constant of the likelihood.{scaled}"
+        if any(_constant(factor, model) != ONE for factor in model.likelihood):
+            yield "Keep every constant of the likelihood."
+        if any(not factor.written for factor in model.prior):
+            yield "Scale the prior to an area of 1."
 
     def summary(self, call: ModelCall) -> Summary:
         return lambda posterior, *_: posterior.marginal_likelihood()

@@ -13,6 +13,8 @@ from grader.exercise.asks.prompts import settings_text
 from grader.exercise.compile.quantity import Dataset, ModelCall
 from grader.exercise.spec.fields import Field
 from grader.inference.bayes.prediction import lines_for
+from grader.inference.families.categorical import CHOICE
+from grader.inference.families.factor import Factor
 from grader.inference.model.model import Method, Model
 from grader.notation.edit import free_names
 from grader.notation.print.text import plain
@@ -44,9 +46,11 @@ class PredictiveAsk(SummaryAsk):
         return Items(tuple(Name(name) for name in model.names if name in used))
 
     def instruction(self, model: Model) -> str:
-        chance = (
-            "probability" if any(f.observed in f.whole for f in model.likelihood) else "density"
+        is_counted = any(
+            f.observed in f.whole or (f.whole and f.distribution and f.distribution.family.factor)
+            for f in model.likelihood
         )
+        chance = "probability" if is_counted else "density"
         if isinstance(new := self.of[0], Table):
             outcome = f"new data with {settings_text(new.rows, model)}"
         else:
@@ -62,12 +66,18 @@ class PredictiveAsk(SummaryAsk):
         return predictive_working(self.posterior(dataset), self.value(self.of[0], dataset))
 
 
+def _is_one_count(factor: Factor) -> bool:
+    """A sequence of labels is summed up by counts too, but it has a next label."""
+    is_sequence = factor.distribution is not None and factor.distribution.family is CHOICE
+    return factor.index is None and factor.observed is not None and not is_sequence
+
+
 def _read_outcome(field: Field, model: Model) -> Node:
     if ("of" in field) == ("at" in field):
         fix = "Give either the next observation, as 'of: 1', or new data, as 'at: {D: 2, N: 3}'."
         raise field.error("What is to be predicted must be said in one way.", fix)
     if "of" in field:
-        if any(factor.index is None and factor.observed for factor in model.likelihood):
+        if any(map(_is_one_count, model.likelihood)):
             cause = "The data are one count, so there is no one next observation."
             raise field["of"].error(cause, "Describe the new data, as in 'at: {D: 1, N: 1}'.")
         return field["of"].formula()
