@@ -3,13 +3,17 @@
 from scipy import stats
 
 from tests.library.student import dot, works
+from tests.library.wrong_student import errs
 
 
 @works
 def gamma_poisson(page):
     counts = page.numbers("the desk takes")
-    shape = page.number("shape a =") + sum(counts)
-    rate = page.number("rate b =") + len(counts)
+    a, b = page.number("shape a ="), page.number("rate b =")
+    return from_gamma(page, a + sum(counts), b + len(counts))
+
+
+def from_gamma(page, shape, rate):
     level = page.number("Give the", "interval") / 100
     return {
         "posterior": f"Gamma({shape:g}, {rate:g})",
@@ -22,7 +26,11 @@ def gamma_poisson(page):
 
 @works
 def which_die(page):
-    sides, held, rolls = page.column(0), page.column(1), page.numbers("in this order,")
+    return from_rolls(page, page.column(1), page.numbers("in this order,"))
+
+
+def from_rolls(page, held, rolls):
+    sides = page.column(0)
     products = [
         count / sum(held) * (s >= max(rolls)) / s ** len(rolls)
         for s, count in zip(sides, held, strict=True)
@@ -36,3 +44,23 @@ def which_die(page):
         "mean": dot(posterior, sides),
         "next_roll": dot(posterior, [(s >= following) / s for s in sides]),
     }
+
+
+def by_part(attempts, parts):
+    return {part: [attempt[part] for attempt in attempts] for part in parts}
+
+
+@errs
+def gamma_poisson(page):  # noqa: F811
+    counts = page.numbers("the desk takes")
+    a, b, total, n = page.number("shape a ="), page.number("rate b ="), sum(counts), len(counts)
+    slips = [(a, b), (total, n), (a + total, b + 1), (a + total, 1 / b + n), (a + total - 1, b + n)]
+    attempts = [from_gamma(page, *slip) for slip in slips]
+    return by_part(attempts, ["posterior", "mean", "variance", "interval"])
+
+
+@errs
+def which_die(page):  # noqa: F811
+    held, rolls = page.column(1), page.numbers("in this order,")
+    attempts = [from_rolls(page, [1] * 5, rolls), from_rolls(page, held, [max(rolls)])]
+    return by_part(attempts, ["evidence", "posterior", "mean", "next_roll"])

@@ -10,6 +10,7 @@ from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.spec.library import library_names
 from grader.exercise.variant.drawing import draw_key
 from grader.exercise.variant.sheets import sheet_of
+from tests.library import student_of_posteriors  # noqa: F401 (it adds to ERRING)
 from tests.library.student import Page, rounding_on_the_way, work
 from tests.library.wrong_student import ERRING
 
@@ -18,7 +19,7 @@ VARIANTS = int(os.environ.get("VARIANTS", "4"))
 
 def test_each_exercise_has_its_wrong_methods():
     assert ERRING.keys() <= library_names().keys()
-    assert len(ERRING) == 30
+    assert len(ERRING) >= 32
 
 
 @pytest.mark.parametrize("name", sorted(ERRING))
