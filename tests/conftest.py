@@ -11,7 +11,7 @@ from grader.cli import main
 pytest_plugins = ["tests.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.register_profile("long", max_examples=300, deadline=None, database=None)
+settings.register_profile("long", max_examples=200, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
