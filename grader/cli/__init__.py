@@ -17,6 +17,7 @@ COMMANDS = {
     "For anyone": ("demo", "list", "practice", "solve", "compare"),
     "For students": ("answer", "check", "submit"),
     "Writing exercises": ("new", "preview", "lint"),
+    "The server": ("serve", "links"),
     "Running a course": (
         *("init", "issue", "key", "publish", "status", "collect", "grade", "merge"),
         *(

@@ -2,12 +2,15 @@ from pathlib import Path
 
 import click
 
+from grader.cli.web_options import show_in_browser, web_option
+
 
 @click.command()
 @click.argument(
     "folder", metavar="[DIR]", default=".", type=click.Path(exists=True, path_type=Path)
 )
-def command(folder: Path) -> None:
+@web_option
+def command(folder: Path, web: bool) -> None:
     """Type your answers, and see how each is read.
 
     Each is saved to answers.txt at once. From a pipe, each line answers the next part.
@@ -18,7 +21,12 @@ def command(folder: Path) -> None:
     from grader.handout.record import find_handout
 
     handout = find_handout(folder)
-    Answering(handout).run()
+    if web:
+        from grader.server.alone import handout_app
+
+        show_in_browser(*handout_app(handout))
+    else:
+        Answering(handout).run()
     checked = check_folder(handout)
     click.echo()
     print_faults(checked)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -45,12 +45,13 @@ def delivery_options(command: Command) -> Command:
 
 @dataclass(frozen=True, slots=True)
 class DeliveryRoute:
-    """The way that the options choose. With none of them, it is the students' repositories."""
+    """The way that the options choose. With none, it is the repositories, or else the server."""
 
     moodle_zip: Path | None
     worksheet: Path | None
     mail_merge: Path | None
     create: bool = False
+    on_server: bool = False
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.moodle_zip, self.mail_merge, self.create))) > 1:
@@ -61,7 +62,14 @@ class DeliveryRoute:
 
     @property
     def by_git(self) -> bool:
-        return not (self.moodle_zip or self.mail_merge)
+        return not (self.moodle_zip or self.mail_merge or self.on_server)
+
+    def in_course(self, course: Course) -> DeliveryRoute:
+        from grader.platforms.repositories.remotes import find_remotes
+        from grader.platforms.served.collecting import has_server
+
+        has_no_git = self.by_git and not (self.create or find_remotes(course))
+        return replace(self, on_server=has_no_git and has_server(course.folder))
 
     def send(
         self, course: Course, problem_set: ProblemSet, parcels: Mapping[Student, Parcel], push: Push
@@ -69,6 +77,7 @@ class DeliveryRoute:
         from grader.cli.outcome_report import print_progress
         from grader.course.issue.issuing import refuse_among_handouts
         from grader.course.submissions.record import open_record
+        from grader.platforms.outcomes import State, StudentOutcome
         from grader.platforms.without_git import MAIL_TABLE, write_mail_merge, write_moodle_zip
 
         if not parcels:
@@ -84,4 +93,6 @@ class DeliveryRoute:
             )
         if self.mail_merge:
             return write_mail_merge(parcels, self.mail_merge)
+        if self.on_server:  # it reads the course's files, so the record of this is all it needs
+            return [StudentOutcome(student.id, State.SENT) for student in parcels]
         return push(course, problem_set, parcels, print_progress)

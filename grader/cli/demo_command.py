@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from grader.cli.course_options import counted, say, workers
+from grader.cli.web_options import LOOPBACK, server_extra
 
 
 @click.command()
@@ -18,12 +19,20 @@ from grader.cli.course_options import counted, say, workers
     metavar="N",
     help="The size of the class.",
 )
-def command(folder: Path | None, students: int) -> None:
+@click.option(
+    "--serve", is_flag=True, help="Then serve it, with a link for a student and for staff."
+)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535), metavar="N")
+def command(folder: Path | None, students: int, serve: bool, port: int) -> None:
     """Run a sample course from issue to report, in a new folder."""
     from grader.course.demo import DEMO_SET, Demo
-    from grader.course.issue.issuing import SHEET_FILE
     from grader.course.marks import GRADES_FILE, read_marks, show_marks
+    from grader.handout.record import SHEET_FILE
+    from grader.platforms.served.access import STAFF, course_access
 
+    if serve:
+        with server_extra():
+            from grader.server.running import serve_course
     folder = folder or _unused_folder()
     say(f"Making a course of {counted(students, 'simulated student')} in {folder}.")
     demo = Demo.start(folder, students)
@@ -54,6 +63,17 @@ def command(folder: Path | None, students: int) -> None:
         say(f"  {label:14}{path}")
     say(f"\nIn {folder}, try `grader explain {DEMO_SET} {mistaken.id}`.")
     say("To start a course of your own, run `grader init DIR`.")
+    if not serve:
+        return
+    with workers(None, "Issuing") as pool:
+        course = demo.add_live_set(pool)
+
+    def ready(address: str) -> None:
+        access = course_access(folder)
+        say(f"\nAs a student: {access.link(mistaken.key, address)}")
+        say(f"As staff:     {access.link(STAFF, address)}\nCtrl-C stops the server.")
+
+    serve_course(course, LOOPBACK, port, None, None, ready)
 
 
 def _unused_folder() -> Path:

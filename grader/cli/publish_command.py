@@ -39,6 +39,7 @@ def command(
 
     route = DeliveryRoute(moodle_zip, worksheet, mail_merge, create)
     course, problem_set = open_set(set_name)
+    route = route.in_course(course)
     report: dict[str, list[StudentOutcome]] = {}
     sent: list[StudentOutcome] = []
 

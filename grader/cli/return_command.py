@@ -31,6 +31,7 @@ def command(
 
     route = DeliveryRoute(moodle_zip, worksheet, mail_merge)
     course, problem_set = open_set(set_name)
+    route = route.in_course(course)
     with problem_set.locked():
         clearance = outgoing_marks(
             course, problem_set, print_progress, with_feedback=True, by_git=route.by_git

@@ -13,12 +13,15 @@ from grader.course.config.roster import Student
 from grader.course.config.scaffold import FIRST_SET, create_course
 from grader.course.config.settings import COURSE_FILE, ROSTER_FILE, Course, ProblemSet, load_course
 from grader.course.grading.class_grading import grade_set
+from grader.course.grading.gate import clear_marks
 from grader.course.grading.results import Results
+from grader.course.grading.returned import returning
 from grader.course.issue.issued import OwnExercise, open_issued
 from grader.course.issue.issuing import issue_set, write_keys
 from grader.course.marks import read_marks
 from grader.course.submissions.folders import read_folder
 from grader.course.submissions.intake import take_in
+from grader.course.submissions.record import open_record
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place
 from grader.exercise.variant.keys import PartKey
@@ -29,6 +32,13 @@ from grader.notation.print.text import plain
 from grader.spreadsheet import csv_text
 
 [DEMO_SET] = FIRST_SET
+
+_LIVE_SET = """\
+  week2:
+    exercises: [poisson-rate, coin-map]
+    attempts: 3
+    attempt_penalty: 10%
+"""
 
 
 class Habit(StrEnum):
@@ -89,6 +99,19 @@ class Demo:
         course = load_course(self.course.folder)
         bring = partial(take_in, delivery=read_folder(folder, course.roster))
         return grade_set(course, course.problem_set(DEMO_SET), workers, bring).results
+
+    def add_live_set(self, workers: Workers) -> Course:
+        """Return the first set, and open a second with attempts, for trying the server."""
+        course = load_course(self.course.folder)
+        clearance = clear_marks(course, open_record(course, course.sets[DEMO_SET]), True)
+        ids = [student.id for student in course.roster if student.key not in clearance.withheld]
+        with returning(clearance, ids) as delivered:
+            delivered.update(ids)
+        settings = course.folder / COURSE_FILE
+        write_file(settings, read_text(settings) + _LIVE_SET)
+        course = load_course(course.folder)
+        issue_set(course, course.sets["week2"], workers)
+        return course
 
     def report(self) -> Path:
         course = load_course(self.course.folder)

@@ -11,6 +11,7 @@ from grader.marking.kinds import KIND_NAMES
 from grader.marking.shape import Shape, shape_from_json, shape_to_json
 
 HANDOUT_FILE = "handout.json"
+SHEET_FILE = "sheet.html"
 HANDOUT_FORMAT = 1
 
 

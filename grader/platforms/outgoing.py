@@ -6,10 +6,11 @@ from dataclasses import replace
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.grading.gate import Clearance, clear_marks
 from grader.course.grading.student import total_ref
-from grader.course.submissions.record import open_record
+from grader.course.submissions.record import Record, open_record
 from grader.errors import GraderError, command
 from grader.platforms.repositories.collecting import look_for_work
 from grader.platforms.repositories.remotes import find_remotes
+from grader.platforms.served.collecting import has_server, is_collected_for_good, uncollected
 
 
 def outgoing_marks(
@@ -41,4 +42,19 @@ def outgoing_marks(
             or total_ref(student, dossier) in dossier.reviews
         ):
             withheld[student.key] = f"Their repository may hold later work. {found} {again}"
+    withheld |= dict.fromkeys(
+        _changed_on_server(course, record) - withheld.keys(),
+        f"The server has more of theirs. {again}",
+    )
     return replace(clearance, withheld=withheld)
+
+
+def _changed_on_server(course: Course, record: Record) -> set[str]:
+    """The students with answers or reviews there that are not collected."""
+    try:
+        entries = uncollected(course, record) if has_server(course.folder) else ()
+    except GraderError:
+        if is_collected_for_good(record):
+            return set()
+        raise
+    return {entry.student for entry in entries}

@@ -7,11 +7,10 @@ from functools import partial
 from grader.course.config.roster import Student
 from grader.course.config.settings import ProblemSet
 from grader.course.grading.gate import Clearance
-from grader.course.issue.issuing import SHEET_FILE
 from grader.course.marks import Status, show_marks
 from grader.files import read_bytes
 from grader.handout.answers import ANSWERS_FILE, answers_text
-from grader.handout.record import HANDOUT_FILE, read_handout
+from grader.handout.record import HANDOUT_FILE, SHEET_FILE, read_handout
 from grader.platforms.outcomes import State, StudentOutcome
 
 

@@ -40,7 +40,7 @@ _EXERCISES_NOTE = """\
 Your own exercises go here. `grader issue` also copies here each library exercise that a set names.
 That copy is the one to edit: fix it and run `grader grade` again to regrade.
 """
-_IGNORED = f"/handouts/\n/results/\n{LOCK_FILE}\n.*.tmp\n"
+_IGNORED = f"/handouts/\n/results/\n/links.csv\n{LOCK_FILE}\n.*.tmp\n"
 
 
 def create_course(folder: Path, previous: Path | None = None) -> None:

@@ -107,6 +107,7 @@ class Course:
     roster: Roster
     sets: dict[str, ProblemSet]
     weights: Weights
+    practice: tuple[str, ...]  # exercises that the server offers from the start
     organisation: str
     repository_prefix: str
     check_pushes: bool  # whether each push of a student's runs a workflow
@@ -152,6 +153,7 @@ def load_course(folder: Path = Path()) -> Course:
         roster_path=roster_path,
         roster=roster,
         sets=sets,
+        practice=tuple(fields.get("practice", ())),
         weights=read_weights(document, {each.stored_name: each.name for each in sets.values()}),
         organisation=github.get("organisation", ""),
         repository_prefix=github.get("prefix", ""),

@@ -34,9 +34,13 @@ class AttemptLog:
     def left(self, part: str) -> float:
         return max(0, self.allowed(part) - len(self._told[part]))
 
+    def told(self, part: str) -> list[Attempt]:
+        """Those whose verdicts the student has had, oldest first."""
+        return list(self._told[part].values())
+
     def attempts(self, part: str) -> list[Attempt]:
         """Those that may count, oldest first."""
-        return [*self._told[part].values(), *self._last[part]]
+        return self.told(part) + self._last[part]
 
     def repeated(self, part: str, typed: str) -> Attempt | None:
         """The attempt that this answer is, if the student has had its verdict."""

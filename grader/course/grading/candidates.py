@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from grader.course.config.attempt_rules import AttemptRules
 from grader.course.grading.attempts import AttemptLog
 from grader.course.grading.scripts import Script, ScriptMarker
 from grader.course.issue.issued import OwnExercise
@@ -77,23 +78,23 @@ def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [last[p] for p in sorted(last, key=lambda p: -1 if p is None else p)]
 
 
-def by_attempts(candidates: Sequence[Candidate]) -> list[Candidate]:
+def by_attempts(candidates: Sequence[Candidate], rules: AttemptRules) -> list[Candidate]:
     """For each sheet that was answered, its last version, marked on each part's best attempt."""
     best = []
     for last in {candidate.sheet.id: candidate for candidate in candidates}.values():
         on_sheet = [candidate for candidate in candidates if candidate.sheet is last.sheet]
         own = last.marker.issued.exercises_in(last.marker.record, last.sheet)
         merged = replace(last, penalty=None)
-        logs = [attempt_log(exercise, on_sheet) for exercise in own]
+        logs = [attempt_log(exercise, rules, on_sheet) for exercise in own]
         merged.script = last.marker.mark_attempts(logs, last.answers.problems)
         best.append(merged)
     return best
 
 
-def attempt_log(own: OwnExercise, candidates: Sequence[Candidate]) -> AttemptLog:
-    rules, closing = candidates[0].marker.issued.problem_set.attempts, contenders(candidates)
-    assert rules
-    log = AttemptLog(own, rules)
+def attempt_log(
+    own: OwnExercise, rules: AttemptRules, candidates: Sequence[Candidate]
+) -> AttemptLog:
+    log, closing = AttemptLog(own, rules), contenders(candidates)
     for candidate in candidates:
         if candidate.version and candidate.version.told:
             log.tell(candidate.answers.answers[own.name], candidate.penalty)

@@ -31,7 +31,6 @@ class Selection:
     hold: str = ""  # why it may not be the right one
     notes: tuple[str, ...] = ()  # for the student
     in_play: Sequence[Script] = ()  # each that may yet turn out the best
-    sure: Sequence[Candidate] = ()  # the versions that are in no doubt, oldest first
 
 
 class Selector:
@@ -42,27 +41,31 @@ class Selector:
         self.record = marker.record
         self.problem_set = marker.issued.problem_set
         self.doubts = Doubts(self.problem_set, self.student)
+        self._live = [(v, self._candidate(v)) for v in dossier.versions if not v.withdrawn]
+        # A file that is blank, unreadable or for another set never takes the place of answers.
+        self._usable = usable = [
+            (v, c) for v, c in self._live if c.has_answers and (v.accepted or not v.for_other_set)
+        ]
+        self._doubted = {c: self._doubt(v, c, usable) for v, c in usable}
+        # The versions that are in no doubt, oldest first.
+        self.sure = [c for v, c in usable if not (self._doubted[c] or self._after_solutions(v))]
+        stack(self.sure)
 
     def select(self) -> Selection:
-        live = [(v, self._candidate(v)) for v in self.dossier.versions if not v.withdrawn]
-        # A file that is blank, unreadable or for another set never takes the place of answers.
-        usable = [(v, c) for v, c in live if c.has_answers and (v.accepted or not v.for_other_set)]
-        doubts = {c: self._doubt(v, c, usable) for v, c in usable}
-        sure = [c for v, c in usable if not doubts[c] and not self._after_solutions(v)]
-        stack(sure)
-        rivals = by_attempts(sure) if self.problem_set.attempts else contenders(sure)
+        live, usable, sure, rules = self._live, self._usable, self.sure, self.problem_set.attempts
+        rivals = by_attempts(sure, rules) if rules else contenders(sure)
         unusable = [c for v, c in live if not c.has_answers and not v.for_other_set]
         unread = [c for c in unusable if c.version and c.version.is_work]
         nothing = Candidate(self.marker, None, self.record.latest)
         counts = max(rivals or (unread or unusable)[-1:] or [nothing], key=lambda c: c.score)
         holds = (
-            *self._version_holds(usable, doubts, sure, counts),
+            *self._version_holds(usable, self._doubted, sure, counts),
             *(self.doubts.other_set(v.file) for v, _ in live if _stray(v) and not usable),
             *self._other_holds(counts, bool(sure)),
         )
         notes = self._notes(counts, rivals, [c for v, c in live if v.is_work][-1:], usable)
         in_play = [candidate.script for candidate in rivals if candidate.penalty != 1]
-        return Selection(counts, next(iter(holds), ""), tuple(notes), in_play, sure)
+        return Selection(counts, next(iter(holds), ""), tuple(notes), in_play)
 
     def _candidate(self, version: Version) -> Candidate:
         penalty = penalty_of(self.problem_set, self.student, version.file)

@@ -67,7 +67,7 @@ class OwnExercise:
         return False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class IssuedSet:
     problem_set: ProblemSet
     exercises: dict[str, IssuedExercise]

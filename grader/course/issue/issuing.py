@@ -43,12 +43,10 @@ from grader.exercise.variant.variant import variant_to_json
 from grader.files import json_text, read_bytes, read_text, write_file
 from grader.handout.answers import ANSWERS_FILE, answers_text
 from grader.handout.identity import SheetId
-from grader.handout.record import HANDOUT_FILE, handout_json
+from grader.handout.record import HANDOUT_FILE, SHEET_FILE, handout_json
 from grader.render.documents import Paper
 from grader.render.handouts import make_handout
 from grader.render.pages import sheet_page
-
-SHEET_FILE = "sheet.html"
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from grader.handout.identity import SheetId, Title, sheets_named, title_of
 
 TOO_LARGE = f"This file is larger than the limit of {ANSWERS_LIMIT / MEGABYTE:g} MB."
 NOT_A_FILE = "This is a link, a folder or a device, not a file, so it was not opened."
+SERVER = "/server"  # visited as a student's repository is; no id has a slash
 PUSHED, COLLECTED = "answers pushed to GitHub", "answers collected from git"
 
 

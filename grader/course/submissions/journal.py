@@ -40,7 +40,7 @@ def read_journal(path: Path) -> Iterator[RecordEntry]:
         number = 0
         for number, line in enumerate(file, 1):
             try:
-                yield _from_json(json.loads(line))
+                yield entry_from_json(json.loads(line))
             except (AttributeError, KeyError, TypeError, ValueError):
                 raise damaged(Place(str(path), number + 1)) from None
     if number != header.get("entries"):
@@ -79,7 +79,7 @@ def _flattened(fields: dict[str, Any]) -> dict[str, Any]:
     return fields | {n: fields[n].astimezone(UTC).isoformat() for n in _TIMES if fields.get(n)}
 
 
-def _from_json(fields: dict[str, Any]) -> RecordEntry:
+def entry_from_json(fields: dict[str, Any]) -> RecordEntry:
     fields |= {name: datetime.fromisoformat(fields[name]) for name in _TIMES if fields.get(name)}
     if "text" in fields:
         fields["content"] = Content.of(fields.pop("text"), fields.pop("problem"))

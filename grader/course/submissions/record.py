@@ -13,6 +13,7 @@ from grader.course.config.roster import Roster, Student, fold
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.marks import open_marks
 from grader.course.submissions.entries import (
+    SERVER,
     Decision,
     Disclosure,
     Publication,
@@ -55,6 +56,15 @@ class Dossier:
     solutions_sent: datetime | None = None
     reviews: Mapping[str, Review] = field(default_factory=dict)  # those that stand, by ref
 
+    def adding(self, versions: Sequence[Version], entries: Sequence[RecordEntry]) -> "Dossier":
+        """With more of the student's own versions, and the reviews among these entries."""
+        every = _in_order([*self.versions, *versions])
+        reviews: dict[str, Review] = {}
+        for entry in sorted((*self.reviews.values(), *entries), key=_time):
+            if isinstance(entry, Review):
+                _keep_review(reviews, entry)
+        return replace(self, versions=every, reviews=reviews)
+
     @property
     def came_by_folder(self) -> bool:
         """Whether they hand in by another way than their repository."""
@@ -88,18 +98,20 @@ class Record:
                 case Disclosure():
                     self.disclosures[entry.file].append(entry)
                 case Review():
-                    # The later stands, but a marker's own look outranks an inferred decision.
-                    earlier = self._reviews[entry.student].get(entry.ref)
-                    if not (
-                        entry.inferred
-                        and earlier
-                        and earlier.share is not None
-                        and not earlier.inferred
-                    ):
-                        self._reviews[entry.student][entry.ref] = entry
+                    _keep_review(self._reviews[entry.student], entry)
 
     def with_entries(self, entries: Sequence[RecordEntry]) -> "Record":
         return Record(self.problem_set, self.roster, [*self.entries, *entries]) if entries else self
+
+    def lacks(self, entries: Iterable[RecordEntry]) -> list[RecordEntry]:
+        known = {entry for entry in self.entries if isinstance(entry, Disclosure | Review)}
+        return [
+            entry
+            for entry in entries
+            if not (
+                entry.id in self.submissions if isinstance(entry, Submission) else entry in known
+            )
+        ]
 
     @cached_property
     def versions(self) -> list[Version]:
@@ -122,7 +134,11 @@ class Record:
     @property
     def uses_git(self) -> bool:
         pushed = any(each.by_git for sent in self.publications.values() for each in sent)
-        return pushed or bool(self.visits) or any(s.commit for s in self.submissions.values())
+        return (
+            pushed
+            or bool(self.visits.keys() - {SERVER})
+            or any(s.commit for s in self.submissions.values())
+        )
 
     def dossier(self, student: Student) -> Dossier:
         own = self._by_student.get(student.key, [])
@@ -135,7 +151,7 @@ class Record:
         failed = visits and visits[-1].problem and not self.collected_since_close(student)
         waived = failed and rulings and rulings[-1].time >= visits[-1].time
         return Dossier(
-            versions=sorted(own, key=lambda version: _order(version.file, own)),
+            versions=_in_order(own),
             disputed=disputed,
             unreachable=visits[-1].problem if failed and not waived else self._unfinished,
             sheets_sent=self.publications.get(student.key, ()),
@@ -233,12 +249,23 @@ class Record:
         return disputes
 
 
+def _keep_review(standing: dict[str, Review], review: Review) -> None:
+    """The later stands, but a marker's own look outranks an inferred decision."""
+    earlier = standing.get(review.ref)
+    if not (review.inferred and earlier and earlier.share is not None and not earlier.inferred):
+        standing[review.ref] = review
+
+
 def open_record(course: Course, problem_set: ProblemSet) -> Record:
     return Record(problem_set, course.roster, read_entries(problem_set))
 
 
 def _time(entry: RecordEntry) -> datetime:
     return entry.seen if isinstance(entry, Submission) else entry.time
+
+
+def _in_order(versions: Sequence[Version]) -> list[Version]:
+    return sorted(versions, key=lambda version: _order(version.file, versions))
 
 
 def _order(file: Submission, others: Sequence[Version]) -> tuple[datetime, datetime]:

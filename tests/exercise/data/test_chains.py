@@ -11,7 +11,9 @@ from grader.exercise.loading import parse_exercise
 @pytest.fixture
 def drawn(tmp_path):
     def draw(**data):
-        text = yaml.safe_dump({"title": "Draws", "data": data, "parts": {"one": {"answer": 1}}}, sort_keys=False)
+        text = yaml.safe_dump(
+            {"title": "Draws", "data": data, "parts": {"one": {"answer": 1}}}, sort_keys=False
+        )
         return parse_exercise(text, tmp_path / "draws.yaml").samples[0]
 
     return draw

@@ -1,0 +1,1 @@
+"""The web server: sheets with readings as you type, marks at once, practice and staff pages."""

@@ -1,0 +1,47 @@
+"""Listening for requests, with Waitress."""
+
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+
+from flask import Flask
+from waitress.server import create_server
+
+from grader.errors import GraderError
+from grader.server.limits import BODY_LIMIT, WAITING_LIMIT
+from grader.server.refusals import LOG_FORMAT
+
+CONNECTIONS = 900  # within the usual limit of 1,024 open files; more wait in the backlog
+
+
+def listen(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None:
+    """Until Ctrl-C or a signal to end. `ready` is given the address."""
+    logging.basicConfig(format=LOG_FORMAT)
+    # Its warnings are of queues, and its notes of closed connections would show tokens.
+    logging.getLogger("waitress").setLevel(logging.CRITICAL)
+    try:
+        server = create_server(
+            app,
+            host=host,
+            port=port,
+            ident="grader",
+            threads=2 * WAITING_LIMIT,
+            connection_limit=CONNECTIONS,
+            backlog=4096,
+            channel_timeout=15,
+            cleanup_interval=5,
+            max_request_body_size=10 * BODY_LIMIT,
+            asyncore_use_poll=True,
+        )
+    except (OSError, ValueError) as error:
+        cause = (
+            f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', None) or error}."
+        )
+        raise GraderError(cause, "Choose another with --host or --port.") from None
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    gc.freeze()
+    bound = getattr(server, "effective_port", port)
+    ready(f"http://{f'[{host}]' if ':' in host else host}:{bound}")
+    server.run()

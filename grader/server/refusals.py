@@ -1,0 +1,29 @@
+"""What goes wrong with a request: a refusal for its sender, or a fault for the log."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+from grader.errors import GraderError
+
+LOG_FORMAT = "%(asctime)s %(message)s"
+
+log = logging.getLogger("grader.server")
+
+
+class NotReady(GraderError):
+    """A fault in the course, which has been logged already."""
+
+
+class Refusal(Exception):
+    def __init__(
+        self, status: HTTPStatus, message: str, details: dict[str, Any] | None = None
+    ) -> None:
+        super().__init__(status, message, details)
+        self.status = status
+        self.message = message
+        self.details = details or {}
+
+
+def not_found(what: str) -> Refusal:
+    return Refusal(HTTPStatus.NOT_FOUND, f"There is no such {what}.")

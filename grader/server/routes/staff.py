@@ -1,0 +1,173 @@
+"""The staff's pages: progress, one student's history, and the review queue."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from flask import Blueprint, render_template, request, url_for
+
+from grader.course.config.adjustments import column
+from grader.course.config.roster import Student, fold
+from grader.course.config.settings import ProblemSet
+from grader.course.config.times import show_time
+from grader.course.grading.selection import penalty_of
+from grader.course.grading.student import mark_student
+from grader.course.issue.issued import IssuedSet
+from grader.course.issue.stored import issued_keys
+from grader.course.marks import StudentMarks
+from grader.course.submissions.entries import RecordEntry
+from grader.errors import GraderError
+from grader.handout.answers import read_answers
+from grader.server.desk import Desk, Seat
+from grader.server.refusals import not_found
+from grader.server.routes.visiting import visited
+from grader.server.service import Service, Visitor
+from grader.server.web import with_way_back
+
+routes = Blueprint("staff", __name__, url_prefix="/s/<token>/staff/<name>")
+
+
+def staff_home(service: Service, visitor: Visitor) -> str:
+    sets = []
+    for problem_set in visitor.course.sets.values():
+        answers = service.database.answers(problem_set.stored_name)
+        deadlines = problem_set.deadlines
+        row = {
+            "name": problem_set.name,
+            "opens": deadlines.opens and show_time(deadlines.opens),
+            "due": deadlines.due and show_time(deadlines.due),
+            "issued": len(issued_keys(problem_set)),
+            "started": len({answer.student for answer in answers}),
+            "fault": _fault(service, visitor, problem_set),
+        }
+        sets.append(row)
+    return render_template("staff_home.html", title="Sets", sets=sets)
+
+
+def _fault(service: Service, visitor: Visitor, problem_set: ProblemSet) -> str:
+    try:
+        service.check_fitness(visitor.served.set_named(problem_set.name))
+    except GraderError as error:
+        return str(error)
+    return ""
+
+
+def _entries(service: Service, visitor: Visitor, name: str) -> list[RecordEntry]:
+    return service.database.entries(visitor.served.set_named(name).problem_set.stored_name)
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    student: Student
+    answered: int
+    last: str
+
+
+def _progress(
+    desk: Desk, name: str, served: Sequence[RecordEntry]
+) -> tuple[list[Activity], dict[str, int]]:
+    """Who has answered how much, and how many have answered each part. Nothing is marked."""
+    record, issued = desk.record(name, served), desk.served.get().set_named(name).issued.get()
+    activity, by_part = [], Counter(dict.fromkeys(issued.columns, 0))
+    for student in record.roster:
+        files = [version.file for version in record.dossier(student).versions if version.is_work]
+        answered = {name for file in files for name, _ in _typed(file.content.text, issued)}
+        by_part.update(answered & by_part.keys())
+        activity.append(
+            Activity(student, len(answered), _second(files[-1].came_by) if files else "")
+        )
+    return activity, by_part
+
+
+def _typed(text: str, issued: IssuedSet) -> list[tuple[str, str]]:
+    answers = read_answers(text, issued.file_layout, issued.multiline).answers
+    return [
+        (column(e, p), typed) for e, parts in answers.items() for p, typed in parts.items() if typed
+    ]
+
+
+def _second(time: datetime) -> str:
+    return show_time(time.replace(microsecond=0))
+
+
+@routes.get("")
+@visited(staff=True)
+def progress(service: Service, visitor: Visitor, name: str) -> str:
+    activity, by_part = service.run(
+        visitor, name, _progress, name, _entries(service, visitor, name)
+    )
+    sought = request.args.get("find", "")
+    shown = [
+        each
+        for each in activity
+        if fold(sought)
+        in fold(
+            " ".join((each.student.id, each.student.name, each.student.email, each.student.section))
+        )
+    ]
+    started = sum(bool(each.answered) for each in activity)
+    counts = {"started": started, "students": len(activity), "by_part": by_part}
+    return render_template(
+        "progress.html", title=name, name=name, shown=shown, sought=sought, **counts
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    time: str
+    source: str
+    answers: list[tuple[str, str]]
+    remarks: list[str]
+
+
+def _history(
+    desk: Desk, seat: Seat, with_page: bool
+) -> tuple[StudentMarks, str | None, list[Event]]:
+    sitting = desk.sitting(seat)
+    issued, student = sitting.issued, sitting.student
+    marked = mark_student(issued, student, sitting.dossier, True if with_page else None)
+    events = []
+    for version in sitting.dossier.versions:
+        file = version.file
+        facts = {
+            "late": penalty_of(issued.problem_set, student, file) is not None,
+            "verdict given": version.told,
+            "withdrawn": version.withdrawn,
+            file.content.problem: file.content.problem,
+        }
+        source = "server" if file.partial else file.source
+        remarks = [fact for fact, holds in facts.items() if holds]
+        events.append(
+            Event(_second(file.came_by), source, _typed(file.content.text, issued), remarks)
+        )
+    return marked.marks, marked.page, events
+
+
+def _seat(service: Service, visitor: Visitor, name: str, student_id: str) -> tuple[Student, Seat]:
+    if not (student := visitor.course.roster.find(student_id)):
+        raise not_found("student")
+    return student, service.seat(visitor.served.set_named(name).problem_set, student)
+
+
+@routes.get("/students/<student_id>")
+@visited(staff=True)
+def history(service: Service, visitor: Visitor, name: str, student_id: str) -> str:
+    student, seat = _seat(service, visitor, name, student_id)
+    marks, _, events = service.run(visitor, name, _history, seat, False)
+    title = f"{name}: {student.name or student.id}"
+    return render_template(
+        "history.html", title=title, name=name, student=student, marks=marks, events=events
+    )
+
+
+@routes.get("/students/<student_id>/feedback")
+@visited(staff=True)
+def feedback(service: Service, visitor: Visitor, name: str, student_id: str) -> str:
+    _, page, _ = service.run(
+        visitor, name, _history, _seat(service, visitor, name, student_id)[1], True
+    )
+    if not page:
+        raise not_found("page, as this student has no mark yet")
+    back = url_for(".history", token=visitor.token, name=name, student_id=student_id)
+    return with_way_back(page, back, "Their history")

@@ -1,0 +1,106 @@
+"""A student's pages: their sets, a sheet, and its feedback."""
+
+from flask import Blueprint, render_template, url_for
+
+from grader.course.config.settings import ProblemSet
+from grader.course.config.times import now, show_time
+from grader.course.issue.stored import is_issued
+from grader.errors import GraderError
+from grader.server.desk import Desk, Released, Seat
+from grader.server.readings import Json
+from grader.server.routes.practice import practice_exercises
+from grader.server.routes.staff import staff_home
+from grader.server.routes.visiting import visited
+from grader.server.service import Service, Visitor
+from grader.server.web import live_sheet, with_way_back
+
+routes = Blueprint("student", __name__, url_prefix="/s/<token>")
+
+
+@routes.get("", strict_slashes=False)
+@visited()
+def home(service: Service, visitor: Visitor) -> str:
+    if visitor.is_staff:
+        return staff_home(service, visitor)
+    practice = list(practice_exercises(visitor.course))
+    return render_template(
+        "home.html", title="Your sets", sets=overview(service, visitor), practice=practice
+    )
+
+
+def overview(service: Service, visitor: Visitor) -> list[Json]:
+    issued = (each for each in visitor.course.sets.values() if is_issued(each, visitor.student))
+    return [_times(each, visitor) | _progress(service, visitor, each) for each in issued]
+
+
+def _times(problem_set: ProblemSet, visitor: Visitor) -> Json:
+    deadlines, student, time = problem_set.deadlines, visitor.student, now()
+    opens, due = deadlines.yet_to_open(student, time), deadlines.due_for(student)
+    closes = deadlines.closes_for(student)
+    return {
+        "name": problem_set.name,
+        "title": problem_set.title or problem_set.name,
+        "opens": opens and show_time(opens),
+        "due": due and show_time(due),
+        "closes": show_time(closes) if closes and closes != due else None,
+        "late": bool(due and time > due),
+        "closed": bool(closes and time > closes),
+    }
+
+
+def _progress(service: Service, visitor: Visitor, problem_set: ProblemSet) -> Json:
+    if problem_set.deadlines.yet_to_open(visitor.student, now()):
+        return {}
+    try:
+        service.open_set(visitor, problem_set.name)
+        seat = service.seat(problem_set, visitor.student)
+        states, released = service.run(visitor, problem_set.name, _standing, seat)
+    except GraderError:  # one broken set must not hide the others
+        return {"waiting": "This set cannot be opened just now."}
+    parts = states.values()
+    return {
+        "parts": len(parts),
+        "answered": sum(bool(part["handed_in"]) for part in parts),
+        "so_far": sum(part.get("best", 0) for part in parts) if problem_set.attempts else None,
+        "score": released.score,
+        "max": released.max,
+        "has_feedback": not released.waiting,
+        "waiting": released.waiting,
+    }
+
+
+def _standing(desk: Desk, seat: Seat) -> tuple[dict[str, Json], Released]:
+    return desk.states(seat), desk.released(seat, with_page=False)
+
+
+@routes.get("/sets/<name>")
+@visited()
+def sheet(service: Service, visitor: Visitor, name: str) -> str:
+    problem_set = service.open_set(visitor, name)
+    seat = service.seat(problem_set, visitor.student)
+    identity, page, parts = service.run(visitor, name, Desk.sheet, seat)
+    drafts = service.database.drafts(problem_set.stored_name, visitor.holder)
+    for key, part in parts.items():
+        exercise, _, part_id = key.rpartition("/")
+        part["draft"] = drafts.get((identity, exercise, part_id))
+    times, rules = _times(problem_set, visitor), problem_set.attempts
+    state = {
+        "mode": "attempts" if rules else "hand in",
+        "api": url_for("api.states", name=name),
+        "token": visitor.token,
+        "sheet": identity,
+        "closed": times["closed"],
+        "parts": parts,
+    }
+    notices = problem_set.adjustments.notices
+    return live_sheet(page, state, title=times["title"], times=times, rules=rules, notices=notices)
+
+
+@routes.get("/sets/<name>/feedback")
+@visited()
+def feedback(service: Service, visitor: Visitor, name: str) -> str:
+    seat = service.seat(service.open_set(visitor, name), visitor.student)
+    released = service.run(visitor, name, Desk.released, seat, True)
+    if not released.page:
+        return render_template("notice.html", title="No feedback yet", message=released.waiting)
+    return with_way_back(released.page, url_for(".home", token=visitor.token), "Your sets")

@@ -1,0 +1,36 @@
+"""The decorator that gives a view its visitor, once their token is checked and it is their turn."""
+
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from typing import Any
+
+from flask import current_app, g
+
+from grader.course.config.times import now
+from grader.server.refusals import Refusal
+from grader.server.service import Service
+from grader.server.web import bearer_token
+
+View = Callable[..., Any]
+
+
+def visited(*, staff: bool = False) -> Callable[[View], View]:
+    """The view takes the service and the visitor first. A page has its token in its address."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(token: str = "", **names: str) -> Any:
+            g.arrived = now()  # waiting for a turn must not make an answer late
+            service: Service = current_app.extensions["grader"]
+            g.visitor = visitor = service.visitor(token or bearer_token())
+            if staff and not visitor.is_staff:
+                raise Refusal(HTTPStatus.FORBIDDEN, "This is for staff.")
+            if visitor.is_staff:  # several people may share that link
+                return view(service, visitor, **names)
+            with service.shares[visitor.holder].turn():
+                return view(service, visitor, **names)
+
+        return guarded
+
+    return decorate

@@ -1,0 +1,104 @@
+"""The course's files as they now stand. Each is read again when it changes on disk."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import Generic, TypeVar
+
+from grader.course.config.renames import RENAMES_FILE
+from grader.course.config.settings import COURSE_FILE, Course, ProblemSet, load_course
+from grader.course.config.specs import own_paths
+from grader.course.issue.issued import IssuedSet, open_issued
+from grader.course.submissions.record import Record, open_record
+from grader.errors import GraderError
+from grader.platforms.served.access import ACCESS_FILE, STAFF, Access, course_access
+from grader.server.refusals import NotReady, log, not_found
+
+T = TypeVar("T")
+
+
+class Watched(Generic[T]):
+    """A value made from files. If an edit breaks it, the last good one can stay in use."""
+
+    def __init__(
+        self, load: Callable[[], T], paths: Callable[[], Iterable[Path]], keeps_last: bool = True
+    ) -> None:
+        self._load, self._paths, self._keeps_last = load, paths, keeps_last
+        self._lock = Lock()
+        self._stamp: list[tuple[int, ...] | None] | None = None
+        self._value: T | None = None
+        self._fault: GraderError | None = None
+
+    def get(self) -> T:
+        with self._lock:
+            if (stamp := list(map(_stamp, self._paths()))) != self._stamp:
+                try:
+                    self._value = self._load()
+                except GraderError as error:
+                    log.error("%s", error)
+                    self._fault = error
+                    self._value = self._value if self._keeps_last else None
+                self._stamp = stamp
+            if self._value is None:
+                raise NotReady(str(self._fault))
+            return self._value
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    # grader writes by renaming, which changes the time of the folder too.
+    try:
+        status = os.stat(path)  # noqa: PTH116 (it runs a dozen times a request)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class ServedSet:
+    def __init__(self, course: Course, problem_set: ProblemSet) -> None:
+        self.problem_set = problem_set
+        self.sources = [*own_paths(problem_set).values(), problem_set.exercise_records]
+        recorded = [problem_set.received, problem_set.returned]
+        self.issued: Watched[IssuedSet] = Watched(
+            lambda: open_issued(course, problem_set), lambda: self.sources
+        )
+        self.record: Watched[Record] = Watched(
+            lambda: open_record(course, problem_set), lambda: recorded
+        )
+
+
+@dataclass(frozen=True)
+class ServedCourse:
+    course: Course
+    access: Access
+
+    @cached_property
+    def holders(self) -> dict[str, str]:
+        """Whose each token is."""
+        keys = (STAFF, *(student.key for student in self.course.roster))
+        return {self.access.token(key): key for key in keys}
+
+    @cached_property
+    def _sets(self) -> dict[str, ServedSet]:
+        sets = [ServedSet(self.course, each) for each in self.course.sets.values()]
+        by_stored_name = {served.problem_set.stored_name: served for served in sets}
+        return by_stored_name | {served.problem_set.name: served for served in sets}
+
+    def set_named(self, name: str) -> ServedSet:
+        if name not in self._sets:
+            raise not_found("set")
+        return self._sets[name]
+
+
+def watch_course(folder: Path) -> Watched[ServedCourse]:
+    paths = [folder / name for name in (COURSE_FILE, ACCESS_FILE, RENAMES_FILE)]
+    paths.append(load_course(folder).roster_path)
+
+    def load() -> ServedCourse:
+        course = load_course(folder)
+        paths[-1] = course.roster_path
+        return ServedCourse(course, course_access(folder))
+
+    return Watched(load, lambda: paths)
