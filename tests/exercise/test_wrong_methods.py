@@ -222,3 +222,10 @@ def test_a_wrong_models_derivation_is_stored(prepared, monkeypatch):
     monkeypatch.setattr(estimates, "derive", None)
     again = prepare(first.exercise, stored)
     assert "survivors_ignored" in {mistake.id for mistake, _ in again.parts["it"].guarded}
+
+
+def test_a_tie_that_passes_when_rounded_down_counts_as_passing(prepared):
+    # The mean is 19.52, and the midrange 19.65, which a student may write as 19.6.
+    data = {"x": [17.3, 18.2, 19.0, 21.1, 22.0]}
+    (finding,) = close_mistakes(prepared(spec(data, {"m": {}}, "x_i ~ normal(m, 1)", ESTIMATE)))
+    assert "'the midrange'" in finding.error.cause

@@ -33,6 +33,7 @@ from grader.notation.tree import Call, Node
 from grader.notation.values import Real, Value
 
 _FIGURES = 6
+_NUDGES = (1 + fmpq(1, 10**12), 1 - fmpq(1, 10**12))
 _LONGEST_FRACTION = len("100/300")
 
 
@@ -268,7 +269,9 @@ def _passes(number: Real, right: Real, tolerance: Tolerance) -> bool:
     # Rounding moves a number by no more than the tolerance, and most mistakes are far off.
     if absolute(number - right) > tolerance.allowed(right) + tolerance.allowed(number):
         return False
-    return any(tolerance.admits(x, right) for x in (number, tolerance.as_promised(number)))
+    # A tie, such as 19.65, may be rounded either way.
+    rounded = (tolerance.as_promised(number * nudge) for nudge in _NUDGES)
+    return any(tolerance.admits(x, right) for x in (number, *rounded))
 
 
 def _fraction(value: Real) -> str | None:
