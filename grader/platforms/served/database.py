@@ -115,7 +115,7 @@ class Database:
         """Those of a set, or of one student in it, or of one exercise of theirs. Oldest first."""
         rows = self._rows(_SELECT_ANSWERS[len(narrowing) - 1], narrowing)
         answers = (
-            ServedAnswer(**row._asdict() | {"time": datetime.fromisoformat(row.time)})
+            _answer(row)
             for row in rows
         )
         return sorted(answers, key=lambda answer: answer.time)
@@ -167,6 +167,11 @@ class Database:
 
 
 _ADD_ANSWER = sql.insert(_ANSWERS)
+
+
+def _answer(row: sql.Row[Any]) -> ServedAnswer:
+    cells: dict[str, Any] = {**row._asdict(), "time": datetime.fromisoformat(row.time)}
+    return ServedAnswer(**cells)
 
 
 def _engine(url: str) -> sql.Engine:

@@ -96,7 +96,7 @@ class Part {
     this.button = this.isMarked ? button("Mark", () => this.handIn()) : null;
     const buttons = [isPractice && button("Hint", () => this.#hint()), this.button].filter(Boolean);
     const actions = make("div", { className: "actions" }, this.status, ...buttons);
-    const row = make("div", { className: "live" }, this.reading, actions);
+    const row = make("div", { className: "live" }, this.box ? this.reading : "", actions);
     this.element.querySelector(".response").append(row, this.verdict, this.hints);
     this.element.addEventListener("input", ({ target }) => this.#edited(target));
     this.element.addEventListener("focusout", () => this.#keep());
@@ -189,7 +189,8 @@ class Part {
     const isJudged = !["invalid", "received", "awaiting"].includes(outcome);
     const points = isJudged ? `${marks(score)} out of ${marks(this.progress.max)}` : "";
     const top = make("p", { className: "outcome" }, make("b", {}, heading), points);
-    const said = message === `${heading}.` ? [] : [make("p", { className: "typed" }, message)];
+    const remark = message.replace(`${heading}.`, "").trim();
+    const said = remark ? [make("p", { className: "typed" }, remark)] : [];
     const about = this.isMultiline ? [] : [make("p", { className: "muted" }, "For ", make("code", {}, typed))];
     this.verdict.replaceChildren(make("div", { className: `result ${outcome}` }, top, ...about, ...said));
   }
