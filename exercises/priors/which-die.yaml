@@ -2,11 +2,12 @@ title: Which die was rolled?
 summary: A prior on a few dice, the posterior as a table, and the next roll.
 data:
   sides: [4, 6, 8, 12, 20]
-  held: ~ integers(1, 6, size=5)
+  held: ~ sample([1, 2, 3, 4, 5, 6], size=5)
   die: ~ choice([6, 8])
   N: ~ integers(3, 4)
   x: ~ integers(1, die, size=N)
   k: ~ integers(max(x) + 1, 12)
+  chance: (sides_i >= max(x))/sides_i^N
 require: max(x) > 4
 model:
   parameters: {s: {meaning: the number of sides}}
@@ -26,6 +27,10 @@ parts:
     hints:
       - For each kind of die, multiply its prior probability by the chance that it gives the rolls.
       - A die cannot show a number above its number of sides.
+    mistakes:
+      prior_ignored:
+        answer: mean(chance)
+        message: That takes each kind of die to be equally likely. The bag holds more of some.
   posterior:
     prompt: Given the rolls, what is the probability of each number of sides?
     ask: posterior_distribution
@@ -41,9 +46,17 @@ parts:
     ask: posterior_mean
     hints:
       - Weigh each number of sides by its posterior probability.
+    mistakes:
+      prior_ignored:
+        answer: sum(chance_i*sides_i)/sum(chance)
+        message: That takes each kind of die to be equally likely. The bag holds more of some.
   next_roll:
     prompt: Your friend rolls the same die again. What is the probability that it shows {{ k }}?
     ask: predictive
     of: k
     hints:
       - Weigh the chance of that number under each die by the die's posterior probability.
+    mistakes:
+      prior_ignored:
+        answer: sum(chance_i*(sides_i >= k)/sides_i)/sum(chance)
+        message: That takes each kind of die to be equally likely. The bag holds more of some.
