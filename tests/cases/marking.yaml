@@ -28,6 +28,7 @@
     - [expected, '300', right]
     - [expected, '299.7', right, {share: '0.333'}]
     - [expected, '299', wrong]
+    - [expected, '301', wrong, {share: '0.333'}]
     - [expected, '301', wrong]
     - [expected, '360', part, {share: '0.4'}]
     - [expected, '1800', wrong, {share: '2'}]
@@ -349,6 +350,24 @@
     - [best, 'a', part, {values: '[0.03, 0.0077, 0.0078]'}]
     - [logarithm, 'ln(0.02)', part, {values: '[0.00328, 0.02, 0.0078]'}]
     - [logarithm, 'ln(0.02)', wrong, {values: '[0.02, 0.00765, 0.0078]'}]
+
+- name: peak
+  spec: |
+    title: A whole-number peak
+    data: {M: 50, n: 61, k: 7}
+    model:
+      parameters: {T: {min: M + n - k, integer: true}}
+      likelihood: k ~ hypergeometric(T, M, n)
+    text: '{{ M }} {{ n }} {{ k }}'
+    parts:
+      ratio: {prompt: Give L(T)/L(T - 1)., kind: expression, answer: (T - M)*(T - n)/(T*(T - M - n + k))}
+      mle: {ask: estimate}
+  cases:
+    - [mle, '435', right]
+    - [mle, '436', wrong]
+    - [mle, '217', part, {ratio: '(T - M)(T - n)/(T (T - M - n + 2k))'}]
+    - [mle, '218', wrong, {ratio: '(T - M)(T - n)/(T (T - M - n + 2k))'}]
+    - [ratio, 'C(T-M, n-k) C(T-1, n)/(C(T, n) C(T-1-M, n-k))', unreadable]
 
 - name: ratio
   library: capture-recapture

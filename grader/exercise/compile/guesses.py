@@ -224,16 +224,18 @@ class Guesses:
             unknown = Entry(name, "i") if indexed else Name(name)
             logarithm = call("ln", answer)
             slopes = [slope_in(answer, unknown), slope_in(logarithm, unknown)]
-            routes: list[Route]
+            after = formula_at(part, {name: call("+", unknown, number(1))})
             if name in in_key:
                 before = formula_at(part, {name: call("-", unknown, number(1))})
-                after = formula_at(part, {name: call("+", unknown, number(1))})
                 ratios = call("/", answer, before), call("/", after, answer)
                 routes = [Route(tree) for tree in (logarithm, *slopes, *ratios)]
             else:
                 totals = (Reduction("sum", index, answer) for index in free_indices(formula))
                 gaps = [call("-", total, number(1)) for total in totals]
-                routes = [Route(tree, root_for=name) for tree in (answer, *slopes, *gaps)]
+                # A ratio of neighbours passes 1 between a whole-number peak and the next number.
+                sides = (call("sign", call("-", x, number(1))) for x in (answer, after))
+                zeros = (answer, *slopes, *gaps, call("+", *sides))
+                routes = [Route(tree, root_for=name) for tree in zeros]
             for route in routes:
                 with suppress(ExerciseError):
                     tree = route.with_formulas({part: formula})
@@ -253,9 +255,10 @@ class Guesses:
         for n, root in enumerate(roots):
             there = None if root is None else prints.value(quantity, n, {unknown: root})
             if there is not None and (elsewhere := prints.value(quantity, n)) is not None:
-                if not _size(there) < SAME * _size(elsewhere):
+                solved += _size(there) < SAME * _size(elsewhere)
+                # A miss or two may be ties, which no student's data would have.
+                if n + 1 - solved > 2:
                     return False
-                solved += 1
         return 2 * solved > len(roots)
 
 

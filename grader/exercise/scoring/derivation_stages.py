@@ -21,6 +21,7 @@ from grader.inference.symbolic.algebra import ONE, ZERO
 from grader.inference.symbolic.calculus import differentiate
 from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
+from grader.marking.tolerance import is_whole
 from grader.marking.values import leaves, reals, value_of
 from grader.notation.edit import call, free_names, replace_nodes, substitute
 from grader.notation.figures import rational, to_float
@@ -140,6 +141,8 @@ class _Later:
         def slope_at(near: Real) -> float:
             return to_float(next(reals(quantity(self.part.dataset, {unknown: near}))))
 
+        if is_whole(x) and x not in (0, 1) and slope_at(x) == 0 != slope_at(x + 1):
+            return True
         before, after = slope_at(x - gap), slope_at(x + gap)
         # A pole changes the sign too, but does not lie between its neighbours.
         return (

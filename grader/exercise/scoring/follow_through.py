@@ -8,7 +8,7 @@ from grader.document.results import Outcome, PartResult
 from grader.errors import GraderError
 from grader.exercise.compile.routes import CompiledRoute
 from grader.exercise.parts.base import PartKey
-from grader.exercise.scoring.credit import Account, agreement
+from grader.exercise.scoring.credit import Account, agreement, rounds
 from grader.exercise.scoring.derivation_stages import by_formulas, their_formulas
 from grader.exercise.scoring.rounding import by_arithmetic, by_rounding, carried_further, is_same
 from grader.exercise.scoring.salvage import meanings
@@ -52,7 +52,7 @@ def _accounts(
     is_possible = not part.kind.is_numeric or part.is_possible(tuple(_exact_numbers(answer)))
     for work in _readings_of_work(key, part, results):
         yield from (x for x in work.by_routes(part, answer) if x.rounding_only or is_possible)
-        if part.kind.is_numeric:
+        if part.kind.is_numeric and not part.tolerance.is_whole:
             yield from by_arithmetic(part, answer, work.accepted_numbers())
         if is_possible:
             yield from by_formulas(key, part, answer, work.wrong)
@@ -135,7 +135,10 @@ class _Work:
             return
         for further in ({}, *carried_further(rounded)):
             value = way(part.dataset, typed | further, theirs)
-            entries = agreement(part, part.question_after(value), answer)
+            if accepted and part.tolerance.is_whole:
+                entries = rounds(part, value, answer)
+            else:
+                entries = agreement(part, part.question_after(value), answer)
             if any(entries) and gives_key(part, way, rights):
                 used = tuple(name for name in way.parts if name in self.read)
                 yield Account(entries, used, accepted, value)

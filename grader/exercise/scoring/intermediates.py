@@ -17,7 +17,7 @@ from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import SpecFormula
 from grader.exercise.parts.base import CompiledPart, PartKey
-from grader.exercise.spec.model_calls import is_model_call, stand_in
+from grader.exercise.spec.model_calls import is_model_call, replace_model_calls, stand_in
 from grader.marking.tolerance import is_whole
 from grader.marking.values import is_real, reals
 from grader.notation.edit import call, free_indices, indexed_vectors, map_children, number
@@ -35,6 +35,7 @@ _WIDEST_SCATTER = 0.25
 _SLIGHT = 0.01
 _MOST_VALUES = 4  # beyond the tolerance
 _HAIR = fmpq(1, 10**20)
+_JUMPS = ("floor", "ceil", "round", "sign", "if")
 _STEP = "rounded step"
 
 
@@ -84,6 +85,9 @@ class _Working:
 
     def _inside(self, tree: Node, above: tuple[int, ...]) -> Node:
         if not is_model_call(tree):
+            # To round before taking a whole part is to take the wrong one.
+            if isinstance(tree, Call) and tree.function in _JUMPS:
+                return replace_model_calls(tree, lambda x: self._inside(x, above))
             return map_children(tree, lambda child: self._in_steps(child, above))
         name = f"call {len(self.calls)}"
         self.calls[name] = Quantity(tree, self.place, self.estimates)
