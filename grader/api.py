@@ -44,6 +44,11 @@ class DrawnVariant:
         return handout_exercise(sheet_of(self._key))
 
     @thread_safe
+    def files(self) -> dict[str, bytes]:
+        """The student's data files, by name."""
+        return sheet_of(self._key).files
+
+    @thread_safe
     def answers(self) -> dict[str, str]:
         """What to type for full marks, by part."""
         return self._key.answers()

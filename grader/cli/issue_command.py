@@ -56,6 +56,11 @@ def command(
         say(f"Data were drawn for {counted(issue.drawn, 'student')}; the rest keep theirs.")
     if issue.edited:
         say(f"The sheets now follow your edits to {few(issue.edited)}.")
+    for name, pictures in issue.kept_pictures.items():
+        say(
+            f"The sheets keep {few(pictures)} as issued, though the file has changed or gone. "
+            f"To show another, give it a new name in {name}, or use --replace {name}."
+        )
     if issue.leavers:
         say(f"No longer on the roster, with their records kept: {few(issue.leavers)}.")
     if issue.typed_in:

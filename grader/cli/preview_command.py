@@ -35,6 +35,7 @@ def command(
     no_open: bool,
 ) -> None:
     """Look at an exercise's sheet and solution side by side."""
+    from grader.cli.terminal.attached import write_attached
     from grader.files import write_file
     from grader.render.pages import preview_page
     from grader.render.text import preview_text
@@ -45,7 +46,7 @@ def command(
         raise click.UsageError("Give --text or --out, not both.")
     solved, label = _issued(exercise, *issued) if issued else _drawn(exercise, variant or 1)
     if text:
-        click.echo(preview_text(solved))
+        click.echo("\n".join([preview_text(solved), *write_attached(solved.sheet)]))
         return
     out = out or Path(f"{solved.sheet.exercise}-preview.html")
     write_file(out, preview_page(solved, label))

@@ -35,6 +35,17 @@ def as_shown(value: Value) -> Value:
     return _readable(value)
 
 
+def as_decimals(value: Value) -> Value:
+    """The value as a data file holds it, where no program would read a fraction."""
+    if isinstance(value, tuple):
+        return tuple(map(as_decimals, value))
+    if isinstance(value, dict):
+        return {label: as_decimals(entry) for label, entry in value.items()}
+    if isinstance(value, fmpq) and not _decimal(value):
+        return round_figures(value, ROUNDED_FIGURES)
+    return as_shown(value)
+
+
 def _readable(number: Real) -> Real:
     if isinstance(number, arb):
         if not number.is_finite():

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
+from urllib.parse import unquote
 
 from grader.document.boxes import Box, Form
 from grader.document.passage import SLOT
@@ -94,6 +95,13 @@ _FORMULA = re.compile(
     rf"|\$(?P<inline>(?!\s){_CHARACTER}+?(?<!\s)|[ ]{_CHARACTER}+?[ ])\$(?![0-9])",
     re.DOTALL,
 )
+# In code or a formula, the same characters are no picture.
+_PICTURE = re.compile(
+    r"!\[(?P<alt>(?:\\.|[^\[\]\\]|\[[^\[\]]*+\])*+)\]"
+    r"""\((?P<file>(?:[^()"\n]|\([^()\n]*+\))*+)(?:"[^"]*+" *)?\)"""
+    rf"|\\!|{_FORMULA.pattern}",
+    re.DOTALL,
+)
 _MARK = re.compile(rf"{SLOT.pattern}|\ue002([0-9]+)\ue003")
 # LaTeX outside a formula would reach students raw.
 _STRAY_TEX = re.compile(r"\$\$|\$[^\s0-9]*\\[a-zA-Z]+")
@@ -104,6 +112,18 @@ _STRAY_TEX = re.compile(r"\$\$|\$[^\s0-9]*\\[a-zA-Z]+")
 def read_markup(source: str) -> Blocks:
     """Raises ExerciseError, without a place, for what cannot be shown."""
     return _MarkupReader(source).read()
+
+
+def lift_pictures(source: str, lift: Callable[[str, str], str]) -> str:
+    """The source with each picture replaced by `lift(text alternative, file)`."""
+
+    def lifted(match: re.Match[str]) -> str:
+        if match["alt"] is None:
+            return match[0]
+        words = re.sub(r"\\([\[\]$*_`])", r"\1", spelt_out(match["alt"]))
+        return lift(" ".join(words.split()), unquote(match["file"].strip().strip("<>")))
+
+    return _PICTURE.sub(lifted, source) if "![" in source else source
 
 
 def spelt_out(text: str) -> str:
@@ -191,8 +211,8 @@ class _MarkupReader:
             case "softbreak" | "hardbreak":
                 yield " " if node.type == "softbreak" else "\n"
             case "image":
-                fix = "Draw data with {{ plot(…) }}, or give a link."
-                raise ExerciseError("A sheet stands alone, so it cannot load a picture.", fix)
+                fix = "In a text or a prompt, write ![what it shows](file.png) on one line."
+                raise ExerciseError("This cannot load a picture.", fix)
             case _:
                 yield from self._text(node.content)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from grader.document.attachments import Attachment, DataFile, Picture
 from grader.notation.print.latex import latex
 from grader.notation.tree import Node
 
@@ -57,7 +58,7 @@ class Plot:
     categories: tuple[str, ...] = ()  # names for x = 0, 1, 2, …
 
 
-Shown: TypeAlias = str | Maths | DataTable | Plot
+Shown: TypeAlias = str | Maths | DataTable | Plot | Picture | DataFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,10 @@ class Passage:
 
     source: str
     values: tuple[Shown, ...] = ()
+
+    @property
+    def pictures(self) -> list[Attachment]:
+        return [value.file for value in self.values if isinstance(value, Picture)]
 
 
 def literal(value: Shown) -> Passage:

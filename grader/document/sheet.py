@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import Any, TypeVar
 
+from grader.document.attachments import DataFile
 from grader.document.passage import Passage
 from grader.marking.shape import Shape
 
@@ -35,6 +36,17 @@ class Sheet:
     title: str
     text: Passage
     parts: tuple[SheetPart, ...]
+
+    @property
+    def passages(self) -> list[Passage]:
+        """All that its author wrote."""
+        return [self.text, *(x for part in self.parts for x in (part.prompt, *part.options))]
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """The student's data files, by name."""
+        files = (value.file for value in self.text.values if isinstance(value, DataFile))
+        return {file.name: file.data for file in files}
 
 
 def part_letter(index: int) -> str:

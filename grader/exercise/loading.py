@@ -1,6 +1,7 @@
 """Load an exercise from YAML, with every fault named by file and line."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -11,9 +12,11 @@ from grader.exercise.asks import ASKS
 from grader.exercise.data.block import read_data
 from grader.exercise.data.formulas import LENGTH, SpecFormula, placed
 from grader.exercise.parts.reading import TASKS, read_part
+from grader.exercise.spec.data_files import with_files
 from grader.exercise.spec.exercise import VARIANT_BUDGET, Exercise, Part, Requirement, draw_samples
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.library import find_exercise
+from grader.exercise.spec.pictures import PictureShelf
 from grader.files import read_text
 from grader.inference.model.model import Model
 from grader.inference.model.reading import read_model
@@ -43,20 +46,26 @@ def exercise_schema() -> dict[str, Any]:
     return schema
 
 
-def load_exercise(name_or_path: str | Path) -> Exercise:
+def load_exercise(
+    name_or_path: str | Path, pictures: Mapping[str, bytes] | None = None
+) -> Exercise:
     """The exercise in this file, or else the library's exercise of this name."""
     path = find_exercise(str(name_or_path))
-    return parse_exercise(read_text(path, SIZE_LIMIT), path)
+    return parse_exercise(read_text(path, SIZE_LIMIT), path, pictures)
 
 
-def parse_exercise(text: str, path: Path) -> Exercise:
-    """Read a spec. `path` gives the exercise its name, and the folder of its data files."""
+def parse_exercise(text: str, path: Path, pictures: Mapping[str, bytes] | None = None) -> Exercise:
+    """Read a spec. `path` gives the exercise its name, and the folder of its data files.
+
+    `pictures` were stored when it was issued, and are used in place of their files.
+    """
     document = parse_yaml(text, str(path))
     document.check(exercise_schema(), ExerciseError)
     data = read_data(document, path.parent)
     block = document.data.get("model", {})
     parameters = frozenset(block.get("parameters", ()))
-    root = Field(document, (), document.data, frozenset(data.names), parameters)
+    shelf = PictureShelf(path.parent, pictures or {})
+    root = Field(document, (), document.data, frozenset(data.names), parameters, shelf.load)
     require = tuple(Requirement(field.formula(), field.place) for field in root.each("require"))
     with placed(root.place), operation_budget(VARIANT_BUDGET):
         samples = tuple(islice(draw_samples(data, require), SAMPLES))
@@ -66,7 +75,7 @@ def parse_exercise(text: str, path: Path) -> Exercise:
     text_field = root["text"] if "text" in root else replace(root, raw="")
     errors: list[GraderError] = []
     try:
-        template = text_field.template()
+        template = with_files(text_field.template(), root, samples[0])
     except ExerciseError as error:
         errors.append(error)
     names = _model_symbols(model)
@@ -87,6 +96,8 @@ def parse_exercise(text: str, path: Path) -> Exercise:
         text_place=text_field.place,
         require=require,
         parts=parts,
+        pictures={name: file.data for name, file in shelf.files.items()},
+        handed_files=tuple(document.data.get("files", ())),
     )
 
 

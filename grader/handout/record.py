@@ -48,6 +48,7 @@ class HandoutExercise:
     title: str
     text: str
     parts: tuple[HandoutPart, ...]
+    files: tuple[str, ...] = ()  # the data files that lie beside handout.json
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +85,7 @@ def handout_json(handout: Handout) -> str:
     }
     exercises = [
         {"name": e.name, "title": e.title, "text": e.text, "parts": [p.record for p in e.parts]}
+        | ({"files": e.files} if e.files else {})
         for e in handout.exercises
     ]
     return record_text(HANDOUT_FORMAT, {**fields, "exercises": exercises})
@@ -94,7 +96,13 @@ def read_handout(folder: Path) -> Handout:
     record = read_record(path, HANDOUT_FORMAT)
     try:
         exercises = tuple(
-            HandoutExercise(e["name"], e["title"], e["text"], tuple(map(_read_part, e["parts"])))
+            HandoutExercise(
+                e["name"],
+                e["title"],
+                e["text"],
+                tuple(map(_read_part, e["parts"])),
+                tuple(e.get("files", ())),
+            )
             for e in record["exercises"]
         )
         cover = (record[field] for field in ("course", "set", "student", "name"))
@@ -103,6 +111,12 @@ def read_handout(folder: Path) -> Handout:
         return Handout(course, set_name, student, name, exercises, due, sheet)
     except (KeyError, IndexError, TypeError, ValueError):
         raise damaged(Place(str(path))) from None
+
+
+def data_files(folder: Path) -> list[str]:
+    """The names of a handout's data files, without the cost of reading its parts."""
+    exercises = read_record(folder / HANDOUT_FILE, HANDOUT_FORMAT)["exercises"]
+    return [name for exercise in exercises for name in exercise.get("files", ())]
 
 
 def _read_part(fields: dict[str, Any]) -> HandoutPart:

@@ -88,4 +88,7 @@ def _files(
         else:
             for script in batch:
                 yield f"{stem}-sheets/{script.file}.pdf", writer.sheets([script.paper])
+        for script in batch:
+            files = script.paper.files.items()
+            yield from ((f"{stem}-sheets/{script.file}/{name}", data) for name, data in files)
         yield f"{stem}-keys{suffix}.pdf", write_keys([script.solved(solve) for script in batch])

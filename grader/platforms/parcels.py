@@ -10,7 +10,7 @@ from grader.course.grading.gate import Clearance
 from grader.course.marks import Status, show_marks
 from grader.files import read_bytes
 from grader.handout.answers import ANSWERS_FILE, answers_text
-from grader.handout.record import HANDOUT_FILE, SHEET_FILE, read_handout
+from grader.handout.record import HANDOUT_FILE, SHEET_FILE, data_files, read_handout
 from grader.platforms.outcomes import State, StudentOutcome
 
 
@@ -26,13 +26,14 @@ class Parcel:
 
 
 def handout_parcel(problem_set: ProblemSet, student: Student) -> Parcel:
-    """The two files that were just written, and a blank answer file, whatever lies beside them."""
+    """The files that were just written, and a blank answer file, whatever lies beside them."""
     folder = problem_set.handout(student)
     return Parcel(
         {
             SHEET_FILE: partial(read_bytes, folder / SHEET_FILE),
             ANSWERS_FILE: lambda: answers_text(read_handout(folder)).encode(errors="replace"),
             HANDOUT_FILE: partial(read_bytes, folder / HANDOUT_FILE),
+            **{name: partial(read_bytes, folder / name) for name in data_files(folder)},
         }
     )
 

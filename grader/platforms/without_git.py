@@ -86,8 +86,10 @@ def write_mail_merge(parcels: Mapping[Student, Parcel], folder: Path) -> list[St
 
 
 def _mail_rows(parcels: Mapping[Student, Parcel], folder: Path) -> Iterator[list[str]]:
+    most = max((len(parcel.files) for parcel in parcels.values()), default=0)  # pools differ
     for index, (student, parcel) in enumerate(parcels.items()):
         paths = [str(folder / student.id / name) for name in parcel.files]
+        paths += [""] * (most - len(paths))
         if index == 0:
             attachments = (f"attachment{number}" for number, _ in enumerate(paths, 1))
             yield ["id", "name", "email", *parcel.fields, *attachments, "section"]

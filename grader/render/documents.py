@@ -50,6 +50,10 @@ class Paper:
     def points(self) -> float:
         return sum(map(sheet_points, self.sheets))
 
+    @property
+    def files(self) -> dict[str, bytes]:
+        return {name: data for sheet in self.sheets for name, data in sheet.files.items()}
+
 
 @dataclass(frozen=True, slots=True)
 class SolvedExercise:

@@ -25,7 +25,9 @@ def make_handout(paper: Paper) -> Handout:
 
 def handout_exercise(sheet: Sheet) -> HandoutExercise:
     parts = tuple(part.rendered(_part) for part in sheet.parts)
-    return HandoutExercise(sheet.exercise, printable(sheet.title), plain_text(sheet.text), parts)
+    return HandoutExercise(
+        sheet.exercise, printable(sheet.title), plain_text(sheet.text), parts, tuple(sheet.files)
+    )
 
 
 def _part(part: SheetPart) -> HandoutPart:

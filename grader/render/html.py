@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
+from operator import attrgetter
 
 from markupsafe import Markup
 
+from grader.document.attachments import Attachment, Picture
 from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot
 from grader.render.escaping import printable
@@ -30,13 +32,20 @@ def page_maths(tex: str) -> Markup:
     return Markup(_PAGE.maths(tex))
 
 
-def html_fragment(passage: Passage, image: Callable[[str], str], *, tex: bool = False) -> str:
+def html_fragment(
+    passage: Passage,
+    image: Callable[[str], str],
+    *,
+    tex: bool = False,
+    attach: Callable[[Attachment], str] = attrgetter("address"),
+) -> str:
     """Well-formed XHTML that needs no style sheet.
 
     `image` is given each plot as SVG, and returns the address that it will have.
+    `attach` does so for a picture or a data file.
     With `tex`, formulas are left as `\\(…\\)` for a platform that sets them with MathJax.
     """
-    return (_MathJaxWriter if tex else _FragmentWriter)(image).write(passage)
+    return (_MathJaxWriter if tex else _FragmentWriter)(image, attach).write(passage)
 
 
 class _PageWriter(Writer):
@@ -87,13 +96,32 @@ class _PageWriter(Writer):
     def plots(self, plots: Sequence[Plot]) -> str:
         return f'<div class="plots">{"".join(map(plot_svg, plots, shared_axes(plots)))}</div>'
 
+    def picture(self, picture: Picture) -> str:
+        source, alt = self.address(picture.file), escape(printable(picture.description))
+        # A drawing with no ground of its own would vanish on a dark page.
+        style = "max-width:100%;vertical-align:middle;background:#fff"
+        return f'<img src="{source}" alt="{alt}" style="{style}"/>'
+
+    def centred(self, content: str) -> str:
+        return f'<p style="text-align:center">{content}</p>'
+
+    def file_name(self, file: Attachment) -> str:
+        name = escape(file.name)
+        return f'<a href="{self.address(file)}" download="{name}">{name}</a>'
+
+    def address(self, file: Attachment) -> str:
+        return file.address
+
 
 _PAGE = _PageWriter()
 
 
 class _FragmentWriter(_PageWriter):
-    def __init__(self, image: Callable[[str], str]) -> None:
-        self.image = image
+    def __init__(self, image: Callable[[str], str], attach: Callable[[Attachment], str]) -> None:
+        self.image, self.attach = image, attach
+
+    def address(self, file: Attachment) -> str:
+        return escape(self.attach(file))
 
     def paragraph(self, content: str) -> str:
         return f"<p>{content}</p>"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from grader.document.attachments import Picture
 from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot, Series
 from grader.document.results import WorkedSolution
@@ -24,6 +25,7 @@ _PREAMBLE = r"""% Compile with lualatex or xelatex, which read Unicode.
 \providecommand{\bm}{\symbfit}"""
 # Greek, small scripts and operators, which only the maths font has.
 _MATHS_CHARACTERS = re.compile("[\u0370-\u03ff\u1d62\u2070-\u209f\u2190-\u22ff\u2113]+")
+_PLAIN_PATH = re.compile(r"[\w./ -]+")
 _LINE_CHARACTERS = 70
 _PLOT_STYLES = {
     "points": "only marks, mark size=1.5pt",
@@ -93,6 +95,20 @@ class _LatexWriter(Writer):
         caption = rf"\multicolumn{{{len(sides)}}}{{c}}{{{table.caption}}} \\" * bool(table.caption)
         head = (f"{{{sides}}}", caption, r"\toprule", header, r"\midrule \endhead")
         return _environment("longtable", *head, *rows, r"\bottomrule")
+
+    def picture(self, picture: Picture) -> str:
+        """It is read from the exercise's folder. TeX reads no SVG, so it takes a PDF of one."""
+        file, words = picture.file, self.literal(picture.description)
+        name = f"{file.name.rpartition('.')[0]}.pdf" if file.suffix == ".svg" else file.name
+        described = rf"\fbox{{\parbox{{0.6\linewidth}}{{Picture ({self.literal(name)}): {words}}}}}"
+        if not _PLAIN_PATH.fullmatch(name):
+            return described
+        size = r"width=0.6\linewidth, height=0.4\textheight, keepaspectratio"
+        shown = rf"\includegraphics[{size}, alt={{{words}}}]{{{name}}}"
+        return rf"\IfFileExists{{{name}}}{{{shown}}}{{{described}}}"
+
+    def centred(self, content: str) -> str:
+        return _environment("center", content)
 
     def plots(self, plots: Sequence[Plot]) -> str:
         return _environment("center", *map(self._picture, plots, shared_axes(plots)))

@@ -4,13 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from shutil import rmtree
+from tempfile import mkdtemp
+from weakref import finalize
 
+from grader.document.attachments import Attachment, Picture
 from grader.document.boxes import Form
 from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot
 from grader.document.results import PartSolution
 from grader.document.sheet import Sheet, SheetPart, part_letter
 from grader.errors import GraderError
+from grader.files import write_file
 from grader.marking.kinds import answer_kind
 from grader.render.documents import (
     Cover,
@@ -29,7 +34,6 @@ from grader.render.plots.axes import shared_axes
 from grader.render.plots.svg import plot_svg
 from grader.render.writer import Writer, WrittenTable, write_shared
 
-# The only folder that Typst can read.
 _STYLE_FOLDER = Path(__file__).parent / "templates"
 _IMPORTS = '#import "/paper.typ": *\n#import "/shared.typ": shared\n'
 _PAGE_CHARACTERS = 88
@@ -46,11 +50,17 @@ class PdfWriter:
         except ImportError as error:
             fix = "Install grader again with its pdf extra: in a clone, pip install '.[pdf]'."
             raise GraderError("Making a PDF needs the package typst.", fix) from error
-        self._compiler = typst.Compiler(root=_STYLE_FOLDER)
+        # The only folder that Typst can read: it has the style, and then the pictures.
+        self._root = Path(mkdtemp(prefix="grader-"))
+        finalize(self, rmtree, self._root, ignore_errors=True)
+        for style in _STYLE_FOLDER.glob("*.typ"):
+            write_file(self._root / style.name, style.read_bytes())
+        self._compiler = typst.Compiler(root=self._root)
 
     def sheets(self, papers: Sequence[Paper]) -> bytes:
         """One file, in which each paper starts a page and numbers its pages from 1."""
-        return self._compile(papers[0].cover, "".join(map(_paper, papers)))
+        passages = (x for paper in papers for sheet in paper.sheets for x in sheet.passages)
+        return self._compile(papers[0].cover, "".join(map(_paper, papers)), passages)
 
     def answers(self, keys: Sequence[KeyPaper]) -> bytes:
         """The answers alone, for whoever marks. Those that every paper shares are given once."""
@@ -61,18 +71,39 @@ class PdfWriter:
         for key, rows in zip(keys, papers, strict=True):
             body += _key(key.cover.owner, [row for row in rows if row not in common])
         titles = _strings(cover.course, f"Keys to {cover.set_name}")
-        return self._compile(cover, f"#keys({titles})[\n{body}]")
+        return self._compile(cover, f"#keys({titles})[\n{body}]", _solved(keys))
 
     def keys(self, keys: Sequence[KeyPaper]) -> bytes:
         """Each paper again, with its answers and worked solutions."""
-        return self._compile(keys[0].cover, "".join(map(_worked_paper, keys)))
+        return self._compile(keys[0].cover, "".join(map(_worked_paper, keys)), _solved(keys))
 
-    def _compile(self, cover: Cover, body: str) -> bytes:
+    def _compile(self, cover: Cover, body: str, passages: Iterable[Passage]) -> bytes:
         title = _strings(f"{cover.course}: {cover.set_name}")
         source = f"{_IMPORTS}#show: setup.with({title})\n{body}"
-        document = self._compiler.compile(source.encode(), format="pdf")
+        pictures = {_path(file): file for passage in passages for file in passage.pictures}
+        for path, file in pictures.items():
+            write_file(self._root / path, file.data)
+        try:
+            document = self._compiler.compile(source.encode(), format="pdf")
+        except RuntimeError as error:
+            if not pictures:
+                raise
+            names = ", ".join(file.name for file in pictures.values())
+            cause = f"One of the pictures ({names}) cannot be put in a PDF: {error}."
+            raise GraderError(cause, "Export it again, as a PNG.") from None
         assert isinstance(document, bytes)
         return document
+
+
+def _path(picture: Attachment) -> str:
+    return picture.digest + picture.suffix
+
+
+def _solved(keys: Sequence[KeyPaper]) -> Iterator[Passage]:
+    for solved in (exercise for key in keys for exercise in key.exercises):
+        yield from solved.sheet.passages
+        for part in solved.solution.parts:
+            yield from filter(None, (part.answer, part.working, part.rubric))
 
 
 def _paper(paper: Paper) -> str:
@@ -204,6 +235,12 @@ class _TypstWriter(Writer):
 
     def beside(self, table: str, plot: str) -> str:
         return f"#beside[{table}][{plot}]"
+
+    def picture(self, picture: Picture) -> str:
+        return f"#picture({_strings('/' + _path(picture.file), picture.description)});"
+
+    def centred(self, content: str) -> str:
+        return f"#align(center)[{content}]"
 
     def plots(self, plots: Sequence[Plot]) -> str:
         pictures = (

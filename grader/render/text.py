@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 from typing import Self
 
+from grader.document.attachments import Picture
 from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot, joined, literal
 from grader.document.results import WorkedSolution
@@ -113,6 +114,9 @@ class _TextWriter(Writer):
             cells = zip(table.header, row, strict=True)
             named = "; ".join(f"{name}:{_TIE}{cell}" if name else cell for name, cell in cells)
             yield _indent(self.indented().paragraph(named), "  • ")
+
+    def picture(self, picture: Picture) -> str:
+        return self.literal(f"[Picture: {picture.description}]")
 
     def plots(self, plots: Sequence[Plot]) -> str:
         return "\n\n".join(map(self._plot, plots, shared_axes(plots)))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Self
 
+from grader.document.attachments import Attachment, DataFile, Picture
 from grader.document.markup import (
     Blocks,
     Grid,
@@ -113,6 +114,18 @@ class Writer(ABC):
     def plots(self, plots: Sequence[Plot]) -> str:
         """Plots that follow one another, to be compared."""
 
+    @abstractmethod
+    def picture(self, picture: Picture) -> str:
+        """A picture in the line."""
+
+    def centred(self, content: str) -> str:
+        """A paragraph that holds only pictures."""
+        return self.paragraph(content)
+
+    def file_name(self, file: Attachment) -> str:
+        """A data file's name, as a link to it where the format has links."""
+        return self.styled("code", self.literal(file.name))
+
     def beside(self, table: str, plot: str) -> str:
         """A narrow table and the plot that follows it."""
         return table + self.separator + plot
@@ -198,6 +211,9 @@ class Writer(ABC):
         # The full stop after a table or a displayed formula would stand on a line of its own.
         if all(isinstance(item, str) and item.strip() in ("", ".", ",", ";") for item in run):
             return []
+        shown = (values[item] if isinstance(item, int) else item for item in run if item != " ")
+        if all(isinstance(item, Picture) for item in shown):
+            return [self.centred(self._inlines(tuple(run), values))]
         if isinstance(run[0], str):
             run[0] = run[0].lstrip()
         return [self.paragraph(self._inlines(tuple(run), values).rstrip())]
@@ -221,6 +237,11 @@ class Writer(ABC):
             return self.literal(value)
         if isinstance(value, Maths):
             return self.maths(value.tex)
+        if isinstance(value, Picture):
+            return self.picture(value)
+        if isinstance(value, DataFile):
+            name, contents = self.file_name(value.file), self.literal(f": {value.contents}.")
+            return self.literal("Your data are in the file ") + name + contents
         # Inside emphasis or a cell there is room only for words.
         if isinstance(value, Plot):
             return self.literal(value.description)

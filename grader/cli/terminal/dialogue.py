@@ -112,10 +112,13 @@ class Dialogue(ABC):
         self.console.print()
         self.console.rule(Text(inert(text), "bold"), align="left", style="dim")
 
+    def show_exercise(self) -> None:
+        self.heading(self.exercise.title)
+        self.say(self.exercise.text)
+
     def show_question(self) -> None:
         if self.shown_exercise != self.exercise.name:
-            self.heading(self.exercise.title)
-            self.say(self.exercise.text)
+            self.show_exercise()
         if self.shown_position != self.position:
             points = f"{self.part.points:g} point{'' if self.part.points == 1 else 's'}"
             self.say(f"\nPart {self.position + 1} of {len(self.parts)} ({points})", "bold")

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+from grader.cli.terminal.attached import write_attached
 from grader.cli.terminal.dialogue import Dialogue
 from grader.cli.terminal.keyboard import read_line
 from grader.document.results import Outcome, PartResult, PartSolution
@@ -14,6 +15,7 @@ from grader.exercise.variant.keys import make_key
 from grader.exercise.variant.sheets import make_sheet
 from grader.files import cache_folder, read_record, write_record
 from grader.handout.record import Handout
+from grader.platforms.repositories.workflow_log import inert
 from grader.render.documents import Cover, Paper, for_marker
 from grader.render.handouts import make_handout
 from grader.render.text import plain_text, solution_text
@@ -51,6 +53,11 @@ class Practising(Dialogue):
         self.answers: dict[str, str] = {}
         self.hints_shown: Counter[str] = Counter()
         return make_handout(Paper(Cover("", "", ""), (self.sheet,)))
+
+    def show_exercise(self) -> None:
+        super().show_exercise()
+        for line in write_attached(self.sheet):
+            self.console.print(inert(line), soft_wrap=True)
 
     def saved(self, exercise: str, part: str) -> str:
         return self.answers.get(part, "")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.config.settings import COURSE_FILE, EXERCISES_FOLDER, ROSTER_FILE, load_course
-from grader.course.config.specs import copy_exercise, spec_paths
+from grader.course.config.specs import copy_exercise, issued_pictures, spec_paths
 from grader.errors import GraderError, Place
 from grader.files import LOCK_FILE, read_bytes, write_file
 from grader.yamlfile import read_yaml
@@ -108,8 +108,10 @@ def _carry_over(previous: Path, folder: Path) -> str:
     library = previous / EXERCISES_FOLDER
     for path in (path for path in library.rglob("*") if path.is_file()):
         write_file(folder / path.relative_to(previous), read_bytes(path))
-    for path in (path for each in course.sets.values() for path in spec_paths(each).values()):
-        if path.is_relative_to(previous) and ".." not in path.relative_to(previous).parts:
-            copy_exercise(path, folder / path.relative_to(previous))
+    for each in course.sets.values():
+        for name, path in spec_paths(each).items():
+            if path.is_relative_to(previous) and ".." not in path.relative_to(previous).parts:
+                copy = folder / path.relative_to(previous)
+                copy_exercise(path, copy, issued_pictures(each, name))
     fields = read_yaml(previous / COURSE_FILE).data
     return _settings_text(course.title, fields["sets"], course.organisation, fields.get("term"))

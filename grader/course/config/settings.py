@@ -17,6 +17,7 @@ from grader.errors import GraderError, Place, did_you_mean, raise_all
 from grader.files import locked
 from grader.yamlfile import Document, read_yaml
 
+ISSUED_FORMAT = 2
 COURSE_FILE = "course.yaml"
 ROSTER_FILE = "roster.csv"
 EXERCISES_FOLDER = "exercises"

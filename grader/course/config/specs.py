@@ -1,18 +1,19 @@
 """Which file each exercise of a set is. The course's own copy comes before the library's."""
 
-from collections.abc import Mapping
+from base64 import b64decode
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from grader.course.config.adjustments import column
 from grader.course.config.roster import fold
-from grader.course.config.settings import EXERCISES_FOLDER, Course, ProblemSet
-from grader.errors import GraderError
+from grader.course.config.settings import EXERCISES_FOLDER, ISSUED_FORMAT, Course, ProblemSet
+from grader.errors import GraderError, Place
 from grader.exercise.loading import load_exercise
 from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.spec.exercise import Exercise
 from grader.exercise.spec.library import SPEC_SUFFIXES, find_exercise
-from grader.files import read_bytes, write_file
+from grader.files import damaged, read_bytes, read_record, write_file
 
 
 def own_path(folder: Path, entry: str) -> Path:
@@ -68,9 +69,16 @@ def prepare_set(problem_set: ProblemSet) -> dict[str, Prepared]:
     return {name: prepare(exercise) for name, exercise in load_set(problem_set).items()}
 
 
-def load_set(problem_set: ProblemSet) -> dict[str, Exercise]:
-    """The set's specs, with the members of each pool scaled to the same marks."""
-    exercises = {name: load_exercise(path) for name, path in spec_paths(problem_set).items()}
+def load_set(problem_set: ProblemSet, afresh: Collection[str] = ()) -> dict[str, Exercise]:
+    """The set's specs, with the members of each pool scaled to the same marks.
+
+    Each has its pictures as they were issued, unless it is to be issued `afresh`.
+    """
+    exercises = {
+        name: load_exercise(path, None if name in afresh else issued_pictures(problem_set, name))
+        for name, path in spec_paths(problem_set).items()
+    }
+    _refuse_clashing_files(problem_set, exercises)
     dropped = problem_set.adjustments.dropped
     for pool in problem_set.pools:
         totals = {
@@ -86,6 +94,28 @@ def load_set(problem_set: ProblemSet) -> dict[str, Exercise]:
             points = {part.id: part.points * scale for part in exercises[name].parts}
             exercises[name] = with_points(exercises[name], points)
     return exercises
+
+
+def issued_pictures(problem_set: ProblemSet, name: str) -> dict[str, bytes]:
+    path = problem_set.exercise_record(name)
+    try:
+        editions = read_record(path, ISSUED_FORMAT)["editions"] if path.exists() else ()
+        stored = {file: text for x in editions for file, text in x.get("pictures", {}).items()}
+        return {file: b64decode(text) for file, text in stored.items()}
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise damaged(Place(str(path))) from None
+
+
+def _refuse_clashing_files(problem_set: ProblemSet, exercises: Mapping[str, Exercise]) -> None:
+    """A student's files share one folder. Nobody has two exercises of a pool that picks one."""
+    apart = [set(pool.members) for pool in problem_set.pools if pool.pick == 1]
+    owners: dict[str, list[str]] = {}
+    for name, file in ((n, file) for n, x in exercises.items() for file in x.handed_files):
+        for other in owners.setdefault(file.lower(), []):
+            if not any({name, other} <= members for members in apart):
+                cause = f"'{other}' and '{name}' both hand out a file called {file}."
+                raise GraderError(cause, "Rename one under 'files'.", problem_set.place)
+        owners[file.lower()].append(name)
 
 
 def with_points(exercise: Exercise, points: Mapping[str, float]) -> Exercise:
@@ -104,8 +134,12 @@ def copy_library_exercises(problem_set: ProblemSet) -> list[Path]:
     return list(missing)
 
 
-def copy_exercise(original: Path, copy: Path) -> None:
-    for name in load_exercise(original).data.files:
+def copy_exercise(original: Path, copy: Path, pictures: Mapping[str, bytes] | None = None) -> None:
+    """With the files that it reads. A picture whose file has gone is taken from `pictures`."""
+    exercise = load_exercise(original, pictures)
+    for name in (*exercise.data.files, *exercise.pictures):
+        source = original.parent / name
         if not (copy.parent / name).exists():
-            write_file(copy.parent / name, read_bytes(original.parent / name))
+            data = read_bytes(source) if source.is_file() else exercise.pictures[name]
+            write_file(copy.parent / name, data)
     write_file(copy, read_bytes(original))

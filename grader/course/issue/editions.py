@@ -1,6 +1,7 @@
 """An issued exercise: its spec as it now stands, and as it stood whenever sheets were made."""
 
 import hashlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from grader.errors import ExerciseError, GraderError, Place
 from grader.exercise.loading import parse_exercise
 from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.spec.exercise import Exercise
+from grader.exercise.spec.pictures import read_picture
 from grader.files import read_bytes
 
 
@@ -23,7 +25,9 @@ class ReplacedExerciseError(ExerciseError):
 def edition_of(prepared: Prepared) -> Edition:
     exercise = prepared.exercise
     files = {name: _digest(exercise.path.parent / name) for name in exercise.data.files}
-    return Edition(exercise.source, prepared.stored(), [part.id for part in exercise.parts], files)
+    pictures = {name: b64encode(data).decode() for name, data in exercise.pictures.items()}
+    parts = [part.id for part in exercise.parts]
+    return Edition(exercise.source, prepared.stored(), parts, files, pictures)
 
 
 def _digest(path: Path) -> str:
@@ -42,7 +46,9 @@ def _check_files(edition: Edition, spec: Path) -> None:
 def _prepare_edition(
     edition: Edition, path: Path, points: Mapping[str, float] | None = None
 ) -> Prepared:
-    return prepare(with_points(parse_exercise(edition.source, path), points or {}), edition.derived)
+    pictures = {name: b64decode(text) for name, text in edition.pictures.items()}
+    exercise = parse_exercise(edition.source, path, pictures)
+    return prepare(with_points(exercise, points or {}), edition.derived)
 
 
 def prepare_current(exercise: Exercise, record: ExerciseRecord | None) -> Prepared:
@@ -94,6 +100,18 @@ class IssuedExercise:
         """Keys are worked out afresh from the data files, so these must be the ones issued."""
         for edition in self.record.editions:
             _check_files(edition, self.prepared.exercise.path)
+
+    def changed_pictures(self) -> list[str]:
+        """Those whose files are no longer what the sheets show."""
+        exercise = self.prepared.exercise
+
+        def is_same(name: str) -> bool:
+            try:
+                return read_picture(exercise.path.parent, name).data == exercise.pictures[name]
+            except GraderError:
+                return False
+
+        return [name for name in exercise.pictures if not is_same(name)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker process is sent the text and the formulas, and so derives nothing itself.

@@ -57,6 +57,7 @@ class Issue:
     edited: list[str]  # exercises whose sheets now follow an edited spec
     leavers: list[str]
     doubts: dict[str, list[str]]  # by exercise: what lint holds against it
+    kept_pictures: dict[str, list[str]]  # by exercise: those whose files are no longer as issued
     typed_in: list[str]  # students whose answers.txt under handouts/ is not blank
 
 
@@ -102,6 +103,9 @@ def issue_set(
         edited=edited,
         leavers=leavers(course, problem_set),
         doubts=doubts,
+        kept_pictures={
+            name: kept for name, x in issued.exercises.items() if (kept := x.changed_pictures())
+        },
         typed_in=[each.student.id for each in written if each.typed_in],
     )
 
@@ -152,7 +156,7 @@ def _next_issue(problem_set: ProblemSet, replaced: Collection[str]) -> IssuedSet
             fix = did_you_mean(name, paths, f"Its exercises are: {', '.join(paths)}.")
             raise GraderError(f"{problem_set.name} has no exercise '{name}'.", fix)
     exercises = {}
-    for name, exercise in load_set(problem_set).items():
+    for name, exercise in load_set(problem_set, afresh=replaced).items():
         record = read_exercise_record(problem_set, name)
         prepared = prepare_current(exercise, record)
         if not prepared.exercise.parts:
@@ -204,7 +208,7 @@ class _Issuer:
         pages = list(map(sheet_page, papers))
         handouts = list(map(make_handout, papers))
         texts = [(handout_json(handout), answers_text(handout)) for handout in handouts]
-        return list(map(self._write, before, (record for record, _ in drawn), pages, texts))
+        return list(map(self._write, before, (record for record, _ in drawn), pages, texts, papers))
 
     def _draw(
         self, student: Student, before: StudentRecord | None
@@ -244,7 +248,12 @@ class _Issuer:
         return Paper(cover, tuple(sheets))
 
     def _write(
-        self, before: StudentRecord | None, record: StudentRecord, page: str, texts: tuple[str, str]
+        self,
+        before: StudentRecord | None,
+        record: StudentRecord,
+        page: str,
+        texts: tuple[str, str],
+        paper: Paper,
     ) -> _Written:
         problem_set, student, latest = self.issued.problem_set, record.student, record.latest
         described, blank = texts
@@ -254,6 +263,8 @@ class _Issuer:
         if record != before:
             write_student_record(problem_set, record)
         folder = problem_set.handout(student)
+        for name, data in paper.files.items():
+            write_file(folder / name, data)
         write_file(folder / SHEET_FILE, page)
         write_file(folder / HANDOUT_FILE, described)
         if not (typed_in := holds_answers(folder / ANSWERS_FILE)):

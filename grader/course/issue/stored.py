@@ -6,11 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from grader.course.config.roster import Student
-from grader.course.config.settings import ProblemSet
+from grader.course.config.settings import ISSUED_FORMAT, ProblemSet
 from grader.errors import Place
 from grader.files import damaged, read_record, write_record
-
-ISSUED_FORMAT = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +19,14 @@ class Edition:
     derived: dict[str, Any]
     parts: Sequence[str]
     files: Mapping[str, str]  # a digest of each data file, by its name
+    pictures: Mapping[str, str] = field(default_factory=dict)  # each itself, in base 64
 
     def is_like(self, other: "Edition") -> bool:
-        return (self.source, self.files) == (other.source, other.files)
+        return (self.source, self.files, self.pictures) == (
+            other.source,
+            other.files,
+            other.pictures,
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ FILES_A_STUDENT = 50
 DEPTH_LIMIT = 20  # folders within folders
 NAME_LIMIT = 1000  # characters, with the folders
 
+_DATA = (".csv", ".tsv")
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "sheet.html", "handout.json"}
 # In answers-1.txt and answers (2).txt the number counts downloads; it is nobody's id.
 _ANSWERS_WORD = re.compile(r"[-_ .]*answers?(?:-\d\d?$| ?\(\d+\)$|[-_ .]*)")
@@ -102,7 +103,9 @@ def match_files(
         sender = match.student or match.sender or f"/{source}"
         by_sender[sender].append(IncomingFile(path, source, match))
     kept: list[IncomingFile] = []
-    for own in by_sender.values():
+    for sent in by_sender.values():
+        # Students hand their data files back with their answers.
+        own = [file for file in sent if not file.source.lower().endswith(_DATA)] or sent
         if texts := [file for file in own if file.source.lower().endswith(".txt")]:
             reason = f"not read, as {texts[0].source} is there"
             unmatched += [f"{file.source}: {reason}" for file in own if file not in texts]

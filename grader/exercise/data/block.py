@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import fmpq
 
-from grader.document.display import as_shown
+from grader.document.display import as_decimals, as_shown
 from grader.errors import ExerciseError, GraderError, Place, raise_all
 from grader.exercise.data.chains import Chain
 from grader.exercise.data.distributions import WAYS_TO_DRAW, Draw
@@ -55,6 +55,7 @@ class DataEntry:
     needs: frozenset[str]  # the earlier entries that it uses
     rule: SpecFormula | Draw | Chain
     fixed: bool  # the same for every student
+    in_file: bool = False  # it is handed out in a data file, and so in decimals
 
     @property
     def drawn(self) -> bool:
@@ -103,6 +104,8 @@ class _DataReader:
         self.allowed = (*names, LENGTH)
         self.sources = sources
         self.files: list[str] = []
+        lists = ([x] if isinstance(x, str) else x for x in document.data.get("files", {}).values())
+        self.in_files = {name for columns in lists for name in columns}
 
     def entry(self, name: str, written: Any, earlier: Mapping[str, DataEntry]) -> DataEntry:
         place = self.document.place("data", name)
@@ -130,7 +133,7 @@ class _DataReader:
         # N may stand for the length of any earlier list.
         inputs = earlier.keys() if used - needs else needs & earlier.keys()
         fixed = isinstance(rule, SpecFormula) and all(earlier[other].fixed for other in inputs)
-        return DataEntry(name, tree, place, needs, rule, fixed)
+        return DataEntry(name, tree, place, needs, rule, fixed, name in self.in_files)
 
     def note_files(self, tree: Node) -> None:
         """Read each file now, so that its faults are found before anything is drawn."""
@@ -265,5 +268,9 @@ def _evaluate_entries(
                 else:
                     value = entry.rule(values, generator((*stream, name)))
                 charge(value)
-            values[name] = as_shown(value) if name in shown or entry.drawn else value
+            if entry.in_file:
+                value = as_decimals(value)
+            elif name in shown or entry.drawn:
+                value = as_shown(value)
+            values[name] = value
     return values

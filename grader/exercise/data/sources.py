@@ -55,7 +55,15 @@ def source_functions(folder: Path) -> dict[str, Callable[..., Value]]:
 
 
 def _source_path(folder: Path, file: str) -> Path:
-    """Where a data file is. An exercise may come from a stranger, so it can name little else."""
+    path = source_path(folder, file, "data file", SUFFIXES, FILE_LIMIT, "Keep a sample of it.")
+    spend_operations(path.stat().st_size // _BYTES_AN_OPERATION)
+    return path
+
+
+def source_path(
+    folder: Path, file: str, noun: str, suffixes: Sequence[str], limit: int, to_shrink: str
+) -> Path:
+    """Where a file is. An exercise may come from a stranger, so it can name little else."""
     written = PureWindowsPath(file)
     outside = ExerciseError(
         f"'{file}' is hidden, or outside this exercise's folder.",
@@ -63,8 +71,8 @@ def _source_path(folder: Path, file: str) -> Path:
     )
     if written.anchor or not file.isprintable() or any(p.startswith(".") for p in written.parts):
         raise outside
-    if written.suffix.lower() not in SUFFIXES:
-        raise ExerciseError(f"'{file}' is not a data file.", f"Use one of {', '.join(SUFFIXES)}.")
+    if written.suffix.lower() not in suffixes:
+        raise ExerciseError(f"'{file}' is not a {noun}.", f"Use one of {', '.join(suffixes)}.")
     home = folder.resolve()
     path = home.joinpath(*written.parts)
     try:
@@ -74,12 +82,11 @@ def _source_path(folder: Path, file: str) -> Path:
             beside = (other.name for other in home.iterdir())
             fix = did_you_mean(file, beside, "Put it beside the exercise.")
             raise ExerciseError(f"There is no file '{file}'.", fix)
-        if (size := path.stat().st_size) > FILE_LIMIT:
-            cause = f"'{file}' is larger than the limit of {FILE_LIMIT // MEGABYTE} MB."
-            raise ExerciseError(cause, "Keep a sample of it.")
+        if path.stat().st_size > limit:
+            cause = f"'{file}' is larger than the limit of {limit // MEGABYTE} MB."
+            raise ExerciseError(cause, to_shrink)
     except (OSError, RuntimeError) as error:  # before Python 3.13 a loop of links is the latter
         raise ExerciseError(f"Cannot read '{file}': {error}.", "Check its name.") from None
-    spend_operations(size // _BYTES_AN_OPERATION)
     return folder.joinpath(*written.parts)
 
 

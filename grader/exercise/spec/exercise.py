@@ -103,6 +103,8 @@ class Exercise:
     text_place: Place
     require: tuple[Requirement, ...]
     parts: tuple[Part, ...]
+    pictures: dict[str, bytes]  # by their paths in its folder
+    handed_files: tuple[str, ...]  # the names of each student's data files
 
 
 def draw_samples(data: DataBlock, require: tuple[Requirement, ...]) -> Iterator[dict[str, Value]]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
+from grader.document.attachments import Attachment
 from grader.document.markup import read_markup, spelt_out
 from grader.errors import ExerciseError, Place, did_you_mean
 from grader.exercise.data.formulas import placed, read_spec_formula
@@ -32,6 +33,7 @@ class Field:
     raw: Any
     data_names: frozenset[str] = frozenset()
     parameters: frozenset[str] = frozenset()
+    load_picture: Callable[[str], Attachment] | None = None
 
     def __contains__(self, key: str) -> bool:
         return isinstance(self.raw, dict) and key in self.raw
@@ -109,7 +111,9 @@ class Field:
             cause = f"YAML takes the # after '{self.raw[-30:]}' for the start of a comment."
             raise self.error(cause, "Put the words in single quotes.")
         names = self.data_names | self.parameters
-        template = read_template(self.raw, names, self.place, public_functions(names))
+        template = read_template(
+            self.raw, names, self.place, public_functions(names), self.load_picture
+        )
         for tree in template.trees:
             self._check_parameters(tree)
         return template

@@ -4,11 +4,12 @@ What stands between the braces is a formula, a `table(…)` or a `plot(…)`. It
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from grader.document.attachments import Attachment, Picture
 from grader.document.display import column_table, show, shown_value
-from grader.document.markup import read_markup, spelt_out
+from grader.document.markup import lift_pictures, read_markup, spelt_out
 from grader.document.passage import SLOT, DataTable, Passage, Shown, slot
 from grader.document.plots import LAYERS, plot
 from grader.errors import ExerciseError, Place
@@ -41,6 +42,7 @@ class Placeholder:
     tree: Node
     place: Place
     inputs: tuple[Node, ...]  # the formulas that are evaluated for it
+    make: Callable[[Sequence[Value]], Shown] | None = None  # a picture or file, from their values
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,11 @@ class Template:
 
 
 def read_template(
-    text: str, names: Collection[str], place: Place, functions: Collection[str] = ("mle", "map")
+    text: str,
+    names: Collection[str],
+    place: Place,
+    functions: Collection[str] = ("mle", "map"),
+    load: Callable[[str], Attachment] | None = None,
 ) -> Template:
     fields: list[Placeholder] = []
 
@@ -69,6 +75,20 @@ def read_template(
         fields.append(_read_field(match[1], names, here, functions))
         return slot(len(fields) - 1)
 
+    def read_picture(description: str, file: str) -> str:
+        assert load is not None
+        if not description:
+            cause = f"The picture '{file[:60]}' has no text alternative."
+            raise ExerciseError(
+                cause, "Say what it shows between the [ ], for all who cannot see it."
+            )
+        if SLOT.search(file):
+            cause = "A picture's file is the same for every student."
+            raise ExerciseError(cause, "Name one file, or draw the data with {{ plot(…) }}.")
+        picture = Picture(load(file), description)
+        fields.append(Placeholder(Items(()), place, (), lambda _: picture))
+        return slot(len(fields) - 1)
+
     with placed(place):
         if statement := _STATEMENT.search(text):
             fix = "Show lists with {{ table(x, y) }}, and work values out under 'data'."
@@ -76,7 +96,12 @@ def read_template(
         if SLOT.search(text):
             raise ExerciseError("This text holds private-use characters.", "Delete them.")
         source = _FIELD.sub(read_field, text)
+        source = lift_pictures(source, read_picture) if load else source
         read_markup(source)
+    return template_of(source, fields)
+
+
+def template_of(source: str, fields: Sequence[Placeholder]) -> Template:
     formulas = tuple(
         tree for field in fields if not _is(field.tree, "plot") for tree in field.inputs
     )
@@ -157,10 +182,21 @@ def fill(template: Template, evaluate: Evaluate) -> Passage:
 
     def shown(field: Placeholder) -> Shown:
         with placed(field.place):
+            if field.make:
+                return field.make([charged(tree) for tree in field.inputs])
             return _shown(field.tree, charged)
 
     with operation_budget(OPERATION_LIMIT):
-        return Passage(template.source, tuple(map(shown, template.fields)))
+        values = tuple(map(shown, template.fields))
+    return Passage(template.source, tuple([_described(value, values) for value in values]))
+
+
+def _described(value: Shown, values: Sequence[Shown]) -> Shown:
+    """A picture's text alternative may show the student's values too."""
+    if not isinstance(value, Picture):
+        return value
+    words = {str(n): text for n, text in enumerate(values) if isinstance(text, str)}
+    return replace(value, description=SLOT.sub(lambda x: words.get(x[1], ""), value.description))
 
 
 def _shown(tree: Node, evaluate: Evaluate) -> Shown:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from xml.etree.ElementTree import fromstring, tostring
 
+from grader.document.attachments import MEDIA_TYPES, Attachment
 from grader.document.passage import Passage
 from grader.platforms.banks.bank import BankPart, BankVariant
 from grader.render.documents import marks_in_words
@@ -12,15 +13,15 @@ from grader.render.html import html_fragment
 
 
 class Fragments:
-    """Writes HTML, and collects the plots in it as files to be found under `folder`."""
+    """Writes HTML, and collects its plots, pictures and data as files under `folder`."""
 
     def __init__(self, folder: str, *, tex: bool) -> None:
-        self.images: dict[str, str] = {}
+        self.files: dict[str, bytes] = {}
         self._folder = folder
         self._tex = tex
 
     def html(self, passage: Passage) -> str:
-        return html_fragment(passage, self._address, tex=self._tex)
+        return html_fragment(passage, self._address, tex=self._tex, attach=self._attach)
 
     def prompt(self, part: BankPart) -> str:
         erratum = f"<p><strong>Correction:</strong> {escape(part.erratum)}</p>"
@@ -70,7 +71,14 @@ class Fragments:
 
     def _address(self, svg: str) -> str:
         name = f"plot-{hashlib.sha256(svg.encode()).hexdigest()[:16]}.svg"
-        self.images[name] = svg
+        self.files[name] = svg.encode()
+        return self._folder + name
+
+    def _attach(self, file: Attachment) -> str:
+        """Every variant's data file has the same name, so each has a folder."""
+        is_picture = MEDIA_TYPES[file.suffix].startswith("image/")
+        name = f"picture-{file.digest}{file.suffix}" if is_picture else f"{file.digest}/{file.name}"
+        self.files[name] = file.data
         return self._folder + name
 
 

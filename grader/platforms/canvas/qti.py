@@ -139,9 +139,9 @@ def _archive(bank: Bank, wording: _Wording) -> bytes:
         "questestinterop", assessment, xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
     )
     # MathML is always tried first, so it has met every plot, including those that were cut.
-    shown = set(re.findall(r'<img src="([^"]*)"', "".join(quiz.itertext())))
-    drawn = {_PLOTS + file: svg for file, svg in wording.mathml.images.items()}
-    plots = {path: svg for path, svg in drawn.items() if _FILES + path in shown}
+    shown = set(re.findall(r'<(?:img src|a href)="([^"]*)"', "".join(quiz.itertext())))
+    drawn = {_PLOTS + file: data for file, data in wording.mathml.files.items()}
+    plots = {path: data for path, data in drawn.items() if _FILES + path in shown}
     return zip_bytes(
         [
             ("imsmanifest.xml", xml_text(_manifest(name, list(plots)))),

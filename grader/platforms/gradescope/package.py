@@ -79,6 +79,7 @@ def _course_files(course: Course, issued: IssuedSet) -> Iterator[tuple[str, str 
         specs[name] = f"exercises/{name}/{spec.path.name}"
         for file in (spec.path.name, *spec.data.files):
             yield f"exercises/{name}/{file}", read_bytes(spec.path.parent / file)
+        yield from ((f"exercises/{name}/{file}", data) for file, data in spec.pictures.items())
     fields = read_yaml(course.folder / COURSE_FILE).data["sets"][problem_set.name]
     listed = [
         specs[exercise_name(entry)]

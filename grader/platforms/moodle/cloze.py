@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from html import escape
+from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
 from grader.course.config.adjustments import column
@@ -156,10 +157,15 @@ def _without_emoticons(html: str) -> str:
 
 
 def _html(tag: str, html: str, fragments: Fragments) -> Element:
+    paths = {PurePosixPath("/", name): data for name, data in fragments.files.items()}
     files = (
         element(
-            "file", base64.b64encode(svg.encode()).decode(), name=name, path="/", encoding="base64"
+            "file",
+            base64.b64encode(data).decode(),
+            name=path.name,
+            path=str(path).removesuffix(path.name),
+            encoding="base64",
         )
-        for name, svg in fragments.images.items()
+        for path, data in paths.items()
     )
     return element(tag, element("text", html), *files, format="html")

@@ -145,3 +145,10 @@
   gutter: 10pt,
   ..pictures.pos().map(((svg, alt)) => image(bytes(svg), format: "svg", alt: alt, width: 100%)),
 ))
+
+// At its own size, unless that is wider than the room or taller than half a page.
+#let picture(path, alt) = box(context {
+  let size = measure(image(path))
+  let width = calc.min(size.width, 140mm, size.width * (120mm / size.height))
+  fitted(image(path, alt: alt, width: width))
+})

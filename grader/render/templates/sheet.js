@@ -15,8 +15,8 @@ let isOfferingFile = false;
 
 /* What an exercise shows, so that its answers outlast a new draw of the other exercises. */
 function fingerprint(section) {
-  const shown = [...section.querySelectorAll(":scope > :not(.heading), svg")];
-  const text = shown.map((it) => (it.matches("svg") ? it.innerHTML : it.textContent)).join();
+  const shown = [...section.querySelectorAll(":scope > :not(.heading), svg, a[download]")];
+  const text = shown.map((it) => (it.matches("svg") ? it.innerHTML : (it.href ?? it.textContent))).join();
   let hash = 0;
   for (const character of text) hash = (hash * 131 + character.codePointAt(0)) % (2 ** 45 - 55);
   return hash;
@@ -125,6 +125,11 @@ function copySelection(button) {
   button.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
 }
 
+function copyNotice(button) {
+  notice.querySelector("textarea").select();
+  copySelection(button);
+}
+
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /* An answer of several lines stands between triple quotes, by the rules of handout/quoted.py. */
@@ -195,12 +200,8 @@ function save() {
   if (top === self) unsaved = false;
   const blank = parts.length - parts.filter(answerOf).length;
   const gaps = `It leaves ${counted(blank, "part")} blank: if you have answers in another file, load that and save again.`;
-  const copy = (button) => {
-    notice.querySelector("textarea").select();
-    copySelection(button);
-  };
   const advice = "If no answers.txt was downloaded, copy this text into a plain text file of that name.";
-  tell(`${advice} You still need to hand the file in. ${blank ? gaps : ""}`, { "Copy the text": copy }, text);
+  tell(`${advice} You still need to hand the file in. ${blank ? gaps : ""}`, { "Copy the text": copyNotice }, text);
   isOfferingFile = true;
 }
 
@@ -349,6 +350,14 @@ for (const data of document.querySelectorAll(":is(section, .beside) > .data")) {
     copySelection(button);
   };
   if (data.querySelectorAll("td").length >= 8) data.append(makeButton("Copy for a spreadsheet", copy));
+}
+/* A learning platform's frame may block downloads. */
+for (const link of document.querySelectorAll("a[download]")) {
+  const offer = () => {
+    const text = decoded(Uint8Array.from(atob(link.href.split(",")[1]), (byte) => byte.charCodeAt(0)));
+    tell(`Copy this into a plain text file called ${link.download}.`, { "Copy the text": copyNotice }, text);
+  };
+  link.parentNode.append(" ", makeButton("Show as text", offer));
 }
 /* Chromium can give a file that asks too soon an empty store, which it then throws away.
    Making a blob address waits until the browser has registered the page. */
