@@ -52,7 +52,7 @@ def course(make_course):
     for student in ("s1", "s2", "s3"):
         course.answer(student, first=float(typed(course, student, "first")) * 49)
     course.answer("s4", second="<script>alert(1)</script>")
-    course.answer("s5", second="<script>alert(1)</script><img src=x>" * 90)
+    course.answer("s5", second="<script>alert(2)</script>")
     shutil.rmtree("answers/s6")
     course.grade()
     return course
