@@ -31,6 +31,8 @@ _CONSTANT_TERM = re.compile(
     re.I,
 )
 _MOST_LINKS = 8  # that are tried, from the end, for the formula before a value
+# Alone, this is the distribution, and not the function.
+_BETA = re.compile(r"Beta\s*\([^()]*\)")
 _HAS_LINK = re.compile(r"[=≈]|\\approx|\bis\b")
 _CONSTANT_FACTOR = re.compile(
     r"(const(?:ant)?\.?|[CK])(?:\s*(?:[*·]|\\cdot|\\times)|\s(?=[\w\\(]))"
@@ -83,6 +85,9 @@ def _formula(answer: Conditioned, shape: Shape) -> tuple[list[Span], Node]:
     if shape.may_end_in_zero:
         at_zero = next((x for x in clauses if _without_final_zero(x) != x), None)
         clauses = [_without_final_zero(at_zero)] if at_zero else clauses
+    if shape.written_out and clauses[-1][-1].match(_BETA):
+        cause = "The density is to be written out here, and this only names it."
+        raise NotationError(cause, "Give its formula alone.", clauses[-1][-1].start)
     last = read(clauses[-1][-1])
     chains = [links[:n] for links in clauses for n in range(1, len(links) + 1)]
     for links in () if free_names(last) else reversed(chains[-_MOST_LINKS:-1]):

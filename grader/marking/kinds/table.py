@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from grader.errors import ExerciseError
 from grader.marking.kinds.base import ValueKind, Verbatim
 from grader.marking.kinds.number import compare_numbers
 from grader.marking.reading.chains import LINKS
-from grader.marking.reading.dressing.wording import can_change_value
+from grader.marking.reading.dressing.lexicon import can_change_value
 from grader.marking.reading.labels import label_text
 from grader.marking.reading.lists import (
     ENTRIES,
@@ -22,6 +23,7 @@ from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
 from grader.marking.values import is_real
+from grader.notation.parse.ambiguity import AmbiguityError
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.text import plain
 from grader.notation.problems import NotationError, Reason
@@ -62,23 +64,17 @@ class TableKind(ValueKind):
     def read(self, span: Span, shape: Shape) -> Node:
         labels = shape.labels
         try:
-            pairs = [(known_label(name, labels), name, x) for name, x in _rows(span, labels)]
-        except NotationError:
-            placed = rows_by_position(list_contents(span), labels)
-            if not (pairs := [(known_label(name, labels), name, x) for name, x in placed]):
-                raise
-        rows: dict[str, Node] = {}
-        for label, typed, value in pairs:
-            if label in rows:
-                cause = f"'{label}' is given twice."
-                raise NotationError(cause, "Remove one.", typed.start, Reason.WRONG_LABELS)
-            rows[label] = read_entry(value)
-        if missing := [label for label in labels if label not in rows]:
-            cause = f"There is no value for {', '.join(missing)}."
-            raise NotationError(
-                cause, "Give every label one, even 0.", span.end, Reason.WRONG_LABELS
+            return _table(
+                [(known_label(name, labels), x) for name, x in _rows(span, labels)], span, labels
             )
-        return Table(tuple((label, rows[label]) for label in labels))
+        except AmbiguityError:
+            raise
+        except NotationError:
+            if not (placed := rows_by_position(list_contents(span), labels)):
+                raise
+            with suppress(NotationError):
+                return _table(placed, span, labels)
+            raise
 
     def compare_entries(self, answer: Node, reference: Node, tolerance: Tolerance) -> list[Reason]:
         given, right = _by_label(answer), _by_label(reference)
@@ -106,6 +102,19 @@ KIND = TableKind()
 
 def typed_label(label: str) -> str:
     return label if label.isalnum() else label_text(label)
+
+
+def _table(pairs: list[tuple[str, Span]], span: Span, labels: tuple[str, ...]) -> Node:
+    rows: dict[str, Node] = {}
+    for label, value in pairs:
+        if label in rows:
+            cause = f"'{label}' is given twice."
+            raise NotationError(cause, "Remove one.", value.start, Reason.WRONG_LABELS)
+        rows[label] = read_entry(value)
+    if missing := [label for label in labels if label not in rows]:
+        cause = f"There is no value for {', '.join(missing)}."
+        raise NotationError(cause, "Give every label one, even 0.", span.end, Reason.WRONG_LABELS)
+    return Table(tuple((label, rows[label]) for label in labels))
 
 
 def _by_label(tree: Node) -> dict[str, Node]:

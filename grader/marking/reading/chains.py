@@ -2,6 +2,7 @@
 
 import re
 
+from grader.marking.reading.dressing.lexicon import can_change_value
 from grader.marking.reading.spans import Separator, Span
 from grader.notation.problems import NotationError, Reason
 
@@ -15,6 +16,7 @@ LINKS = Separator(_SIGNS)
 _ALL_LINKS = Separator(
     rf"{_SIGNS}|(?<=[^\s0-9]):(?=\s)|(?<=\S)\s+(?:(?:is|are)(?:\s+(?:equal|proportional)\s+to"
     r"|\s+given\s+by)?|equals|(?:would|must|should|will)\s+be|comes\s+to)(?=:?\s):?"
+    r"|\b[Pp]roportional\s+to\b"
 )
 _CLAUSES = Separator(
     r"(?i:[,;.]?\s*(?<![\w\\])(?:(?:and\s+)?(?:so|hence|thus|therefore)|giving|that\s+is"
@@ -64,21 +66,24 @@ def _links(span: Span) -> list[Span]:
         raise NotationError("A function cannot be read here.", "Give its formula.", span.start)
     for link in links[:-1]:
         parts = link.split(_SEVERAL)
-        is_prose = link is links[0] and not re.search("[0-9]", link.text) and not _has_or(link)
-        if len(parts) > 1 and not (is_prose and re.search("[a-z]{3,} [a-z]", link.text)):
+        if len(parts) > 1 and not (link is links[0] and _is_sentence(link, parts[0])):
             cause = "This seems to hold more than one answer."
             raise NotationError(cause, "Give just one.", parts[0].end, Reason.AMBIGUOUS)
-        _require_plain_label(link)
+        require_plain_label(link)
     if not links[-1].stripped().text:
         raise NotationError("Something is missing after '='.", "Add it.", links[-2].end)
     return [link.unwrapped() for link in links]
 
 
-def _has_or(span: Span) -> bool:
-    return bool(re.search(r"\bor\b", span.text))
+def _is_sentence(label: Span, first: Span) -> bool:
+    """Whether a label is words, such as `By the fitted model, P`, and holds no earlier answer."""
+    has_value = re.search(r"[0-9]|\bor\b", label.text)
+    words = first.text.split()
+    is_prose = len(words) > 1 and all(map(str.isalpha, words)) and max(map(len, words)) > 2
+    return is_prose and not has_value and not any(map(can_change_value, words))
 
 
-def _require_plain_label(link: Span) -> None:
+def require_plain_label(link: Span) -> None:
     text = re.sub(r"(?<=[0-9])\s*\\?%", lambda x: " " * len(x[0]), link.text)
     parts = Span(text, 0, len(text)).split(_DENIAL)
     if len(parts) > 1:

@@ -9,9 +9,9 @@ from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.equivalence.space import Space, scopes
 from grader.marking.reading.chains import LINKS
-from grader.marking.reading.dressing.wording import can_change_value
+from grader.marking.reading.dressing.lexicon import can_change_value
 from grader.marking.reading.spans import Separator, Span
-from grader.notation.edit import free_names, node_count, nodes, numeric, substitute
+from grader.notation.edit import free_entries, free_names, node_count, nodes, numeric, substitute
 from grader.notation.figures import to_float
 from grader.notation.parse.ambiguity import AmbiguityError
 from grader.notation.parse.reader import read
@@ -19,7 +19,7 @@ from grader.notation.parse.tex import AnswerScanner
 from grader.notation.parse.typed import spelling
 from grader.notation.parse.vocabulary import Vocabulary
 from grader.notation.problems import NotationError, NoValueError, Reason
-from grader.notation.tree import Name, Node
+from grader.notation.tree import Entry, Name, Node
 
 _ORDERS = {
     "<=|≤|⩽|\\\\leq?(?:slant)?(?![a-z])|<(?!-)|\\\\lt\\b": operator.le,
@@ -40,6 +40,9 @@ _INDICATOR = re.compile(
     r"(?<![\w.])(?:\\math(?:bb|bf|ds|bbm)\s*\{?[1I]\}?|[1I](?=_|[(\[{]|\\\{))_?"
     r"(?=[(\[{]|\\\{|\\left)"
 )
+_IF_ELSE = re.compile(r"(?:ifelse|np\.where)\((.*)\)")
+_COMMAS = Separator(",")
+_ZERO_CASE = re.compile(r"(?:[,;]|\band)(?:\s+and)?\s*0[\s,]+(?:for|if|when)\s([^,;<>=]+([<>])[^,;<>=]+)$")
 _INSIDE = re.compile(r"(?:\\left)?(?:\{\\\{|\\?[(\[{])(.*?)(?:\\right)?(?:\\\}\}|\\?[)\]}])")
 _OTHERWISE = re.compile(
     r"(?i)[\s,;(]*(?:and\s+)?(?:(?:0|zero)[\s,]*(?:otherwise|elsewhere|else|if not)"
@@ -73,15 +76,20 @@ class Conditioned:
         for item in items:
             self._take(item, item in before)
 
-    def read(self, span: Span) -> Node:
+    def read(self, span: Span, entrywise: bool = False) -> Node:
         vocabulary = self.space.vocabulary
         if own := [name for name in self._defined if name not in vocabulary.names]:
             names = (*vocabulary.names, *own)
-            vocabulary = Vocabulary(names, vocabulary.vectors, vocabulary.estimates)
-        tree = read(AnswerScanner(span.source, vocabulary), span.start, span.end, self._entrywise)
+            lengths = dict(vocabulary.vectors)
+            for name in own:  # `r = y - b*x` is a vector, and `r_i = y_i - b*x_i` is not.
+                if (entries := free_entries(self._defined[name])) and not name.endswith("_i"):
+                    lengths[name] = lengths[entries[0].name]
+            vocabulary = Vocabulary(names, lengths, vocabulary.estimates)
+        scanner = AnswerScanner(span.source, vocabulary)
+        tree = read(scanner, span.start, span.end, entrywise or self._entrywise)
         if not self._defined:
             return tree
-        uses = sum(isinstance(node, Name) and node.name in self._defined for node in nodes(tree))
+        uses = sum(isinstance(x, Name | Entry) and x.name in self._defined for x in nodes(tree))
         if uses * max(map(node_count, self._defined.values())) > _LARGEST_TREE:
             cause, fix = "This is too long.", "Write it more simply."
             raise NotationError(cause, fix, span.start, Reason.TOO_LARGE)
@@ -102,7 +110,7 @@ class Conditioned:
             raise NotationError(cause, "Give one answer, and nothing else.", item.start)
 
     def _define(self, left: Span, right: Span, must_be_used: bool) -> None:
-        value, known = self.read(right), self._readable(left)
+        value, known = self.read(right, entrywise=True), self._readable(left)
         if known and self.space.names and holds(self.space, known, operator.eq, value):
             return
         name = known.name if isinstance(known, Name) else spelling(left.text).replace(".", "_")
@@ -198,12 +206,22 @@ def _items(clause: Span, space: Space) -> list[Span]:
 def _split(span: Span, space: Space) -> tuple[Span, list[Span], list[Span]]:
     """The answer itself, the statements before it, and the clauses that qualify it."""
     span, after = _without_indicators(span)
+    links = span.split(LINKS)
+    if choice := links[-1].stripped().match(_IF_ELSE):
+        parts = span.group(choice).split(_COMMAS)
+        if len(parts) == 3 and parts[2].stripped().text == "0" and _is_condition(parts[0]):
+            span, after = parts[1].stripped(), [*after, parts[0]]
     opening = span.match(_OPENING)
     if opening and (_is_condition(span.group(opening, 1)) or "=" in opening[1]):
         span, after = span.group(opening, 2), [*after, span.group(opening, 1)]
     shorter = span
     if otherwise := _OTHERWISE.search(span.source, span.start + 1, span.end):
         shorter = span._replace(end=otherwise.start())
+    elif zero := _ZERO_CASE.search(span.source, span.start, span.end):
+        # `0 if theta < max(x)` is harmless if the opposite always holds.
+        opposite = span.blanked(*zero.span(2), ">" if zero[2] == "<" else "<")
+        after = [*after, Span(opposite.source, *zero.span(1))]
+        shorter = span._replace(end=zero.start())
     head, clause = _last_clause(shorter, space)
     if clause or after:
         span, after = head.unwrapped(), [*after, *filter(None, [clause])]

@@ -3,13 +3,15 @@
 import re
 from itertools import pairwise
 
-from grader.marking.reading.dressing.wording import can_change_value
+from grader.marking.reading.dressing.lexicon import can_change_value
+from grader.marking.reading.dressing.markup import blank
 from grader.marking.reading.spans import Span
 from grader.notation.parse.ambiguity import choose
 
 _RULES = re.compile(
     r"(\\(?:begin|end)\{(?:array|tabular|\w?matrix)\}(?:\{[lcr| ]+\})?|\\hline|\\\\|[|&]|:?-{3,}:?)"
 )
+_PAIRS = re.compile(r"""(\(['"])[^'"]*(['"]),(?:[^()]|\([^()]*\))*(\))""")  # Python's items()
 _EDGE = r"(?:[\s,;:=]|\band\b|\b(?:is|for|has|are)\b)*"
 _VALUE = re.compile(rf"{_EDGE}(.*?){_EDGE}", re.DOTALL)
 _HEADINGS = re.compile(r"[^0-9]*")
@@ -20,17 +22,22 @@ def mentions(span: Span, labels: tuple[str, ...]) -> list[tuple[str, Span]]:
     by_spelling = {label.lower(): label for label in labels}
     is_cased = len(by_spelling) < len(labels) or any(len(label) == 1 for label in labels)
     choices = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![^\W_])(?<!\\)(?:{choices})(?![^\W_])", 0 if is_cased else re.I)
+    plural = "" if is_cased else "(?:e?s)?"
+    pattern = re.compile(
+        rf"(?<![^\W_])(?<!\\)({choices}){plural}(?![^\W_])", 0 if is_cased else re.I
+    )
     return [
-        (match[0] if is_cased else by_spelling.get(match[0].lower(), ""), span.group(match))
+        (
+            match[1] if is_cased else by_spelling.get(match[1].lower(), ""),
+            Span(span.source, *match.span()),
+        )
         for match in pattern.finditer(span.source, span.start, span.end)
     ]
 
 
-def rows_by_position(span: Span, labels: tuple[str, ...]) -> list[tuple[Span, Span]]:
+def rows_by_position(span: Span, labels: tuple[str, ...]) -> list[tuple[str, Span]]:
     """`cod 3, hake 4`, `3 cod, 4 hake`, or a row of labels over a row of values. None if unsure."""
-    for rule in list(_RULES.finditer(span.source, span.start, span.end)):
-        span = span.blanked(*rule.span())
+    span = blank(blank(span, _RULES), _PAIRS)
     found = mentions(span, labels)
     if sorted(label for label, _ in found) != sorted(labels) or re.search("[0-9]", "".join(labels)):
         return []
@@ -47,7 +54,8 @@ def rows_by_position(span: Span, labels: tuple[str, ...]) -> list[tuple[Span, Sp
         values = list(map(_without_dash, [*between, last]))
     else:
         values = [] if last.text else [first, *between]
-    return list(zip(names, values, strict=True)) if len(values) == len(names) else []
+    given = [label for label, _ in found]
+    return list(zip(given, values, strict=True)) if len(values) == len(names) else []
 
 
 def _trimmed(span: Span) -> Span:

@@ -3,8 +3,8 @@
 import re
 
 from grader.marking.equivalence.space import NO_SYMBOLS
-from grader.marking.reading.chains import LINKS, last_clause, links_of
-from grader.marking.reading.dressing.wording import stem
+from grader.marking.reading.chains import LINKS, last_clause, links_of, require_plain_label
+from grader.marking.reading.dressing.lexicon import stem
 from grader.marking.reading.lists import COMMAS, ENTRIES, inside_brackets, list_contents, read_entry
 from grader.marking.reading.scalars import with_value
 from grader.marking.reading.spans import Separator, Span
@@ -19,7 +19,10 @@ from grader.notation.tree import Node
 
 _ROWS = Separator(r"(?<!\\);|\\\\(?:\[[0-9.]+[a-z]{2}\])?|(?:,\s*)?&|,?[ \t]*\n")
 _IN_WORDS = Separator(r"(?<!\\),(?:\s+and\s)?|\sand\s")
-_LABELLED = Separator(r"(?<!\\)[,;](?:\s+and\s)?|\sand\s|\\\\|\n|\\q?quad\b")
+_LABELLED = Separator(
+    r"(?<!\\)[,;](?:\s+and\s)?|\sand\s|\\\\|\n|\\q?quad\b|(?<=\d) +(?=[^\W\d]\w*'?=)"
+)
+_COLON = Separator(r":(?=\s)")
 _LABEL_END = Separator(rf"{LINKS.pattern}|:(?=\s)|->|→|\sis\s")
 _DRAWN_FROM = Separator(r"(?<=\s)~|~(?=\s)|∼|\\sim\b")
 _FAMILY = re.compile(r"(?:\\operatorname\{|\\math[a-z]+\{|\\text\{|\\)?([A-Za-z]{2,})\}?\s*(.+)")
@@ -110,13 +113,11 @@ def _printed(span: Span) -> list[Span]:
 
 def _values(entries: list[Span], shape: Shape) -> tuple[Node, ...]:
     given = [entry for entry in entries if not entry.stripped().match(_DOTS)]
-    sides = [entry.split(_LABEL_END) for entry in given]
-    values = [
-        read_entry(
-            entry._replace(start=x[1].start) if x[1:] and x[0].stripped().match(_KEY) else entry
-        )
-        for entry, x in zip(given, sides, strict=True)
-    ]
+    for entry in given:
+        for label in entry.split(_COLON)[:-1]:
+            require_plain_label(label)
+    sides = [x if len(x := entry.split(_COLON)) > 1 else entry.split(_LABEL_END) for entry in given]
+    values = [read_entry(entry.split(_COLON)[-1]) for entry in given]
     if len(given) < len(entries):
         if len(values) < 2 or len(set(values)) > 1 or not shape.length:
             raise NotationError("What the dots stand for is not clear.", "Give every entry.")
@@ -125,9 +126,6 @@ def _values(entries: list[Span], shape: Shape) -> tuple[Node, ...]:
         order = _order([x[0].stripped() for x in sides], shape.entry_names)
         return tuple(values[position] for position in order)
     return tuple(values)
-
-
-_KEY = re.compile(r"[0-9.]+|[A-Za-z ]+ [0-9]+")
 
 
 def _order(labels: list[Span], asked: tuple[str, ...]) -> list[int]:

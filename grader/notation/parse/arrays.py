@@ -3,7 +3,8 @@
 Each becomes the sums and arithmetic that it stands for, so nothing later need know of it.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeGuard
 
 from grader.notation.defined.formulas import all_arguments, formula_tree
 from grader.notation.defined.table import DEFINITIONS, STATISTICS
@@ -15,6 +16,7 @@ from grader.notation.edit import (
     node_count,
     number,
     numeric,
+    rename_index,
     replace_nodes,
 )
 from grader.notation.functions import BIG_OPERATORS, FUNCTIONS, OF_VECTORS, REDUCTIONS
@@ -41,8 +43,9 @@ SEPARATING = frozenset(
 
 
 class AnswerCalls(Calls):
-    def __init__(self, vectors: Collection[str], declared: Callable[[str], str | None]) -> None:
-        super().__init__((), vectors, spec=False)
+    def __init__(self, lengths: Mapping[str, Node], declared: Callable[[str], str | None]) -> None:
+        super().__init__((), lengths, spec=False)
+        self._lengths = lengths
         self._declared = declared
 
     def apply(self, function: str, arguments: list[Node], keywords: Keywords, at: int) -> Node:
@@ -90,12 +93,27 @@ class AnswerCalls(Calls):
             body = _elementwise(body)
         if index or limits or (entries := entries_of(body, at)) is None:
             return super().reduction(function, body, at, index, limits)
+        if any(map(self.is_vector, entries)) and function in ("sum", "prod", "min", "max"):
+            entries = self._with_vectors(function, body, entries, at)
         if function in ("min", "max"):
             return Call(function, entries, (), at) if len(entries) > 1 else entries[0]
         if function == "median":
             entries = _middle(entries, at)
         total = joined("*" if function == "prod" else "+", entries)
         return total if function in BIG_OPERATORS else call("/", total, number(len(entries)))
+
+    def _with_vectors(
+        self, function: str, body: Node, entries: tuple[Node, ...], at: int
+    ) -> tuple[Node, ...]:
+        """`c(x, y)` joins two vectors, and `x*c(1, 2)` pairs the entries of x with the list's."""
+        if isinstance(body, Items):
+            return tuple(
+                self.reduction(function, x, at) if self.is_vector(x) else x for x in entries
+            )
+        lengths = {self._lengths[x.name] for x in _operands(body) if self._names_vector(x)}
+        if lengths != {number(len(entries))}:
+            raise NotationError("These lists differ in length.", "", at, Reason.WRONG_LENGTH)
+        return tuple(rename_index(self.entry(x), "i", n) for n, x in enumerate(entries, 1))
 
     def _defined(self, tree: Call) -> Node:
         if tree.function not in STATISTICS:
@@ -124,7 +142,7 @@ class AnswerCalls(Calls):
         """Whether the tree stands for a whole vector, as `y - b*x` does."""
         return any(isinstance(x, Items) or self._names_vector(x) for x in _operands(tree))
 
-    def _names_vector(self, tree: Node) -> bool:
+    def _names_vector(self, tree: Node) -> TypeGuard[Name]:
         return isinstance(tree, Name) and tree.name in self.vectors
 
     def _vector_call(

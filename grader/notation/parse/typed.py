@@ -31,7 +31,7 @@ LOWERED = "".join(SUBSCRIPTS)
 _LETTERS = "A-Za-z" + "".join(GREEK)
 STYLE = r"\\(?:text[a-z]*|math[a-z]+|operatorname\*?|boldsymbol|bm|rm|vec)(?![A-Za-z])"
 _GREEK_COMMAND = r"\\(?:var)?(?:" + "|".join(GREEK.values()) + ")"
-_STYLED = rf"{STYLE}\s*\{{\s*[A-Za-z0-9]+\s*\}}|\{{\w\}}(?=_)"
+_STYLED = rf"{STYLE}\s*\{{\s*[A-Za-z][A-Za-z0-9]*\s*\}}|\{{\w\}}(?=_)"
 # Inside a subscript or under a hat, any command is taken as part of the name.
 _PART = r"\\[a-z]+(?:\s*\{\s*\w+\s*\})?"
 _SUBSCRIPT = (
@@ -85,16 +85,19 @@ _SPOKEN = {
     "minimum": "min",
     "natural log": "ln",
     "infinite": "inf",
+    "oo": "inf",
+    "of all": "",
     "of": "",
     "the": "",
 }
-_TIMES = re.compile(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()")
+_TIMES = re.compile(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()|(?<=\s)x(?=\s+[^\W\d]|\s+\\)")
 _LOOP_NAME = re.compile(r"\bfor\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b")
 _MODULE = (
     r"(?:(?:np|numpy|jnp|math|scipy|sympy|sp|special|torch|linalg|stats|st|statistics|fractions"
     r"|base|as)(?:\.|::))+"
 )
 _DISTRIBUTION = r"[a-z][a-z2_]*\.(?:(?:log)?(?:pdf|pmf|cdf|sf)|ppf|isf)\b"
+_CIRCULAR = "(?:sin|cos|tan)h?"
 _DIGITS = "[0-9]{1,9}"
 _BASE = rf"(?:{_DIGITS}|e(?![a-z]))"
 _COUNT = rf"\{{?(?:{_DIGITS}|[A-Za-z])\}}?"
@@ -118,7 +121,8 @@ class TypedScanner(NumeralScanner):
         **COMMON_LEXEMES,
         "module": rf"{_MODULE}\w+(?:\.\w+)?(?!\w)|{_DISTRIBUTION}",
         "loop": r"for\s+\w+(?:\s*,\s*\w+)?\s*(?:\bin\b|=)",
-        "raised": r"\\?(?:ln|log)(?:\^[2-9]|\^\{[2-9]\}|[²³])",
+        "raised": rf"\\?(?:ln|log|{_CIRCULAR})(?:\^[2-9]|\^\{{[2-9]\}}|[²³])",
+        "inverted": rf"\\?(?:Phi|Φ|{_CIRCULAR})(?:\^-1|\^[{{(]-1[}})]|⁻¹)(?=\s*(?:\\left)?\()",
         "logarithm": rf"\\?log(?:_(?:{_BASE}|[{{(]\s*{_BASE}\s*[}})])|[{LOWERED[:10]}]{{1,9}})",
         "spoken": rf"(?i:{'|'.join(_SPOKEN).replace(' ', ' +')})\b(?!\()",
         "spelt": SPELT,
@@ -252,9 +256,9 @@ class TypedScanner(NumeralScanner):
         meaning = _SPOKEN[words]
         if self.vocabulary.declared(lexeme) or (words == "the" and self.vocabulary.can_read(words)):
             return self.word(lexeme, at, match)
-        if words == "the" or (words == "of" and tokens.last in ("PREFIX", "LIMITS")):
+        if words == "the" or (words.startswith("of") and tokens.last in ("PREFIX", "LIMITS")):
             tokens.space()
-        elif words == "of" or (words == "in" and (self.vocabulary.names or not tokens.items)):
+        elif not meaning or (words == "in" and (self.vocabulary.names or not tokens.items)):
             return self.word(lexeme, at, match)
         elif meaning == "over":
             tokens.add("RELATION", meaning, at)
@@ -279,7 +283,12 @@ class TypedScanner(NumeralScanner):
 
     def raised(self, lexeme: str, at: int, _: Match) -> None:
         power = read_number(lexeme.translate(FROM_SUPERSCRIPT).rstrip("}")[-1])
-        self.tokens.prefix(Prefix("ln", power=power), at)
+        name = re.sub("[^a-z]", "", lexeme)
+        self.tokens.prefix(Prefix("ln" if name == "log" else name, power=power), at)
+
+    def inverted(self, lexeme: str, at: int, _: Match) -> None:
+        name = re.sub("[^A-Za-z]", "", lexeme)
+        self.emit("probit" if name in ("", "Phi") else f"a{name}", at)
 
     def logarithm(self, lexeme: str, at: int, _: Match) -> None:
         function = "log_" + re.sub("[^0-9e]", "", lexeme.translate(FROM_SUBSCRIPT))
@@ -333,11 +342,14 @@ class TypedScanner(NumeralScanner):
 
     def _starts_list(self, match: Match) -> bool:
         """R's `c(…)`. With just two entries and outside any function, it is a binomial."""
-        if self.vocabulary.declared("c") or not match.string.startswith("(", match.end()):
+        text, end = match.string, match.end()
+        if not text.startswith("(", end):
             return False
-        function = next((name for *_, name in reversed(self.tokens.brackets) if name), "")
-        takes_list = function.removeprefix("np.").lstrip(".") in _OF_LISTS
-        return self.in_list or takes_list or bool(_THREE_ARGUMENTS.match(match.string, match.end()))
+        if self.vocabulary.declared("c") and not _TWO_ARGUMENTS.match(text, end):
+            return False
+        around = [name.removeprefix("np.") for *_, name in self.tokens.brackets if name]
+        takes_list = bool(around) and around[-1] in _OF_LISTS
+        return self.in_list or takes_list or bool(_THREE_ARGUMENTS.match(text, end))
 
     def _meanings(self, lexeme: str, at: int, match: Match) -> tuple[Meaning, ...]:
         word, vocabulary = spelling(lexeme), self.vocabulary

@@ -246,6 +246,7 @@ class Vocabulary:
     def undeclared(self, word: str, at: int | None = None) -> NotationError:
         names = [f"{name}_i" if name in self.vectors else name for name in self.names]
         otherwise = f"You may use {', '.join(names)}." if names else "The answer is a number."
+        otherwise += " Put any remark after a #." * (len(word) > 3 and word.isalpha())
         known = [*names, "ln", "log", "exp", "sqrt", "binomial", "factorial", "sum", "prod"]
         fix = suggestion(word[:LONGEST_RUN], known, otherwise)
         cause = f"'{word[:LONGEST_RUN]}' is not a name in this question."

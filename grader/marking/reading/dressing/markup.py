@@ -2,6 +2,7 @@
 
 import re
 
+from grader.marking.reading.dressing.units import unit_named
 from grader.marking.reading.spans import Span
 
 _BEFORE_VALUE = r"(?:^|(?<=[=:≈,;(\[{|])|(?<=\bis )|(?<=\band )|(?<=[a-z]\) ))"
@@ -22,10 +23,13 @@ _MATHS = [
     for pattern in (
         r"(\\(?:displaystyle|textstyle|nonumber|notag)\b|\\(?:tag|label)\{[^{}]*\}|`)",
         r"(?<!\\)(\\[()\[\]])",
+        r"(\\(?:SI|qty)\{)[^{}]*(\}\{)[^{}]*(\})|(\\(?:num|si|unit)\{)[^{}]*(\})",
         r"(?<![_^])(\\(?:text(?:rm|bf|it|normal)?|mathrm|mbox)\s*\{)(?:[^{}]"
         r"|\{[^{}]*\})*(\})(?![_(]|\\left)",
     )
 ]
+# The spaces are what is left of the `\text` around each unit.
+_RATIO_OF_UNITS = re.compile(r"(\\[dt]?frac\{) +([A-Za-z]+) +(\}\{) +([A-Za-z]+) +(\})")
 _R_POSITION = re.compile(r"\s(\[\d+\])\s")
 _COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*'(?!\w)|\{[^{}]*\})|(?<=\s)(#[^\n]*)""")
 _DOLLAR = re.compile(r"(?<!\\)(\$)")
@@ -65,6 +69,10 @@ def without_typesetting(span: Span, is_one_value: bool) -> Span:
     if "\\" in span.text or "`" in span.text:
         for pattern in _MATHS:
             span = blank(span, pattern)
+        for match in list(_RATIO_OF_UNITS.finditer(span.source, span.start, span.end)):
+            if unit_named(match[2]) and unit_named(match[4]):
+                span = span.blanked(*match.span(1)).blanked(*match.span(3), "/")
+                span = span.blanked(*match.span(5))
         for match in list(_ENVIRONMENT.finditer(span.source, span.start, span.end)):
             span = _flattened(span.blanked(*match.span(1)).blanked(*match.span(4)), match)
     if len(_DOLLAR.findall(span.text)) % 2 == 0:

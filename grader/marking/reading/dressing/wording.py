@@ -1,6 +1,6 @@
 """Drop the words around a value that are known not to change it: units, nouns and hedges.
 
-A word is dropped if it is in the short list here, or in the exercise's own wording. A word that
+A word is dropped if it is in the lexicon, or in the exercise's own wording. A word that
 can change a value is never dropped, wherever else it appears.
 """
 
@@ -10,37 +10,24 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from grader.marking.reading.dressing.lexicon import (
+    AFTERWARDS,
+    ALSO_NOUNS,
+    HARMLESS,
+    HEDGES,
+    JOINING,
+    LEADING,
+    can_change_value,
+    stem,
+)
 from grader.marking.reading.dressing.markup import blank
 from grader.marking.reading.dressing.units import unit_named
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.notation.characters import FRACTIONS, FROM_SUPERSCRIPT, GREEK_LETTER, fold
-from grader.notation.functions import CONSTANTS, SPELLINGS
-from grader.notation.parse.numerals import NUMBER_WORDS, PARTS, SCALES
+from grader.notation.functions import CONSTANTS
+from grader.notation.parse.numerals import NUMBER_WORDS, SCALES
 from grader.notation.problems import NotationError
-
-_HEDGES = "approx approximately about around roughly nearly circa ca exactly precisely just only"
-_HARMLESS = f"""{_HEDGES} exact approximate rounded ish simplified simply again i we my it its the a
-    an this that is are of for in on by to from with and each all both per here get got find found
-    think gives be would should answer ans result final value number total calculator calculation
-    hand python numpy scipy excel counting symmetry definition formula estimate estimated estimator
-    mle ml map maximum likelihood posterior prior probability chance proportion fraction share
-    sample data mean average variance standard deviation slope intercept rate respectively order
-    unit observation impossible certain fitted predicted expected mode point ratio"""
-# These may describe a value that has been given, but before one they would pick it out.
-_AFTERWARDS = "largest longest biggest highest smallest shortest lowest including observed"
-_BEARING = f"""not no never nor neither none nothing without except unless but or if else otherwise
-    wrong false incorrect minus negative plus times over divided multiplied twice double doubled
-    triple tripled thrice halved squared square cubed cube cubic root power exponent exponential
-    inverse inverted reciprocal reversed complement opposite factorial dozen grand percent
-    percentage cent mille ppm odds less more than least most under above below between beyond before
-    after greater smaller larger higher lower fewer exceed exceeding up down within off out against
-    extra
-    too cannot recurring repeating {" ".join([*NUMBER_WORDS, *PARTS, *SCALES])} hundredth
-    thousandth millionth trillion twenty thirty forty fifty"""
-# Names of functions that are also what a value may be called.
-_ALSO_NOUNS = {"mean", "average", "length", "median", "range", "sd", "product"}
-_IRREGULAR = {"people": "person", "children": "child", "mice": "mouse", "dice": "die"}
 
 _COUNT = rf"(?:[0-9]{{1,2}}|{'|'.join(NUMBER_WORDS)})"
 _FIGURES = (
@@ -49,7 +36,9 @@ _FIGURES = (
 )
 _ROUNDED = r"(?:(?:rounded|correct|accurate|given)\s+)?"
 _NOTE = (
-    rf"{_ROUNDED}to\s+(?:{_FIGURES}|(?:the\s+)?nearest\s+(?:whole\s+)?[a-z]+)"
+    rf"{_ROUNDED}(?:to\s+{_FIGURES}|(?:to\s+)?(?:the\s+)?nearest\s+(?:whole\s+)?[a-z]+)"
+    r"|set\s+(?:equal\s+)?to\s+(?:zero|0)|always\s+(?:negative|positive)|zero\s+probability"
+    r"|(?:from|in|using|with)\s+(?-i:R)\b|(?:by\s+)?trial\s+and\s+error"
     r"|rounded\s+(?:up|down|off)|(?:using\s+|with\s+)?natural\s+log(?:arithm)?s?\b"
     r"|(?:up\s+to|dropping|ignoring|omitting|without)\s+(?:an?\s+|the\s+)?"
     r"(?:additive\s+|multiplicative\s+)?const(?:ant)?s?\b(?:\s+(?:factor|term)s?)?"
@@ -59,15 +48,16 @@ _NOTES = re.compile(
     rf"|(?<=[0-9%])(,?\s+{_FIGURES})\s*$"
 )
 _REASON = re.compile(
-    r"(?is)(?<=\S)(\s*\((?:because|since|as(?! an? | per))\s[^;]*\)|[,;.]?\s+(?:because"
-    r"|since)\s[^;]*)\.?$"
+    r"(?is)(?<=\S)(\s*\((?:because|since|as(?! an? | per))\s[^;]*\)"
+    r"|(?:[,;.]?\s+(?:because|since)|,\s+as(?! an? | per))\s[^;]*)\.?$"
 )
 _SECOND_THOUGHT = re.compile(r"(?i)\b(?:or|but|so|actually|instead|therefore|hence|thus)\b")
 _SPACE = r"(?:\s|\\[,;: !]|~|\\q?quad\b)*+"
 _LETTERS = r"(?:°\s?[CF]\b|[^\W\d_ᵃ-ᶿ²³¹⁰-₿¼-¾⅐-⅞]++(?:['-][A-Za-z]++)*+|[°£€%]|\\[$%])"
 _WORD = re.compile(
-    rf"{_SPACE}(?P<join>[,/·(]|\\cdot\b)?{_SPACE}(?P<word>{_LETTERS})"
-    rf"(?P<power>\s*\^\s*[{{(]?-?[1-3][}})]?|⁻?[¹²³]|-1\b)?(?:\.(?![0-9.]))?(?P<close>\s*\))?"
+    rf"{_SPACE}(?P<join>[,/·(\[]|\\cdot\b)?{_SPACE}(?P<word>{_LETTERS})"
+    r"(?P<power>\s*\^\s*(?:[{(]-?[1-3][})]|-?[1-3])|⁻?[¹²³]|-1\b|(?<=m)[23]\b)?"
+    r"(?:\.(?![0-9.]))?(?P<close>\s*[)\]])?"
 )
 _VALUE_END = re.compile(
     rf"[0-9](?![0-9]|\.[0-9])\.?|[)\]}}%!|\u0302\u0304∞²³⁰-⁹{FRACTIONS}]|[^\W\d](?=[\s,])"
@@ -83,31 +73,16 @@ _OPENING = re.compile(rf"{_SPACE}(?P<word>[A-Za-z]+(?:'[a-z]+)?)\.?(?=[\s0-9\\])
 # R prints a name on the line above its value, and the end of a line has become a semicolon.
 _HEADING = re.compile(r"[($]?([A-Za-z][\w.]*)(?:\)|\s*;)[\s;]*(?:\[1\]\s)?(?=[-0-9.e]+$)")
 _HEDGE = re.compile(
-    rf"(?i)(?:^|[=≈:,(\[]|\bis)\s*((?:(?:{_HEDGES.replace(' ', '|')})\b\.?"
-    r"|\\sim\b)\s*)+(?=[-\w\\(.])"
+    rf"(?i)(?:^|[=≈:,(\[]|\bis)\s*((?:(?:{HEDGES.replace(' ', '|')})\b\.?"
+    r"|\\sim\b)\s*)+(?=[-\w\\(]|\.[0-9])"
 )
+_HAS_LABEL = re.compile(r"[=≈:]|\bis\b|\bare\b")
+_VALUE_START = re.compile(r"\s*(?:[0-9.(\[{\\A-Za-z]|-[0-9.])")
 _CURRENCY = re.compile(r"(?:^|[=≈:,(\[-])\s*([£€]|\\?\$)\s*(?=[-0-9.])")
 _MATHS = re.compile(r"\$\$.*?\$\$|(?<!\\)\$[^$]*\$|`[^`]*`|\{\{.*?\}\}", re.DOTALL)
 _UPRIGHT = re.compile(r"\\(?:text[a-z]*|mathrm|operatorname)\s*\{([^{}]*)\}")
 _LONGEST_PHRASE = 24
 _POWER_WORDS = {"square": 2, "sq": 2, "cubic": 3, "squared": 2, "cubed": 3}
-
-
-def stem(word: str) -> str:
-    """What the singular and the plural share."""
-    word = word.lower().removesuffix("'s")
-    word = re.sub("ies$", "y", _IRREGULAR.get(word, word))
-    return re.sub("e$", "", re.sub("(?<=[^s])s$", "", word)) if len(word) > 3 else word
-
-
-_HARMLESS_STEMS = frozenset(map(stem, _HARMLESS.split()))
-_BEARING_STEMS = frozenset(
-    map(stem, (*_BEARING.split(), *CONSTANTS, *SPELLINGS.keys() - _ALSO_NOUNS))
-)
-
-
-def can_change_value(word: str) -> bool:
-    return stem(word) in _BEARING_STEMS or word.lower().endswith("n't")
 
 
 def words_of(texts: Iterable[str]) -> str:
@@ -118,7 +93,7 @@ def words_of(texts: Iterable[str]) -> str:
         unit = unit_named(word)
         if unit and (len(word) > 1 or not word.isupper()):
             found.add(unit)
-        elif len(word) > 1 and stem(word) not in _HARMLESS_STEMS and not can_change_value(word):
+        elif len(word) > 1 and stem(word) not in HARMLESS and not can_change_value(word):
             found |= {stem(piece) for piece in (word, *word.split("-")) if len(piece) > 1}
     return " ".join(sorted(found - {"%"}))
 
@@ -136,7 +111,7 @@ def _phrase(text: str, position: int, end: int) -> Iterator[_Word]:
     for _ in range(_LONGEST_PHRASE):
         if not (match := _WORD.match(text, position, end)):
             return
-        depth += match["join"] == "("
+        depth += match["join"] in ("(", "[")
         closes = bool(match["close"]) and depth > 0
         depth -= closes
         position = match.end() if closes or not match["close"] else match.start("close")
@@ -168,10 +143,10 @@ class Wording:
     def is_harmless(self, word: str) -> bool:
         if unit := unit_named(word):
             return unit in self._known or (unit == "nat" and "bit" not in self._known)
-        stems = [
-            stem(piece) for piece in (word.split("-") if stem(word) not in self._known else [word])
-        ]
-        is_known = all(x in _HARMLESS_STEMS or x in self._known for x in stems)
+        if "-" in word and stem(word) not in self._known:
+            return all(map(self.is_harmless, word.split("-")))
+        stems = {stem(word), stem(word.removeprefix("un"))}
+        is_known = stem(word) in HARMLESS or not stems.isdisjoint(self._known)
         return is_known and not can_change_value(word)
 
     def dropped(self, span: Span) -> Span:
@@ -221,25 +196,12 @@ class Wording:
         is_maths, first = self._is_maths or bool, words[0]
         is_apart = first.join in ("", ",", "(") and (len(first.text) > 2 or len(words) > 1)
         names = (b.text for a, b in zip([first, *words], words, strict=False) if a.text != "for")
-        return is_apart and not any(is_maths(name) and name not in _ALSO_NOUNS for name in names)
+        return is_apart and not any(is_maths(name) and name not in ALSO_NOUNS for name in names)
 
     def _accepts(self, words: list[_Word], at: int) -> bool:
         units = [unit_named(word.text) for word in words]
-        for n, word in enumerate(words):
-            before = words[n - 1].text.lower() if n else ""
-            if word.text.lower() in self._kept:
-                return False
-            beside_unit = any(units[max(n - 1, 0) : n + 2])
-            if (word.power or (word.join in ("/", "·", "\\cdot") and not n)) and not units[n]:
-                return False
-            if units[n] or (word.text in _POWER_WORDS and beside_unit):
-                continue
-            if len(word.text) == 1 or word.text in GREEK_LETTER:
-                is_word = word.text in "aAI" and n + 1 < len(words)
-                if not (is_word or before == "for" or (before == "of" and n > 1)):
-                    return False
-            elif not (self.is_harmless(word.text) or word.text in _AFTERWARDS.split()):
-                return False
+        if not all(self._may_stand(words, units, n) for n in range(len(words))):
+            return False
         if words[-1].text.lower() in ("per", "of", "in", "to", "by", "and", "from", "for"):
             return False
         if not any(units) or not self._asked:
@@ -249,28 +211,41 @@ class Wording:
             raise NotationError(cause, "Give it in that unit.", at)
         return _powers(words) == self._asked
 
+    def _may_stand(self, words: list[_Word], units: list[str | None], n: int) -> bool:
+        word, text = words[n], words[n].text.lower()
+        before = words[n - 1].text.lower() if n else ""
+        after = words[n + 1].text.lower() if n + 1 < len(words) else ""
+        if text in self._kept or text[:-1] in self._kept:
+            return False
+        if units[n] or (text in _POWER_WORDS and any(units[max(n - 1, 0) : n + 2])):
+            return True
+        if word.power or (not n and word.join in ("/", "·", "\\cdot")):
+            return False
+        if len(text) == 1 or word.text in GREEK_LETTER:
+            is_word = word.text in "aAI" and bool(after)
+            return is_word or before == "for" or (before == "of" and n > 1)
+        if text in JOINING:
+            is_count = text == "times" and after in ("", "per", "a", "in")
+            return is_count or (bool(before and after) and not words[n - 1].is_closed)
+        return self.is_harmless(word.text) or text in AFTERWARDS
+
     def _without_opening(self, span: Span) -> Span:
         """Drop the words of `I get 12.3`. Those before `=` or `is` are a label, and stay."""
         if (heading := _HEADING.match(span.source, span.start, span.end)) and not self._is_maths:
             return span if can_change_value(heading[1]) else span._replace(start=heading.end())
-        position = span.start
+        position = start = span.start
         while (match := _OPENING.match(span.source, position, span.end)) and self._opens(match[1]):
             position = match.end()
-        starts_value = re.compile(r"\s*(?:[0-9.(\[{\\]|-[0-9.]|[A-Za-z])")
-        is_label = re.compile(r"[=≈:]|\bis\b|\bare\b").search(span.source, span.start, span.end)
-        if is_label or not starts_value.match(span.source, position, span.end):
+            start = position if not self._is_maths or match[1].lower() in LEADING.split() else start
+        if _HAS_LABEL.search(span.text) or not _VALUE_START.match(span.source, start, span.end):
             return span
-        return span.blanked(span.start, position)
+        return span.blanked(span.start, start)
 
     def _opens(self, word: str) -> bool:
-        if word.lower() in ("mean", "average", "maximum", "median", "variance", "length", "sd"):
-            return not self._is_maths
-        is_name = (len(word) == 1 and word != "I") or word in GREEK_LETTER or unit_named(word)
-        return not is_name and self.is_harmless(word) and not (self._is_maths or _never)(word)
-
-
-def _never(_: str) -> bool:
-    return False
+        if self._is_maths and self._is_maths(word):
+            return False
+        is_name = (len(word) == 1 and word not in "aAI") or word in GREEK_LETTER
+        return not (is_name or unit_named(word)) and self.is_harmless(word)
 
 
 def _ends_with_value(span: Span, end: int) -> bool:
