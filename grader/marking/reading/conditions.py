@@ -42,7 +42,9 @@ _INDICATOR = re.compile(
 )
 _IF_ELSE = re.compile(r"(?:ifelse|np\.where)\((.*)\)")
 _COMMAS = Separator(",")
-_ZERO_CASE = re.compile(r"(?:[,;]|\band)(?:\s+and)?\s*0[\s,]+(?:for|if|when)\s([^,;<>=]+([<>])[^,;<>=]+)$")
+_ZERO_CASE = re.compile(
+    r"(?:[,;]|\band)(?:\s+and)?\s*0[\s,]+(?:for|if|when)\s([^,;<>=]+([<>])[^,;<>=]+)$"
+)
 _INSIDE = re.compile(r"(?:\\left)?(?:\{\\\{|\\?[(\[{])(.*?)(?:\\right)?(?:\\\}\}|\\?[)\]}])")
 _OTHERWISE = re.compile(
     r"(?i)[\s,;(]*(?:and\s+)?(?:(?:0|zero)[\s,]*(?:otherwise|elsewhere|else|if not)"

@@ -6,7 +6,10 @@ Each becomes the sums and arithmetic that it stands for, so nothing later need k
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeGuard
 
+from flint import fmpq
+
 from grader.notation.defined.formulas import all_arguments, formula_tree
+from grader.notation.defined.matrices import rows_of, written_out
 from grader.notation.defined.table import DEFINITIONS, STATISTICS
 from grader.notation.edit import (
     call,
@@ -19,11 +22,17 @@ from grader.notation.edit import (
     rename_index,
     replace_nodes,
 )
-from grader.notation.functions import BIG_OPERATORS, FUNCTIONS, OF_VECTORS, REDUCTIONS
+from grader.notation.functions import (
+    BIG_OPERATORS,
+    FUNCTIONS,
+    MATRIX_FUNCTIONS,
+    OF_VECTORS,
+    REDUCTIONS,
+)
 from grader.notation.parse.calls import Calls, Keywords, Limits
 from grader.notation.parse.libraries import FORMULAS, LIBRARY_CALLS, library_call
-from grader.notation.problems import NotationError, Reason
-from grader.notation.tree import Call, Constant, Entry, Items, Name, Node, Number, Reduction
+from grader.notation.problems import NotationError, NoValueError, Reason
+from grader.notation.tree import Call, Constant, Entry, Items, Name, Node, Reduction
 
 ELLIPSIS = Call("...", ())
 LONGEST_LIST = 200
@@ -60,26 +69,34 @@ class AnswerCalls(Calls):
             return library_call(function, arguments, keywords, at, self.apply)
         if function in _LIST_MAKERS:
             return _made_list(function, arguments, keywords, at)
+        if function in MATRIX_FUNCTIONS and any(map(rows_of, arguments)) and not keywords:
+            return _of_matrices(super().apply(function, arguments, keywords, at), at)
+        if function in ("sort", "quantile") and arguments and isinstance(arguments[0], Items):
+            return _of_sorted(super().apply(function, arguments, keywords, at), at)
         if function in _VECTOR_CALLS:
             return self._vector_call(function, arguments, keywords, at)
         if function in ("np.var", "np.sd"):
             function, keywords = function[3:], list(({"ddof": _ZERO} | dict(keywords)).items())
-        if ELLIPSIS in arguments and function in REDUCTIONS:
-            arguments = self.series(function, arguments, at)
-        elif function in REDUCTIONS and len(arguments) > 2 and all(map(_is_number, arguments)):
-            arguments = [Items(tuple(arguments))]
         if function in REDUCTIONS and not keywords:
-            match arguments:
-                case [Reduction() as only] if only.function == function and only.at == _FROM_DOTS:
-                    return only
-                case [Number(), Number()] if function not in FUNCTIONS:
-                    arguments = [Items(tuple(arguments))]
-                case [_, Name(name)] if self._declared(name) and function not in FUNCTIONS:
-                    cause = f"'{function}' takes one argument, not 2."
-                    raise NotationError(cause, "", at)
+            return self._summary(function, arguments, at)
         if function == "var" and len(arguments) == 2:
             function = "cov"  # as in R
         return super().apply(function, arguments, keywords, at)
+
+    def _summary(self, function: str, arguments: list[Node], at: int) -> Node:
+        """A sum or its like, whose arguments may be the values themselves."""
+        if ELLIPSIS in arguments:
+            arguments = self.series(function, arguments, at)
+            if len(arguments) == 1:
+                return arguments[0]
+        match arguments:
+            case [Reduction() as only] if only.function == function and only.at == _FROM_DOTS:
+                return only
+            case [_, _, *_] if all(map(_is_number, arguments)):
+                arguments = [Items(tuple(arguments))]
+            case [_, Name(name)] if self._declared(name) and function not in FUNCTIONS:
+                raise NotationError(f"'{function}' takes one argument, not 2.", "", at)
+        return super().apply(function, arguments, (), at)
 
     def reduction(
         self,
@@ -98,7 +115,7 @@ class AnswerCalls(Calls):
         if function in ("min", "max"):
             return Call(function, entries, (), at) if len(entries) > 1 else entries[0]
         if function == "median":
-            entries = _middle(entries, at)
+            return _of_sorted(call("quantile", Items(entries), number(fmpq(1, 2))), at)
         total = joined("*" if function == "prod" else "+", entries)
         return total if function in BIG_OPERATORS else call("/", total, number(len(entries)))
 
@@ -148,6 +165,7 @@ class AnswerCalls(Calls):
     def _vector_call(
         self, function: str, arguments: list[Node], keywords: Keywords, at: int
     ) -> Node:
+        _require_small(Items(tuple(arguments)), 20, at)
         order = [value for key, value in keywords if (function, key) == ("norm", "ord")]
         match function, [*arguments, *order] if len(order) == len(keywords) else None:
             case "matmul", [left, right] if self.is_vector(left) != self.is_vector(right):
@@ -180,7 +198,6 @@ class AnswerCalls(Calls):
         if not (self.is_vector(left) and self.is_vector(right)):
             cause = "An inner product needs a whole vector on each side."
             raise NotationError(cause, "Write it as sum(x_i*y_i).", at)
-        _require_small(left, 2, at)
         return self.reduction("sum", call("*", left, right), at)
 
     def _norm(self, vector: Node, degree: Node, at: int) -> Node:
@@ -283,11 +300,27 @@ def _length(tree: Node, at: int) -> int:
     return int(count)
 
 
-def _middle(entries: tuple[Node, ...], at: int) -> tuple[Node, ...]:
-    values = [value for value in map(numeric, entries) if value is not None]
-    if len(values) < len(entries):
-        raise NotationError("This median cannot be read.", "Give its value.", at)
-    return tuple(map(number, sorted(values)[(len(values) - 1) // 2 : len(values) // 2 + 1]))
+def _of_matrices(tree: Node, at: int) -> Node:
+    _require_small(tree, 100, at)
+    try:
+        return written_out(tree)
+    except NoValueError as error:
+        raise NotationError(error.cause, "", at) from None
+
+
+def _of_sorted(tree: Node, at: int) -> Node:
+    """`sort` or `quantile` of a list of plain numbers."""
+    given, *rest = children(tree)
+    found = [numeric(x) for x in (*rest, *children(given))]
+    values = [value for value in found if value is not None]
+    if len(values) < len(found) or (rest and not 0 <= values[0] <= 1):
+        raise NotationError("This list cannot be put in order here.", "Give the value.", at)
+    ordered = sorted(values[len(rest) :])
+    if not rest:
+        return Items(tuple(map(number, ordered)))
+    position = values[0] * (len(ordered) - 1)
+    low, high = ordered[int(position.floor())], ordered[int(position.ceil())]
+    return number(low + (position - position.floor()) * (high - low))
 
 
 def _require_small(tree: Node, copies: int, at: int) -> None:

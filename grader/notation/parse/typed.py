@@ -68,7 +68,7 @@ _TRANSPOSE = r"T|\\(?:top|intercal|prime)(?![a-z])|\\(?:math[a-z]+|text)\s*\{T\}
 _DOTS = r"\.{2,3}|…|\\[lc]?dots[bcm]?(?![A-Za-z])"
 _ENCLOSING = {"⌊": "floor", "⌈": "ceil", "⟨": "dot"}
 _GIVING_LISTS = ("sort", "np.cov", "np.cor")
-_OF_LISTS = (*REDUCTIONS, *STATISTICS, "len", "dot", "norm", "rep", "list")
+_OF_LISTS = (*REDUCTIONS, *STATISTICS, "len", "dot", "norm", "rep", "list", "sort", "quantile")
 _SPOKEN = {
     "plus": "+",
     "minus": "-",

@@ -30,6 +30,7 @@ _MATHS = [
 ]
 # The spaces are what is left of the `\text` around each unit.
 _RATIO_OF_UNITS = re.compile(r"(\\[dt]?frac\{) +([A-Za-z]+) +(\}\{) +([A-Za-z]+) +(\})")
+_LONG_SPACE = re.compile(r"\s{80,}")
 _R_POSITION = re.compile(r"\s(\[\d+\])\s")
 _COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*'(?!\w)|\{[^{}]*\})|(?<=\s)(#[^\n]*)""")
 _DOLLAR = re.compile(r"(?<!\\)(\$)")
@@ -56,12 +57,19 @@ def blank(span: Span, pattern: re.Pattern[str]) -> Span:
 
 def without_markup(span: Span) -> Span:
     """For any kind of answer, even one whose labels may hold any character."""
+    span = _compact(span)
     if span.text.lstrip("# ").startswith("[1]"):
         start = span.start + span.text.index("[1]") + 1
         span = span._replace(source=blank(span._replace(start=start), _R_POSITION).source)
     for pattern in (*_ANY_ANSWER, _COMMENT):
         span = blank(span, pattern)
-    return span.unwrapped()
+    return _compact(span).unwrapped()
+
+
+def _compact(span: Span) -> Span:
+    """Without very long runs of space, which would make each later search slow."""
+    text = _LONG_SPACE.sub(lambda run: "\n" if "\n" in run[0] else " ", span.text)
+    return Span(span.source[: span.start] + text, span.start, span.start + len(text))
 
 
 def without_typesetting(span: Span, is_one_value: bool) -> Span:
@@ -80,7 +88,7 @@ def without_typesetting(span: Span, is_one_value: bool) -> Span:
     if is_one_value:
         for match in list(re.finditer("\n", span.text)):
             span = _row_break(span, span.start + match.start(), span.start + match.end())
-    span = span.stripped()
+    span = _compact(span).stripped()
     return span._replace(end=span.end - bool(re.search(r"(?<!\\)[;,]$", span.text))).unwrapped()
 
 

@@ -69,7 +69,7 @@ _SPELLINGS = {
 def unit_named(word: str) -> str | None:
     """The unit's symbol. Case matters in a word of one or two letters: `M` is not `m`."""
     word = word.removeprefix("\\")
-    if word in _SPELLINGS or len(word) == 1:
+    if word in _SPELLINGS or len(word) <= 1:
         return _SPELLINGS.get(word)
     folded = word.lower() if len(word) > 2 or word[0] != "M" else word
     return _SPELLINGS.get(folded) or (

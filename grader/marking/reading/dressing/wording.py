@@ -81,7 +81,8 @@ _VALUE_START = re.compile(r"\s*(?:[0-9.(\[{\\A-Za-z]|-[0-9.])")
 _CURRENCY = re.compile(r"(?:^|[=≈:,(\[-])\s*([£€]|\\?\$)\s*(?=[-0-9.])")
 _MATHS = re.compile(r"\$\$.*?\$\$|(?<!\\)\$[^$]*\$|`[^`]*`|\{\{.*?\}\}", re.DOTALL)
 _UPRIGHT = re.compile(r"\\(?:text[a-z]*|mathrm|operatorname)\s*\{([^{}]*)\}")
-_LONGEST_PHRASE = 24
+_LONGEST_PHRASE = 24  # in words
+_LONGEST_REMARK = 200  # in characters, after a formula
 _POWER_WORDS = {"square": 2, "sq": 2, "cubic": 3, "squared": 2, "cubed": 3}
 
 
@@ -159,7 +160,7 @@ class Wording:
         for sign in _CURRENCY.finditer(span.source, span.start, span.end):
             if self._accepts([_Word("", sign[1], None, 0, True)], sign.start(1)):
                 span = span.blanked(*sign.span(1))
-        position = span.start
+        position = max(span.start, span.end - _LONGEST_REMARK) if self._is_maths else span.start
         while value := _VALUE_END.search(span.source, position, span.end):
             position = value.end()
             if self._is_maths or not value[0].isalpha() or _ends_with_value(span, position):
