@@ -15,7 +15,7 @@ from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.keys import make_key
 from grader.exercise.variant.sheets import make_sheet
 from grader.inference.model.model import Method
-from tests.library import student_of_posteriors  # noqa: F401 (it adds to WORKERS)
+from tests.library import statistician, student_of_posteriors  # noqa: F401 (they add to WORKERS)
 from tests.library.student import WORKERS, Page, dot, work
 
 NAMES = sorted(library_names())

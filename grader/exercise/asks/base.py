@@ -247,6 +247,11 @@ class Ask(ABC):
         return None
 
     @property
+    def shown(self) -> tuple[Node, ...]:
+        """The formulas that a generated prompt writes out, whose numbers it must give too."""
+        return ()
+
+    @property
     def of_text(self) -> str:
         return listed([maths(tree) for tree in self.of])
 

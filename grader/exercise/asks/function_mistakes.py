@@ -1,4 +1,4 @@
-"""The usual mistakes in an author's key that calls on smoothing, entropy or the t distribution."""
+"""The usual mistakes in an author's key that calls on smoothing or entropy."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -67,12 +67,6 @@ def _other_base(right: Node, wrong: Node) -> Rule:
     return _at_calls(change)
 
 
-def _normal_for_t(tree: Call) -> Node | None:
-    if tree.function not in ("qt", "pt"):
-        return None
-    return replace(tree, function=f"{tree.function[0]}norm", arguments=tree.arguments[:1])
-
-
 FUNCTION_MISTAKES = (
     UsualMistake(
         "weights_reversed",
@@ -135,13 +129,6 @@ FUNCTION_MISTAKES = (
         "bits for nats",
         "This uses logarithms to base 2, and natural logarithms are asked for.",
         _other_base(Constant("e"), number(2)),
-        guarded=False,
-    ),
-    UsualMistake(
-        "z_for_t",
-        "z for t",
-        "This uses the normal distribution. With an estimated variance, use Student's t.",
-        _at_calls(_normal_for_t),
         guarded=False,
     ),
 )

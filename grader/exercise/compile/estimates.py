@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.errors import ExerciseError
-from grader.exercise.compile.memory import CacheOwner
+from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.spec.exercise import Exercise, Settings
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
@@ -105,6 +105,7 @@ class Estimates(CacheOwner):
         """The tree with a formula in the data for each call on the model that has one."""
         return replace_model_calls(tree, self._closed_call)
 
+    @remembered
     def _closed_call(self, call: Call) -> Node:
         if is_estimate(call):
             derivation = self.derivation(method_of(call), setting(call, "given"))

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from itertools import islice
 from typing import TypeAlias
 
 from flint import arb, fmpq
@@ -14,7 +15,7 @@ from grader.exercise.data.formulas import LENGTH, SpecFormula, Values
 from grader.exercise.spec.model_calls import model_calls, outside_model_calls
 from grader.marking.shape import Symbol
 from grader.marking.values import is_real, reals
-from grader.notation.edit import free_indices, free_names
+from grader.notation.edit import free_indices, free_names, nodes
 from grader.notation.figures import rational, show_number
 from grader.notation.tree import Node
 from grader.notation.values import Value
@@ -22,6 +23,8 @@ from grader.notation.values import Value
 _FIGURES = 10
 # Unrelated answers to one set of data are often both 2/3, and hardly ever both 37/113.
 _SIMPLE_DENOMINATOR = 50
+# In nodes. Estimates put into a log-likelihood can make a formula that takes seconds to try.
+_LONGEST = 600
 _FEWEST_DISTINCT = 3
 
 # A value for each data set, or None where there is none.
@@ -55,7 +58,8 @@ class Fingerprints:
         """None if it would take a search to find, or if it could be another formula's by chance."""
         if tree not in self._found:
             closed = self.estimates.closed(tree)
-            plain = free_names(closed) and not model_calls(closed)
+            is_long = next(islice(nodes(closed), _LONGEST, None), None) is not None
+            plain = not is_long and free_names(closed) and not model_calls(closed)
             self._found[tree] = self.of_series(self.series(closed)) if plain else None
         return self._found[tree]
 

@@ -66,7 +66,9 @@ def direct_needs(tree: Node, prepared: Prepared) -> frozenset[str]:
         model = estimates.model(setting(call, "given"))
         names |= model.data_names(method_of(call)) | free_names(call) - set(model.names)
     for symbol in reversed(prepared.exercise.model.derived if prepared.exercise.model else ()):
-        if symbol.name in names and symbol.definition is not None:
+        # The length of a sample may be an entry of its own, and shown without the sample.
+        is_entry = symbol.name in prepared.exercise.data.names
+        if symbol.name in names and symbol.definition is not None and not is_entry:
             names = names - {symbol.name} | free_names(symbol.definition)
     return names
 

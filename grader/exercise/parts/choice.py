@@ -14,6 +14,7 @@ from grader.exercise.parts.base import CompiledPart, Fill, KnownMistake, PartKey
 from grader.exercise.parts.compiler import PartCompiler
 from grader.exercise.spec.exercise import Part
 from grader.exercise.spec.fields import Field
+from grader.exercise.spec.model_calls import model_calls
 from grader.exercise.spec.template import Template
 from grader.inference.model.model import Model
 from grader.inference.text.counts import TieError
@@ -121,7 +122,7 @@ class CompiledChoice(CompiledPart):
         self.accepted = tuple(map(quantity, spec.accept))
         self.mistakes = tuple((mistake, quantity(mistake.tree)) for mistake in spec.mistakes)
         routes = compiler.listed_routes(spec) if self.answer else []
-        if any(map(free_names, self.trees)):
+        if any(free_names(tree) or model_calls(tree) for tree in self.trees):
             routes += compiler.routes(self.answer.tree if self.answer else Items(self.trees), False)
         self.take_routes(routes)
 

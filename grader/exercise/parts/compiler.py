@@ -23,6 +23,7 @@ from grader.inference.model.model import Method
 from grader.inference.model.statement import likelihood_statement, prior_statement
 from grader.inference.symbolic.algebra import terms
 from grader.marking.reading.dressing.wording import words_of
+from grader.marking.values import is_real
 from grader.notation.edit import free_names, nodes, replace_nodes
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Table
 
@@ -179,7 +180,12 @@ class PartCompiler:
         model = self.estimates.model()
         in_prior = model.data_names(ask.method) - model.data_names(model.methods[0])
         fixed = {entry.name for entry in self.exercise.data.entries if entry.fixed}
-        return sorted(in_prior & fixed - self.exercise.text.shown)
+        # So does a number that only the question names, as t in exp(-lambda*t).
+        named = free_names(Items(ask.shown)) - {*model.names, *model.known_names(Method.MLE)}
+        entries = self.exercise.data.entries
+        own = {x.name for x in entries if x.name in named and (x.fixed or x.drawn)}
+        own = {name for name in own if is_real(self.exercise.samples[0][name])}
+        return sorted((in_prior & fixed | own) - self.exercise.text.shown)
 
 
 def _is_composite(tree: Node) -> bool:

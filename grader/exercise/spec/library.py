@@ -11,7 +11,15 @@ from grader.yamlfile import read_yaml
 
 SPEC_SUFFIXES = (".yaml", ".yml")
 # Each is a folder of the library.
-TOPICS = ("probability", "likelihood", "regression", "distributions", "priors", "language")
+TOPICS = (
+    "probability",
+    "likelihood",
+    "regression",
+    "distributions",
+    "inference",
+    "priors",
+    "language",
+)
 STARTER = "coin-mle"
 COURSE_EXERCISES = Path("exercises")
 SCHEMA_FILE = "exercise.schema.json"

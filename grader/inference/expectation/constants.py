@@ -8,6 +8,7 @@ import sympy
 
 from grader.notation.evaluate.symbolic import Expr
 
+_FAR = 10**100
 _BASES = (
     (sympy.S.One, sympy.pi**2, sympy.log(2)),
     (sympy.S.One, sympy.pi, 1 / sympy.pi),
@@ -20,6 +21,12 @@ def recognised(body: Expr, u: Expr, high: Expr) -> Expr | None:
     context = mpmath.MPContext()
     context.dps = 36
 
+    def exp(exponent: Any) -> Any:
+        # Far out, exp(-exp(u)) would take all the memory to write down.
+        if abs(exponent) > _FAR:
+            raise OverflowError
+        return context.exp(exponent)
+
     def value_of(part: Expr, at: Any) -> Any:
         if part == u:
             return at
@@ -30,7 +37,7 @@ def recognised(body: Expr, u: Expr, high: Expr) -> Expr | None:
         inner = [value_of(argument, at) for argument in part.args]
         if part.is_Add or part.is_Mul:
             return context.fsum(inner) if part.is_Add else context.fprod(inner)
-        functions = {sympy.Pow: context.power, sympy.exp: context.exp, sympy.log: context.ln}
+        functions = {sympy.Pow: context.power, sympy.exp: exp, sympy.log: context.ln}
         return functions[part.func](*inner)
 
     with suppress(ArithmeticError, KeyError, ValueError, TypeError):

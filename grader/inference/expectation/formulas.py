@@ -14,6 +14,9 @@ from grader.notation.print.text import plain
 from grader.notation.storage import tree_from_json, tree_to_json
 from grader.notation.tree import Node
 
+# Raise this when a change to the code would change one of these derivations.
+_REVISION = 1
+
 
 @dataclass(frozen=True, slots=True)
 class Formulas:
@@ -41,5 +44,12 @@ def derived(derive: Derive, sampling: SamplingModel, *about: Node) -> Formulas:
     used = sorted(model.data_names(Method.MLE))
     data = [[sample.get(name) for name in used] for sample in sampling.samples]
     lines = [f.written and plain(f.written) for f in model.likelihood]
-    key = digest(derive.__name__, fingerprint(model, Method.MLE), lines, data, [*map(plain, about)])
+    key = digest(
+        _REVISION,
+        derive.__name__,
+        fingerprint(model, Method.MLE),
+        lines,
+        data,
+        [*map(plain, about)],
+    )
     return cached(key, lambda: derive(sampling, *about).to_json(), Formulas.from_json)

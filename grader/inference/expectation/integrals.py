@@ -92,8 +92,8 @@ class SymbolicLaw:
             return {self.x: self.in_arguments(self.x)}
         return {part: value for part, value in self._moments.items() if part != 1}
 
-    def quantile(self, body: Expr, share: Expr) -> Expr:
-        """Of x, or of |x| if the law is symmetric: the value that has this share below it."""
+    def quantile(self, body: Expr, share: Expr, at: Expr) -> tuple[Expr, Expr]:
+        """Of x, or a symmetric law's |x|: the value with this share below; the share below `at`."""
         is_folded = body == abs(self.x) != self.x and self.low == -self.high
         low = sympy.S.Zero if is_folded else self.low
         if (body != self.x and not is_folded) or not low.is_finite:
@@ -114,7 +114,8 @@ class SymbolicLaw:
             raise NoFormula
         root = sympy.expand_log(_tidied(roots[-1]), force=True)
         back = {dummy: symbol for symbol, dummy in signed.items()}
-        return start + root.xreplace({**back, tail: 1 - share if is_endless else share})
+        shares = (1 + below if is_endless else equation + tail).xreplace({**back, gap: at - start})
+        return start + root.xreplace({**back, tail: 1 - share if is_endless else share}), shares
 
     def _moment(self, part: Expr) -> Expr:
         if part not in self._moments:
@@ -215,6 +216,13 @@ class SymbolicLaw:
             z = sympy.Dummy(real=True)
             body, density = (e.subs(x, sympy.exp(z)) * sympy.exp(z) for e in (body, density))
             x, low = z, -sympy.oo
+        nested = [inner for e in density.atoms(sympy.exp) for inner in e.exp.atoms(sympy.exp)]
+        if low == -high and len(nested) == 1 and not (slope := nested[0].exp.diff(x)).has(x):
+            # As for Gumbel's density, which is an exponential's in exp(-x).
+            place = (sympy.log(u) - nested[0].exp.subs(x, 0)) / slope
+            inside = body.subs(x, place).replace(sympy.exp, lambda e: sympy.exp(sympy.expand(e)))
+            yield inside / (abs(slope) * u), sympy.oo
+            return
         shifts = (a for a in density.atoms(sympy.Add) if a.diff(x) in (1, -1))
         centre = next((x - a / a.diff(x) for a in sorted(shifts, key=sympy.default_sort_key)), 0)
         start = next((end for end in (low, high) if end.is_finite), centre)
@@ -229,7 +237,8 @@ class SymbolicLaw:
     def _integral(self, body: Expr, u: Expr, high: Expr) -> Expr:
         if high == 1 and (known := _beta_integral(body, u)) is not None:
             return known
-        if body.free_symbols == {u} and (known := recognised(body, u, high)) is not None:
+        is_bare = body.free_symbols == {u}
+        if is_bare and (known := self.algebra.attempt(recognised, body, u, high)) is not None:
             return known
         # A power of ln u is a derivative in the exponent of u, which SymPy does far better.
         logs = body.as_powers_dict().get(sympy.log(u), 0)

@@ -125,7 +125,8 @@ def _of_extremes(sums: Sums, statistic: Expr, held: list[Expr]) -> Expr:
         raise NoFormula
     law, n = sums.laws[observation], sums.size(observation)
     u, v, share = (sympy.Dummy(positive=True) for _ in range(3))
-    quantile = law.quantile(body, share)
+    at = Name(next(name for name in "tuvw" if name not in sums.names))
+    quantile, below = law.quantile(body, share, algebra.symbol(at, positive=True))
 
     def largest_of(count: Expr, x: Expr) -> SymbolicLaw:
         size = sympy.Dummy(positive=True)
@@ -136,7 +137,9 @@ def _of_extremes(sums: Sums, statistic: Expr, held: list[Expr]) -> Expr:
     # Given the largest, the other N − 1 are uniform below it.
     shares = {"max": u, "min": 1 - u if len(held) == 1 else u * (1 - v)}
     for symbol, variable in zip(held, variables, strict=True):
-        sums.used[Items((Label(str(variable.kind)), sums.written(symbol)))] = None
+        chance = (below if variable.kind == "max" else 1 - below).xreplace(law.arguments)
+        formulas = sums.written(symbol), at, algebra.neatest(chance), observation.size
+        sums.used[Items((Label(str(variable.kind)), *formulas))] = None
     places = {s: quantile.subs(share, shares[str(sums.variables[s].kind)]) for s in held}
     given_largest = largest_of(n - 1, v).expectation(statistic.xreplace(places))
     return largest_of(n, u).expectation(given_largest).xreplace(law.arguments)

@@ -53,6 +53,8 @@ class SamplingModel:
 
     @cached_property
     def observations(self) -> tuple[Observation, ...]:
+        if any(factor.lag for factor in self.model.likelihood):
+            raise _not_independent("an observation")
         found = tuple(map(self._observation, self.model.likelihood))
         for one in found:
             fixed = Items((one.density, *filter(None, (one.low, one.high))))
@@ -60,11 +62,7 @@ class SamplingModel:
             for other in found:
                 twice = other is not one and other.name == one.name
                 if twice or used & sources(self.model, Name(other.name)):
-                    cause = (
-                        f"The law of {one.name} depends on other values that are random, and"
-                        " expectations are derived only for independent observations."
-                    )
-                    raise NoExpectation(cause, "Ask for a 'standard_error', which needs none.")
+                    raise _not_independent(one.name)
         return found
 
     @cached_property
@@ -277,6 +275,14 @@ class SamplingModel:
             counts=counts,
             known=self.facts,
         )
+
+
+def _not_independent(name: str) -> NoExpectation:
+    cause = (
+        f"The law of {name} depends on other values that are random, and expectations are derived"
+        " only for independent observations."
+    )
+    return NoExpectation(cause, "Ask for a 'standard_error', which needs none.")
 
 
 def _meets(values: Data, conditions: Sequence[Node]) -> bool:

@@ -34,6 +34,7 @@ class Variable:
 class Sums:
     def __init__(self, sampling: SamplingModel) -> None:
         self.model, self.algebra = sampling.model, Algebra(sampling.facts, sampling.trials[0])
+        self.names = sampling.trials[0].keys()
         for observation in sampling.observations:
             self.algebra.symbol(observation.size, positive=True)
         self.laws = {o: SymbolicLaw.of(o, self.algebra) for o in sampling.observations}

@@ -34,6 +34,8 @@ def sample_size(model: Model) -> Node:
         if factor.size is not None:
             # Lines that share an index describe the same observations.
             sizes.append((0, factor.size))
+        elif factor.lag and isinstance(factor.observed, Name):
+            sizes.append((0, call("len", factor.observed)))
         elif law and law.family.factor and counts:
             sizes.append((line + 1, Reduction("sum", "i", counts[0])))
         elif law and law.family.name == "binomial":
@@ -84,14 +86,14 @@ def require_inside(model: Model, names: tuple[str, ...], values: Data, strictly:
     """Refuse values of these parameters that are out of their range or, strictly, on its edge."""
     fix = "Change the hypothesis, or the parameter's 'min' and 'max'."
     for parameter in model.parameters:
-        if parameter.name in names and parameter.total is not None:
+        if parameter.name in values and parameter.total is not None:
             gap = call("-", Reduction("sum", "i", Entry(parameter.name, "i")), parameter.total)
             if not compiled(call("<", call("abs", gap), Name("gap")))({**values, "gap": _GAP}):
                 cause = f"The hypothesis is not nested: '{parameter.name}' misses its total."
                 raise ExerciseError(cause, fix)
     for condition in region(model, Method.MLE).conditions:
         assert isinstance(condition, Call)
-        if not depends(condition, names):
+        if not depends(condition, names) or not free_names(condition) <= values.keys():
             continue
         if not all(members(compiled(condition)(values))):
             raise NoEstimate(f"The hypothesis is not nested: it breaks {plain(condition)}.", fix)

@@ -22,7 +22,7 @@ _KEY_ERROR = 0.0015  # the standard error that a simulated key may have, as a sh
 
 
 def derive_risk(sampling: SamplingModel, estimator: Node, target: Node) -> Formulas:
-    """The estimator's `mean`, `bias`, `variance` and `mse`, as far as they have formulas."""
+    """The estimator's `mean`, mean `square`, `bias`, `variance` and `mse`, as far as found."""
     from grader.inference.expectation.laws import expectation
     from grader.inference.expectation.sums import Sums
     from grader.inference.expectation.translation import NoFormula
@@ -45,7 +45,7 @@ def derive_risk(sampling: SamplingModel, estimator: Node, target: Node) -> Formu
         square = expectation(sums, random**2)
         keep("variance", square - mean**2)
         keep("mse", square - 2 * truth * mean + truth**2)
-        found |= sums.findings("variance")
+        found |= {"square": algebra.neatest(square), **sums.findings("variance")}
     return Formulas(found)
 
 

@@ -179,6 +179,10 @@ class ConfidenceIntervalAsk(FunctionAsk):
         delta = " and the delta method" * (not isinstance(self.of[0], Name | Entry))
         yield f"Use the normal critical value, with the observed information{delta}."
 
+    @property
+    def shown(self) -> tuple[Node, ...]:
+        return self.of
+
     def around(self, margin: Node) -> Node:
         estimate = model_call("mle", self.of[0], given=self.given)
         return Items((call("-", estimate, margin), call("+", estimate, margin)))

@@ -110,6 +110,10 @@ class ParametricAsk(FunctionAsk):
             raise ExerciseError(cause, f"Ask for its value instead, with 'at: {{{example}}}'.")
         return formula
 
+    @property
+    def shown(self) -> tuple[Node, ...]:
+        return self.of
+
     def target(self, estimates: Estimates) -> Node:
         return estimates.in_unknowns(self.of[0], self.given)
 
@@ -207,12 +211,13 @@ class ParametricAsk(FunctionAsk):
             yield Passage(f"From the model, {listed(each)}.")
         for row in _items(trees.get(f"laws {stage}")):
             match row:
-                case Items((Label("max" | "min" as end), extreme)):
+                case Items((Label("max" | "min" as end), extreme, at, chance, size)):
                     side = r"\le" if end == "max" else ">"
-                    yield Passage(
-                        f"The chance that ${latex(extreme)} {side} t$ is that chance for one"
-                        " observation, raised to the power of their number. Its derivative gives"
-                        " the density."
+                    yield filled(
+                        f"We have $◊ {side} ◊$ just when that holds for every observation, so its"
+                        f" density comes from differentiating $$P(◊ {side} ◊) = ◊$$",
+                        *(extreme, at) * 2,
+                        call("^", chance, size),
                     )
                 case Items((Label(name), total, *arguments)):
                     names = FAMILIES[name].arguments

@@ -32,6 +32,7 @@ ESTIMATOR = Option("estimator", "An estimator of your own, as a formula in the d
 
 class _RiskAsk(ParametricAsk):
     declared = (ESTIMATOR,)
+    maximises = False
     stage = "variance"  # how far the derivation must go
     methods = (Method.MLE, Method.MAP, Method.MOMENTS)
 
@@ -48,6 +49,10 @@ class _RiskAsk(ParametricAsk):
         if self.own:
             return f"{maths(with_capitals(self.own))} as an estimator of {self.of_text}"
         return f"the {METHOD_WORDS[self.method]} estimator of {self.of_text}"
+
+    @property
+    def shown(self) -> tuple[Node, ...]:
+        return (*self.of, *filter(None, [self.own]))
 
     def estimator(self, estimates: Estimates) -> Node:
         return _estimator(estimates, replace(self, at=()))
@@ -67,10 +72,12 @@ class _RiskAsk(ParametricAsk):
         return ask(method=self.method, of=self.of, given=self.given, at=self.at, chosen=self.chosen)
 
     def steps(self, estimates: Estimates) -> Iterator[Passage]:
-        yield filled("The estimator is $T = ◊$.", self.estimator(estimates))
+        yield filled("Write the estimator as $T = ◊$.", self.estimator(estimates))
         yield from self.facts(estimates, self.stage)
         if mean := self.formulas(estimates).trees.get("mean"):
             yield filled(r"$$\operatorname{E}[T] = ◊$$", mean)
+        if self.stage == "variance" and (square := self.formulas(estimates).trees.get("square")):
+            yield filled(r"$$\operatorname{E}[T^2] = ◊$$", square)
 
 
 @remembered

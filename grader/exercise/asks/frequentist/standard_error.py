@@ -10,7 +10,7 @@ from grader.exercise.asks.base import UsualMistake
 from grader.exercise.asks.frequentist.information import CramerRaoAsk
 from grader.exercise.asks.frequentist.parametric import exact
 from grader.exercise.asks.frequentist.slips import each_number
-from grader.exercise.asks.frequentist.working import filled, hat, matrix_table
+from grader.exercise.asks.frequentist.working import filled, hat, matrix_table, with_constants
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import maths
@@ -27,6 +27,8 @@ from grader.inference.symbolic.calculus import differentiate
 from grader.notation.edit import call, free_names, substitute
 from grader.notation.tree import Entry, Name, Node
 from grader.notation.values import Value
+
+_BY_HAND = 3  # parameters, beyond which nobody inverts the information in symbols
 
 
 @remembered
@@ -107,6 +109,10 @@ class StandardErrorAsk(FunctionAsk):
         delta = ", and the delta method" * any(not isinstance(x, Name | Entry) for x in self.of)
         yield f"Use the observed information at the estimate{delta}."
 
+    @property
+    def shown(self) -> tuple[Node, ...]:
+        return self.of
+
     def only_parameter(self, model: Model) -> Name | None:
         """The parameter, if `of` is a formula in just one."""
         names = free_names(self.of[0]) & set(model.names)
@@ -124,7 +130,7 @@ class StandardErrorAsk(FunctionAsk):
         elif information := _observed_information(model):
             yield call("/", ONE, call("sqrt", self._at_estimate(information, model)))
         # In an exponential family the expected information is the same, and students use that.
-        if estimates.derivation(Method.MLE, self.given).solution:
+        if len(model.names) <= _BY_HAND and estimates.derivation(Method.MLE, self.given).solution:
             with suppress(ExerciseError):
                 bound = self.changed_to(CramerRaoAsk).completed(model)
                 if isinstance(bound, CramerRaoAsk) and bound.formula(estimates):
@@ -167,19 +173,21 @@ class StandardErrorAsk(FunctionAsk):
             written = dataset.estimates.in_unknowns(whole, self.given)
             for of in entries_of(written, peak.surface.objective)[0]:
                 error, slopes = peak.standard_error(of), peak.gradient(of, peak.peak)
-                left = rf"\operatorname{{se}}({hat(of)})"
+                left = r"\operatorname{se}"
                 if isinstance(of, Name | Entry):
+                    left += f"({hat(of)})"
                     middle = r"\frac{1}{\sqrt{J}}" if len(slopes) == 1 else r"\sqrt{◊}"
                     variance = [error**2] * (len(slopes) > 1)
                     yield filled(rf"$${left} = {middle} \approx ◊$$", *variance, error)
                     continue
+                shown = with_constants(of, dataset)
                 if len(slopes) == 1:
                     yield filled(
-                        f"At the estimate, the slope of {maths(of)} is $g = ◊$.", slopes[0]
+                        f"At the estimate, the slope of {maths(shown)} is $g = ◊$.", slopes[0]
                     )
                     middle = r"\frac{|g|}{\sqrt{J}}"
                 else:
-                    lead = f"At the estimate, the gradient of {maths(of)} is"
+                    lead = f"At the estimate, the gradient of {maths(shown)} is"
                     yield filled(f"{lead} $g = ◊$.", tuple(slopes))
                     middle = r"\sqrt{g^{T} J^{-1} g}"
                 yield filled(rf"$${left} = {middle} \approx ◊$$", error)

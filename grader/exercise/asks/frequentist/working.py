@@ -6,14 +6,17 @@ from grader.document.passage import DataTable, Maths, Passage, literal, slot
 from grader.exercise.asks.base import Ask
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import listed, maths
+from grader.exercise.compile.quantity import Dataset
 from grader.exercise.spec.exercise import Settings
 from grader.inference.model.model import Data
 from grader.inference.optimise.objective import real
+from grader.marking.values import is_real
+from grader.notation.edit import free_names, substitute
 from grader.notation.figures import show_exact, show_rounded
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex
 from grader.notation.print.text import unicode_text
-from grader.notation.tree import Name, Node
+from grader.notation.tree import Entry, Name, Node
 from grader.notation.values import Value, members
 
 _FIGURES = 6
@@ -43,8 +46,16 @@ def operand(value: Value | float) -> Node:
     return read_formula(numeral(value))
 
 
+def with_constants(tree: Node, dataset: Dataset) -> Node:
+    """A formula in the parameters, with the student's numbers for the entries of the data."""
+    names = free_names(tree) & dataset.data.keys() - set(dataset.estimates.model().names)
+    return substitute(
+        tree, {n: operand(dataset.data[n]) for n in names if is_real(dataset.data[n])}
+    )
+
+
 def hat(of: Node) -> str:
-    return rf"\hat{{{latex(of)}}}" if isinstance(of, Name) else rf"\widehat{{{latex(of)}}}"
+    return rf"\hat{{{latex(of)}}}" if isinstance(of, Name | Entry) else r"\text{estimate}"
 
 
 def point_text(lead: str, names: Iterable[str], values: Data, end: str = ".") -> Passage:
