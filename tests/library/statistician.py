@@ -1,11 +1,16 @@
 """The student's work on the exercises in inference, from the sheet and SciPy's tables."""
 
 import math
-from statistics import fmean, linear_regression, stdev
+from statistics import fmean, linear_regression, pstdev, stdev
 
 from scipy import optimize, stats
 
 from tests.library.student import Choose, dot, works
+from tests.library.wrong_student import ERRING
+
+
+def errs_in(name):
+    return lambda function: ERRING.setdefault(name, function)
 
 
 @works
@@ -147,4 +152,36 @@ def logistic_regression(page):
         "slope_a": sum(misses),
         "slope_b": dot(x, misses),
         "step": {"a": rate * sum(misses), "b": b + rate * dot(x, misses)},
+    }
+
+
+@errs_in("moments-and-likelihood")
+def _(page):
+    x = page.numbers("depths in metres:")
+    return {"moments": [max(x), fmean(x)], "mle": [2 * fmean(x), max(x) * (1 + 1 / len(x))]}
+
+
+@errs_in("fisher-information")
+def _(page):
+    x = page.numbers("seconds:")
+    return {"error": [fmean(x) / len(x), math.sqrt(fmean(x)), math.sqrt(fmean(x) / (len(x) - 1))]}
+
+
+@errs_in("confidence-interval")
+def _(page):
+    t = page.numbers("in years:")
+    rate, error = 1 / fmean(t), 1 / fmean(t) / math.sqrt(len(t))
+    z, student = ([rate - q * error, rate + q * error] for q in (1.96, stats.t.ppf(0.975, len(t))))
+    return {"wald": [student, [rate - 1.645 * error, rate + 1.645 * error]], "profile": [z]}
+
+
+@errs_in("t-interval")
+def _(page):
+    x, claim = page.numbers("they are:"), page.number("says that μ is")
+    error, test = stats.sem(x), stats.ttest_1samp(x, claim)
+    criticals = (1.96, stats.t.ppf(0.95, len(x) - 1))
+    return {
+        "spread": [pstdev(x)],
+        "interval": [[fmean(x) - q * error, fmean(x) + q * error] for q in criticals],
+        "p_value": [test.pvalue / 2, 2 * stats.norm.sf(abs(test.statistic))],
     }

@@ -10,7 +10,7 @@ from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.spec.library import library_names
 from grader.exercise.variant.drawing import draw_key
 from grader.exercise.variant.sheets import sheet_of
-from tests.library import student_of_posteriors  # noqa: F401 (it adds to ERRING)
+from tests.library import statistician, student_of_posteriors  # noqa: F401 (they add to ERRING)
 from tests.library.student import Page, rounding_on_the_way, work
 from tests.library.wrong_student import ERRING
 

@@ -22,7 +22,7 @@ from grader.inference.frequentist.comparison import sample_size
 from grader.inference.frequentist.risk import derive_risk, risk_at
 from grader.inference.model.model import Data, Method, Model
 from grader.inference.symbolic.algebra import TWO, ZERO, multiply
-from grader.notation.edit import call, free_names, substitute
+from grader.notation.edit import call, free_names, replace_nodes, substitute
 from grader.notation.print.text import plain
 from grader.notation.tree import Name, Node
 from grader.notation.values import Value
@@ -47,7 +47,7 @@ class _RiskAsk(ParametricAsk):
 
     def whose(self, model: Model) -> str:
         if self.own:
-            return f"{maths(with_capitals(self.own))} as an estimator of {self.of_text}"
+            return f"{_shown(self.own, model)} as an estimator of {self.of_text}"
         return f"the {METHOD_WORDS[self.method]} estimator of {self.of_text}"
 
     @property
@@ -99,7 +99,16 @@ def _estimator(estimates: Estimates, ask: _RiskAsk) -> Node:
     if strays := sorted(free_names(formula) & random - kept):
         cause = f"'{strays[0]}' is made from the observations in a way that cannot be averaged."
         raise ExerciseError(cause, "Write the estimator with sum, mean, max and min of them.")
-    return formula
+    return _with_sizes(formula, model)
+
+
+def _with_sizes(tree: Node, model: Model) -> Node:
+    sizes: dict[Node, Node] = {call("len", Name(x)): size for x, size in model.lengths.items()}
+    return replace_nodes(tree, sizes.get)
+
+
+def _shown(estimator: Node, model: Model) -> str:
+    return maths(with_capitals(_with_sizes(estimator, model)))
 
 
 def _from_parts(combine: Callable[[Node, Node], Node]) -> Rule:
@@ -196,9 +205,7 @@ class VarianceAsk(_RiskAsk):
         return super(VarianceAsk, replace(self, of=of)).completed(model)
 
     def subject(self, model: Model) -> str:
-        return (
-            f"the variance of {maths(with_capitals(self.own)) if self.own else self.whose(model)}"
-        )
+        return f"the variance of {_shown(self.own, model) if self.own else self.whose(model)}"
 
     def left_side(self) -> str:
         return r"\operatorname{Var}(T) = \operatorname{E}[T^2] - \operatorname{E}[T]^2"
