@@ -12,10 +12,11 @@ from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
 from grader.marking.symbols import read_symbols
 from grader.marking.tolerance import DEFAULT_TOLERANCE, read_tolerance
+from grader.notation.defined.matrices import written_out
 from grader.notation.edit import free_names, nodes
 from grader.notation.parse.reader import read_formula
 from grader.notation.precision import thread_safe
-from grader.notation.problems import NotationError
+from grader.notation.problems import NotationError, NoValueError
 from grader.notation.tree import Entry, Items, Label, Node, Table
 
 Scalar: TypeAlias = str | int | float
@@ -110,6 +111,10 @@ def _scalar(
     symbols: tuple[Symbol, ...] = read_symbols(declared or {}) if in_symbols else ()
     names = [symbol.name for symbol in symbols]
     tree = read_formula(text, names, (), [symbol.name for symbol in symbols if symbol.length])
+    try:
+        tree = written_out(tree)
+    except NoValueError as error:
+        raise ExerciseError(f"The reference has no value. {error}") from error
     if any(isinstance(node, (Label, Items, Table)) for node in nodes(tree)):
         raise ExerciseError("The reference must be one number or formula.")
     if up_to not in (None, "constant", "factor"):

@@ -1,7 +1,9 @@
 """What each way of writing an answer is read as, and what is never read."""
 
+import re
 from dataclasses import replace
 from math import isclose
+from pathlib import Path
 
 import pytest
 
@@ -100,6 +102,7 @@ def test_no_number_is_read(typed):
         ("ln 2pN", ("ln(2*p*N)", "ln(2*p)*N", "ln(2)*p*N")),
         ("sum(y_i - b x_i)^2", ("sum((y_i - b*x_i)^2)", "(sum(y_i - b*x_i))^2")),
         ("1,500 p", ("1.500*p", "1500*p")),
+        ("sort(c(3, 1, 2))[2]", ("2", "3")),
         ("2½", ("2.5", "1")),
         (
             "1/2p + b/2N",
@@ -121,6 +124,7 @@ def test_an_answer_with_two_readings_is_invalid_and_has_each(typed, readings):
         ("sum(x_i)^2", "sum(x_i)^2"),
         ("sum (x_i)^2", "sum(x_i^2)"),
         ("np.sum(y - b*x)**2", "(sum(y_i - b*x_i))^2"),
+        ("2 sin p cos p", "2*sin(p)*cos(p)"),
         ("ln p / 2", "ln(p)/2"),
         ("ln N/ln 2", "ln(N)/ln(2)"),
         ("x_(1) + x_(N) + x_N", "min(x) + max(x) + x[N]"),
@@ -192,3 +196,20 @@ def test_a_spec_keeps_its_reading_but_drops_nothing():
 )
 def test_a_suggestion_is_made_only_where_it_is_likely(typed, suggested):
     assert compare("p", typed).message.count("Did you mean") == suggested
+
+
+def manual_rows():
+    text = (Path(__file__).parents[2] / "docs" / "notation.md").read_text(encoding="utf-8")
+    for table in re.findall(r"\| typed \|.*\n.*\n((?:\|.*\n)+)", text):
+        for row in table.splitlines():
+            typed, *readings = (re.findall("`([^`]+)`", cell) for cell in row.split(" | "))
+            yield from ((text, [x for cell in readings for x in cell]) for text in typed)
+
+
+@pytest.mark.parametrize(("typed", "readings"), list(manual_rows()))
+def test_the_manual_gives_each_reading(typed, readings):
+    words = words_of(["trout, grams and centimetres"])
+    found = set()
+    for shape in [FORMULA] if "sum(x)" in typed else [NUMBER, FORMULA]:
+        found = found or set(possible_readings(typed, replace(shape, words=words)))
+    assert found == set(readings)

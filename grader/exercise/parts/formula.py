@@ -106,10 +106,12 @@ class CompiledFormula(CompiledPart):
     def public_shape(self) -> Shape:
         keys = [question.reference for question in (self.question, *self.accepted)]
         called = {node.function for key in keys for node in nodes(key) if isinstance(node, Call)}
+        # Of the asks, only a likelihood writes a density out. The slope of Phi may be called phi.
+        is_density = bool(self.form.shape.up_to) if self.ask else "Phi" not in called
         return replace(
             self.public(self.form.shape),
             entrywise=bool(free_indices(self.question.reference)),
-            written_out=called.isdisjoint(DENSITIES),
+            written_out=is_density and called.isdisjoint(DENSITIES),
         )
 
     @cached_property

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from grader.notation.parse.ambiguity import choose
+from grader.notation.print.text import plain
 from grader.notation.problems import NotationError
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Number, Table
 
@@ -50,6 +52,11 @@ def indexed(whole: Node, arguments: list[Argument], at: int, spec: bool) -> Node
                 not spec and len(positions) == 2 and value in range(len(items))
             ):
                 whole = items[int(value)]  # as in NumPy's `cov(x, y)[0, 1]`
+            case Items(items), Number(value) if not spec and value in range(len(items) + 1):
+                # R counts from 1, and Python from 0.
+                found = items[max(int(value) - 1, 0) : int(value) + 1]
+                shown = list(map(plain, found))
+                whole = found[choose(("position", at), shown) if len(found) > 1 else 0]
             case _:
                 whole = Call("at", (whole, position), (), at)
     return whole

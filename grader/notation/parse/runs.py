@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from grader.notation.edit import call, nodes, uses_index
-from grader.notation.functions import BIG_OPERATORS, LOGARITHMS, REDUCTIONS
+from grader.notation.functions import BIG_OPERATORS, LOGARITHMS, REDUCTIONS, TRIGONOMETRIC
 from grader.notation.parse.ambiguity import choose
 from grader.notation.parse.arrays import ELLIPSIS, joined
 from grader.notation.parse.tokens import Gap, Prefix, Slash, Token
@@ -76,7 +76,7 @@ def resolve(
         tree = calls.apply(prefix.function, [argument], [], at)
         return call("^", tree, prefix.power) if prefix.power else tree
 
-    if tail and isinstance(tail[0][0][1], Gap):
+    if tail and isinstance(tail[0][0][1], Gap) and not _are_both_circular(prefix, tail[0][1]):
         shown = applied(call("*", operand, tail[0][1])), call("*", applied(operand), tail[0][1])
         operand = _extended(operand, tail, calls, "function", tuple(map(plain, shown)))
     if tail and not calls.spec and _may_divide_argument(prefix.function, operand, *tail[0]):
@@ -85,6 +85,13 @@ def resolve(
         if choose(("slash", slash), tuple(map(plain, shown))) == 0:
             operand = call("/", operand, tail.pop(0)[1])
     return applied(operand)
+
+
+def _are_both_circular(prefix: Prefix, following: Node) -> bool:
+    """By custom `sin z cos z` is a product of the two."""
+    while isinstance(following, Call) and following.function == "^":
+        following = following.arguments[0]
+    return {prefix.function, getattr(following, "function", "")} <= {*TRIGONOMETRIC}
 
 
 def _may_divide_argument(function: str, operand: Node, join: Token, below: Node) -> bool:
