@@ -61,6 +61,7 @@ def test_keys(key, model, part, expected):
         ((*COUNTS, "1/r"), "{ask: marginal_likelihood}", "improper"),
         ((*COUNTS, "r^(-12)"), "{ask: posterior_variance}", "infinite"),
         ((*COUNTS, "1"), "{ask: credible_interval, level: 95}", "between 0 and 1"),
+        (("{b: {}}", "x_i ~ normal(b*x[i - 1], 1)", "1"), "{ask: predictive, of: 1}", "earlier"),
         (DIE, "{ask: credible_interval}", "Name an entry"),
         (LINE, "{ask: posterior_distribution}", "one parameter at a time"),
     ],

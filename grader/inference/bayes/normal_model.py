@@ -11,7 +11,6 @@ from flint import arb, arb_mat, fmpq
 
 from grader.inference.bayes.conjugacy import functions_of
 from grader.inference.bayes.named import NamedLaw, no_integral
-from grader.inference.families.family import Family
 from grader.inference.families.table import FAMILIES
 from grader.inference.model.model import compiled
 from grader.inference.optimise.objective import BITS, Objective, real
@@ -26,20 +25,6 @@ from grader.notation.values import Real
 MAX_COEFFICIENTS = 12
 _MISMATCH = arb("1e-30")
 _POWERS = (1, 2, -1, -2)  # the parameter is a variance, a standard deviation or a reciprocal
-
-SCALED_T = Family(
-    "student_t",
-    ("df", "location", "scale"),
-    "gamma((df + 1)/2)/(gamma(df/2)*sqrt(df*pi)*scale)"
-    "*(1 + (x - location)^2/(df*scale^2))^(-(df + 1)/2)",
-    requires=("df > 0", "scale > 0"),
-    survival="pt((location - x)/scale, df)",
-    mean="if(df > 1, location, inf)",
-    variance="if(df > 2, scale^2*df/(df - 2), inf)",
-    mode="location",
-    quantile="location + scale*qt(x, df)",
-    draw=lambda rng, size, df, location, scale: location + scale * rng.standard_t(df, size),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +45,8 @@ class NormalModel:
                 return NamedLaw(FAMILIES["normal"], (centre, _exact(spread.sqrt())))
             shape, scale = self.variance[1].arguments
             assert isinstance(shape, fmpq) and isinstance(scale, fmpq)
-            return NamedLaw(SCALED_T, (2 * shape, centre, _exact((spread * scale / shape).sqrt())))
+            width = _exact((spread * scale / shape).sqrt())
+            return NamedLaw(FAMILIES["student_t"], (2 * shape, centre, width))
 
 
 def _exact(ball: arb) -> fmpq:

@@ -47,6 +47,9 @@ def _new(name: str) -> str:
 @cached_on_model
 def lines_for(model: Model, new: frozenset[str]) -> tuple[Factor, ...]:
     """The lines of the likelihood that speak of the new data."""
+    if any(factor.lag for factor in model.likelihood):
+        cause = "A model with a line that uses an earlier value has no 'predictive'."
+        raise ExerciseError(cause, "Write out what to average, as in posterior_mean(b*x[N]).")
     if unknown := new - model.data_names(Method.MLE):
         raise ExerciseError(f"'{min(unknown)}' is not among the data of the likelihood.")
     kept = tuple(line.likelihood[0] for line in lines_of(model) if new & observed_names(line))

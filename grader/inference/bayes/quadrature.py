@@ -46,6 +46,7 @@ _MOST_ROUNDS = 40
 _MOST_PANELS = 4000, 300  # for each row, with one parameter and with more
 _WHOLE_TERMS = 20_000, 300  # summed one by one; any more are integrated
 _ACCURACY = 1e-9, 1e-6  # of a panel's last coefficients. Its integral is far better.
+_NOISE = 1e-15
 _NEGLIGIBLE = 30.0  # as a logarithm
 _UNSETTLED = log(1e-6)
 _ARRAY_SIZE = 50_000
@@ -365,6 +366,8 @@ class Quadrature:
         highest, scales = _scaled(panels.row, panels.top, count)
         totals = np.bincount(panels.row, scales * panels.size, count)[panels.row]
         rough = scales * panels.error > _ACCURACY[self._several] * totals
+        # Splitting cannot remove the noise of floats, which shows at a narrow peak far from 0.
+        rough &= panels.error > _NOISE * (abs(panels.left) + abs(panels.top) * panels.size)
         rough |= panels.hope > highest[panels.row] - _NEGLIGIBLE
         # A row that adds nothing to the whole integral may stay rough.
         np.maximum.at(highest, panels.row, panels.hope)

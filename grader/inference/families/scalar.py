@@ -210,6 +210,10 @@ CONTINUOUS = (
         requires=("df > 0", "scale > 0"),
         survival="1/2 - sign(x - location)"
         "*betainc(1/2, df/2, (x - location)^2/(df*scale^2 + (x - location)^2))/2",
+        mean="if(df > 1, location, inf)",
+        variance="if(df > 2, scale^2*df/(df - 2), inf)",
+        mode="location",
+        quantile="location + scale*qt(x, df)",
         defaults={"location": 0, "scale": 1},
         draw=lambda rng, size, df, location, scale: location + scale * rng.standard_t(df, size),
     ),

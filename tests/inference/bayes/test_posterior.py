@@ -106,3 +106,11 @@ def test_a_prior_on_a_few_values_has_a_map_estimate(solve):
     prior = "s ~ choice([4, 6, 8, 12, 20])"
     found = solve({"x": [5, 3]}, {"s": {}}, "x_i ~ integers(1, s)", prior=prior)
     assert found["map"] == {"s": 6}
+
+
+def test_a_narrow_peak_far_from_zero_is_found(model_of):
+    spec = {"x": [10**6, 10**6 + 0.02]}, {"m": {}}, "x_i ~ normal(m, 0.01)"
+    found = Posterior(*model_of(*spec, prior="m ~ laplace(0, 1000)"))
+    m = read_formula("m")
+    assert to_float(found.mean(m)) == pytest.approx(10**6 + 0.01, abs=1e-4)
+    assert to_float(found.variance(m)) == pytest.approx(0.01**2 / 2, rel=1e-3)

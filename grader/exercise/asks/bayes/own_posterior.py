@@ -14,7 +14,6 @@ from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, model_
 from grader.exercise.data.formulas import Values
 from grader.exercise.spec.model_calls import model_call, setting
 from grader.inference.bayes.named import NamedLaw
-from grader.inference.bayes.normal_model import SCALED_T
 from grader.inference.bayes.posterior import Posterior
 from grader.inference.bayes.submodels import with_flat_prior
 from grader.inference.families.table import FAMILIES
@@ -80,7 +79,7 @@ def _held(right: Posterior, of: Node, answer: Value) -> Posterior:
             raise impossible
         return right.weighing(of, chances)
     name, *numbers = members(answer)
-    family = SCALED_T if name == SCALED_T.name else FAMILIES.get(str(name))
+    family = FAMILIES.get(str(name))
     law = right.law(of)
     if law and law.family.on_simplex:
         if name not in ("beta", "dirichlet") or len(numbers) != len(law.answer) - 1:
