@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -82,9 +83,7 @@ def command(
         notes = [asdict(note) for note in export.notes]
         click.echo(inert_json({"files": list(map(str, paths)), "notes": notes}))
         return
-    for folder in dict.fromkeys(path.parent for path in paths):
-        files = [path for path in paths if path.parent == folder]
-        for what in files if folder == out else [f"{counted(len(files), 'file')} in {folder}"]:
-            say(f"Wrote {what}")
+    for top, count in Counter(out / path.relative_to(out).parts[0] for path in paths).items():
+        say(f"Wrote {counted(count, 'file')} in {top}" if top.is_dir() else f"Wrote {top}")
     for note in export.notes:
         say(f"- {note.subject}: {note.text}")

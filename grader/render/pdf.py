@@ -165,7 +165,12 @@ def _worked_answer(part: SheetPart, solution: PartSolution | None) -> str:
     if solution is None:
         return ""
     working = _typst(solution.working) if solution.working else ""
-    return f"#answer[{working}][{_typst(for_marker(solution, part))}]"
+    return f"#answer({_side(part)})[{working}][{_typst(for_marker(solution, part))}]"
+
+
+def _side(part: SheetPart) -> str:
+    """Where a label stands beside its answer: level with a formula, or at the head of a text."""
+    return "top" if part.shape.multiline else "horizon"
 
 
 def _key(heading: str, rows: Sequence[str]) -> str:
@@ -179,7 +184,7 @@ def _answer_rows(key: KeyPaper) -> Iterator[str]:
             if part.id in solutions:
                 label, points = f"{number}({part_letter(index)})", marks_in_words(part.points)
                 answer = _typst(for_marker(solutions[part.id], part))
-                yield f"({_strings(label, part.id, points)}, [{answer}]),"
+                yield f"({_strings(label, part.id, points)}, {_side(part)}, [{answer}]),"
 
 
 def _strings(*texts: str) -> str:

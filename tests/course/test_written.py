@@ -11,6 +11,7 @@ import pytest
 from pypdf import PdfReader
 
 from grader.api import ExerciseError, Outcome, load_exercise
+from grader.platforms.gradescope.autograder import run
 
 PROOF = """\
 title: Proof
@@ -127,7 +128,16 @@ def test_only_the_keys_on_paper_have_the_rubric(proof):
     )
 
 
-def test_gradescope_is_told_that_a_person_marks_it(proof):
+def test_gradescope_scores_the_rest_and_fails_no_written_answer(proof):
     said = " ".join(proof.run("export", "gradescope", "week1", "--out", "out").output.split())
     assert "points to 1," in said
     assert "A person marks this in Gradescope" in said
+    zipfile.ZipFile("out/week1-autograder.zip").extractall("grade/source")
+    proof.write("grade/submission/answers.txt", proof.read("k/ada/answers.txt"))
+    upload = {"users": [{"email": "ada@example.org"}], "created_at": "2027-01-01T10:00:00+00:00"}
+    proof.write("grade/submission_metadata.json", json.dumps(upload))
+    run(Path("grade"))
+    results = json.loads(proof.read("grade/results/results.json"))
+    assert results["score"] == 1
+    assert [test.get("status") for test in results["tests"]] == ["passed", None, None]
+    assert "Since" in results["tests"][1]["output"]

@@ -89,10 +89,10 @@
   body
 }
 
-#let answer(working, body) = full-size({
+#let answer(side, working, body) = full-size({
   working
   grid(
-    columns: (auto, 1fr), column-gutter: 0.9em, align: horizon,
+    columns: (auto, 1fr), column-gutter: 0.9em, align: side,
     text(weight: "bold", fill: theme)[Answer], body,
   )
 })
@@ -115,10 +115,9 @@
   )
   grid(
     columns: (2.4em, auto, 1fr, auto), column-gutter: 1em, row-gutter: 9pt,
-    align: (horizon, horizon, horizon, horizon + right),
-    ..rows.pos().map(((label, id, points, answer)) => (
-      label, typed(id), full-size(answer), aside(points),
-    )).flatten(),
+    ..rows.pos().map(((label, id, points, side, answer)) => (
+      label, typed(id), full-size(answer), align(right, aside(points)),
+    ).map(cell => grid.cell(align: side, cell))).flatten(),
   )
 }
 
