@@ -91,10 +91,12 @@
     parts:
       formula: {ask: estimator, of: p}
       value: {ask: estimate, of: p}
+      bic: {ask: bic}
   cases:
     - [formula, 'n11/(n10 + n11)', right]
     - [formula, 'n11/(n01 + n11)', wrong]
     - [value, '5/7', right]
+    - [bic, '-2*(5 ln(5/7) + 2 ln(2/7) + 3 ln(3/7) + 4 ln(4/7)) + 2 ln(14)', right]
 
 - name: probit
   spec: |
@@ -109,8 +111,10 @@
     parts:
       log: {ask: log_likelihood}
       slope: {ask: derivative}
+      information: {ask: fisher_information}
   cases:
     - [log, 'sum(y_i ln(Phi(b x_i)) + (1 - y_i) ln(Phi(-b x_i)))', right]
     - [log, 'sum(ln(pnorm((2 y_i - 1) b x_i)))', right]
     - [log, 'sum(y_i ln(Phi(b x_i)) - (1 - y_i) ln(Phi(b x_i)))', wrong]
     - [slope, 'sum(x_i phi(b x_i) (y_i - Phi(b x_i))/(Phi(b x_i) (1 - Phi(b x_i))))', right]
+    - [information, 'sum(x_i^2 phi(b x_i)^2/(Phi(b x_i) (1 - Phi(b x_i))))', right]

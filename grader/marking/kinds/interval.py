@@ -36,6 +36,7 @@ _RANGE = re.compile(
     rf"|between\s+(.+?)\sand\s(.+)|({NUMERAL})\s*--?\s*((?!-){NUMERAL})",
     re.DOTALL | re.I,
 )
+_R_LEVEL = re.compile(r'(.*)attr\(,"conf.level"\)\s*(?:\[1\] )?0\.\d+', re.DOTALL)
 _CALL = re.compile(r"\w*Interval\s*(\(.*\))", re.DOTALL)
 _HALF_OPEN = re.compile(r"(?:\\left\s*)?[(\[\]](.*?)(?:\\right\s*)?[)\[\]]", re.DOTALL)
 _END_LABEL = re.compile(r"\s*(?:(low|lwr|l\b|lb\b)|(up|high|u\b|ub\b))[\w .]*?\s*[:=]\s*(.+)", re.I)
@@ -63,6 +64,7 @@ class IntervalKind(ValueKind):
         return "Type the two ends, as `[low, high]`."
 
     def read(self, span: Span, shape: Shape) -> Node:
+        span = span.group(printed).stripped() if (printed := span.match(_R_LEVEL)) else span
         if (title := span.match(_TITLE)) and not _END_LABEL.match(span.text.lstrip("([")):
             is_label = not _DENIAL.search(span.source, span.start, title.start(1))
             span = span.group(title).unwrapped() if is_label else span

@@ -146,7 +146,7 @@ def from_sympy(expr: Expr) -> Node:
     """Raises NoValueError for what the notation cannot write, such as a complex number."""
     expr = sympy.Integer(expr) if isinstance(expr, int) else expr
     if expr.is_Add:
-        return _sum(expr)
+        return _normal_tail(expr) or _sum(expr)
     if expr.is_Mul or (expr.is_Rational and not expr.is_Integer) or _is_divisor(expr):
         return _product(expr)
     if expr.is_Pow:
@@ -157,6 +157,18 @@ def from_sympy(expr: Expr) -> Node:
     if isinstance(expr, sympy.Sum | sympy.Product):
         return _reduction(expr)
     return _leaf(expr) or _function(expr)
+
+
+def _normal_tail(expr: Expr) -> Node | None:
+    """1 ± erf(z/√2) as 2Φ(±z), which is how books write it, and which does not cancel."""
+    constant, rest = expr.as_coeff_Add()
+    weight, function = rest.as_coeff_Mul()
+    if function.func is not sympy.erf or abs(weight) != abs(constant):
+        return None
+    z = sympy.expand_mul(function.args[0] * sympy.sqrt(2) * weight / constant)
+    if z.has(sympy.sqrt(2)):
+        return None
+    return from_sympy(2 * constant * sympy.Function("Phi")(z))
 
 
 def _power(base: Node, exponent: Expr) -> Node:

@@ -34,7 +34,8 @@ def verdict(typed, low=3.53913, high=6.46087):
         *("c(3.54, 6.46)", "   2.5 %   97.5 %\n3.539129 6.460871", "2.5 % 97.5 %\nrate 3.54 6.46"),
         *("95 percent confidence interval:\n 3.539129 6.460871", "[3.53913 6.46087]", "3.54 6.46"),
         *("array([3.54, 6.46])", "(np.sqrt(12.53), 6.4609)"),
-        "ConfidenceInterval(low=3.5391, high=6.4609)",
+        "ConfidenceInterval(low=np.float64(3.5391), high=np.float64(6.4609))",
+        '[1] 3.54 6.46\nattr(,"conf.level")\n[1] 0.95',
     ],
 )
 def test_right(typed):
