@@ -20,6 +20,7 @@ def environment(tmp_path_factory):
     """A private cache, and this Python's programs on the path though it was not activated."""
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     os.environ["GRADER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("config"))
     # A command run by a test must not take itself for a step of the workflow that runs the tests.
     for name in [name for name in os.environ if name.startswith("GITHUB_")]:
         del os.environ[name]

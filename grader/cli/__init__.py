@@ -15,11 +15,11 @@ from grader.platforms.repositories.workflow_log import inert
 
 COMMANDS = {
     "For anyone": ("demo", "list", "practice", "solve", "compare"),
-    "For students": ("answer", "check", "submit"),
+    "For students": ("answer", "check", "submit", "login"),
     "Writing exercises": ("new", "preview", "lint"),
     "The server": ("serve", "links"),
     "Running a course": (
-        *("init", "issue", "key", "publish", "status", "collect", "grade", "merge"),
+        *("init", "issue", "key", "publish", "status", "collect", "respond", "grade", "merge"),
         *(
             "settle",
             "withdraw",

@@ -6,28 +6,39 @@ from grader.cli.web_options import show_in_browser, web_option
 
 
 @click.command()
-@click.argument(
-    "folder", metavar="[DIR]", default=".", type=click.Path(exists=True, path_type=Path)
-)
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
 @web_option
 def command(folder: Path, web: bool) -> None:
     """Type your answers, and see how each is read.
 
-    Each is saved to answers.txt at once. From a pipe, each line answers the next part.
+    Each is saved to answers.txt at once. From a pipe, each line answers the next part. After
+    `grader login`, each is handed in too, and DIR may name a set to fetch.
     """
-    from grader.cli.check_report import print_faults, print_totals
-    from grader.cli.terminal.answering import Answering
-    from grader.handout.check import check_folder
-    from grader.handout.record import find_handout
+    from contextlib import closing
 
-    handout = find_handout(folder)
+    from grader.cli.check_report import print_faults, print_totals
+    from grader.cli.course_options import few, say
+    from grader.cli.server_report import handout_folder
+    from grader.cli.terminal.answering import Answering
+    from grader.cli.terminal.served import AnsweringOnServer
+    from grader.handout.check import check_folder
+    from grader.handout.record import read_handout
+    from grader.platforms.served.client import login_for
+
+    folder = handout_folder(folder)
     if web:
         from grader.server.alone import handout_app
 
-        show_in_browser(*handout_app(handout))
+        show_in_browser(*handout_app(folder))
+    elif login := login_for(read_handout(folder)):
+        with closing(login):
+            (dialogue := AnsweringOnServer(folder, login)).run()
+        if unsent := dialogue.unsent():
+            say(f"\nSaved here, but NOT handed in: {few(unsent)}. Run `grader submit`.")
+        return
     else:
-        Answering(handout).run()
-    checked = check_folder(handout)
+        Answering(folder).run()
+    checked = check_folder(folder)
     click.echo()
     print_faults(checked)
     print_totals(checked)

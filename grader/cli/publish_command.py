@@ -33,7 +33,7 @@ def command(
     from grader.platforms.publishing import not_yet_open, overdue_note, publishing
     from grader.platforms.repositories.accounts import set_up_repositories
     from grader.platforms.repositories.remotes import OnGitHub, find_remotes
-    from grader.platforms.repositories.scaffolding import minutes_note
+    from grader.platforms.repositories.scaffolding import minutes_note, reply_hours
     from grader.platforms.repositories.sending import push_handouts
     from grader.platforms.without_git import MOODLE_FEEDBACK_TYPES
 
@@ -72,7 +72,9 @@ def command(
     print_outcomes(report, as_json)
     remotes = find_remotes(course).values() if route.by_git else ()
     if on_github := sum(isinstance(remote, OnGitHub) for remote in remotes):
-        click.echo(minutes_note(on_github, course.check_pushes), err=as_json)
+        click.echo(
+            minutes_note(on_github, course.check_pushes, reply_hours(course.folder)), err=as_json
+        )
     if overdue := overdue_note(problem_set, sheets):
         click.echo(overdue, err=True)
     if moodle_zip:

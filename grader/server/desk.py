@@ -19,8 +19,11 @@ from grader.course.submissions.entries import RecordEntry
 from grader.course.submissions.record import Dossier, Record, Version
 from grader.exercise.loading import load_exercise
 from grader.exercise.prepared import Prepared, prepare
+from grader.handout.answers import ANSWERS_FILE, answers_text
+from grader.handout.record import HANDOUT_FILE, SHEET_FILE, handout_json
 from grader.platforms.served.answers import ServedAnswer
 from grader.render.documents import Paper
+from grader.render.handouts import make_handout
 from grader.render.pages import sheet_page
 from grader.server.practising import PracticeVariant
 from grader.server.readings import Json, reading_json
@@ -90,6 +93,16 @@ class Desk:
         """The sheet's id, its page, and where each part stands."""
         sitting = self.sitting(seat)
         return sitting.record.latest.id, sheet_page(self.paper(sitting)), sitting.part_states()
+
+    def handout(self, seat: Seat) -> dict[str, bytes]:
+        paper = self.paper(self.sitting(seat, Dossier()))
+        handout = make_handout(paper)
+        texts = {
+            SHEET_FILE: sheet_page(paper),
+            HANDOUT_FILE: handout_json(handout),
+            ANSWERS_FILE: answers_text(handout),
+        }
+        return {name: text.encode(errors="replace") for name, text in texts.items()}
 
     def paper(self, sitting: Sitting) -> Paper:
         own, sheet = sitting.exercises.values(), sitting.record.latest.id

@@ -49,7 +49,11 @@ class Sitting:
         if exercise not in self.exercises or part not in self.exercises[exercise].parts:
             raise not_found("part")
         if part not in self.exercises[exercise].key.ids:
-            raise Refusal(HTTPStatus.GONE, "This part is no longer marked, so needs no answer.")
+            raise Refusal(
+                HTTPStatus.GONE,
+                "This part is no longer marked, so needs no answer.",
+                {"not_marked": True},
+            )
         return self.exercises[exercise].key.part(part)
 
     def standing(self, exercise: str, part: str) -> str:

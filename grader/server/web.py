@@ -110,5 +110,7 @@ def live_sheet(page: str, state: Mapping[str, Any], **context: object) -> str:
 
 def with_way_back(page: str, address: str, label: str) -> str:
     """A page that was made to stand alone, with a link at its top. A frame has no Back button."""
-    link = Markup('<body>\n<nav style="margin-bottom: 1em"><a href="{}">← {}</a></nav>').format(address, label)
+    link = Markup('<body>\n<nav style="margin-bottom: 1em"><a href="{}">← {}</a></nav>').format(
+        address, label
+    )
     return page.replace("<body>", link, 1)

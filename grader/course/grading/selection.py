@@ -67,6 +67,9 @@ class Selector:
         in_play = [candidate.script for candidate in rivals if candidate.penalty != 1]
         return Selection(counts, next(iter(holds), ""), tuple(notes), in_play)
 
+    def candidate_of(self, file: str) -> Candidate:
+        return next(candidate for version, candidate in self._live if version.file.id == file)
+
     def _candidate(self, version: Version) -> Candidate:
         penalty = penalty_of(self.problem_set, self.student, version.file)
         return Candidate(self.marker, version, self._sheet_of(version), penalty)

@@ -135,6 +135,7 @@ class Disclosure:
     time: datetime
     file: str  # Submission.id
     verdicts: bool
+    delivered: bool = True  # it is recorded first, and again once it has arrived
 
 
 @dataclass(frozen=True, slots=True)

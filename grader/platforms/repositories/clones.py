@@ -27,6 +27,7 @@ _SETTINGS = (
     ("maintenance.auto", "false"),
     ("fastimport.unpackLimit", "0"),
     ("core.compression", "0"),
+    ("http.postBuffer", "50m"),  # some proxies refuse a push that is sent in chunks
 )
 
 T = TypeVar("T")

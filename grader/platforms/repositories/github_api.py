@@ -1,6 +1,5 @@
 """GitHub's REST API: where it is, the token, paging and rate limits."""
 
-import json
 import os
 import re
 import shutil
@@ -8,14 +7,13 @@ import subprocess
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from email.message import Message
 from http import HTTPStatus
-from http.client import HTTPException
 from threading import Event, Lock
 from time import monotonic, time
 from typing import Any
 from urllib.parse import urljoin, urlsplit
-from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
+
+import httpx
 
 from grader.errors import GraderError
 
@@ -27,7 +25,6 @@ WRITE_LIMITS = ((80, 60), (500, 3600))  # so many requests in so many seconds
 
 _LONG_WAIT = 5  # seconds
 _TOKEN_FIX = "Run `gh auth login`, or set GH_TOKEN (in the workflow, the secret STUDENTS_TOKEN)."
-_NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
 
 
 class ApiError(GraderError):
@@ -64,18 +61,19 @@ def _gh_token() -> str:
     return "" if done.returncode else done.stdout
 
 
-@dataclass(frozen=True, slots=True)
-class _Response:
-    url: str
-    status: int
-    headers: Message
-    body: bytes
+def _new_client() -> httpx.Client:
+    # No connection is kept, so there is nothing to close.
+    return httpx.Client(
+        timeout=REQUEST_TIME_LIMIT, limits=httpx.Limits(max_keepalive_connections=0)
+    )
 
-    def json(self) -> Any:
-        try:
-            return json.loads(self.body or "null")
-        except ValueError:
-            raise ApiError(f"{self.url} did not answer in JSON (status {self.status}).") from None
+
+def _json(response: httpx.Response) -> Any:
+    try:
+        return response.json() if response.content else None
+    except ValueError:
+        cause = f"{response.url} did not answer in JSON (status {response.status_code})."
+        raise ApiError(cause) from None
 
 
 @dataclass(slots=True)
@@ -89,10 +87,11 @@ class GitHub:
     _write_times: deque[float] = field(
         default_factory=lambda: deque(maxlen=max(count for count, _ in WRITE_LIMITS)), init=False
     )
+    _client: httpx.Client = field(default_factory=_new_client, init=False)
     _writing: Lock = field(default_factory=Lock, init=False)
 
     def call(self, method: str, path: str, body: object = None) -> Any:
-        return self._request(method, self.address + path, body).json()
+        return _json(self._request(method, self.address + path, body))
 
     def exists(self, path: str) -> bool:
         try:
@@ -106,18 +105,18 @@ class GitHub:
         url = f"{self.address}{path}{'&' if '?' in path else '?'}per_page=100"
         while url:
             response = self._request("GET", url)
-            yield from response.json()
-            link = _NEXT_PAGE.search(response.headers.get("Link", ""))
-            url = urljoin(url, link[1]) if link else ""
+            yield from _json(response)
+            link = response.links.get("next")
+            url = urljoin(url, link["url"]) if link else ""
 
-    def _request(self, method: str, url: str, body: object = None) -> _Response:
+    def _request(self, method: str, url: str, body: object = None) -> httpx.Response:
         send = self._send if method == "GET" else self._send_paced
         for attempt in range(ATTEMPTS):
             versioned = self._versioned  # another thread may change it meanwhile
             response = send(method, url, body)
-            if response.status < HTTPStatus.MULTIPLE_CHOICES:
+            if response.status_code < HTTPStatus.MULTIPLE_CHOICES:
                 return response
-            if response.status == HTTPStatus.BAD_REQUEST and versioned:
+            if response.status_code == HTTPStatus.BAD_REQUEST and versioned:
                 # Enterprise Server before 3.21 refuses the version. Its default serves as well.
                 self._versioned = False
                 continue
@@ -132,7 +131,7 @@ class GitHub:
                 break
         raise _failure(response)
 
-    def _send_paced(self, method: str, url: str, body: object) -> _Response:
+    def _send_paced(self, method: str, url: str, body: object) -> httpx.Response:
         """One write at a time, and no sooner than GitHub's limits on creating allow."""
         with self._writing:
             wait = self._wait_to_write()
@@ -152,7 +151,7 @@ class GitHub:
         ends = [times[-count] + period for count, period in WRITE_LIMITS if len(times) >= count]
         return max([now, *ends]) - now
 
-    def _send(self, method: str, url: str, body: object) -> _Response:
+    def _send(self, method: str, url: str, body: object) -> httpx.Response:
         if not self.token:
             raise ApiError("A repository on GitHub needs a token, and there is none.", _TOKEN_FIX)
         if urlsplit(url)[:2] != urlsplit(self.address)[:2]:
@@ -167,43 +166,39 @@ class GitHub:
         }
         if self._versioned:
             headers["X-GitHub-Api-Version"] = API_VERSION
-        data = None if body is None else json.dumps(body).encode()
-        # No redirect handler: urllib's would carry the token to any host.
-        opener = OpenerDirector()
-        for handler in (ProxyHandler(), HTTPHandler(), HTTPSHandler()):
-            opener.add_handler(handler)
+        # A redirect is followed by the caller, so that the token goes to no other host.
         try:
-            request = Request(url, data, headers, method=method)
-            with opener.open(request, timeout=REQUEST_TIME_LIMIT) as answer:
-                return _Response(url, answer.status, answer.headers, answer.read())
-        except (OSError, HTTPException) as error:
-            cause = f"Cannot reach {self.address}: {getattr(error, 'reason', error)}."
+            return self._client.request(method, url, json=body, headers=headers)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            cause = f"Cannot reach {self.address}: {error}."
             raise ApiError(cause, "Check the network, and run this again.") from None
 
 
-def _wait_after(response: _Response, attempt: int) -> float | None:
+def _wait_after(response: httpx.Response, attempt: int) -> float | None:
     """The seconds to wait, by GitHub's rules, or None if trying again will not help."""
     headers = response.headers
-    if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+    if response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return 2.0**attempt
-    if response.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
+    if response.status_code not in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
         return None
     if headers.get("retry-after", "").isdigit():
         return float(headers["retry-after"])
     if headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers:
         return max(float(headers["x-ratelimit-reset"]) - time(), 0) + 1
-    limited = response.status == HTTPStatus.TOO_MANY_REQUESTS or b"rate limit" in response.body
+    limited = (
+        response.status_code == HTTPStatus.TOO_MANY_REQUESTS or b"rate limit" in response.content
+    )
     return 60 * 2.0**attempt if limited else None
 
 
-def _failure(response: _Response) -> GraderError:
-    path = urlsplit(response.url).path
-    if response.status == HTTPStatus.UNAUTHORIZED:
+def _failure(response: httpx.Response) -> GraderError:
+    path = response.url.path
+    if response.status_code == HTTPStatus.UNAUTHORIZED:
         return GraderError("GitHub refused the token: it is wrong, or has expired.", _TOKEN_FIX)
-    if response.status == HTTPStatus.NOT_FOUND:
+    if response.status_code == HTTPStatus.NOT_FOUND:
         return NotFound(f"GitHub has no {path}, or the token cannot see it.")
-    if b"too quickly" in response.body:
+    if b"too quickly" in response.content:
         fix = "Run this again in an hour; it goes on from where it stopped."
         return GraderError("GitHub will create no more repositories for now.", fix)
-    said = (response.json() or {}).get("message", "")
-    return ApiError(f"GitHub answered {response.status} for {path}: {said.rstrip('.')}.")
+    said = (_json(response) or {}).get("message", "")
+    return ApiError(f"GitHub answered {response.status_code} for {path}: {said.rstrip('.')}.")

@@ -14,6 +14,7 @@ from grader.platforms.repositories.clones import Clone, Files, TreeEntry, Unavai
 from grader.platforms.repositories.remotes import require_remotes
 from grader.platforms.repositories.scaffolding import (
     WHEEL_FOLDER,
+    reply_schedule,
     student_readme,
     student_workflow_files,
 )
@@ -33,7 +34,7 @@ def push_handouts(
     parcels: Mapping[Student, Parcel],
     tell: Callable[[str], None],
 ) -> Iterator[StudentOutcome]:
-    workflow = student_workflow_files(course.check_pushes)
+    workflow = student_workflow_files(course.check_pushes) | reply_schedule(course.folder)
     folder = f"{problem_set.stored_name}/"
 
     def visit(student: Student, clone: Clone) -> bool:
@@ -73,7 +74,7 @@ def push_feedback(
         if clone.public:
             raise Unavailable("Others can read this repository.", "Make it private first.")
         files = parcels[student].read(f"{problem_set.stored_name}/")
-        return clone.push(lambda _: files, _MESSAGE.format(f"Return {problem_set.name}"))
+        return clone.push(lambda _: files, _MESSAGE.format(f"Feedback on {problem_set.name}"))
 
     return _push_all(course, parcels, visit, tell)
 

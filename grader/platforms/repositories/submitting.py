@@ -7,10 +7,15 @@ from pathlib import Path
 
 from grader.course.config.times import now
 from grader.errors import GraderError, Place
+from grader.files import read_record
 from grader.handout.answers import ANSWERS_FILE
 from grader.handout.identity import SheetId
 from grader.handout.record import Handout
 from grader.platforms.repositories.git import Git, GitError, without_credentials
+
+REPLY_FILE = "reply.txt"
+REPLIES_FILE = ".github/grader/replies.json"
+REPLIES_FORMAT = 1
 
 _NOT_IN = "Your answers are saved here, but are NOT handed in."
 
@@ -21,6 +26,7 @@ class Receipt:
     repository: str
     branch: str
     time: datetime  # by the student's own clock
+    reply_hours: int | None  # how often the course replies to pushes
 
 
 def submit(folder: Path, handout: Handout) -> Receipt:
@@ -38,7 +44,12 @@ def submit(folder: Path, handout: Handout) -> Receipt:
         fix = f"{_NOT_IN} Put that right, and run `grader submit` again."
         raise GraderError(error.cause, fix) from None
     repository = without_credentials(git.text("remote", "get-url", remote))
-    return Receipt(git.text("rev-parse", "HEAD"), repository, branch, now())
+    return Receipt(git.text("rev-parse", "HEAD"), repository, branch, now(), _reply_hours(git))
+
+
+def _reply_hours(git: Git) -> int | None:
+    path = Path(git.text("rev-parse", "--show-toplevel"), REPLIES_FILE)
+    return read_record(path, REPLIES_FORMAT).get("hours") if path.is_file() else None
 
 
 def _with_identity(git: Git, handout: Handout) -> Git:

@@ -114,10 +114,7 @@ class Database:
     def answers(self, *narrowing: str) -> list[ServedAnswer]:
         """Those of a set, or of one student in it, or of one exercise of theirs. Oldest first."""
         rows = self._rows(_SELECT_ANSWERS[len(narrowing) - 1], narrowing)
-        answers = (
-            _answer(row)
-            for row in rows
-        )
+        answers = (_answer(row) for row in rows)
         return sorted(answers, key=lambda answer: answer.time)
 
     def add_answer(self, answer: ServedAnswer) -> bool:

@@ -1,7 +1,10 @@
 """The JSON interface, which the pages' script and the command line both use."""
 
+from base64 import b64encode
+
 from flask import Blueprint, g
 
+from grader.course.issue.stored import read_student_record
 from grader.course.submissions.journal import entry_json
 from grader.server.desk import Desk, Seat
 from grader.server.readings import Json
@@ -18,8 +21,19 @@ _PART = "/sets/<name>/<exercise>/<part>"
 @routes.get("/sets")
 @visited()
 def sets(service: Service, visitor: Visitor) -> Json:
-    owner = {"course": visitor.course.title, "student": visitor.student.id}
+    course, student = visitor.course, visitor.student
+    sheets = filter(None, (read_student_record(each, student) for each in course.sets.values()))
+    course_id = next((each.latest.id.partition("/")[0] for each in sheets), "")
+    owner = {"course": course.title, "id": course_id, "student": student.id}
     return owner | {"sets": overview(service, visitor)}
+
+
+@routes.get("/sets/<name>/handout")
+@visited()
+def handout(service: Service, visitor: Visitor, name: str) -> Json:
+    service.open_set(visitor, name)
+    files = service.run(visitor, name, Desk.handout, Seat(name, visitor.holder))
+    return {"files": {file: b64encode(data).decode() for file, data in files.items()}}
 
 
 @routes.get("/sets/<name>")

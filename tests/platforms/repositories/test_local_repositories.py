@@ -325,3 +325,31 @@ def test_two_collects_cannot_run_at_once(course, grader):
 def test_a_step_out_of_order_is_named(course, grader, command, cause):
     Path("roster.csv").write_text("id,repo\ns1,../s1.git\n")
     assert cause in grader(command, "week1", status=1).output
+
+
+def test_without_attempts_a_reply_has_readings_alone_and_goes_once(course, grader):
+    [repository] = course.with_repositories("s1")
+    push(repository, {ANSWERS: course.half_right("s1")})
+    assert "replies: 1 sent" in grader("respond").output
+    reply = show(repository, "week1/reply.txt")
+    assert (reply.count("Read as"), "orrect" in reply) == (2, False)
+    assert "replies" not in grader("respond").output
+
+
+def test_a_reply_that_does_not_arrive_costs_one_attempt_at_most(course, grader):
+    course.settle("attempts: 2")
+    [repository] = course.with_repositories("s1")
+    (repository / "hooks").mkdir()
+    hook = repository / "hooks/pre-receive"
+    for guess in (1, 2, 3):
+        hook.unlink(missing_ok=True)
+        push(repository, {ANSWERS: f"[sums]\ntotal = {guess}"})
+        hook.write_text("#!/bin/sh\nexit 1\n")
+        hook.chmod(0o755)
+        grader("respond", status=1)
+    hook.unlink()
+    push(repository, {ANSWERS: course.right("s1")})
+    grader("respond")
+    assert "Attempts left: 1." in show(repository, "week1/reply.txt")
+    grader("respond")
+    assert show(repository, "week1/reply.txt").count("Correct") == 2

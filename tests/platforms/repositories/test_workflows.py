@@ -13,11 +13,12 @@ from grader.course.marks import Heading, MarksFile, Status, StudentMarks, write_
 from grader.platforms.repositories.actions import write_marks_summary
 from grader.platforms.repositories.scaffolding import (
     COURSE_WORKFLOW,
+    RESPOND_WORKFLOW,
     STUDENT_WORKFLOW,
     student_workflow_files,
 )
 from tests.platforms.repositories.fake_github import LOGIN, TOKEN
-from tests.platforms.repositories.repositories import ANSWERS, git, push, show
+from tests.platforms.repositories.repositories import ANSWERS, git, listing, push, show
 from tests.platforms.repositories.runner import Run
 
 ACTION = Path(__file__).parents[3] / "action.yml"
@@ -218,3 +219,30 @@ def test_a_summary_stays_within_githubs_limit_and_shows_text_as_text(tmp_path, m
     assert 900_000 < len(summary) < 2**20
     assert r"- &lt;img&gt; \!\[a\](b) \| \`c\`" in summary
     assert "The other 1000 students are in grades.csv." in summary
+
+
+def test_the_scheduled_job_replies_to_each_push_and_counts_attempts(
+    course, grader, github, origin, tmp_path, monkeypatch
+):
+    with monkeypatch.context() as logged_in:
+        logged_in.setenv("GH_TOKEN", TOKEN)
+        settings = "attempts: 2\nattempt_penalty: 50%"
+        worker, idler = course.on_github(github, "s1", "s2", settings=settings)
+    save()
+    git(tmp_path, "clone", worker, "s1")
+    total = course.right("s1").split("total = ")[1].split()[0]
+
+    def reply_to(name, answers):
+        (tmp_path / "s1" / ANSWERS).write_text(answers, encoding="utf-8")
+        assert "usually within 2 hours" in grader("submit", tmp_path / "s1").output
+        run = Run(tmp_path / name, origin, "schedule", {"secrets.STUDENTS_TOKEN": TOKEN})
+        assert run.workflow(RESPOND_WORKFLOW).results == {"respond": "success"}, run.log
+        return show(worker, "week1/reply.txt")
+
+    first = reply_to("first", "[sums]\ntotal = 1\nproduct = 1 +")
+    assert "Attempt 1, 1: Incorrect, 0 out of 1." in first
+    assert ("CANNOT BE READ" in first, total in first) == (True, False)
+    assert f"Attempt 2, {total}: Correct, 0.5 out of 1." in reply_to("second", course.right("s1"))
+    assert "week1/reply.txt" not in listing(idler)
+    git(".", "pull")
+    assert course.scores() == {"s1": 1.5, "s2": 0}
