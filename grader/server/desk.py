@@ -102,7 +102,7 @@ class Desk:
             HANDOUT_FILE: handout_json(handout),
             ANSWERS_FILE: answers_text(handout),
         }
-        return {name: text.encode(errors="replace") for name, text in texts.items()}
+        return {name: text.encode(errors="replace") for name, text in texts.items()} | paper.files
 
     def paper(self, sitting: Sitting) -> Paper:
         own, sheet = sitting.exercises.values(), sitting.record.latest.id
