@@ -474,3 +474,12 @@ def test_two_clones_that_return_apart_merge_and_the_later_mark_is_protected(cour
     course.grade("--allow-lower")
     course.run("return", "week1", "--mail-merge", "../mail")
     assert course.read("returned/week1.jsonl").count("\n") == 4
+
+
+def test_new_points_reach_work_on_an_exercise_that_was_replaced(course):
+    course.issue()
+    course.answer("s1", "product", "7")
+    course.run("issue", "week1", "--replace", "sums")
+    course.edit("exercises/sums.yaml", "points: 3", "points: 5")
+    course.grade("--submissions", "k")
+    assert course.scores() == {"s1": "1", "s2": "6", "00417": "6"}

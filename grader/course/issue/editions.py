@@ -72,7 +72,9 @@ class IssuedExercise:
             edition, path = self.record.replaced[generation], self.prepared.exercise.path
             try:
                 _check_files(edition, path)
-                self._replaced[generation] = _prepare_edition(edition, path)
+                points = {part.id: part.points for part in self.prepared.exercise.parts}
+                same = points if points.keys() == set(edition.parts) else None
+                self._replaced[generation] = _prepare_edition(edition, path, same)
             except GraderError as error:
                 raise ReplacedExerciseError(str(error)) from None
         return self._replaced[generation]
