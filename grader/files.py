@@ -18,7 +18,21 @@ json_text = json.JSONEncoder(ensure_ascii=False).encode
 
 def decode(data: bytes, name: str = "") -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252, with `\\n` ending its lines."""
-    from charset_normalizer import from_bytes
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        text = _guessed_text(data)
+    if "\0" in text:
+        place = Place(name) if name else None
+        cause = "This is not a text file, or its encoding is not UTF-8, UTF-16 or Windows-1252."
+        raise GraderError(cause, "Save it as plain text (UTF-8).", place)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _guessed_text(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # which `grader check` seldom needs
 
     # Maths scores as noise, and then UTF-8 `θ` loses to `Î¸`. With the scoring cut down to
     # nothing, the first encoding that fits the bytes wins.
@@ -31,12 +45,7 @@ def decode(data: bytes, name: str = "") -> str:
         threshold=100,
         language_threshold=2,
     ).best()
-    text = str(match) if match else "\0"
-    if "\0" in text:
-        place = Place(name) if name else None
-        cause = "This is not a text file, or its encoding is not UTF-8, UTF-16 or Windows-1252."
-        raise GraderError(cause, "Save it as plain text (UTF-8).", place)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return str(match) if match else "\0"
 
 
 def read_up_to(path: Path, count: int) -> bytes:

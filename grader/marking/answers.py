@@ -38,11 +38,13 @@ def _without_dressing(span: Span, kind: AnswerKind, shape: Shape) -> Span:
     """Without the markup and words that cannot change the value. Every part keeps its place."""
     if span.match(_PLAIN_NUMBER) or kind.needs_person:
         return span.unwrapped()
+    is_maths = kind.space(shape).vocabulary.can_read if kind.in_symbols else None
+    if is_maths and span.is_bare and all(map(is_maths, re.findall(r"[^\W\d]\w*", span.text))):
+        return span.unwrapped()
     span = without_markup(span)
     if not (kind.is_numeric or kind.in_symbols) or not all(map(_is_plain_label, shape.labels)):
         return span
     span = without_typesetting(span, kind.is_scalar or kind.in_symbols)
-    is_maths = kind.space(shape).vocabulary.can_read if kind.in_symbols else None
     return Wording(shape, is_maths).dropped(span)
 
 

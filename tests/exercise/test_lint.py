@@ -154,7 +154,7 @@ FAULTY = {
         ("leak", "f", 13),
     ),
     "a key that cannot be typed": (
-        TOSSES + "  x: {prompt: X?, answer: 'round(D/N, 1)', kind: expression}\n",
+        TOSSES + "  x: {prompt: X?, answer: 'if(D > 3, D/N, 0)', kind: expression}\n",
         ("key_rejected", "x", 13),
     ),
     "a tie": (

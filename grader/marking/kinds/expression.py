@@ -20,23 +20,22 @@ from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
 from grader.notation.edit import free_names
 from grader.notation.parse.ambiguity import AmbiguityError
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError
 from grader.notation.tree import Name, Node
 
 _DIFFERENTIAL = r"\s*(?:d|∂|\\partial|\\mathrm\{d)"
 _DERIVATIVE = rf"(?:\\[dt]?frac\s*\{{)?{_DIFFERENTIAL}[^/]*(?:/|\}}\s*\{{){_DIFFERENTIAL}"
-_CONSTANT_TERM = re.compile(
-    r"[-+]?(?:\s|\\[,; ])*+(?:\\[a-z]+\s*\{\s*)?\(?(const(?:ants?|s|\.)?|c)"
+_CONSTANT_TERM = regex(
+    r"[-+]?(?:\s|\\[,; ])*+(?:\\[a-z]+\s*\{\s*)?\(?(?:a |some )?(const(?:ants?|s|\.)?|c)"
     r"(?: terms?)?\)?(?:\s*\})?\s*",
     re.I,
 )
 _MOST_LINKS = 8  # that are tried, from the end, for the formula before a value
 # Alone, this is the distribution, and not the function.
-_BETA = re.compile(r"Beta\s*\([^()]*\)")
-_HAS_LINK = re.compile(r"[=≈]|\\approx|\bis\b")
-_CONSTANT_FACTOR = re.compile(
-    r"(const(?:ant)?\.?|[CK])(?:\s*(?:[*·]|\\cdot|\\times)|\s(?=[\w\\(]))"
-)
+_BETA = regex(r"Beta\s*\([^()]*\)")
+_HAS_LINK = regex(r"[=≈]|\\approx|\bis\b")
+_CONSTANT_FACTOR = regex(r"(const(?:ant)?\.?|[CK])(?:\s*(?:[*·]|\\cdot|\\times)|\s(?=[\w\\(]))")
 _TERMS = Separator(r"(?<=[\w)\]}|!.,;])(?<!cdot)(?<!times)\s*(?=[-+])")
 
 

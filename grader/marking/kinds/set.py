@@ -18,6 +18,7 @@ from grader.marking.values import is_real, value_of
 from grader.notation.characters import FRACTIONS, fold
 from grader.notation.edit import number
 from grader.notation.figures import show_number, to_float
+from grader.notation.patterns import regex
 from grader.notation.print.latex import latex
 from grader.notation.print.text import plain
 from grader.notation.problems import NotationError, Reason
@@ -28,16 +29,14 @@ _Key = tuple[tuple[str, float], ...]
 
 LARGEST_SET = 2000
 _DOTS = Separator(r"\.{2,3}|…|⋯|\\[lc]?dots")
-_WORD = re.compile(
-    r"(?!(?i:inf|infinity)$)[^\W\d_](?:[\w' ]|-(?=[^\W\d]))*|</?\w+>|[^\w\s(){}\[\]∞]"
-)
+_WORD = regex(r"(?!(?i:inf|infinity)$)[^\W\d_](?:[\w' ]|-(?=[^\W\d]))*|</?\w+>|[^\w\s(){}\[\]∞]")
 _MEMBERS = Separator(
     rf"(?:{ENTRIES.pattern})(?:[ \t]*\n|\s+and\s+(?=[^\s,]))?|(?<=[^\s,])\s+and\s+(?=[^\s,])"
 )
 # As R and NumPy print them, with only spaces between.
-_PRINTED_MEMBER = re.compile(r""""[^"]*"|'[^']+'|-?[0-9]+(?:\.[0-9]+)?|[^\W\d]""")
-_PRINTED = re.compile(rf"(?:(?:{_PRINTED_MEMBER.pattern})(?:\s+|$))+")
-_NUMPY_STRING = re.compile(r"np\.str_\((.*)\)")
+_PRINTED_MEMBER = regex(r""""[^"]*"|'[^']+'|-?[0-9]+(?:\.[0-9]+)?|[^\W\d]""")
+_PRINTED = regex(rf"(?:(?:{_PRINTED_MEMBER.pattern})(?:\s+|$))+")
+_NUMPY_STRING = regex(r"np\.str_\((.*)\)")
 _MEMBER_OF = Separator(r"∈|\\in\b")
 _EMPTY_SET = ("∅", "\\emptyset", "\\varnothing")
 

@@ -25,6 +25,7 @@ from grader.marking.tolerance import Tolerance
 from grader.marking.values import is_real
 from grader.notation.parse.ambiguity import AmbiguityError
 from grader.notation.parse.reader import read_formula
+from grader.notation.patterns import regex
 from grader.notation.print.text import plain
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node, Table
@@ -34,8 +35,8 @@ _COLONS = Separator(r"(?<!\\):|->|→|↦|\\(?:to|mapsto|colon)\b")
 _BETWEEN_ROWS = Separator(
     rf"(?:{ENTRIES.pattern})(?:\s*(?:\n|and\s|\\q?quad\b))?|\sand\s|\\q?quad\b"
 )
-_TITLE = re.compile(r"([A-Za-z ]+):\s+(?![-0-9.(]|\\[dt]?frac)(.+)", re.DOTALL)
-_TEXT_WITH_COLON = re.compile(r"\\text\s*\{([^{}]*:\s*)\}")
+_TITLE = regex(r"([A-Za-z ]+):\s+(?![-0-9.(]|\\[dt]?frac)(.+)", re.DOTALL)
+_TEXT_WITH_COLON = regex(r"\\text\s*\{([^{}]*:\s*)\}")
 
 
 class TableKind(ValueKind):

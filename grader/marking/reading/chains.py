@@ -4,6 +4,7 @@ import re
 
 from grader.marking.reading.dressing.lexicon import can_change_value
 from grader.marking.reading.spans import Separator, Span
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 
 _SIGNS = (
@@ -31,8 +32,8 @@ _DENIAL = Separator(
     r"|wrong|less|greater|neither)\b|n't\b|\\(?:not|neq?|leq?|geq?)(?![a-z])|[≠≤≥<>%])"
     r"|(?i:^\s*(?:half|negative|no)\s*$)|(?:[-+/]|\s\*)\s*$|(?<=[A-Za-z])!$"
 )
-_VALUE_AND_LABEL = re.compile(r"[-0-9.]+\s+(?!pi$|e$)[^\W\d]\w*")
-MERE_LABEL = re.compile(r"[^-+*/^()0-9][^-+*/^()]*(?:\(.*\))?|")
+_VALUE_AND_LABEL = regex(r"[-0-9.]+\s+(?!pi$|e$)[^\W\d]\w*")
+MERE_LABEL = regex(r"[^-+*/^()0-9][^-+*/^()]*(?:\(.*\))?|")
 
 
 def clauses_of(span: Span) -> list[list[Span]]:
@@ -50,7 +51,7 @@ def links_of(span: Span) -> list[Span]:
 
 
 def _clauses(span: Span) -> list[Span]:
-    clauses = span.split(_CLAUSES)
+    clauses = [span] if span.is_bare else span.split(_CLAUSES)
     if len(clauses) == 1:
         return clauses
     if not clauses[-1].stripped().text:
@@ -59,7 +60,7 @@ def _clauses(span: Span) -> list[Span]:
 
 
 def _links(span: Span) -> list[Span]:
-    links = span.split(_ALL_LINKS)
+    links = [span] if span.is_bare else span.split(_ALL_LINKS)
     if len(links) == 1:
         return links
     if re.match(r"lambda \w[\w, ]*:", span.text):

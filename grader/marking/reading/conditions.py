@@ -18,6 +18,7 @@ from grader.notation.parse.reader import read
 from grader.notation.parse.tex import AnswerScanner
 from grader.notation.parse.typed import spelling
 from grader.notation.parse.vocabulary import Vocabulary
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, NoValueError, Reason
 from grader.notation.tree import Entry, Name, Node
 
@@ -27,38 +28,38 @@ _ORDERS = {
     " !=|≠|\\\\neq?(?![a-z])": None,
 }
 _RELATIONS = Separator("|".join(_ORDERS))
-_IN_RANGE = re.compile(r"(.+?)(?:∈|\\in\b|\sin\s)\s*(?:\\left)?[(\[](.+),(.+?)(?:\\right)?[)\]]")
+_IN_RANGE = regex(r"(.+?)(?:∈|\\in\b|\sin\s)\s*(?:\\left)?[(\[](.+),(.+?)(?:\\right)?[)\]]")
 _WORDS = (
     r"(?:for|if|when|whenever|where|with|at|using|provided|given|assuming|as long as)(?: that)?"
 )
 _INTRODUCED = Separator(rf"(?i:(?:[,;]|\s|\\q?quad)(?:\s|\\q?quad|\\[,; ])*{_WORDS}(?=[\s\\]))")
 _APART = Separator(r"(?:(?<!\\)[,;]|\\q?quad\b|\band\b)(?:\s|\\q?quad\b|\\[,; ])*")
 _STATEMENTS = Separator(r"(?<!\\);")
-_OPENING = re.compile(rf"(?is){_WORDS}\s(.+?)(?:[:,]\s|\sthen\s)(.+)")
-_BRACKETED = re.compile(rf"(?is)(.*\S)(?:\s|\\[,; ]|\\q?quad)+\(\s*({_WORDS}\s)?(.+)\)")
-_INDICATOR = re.compile(
+_OPENING = regex(rf"(?is){_WORDS}\s(.+?)(?:[:,]\s|\sthen\s)(.+)")
+_BRACKETED = regex(rf"(?is)(.*\S)(?:\s|\\[,; ]|\\q?quad)+\(\s*({_WORDS}\s)?(.+)\)")
+_INDICATOR = regex(
     r"(?<![\w.])(?:\\math(?:bb|bf|ds|bbm)\s*\{?[1I]\}?|[1I](?=_|[(\[{]|\\\{))_?"
     r"(?=[(\[{]|\\\{|\\left)"
 )
-_IF_ELSE = re.compile(r"(?:ifelse|np\.where)\((.*)\)")
+_IF_ELSE = regex(r"(?:ifelse|np\.where)\((.*)\)")
 _COMMAS = Separator(",")
-_ZERO_CASE = re.compile(
+_ZERO_CASE = regex(
     r"(?:[,;]|\band)(?:\s+and)?\s*0[\s,]+(?:for|if|when)\s([^,;<>=]+([<>])[^,;<>=]+)$"
 )
-_INSIDE = re.compile(r"(?:\\left)?(?:\{\\\{|\\?[(\[{])(.*?)(?:\\right)?(?:\\\}\}|\\?[)\]}])")
-_OTHERWISE = re.compile(
+_INSIDE = regex(r"(?:\\left)?(?:\{\\\{|\\?[(\[{])(.*?)(?:\\right)?(?:\\\}\}|\\?[)\]}])")
+_OTHERWISE = regex(
     r"(?i)[\s,;(]*(?:and\s+)?(?:(?:0|zero)[\s,]*(?:otherwise|elsewhere|else|if not)"
     r"|(?:otherwise|else)[\s,]*(?:it is\s+)?(?:0|zero))[\s.)]*$"
 )
 _DOTS = r"(?:\.{2,3}|…|\\[lc]?dots|\sto\s|:)"
-_INDEX_RANGE = re.compile(
+_INDEX_RANGE = regex(
     rf"(?:(?:for\s+)?(?:all|each|every)|\\forall|∀)\s*[i-k]\b(?![\s_]*[=∈])"
     rf"|(?:(?:all|each|every)\s+)?\b[i-k]\s*(?:=|∈|\\in\b|in\b)\s*\\?\{{?\s*1(?:\s*,\s*[23])*"
     rf"[\s,]*{_DOTS}[\s,]*(\w+)(?:\s*\\?\}})?"
 )
-_GLOSS = re.compile(r"(.+?)\s+(?:is|are|denotes|=)\s+(?:the|an?)\s+([-A-Za-z_' ]+)")
-_VALUE_FOLLOWS = re.compile(r"(?:\bis|:)\s+[-0-9]")
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.]{0,30}")
+_GLOSS = regex(r"(.+?)\s+(?:is|are|denotes|=)\s+(?:the|an?)\s+([-A-Za-z_' ]+)")
+_VALUE_FOLLOWS = regex(r"(?:\bis|:)\s+[-0-9]")
+_NAME = regex(r"[A-Za-z][A-Za-z0-9_.]{0,30}")
 _MOST_ITEMS = 8
 _LARGEST_TREE = 5000
 _CLOSE = 1e-9
@@ -70,7 +71,7 @@ class Conditioned:
     def __init__(self, span: Span, space: Space, entrywise: bool = False) -> None:
         self.space, self._entrywise = space, entrywise
         self._defined: dict[str, Node] = {}
-        self.span, before, after = _split(span, space)
+        self.span, before, after = (span, [], []) if span.is_bare else _split(span, space)
         items = [*before, *(item for clause in after for item in _items(clause, space))]
         if len(items) > _MOST_ITEMS:
             cause = "This has too many clauses."

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grader.notation.characters import GREEK
+from grader.notation.patterns import regex
 
-_LATEX = re.compile(r"\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|rm|cal|hat|left)(?![a-z])")
+_LATEX = regex(r"\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|rm|cal|hat|left)(?![a-z])")
 
 
 @dataclass(frozen=True, slots=True)

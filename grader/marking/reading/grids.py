@@ -5,23 +5,22 @@ from typing import TypeAlias
 
 from grader.marking.reading.lists import COMMAS, inside_brackets, list_contents
 from grader.marking.reading.spans import Separator, Span
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError
 
 Grid: TypeAlias = list[list[Span]]
 
 NUMERAL = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/\d+)?|[Ii]nf\b)"
 # R heads the ends of an interval with their percentages, and counts rows and columns in brackets.
-_TOKEN = re.compile(r"[\d.]+ %|\[\d*,\d*\]|\S+")
-_IS_NUMERAL = re.compile(NUMERAL)
-_HEADING = re.compile(r"[\d.]+ ?%|\[\d*,?\d*\]|\(?[^\W\d][\w.]*\)?|##|#>")
+_TOKEN = regex(r"[\d.]+ %|\[\d*,\d*\]|\S+")
+_IS_NUMERAL = regex(NUMERAL)
+_HEADING = regex(r"[\d.]+ ?%|\[\d*,?\d*\]|\(?[^\W\d][\w.]*\)?|##|#>")
 _ROWS = Separator(r"(?<!\\);|\\\\(?:\[[0-9.]+[a-z]{2}\])?|\n")
 _BETWEEN_GROUPS = Separator(r"(?<=[)\]}])\s*[,;]?\s*(?=[(\[{]|c\(|\\\{)")
 _CELLS = (Separator("&"), Separator(r"(?<!\\),\s"), COMMAS, Separator(r"\s+"))
-_CALL = re.compile(r"(?:\w+\.)*(array|[Mm]atrix|rbind|cbind|diag)\s*\((.*)\)", re.DOTALL)
-_R_OPTION = re.compile(r"\s*(?:(nr|nc|byrow|dtype)\w*\s*=)?\s*([\w.]+)\s*")
-_ENVIRONMENT = re.compile(
-    r"\\begin\{(\w*matrix|array)\}(?:\{[lcr| ]+\})?(.*)\\end\{\1\}", re.DOTALL
-)
+_CALL = regex(r"(?:\w+\.)*(array|[Mm]atrix|rbind|cbind|diag)\s*\((.*)\)", re.DOTALL)
+_R_OPTION = regex(r"\s*(?:(nr|nc|byrow|dtype)\w*\s*=)?\s*([\w.]+)\s*")
+_ENVIRONMENT = regex(r"\\begin\{(\w*matrix|array)\}(?:\{[lcr| ]+\})?(.*)\\end\{\1\}", re.DOTALL)
 
 
 def printed_rows(span: Span, columns: int) -> Grid:

@@ -7,14 +7,15 @@ from fractions import Fraction
 from functools import lru_cache
 
 from grader.notation.characters import GREEK, fold
+from grader.notation.patterns import regex
 from grader.notation.print.text import plain
 from grader.notation.tree import Label
 
-_STYLED = re.compile(r"\\(?:text[a-z]*|math[a-z]+|mbox)\s*\{([^{}]*)\}")
-_QUOTED = re.compile(r""""(.*)"|'(.+)'|\$(.+)\$""", re.DOTALL)
-_BARE_LABEL = re.compile(r"(?!inf$)[^\W\d_][\w']*|</?\w+>")
-_NUMBER = re.compile(r"-?(?:[0-9]{0,30}\.[0-9]{1,30}|[0-9]{1,30}(?:/[1-9][0-9]{0,30})?)")
-_ESCAPED = re.compile(r"\\([#$%&_])")
+_STYLED = regex(r"\\(?:text[a-z]*|math[a-z]+|mbox)\s*\{([^{}]*)\}")
+_QUOTED = regex(r""""(.*)"|'(.+)'|\$(.+)\$""", re.DOTALL)
+_BARE_LABEL = regex(r"(?!inf$)[^\W\d_][\w']*|</?\w+>")
+_NUMBER = regex(r"-?(?:[0-9]{0,30}\.[0-9]{1,30}|[0-9]{1,30}(?:/[1-9][0-9]{0,30})?)")
+_ESCAPED = regex(r"\\([#$%&_])")
 
 
 def clean_label(typed: str) -> str:

@@ -9,31 +9,30 @@ from grader.marking.reading.mentions import mentions
 from grader.marking.reading.scalars import read_value
 from grader.marking.reading.spans import Separator, Span
 from grader.notation.parse.tokens import CLOSERS
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node
 
 COMMAS = Separator(r"(?<!\\),")
 ENTRIES = Separator(r"(?<!\\)[,;]|\\\\|\n")
-_TRANSPOSED = re.compile(r"(.*?)(?:\^\s*\{?(?:T|\\top|\\mathsf\{T\})\}?|ᵀ|'|\.T)", re.DOTALL)
-_ARRAY = re.compile(
+_TRANSPOSED = regex(r"(.*?)(?:\^\s*\{?(?:T|\\top|\\mathsf\{T\})\}?|ᵀ|'|\.T)", re.DOTALL)
+_ARRAY = regex(
     r"(?:(?:np\.|numpy\.|torch\.)?(?:array|tensor)|c|set|frozenset|list|dict|Counter"
     r"|dict_keys)\s*(\(.*\))",
     re.DOTALL,
 )
-_MATRIX = re.compile(
+_MATRIX = regex(
     r"\\begin\{([pbB]?matrix|array)\}(?:(?<=y\})\{[lcr]+\})?(.*?)(?:\\\\\s*)?\\end\{\1\}", re.DOTALL
 )
 _SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
-_BRACKETED = re.compile(
+_BRACKETED = regex(
     rf"{_SIZE}(\\?[(\[{{]|⟨|\\langle|\\lbrac[ek])(.*?){_SIZE}(\\?[)\]}}]|⟩|\\rangle|\\rbrac[ek])",
     re.DOTALL,
 )
 _PAIRS = CLOSERS | {"⟨": "⟩", "langle": "rangle", "lbrace": "rbrace", "lbrack": "rbrack"}
-_DECORATED = re.compile(
-    r"(?:\\?hat\s*)?[{\\]?[^\W\d_]{1,6}\u0302?\}?(?:_?hat)?\s*(?:\\left)?([_(\[].+)"
-)
+_DECORATED = regex(r"(?:\\?hat\s*)?[{\\]?[^\W\d_]{1,6}\u0302?\}?(?:_?hat)?\s*(?:\\left)?([_(\[].+)")
 _DENIALS = ("neg", "lnot", "ne", "neq", "bar", "overline", "c", "non")
-_PROBABILITY_OF = re.compile(r"(?:[Pp]r?|\\Pr)\s*\((?:\w+\s*=)?(.*)\)")
+_PROBABILITY_OF = regex(r"(?:[Pp]r?|\\Pr)\s*\((?:\w+\s*=)?(.*)\)")
 
 
 def inside_brackets(span: Span) -> Span | None:

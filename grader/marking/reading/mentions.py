@@ -7,14 +7,15 @@ from grader.marking.reading.dressing.lexicon import can_change_value
 from grader.marking.reading.dressing.markup import blank
 from grader.marking.reading.spans import Span
 from grader.notation.parse.ambiguity import choose
+from grader.notation.patterns import regex
 
-_RULES = re.compile(
+_RULES = regex(
     r"(\\(?:begin|end)\{(?:array|tabular|\w?matrix)\}(?:\{[lcr| ]+\})?|\\hline|\\\\|[|&]|:?-{3,}:?)"
 )
-_PAIRS = re.compile(r"""(\(['"])[^'"]*(['"]),(?:[^()]|\([^()]*\))*(\))""")  # Python's items()
+_PAIRS = regex(r"""(\(['"])[^'"]*(['"]),(?:[^()]|\([^()]*\))*(\))""")  # Python's items()
 _EDGE = r"(?:[\s,;:=]|\band\b|\b(?:is|for|has|are)\b)*"
-_VALUE = re.compile(rf"{_EDGE}(.*?){_EDGE}", re.DOTALL)
-_HEADINGS = re.compile(r"[^0-9]*")
+_VALUE = regex(rf"{_EDGE}(.*?){_EDGE}", re.DOTALL)
+_HEADINGS = regex(r"[^0-9]*")
 
 
 def mentions(span: Span, labels: tuple[str, ...]) -> list[tuple[str, Span]]:

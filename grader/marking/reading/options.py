@@ -11,6 +11,7 @@ from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.notation.characters import FROM_SUPERSCRIPT, fold
 from grader.notation.parse.scanner import SPELL_OUT
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 
 _TRUTHS = {
@@ -21,20 +22,20 @@ _TRUTHS = {
     "n": "no",
     "np.false_": "no",
 }
-_CONFIRMED = re.compile(
+_CONFIRMED = regex(
     r"(?i)(yes)[,.:!]? +(?:it|they|there) +(?:is|are|does|do|can|will)"
     r"|(no)[,.:!]? +(?:it|they|there) *(?:is|are|does|do|can|will|'s)(?: ?not|n't)"
 )
-_OPENING = re.compile(
+_OPENING = regex(
     r"(?is)(?:(?:the\s+|my\s+)?(?:correct\s+|right\s+|final\s+)?(?:answers?|ans|choices?|options?)"
     r"(?:\s*[:=]|\s+(?:is|are):?|\s)|i\s+(?:choose|pick|think|chose)\s|it(?:'s|\sis)\s"
     r"|only\s|both\s)\s*(.+)"
 )
-_STYLE = re.compile(r"(\\(?:text[a-z]*|math[a-z]+|boxed|mbox)\s*\{)[^{}]*(\})|(\*\*|\$|`|\\[()])")
-_LETTERED = re.compile(r"(?is)(?:option\s+)?[(\[]?([a-z])(?:[)\].:,]|\s+[-=:]|(?=\s))\s*(.+)")
-_LETTER_LAST = re.compile(r"(?is)(.+?)\s*[(\[](?:option\s+)?([a-z])[)\]]")
+_STYLE = regex(r"(\\(?:text[a-z]*|math[a-z]+|boxed|mbox)\s*\{)[^{}]*(\})|(\*\*|\$|`|\\[()])")
+_LETTERED = regex(r"(?is)(?:option\s+)?[(\[]?([a-z])(?:[)\].:,]|\s+[-=:]|(?=\s))\s*(.+)")
+_LETTER_LAST = regex(r"(?is)(.+?)\s*[(\[](?:option\s+)?([a-z])[)\]]")
 _ITEMS = Separator(r"(?<!\\)[,;]\s*(?:and\s)?|\sand\s|&|\n")
-_LAYOUT = re.compile(r"""\\(?:text[a-z]*|math[a-z]+|left|right|[,;! ])|[\s${}_\\"'`*]|,(?!\d)""")
+_LAYOUT = regex(r"""\\(?:text[a-z]*|math[a-z]+|left|right|[,;! ])|[\s${}_\\"'`*]|,(?!\d)""")
 _NONE = ("", "none", "none of them", "none of these", "neither")
 _MOST_WORDS = 12
 
@@ -136,7 +137,7 @@ class _Options:
         """The option whose text this is, perhaps among harmless words: `the North lake`."""
         if letter := self._with_text(text):
             return letter
-        words = text.split()
+        words = re.sub(r"(?i)^(the .*) one$", r"\1", text).split()
         spare = [
             len(x) > 1 and self.wording.is_harmless(x) and not self._with_text(x) for x in words
         ]

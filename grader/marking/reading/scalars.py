@@ -1,6 +1,5 @@
 """Read one number or formula, with any label or chain in front of it."""
 
-import re
 from collections.abc import Iterator
 from typing import NoReturn
 
@@ -22,16 +21,17 @@ from grader.notation.figures import LARGEST_EXPONENT, last_place, rational, sign
 from grader.notation.functions import DENSITIES
 from grader.notation.parse.reader import read
 from grader.notation.parse.tex import AnswerScanner
+from grader.notation.patterns import regex
 from grader.notation.problems import Failure, NotationError, NoValueError, Reason
 from grader.notation.tree import Call, Node, Number, Reduction
 
 _ALTERNATIVES = Separator(r",?\s+or\s|,\s")
-_IN_BRACKETS = re.compile(r"(?s)(.*\S)(?:\s|\\[,; ]|\\q?quad)+(?:\\left)?(\((.*?)(?:\\right)?\))")
-_RESTATES = re.compile(r"\s*(?:[=≈~]|\\approx|or\b|i\.?e\b\.?,?)(.*)")
+_IN_BRACKETS = regex(r"(?s)(.*\S)(?:\s|\\[,; ]|\\q?quad)+(?:\\left)?(\((.*?)(?:\\right)?\))")
+_RESTATES = regex(r"\s*(?:[=≈~]|\\approx|or\b|i\.?e\b\.?,?)(.*)")
 _LARGEST_BITS = LARGEST_EXPONENT * 3.3220 + 100
 _MOST_LINKS_CHECKED = 4
 _ALL_BUT_EQUAL = fmpq(1, 10**14)
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:[./][0-9]+)?")
+_PLAIN_NUMBER = regex(r"-?[0-9]+(?:[./][0-9]+)?")
 
 
 def read_tree(span: Span, space: Space) -> Node:

@@ -14,6 +14,7 @@ from grader.notation.parse.ambiguity import AmbiguityError
 from grader.notation.parse.reader import read_list
 from grader.notation.parse.tex import AnswerScanner
 from grader.notation.parse.typed import spelling
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node
 
@@ -25,28 +26,31 @@ _LABELLED = Separator(
 _COLON = Separator(r":(?=\s)")
 _LABEL_END = Separator(rf"{LINKS.pattern}|:(?=\s)|->|→|\sis\s")
 _DRAWN_FROM = Separator(r"(?<=\s)~|~(?=\s)|∼|\\sim\b")
-_FAMILY = re.compile(r"(?:\\operatorname\{|\\math[a-z]+\{|\\text\{|\\)?([A-Za-z]{2,})\}?\s*(.+)")
-_SCALED = re.compile(
+_FAMILY = regex(r"(?:\\operatorname\{|\\math[a-z]+\{|\\text\{|\\)?([A-Za-z]{2,})\}?\s*(.+)")
+_SCALED = regex(
     r"((?:[\d\s.*·/]|\([\d./ ]+\)|\\[dt]?frac(?:\{\d+\}|\d){2}|\\cdot|\\times|[¼-¾⅐-⅞])*+)"
     r"(.*?)((?:\s*/\s*[\d.]+)?)",
     re.DOTALL,
 )
 _NUMERAL = rf"-?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+|/\d+|%)?|[Ii]nf|[{FRACTIONS}])"
-_SPACED = re.compile(rf"(?:(?:[^\W\d]\w*\s+)*){_NUMERAL}(?:\s+{_NUMERAL})+")
-_DOTS = re.compile(r"\.{2,3}|…|\\[lc]?dots")
-_FOR_ALL = re.compile(
+_SPACED = regex(rf"(?:(?:[^\W\d]\w*\s+)*){_NUMERAL}(?:\s+{_NUMERAL})+")
+_DOTS = regex(r"\.{2,3}|…|\\[lc]?dots")
+_FOR_ALL = regex(
     r"[^=]*(?:_\{?[i-k]\}?|[ᵢⱼ])\s*=\s*([^,=]+?)"
     r"(?:,?\s+(?:for\s+)?(?:(?:all|each|every)\s+[i-k]|[i-k]\s*=\s*1[\s,]*(?:\.{2,3}|…"
     r"|\\l?dots|to)[\s,]*\d+))?"
     r"|([^,=\[(]+)\seach"
 )
-_REPEATED = re.compile(r"\[([^\[\],]+)\]\s*\*\s*(\d{1,3})")
-_NUMBERED = re.compile(r"(\D*?)[_(\[ ]*(\d{1,3})[)\]]?(?:hat)?")
+_COUNTED = regex(r"(?s)(.*,.*?)[\s,]+\(?for\s+[a-z]{3,}\s+1\s*(?:to|-|\.\.)\s*(\d{1,3})\)?")
+_REPEATED = regex(r"\[([^\[\],]+)\]\s*\*\s*(\d{1,3})")
+_NUMBERED = regex(r"(\D*?)[_(\[ ]*(\d{1,3})[)\]]?(?:hat)?")
 
 
 def read_sequence(span: Span, shape: Shape) -> tuple[Node, ...]:
     """The entries in order. The caller checks how many there are."""
     span, length = last_clause(span), shape.length
+    if (counted := span.match(_COUNTED)) and int(counted[2]) == length:
+        span = span.group(counted, 1)
     if length and length > 1 and (same := span.match(_FOR_ALL)):
         return (read_entry(span.group(same)),) * length
     parts = [part for part in span.split(_LABELLED) if part.stripped().text]

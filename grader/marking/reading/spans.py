@@ -5,17 +5,21 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from grader.notation.patterns import regex
+
 _OPENER = r"[(\[{⟨]|\\begin|\\l(?:angle|brace|brack)"
 _CLOSER = r"[)\]}⟩]|\\end|\\r(?:angle|brace|brack)"
 _QUOTED = r""""[^"]*"|(?<![\w')\]}])'[^']+'(?!\w)"""
-_LATEX_SPACE = re.compile(r"(\\\\)|\\[,;: !]|\\q?quad\b|~")
-_WRAPPERS = re.compile(
+_LATEX_SPACE = regex(r"(\\\\)|\\[,;: !]|\\q?quad\b|~")
+_WRAPPERS = regex(
     r"\$\$(.*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]|`+([^`]*)`+|(.*[^.])\.|(.*[0-9])"
     r"(?:\.\.\.|…)",
     re.DOTALL,
 )
-_BOXED = re.compile(r"\\boxed\s*(\{.*\})", re.DOTALL)
-_BRACKETS = re.compile(f"{_QUOTED}|({_OPENER})|({_CLOSER})")
+_BARE = regex(r"[-\w(][-\w^*/+().!| ]*")
+_SPACED_WORD = regex(r"\b(?!(?:ln|log|exp|sum|prod|theta|sigma|lambda|mu|pi) )[A-Za-z.]{2,} ")
+_BOXED = regex(r"\\boxed\s*(\{.*\})", re.DOTALL)
+_BRACKETS = regex(f"{_QUOTED}|({_OPENER})|({_CLOSER})")
 
 
 class Separator:
@@ -40,6 +44,11 @@ class Span(NamedTuple):
     @property
     def text(self) -> str:
         return self.source[self.start : self.end]
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is one formula with no sentence around it, which spares most searches."""
+        return bool(self.match(_BARE)) and not _SPACED_WORD.search(self.source, *self[1:])
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.fullmatch(self.source, self.start, self.end)

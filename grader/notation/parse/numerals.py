@@ -11,6 +11,7 @@ from grader.notation.functions import REDUCTIONS
 from grader.notation.parse.ambiguity import choose
 from grader.notation.parse.arrays import SEPARATING
 from grader.notation.parse.scanner import EXPONENT, Match, Scanner
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Number
 
@@ -27,27 +28,27 @@ SPELT = (
 _THIN = r"(?:[ _']|\\[,; ]\s?|~)"
 _COMMA = r"(?:,|\{,\})"
 _ENDED = r"(?![0-9]|\.[0-9])"
-_GROUPED = re.compile(
+_GROUPED = regex(
     rf"(?:[1-9][0-9]{{0,2}}(?:{_THIN}[0-9]{{3}})+(?:\.[0-9]+)?"
     rf"|[0-9]+\.[0-9]{{3}}(?:{_THIN}[0-9]{{3}})*{_THIN}[0-9]{{1,3}}(?!\s*/)){_ENDED}"
 )
-_THOUSANDS = re.compile(
+_THOUSANDS = regex(
     rf"[1-9][0-9]{{0,2}}{_COMMA}[0-9]{{3}}(?:(?:{_COMMA}[0-9]{{3}})+(?:\.[0-9]+)?|\.[0-9]+){_ENDED}"
 )
-_COMMA_DIGITS = re.compile(rf"{_COMMA}([0-9]+)({EXPONENT})")
-_SUFFIX = re.compile(
+_COMMA_DIGITS = regex(rf"{_COMMA}([0-9]+)({EXPONENT})")
+_SUFFIX = regex(
     r"(?:\s|\\[,; ])*(?:(?P<percent>\\?%(?!\*%)|per ?cent\b)"
     rf"|(?P<scale>{'|'.join(SCALES)})\b|(?:[eE]|E )(?P<power>[-+][0-9]{{1,6}}"
     rf"|(?<=E)[0-9]+){_ENDED})"
     r"|(?P<whole>L\b)"
 )
-_LOST_POWER = re.compile(rf"\s*[*·x]\s*10(-[0-9]{{1,3}}){_ENDED}")
-_RECURRING = re.compile(
+_LOST_POWER = regex(rf"\s*[*·x]\s*10(-[0-9]{{1,3}}){_ENDED}")
+_RECURRING = regex(
     r"\\(?:overline|bar|dot)\s*(?:\{([0-9]{1,20})\}|([0-9]))|(?<=\.)\(([0-9]{1,20})\)"
     r"|[\u0304\u0307]|\s+(?:recurring|repeating)\b"
 )
 _WHOLE = "[0-9]{1,9}"
-_FRACTION = re.compile(
+_FRACTION = regex(
     rf"\s*\\[dt]?frac\s*(?:\{{\s*({_WHOLE})\s*\}}|([0-9]))\s*(?:\{{\s*({_WHOLE})\s*\}}|([0-9]))"
     rf"|\s+({_WHOLE})/({_WHOLE}){_ENDED}|\s*[{FRACTIONS}]"
 )

@@ -9,6 +9,7 @@ from grader.notation.parse.scanner import NUMBER, Match
 from grader.notation.parse.tokens import CLOSERS, Prefix
 from grader.notation.parse.typed import COMMON_LEXEMES, LOWERED, RAISED, STYLE, TypedScanner
 from grader.notation.parse.vocabulary import suggestion
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError
 from grader.notation.tree import Constant
 
@@ -20,17 +21,17 @@ _SIGN = (
     r"|(?:[sS]um|SUM|[pP]rod(?:uct)?)(?=\s|\(\s*[A-Za-z]\s*=)"
     r"|(?:max|min)(?=\s+over\s)"
 )
-_SCRIPT = re.compile(rf"(?:\s*\\(?:no)?limits)?(?:\s*([_^])\s*|([{LOWERED}]+)|([{RAISED}]+))")
-_BARE_SCRIPT = re.compile(r"[A-Za-z]\s*=\s*[0-9]+|[0-9]+|\\[A-Za-z]+|[^\s{(]")
-_BRACKETED_RANGE = re.compile(r"\((\s*[A-Za-z]\s*=[^(),]+(?:\.\.| to )[^(),]+)\)")
-_SPOKEN_RANGE = re.compile(
+_SCRIPT = regex(rf"(?:\s*\\(?:no)?limits)?(?:\s*([_^])\s*|([{LOWERED}]+)|([{RAISED}]+))")
+_BARE_SCRIPT = regex(r"[A-Za-z]\s*=\s*[0-9]+|[0-9]+|\\[A-Za-z]+|[^\s{(]")
+_BRACKETED_RANGE = regex(r"\((\s*[A-Za-z]\s*=[^(),]+(?:\.\.| to )[^(),]+)\)")
+_SPOKEN_RANGE = regex(
     r"\s+(?:over|from|for)\s+(?:all\s+)?([A-Za-z](?:\s*=\s*\w+(?:\s+to\s+|\.\.\.?)\w+)?)\b"
 )
-_CALL_ARGUMENTS = re.compile(r"\s+\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*?(?:,|\sfor\s)")
-_SIZE_SUBSCRIPT = re.compile(r"_(?:[nN](?![A-Za-z])|\{[nN]\})")
+_CALL_ARGUMENTS = regex(r"\s+\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*?(?:,|\sfor\s)")
+_SIZE_SUBSCRIPT = regex(r"_(?:[nN](?![A-Za-z])|\{[nN]\})")
 _AT_MOST = r"\s*(?:\\leq?|<=|≤)\s*"
 _RANGES = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         r"(?P<index>[A-Za-z])(?:\s*=(?P<first>.+?)"
         r"(?:(?:,?\s*(?:\.\.\.?|…|\\[lc]?dots)\s*,?|\sto\s|:)(?P<last>.+))?)?",
@@ -38,11 +39,11 @@ _RANGES = [
         r"(?P<first>[0-9]+)",
     )
 ]
-_ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|[^\s}])")
-_RADICAND = re.compile(rf"\s*({NUMBER}|\\[A-Za-z]+|[^\s}}])")
+_ARGUMENT = regex(r"\s*(\\[A-Za-z]+|[^\s}])")
+_RADICAND = regex(rf"\s*({NUMBER}|\\[A-Za-z]+|[^\s}}])")
 
 _SPACES = {",", ";", ":", " ", "quad", "qquad", "thinspace"}
-_IGNORED = re.compile(rf"\\(?:!|left|right|[bB]igg?[lr]?|displaystyle|boxed|limits)|{STYLE}")
+_IGNORED = regex(rf"\\(?:!|left|right|[bB]igg?[lr]?|displaystyle|boxed|limits)|{STYLE}")
 _OPERATORS = {"cdot": "·", "times": "*", "ast": "*", "div": "/"}
 _OPENERS = {"{": "{", "lbrace": "{", "lbrack": "["}
 _CLOSERS = {"}": "}", "rbrace": "}", "rbrack": "]", "rvert": "|", "rfloor": "⌋", "rceil": "⌉"}

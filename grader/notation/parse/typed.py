@@ -23,6 +23,7 @@ from grader.notation.parse.numerals import SPELT, NumeralScanner
 from grader.notation.parse.scanner import NUMBER, OPERATOR, SPELL_OUT, Match
 from grader.notation.parse.tokens import Prefix
 from grader.notation.parse.vocabulary import Meaning, Vocabulary
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Constant, Entry, Name, Node, Number
 
@@ -46,24 +47,22 @@ _WORD = (
     rf"(?:(?P<latex>{_GREEK_COMMAND}|{_STYLED}|{_HAT})|[{_LETTERS}{_ACCENTED}])"
     rf"(?:(?(latex)(?=\s*_|[{LOWERED}])){_TAIL})?"
 )
-_MARKUP = re.compile(rf"{STYLE}|\\(?:wide)?hat|\\(?:var)?|[\s{{}}]")
-_LOWERED_RUN = re.compile(f"[{LOWERED}]+")
-_LATE_SUBSCRIPT = re.compile(rf"(\^[0-9]|\^\{{[^{{}}]*\}}|[{RAISED}]+)({_SUBSCRIPT})")
-_INDEX = re.compile(r"\s*\[\s*([A-Za-z])\s*\]|_?\(\s*([i-k])\s*\)")
-_POSITION = re.compile(r"\s*_?(\[)|_([({])")
-_TWO_ARGUMENTS = re.compile(r"\s*(?:\\left)?\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*,")
-_THREE_ARGUMENTS = re.compile(r"\((?:(?:[^(),]|\([^()]*\))*,){2}")
-_KEYWORD = re.compile(r"((?:\.[a-z]+)?)\s*=(?!=)")
-_CALLED = re.compile(r"(?:\s*\\!)?(?:\s*\\left)?\(")
+_MARKUP = regex(rf"{STYLE}|\\(?:wide)?hat|\\(?:var)?|[\s{{}}]")
+_LOWERED_RUN = regex(f"[{LOWERED}]+")
+_LATE_SUBSCRIPT = regex(rf"(\^[0-9]|\^\{{[^{{}}]*\}}|[{RAISED}]+)({_SUBSCRIPT})")
+_INDEX = regex(r"\s*\[\s*([A-Za-z])\s*\]|_?\(\s*([i-k])\s*\)")
+_POSITION = regex(r"\s*_?(\[)|_([({])")
+_TWO_ARGUMENTS = regex(r"\s*(?:\\left)?\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*,")
+_THREE_ARGUMENTS = regex(r"\((?:(?:[^(),]|\([^()]*\))*,){2}")
+_KEYWORD = regex(r"((?:\.[a-z]+)?)\s*=(?!=)")
+_CALLED = regex(r"(?:\s*\\!)?(?:\s*\\left)?\(")
 # `x-bar` and `b hat`, and the `_` that Python needs after `lambda`.
-_ACCENT = re.compile(r"[-. ](bar|hat)(?![A-Za-z(])|(?<=lambda)_(?![\w{(\\])")
-_RANK = re.compile(
-    r"_\(\s*([0-9]{1,6}|[A-Zl-z])\s*\)|\s*_\s*\{\s*\(([0-9]{1,6}|[A-Zl-z])\)\s*\}|₍(.)₎"
-)
-_DIGIT_INDEX = re.compile(r"\[\s*([0-9]{1,6})\s*\]")
-_SIMPLE_SUM = re.compile(r"\s*\w+(?:\s*[-+]\s*\w+)*\s*")
-_NORMED = re.compile(r"[^|]+\|\|")
-_ORDER = re.compile(r"(\^2|\^\{2\}|²)?(?:_(\{)?|(?=[₁₂]))(?P<order>[12₁₂∞]|\\infty|inf)(?(2)\})")
+_ACCENT = regex(r"[-. ](bar|hat)(?![A-Za-z(])|(?<=lambda)_(?![\w{(\\])")
+_RANK = regex(r"_\(\s*([0-9]{1,6}|[A-Zl-z])\s*\)|\s*_\s*\{\s*\(([0-9]{1,6}|[A-Zl-z])\)\s*\}|₍(.)₎")
+_DIGIT_INDEX = regex(r"\[\s*([0-9]{1,6})\s*\]")
+_SIMPLE_SUM = regex(r"\s*\w+(?:\s*[-+]\s*\w+)*\s*")
+_NORMED = regex(r"[^|]+\|\|")
+_ORDER = regex(r"(\^2|\^\{2\}|²)?(?:_(\{)?|(?=[₁₂]))(?P<order>[12₁₂∞]|\\infty|inf)(?(2)\})")
 _TRANSPOSE = r"T|\\(?:top|intercal|prime)(?![a-z])|\\(?:math[a-z]+|text)\s*\{T\}|\\(?:rm|sf) T|⊤"
 _DOTS = r"\.{2,3}|…|\\[lc]?dots[bcm]?(?![A-Za-z])"
 _ENCLOSING = {"⌊": "floor", "⌈": "ceil", "⟨": "dot"}
@@ -90,8 +89,8 @@ _SPOKEN = {
     "of": "",
     "the": "",
 }
-_TIMES = re.compile(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()|(?<=\s)x(?=\s+[^\W\d]|\s+\\)")
-_LOOP_NAME = re.compile(r"\bfor\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b")
+_TIMES = regex(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()|(?<=\s)x(?=\s+[^\W\d]|\s+\\)")
+_LOOP_NAME = regex(r"\bfor\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b")
 _MODULE = (
     r"(?:(?:np|numpy|jnp|math|scipy|sympy|sp|special|torch|linalg|stats|st|statistics|fractions"
     r"|base|as)(?:\.|::))+"

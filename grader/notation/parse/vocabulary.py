@@ -19,6 +19,7 @@ from grader.notation.parse.ambiguity import choose
 from grader.notation.parse.arrays import AnswerCalls
 from grader.notation.parse.calls import Calls
 from grader.notation.parse.libraries import CALL_SPELLINGS
+from grader.notation.patterns import regex
 from grader.notation.print.text import plain
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Constant, Entry, Name, Node, Reduction
@@ -27,12 +28,12 @@ from grader.notation.tree import Constant, Entry, Name, Node, Reduction
 Meaning = Node | str
 
 LONGEST_RUN = 60
-_INDEX = re.compile(r"(.+?)(?:_([A-Za-z]|[0-9]{1,6})|([ijkmnt]|[0-9]{1,6}))")
-_MEAN = re.compile(r"(.+?)_?bar")
-_ESTIMATE = re.compile(r"(?i)(.+?)(?:_?(?:hat|mle?|map|star))+")
-_SUMMARY = re.compile(r"(mean|sum|max|min|var|sd)_?(.+)|(.+?)_?(mean|sum|max|min)")
-_MOMENT = re.compile(r"(SS?|s|r)(_?)(.+)")
-_VARIANCE = re.compile(r"(sigma|tau)(?:2|_?sq(?:uared?)?)(.*)")
+_INDEX = regex(r"(.+?)(?:_([A-Za-z]|[0-9]{1,6})|([ijkmnt]|[0-9]{1,6}))")
+_MEAN = regex(r"(.+?)_?bar")
+_ESTIMATE = regex(r"(?i)(.+?)(?:_?(?:hat|mle?|map|star))+")
+_SUMMARY = regex(r"(mean|sum|max|min|var|sd)_?(.+)|(.+?)_?(mean|sum|max|min)")
+_MOMENT = regex(r"(SS?|s|r)(_?)(.+)")
+_VARIANCE = regex(r"(sigma|tau)(?:2|_?sq(?:uared?)?)(.*)")
 # What programs call the letters whose own names are long, or are reserved words.
 _SHORT_NAMES = {
     **dict.fromkeys(("lam", "lamb", "lamda", "lambd", "lmbda", "lmb", "lmda"), "lambda"),
@@ -157,6 +158,8 @@ class Vocabulary:
 
     def can_read(self, word: str) -> bool:
         """Whether the word is a name, a function, or a product of those."""
+        if not word.isascii():
+            return False
         try:
             meanings = self.meanings(word, False)
         except NotationError as error:

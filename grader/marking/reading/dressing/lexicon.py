@@ -1,9 +1,8 @@
 """Words that are known not to change a value, and words that are known to be able to."""
 
-import re
-
 from grader.notation.functions import CONSTANTS, SPELLINGS
 from grader.notation.parse.numerals import NUMBER_WORDS, PARTS, SCALES
+from grader.notation.patterns import regex
 
 HEDGES = "approx approximately about around roughly nearly circa ca exactly precisely just only"
 # These may stand straight before a formula, as in `I get D/N`.
@@ -37,7 +36,7 @@ _BEARING = """not no never nor neither none nothing without except unless but or
 ALSO_NOUNS = frozenset({"mean", "average", "length", "median", "range", "sd", "product"})
 _IRREGULAR = {"people": "person", "children": "child", "mice": "mouse", "dice": "die"}
 _ENDINGS = [
-    re.compile(ending)
+    regex(ending)
     for ending in (r"(?<=...)(?:(?<!s)s|ed|ing)$", r"(?<=...)(?:i?e|[iy])$|(?<=([gmnpt]))\1$")
 ]
 

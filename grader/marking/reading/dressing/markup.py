@@ -4,11 +4,12 @@ import re
 
 from grader.marking.reading.dressing.units import unit_named
 from grader.marking.reading.spans import Span
+from grader.notation.patterns import regex
 
 _BEFORE_VALUE = r"(?:^|(?<=[=:≈,;(\[{|])|(?<=\bis )|(?<=\band )|(?<=[a-z]\) ))"
 # In each pattern the groups are blanked, and whatever else it matches is kept.
 _ANY_ANSWER = [
-    re.compile(pattern, re.DOTALL)
+    regex(pattern, re.DOTALL)
     for pattern in (
         r"^\s*(```[a-z]*\s|>>>|Out ?\[\d+\]:|(?:## )?\s*\[,1\]\s+\[1,\]|"
         r"(?:## )?\[1\](?=\s+[^\s*/]))",
@@ -19,7 +20,7 @@ _ANY_ANSWER = [
     )
 ]
 _MATHS = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         r"(\\(?:displaystyle|textstyle|nonumber|notag)\b|\\(?:tag|label)\{[^{}]*\}|`)",
         r"(?<!\\)(\\[()\[\]])",
@@ -29,21 +30,19 @@ _MATHS = [
     )
 ]
 # The spaces are what is left of the `\text` around each unit.
-_RATIO_OF_UNITS = re.compile(r"(\\[dt]?frac\{) +([A-Za-z]+) +(\}\{) +([A-Za-z]+) +(\})")
-_LONG_SPACE = re.compile(r"\s{80,}")
-_R_POSITION = re.compile(r"\s(\[\d+\])\s")
-_COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*'(?!\w)|\{[^{}]*\})|(?<=\s)(#[^\n]*)""")
-_DOLLAR = re.compile(r"(?<!\\)(\$)")
-_ENVIRONMENT = re.compile(
+_RATIO_OF_UNITS = regex(r"(\\[dt]?frac\{) +([A-Za-z]+) +(\}\{) +([A-Za-z]+) +(\})")
+_LONG_SPACE = regex(r"\s{80,}")
+_R_POSITION = regex(r"\s(\[\d+\])\s")
+_COMMENT = regex(r"""(?:"[^"]*"|'[^']*'(?!\w)|\{[^{}]*\})|(?<=\s)(#[^\n]*)""")
+_DOLLAR = regex(r"(?<!\\)(\$)")
+_ENVIRONMENT = regex(
     r"(\\begin\{(align(?:ed)?|equation|split|gather(?:ed)?|multline|eqnarray|d?cases)(\*?)\})"
     r".*?(\\end\{\2\3\})",
     re.DOTALL,
 )
-_CELLS = re.compile(r"\\begin\{\w+\}.*?\\end\{\w+\}|(\\\\(?:\[[0-9.]+[a-z]{2}\])?|(?<!\\)&)", re.S)
-_CONTINUES = re.compile(
-    r"(?:[\s&]|\\q?quad)*(?:$|[-+*/^=≈·)\]}]|\\(?:cdot|times|approx|end|propto))"
-)
-_UNFINISHED = re.compile(r"(?:^|[-+*/^=≈·(\[{,;:]|\\cdot|\\times)\s*$")
+_CELLS = regex(r"\\begin\{\w+\}.*?\\end\{\w+\}|(\\\\(?:\[[0-9.]+[a-z]{2}\])?|(?<!\\)&)", re.S)
+_CONTINUES = regex(r"(?:[\s&]|\\q?quad)*(?:$|[-+*/^=≈·)\]}]|\\(?:cdot|times|approx|end|propto))")
+_UNFINISHED = regex(r"(?:^|[-+*/^=≈·(\[{,;:]|\\cdot|\\times)\s*$")
 
 
 def blank(span: Span, pattern: re.Pattern[str]) -> Span:

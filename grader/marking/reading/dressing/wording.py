@@ -27,6 +27,7 @@ from grader.marking.shape import Shape
 from grader.notation.characters import FRACTIONS, FROM_SUPERSCRIPT, GREEK_LETTER, fold
 from grader.notation.functions import CONSTANTS
 from grader.notation.parse.numerals import NUMBER_WORDS, SCALES
+from grader.notation.patterns import regex
 from grader.notation.problems import NotationError
 
 _COUNT = rf"(?:[0-9]{{1,2}}|{'|'.join(NUMBER_WORDS)})"
@@ -38,49 +39,50 @@ _ROUNDED = r"(?:(?:rounded|correct|accurate|given)\s+)?"
 _NOTE = (
     rf"{_ROUNDED}(?:to\s+{_FIGURES}|(?:to\s+)?(?:the\s+)?nearest\s+(?:whole\s+)?[a-z]+)"
     r"|set\s+(?:equal\s+)?to\s+(?:zero|0)|always\s+(?:negative|positive)|zero\s+probability"
+    r"|not\s+possible"
     r"|(?:from|in|using|with)\s+(?-i:R)\b|(?:by\s+)?trial\s+and\s+error"
     r"|rounded\s+(?:up|down|off)|(?:using\s+|with\s+)?natural\s+log(?:arithm)?s?\b"
     r"|(?:up\s+to|dropping|ignoring|omitting|without)\s+(?:an?\s+|the\s+)?"
     r"(?:additive\s+|multiplicative\s+)?const(?:ant)?s?\b(?:\s+(?:factor|term)s?)?"
 )
-_NOTES = re.compile(
+_NOTES = regex(
     rf"(?i)(?<=\S)(,?\s*[(\[]\s*(?:{_NOTE}|{_FIGURES})\s*[)\]]|,?\s+(?:{_NOTE}))"
     rf"|(?<=[0-9%])(,?\s+{_FIGURES})\s*$"
 )
-_REASON = re.compile(
-    r"(?is)(?<=\S)(\s*\((?:because|since|as(?! an? | per))\s[^;]*\)"
+_REASON = regex(
+    r"(?is)(?<=\S)(\s*\(\s*(?:because|since|so\s+that|as(?! an? | per))\s[^;]*\)"
     r"|(?:[,;.]?\s+(?:because|since)|,\s+as(?! an? | per))\s[^;]*)\.?$"
 )
-_SECOND_THOUGHT = re.compile(r"(?i)\b(?:or|but|so|actually|instead|therefore|hence|thus)\b")
+_SECOND_THOUGHT = regex(r"(?i)\b(?:or|but|so(?! that)|actually|instead|therefore|hence|thus)\b")
 _SPACE = r"(?:\s|\\[,;: !]|~|\\q?quad\b)*+"
 _LETTERS = r"(?:°\s?[CF]\b|[^\W\d_ᵃ-ᶿ²³¹⁰-₿¼-¾⅐-⅞]++(?:['-][A-Za-z]++)*+|[°£€%]|\\[$%])"
-_WORD = re.compile(
+_WORD = regex(
     rf"{_SPACE}(?P<join>[,/·(\[]|\\cdot\b)?{_SPACE}(?P<word>{_LETTERS})"
     r"(?P<power>\s*\^\s*(?:[{(]-?[1-3][})]|-?[1-3])|⁻?[¹²³]|-1\b|(?<=m)[23]\b)?"
     r"(?:\.(?![0-9.]))?(?P<close>\s*[)\]])?"
 )
-_VALUE_END = re.compile(
+_VALUE_END = regex(
     rf"[0-9](?![0-9]|\.[0-9])\.?|[)\]}}%!|\u0302\u0304∞²³⁰-⁹{FRACTIONS}]|[^\W\d](?=[\s,])"
 )
-_END = re.compile(rf"{_SPACE}[}}.]?{_SPACE}$")
-_ENTRY_END = re.compile(
+_END = regex(rf"{_SPACE}[}}.]?{_SPACE}$")
+_ENTRY_END = regex(
     rf"{_SPACE}(?:$|[,;)\]}}&|±]|\\\\|\\(?:right|end|pm)|\+/?-|(?:to|and|or)\s+[-0-9(]|\([-0-9=≈])"
     r"|[ \t]*\n"
 )
-_LINK = re.compile(rf"{_SPACE}(?:[=≈]|\\approx)")
-_PLAIN_VALUE = re.compile(r"(?:[=≈]|\\approx)[-0-9.e/\s]+$")
-_OPENING = re.compile(rf"{_SPACE}(?P<word>[A-Za-z]+(?:'[a-z]+)?)\.?(?=[\s0-9\\])")
+_LINK = regex(rf"{_SPACE}(?:[=≈]|\\approx)")
+_PLAIN_VALUE = regex(r"(?:[=≈]|\\approx)[-0-9.e/\s]+$")
+_OPENING = regex(rf"{_SPACE}(?P<word>[A-Za-z]+(?:'[a-z]+)?)\.?(?=[\s0-9\\])")
 # R prints a name on the line above its value, and the end of a line has become a semicolon.
-_HEADING = re.compile(r"[($]?([A-Za-z][\w.]*)(?:\)|\s*;)[\s;]*(?:\[1\]\s)?(?=[-0-9.e]+$)")
-_HEDGE = re.compile(
-    rf"(?i)(?:^|[=≈:,(\[]|\bis)\s*((?:(?:{HEDGES.replace(' ', '|')})\b\.?"
-    r"|\\sim\b)\s*)+(?=[-\w\\(]|\.[0-9])"
+_HEADING = regex(r"[($]?([A-Za-z][\w.]*)(?:\)|\s*;)[\s;]*(?:\[1\]\s)?(?=[-0-9.e]+$)")
+_HEDGE = regex(
+    rf"(?i)(?:^|[=≈:,(\[]|\b(?:is|or))\s*((?:(?:{HEDGES.replace(' ', '|')})\b\.?"
+    r"(?: an?\b(?= [0-9]))?|\\sim\b)\s*)+(?=[-\w\\(]|\.[0-9])"
 )
-_HAS_LABEL = re.compile(r"[=≈:]|\bis\b|\bare\b")
-_VALUE_START = re.compile(r"\s*(?:[0-9.(\[{\\A-Za-z]|-[0-9.])")
-_CURRENCY = re.compile(r"(?:^|[=≈:,(\[-])\s*([£€]|\\?\$)\s*(?=[-0-9.])")
-_MATHS = re.compile(r"\$\$.*?\$\$|(?<!\\)\$[^$]*\$|`[^`]*`|\{\{.*?\}\}", re.DOTALL)
-_UPRIGHT = re.compile(r"\\(?:text[a-z]*|mathrm|operatorname)\s*\{([^{}]*)\}")
+_HAS_LABEL = regex(r"[=≈:]|\bis\b|\bare\b")
+_VALUE_START = regex(r"\s*(?:[0-9.(\[{\\A-Za-z]|-[0-9.])")
+_CURRENCY = regex(r"(?:^|[=≈:,(\[-])\s*([£€]|\\?\$)\s*(?=[-0-9.])")
+_MATHS = regex(r"\$\$.*?\$\$|(?<!\\)\$[^$]*\$|`[^`]*`|\{\{.*?\}\}", re.DOTALL)
+_UPRIGHT = regex(r"\\(?:text[a-z]*|mathrm|operatorname)\s*\{([^{}]*)\}")
 _LONGEST_PHRASE = 24  # in words
 _LONGEST_REMARK = 200  # in characters, after a formula
 _POWER_WORDS = {"square": 2, "sq": 2, "cubic": 3, "squared": 2, "cubed": 3}
@@ -152,7 +154,9 @@ class Wording:
 
     def dropped(self, span: Span) -> Span:
         """The answer without its harmless words. Raises if it is in the wrong unit."""
-        if not re.search(r"[^\W\d]|[£€$%]", span.text):
+        value = span.text.split("=", 1)[-1] if self._is_maths else span.text
+        found = re.findall(r"[^\W\d]\w*|[£€$%°]", value)
+        if not found or (self._is_maths and all(map(self._is_maths, found))):
             return span
         span = blank(blank(span, _NOTES), _HEDGE)
         if self._kept.isdisjoint(("because", "since", "as")):
@@ -161,9 +165,9 @@ class Wording:
             if self._accepts([_Word("", sign[1], None, 0, True)], sign.start(1)):
                 span = span.blanked(*sign.span(1))
         position = max(span.start, span.end - _LONGEST_REMARK) if self._is_maths else span.start
-        while value := _VALUE_END.search(span.source, position, span.end):
-            position = value.end()
-            if self._is_maths or not value[0].isalpha() or _ends_with_value(span, position):
+        while last := _VALUE_END.search(span.source, position, span.end):
+            position = last.end()
+            if self._is_maths or not last[0].isalpha() or _ends_with_value(span, position):
                 span = self._without_phrase(span, position)
         return (span if self._has_labels else self._without_opening(span)).unwrapped()
 
@@ -196,8 +200,11 @@ class Wording:
             return True
         is_maths, first = self._is_maths or bool, words[0]
         is_apart = first.join in ("", ",", "(") and (len(first.text) > 2 or len(words) > 1)
+        is_apart = is_apart and not first.text.lower().startswith("const")  # `+ a constant`
         names = (b.text for a, b in zip([first, *words], words, strict=False) if a.text != "for")
-        return is_apart and not any(is_maths(name) and name not in ALSO_NOUNS for name in names)
+        # A later word such as `time` is English, though it may spell t_i*M*e.
+        short = (x for x in names if x == first.text or len(x) < 3 or x in GREEK_LETTER)
+        return is_apart and not any(is_maths(name) and name not in ALSO_NOUNS for name in short)
 
     def _accepts(self, words: list[_Word], at: int) -> bool:
         units = [unit_named(word.text) for word in words]
