@@ -48,11 +48,11 @@ parts:
     solution: |
       With {{ N - 1 }} degrees of freedom, 2.5% of the $t$ distribution lies above
       {{ qt(0.975, N - 1) }}. Go that many standard errors each way:
-      ${{ mean(x) }} \pm {{ margin }}$.
+      ${{ round(mean(x), 2) }} \pm {{ margin }}$.
   statistic:
     prompt: Work out the $t$ statistic for the farmer's claim. It is positive if $\bar{x}$ is above it.
     answer: t
-    solution: It is $({{ mean(x) }} - {{ claim }})/{{ error }}$.
+    solution: It is $({{ round(mean(x), 2) }} - {{ claim }})/{{ error }}$.
   p_value:
     prompt: Work out its two-sided p-value.
     answer: p

@@ -83,7 +83,8 @@ class _MaximumAsk(Ask):
         derivation = estimates.derivation(self.method, self.given)
         if (formula := derivation.estimator(of)) is None:
             cause = f"No formula was found for the estimator of {plain(of)}. {derivation.note}"
-            raise ExerciseError(cause.strip(), "Use 'ask: estimate' or 'ask: equation'.")
+            equation = " or 'ask: equation'" * (self.method is not Method.MOMENTS)
+            raise ExerciseError(cause.strip(), f"Use 'ask: estimate'{equation}.")
         return formula
 
     def can_solve(self, model: Model) -> bool:

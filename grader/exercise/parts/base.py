@@ -277,6 +277,11 @@ class PartKey(CacheOwner, ABC):
         return True
 
     @property
+    def tabled(self) -> list[Value]:
+        """What the key comes to with a table's critical values, which is right too."""
+        return []
+
+    @property
     def alternatives(self) -> tuple[Node, ...]:
         return tuple(question.reference for question in self.accepted())
 

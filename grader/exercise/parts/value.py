@@ -66,8 +66,9 @@ class CompiledValue(CompiledPart):
             # A wrong method that cannot be worked out is no fault of the exercise.
             with suppress(*[ExerciseError] * (mistake.concern is not Concern.NAMED)):
                 self.mistakes.append((mistake, compiler.quantity(mistake.tree, spec)))
-        others = (*spec.accept, *from_tables(compiler.resolved(tree), self.estimates))
-        self.accepted = tuple(compiler.quantity(other, spec) for other in others)
+        self.accepted = tuple(compiler.quantity(other, spec) for other in spec.accept)
+        tabled = from_tables(compiler.resolved(tree), self.estimates)
+        self.from_tables = tuple(compiler.quantity(other, spec) for other in tabled)
         self.samples = compiler.samples
         self.take_routes(routes)
         for listed in self.value_routes[: len(spec.follows)]:
@@ -216,6 +217,15 @@ class ValueKey(PartKey):
 
     def accepted(self) -> Iterable[Question]:
         return (self.question_for(quantity(self.dataset)) for quantity in self.compiled.accepted)
+
+    @property
+    def tabled(self) -> list[Value]:
+        values = map(self._wrong_value, self.compiled.from_tables)
+        return [value for value in values if value is not None]
+
+    def _also_right(self, answer: Node) -> bool:
+        tabled = (self.matches(self.question_for(value), answer) for value in self.tabled)
+        return super()._also_right(answer) or any(tabled)
 
     def shown(self) -> Passage:
         if not self.kind.is_numeric:

@@ -75,6 +75,8 @@ def _hidden_mistake(key: Key, part: PartKey, mark: Mark) -> KnownMistake | None:
         return None
     if all(rounds(part, part.value, mark.tree)) or part.alternatives:
         return None
+    if any(all(rounds(part, value, mark.tree)) for value in part.tabled):
+        return None
     mistake = part.diagnose(mark.tree)
     if not mistake or mistake.value is None or not all(rounds(part, mistake.value, mark.tree)):
         return None

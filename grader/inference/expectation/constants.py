@@ -12,8 +12,8 @@ _FAR = 10**100
 _BASES = (
     (sympy.S.One, sympy.pi**2, sympy.log(2)),
     (sympy.S.One, sympy.pi, 1 / sympy.pi),
-    (sympy.sqrt(sympy.pi), sympy.sqrt(2 * sympy.pi), sympy.sqrt(2), sympy.sqrt(3)),
 )
+_UNDER_ROOTS = (sympy.S.One, sympy.pi, sympy.pi**2)
 
 
 def recognised(body: Expr, u: Expr, high: Expr) -> Expr | None:
@@ -48,4 +48,9 @@ def recognised(body: Expr, u: Expr, high: Expr) -> Expr | None:
             relation = context.pslq(numbers, 1e-28, maxcoeff=5000, maxsteps=10**4)
             if relation and relation[0]:
                 return -sum(n * c for n, c in zip(relation[1:], basis, strict=True)) / relation[0]
+        # Student's t has a root in its constant.
+        for constant in _UNDER_ROOTS if error < 1e-30 and 1e-9 < value < 1e9 else ():
+            square = [value**2, value_of(constant, 0)]
+            if (relation := context.pslq(square, 1e-28, maxcoeff=10**9)) and relation[0]:
+                return sympy.sqrt(-constant * relation[1] / relation[0])
     return None

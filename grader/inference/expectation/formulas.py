@@ -15,7 +15,7 @@ from grader.notation.storage import tree_from_json, tree_to_json
 from grader.notation.tree import Node
 
 # Raise this when a change to the code would change one of these derivations.
-_REVISION = 1
+_REVISION = 3
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,8 @@ from grader.notation.evaluate.symbolic import Expr
 from grader.notation.tree import Call, Name, Node
 
 _MOST_TERMS = 40  # of a sum that is written out
+# 1 if the first argument is at most, or equal to, the second, and otherwise 0.
+AT_MOST, EQUALS = sympy.Function("at_most"), sympy.Function("equals")
 
 
 class SymbolicLaw:
@@ -81,6 +83,8 @@ class SymbolicLaw:
 
     def in_arguments(self, expression: Expr) -> Expr:
         if self.outcomes:
+            expression = expression.replace(EQUALS, sympy.KroneckerDelta)
+            expression = expression.replace(AT_MOST, lambda x, end: sympy.Heaviside(end - x, 1))
             each = ((self.density.subs(self.x, k), k) for k in self.outcomes)
             return sympy.Add(*(p * expression.subs(self.x, k) for p, k in each if p != 0))
         parts = self.algebra.insist(separated, expression, [self.x])
@@ -90,7 +94,8 @@ class SymbolicLaw:
         """The expectations that have been worked out so far."""
         if self.outcomes and not self.density.has(sympy.KroneckerDelta):
             return {self.x: self.in_arguments(self.x)}
-        return {part: value for part, value in self._moments.items() if part != 1}
+        plain = (part for part in self._moments if part != 1 and not part.has(AT_MOST, EQUALS))
+        return {part: self._moments[part] for part in plain}
 
     def quantile(self, body: Expr, share: Expr, at: Expr) -> tuple[Expr, Expr]:
         """Of x, or a symmetric law's |x|: the value with this share below; the share below `at`."""
@@ -119,11 +124,30 @@ class SymbolicLaw:
 
     def _moment(self, part: Expr) -> Expr:
         if part not in self._moments:
-            found = self._by_scores(part)
+            found = self._within(part) if part.has(AT_MOST, EQUALS) else self._by_scores(part)
             if found is None:
                 found = self._summed(part) if self.is_whole else self._integrated(part)
             self._moments[part] = found
         return self._moments[part]
+
+    def _within(self, part: Expr) -> Expr:
+        """The expectation of a formula that is 0 unless x is some value, or at most some value."""
+        tests = sorted(part.atoms(AT_MOST, EQUALS), key=lambda test: test.func == AT_MOST)
+        test, end = tests[0], tests[0].args[1]
+        if any(other.args != test.args for other in tests):
+            raise NoFormula
+        rest = part.subs(dict.fromkeys(tests, 1))
+        if not self.is_whole:
+            if test.func == EQUALS:
+                return sympy.S.Zero
+            is_bounded = self.low.is_finite
+            ends = (self.low, end) if is_bounded else (end, self.high)
+            piece = SymbolicLaw(self.algebra, self.x, self.density, ends, False)._integrated(rest)
+            return piece if is_bounded else self._moment(rest) - piece
+        if test.func == AT_MOST and not (end - self.low).is_Integer:
+            raise NoFormula
+        values = [end] if test.func == EQUALS else [self.low + k for k in range(end - self.low + 1)]
+        return sympy.Add(*((rest * self.density).subs(self.x, value) for value in values))
 
     @cached_property
     def _statistics(self) -> dict[Expr, tuple[Expr, dict[Expr, Expr]]]:

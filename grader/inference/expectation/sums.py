@@ -9,15 +9,16 @@ from itertools import combinations
 
 import sympy
 
-from grader.inference.expectation.integrals import SymbolicLaw
+from grader.inference.expectation.integrals import AT_MOST, EQUALS, SymbolicLaw
 from grader.inference.expectation.observation import Observation, X, as_entries, for_one, own
 from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.expectation.translation import Algebra, NoFormula, factored, separated
 from grader.inference.symbolic.algebra import depends
 from grader.notation.edit import indexed_vectors, substitute
 from grader.notation.evaluate.symbolic import Expr
+from grader.notation.functions import COMPARISONS
 from grader.notation.print.text import plain
-from grader.notation.tree import Entry, Items, Name, Node, Reduction
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 
 _MOMENTS_SHOWN = 3
 
@@ -116,7 +117,7 @@ class Sums:
     def _reduced(self, observation: Observation, tree: Reduction) -> Expr | None:
         x, vectors = self.laws[observation].x, indexed_vectors(tree.body, tree.index)
         one = for_one(tree.body, tree.index, observation.name)
-        each = self.algebra.expression(one, lambda node: x if node == X else self._random(node))
+        each = self.algebra.expression(one, lambda node: self._for_one(node, x))
         covariates = tuple(name for name in vectors if name != observation.name)
         if tree.function in ("sum", "mean"):
             total = self._over(observation, each, covariates)
@@ -129,6 +130,15 @@ class Sums:
         if tree.function in ("max", "min") and not covariates and not each.has(*self.variables):
             return self.variable(Variable(observation, each, tree.function))
         raise NoFormula
+
+    def _for_one(self, node: Node, x: Expr) -> Expr | None:
+        match node:
+            case Call(sign, (left, right)) if sign in COMPARISONS and left == X:
+                end = self.algebra.expression(right, self._random)
+                below, there = AT_MOST(x, end), EQUALS(x, end)
+                tests = {"<=": below, "=": there, "<": below - there, ">": 1 - below}
+                return (tests | {">=": 1 - below + there, "!=": 1 - there})[sign]
+        return x if node == X else self._random(node)
 
     def written(self, expression: Expr) -> Node:
         """With the observations and their sums as the model names them."""

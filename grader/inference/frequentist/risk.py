@@ -93,10 +93,10 @@ class _Numbers:
     def _mean(self, terms: Numeric) -> tuple[float, float]:
         if grid := self._law[0]:
             return grid.mean(terms), 0.0
-        # With an infinite moment, a few samples outweigh the rest and the error means nothing.
+        # With an infinite moment or a rare event, a few samples decide, and the error is no guide.
         squares = (terms - terms.mean()) ** 2
-        if squares.max() > 0.2 * squares.sum() > 0:
-            raise NoExpectation("The estimator's tails are too heavy for this to be found.")
+        if squares.max() >= 0.2 * squares.sum() or (terms == terms[0]).all():
+            raise NoExpectation("This rests on samples that are too rare to simulate.")
         return float(terms.mean()), float(np.sqrt(squares.mean() / len(terms)))
 
     def of(self, name: str) -> tuple[float, float]:

@@ -191,12 +191,18 @@ def _choice(part: BankPart, key: PartKey) -> BankPart:
 
 def _boxes(key: PartKey) -> list[BankBox]:
     accepted = map(evaluate, key.alternatives) if key.kind.is_scalar else ()
+    tabled = [[entry for _, entry in key.kind.boxes(value)] for value in key.tabled]
     boxes = []
     entries = key.kind.boxes(() if key.value is None else key.value)
     # An entry that is 0 in every variant earns nothing on the sheet, so it gets no box.
     counted = [x for n, x in enumerate(entries) if not (key.is_by_entry and n in key.zeros)]
     for label, entry in counted or entries:
-        targets = [_target(value, key) for value in (entry, *accepted)]
+        own = (row[entries.index((label, entry))] for row in tabled)
+        # A table's 1.96 needs a target of its own only where the tolerance is very tight.
+        missed = [
+            x for x in own if is_real(x) and is_real(entry) and not key.tolerance.admits(x, entry)
+        ]
+        targets = [_target(value, key) for value in (entry, *accepted, *missed)]
         if is_real(entry) and key.tolerance.is_whole:
             targets += [target_for(x, Tolerance(fmpq(0))) for x in key.tolerance.roundings(entry)]
         if not all(targets):

@@ -2,22 +2,30 @@ from pathlib import Path
 
 import pytest
 
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.loading import parse_exercise
-from grader.exercise.prepared import prepare
-from grader.exercise.solution.worked import worked_solution
-from grader.exercise.variant.drawing import draw_variant
-from grader.exercise.variant.keys import make_key
+from grader.inference.estimation import derivation
+from grader.marking.values import reals
+from grader.notation.figures import to_float
 from grader.render.text import plain_text
 
 
-@pytest.fixture(scope="session")
-def keys_of():
+@pytest.fixture
+def keys_of(monkeypatch, tmp_path):
+    """Each ask's numbers. Closed forms, mistakes and follow-through would take most of the time."""
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
+    monkeypatch.setattr(derivation, "candidates", lambda *_: ((), "None was sought."))
+
     def numbers(spec):
-        """Each part's numbers, once its solution has been written."""
-        prepared = prepare(parse_exercise(spec, Path("spec.yaml")))
-        key = make_key(prepared, draw_variant(prepared, ("seed",)))
-        for part in worked_solution(key).parts:
-            assert part.working is None or plain_text(part.working)
-        return {part.id: part.numbers for part in key.parts}
+        exercise = parse_exercise(spec, Path("spec.yaml"))
+        estimates, found = Estimates(exercise), {}
+        dataset = Dataset(estimates, exercise.samples[0])
+        for part in exercise.parts:
+            ask = part.task.ask.completed(exercise.model)
+            value = Quantity(ask.key(estimates), part.place, estimates)(dataset)
+            found[part.id] = tuple(map(to_float, reals(value)))
+            assert (working := ask.working(dataset)) is None or plain_text(working)
+        return found
 
     return numbers

@@ -53,6 +53,8 @@ def spec(model, **parts):
         (GENES, "ask: fisher_information", "2N/(t(1 - t))"),
         (GENES, "ask: variance", "t(1 - t)/200"),
         (COIN, "ask: fisher_information, per: observation", "1/(t(1 - t))"),
+        (POISSON, "ask: variance, estimator: mean(x_i = 0)", "exp(-t)(1 - exp(-t))/N"),
+        ((TIMES, "t: {}", "x_i ~ student_t(3, t, 1)"), "ask: fisher_information", "2N/3"),
         (LINE, "ask: variance, of: b", "s^2/sum((x_i - mean(x))^2)"),
         (UNIFORM, "ask: mse, estimator: (N + 1)/N*mle(t)", "t^2/(N(N + 2))"),
         ((TIMES, POSITIVE, "x_i ~ exponential(t)"), "ask: mse", "(N + 2) t^2/((N - 1)(N - 2))"),

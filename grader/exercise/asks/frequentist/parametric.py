@@ -17,6 +17,7 @@ from grader.exercise.asks.prompts import settings_text
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.forms import AnswerForm
 from grader.exercise.compile.guides import listed
+from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
 from grader.exercise.compile.symbols import needs, with_data_symbols, without
 from grader.exercise.spec.exercise import Settings
@@ -137,11 +138,19 @@ class ParametricAsk(FunctionAsk):
             if not sampling.allows(at):
                 cause = f"The {self.name} is wanted outside the parameters' range."
                 raise NoEstimate(cause, "Change 'at'.")
-            return self.checked(
-                compiled(formula)(at) if formula else self.numerically(estimates, at)
-            )
+            return self.checked(compiled(formula)(at) if formula else self._shared(estimates, at))
 
         return value
+
+    def _shared(self, estimates: Estimates, values: Data) -> Value:
+        """A simulation takes seconds, and is the same for all who have these parameters and N."""
+        model, found = estimates.model(self.given), _numbers(estimates, replace(self, at=()))
+        names = model.known_names(Method.MLE) | free_names(Items(self.shown)) | {*model.names}
+        fixed = sorted(names & values.keys() - estimates.sampling(self.given).observed)
+        sizes = [o.count(values) for o in estimates.sampling(self.given).observations]
+        if (key := repr([sizes, *(values[name] for name in fixed)])) not in found:
+            found[key] = self.numerically(estimates, values)
+        return found[key]
 
     def checked(self, value: Value) -> Value:
         """Past the parameters at which a moment is finite, its formula turns negative."""
@@ -227,6 +236,11 @@ class ParametricAsk(FunctionAsk):
                     yield Passage(rf"Here ${latex(total)} \sim {law}$.")
 
 
+@remembered
+def _numbers(estimates: Estimates, ask: ParametricAsk) -> dict[str, Value]:
+    return {}
+
+
 _IS_NEGATIVE = call("<", Name("x"), ZERO)
 
 
@@ -240,7 +254,7 @@ def _with_total(key: Node, symbols: dict[str, Symbol], estimates: Estimates) -> 
     for total in (n for n in nodes(key) if isinstance(n, Reduction) and free_names(n) <= seen):
         if isinstance(total.body, Entry) and total.function == "sum":
             stated = (name for name, s in symbols.items() if s.definition == total)
-            taken = {*symbols, *estimates.exercise.data.names}
+            taken = {*symbols, *(entry.name for entry in estimates.exercise.data.entries)}
             samples = [estimates.model().values(data) for data in estimates.exercise.samples]
             same = (n for n in "Nn" if all(v.get(n) == compiled(total)(v) for v in samples))
             name = next(chain(stated, same, (n for n in "NnMm" if n not in taken)), "trials")

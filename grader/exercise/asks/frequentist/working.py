@@ -16,7 +16,7 @@ from grader.notation.figures import show_exact, show_rounded
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex
 from grader.notation.print.text import unicode_text
-from grader.notation.tree import Entry, Name, Node
+from grader.notation.tree import Entry, Items, Name, Node
 from grader.notation.values import Value, members
 
 _FIGURES = 6
@@ -37,7 +37,7 @@ def _shown(value: Node | Value | float) -> Maths | str:
     if isinstance(value, Node):
         return Maths(value)
     if isinstance(value, tuple):
-        return f"({', '.join(map(numeral, value))})"
+        return Maths(Items(tuple(map(operand, value))))
     return numeral(value)
 
 
