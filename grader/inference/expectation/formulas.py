@@ -15,23 +15,21 @@ from grader.notation.storage import tree_from_json, tree_to_json
 from grader.notation.tree import Node
 
 # Raise this when a change to the code would change one of these derivations.
-_REVISION = 3
+_REVISION = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Formulas:
-    """By name. One that was sought and is missing has no formula, and the note may say why."""
+    """By name. One that was sought and is missing has no formula."""
 
     trees: Mapping[str, Node] = field(default_factory=dict)
-    note: str = ""
 
     def to_json(self) -> dict[str, Any]:
-        return {"trees": {k: tree_to_json(v) for k, v in self.trees.items()}, "note": self.note}
+        return {name: tree_to_json(tree) for name, tree in self.trees.items()}
 
     @staticmethod
     def from_json(record: Mapping[str, Any]) -> Formulas:
-        trees = {name: tree_from_json(tree) for name, tree in record["trees"].items()}
-        return Formulas(trees, str(record["note"]))
+        return Formulas({name: tree_from_json(tree) for name, tree in record.items()})
 
 
 # Takes the model, and the formulas that the derivation is about.

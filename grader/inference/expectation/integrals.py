@@ -261,6 +261,8 @@ class SymbolicLaw:
     def _integral(self, body: Expr, u: Expr, high: Expr) -> Expr:
         if high == 1 and (known := _beta_integral(body, u)) is not None:
             return known
+        if high == 1 and body.is_rational_function(u):
+            return self._settled(self.algebra.insist(_rational_integral, body, u))
         is_bare = body.free_symbols == {u}
         if is_bare and (known := self.algebra.attempt(recognised, body, u, high)) is not None:
             return known
@@ -291,6 +293,13 @@ def _beta_integral(body: Expr, u: Expr) -> Expr | None:
     p, q = sympy.Dummy(positive=True), sympy.Dummy(positive=True)
     beta = sympy.gamma(p) * sympy.gamma(q) / sympy.gamma(p + q)
     return sympy.gammasimp(beta.diff(p, m, q, n).subs({p: a + 1, q: b + 1}))
+
+
+def _rational_integral(body: Expr, u: Expr) -> Expr:
+    """From 0 to 1, with each logarithm taken of a ratio, which is positive whatever the signs."""
+    below = sympy.integrate(sympy.apart(body, u), u)
+    below = below.replace(sympy.log, lambda z: sympy.log(z / z.subs(u, 0)) if z.has(u) else 0)
+    return below.subs(u, 1) - below.subs(u, 0)
 
 
 def _antiderivative(density: Expr, x: Expr) -> Expr:

@@ -146,7 +146,8 @@ def _is_found(expression: Expr | None) -> bool:
 def factored(expression: Expr) -> Expr:
     """SymPy's `factor`, which would otherwise split each exp(a + b*x) in two."""
     hidden = {part: sympy.Dummy() for part in expression.atoms(sympy.exp) if part.exp.is_Add}
-    return sympy.factor(expression.xreplace(hidden)).xreplace({d: e for e, d in hidden.items()})
+    plain = expression.xreplace(hidden).replace(sympy.log, lambda z: sympy.log(sympy.together(z)))
+    return sympy.factor(plain).xreplace({dummy: part for part, dummy in hidden.items()})
 
 
 def _without_gammas(expression: Expr) -> Expr:

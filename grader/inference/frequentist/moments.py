@@ -94,7 +94,9 @@ class MomentDerivation(Derivation):
             start = [float_of(Name(name), trial) for name in names]
             found = root(misses, start, tol=1e-13, options={"factor": 0.5})
             if abs(found.fun).max() < 1e-9:
-                return _point(names, [float(f"{x:.10g}") for x in found.x])
+                # What is left of a root at 0 is noise, as are the last figures of any other.
+                roots = np.where(abs(found.x) > 1e-10 * np.abs(start), found.x, 0)
+                return _point(names, [float(f"{x:.10g}") for x in roots])
         raise NoEstimate("None was found numerically.")
 
 

@@ -107,6 +107,12 @@ def test_a_profile_interval_of_several_parameters_is_that_of_the_model_written_i
     )
 
 
+def test_an_earlier_formula_is_taken_at_the_estimate(student):
+    later = "prompt: Value, answer: '1/sqrt(part(\"information\"))'"
+    key = student(spec(POISSON, information="ask: fisher_information", asked=later)).key
+    assert key.part("asked").numbers == pytest.approx([5**0.5 / 3])
+
+
 def test_an_entry_named_like_a_function_keeps_its_meaning(student):
     model = ("D: 4, N: 12, bias: 0.25", *COIN[1:])
     key = student(spec(model, asked="prompt: Value, answer: bias(1 - bias)")).key

@@ -130,8 +130,11 @@ class ParametricAsk(FunctionAsk):
 
     def compute(self, call: ModelCall) -> Compute:
         estimates, formula = call.estimates, self.formula(call.estimates)
-        sampling = estimates.sampling(self.given)
-        point = [(name, call.compiled(tree)) for name, tree in self.point(call.model)]
+        sampling, known = estimates.sampling(self.given), estimates.exercise.data.names
+        # In a number, `part("id")` of a formula in the parameters is taken at the estimate.
+        is_open = self.at == self.in_parameters and not dict(self.at).keys() & known
+        settings = (replace(self, at=()) if is_open else self).point(call.model)
+        point = [(name, call.compiled(tree)) for name, tree in settings]
 
         def value(dataset: Dataset, values: Data) -> Value:
             at = {**dataset.values, **{name: find(dataset, values) for name, find in point}}
