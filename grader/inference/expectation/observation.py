@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader.errors import ExerciseError
+from grader.inference.families.factor import Factor, slack
 from grader.inference.families.family import Distribution
-from grader.inference.model.model import Data, Model, compiled
-from grader.inference.symbolic.algebra import ONE, rewrite
+from grader.inference.model.model import Data, Method, Model, compiled
+from grader.inference.model.region import region
+from grader.inference.symbolic.algebra import ONE, is_negated, rewrite, terms
 from grader.inference.symbolic.intervals import ANY, POSITIVE, never_negative
 from grader.inference.symbolic.logarithm import Facts, logarithm
-from grader.notation.edit import call, free_names, map_children
+from grader.notation.edit import call, free_entries, free_names, map_children
 from grader.notation.figures import rational
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 from grader.notation.values import Value, members
@@ -104,6 +106,17 @@ def sources(model: Model, tree: Node) -> frozenset[str]:
         if symbol.name in names and symbol.definition is not None and not is_length:
             names |= free_names(symbol.definition)
     return names
+
+
+def implied_ends(model: Model, factor: Factor) -> Iterator[Node]:
+    """A typed density such as 2(θ − x)/θ² is 0 beyond θ, whether or not its author says so."""
+    for condition in region(model, Method.MLE).conditions if factor.written is None else ():
+        match sorted(terms(slack(condition)), key=is_negated):
+            case [Name(name), Call("neg", (Entry() as seen,))] | [
+                Entry() as seen,
+                Call("neg", (Name(name),)),
+            ] if name in model.names and seen in free_entries(factor.density):
+                yield condition
 
 
 def _by_lgamma(node: Node) -> Node:

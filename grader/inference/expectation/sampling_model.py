@@ -19,6 +19,7 @@ from grader.inference.expectation.observation import (
     Observation,
     X,
     for_one,
+    implied_ends,
     sources,
 )
 from grader.inference.expectation.quadrature import float_of, grid_of, in_floats
@@ -200,7 +201,8 @@ class SamplingModel:
             slope = differentiate(one(factor.observed), X)
             is_unit = numeric(slope) in (1, -1)
             density, law = density if is_unit else multiply(call("abs", slope), density), None
-        conditions = (*factor.conditions, *self._declared_ends(factor, name))
+        ends = (*self._declared_ends(factor, name), *implied_ends(self.model, factor))
+        conditions = (*factor.conditions, *ends)
         bounds = [b for c in conditions if (b := bound_on(X.name, one(c), False))]
         lows, highs = ([b for side, b in bounds if side is lower] for lower in (True, False))
         return Observation(

@@ -1,13 +1,14 @@
 """The conditions that information, Wald intervals and χ² tests rest on."""
 
 from grader.errors import ExerciseError
+from grader.inference.expectation.observation import implied_ends
 from grader.inference.model.formulas import log_likelihood
 from grader.inference.model.model import Method, Model
 from grader.inference.symbolic.algebra import depends
 from grader.inference.symbolic.calculus import has_jumps
 from grader.notation.edit import free_entries, free_names, nodes
 from grader.notation.print.text import plain
-from grader.notation.tree import Call, Name, Node, Reduction
+from grader.notation.tree import Call, Items, Name, Node, Reduction
 
 
 def require_regular(model: Model, what: str) -> None:
@@ -36,8 +37,11 @@ def _moving_support(model: Model, name: str) -> Node | None:
             observed |= free_names(factor.observed)
         elif entries := free_entries(factor.density):
             observed |= {entry.name for entry in entries}
+        else:
+            observed |= free_names(Items(factor.conditions))
     observed -= set(model.names)
     stated = [c for factor in model.likelihood for c in factor.conditions]
+    stated += [c for factor in model.likelihood for c in implied_ends(model, factor)]
     for parameter in model.parameters:
         for sign, bound in ((">=", parameter.min), ("<=", parameter.max)):
             if bound and any(isinstance(node, Reduction) for node in nodes(bound)):
