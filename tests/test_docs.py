@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from grader.exercise.spec.library import catalogue
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -71,3 +73,10 @@ def test_links_lead_somewhere(page):
     targets = [t.attrs.get("href") or t.attrs.get("src") for line in inline for t in line]
     local = [target.partition("#")[0] for target in targets if target and ":" not in target]
     assert [target for target in local if not (page.parent / target).exists()] == []
+
+
+def test_the_gallery_lists_the_library():
+    listed = re.findall(
+        r"^\| \[`(.+?)`\].*\| (.+) \|$", (ROOT / "docs/gallery.md").read_text("utf-8"), re.M
+    )
+    assert listed == [(entry.name, entry.summary) for entry in catalogue()]

@@ -17,21 +17,9 @@ COMMANDS = {
     "For anyone": ("demo", "list", "practice", "solve", "compare"),
     "For students": ("answer", "check", "submit", "login"),
     "Writing exercises": ("new", "preview", "lint"),
-    "The server": ("serve", "links"),
-    "Running a course": (
-        *("init", "issue", "key", "publish", "status", "collect", "respond", "grade", "merge"),
-        *(
-            "settle",
-            "withdraw",
-            "review",
-            "report",
-            "return",
-            "explain",
-            "export",
-            "term",
-            "rename",
-        ),
-    ),
+    "Handing out": ("init", "issue", "key", "publish", "serve", "links", "status"),
+    "Marking": ("collect", "respond", "grade", "review", "report", "return", "export", "term"),
+    "When something is amiss": ("explain", "settle", "withdraw", "rename", "merge"),
 }
 
 
