@@ -6,9 +6,7 @@ from pathlib import Path
 import pytest
 from flint import fmpq
 
-from grader.inference.bayes.posterior import posterior_mean
-from grader.inference.model.model import Method
-from grader.inference.optimise.objective import Objective
+from grader.inference.bayes.posterior import Posterior
 from grader.notation.figures import to_float
 from grader.notation.parse.reader import read_formula
 
@@ -48,9 +46,7 @@ def test_beta_binomial(solve, model_of):
     spec = {"y": 5, "n": 10}, {"p": UNIT}, "y ~ binomial(n, p)"
     assert solve(*spec, prior="p ~ beta(3, 13)")["map"] == close({"p": 0.291666666666667})
     model, data = model_of(*spec, prior="p ~ beta(3, 13)")
-    mean, square = (
-        posterior_mean(Objective(model, Method.MAP, data), read_formula(of)) for of in ("p", "p^2")
-    )
+    mean, square = (Posterior(model, data).mean(read_formula(of)) for of in ("p", "p^2"))
     assert mean == fmpq(8, 26)
     assert to_float(square - mean**2) == close(0.00788954635108481)
 
@@ -60,9 +56,7 @@ def test_locomotive(solve, model_of):
     spec = {"x": [60]}, {"N": {"integer": True}}, "x_i ~ integers(1, N)"
     assert solve(*spec, prior="N ~ integers(1, 1000)")["map"] == {"N": 60}
     model, data = model_of(*spec, prior="N ~ integers(1, 1000)")
-    assert to_float(posterior_mean(Objective(model, Method.MAP, data), read_formula("N"))) == close(
-        333.419893263708
-    )
+    assert to_float(Posterior(model, data).mean(read_formula("N"))) == close(333.419893263708)
 
 
 @pytest.mark.parametrize(
