@@ -2,6 +2,8 @@
 
 from flask import Flask, render_template
 
+from grader.server.lti import routes as lti
+from grader.server.lti.tool import Tool
 from grader.server.routes import api, practice, reviewing, staff, student
 from grader.server.service import Service
 from grader.server.web import make_app
@@ -12,6 +14,8 @@ def course_app(service: Service) -> Flask:
     app.extensions["grader"] = service
     for routes in (api.routes, student.routes, staff.routes, reviewing.routes, practice.routes):
         app.register_blueprint(routes)
+    app.extensions["lti"] = Tool(service)
+    app.register_blueprint(lti.routes)
 
     @app.get("/")
     def front() -> str:

@@ -13,6 +13,7 @@ from grader.platforms.served.access import course_access
 from grader.platforms.served.database import Database, DatabaseError
 from grader.server.app import course_app
 from grader.server.listening import listen
+from grader.server.lti.passback import Passback
 from grader.server.markers import Markers
 from grader.server.service import Service
 
@@ -58,4 +59,6 @@ def serve_course(
 ) -> None:
     # With one process, one student's slow answer would hold up everyone.
     with open_service(course, url, processes or max(2, min(os.cpu_count() or 2, 8))) as service:
-        listen(course_app(service), host, port, ready)
+        app = course_app(service)
+        with Passback(app.extensions["lti"]).running():
+            listen(app, host, port, ready)

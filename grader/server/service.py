@@ -14,12 +14,14 @@ from grader.course.config.settings import Course, ProblemSet
 from grader.course.config.times import now, show_time
 from grader.course.issue.stored import is_issued
 from grader.platforms.served.access import STAFF
+from grader.platforms.served.accounts import Accounts
 from grader.platforms.served.database import Database
 from grader.server.desk import Desk, Seat
 from grader.server.limits import ANSWERS_AN_EXERCISE, Share
 from grader.server.markers import Markers
 from grader.server.readings import Json
 from grader.server.refusals import Refusal
+from grader.server.sessions import SESSION, session_holder
 from grader.server.watching import ServedCourse, ServedSet, Watched, watch_course
 from grader.server.web import Body
 
@@ -52,6 +54,7 @@ class Service:
     def __init__(self, folder: Path, database: Database, markers: Markers) -> None:
         self.served = watch_course(folder)
         self.database = database
+        self.accounts = Accounts(database)
         self.markers = markers
         self.shares: dict[str, Share] = defaultdict(Share)
         self._fitness: WeakKeyDictionary[ServedSet, Watched[bool]] = WeakKeyDictionary()
@@ -60,6 +63,8 @@ class Service:
         served = self.served.get()
         if holder := served.holders.get(token.lower()):
             return Visitor(holder, token, served)
+        if session := SESSION.fullmatch(token):
+            return Visitor(session_holder(session, served, self.accounts), token, served)
         message = (
             "This link is not known here, or has been replaced. Ask your instructor for yours."
         )

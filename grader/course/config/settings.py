@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.course.config.adjustments import Adjustments, read_adjustments
 from grader.course.config.attempt_rules import AttemptRules, read_attempt_rules
 from grader.course.config.deadlines import Deadlines, read_deadlines
+from grader.course.config.lti import LtiRegistration, read_registration
 from grader.course.config.pools import ExercisePool, read_exercises
 from grader.course.config.renames import read_renames
 from grader.course.config.roster import Roster, Student, fold, read_roster
@@ -112,6 +113,7 @@ class Course:
     organisation: str
     repository_prefix: str
     check_pushes: bool  # whether each push of a student's runs a workflow
+    lti: LtiRegistration | None = None
 
     def problem_set(self, name: str) -> ProblemSet:
         named = {each.stored_name: each for each in self.sets.values()} | self.sets
@@ -159,6 +161,7 @@ def load_course(folder: Path = Path()) -> Course:
         organisation=github.get("organisation", ""),
         repository_prefix=github.get("prefix", ""),
         check_pushes=github.get("check_pushes", "").lower() in ("true", "yes"),
+        lti=read_registration(fields["lti"]) if "lti" in fields else None,
     )
 
 

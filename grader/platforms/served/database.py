@@ -1,6 +1,7 @@
 """The server's database: answers and reviews, which only grow, and drafts."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields
@@ -23,40 +24,44 @@ class DatabaseError(GraderError):
     """The database cannot be reached, or refuses."""
 
 
-def _text(name: str, key: bool = False) -> sql.Column[str]:
+def text_column(name: str, key: bool = False) -> sql.Column[str]:
     return sql.Column(name, sql.Text, primary_key=key, nullable=False)
 
 
 SCHEMA = sql.MetaData()
 _COURSE = sql.Table(
-    "grader_course", SCHEMA, sql.Column("format", sql.Integer), _text("seed"), _text("secret")
+    "grader_course",
+    SCHEMA,
+    sql.Column("format", sql.Integer),
+    text_column("seed"),
+    text_column("secret"),
 )
 # Two requests that saw the same earlier answers claim the same number, and only one is stored.
 _ANSWERS = sql.Table(
     "grader_answers",
     SCHEMA,
-    *(_text(name, key=True) for name in ("set_name", "student", "exercise")),
+    *(text_column(name, key=True) for name in ("set_name", "student", "exercise")),
     sql.Column("number", sql.Integer, primary_key=True, autoincrement=False),
-    _text("part"),
-    _text("text"),
-    _text("time"),
+    text_column("part"),
+    text_column("text"),
+    text_column("time"),
     sql.Column("told", sql.Boolean, nullable=False),
 )
 _REVIEWS = sql.Table(
     "grader_reviews",
     SCHEMA,
-    _text("set_name", True),
-    _text("id", True),
-    _text("student"),
-    _text("entry"),
+    text_column("set_name", True),
+    text_column("id", True),
+    text_column("student"),
+    text_column("entry"),
 )
 _DRAFT_KEY = ("set_name", "student", "exercise", "part")
 _DRAFTS = sql.Table(
     "grader_drafts",
     SCHEMA,
-    *(_text(name, True) for name in _DRAFT_KEY),
-    _text("sheet"),
-    _text("text"),
+    *(text_column(name, True) for name in _DRAFT_KEY),
+    text_column("sheet"),
+    text_column("text"),
 )
 
 
@@ -144,6 +149,16 @@ class Database:
         """All that a set, or one student in it, adds to the course's record."""
         answers = (entry for answer in self.answers(*narrowing) for entry in answer.entries())
         return [*answers, *self.reviews(*narrowing)]
+
+    def entry_counts(self, set_name: str) -> Counter[str]:
+        """How many answers and reviews each student has. It grows whenever their work changes."""
+        counts: Counter[str] = Counter()
+        with self.transaction() as connection:
+            for table in (_ANSWERS, _REVIEWS):
+                query = sql.select(table.c.student, sql.func.count()).group_by(table.c.student)
+                rows = connection.execute(query.where(table.c.set_name == set_name))
+                counts.update(dict(rows.all()))
+        return counts
 
     def drafts(self, set_name: str, student: str) -> dict[tuple[str, str, str], str]:
         """By sheet, exercise and part."""
