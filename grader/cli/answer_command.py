@@ -23,7 +23,7 @@ def command(folder: Path, web: bool) -> None:
     from grader.cli.terminal.served import AnsweringOnServer
     from grader.handout.check import check_folder
     from grader.handout.record import read_handout
-    from grader.platforms.served.client import login_for
+    from grader.platforms.served.client import login_for, read_logins
 
     folder = handout_folder(folder)
     if web:
@@ -37,6 +37,8 @@ def command(folder: Path, web: bool) -> None:
             say(f"\nSaved here, but NOT handed in: {few(unsent)}. Run `grader submit`.")
         return
     else:
+        if read_logins():
+            say("No login here is for this handout's student and course, so nothing is handed in.")
         Answering(folder).run()
     checked = check_folder(folder)
     click.echo()

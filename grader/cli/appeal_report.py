@@ -90,7 +90,8 @@ def _standing(version: ExplainedVersion) -> Iterator[str]:
         yield "for another set"
     if version.version.told:
         yield "verdicts given"
-    yield "COUNTS" if version.counts else "does not count"
+    if not version.may_count:
+        yield "COUNTS" if version.counts else "does not count"
 
 
 def _sheet_lines(appeal: Appeal) -> Iterator[str]:

@@ -12,14 +12,16 @@ from grader.course.grading.class_grading import grade_set
 from grader.course.grading.results import CHANGES_FILE, Results
 from grader.course.issue.continuity import leavers
 from grader.course.marks import Status, read_marks, show_marks
-from grader.course.submissions.entries import Decision, Submission
+from grader.course.submissions.entries import Decision, Review, Submission
 from grader.course.submissions.intake import Intake
-from grader.course.submissions.record import Record
+from grader.course.submissions.record import Record, open_record
 from grader.document.results import Outcome
 from grader.errors import GraderError, command
 from grader.platforms.participants import MOODLE_SENDER
 from grader.platforms.repositories.actions import write_marks_summary
 from grader.platforms.repositories.workflow_log import inert_json
+from grader.platforms.served.collecting import uncollected
+from grader.platforms.served.location import find_database
 
 
 def decide_and_grade(
@@ -86,6 +88,9 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
     review = command("review", problem_set.name, "--out", "FILE")
     if awaiting := results.students[Status.AWAITING]:
         yield f"No total until their written answers are marked: {few(awaiting)}. Run {review}."
+    if find_database(course.folder) and (count := len(_uncollected_students(course, problem_set))):
+        collect = command("collect", problem_set.name)
+        yield f"The server has more from {counted(count, 'student')}. Run {collect} first."
     if gone := leavers(course, problem_set):
         yield f"No longer on the roster, so not graded: {few(gone)}."
     if results.rehearsed:
@@ -94,6 +99,14 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
         yield f"Marked {keys} as a rehearsal. Keys are not kept, and their marks go nowhere.{real}"
     if invalid := results.outcomes[Outcome.INVALID]:
         yield f"{counted(invalid, 'answer')} could not be read; {review} lists them."
+
+
+def _uncollected_students(course: Course, problem_set: ProblemSet) -> set[str]:
+    try:
+        entries = uncollected(course, open_record(course, problem_set), ask_address=False)
+    except GraderError:  # the gate says so, before any mark leaves
+        return set()
+    return {entry.student for entry in entries if isinstance(entry, Submission | Review)}
 
 
 def _holds(holds: Mapping[str, list[str]]) -> Iterator[str]:

@@ -12,11 +12,12 @@ from grader.cli.course_options import counted, say
 from grader.errors import GraderError
 from grader.files import write_file
 from grader.handout.answers import ANSWERS_FILE
-from grader.handout.check import Checked
+from grader.handout.check import Checked, check_folder
 from grader.handout.folder import HandoutFolder
 from grader.handout.identity import sheets_named
 from grader.handout.record import HANDOUT_FILE, find_handout
 from grader.platforms.repositories.workflow_log import inert
+from grader.platforms.served.answers import typed_digest
 from grader.platforms.served.client import Login, ServerError, read_logins
 
 Json = Mapping[str, Any]
@@ -76,12 +77,20 @@ def fetch_handout(login: Login, set_name: str, folder: Path) -> None:
 
 
 def catch_up(login: Login, folder: HandoutFolder) -> Json:
-    """Fill the file's blanks with what was handed in elsewhere. Gives each part's state."""
-    states: Json = login.ask("sets", folder.handout.set_name)["parts"]
+    """Bring into the file what has been handed in elsewhere since. Gives each part's state."""
+    told = login.ask("sets", folder.handout.set_name)
+    if folder.handout.sheet not in ("", told["sheet"]):
+        fix = f"Move this folder aside, and run `grader answer {folder.handout.set_name}`."
+        raise ServerError("You have been given a new sheet.", fix)
+    states: Json = told["parts"]
     for exercise, parts in folder.answers().items():
         for part, typed in parts.items():
-            if not typed and (handed_in := states.get(f"{exercise}/{part}", {}).get("handed_in")):
-                folder.save(exercise, part, handed_in)
+            state = states.get(f"{exercise}/{part}", {})
+            is_old = typed_digest(typed) in state.get("superseded", ())
+            if state.get("handed_in") and (is_old or not typed):
+                folder.save(exercise, part, state["handed_in"])
+            if is_old:
+                say(f"{part}: your file now has the later answer that you handed in elsewhere.")
     return states
 
 
@@ -92,7 +101,11 @@ def submit_to_server(login: Login, checked: Checked) -> None:
         raise GraderError(
             f"{checked.path} is for another sheet.", "`grader check` says what to do."
         )
-    sent, shown = 0, ""
+    try:
+        catch_up(login, folder)
+    except ServerError as error:
+        raise GraderError(str(error), "Your answers are saved here, but NOT handed in.") from None
+    checked, sent, shown = check_folder(folder.path.parent), 0, ""
     for part in (part for part in checked.parts if part.typed):
         if shown != (shown := part.exercise):
             click.secho(inert(f"[{part.exercise}]"), bold=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.grading.gate import Clearance, clear_marks
 from grader.course.grading.student import total_ref
+from grader.course.submissions.entries import SolutionsSeen
 from grader.course.submissions.record import Record, open_record
 from grader.errors import GraderError, command
 from grader.platforms.repositories.collecting import look_for_work
@@ -57,4 +58,4 @@ def _changed_on_server(course: Course, record: Record) -> set[str]:
         if is_collected_for_good(record):
             return set()
         raise
-    return {entry.student for entry in entries}
+    return {entry.student for entry in entries if not isinstance(entry, SolutionsSeen)}

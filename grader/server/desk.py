@@ -53,6 +53,7 @@ class Released:
     max: float = 0
     page: str | None = None
     waiting: str = ""  # why there is no mark yet
+    first_solutions: bool = False  # the page shows them, and the student has not had them before
 
 
 class Desk:
@@ -86,8 +87,10 @@ class Desk:
     ) -> tuple[Json, ServedAnswer | None]:
         return self.sitting(seat).submit(exercise, part, typed, time, seat.answers)
 
-    def states(self, seat: Seat) -> dict[str, Json]:
-        return self.sitting(seat).part_states()
+    def states(self, seat: Seat) -> tuple[str, dict[str, Json]]:
+        """The sheet's id, and where each part stands."""
+        sitting = self.sitting(seat)
+        return sitting.record.latest.id, sitting.part_states()
 
     def sheet(self, seat: Seat) -> tuple[str, str, dict[str, Json]]:
         """The sheet's id, its page, and where each part stands."""
@@ -130,7 +133,8 @@ class Desk:
         if sent and (is_newer or (marks.share or 0) < (sent.share or 0)):
             waiting = f"It was returned as {show_marks(sent.score)}, and is to be marked again."
             return Released(sent.score, sent.max, waiting=waiting)
-        return Released(marks.score, marks.max, marked.page)
+        first = bool(solutions and not sitting.dossier.solutions_sent)
+        return Released(marks.score, marks.max, marked.page, first_solutions=first)
 
     def record(self, set_name: str, served: Sequence[RecordEntry]) -> Record:
         """The set's record as it will be once these are collected."""

@@ -20,7 +20,7 @@ from grader.errors import ExerciseError
 from grader.exercise.parts.base import PartKey
 from grader.handout.answers import read_answers, with_answer
 from grader.handout.identity import sheet_line
-from grader.platforms.served.answers import ServedAnswer
+from grader.platforms.served.answers import ServedAnswer, typed_digest
 from grader.server.readings import Json, reading_json, verdict_json
 from grader.server.refusals import Refusal, log, not_found
 
@@ -42,7 +42,7 @@ class Sitting:
     @cached_property
     def versions(self) -> list[Candidate]:
         """Those on their latest sheet that are in no doubt, whichever way they came."""
-        sure = Selector(self.marker, self.dossier).sure
+        sure = Selector(self.marker, self.dossier).undoubted
         return [candidate for candidate in sure if candidate.sheet is self.record.latest]
 
     def part(self, exercise: str, part: str) -> PartKey:
@@ -70,7 +70,10 @@ class Sitting:
         for name, own in self.exercises.items():
             attempts = self.attempts(name)
             for part in own.key.ids:
-                state: Json = {"handed_in": self.standing(name, part)}
+                given = [each.answers.answers[name][part] for each in self.versions]
+                last = self.standing(name, part)
+                older = set(map(typed_digest, filter(None, given))) - {typed_digest(last)}
+                state: Json = {"handed_in": last, "superseded": sorted(older)}
                 if attempts and not own.key.part(part).kind.needs_person:
                     told = [
                         self.marker.mark_attempt(attempts, each) for each in attempts.told(part)

@@ -128,3 +128,24 @@ def test_a_gradebook_gives_no_verdict_that_is_not_an_attempt(course):
 def test_a_faulty_rule_is_refused(course, lines, message):
     course.decide(*lines)
     assert message in course.run("issue", "week1", status=1).output
+
+
+def test_a_file_that_repeats_its_old_answer_leaves_a_later_one_standing(course):
+    course.issue()
+    a, b = course.numbers("s1")
+    course.push("s1", "[sums]\nproduct = 1")
+    course.submit("s1", "sums", "product", a * b, told=False)
+    course.push("s1", f"[sums]\nproduct = 1\nsum = {a + b}")
+    course.grade()
+    assert course.scores()["s1"] == "4"
+    course.push("s1", f"[sums]\nproduct = 2\nsum = {a + b}")
+    assert product_score(course) == 0
+
+
+def test_a_file_with_no_time_does_not_displace_an_answer_unasked(course):
+    course.issue()
+    course.submit("s1", "sums", "product", "1", told=False)
+    output = course.grade("--submissions", "k")
+    assert "nothing says which came last" in output
+    course.run(*output.split("`grader ")[1].partition("`")[0].split())
+    assert course.scores()["s1"] == "4"

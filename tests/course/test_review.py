@@ -152,3 +152,30 @@ def test_a_held_student_is_given_a_total_until_their_work_changes(course):
     course.write("more/s1.txt", "[sums]\nsum = 2")
     assert json.loads(course.grade("--submissions", "more", "--json"))["changed"] == 1
     assert course.scores()["s1"] == "0"
+
+
+def test_an_old_sheet_does_not_undo_another_markers_decision(garbled):
+    untouched = sheet(garbled)
+    decide(garbled, "s2", score="1")
+    unedited = sheet(garbled, "--all")
+    decide(garbled, "s2", score="2")
+    assert "New decisions: 0" in garbled.run("review", "week1", "--in", save(unedited)).output
+    late = save([row | {"score": "0"} for row in untouched if row["student"] == "s2"])
+    assert "another marker" in garbled.run("review", "week1", "--in", late).output
+    assert garbled.scores()["s2"] == "3"
+
+
+def test_a_marker_can_change_their_own_sheet_and_take_it_in_again(garbled):
+    rows = sheet(garbled)
+    for score in ("2", "3", "2"):
+        garbled.run("review", "week1", "--in", save([row | {"score": score} for row in rows]))
+        assert garbled.scores()["s2"] == str(1 + int(score))
+
+
+def test_a_comment_stays_with_the_data_that_it_is_about(garbled):
+    assert sheet(garbled, "--section", "B")[0]["identical"] == "2"
+    decide(garbled, "s1", meant="12", comment="Yours was 12")
+    assert ("Yours was" in garbled.page("s1"), "Yours was" in garbled.page("00417")) == (
+        True,
+        False,
+    )

@@ -212,3 +212,27 @@ def test_one_student_is_slowed_down_and_the_others_are_not(serve):
     site.client.application.extensions["grader"].shares["s1"].marking.spend(60)
     assert site.submit("s1", "sum", 1, status=429)["retry_after"] > 1
     site.submit("s2", "sum", 1)
+
+
+def test_answers_given_after_seeing_the_solutions_are_held(course, serve, time_machine):
+    site = serve(OPEN, "attempts: 3")
+    total = sum(course.numbers("s1"))
+    site.submit("s1", "sum", 1)
+    time_machine.move_to(CLOSED)
+    assert str(total) in site.page("s1", "/sets/week1/feedback")
+    course.decide("extensions: {s1: 2030-02-01 12:00 UTC}")
+    assert [site.submit("s1", "sum", x)["attempts_left"] for x in (2, total)] == [1, 0]
+    assert "The server has more from 1 student" in course.grade()
+    assert collected(course)["s1"] == ""
+    assert "after they were sent the solutions" in course.grade()
+
+
+def test_a_marker_does_not_overwrite_a_decision_that_they_have_not_seen(course, serve):
+    site = serve()
+    site.submit("s1", "product", "a lot")
+    address = f"/s/{site.tokens['staff']}/staff/week1/review"
+    form = dict(re.findall(r'hidden" name="(.+?)" value="(.+?)"', site.client.get(address).text))
+    score = next(iter(form)).replace("refs", "score")
+    assert site.client.post(address, data=form | {score: "2"}).status_code == 303
+    assert "Another marker" in site.client.post(address, data=form | {score: "0"}).text
+    assert collected(course)["s1"] == "2"

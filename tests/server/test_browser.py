@@ -87,7 +87,8 @@ def test_from_a_students_link_to_their_feedback(course, browse):
         with page.expect_response(lambda response: "/tails/draft" in response.url):
             part(page, "tails").locator("textarea").fill(f"{tosses} - {heads}")
         expect(part(page, "why")).to_contain_text("Handed in")
-        part(page, "best").locator("textarea").fill("1/2 +* 3")
+        with page.expect_response(lambda response: "/best/draft" in response.url):
+            part(page, "best").locator("textarea").fill("1/2 +* 3")
         expect(part(page, "best").locator("mark")).to_be_visible()
         look(page, "sheet")
 
@@ -95,6 +96,12 @@ def test_from_a_students_link_to_their_feedback(course, browse):
         expect(part(phone, "tails").locator("textarea")).to_have_value(f"{tosses} - {heads}")
         part(phone, "tails").get_by_role("button", name="Mark").click()
         expect(phone.get_by_role("status")).to_contain_text("Marks so far: 2.75")
+
+        with phone.expect_response(lambda response: "/best/draft" in response.url):
+            part(phone, "best").locator("textarea").fill("1/3")
+        page.evaluate("dispatchEvent(new Event('focus'))")
+        expect(part(page, "best").locator("textarea")).to_have_value("1/3")
+        expect(part(page, "tails")).to_contain_text("1 out of 1")
 
         marker = browse(links["staff"])
         look(marker, "staff")

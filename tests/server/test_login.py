@@ -30,8 +30,10 @@ def test_a_student_fetches_answers_and_submits_from_the_terminal(course, tmp_pat
         course.edit(mine / "answers.txt", "product = 7", f"product = {a * b}")
         assert "product: Correct, 2.7/3." in course.run("submit", mine).output
         assert "Your best is 2.7/3" in course.run("submit", mine).output
+        course.answer("s1", "product", "7", folder="handouts/week1")
         course.run("answer", "handouts/week1/s1", stdin=":quit\n")
-        assert f"sum = {a + b}" in course.read("handouts/week1/s1/answers.txt")
+        caught_up = course.read("handouts/week1/s1/answers.txt")
+        assert (f"sum = {a + b}" in caught_up, f"product = {a * b}" in caught_up) == (True, True)
         course.run("answer", "handouts/week1/s2", stdin="1\n")
     assert "NOT handed in: sums/sum" in course.run("answer", mine, stdin="5\n").output
     assert "NOT handed in" in course.run("submit", mine, status=1).output

@@ -23,6 +23,7 @@ class ExplainedVersion:
     penalty: float | None  # None if it was not shown to be late
     lacks_time: bool
     counts: bool
+    may_count: bool  # in part, as where each answer is handed in or attempted by itself
     answers: Answers
 
 
@@ -46,12 +47,14 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
         raise GraderError(cause, f"Run `grader issue {problem_set.name}`.")
     dossier = open_record(course, problem_set).dossier(student)
     marked = mark_student(issued, student, dossier)
+    by_part = bool(problem_set.attempts) or any(each.file.partial for each in dossier.versions)
     versions = tuple(
         ExplainedVersion(
             version=version,
             penalty=penalty_of(problem_set, student, version.file),
             lacks_time=lacks_time(problem_set, student, version.file),
             counts=version.file is marked.file,
+            may_count=by_part and version.is_work,
             answers=read_answers(
                 version.file.content.text, issued.file_layout, issued.multiline
             ).answers,

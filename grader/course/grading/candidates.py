@@ -10,7 +10,9 @@ from grader.course.grading.scripts import Script, ScriptMarker
 from grader.course.issue.issued import OwnExercise
 from grader.course.issue.stored import IssuedSheet
 from grader.course.submissions.record import Version
-from grader.handout.answers import AnswerFile, Answers, read_answers
+from grader.handout.answers import AnswerFile, read_answers
+
+_Typed = dict[tuple[str, str], str]  # by exercise and part
 
 
 @dataclass(eq=False)
@@ -19,7 +21,7 @@ class Candidate:
     version: Version | None  # None for a student who handed in nothing
     sheet: IssuedSheet
     penalty: float | None = None  # None if it is not known to be late
-    beneath: Answers | None = None  # earlier answers, which stand where this gives none
+    merged: _Typed | None = None  # with the single answers that stand beside it, if any do
 
     @cached_property
     def answers(self) -> AnswerFile:
@@ -37,7 +39,11 @@ class Candidate:
 
     @property
     def standing(self) -> AnswerFile:
-        return replace(self.answers, answers=_laid_over(self.answers.answers, self.beneath))
+        if (merged := self.merged) is None:
+            return self.answers
+        layout = self.answers.answers.items()
+        answers = {e: {part: merged.get((e, part), "") for part in parts} for e, parts in layout}
+        return replace(self.answers, answers=answers)
 
     @cached_property
     def script(self) -> Script:
@@ -48,25 +54,38 @@ class Candidate:
         return self.script.score(self.penalty)
 
 
-def _laid_over(answers: Answers, beneath: Answers | None) -> Answers:
-    if not beneath:
-        return answers
-    return {
-        name: {part: typed or beneath[name][part] for part, typed in parts.items()}
-        for name, parts in answers.items()
-    }
+def stack(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Lay each version over those before it on its sheet.
 
-
-def stack(candidates: Sequence[Candidate]) -> None:
-    """A single answer adds to all that came before. A file's blanks keep the single answers."""
-    singles: dict[str, Answers] = {}
-    latest: dict[str, Answers] = {}
-    for candidate in candidates:
-        sheet = candidate.sheet.id
-        candidate.beneath = (latest if candidate.is_partial else singles).get(sheet)
-        latest[sheet] = candidate.standing.answers
-        if candidate.is_partial:
-            singles[sheet] = _laid_over(candidate.answers.answers, singles.get(sheet))
+    A single answer changes one part. A file changes every part, but for single answers that it
+    leaves blank or as the last file had them. Gives the files with no time of their own that
+    displace a single answer, which may really have come after them.
+    """
+    contested: dict[tuple[str, str], Candidate] = {}
+    for sheet in {candidate.sheet.id for candidate in candidates}:
+        standing: _Typed = {}
+        singles: _Typed = {}
+        last_file: _Typed = {}
+        for candidate in (each for each in candidates if each.sheet.id == sheet):
+            own = {
+                (e, p): t
+                for e, parts in candidate.answers.answers.items()
+                for p, t in parts.items()
+                if t
+            }
+            if candidate.is_partial:
+                singles, standing = singles | own, standing | own
+                contested = {part: file for part, file in contested.items() if part not in own}
+            else:
+                changed = {
+                    part for part in singles if own.get(part, "") not in ("", last_file.get(part))
+                }
+                if candidate.version and not candidate.version.file.received:
+                    contested |= {part: candidate for part in changed if own[part] != singles[part]}
+                singles = {part: typed for part, typed in singles.items() if part not in changed}
+                standing, last_file = own | singles, own
+            candidate.merged = standing if singles else None
+    return list(dict.fromkeys(contested.values()))
 
 
 def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:

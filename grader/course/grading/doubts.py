@@ -28,6 +28,13 @@ class Doubts:
             f"says when it came. If on time, run {settle}; otherwise give the time that it came."
         )
 
+    def no_order(self, file: Submission) -> str:
+        return (
+            f"{file.source} and an answer given to the server differ, and nothing says which came "
+            f"last. If the file did, run {self._settle(file.id, '--received', 'seen')}; otherwise "
+            "give the time that it came."
+        )
+
     def is_key(self, file: Submission) -> str:
         return f"{file.source} is a key from `grader key`. {self._accept_or_withdraw(file)}"
 

@@ -47,9 +47,9 @@ class Selector:
             (v, c) for v, c in self._live if c.has_answers and (v.accepted or not v.for_other_set)
         ]
         self._doubted = {c: self._doubt(v, c, usable) for v, c in usable}
-        # The versions that are in no doubt, oldest first.
+        self.undoubted = [c for _, c in usable if not self._doubted[c]]  # oldest first
+        self._contested = stack(self.undoubted)
         self.sure = [c for v, c in usable if not (self._doubted[c] or self._after_solutions(v))]
-        stack(self.sure)
 
     def select(self) -> Selection:
         live, usable, sure, rules = self._live, self._usable, self.sure, self.problem_set.attempts
@@ -61,6 +61,11 @@ class Selector:
         holds = (
             *self._version_holds(usable, self._doubted, sure, counts),
             *(self.doubts.other_set(v.file) for v, _ in live if _stray(v) and not usable),
+            *(
+                self.doubts.no_order(c.version.file)
+                for c in self._contested
+                if c.version and not rules
+            ),
             *self._other_holds(counts, bool(sure)),
         )
         notes = self._notes(counts, rivals, [c for v, c in live if v.is_work][-1:], usable)

@@ -9,7 +9,7 @@ from grader.course.config.times import now
 from grader.course.issue.issued import IssuedSet
 from grader.course.marks import show_marks
 from grader.course.review.queue import Need, ReviewItem, wording
-from grader.course.submissions.entries import Review
+from grader.course.submissions.entries import Review, short_digest
 from grader.errors import GraderError
 from grader.handout.check import Readability, check_answer
 
@@ -20,6 +20,10 @@ _SCORE = re.compile(r"(\d{0,9}[.,]?\d{1,20})(?: ?(?:/|of|out of) ?(\d{1,9}(?:[.,
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}( [\d:]+)?|\d\d?[-. ]+[^\W\d]{3,4}\.?|\w{3}-\d\d")
 
 
+class Overtaken(GraderError):
+    """The answer was decided otherwise after the marker was shown it."""
+
+
 def decide(issued: IssuedSet, item: ReviewItem, score: str, meant: str, comment: str) -> Review:
     """The decision that these three fields, as a marker typed them, come to."""
     if len(comment) > COMMENT_LIMIT:
@@ -28,6 +32,29 @@ def decide(issued: IssuedSet, item: ReviewItem, score: str, meant: str, comment:
         _check_meant(issued, item, meant)
     share = _share(score, item.points) if score else None
     return Review(item.ref, item.student.key, now(), share, meant, comment)
+
+
+def fingerprint(item: ReviewItem, review: Review | None) -> str:
+    """Of a decision as a marker sees it, to tell later whether it has changed."""
+    share, meant, comment = review.decided if review else (None, "", "")
+    score = None if share is None else round(float(share * item.points), 2)
+    return short_digest(score, meant.split(), re.findall("[A-Za-z0-9]+", comment))[:6]
+
+
+def is_news(item: ReviewItem, review: Review, shown: str) -> bool:
+    """Whether the marker changed the decision that they were shown, whose fingerprint this is.
+
+    Raises Overtaken if another marker has decided otherwise since.
+    """
+    standing, own = item.review, fingerprint(item, review)
+    if standing and review.sheet and standing.sheet == review.sheet:
+        return True
+    if own == shown:
+        return False
+    is_firm = standing and not standing.inferred and item.is_decided
+    if shown and is_firm and fingerprint(item, standing) not in (shown, own):
+        raise Overtaken("Another marker has decided this answer meanwhile, and theirs stands.")
+    return True
 
 
 def _share(score: str, points: float) -> float:
@@ -74,11 +101,16 @@ def with_identical(queue: Sequence[ReviewItem], given: Sequence[Review]) -> Deci
     for item in queue:
         # A score is for the answer and its key; what was meant holds whatever the key.
         alike = by_wording[item.column, wording(item)]
-        fitting = {r.decided: r for key, r in alike if key == item.key or r.share is None}
+        fitting = {
+            r.decided: r for key, r in alike if key == item.key or (r.meant and r.share is None)
+        }
         if item.ref in own:
             reviews.append(own[item.ref])
         elif len(fitting) == 1 and (not item.is_decided or (item.review and item.review.inferred)):
             [review] = fitting.values()
+            # A comment may speak of one student's numbers.
+            comment = review.comment if items[review.ref].key == item.key else ""
+            review = replace(review, comment=comment)
             reviews.append(replace(review, ref=item.ref, student=item.student.key, inferred=True))
     new = [r for r in reviews if not (old := items[r.ref].review) or old.decided != r.decided]
     replaced = (items[review.ref] for review in new if not review.inferred)

@@ -29,7 +29,7 @@ def write_sheet(
     if out.exists() and holds_decisions(out, queue):
         fix = f"Run {command('review', problem_set.name, '--in', str(out))}, or name another file."
         raise GraderError("This file holds something that has not been taken in.", fix, place)
-    write_file(out, review_sheet(items))
+    write_file(out, review_sheet(items, queue))
 
 
 def take_in_sheets(
@@ -37,8 +37,8 @@ def take_in_sheets(
 ) -> Intake:
     queue = review_queue(course, record, workers)
     issued = open_issued(course, record.problem_set)
-    given, lapsed = read_sheets(paths, issued, course.roster, queue)
-    decided = with_identical(queue, given)
+    returns = read_sheets(paths, issued, course.roster, queue)
+    decided = with_identical(queue, returns.reviews)
     inferred = sum(review.inferred for review in decided.reviews)
     notes = [
         f"New decisions: {len(decided.reviews):,}"
@@ -47,11 +47,19 @@ def take_in_sheets(
     ]
     if replaced := [f"{item.student.id} {item.column}".strip() for item in decided.replaced]:
         notes.append(f"They take the place of earlier ones for: {', '.join(replaced[:_LISTED])}.")
-    if lapsed:
-        rows = ", ".join(map(str, lapsed[:_LISTED])) + (" and more" if lapsed[_LISTED:] else "")
-        again = command("review", record.problem_set.name, "--out", "FILE")
+    again = "review", record.problem_set.name, "--out", "FILE"
+    if returns.lapsed:
         notes.append(
-            f"Not taken in, as the answer has changed or is not in this set's record: {rows}. "
-            f"{again} lists what is waiting now."
+            f"Not taken in, as the answer has changed or is not in this set's record: "
+            f"{_listed(returns.lapsed)}. {command(*again)} lists what is waiting now."
+        )
+    if returns.overtaken:
+        notes.append(
+            f"Not taken in, as another marker has decided otherwise since the sheet was written: "
+            f"{_listed(returns.overtaken)}. To overrule it, start from {command(*again, '--all')}."
         )
     return Intake(decided.reviews, notes=notes)
+
+
+def _listed(rows: Sequence[Place]) -> str:
+    return ", ".join(map(str, rows[:_LISTED])) + (" and more" if rows[_LISTED:] else "")

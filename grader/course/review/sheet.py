@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
+from secrets import token_hex
 
 from grader.course.config.roster import Roster, fold
 from grader.course.issue.issued import IssuedSet
 from grader.course.marks import show_marks
-from grader.course.review.decisions import decide
+from grader.course.review.decisions import Overtaken, decide, fingerprint, is_news
 from grader.course.review.queue import ReviewItem, wording
 from grader.course.submissions.entries import Review
 from grader.errors import GraderError, Place, raise_all
@@ -24,18 +26,19 @@ _HEADINGS = (
 )
 _DECISION = ("score", "meant", "comment")
 _FAULTS_SHOWN = 20
+_REF = re.compile(rf"r{SHEET_FORMAT}-(\w+)-(\w+)-(\w+)")
 _GUARDED = re.compile(r"^'(?=[^']*$| *[-=+@])")
 
 Cells = Mapping[str, str]
 
 
-def review_sheet(items: Sequence[ReviewItem]) -> str:
+def review_sheet(items: Sequence[ReviewItem], queue: Sequence[ReviewItem]) -> str:
     # Without the byte order mark, Excel garbles θ.
-    return "\ufeff" + csv_text([_HEADINGS, *_rows(items)])
+    return "\ufeff" + csv_text([_HEADINGS, *_rows(items, queue)])
 
 
-def _rows(items: Sequence[ReviewItem]) -> Iterator[Sequence[object]]:
-    identical = Counter((item.column, wording(item)) for item in items)
+def _rows(items: Sequence[ReviewItem], queue: Sequence[ReviewItem]) -> Iterator[Sequence[object]]:
+    identical, sheet = Counter((item.column, wording(item)) for item in queue), token_hex(4)
     for item in items:
         student, review = item.student, item.review
         share, meant, comment = review.decided if review else (None, "", "")
@@ -44,7 +47,8 @@ def _rows(items: Sequence[ReviewItem]) -> Iterator[Sequence[object]]:
             *(student.id, student.name, student.section, item.exercise, item.part, item.need.value),
             *(identical[item.column, wording(item)], _cut(item.typed), score),
             *(Decimal(show_marks(item.points)), meant, comment, item.why, _cut(item.question)),
-            *(_cut(item.key), item.rubric, f"r{SHEET_FORMAT}-{item.ref}"),
+            *(_cut(item.key), item.rubric),
+            f"r{SHEET_FORMAT}-{item.ref}-{fingerprint(item, review)}-{sheet}",
         )
 
 
@@ -56,12 +60,21 @@ def _cut(text: str) -> str:
 
 def holds_decisions(path: Path, queue: Sequence[ReviewItem]) -> bool:
     """Whether writing over this file could lose a marker's work."""
-    standing = {row[-1]: tuple(map(str, (row[8], *row[10:12]))) for row in _rows(queue)}
+    standing = {
+        item.ref: tuple(map(str, (row[8], *row[10:12])))
+        for item, row in zip(queue, _rows(queue, queue), strict=True)
+    }
     try:
-        given = [(c.get("ref"), _decision(c)) for _, c in _table(path)]
+        given = [(_ref(c)[0], _decision(c)) for _, c in _table(path)]
     except GraderError:
         return bool(path.stat().st_size)
     return any(any(fields) and standing.get(ref) != fields for ref, fields in given)
+
+
+def _ref(cells: Cells) -> tuple[str, ...]:
+    """Of the answer, of the decision that the marker was shown, and of the sheet."""
+    written = _REF.fullmatch(fold(cells.get("ref", "")))
+    return written.groups() if written else ("", "", "")
 
 
 def _decision(cells: Cells) -> tuple[str, ...]:
@@ -86,35 +99,46 @@ def _table(path: Path) -> list[tuple[Place, Cells]]:
     ]
 
 
+@dataclass(slots=True)
+class Returns:
+    reviews: list[Review] = field(default_factory=list)
+    lapsed: list[Place] = field(default_factory=list)  # the answer has changed since
+    overtaken: list[Place] = field(default_factory=list)  # another marker has decided it since
+
+
 def read_sheets(
     paths: Sequence[Path], issued: IssuedSet, roster: Roster, queue: Sequence[ReviewItem]
-) -> tuple[list[Review], list[Place]]:
-    """The decisions in these files, and the rows whose answers have changed since."""
-    by_ref = {f"r{SHEET_FORMAT}-{item.ref}": item for item in queue}
+) -> Returns:
+    by_ref = {item.ref: item for item in queue}
     by_text = {_as_saved(i.student.id, i.exercise, i.part, i.typed): i for i in queue}
     decided: dict[str, tuple[Place, Review]] = {}
-    lapsed, faults = [], []
+    returns, faults = Returns(), []
     for place, cells in (row for path in paths for row in _table(path)):
         if not any(fields := _decision(cells)):
             continue
         text = _as_saved(
             *(cells.get(name, "") for name in ("student", "exercise", "part", "typed"))
         )
-        item = by_ref.get(fold(cells["ref"])) if cells.get("ref") else by_text.get(text)
+        ref, shown, sheet = _ref(cells)
+        item = by_ref.get(ref) if ref else by_text.get(text)
         if item is None:
-            lapsed.append(place)
+            returns.lapsed.append(place)
             continue
         try:
             _check_row(cells, item, roster)
-            review = decide(issued, item, *fields)
+            review = replace(decide(issued, item, *fields), sheet=sheet)
+            if not is_news(item, review, shown):
+                continue
             first, earlier = decided.setdefault(item.ref, (place, review))
             if earlier.decided != review.decided:
                 raise GraderError(f"This answer is decided otherwise at {first}.", "Keep one.")
+        except Overtaken:
+            returns.overtaken.append(place)
         except GraderError as error:
             faults.append(GraderError(error.cause, error.fix, place))
     if faults:
         raise_all([*faults[:_FAULTS_SHOWN], GraderError("No decision was taken in.")])
-    return [review for _, review in decided.values()], lapsed
+    return replace(returns, reviews=[review for _, review in decided.values()])
 
 
 def _as_saved(student: str, exercise: str, part: str, typed: str) -> tuple[str, ...]:

@@ -139,6 +139,14 @@ class Disclosure:
 
 
 @dataclass(frozen=True, slots=True)
+class SolutionsSeen:
+    """The server showed the student their solutions."""
+
+    student: str
+    time: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Review:
     """A marker's decision about one answer, or about a student's total."""
 
@@ -149,13 +157,16 @@ class Review:
     meant: str = ""  # to be marked in place of what was typed
     comment: str = ""
     inferred: bool = False  # from the decision about an identical answer
+    sheet: str = ""  # the id of the review sheet that it was written on
 
     @property
     def decided(self) -> tuple[float | None, str, str]:
         return self.share, self.meant, self.comment
 
 
-RecordEntry: TypeAlias = Submission | Visit | Publication | Decision | Disclosure | Review
+RecordEntry: TypeAlias = (
+    Submission | Visit | Publication | Decision | Disclosure | SolutionsSeen | Review
+)
 
 
 def review_ref(student: str, part_column: str, text: str) -> str:

@@ -20,6 +20,7 @@ from grader.course.submissions.entries import (
     RecordEntry,
     Review,
     Ruling,
+    SolutionsSeen,
     Submission,
     Visit,
 )
@@ -57,13 +58,15 @@ class Dossier:
     reviews: Mapping[str, Review] = field(default_factory=dict)  # those that stand, by ref
 
     def adding(self, versions: Sequence[Version], entries: Sequence[RecordEntry]) -> "Dossier":
-        """With more of the student's own versions, and the reviews among these entries."""
+        """With more of the student's own versions, and what else these entries say of them."""
         every = _in_order([*self.versions, *versions])
         reviews: dict[str, Review] = {}
         for entry in sorted((*self.reviews.values(), *entries), key=_time):
             if isinstance(entry, Review):
                 _keep_review(reviews, entry)
-        return replace(self, versions=every, reviews=reviews)
+        seen = (entry.time for entry in entries if isinstance(entry, SolutionsSeen))
+        first = min(filter(None, (self.solutions_sent, *seen)), default=None)
+        return replace(self, versions=every, reviews=reviews, solutions_sent=first)
 
     @property
     def came_by_folder(self) -> bool:
@@ -104,7 +107,7 @@ class Record:
         return Record(self.problem_set, self.roster, [*self.entries, *entries]) if entries else self
 
     def lacks(self, entries: Iterable[RecordEntry]) -> list[RecordEntry]:
-        known = {entry for entry in self.entries if isinstance(entry, Disclosure | Review)}
+        known = {entry for entry in self.entries if not isinstance(entry, Submission | Publication)}
         return [
             entry
             for entry in entries
@@ -188,11 +191,15 @@ class Record:
     @cached_property
     def _solutions_sent(self) -> dict[str, datetime]:
         returned = open_marks(self.problem_set.returned, self.roster)
-        return {
-            self.roster.key_of(row.student): datetime.fromisoformat(row.solutions_sent)
+        sent = [
+            SolutionsSeen(
+                self.roster.key_of(row.student), datetime.fromisoformat(row.solutions_sent)
+            )
             for row in (returned.latest() if returned else ())
             if row.solutions_sent
-        }
+        ]
+        sent += (entry for entry in self.entries if isinstance(entry, SolutionsSeen))
+        return {each.student: each.time for each in sorted(sent, key=_time, reverse=True)}
 
     def _decided(self, file: Submission) -> Version:
         withdrawn, accepted = False, None

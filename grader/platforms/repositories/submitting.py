@@ -67,7 +67,10 @@ def _refuse_uncollected(git: Git, folder: Path, handout: Handout) -> None:
     try:
         inside = git.text("rev-parse", "--show-prefix")
     except GitError:
-        fix = f"Work in a clone of your repository, or upload {ANSWERS_FILE} as you were told to."
+        fix = (
+            f"Work in a clone of your repository, or run `grader login` with {handout.student}'s "
+            f"link to the server, or upload {ANSWERS_FILE} as you were told to."
+        )
         raise GraderError("This folder is not in a git repository.", fix, place) from None
     # A set keeps its folder when it is renamed.
     home = SheetId.parse(handout.sheet).set_name if handout.sheet else handout.set_name

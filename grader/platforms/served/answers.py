@@ -40,3 +40,8 @@ class ServedAnswer:
         yield self.submission()
         if self.told:
             yield Disclosure(self.student, self.time, self.id, verdicts=True)
+
+
+def typed_digest(typed: str) -> str:
+    """By which a copy of an answer is known to be one that has since been replaced."""
+    return short_digest(typed.split())

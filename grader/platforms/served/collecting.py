@@ -35,19 +35,19 @@ def open_database(url: str) -> "Database":
     return Database(url)
 
 
-def uncollected(course: Course, record: Record) -> list[RecordEntry]:
+def uncollected(course: Course, record: Record, ask_address: bool = True) -> list[RecordEntry]:
     """What the server holds and the record does not. Nothing is changed."""
-    return record.lacks(_on_server(course, record.problem_set))
+    return record.lacks(_on_server(course, record.problem_set, ask_address))
 
 
-def _on_server(course: Course, problem_set: ProblemSet) -> list[RecordEntry]:
+def _on_server(course: Course, problem_set: ProblemSet, ask_address: bool) -> list[RecordEntry]:
     url, access = find_database(course.folder), read_access(course.folder)
     entries: list[RecordEntry] = []
     if url:
         with closing(open_database(url)) as database:
             database.claim(course.seed, access.secret if access else "")
             entries = database.entries(problem_set.stored_name)
-    if entries or not (access and access.url):
+    if entries or not (ask_address and access and access.url):
         return entries
     # The database here may be only a trial's, and the class's server elsewhere.
     try:

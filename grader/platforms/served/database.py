@@ -12,7 +12,7 @@ import sqlalchemy as sql
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, IntegrityError, SQLAlchemyError
 
-from grader.course.submissions.entries import RecordEntry, Review, short_digest
+from grader.course.submissions.entries import RecordEntry, short_digest
 from grader.course.submissions.journal import entry_from_json, entry_json
 from grader.errors import GraderError
 from grader.platforms.served.answers import ServedAnswer
@@ -137,7 +137,7 @@ class Database:
         rows = self._rows(_SELECT_REVIEWS[len(narrowing) - 1], narrowing)
         return [entry_from_json(json.loads(row.entry)) for row in rows]
 
-    def add_reviews(self, set_name: str, reviews: Sequence[Review]) -> None:
+    def add_reviews(self, set_name: str, reviews: Sequence[RecordEntry]) -> None:
         with self.transaction() as connection:
             for review in reviews:
                 row = {"id": short_digest(asdict(review)), "entry": json.dumps(entry_json(review))}

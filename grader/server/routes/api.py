@@ -8,7 +8,7 @@ from grader.course.issue.stored import read_student_record
 from grader.course.submissions.journal import entry_json
 from grader.server.desk import Desk, Seat
 from grader.server.readings import Json
-from grader.server.routes.student import overview
+from grader.server.routes.student import add_drafts, overview
 from grader.server.routes.visiting import visited
 from grader.server.service import Service, Visitor
 from grader.server.web import read_body
@@ -39,8 +39,12 @@ def handout(service: Service, visitor: Visitor, name: str) -> Json:
 @routes.get("/sets/<name>")
 @visited()
 def states(service: Service, visitor: Visitor, name: str) -> Json:
-    seat = service.seat(service.open_set(visitor, name), visitor.student)
-    return {"parts": service.run(visitor, name, Desk.states, seat)}
+    problem_set = service.open_set(visitor, name)
+    sheet, parts = service.run(
+        visitor, name, Desk.states, service.seat(problem_set, visitor.student)
+    )
+    add_drafts(service, problem_set, visitor, sheet, parts)
+    return {"sheet": sheet, "parts": parts}
 
 
 @routes.post(f"{_PART}/read")

@@ -8,7 +8,7 @@ from flask import Blueprint, redirect, render_template, request
 from werkzeug import Response
 
 from grader.course.config.roster import fold
-from grader.course.review.decisions import decide, with_identical
+from grader.course.review.decisions import decide, fingerprint, is_news, with_identical
 from grader.course.review.queue import ReviewItem, review_queue, wording
 from grader.course.submissions.entries import RecordEntry, Review
 from grader.course.workers import Workers
@@ -40,7 +40,9 @@ def _decided(
             for each in form[f"refs-{ref}"].split() if any(fields) else ():
                 if each not in items:
                     raise GraderError("An answer changed while you marked it, and is listed anew.")
-                given.append(decide(issued, items[each], *fields))
+                review = decide(issued, items[each], *fields)
+                if is_news(items[each], review, form.get(f"shown-{ref}", "")):
+                    given.append(review)
         except GraderError as error:
             faults[ref] = str(error)
     return with_identical(queue, given).reviews, faults
@@ -81,4 +83,5 @@ def queue(service: Service, visitor: Visitor, name: str) -> str | Response:
         wanted=wanted | {"page": page},
         pages=pages,
         faults=faults,
+        fingerprint=fingerprint,
     )

@@ -5,7 +5,9 @@ from flask import Blueprint, render_template, url_for
 from grader.course.config.settings import ProblemSet
 from grader.course.config.times import now, show_time
 from grader.course.issue.stored import is_issued
+from grader.course.submissions.entries import SolutionsSeen
 from grader.errors import GraderError
+from grader.platforms.served.answers import typed_digest
 from grader.server.desk import Desk, Released, Seat
 from grader.server.readings import Json
 from grader.server.routes.practice import practice_exercises
@@ -70,7 +72,7 @@ def _progress(service: Service, visitor: Visitor, problem_set: ProblemSet) -> Js
 
 
 def _standing(desk: Desk, seat: Seat) -> tuple[dict[str, Json], Released]:
-    return desk.states(seat), desk.released(seat, with_page=False)
+    return desk.states(seat)[1], desk.released(seat, with_page=False)
 
 
 @routes.get("/sets/<name>")
@@ -79,10 +81,7 @@ def sheet(service: Service, visitor: Visitor, name: str) -> str:
     problem_set = service.open_set(visitor, name)
     seat = service.seat(problem_set, visitor.student)
     identity, page, parts = service.run(visitor, name, Desk.sheet, seat)
-    drafts = service.database.drafts(problem_set.stored_name, visitor.holder)
-    for key, part in parts.items():
-        exercise, _, part_id = key.rpartition("/")
-        part["draft"] = drafts.get((identity, exercise, part_id))
+    add_drafts(service, problem_set, visitor, identity, parts)
     times, rules = _times(problem_set, visitor), problem_set.attempts
     state = {
         "mode": "attempts" if rules else "hand in",
@@ -96,11 +95,27 @@ def sheet(service: Service, visitor: Visitor, name: str) -> str:
     return live_sheet(page, state, title=times["title"], times=times, rules=rules, notices=notices)
 
 
+def add_drafts(
+    service: Service, problem_set: ProblemSet, visitor: Visitor, sheet: str, parts: dict[str, Json]
+) -> None:
+    drafts = service.database.drafts(problem_set.stored_name, visitor.holder)
+    for key, part in parts.items():
+        exercise, _, part_id = key.rpartition("/")
+        draft = drafts.get((sheet, exercise, part_id))
+        # A draft that was handed in has no claim over an answer given since, by any route.
+        is_old = draft and typed_digest(draft) in part["superseded"]
+        part["draft"] = None if is_old else draft
+
+
 @routes.get("/sets/<name>/feedback")
 @visited()
 def feedback(service: Service, visitor: Visitor, name: str) -> str:
-    seat = service.seat(service.open_set(visitor, name), visitor.student)
+    problem_set = service.open_set(visitor, name)
+    seat = service.seat(problem_set, visitor.student)
     released = service.run(visitor, name, Desk.released, seat, True)
+    if released.first_solutions:  # a later extension must not let them hand these in
+        seen = SolutionsSeen(visitor.holder, now())
+        service.database.add_reviews(problem_set.stored_name, [seen])
     if not released.page:
         return render_template("notice.html", title="No feedback yet", message=released.waiting)
     return with_way_back(released.page, url_for(".home", token=visitor.token), "Your sets")

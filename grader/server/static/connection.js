@@ -15,7 +15,7 @@ export class Connection {
     const request = Symbol();
     try {
       for (let tries = 0, sent; (sent = body()); tries++) {
-        const reply = await this.#once(path, sent);
+        const reply = await this.once(`/${path}`, sent);
         if (reply && reply.status < 500 && reply.status !== 429) return reply;
         this.#failing.add(request);
         this.onTrouble(reply?.message ?? "There is no connection to the server.");
@@ -27,10 +27,10 @@ export class Connection {
     }
   }
 
-  async #once(path, body) {
+  async once(path, body) {
     try {
-      const response = await fetch(`${this.api}/${path}`, {
-        method: "POST",
+      const response = await fetch(this.api + path, {
+        method: body ? "POST" : "GET",
         headers: { Authorization: `Bearer ${this.token}`, "Content-Type": "application/json" },
         body: JSON.stringify(body),
         signal: AbortSignal.timeout(TIMEOUT),

@@ -8,6 +8,7 @@ const DONE = state.mode === "file" ? "Saved" : "Handed in";
 const NONE = "none";
 const banner = document.querySelector(".saving [role=alert]");
 let refusal = "";
+let changes = 0;
 
 const connection = new Connection(state.api, state.token, (trouble) => {
   const advice = "What you have just typed has not reached it. Keep this page open, and it will try again.";
@@ -61,7 +62,7 @@ class Part {
     this.text = stored(this.key) ?? this.synced;
     this.#addControls();
     if (this.text) this.#read();
-    if (this.text !== this.synced || !this.isMarked) this.#keep();
+    if (this.text !== this.synced) this.#keep();
     if (this.progress.verdict) this.#showVerdict(this.progress.verdict);
     this.#refresh();
   }
@@ -83,6 +84,18 @@ class Part {
 
   get isUnsent() {
     return !this.isLocked && !isPractice && !!this.text && !same(this.text, this.handedIn);
+  }
+
+  /* Take in what another device has done, unless something here is still to be sent. */
+  catchUp(known) {
+    if (!known || this.text !== this.synced || (!this.isMarked && this.isUnsent)) return;
+    Object.assign(this, { handedIn: known.handed_in, progress: known, synced: known.draft ?? known.handed_in });
+    if (this.text !== this.synced) {
+      this.text = this.synced;
+      this.#read();
+    }
+    if (known.verdict) this.#showVerdict(known.verdict);
+    this.#refresh();
   }
 
   #addControls() {
@@ -113,6 +126,7 @@ class Part {
       if (input !== target && [input.value, target.value].includes(NONE)) input.checked = false;
     }
     stored(this.key, this.text);
+    changes++;
     this.isReadable = !this.box;
     this.#soon("read", 0.12, () => this.#read());
     this.#soon("keep", this.box ? 1.5 : 0, () => this.#keep(true));
@@ -158,6 +172,7 @@ class Part {
     this.#inTurn(async () => {
       const text = this.text;
       if (hasDrafts && text !== this.synced && (await this.#send("draft", text))) this.synced = text;
+      changes++;
       if (same(this.text, hasDrafts ? this.synced : this.handedIn)) stored(this.key, null);
     });
   }
@@ -169,6 +184,7 @@ class Part {
       if (!this.isMarked && same(text, this.handedIn)) return;
       this.status.textContent = "Sending…";
       const reply = await this.#send("submit", text);
+      changes++;
       if (!reply) return;
       this.handedIn = text;
       if (!this.isMarked) return;
@@ -247,6 +263,14 @@ const parts = [];
 for (const element of document.querySelectorAll("[data-exercise] [data-part]")) {
   parts.push(new Part(element.closest("[data-exercise]").dataset.exercise, element));
 }
+/* A reply that was asked for before the last change here is out of date. */
+async function catchUp() {
+  const before = changes;
+  const reply = hasDrafts && !document.hidden && (await connection.once(""));
+  if (reply?.status !== 200 || reply.sheet !== state.sheet || changes !== before) return;
+  for (const part of parts) part.catchUp(reply.parts[decodeURIComponent(part.path)]);
+}
+for (const event of ["focus", "visibilitychange", "online"]) addEventListener(event, catchUp);
 addEventListener("beforeunload", (event) => {
   if (parts.some((part) => part.isUnsent && !(part.isMarked && part.text === part.synced))) event.preventDefault();
 });
