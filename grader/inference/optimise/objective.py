@@ -196,11 +196,14 @@ class Objective:
         lows, highs = self.float_bounds
         return self._in_floats(inputs, (grid < lows[k]) | (grid > highs[k]))
 
+    def batches(self, count: int) -> list[slice]:
+        """That many points, in groups that are small enough to evaluate as one array."""
+        rows = max(1, _ARRAY_SIZE // max(self.observations, 1))
+        return [slice(first, first + rows) for first in range(0, count, rows)]
+
     def _in_floats(self, inputs: list[Numeric], outside: Numeric) -> Numeric:
         """Each input is one float, or a column with a row for each point."""
-        rows = max(1, _ARRAY_SIZE // max(self.observations, 1))
-        if len(outside) > rows:
-            parts = (slice(first, first + rows) for first in range(0, len(outside), rows))
+        if len(parts := self.batches(len(outside))) > 1:
             chunks = (([x[at] if x.ndim else x for x in inputs], outside[at]) for at in parts)
             return np.concatenate([self._in_floats(*chunk) for chunk in chunks])
         log, *slacks = self._on_floats(inputs, self.form.outputs)

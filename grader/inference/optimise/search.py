@@ -1,15 +1,15 @@
-"""A multi-start search for local maxima in floats, with SciPy."""
+"""A multi-start search for local maxima in floats, with all the starts in one array."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, islice, permutations, product
 
 import numpy as np
 from flint import arb, fmpq
-from scipy.optimize import minimize
-from scipy.special import expit, logit
 
 from grader.inference.optimise.surface import Surface
+from grader.inference.optimise.trust_region import minimise
 from grader.inference.tape import FLOATS, Numeric
 from grader.notation.values import Real, members
 
@@ -20,6 +20,7 @@ _LADDER = 10.0 ** np.concatenate(
 BALLS_UP_TO = 2_000
 _MAX_LANDMARKS = 48
 _MAX_IMAGES = 3_000
+_ENOUGH_IMAGES = 7
 # The number of ascents falls as the data grow, when the likelihood has fewer false peaks.
 _WORK = 60_000
 
@@ -30,14 +31,20 @@ class Peak:
     value: float
     widths: Numeric  # for each coordinate, how far it moves before the value has fallen by 1
 
-    def is_near(self, other: "Peak") -> bool:
-        return bool(np.all(abs(self.x - other.x) <= 1e-3 * np.minimum(self.widths, other.widths)))
 
-
-def _convex(hessian: Numeric) -> Numeric:
-    """Every curvature made positive, so that a step leads away from a saddle."""
-    sizes, axes = np.linalg.eigh(hessian)
-    return (axes * np.maximum(abs(sizes), 1e-14 * abs(sizes).max() + 1e-100)) @ axes.T
+def _distinct(peaks: list[Peak]) -> list[Peak]:
+    """The highest of each group that lie close together, highest first."""
+    peaks = sorted(peaks, key=lambda peak: -peak.value)
+    if len(peaks) < 2:
+        return peaks
+    xs, widths = np.array([peak.x for peak in peaks]), np.array([peak.widths for peak in peaks])
+    near = (abs(xs - xs[:, None]) <= 1e-3 * np.minimum(widths, widths[:, None])).all(axis=2)
+    kept, covered = [], np.zeros(len(peaks), bool)
+    for k, peak in enumerate(peaks):
+        if not covered[k]:
+            kept.append(peak)
+            covered |= near[k]
+    return kept
 
 
 class Search:
@@ -48,7 +55,7 @@ class Search:
         self._all_lows, self._all_highs = objective.float_bounds
         self.lows, self.highs = self._all_lows[surface.free], self._all_highs[surface.free]
         self._landmarks = self._from_data()
-        self.starts: list[Numeric] = []
+        self.starts: Numeric = np.empty((0, len(surface.free)))
 
     def _from_data(self) -> Numeric:
         """Values that a location might take."""
@@ -70,9 +77,15 @@ class Search:
     def _values(self, rows: Numeric) -> Numeric:
         return self.objective.float_values(self.surface.point(rows))
 
-    def _finite_value(self, x: Numeric) -> float:
+    def _finite_values(self, rows: Numeric) -> Numeric:
         """-inf wherever an ascent cannot start."""
-        return self.value(x) if np.isfinite(self.surface.value(x, 1e-8)) else -np.inf
+        values = self._values(rows)
+        for batch in self.objective.batches(len(rows)):
+            values[batch][~np.isfinite(self.surface.values(rows[batch], 1e-8))] = -np.inf
+        return values
+
+    def _can_start(self, x: Numeric) -> bool:
+        return bool(np.isfinite(self._finite_values(x[None])[0]))
 
     def _grid(self, k: int) -> Numeric:
         low, high = self.lows[k], self.highs[k]
@@ -118,12 +131,8 @@ class Search:
 
     def _best_of(self, tops: list[Numeric], otherwise: Numeric) -> Numeric:
         """The first of these whose value is not just rounding error, or else the truly highest."""
-        tried = (
-            [(self._true_value(otherwise), otherwise)]
-            if np.isfinite(self._finite_value(otherwise))
-            else []
-        )
-        for top in islice((top for top in tops if np.isfinite(self._finite_value(top))), 30):
+        tried = [(self._true_value(otherwise), otherwise)] if self._can_start(otherwise) else []
+        for top in islice(filter(self._can_start, tops), 30):
             tried.insert(0, (self._true_value(top), top))
             if np.isclose(tried[0][0], self.value(top), atol=0.1, rtol=1e-6):
                 break
@@ -136,55 +145,63 @@ class Search:
         value = self.objective.value(tuple(map(arb, self.surface.point(x).tolist())))
         return float(value) if value.is_finite() else -np.inf
 
-    def _peak(self, x: Numeric) -> Peak:
-        return Peak(x, self._true_value(x), self.widths(x))
+    def _peaks_at(self, rows: Numeric) -> list[Peak]:
+        """The distinct points of these that an ascent can start from, with values in floats."""
+        values = self._finite_values(rows)
+        rows, values = rows[usable := np.isfinite(values)], values[usable]
+        return _distinct([*map(Peak, rows, values.tolist(), self._widths(rows, values))])
+
+    def _confirmed(self, peak: Peak) -> Peak:
+        return replace(peak, value=self._true_value(peak.x))
 
     def _shares(self, positions: list[int], total: Real, weights: Numeric) -> Numeric:
         """Entries with this total: each at its least, and the rest shared out by weight."""
         low, high = self._all_lows[positions], self._all_highs[positions]
         least = np.where(np.isfinite(low), low, 0.0)
         weights = weights * np.where(np.isfinite(high - low).all(), high - low, 1.0)
-        return least + (FLOATS.scalar(total) - least.sum()) * weights / weights.sum()
+        return least + (FLOATS.scalar(total) - least.sum()) * weights / weights.sum(-1)[..., None]
 
     def _has_total(self, k: int) -> bool:
         return any(self.surface.free[k] in positions for positions, _ in self.objective.totals)
 
-    def _scatter(self, centre: Numeric, widths: Numeric) -> Numeric:
-        """A random start: each coordinate on a data value, or somewhere around the centre."""
+    def _scatter(self, centre: Numeric, widths: Numeric, count: int) -> Numeric:
+        """Random starts: each coordinate on a data value, or somewhere around the centre."""
         random = self._random
-        x = centre.copy()
-        for k, (low, high) in enumerate(zip(self.lows, self.highs, strict=True)):
-            landmarks = self._landmarks[(self._landmarks > low) & (self._landmarks < high)]
-            one_sided = np.isfinite(low) != np.isfinite(high)
-            if len(landmarks) and random.random() < (0.3 if np.isfinite(low) else 0.7):
-                x[k] = random.choice(landmarks)
-            elif np.isfinite(high - low):
-                x[k] = low + (high - low) * random.beta(0.7, 0.7)
-            elif one_sided:
-                edge = low if np.isfinite(low) else high
-                x[k] = edge + (x[k] - edge) * np.exp(random.choice([1, 3]) * random.normal())
+        rows = np.empty((count, len(centre)))
+        for k, (x, low, high) in enumerate(zip(centre, self.lows, self.highs, strict=True)):
+            if np.isfinite(high - low):
+                rows[:, k] = low + (high - low) * random.beta(0.7, 0.7, count)
+            elif np.isfinite(edge := low if np.isfinite(low) else high):
+                logs = random.choice([1, 3], count) * random.normal(size=count)
+                rows[:, k] = edge + (x - edge) * np.exp(logs)
             else:
-                x[k] = x[k] * random.choice([1, 1, -1]) + 3 * widths[k] * random.normal()
-        point = self.surface.point(x)
+                signs = random.choice([1, 1, -1], count)
+                rows[:, k] = x * signs + 3 * widths[k] * random.normal(size=count)
+            landmarks = self._landmarks[(self._landmarks > low) & (self._landmarks < high)]
+            if len(landmarks):
+                on_data = random.random(count) < (0.3 if np.isfinite(low) else 0.7)
+                rows[on_data, k] = random.choice(landmarks, on_data.sum())
+        points = self.surface.point(rows)
         for positions, total in self.objective.totals:
-            point[positions] = self._shares(positions, total, random.gamma(2, size=len(positions)))
-        return point[self.surface.free]
+            weights = random.gamma(2, size=(count, len(positions)))
+            points[:, positions] = self._shares(positions, total, weights)
+        return points[:, self.surface.free]
 
-    def widths(self, x: Numeric) -> Numeric:
-        """Found by halving the range of exponents, for all coordinates at once."""
-        value = self.value(x)
-        floor = value - 1 - 1e-13 * abs(value)
-        least, most = np.full(len(x), -256), np.full(len(x), 256)
-        while (most - least > 1).any():
+    def _widths(self, rows: Numeric, values: Numeric) -> Numeric:
+        """Found by halving the range of exponents, for all points and coordinates at once."""
+        count, size = rows.shape
+        floors = (values - 1 - 1e-13 * abs(values))[:, None]
+        least, most = np.full(rows.shape, -256), np.full(rows.shape, 256)
+        directions = np.array([np.eye(size), -np.eye(size)])[:, None]
+        while (unsettled := most - least > 1).any():
             # Far out, floats cancel to noise that may look high, so nearer steps are tried first.
             middle = np.minimum((least + most) // 2, np.maximum(2 * least + 4, 0))
-            steps = np.diag(2.0**middle)
-            within = (
-                (self._values(x + np.vstack([steps, -steps])) > floor).reshape(2, -1).any(axis=0)
-            )
+            probes = rows[:, None] + directions * 2.0 ** middle[:, :, None]
+            found = self._values(probes.reshape(-1, size)).reshape(2, count, size)
+            within = (found > floors).any(axis=0) & unsettled
             least, most = np.where(within, middle, least), np.where(within, most, middle)
-        found = np.where(least < 255, 2.0**least, np.maximum(abs(x), 1.0))
-        return np.maximum(found, np.spacing(abs(x)))
+        widths = np.where(least < 255, 2.0**least, np.maximum(abs(rows), 1.0))
+        return np.maximum(widths, np.spacing(abs(rows)))
 
     def peaks(self, effort: float = 1.0) -> list[Peak]:
         """The distinct peaks reached from many starts, highest first."""
@@ -192,106 +209,91 @@ class Search:
         wanted = effort * (10 + 8 * min(len(centre), 6))
         count = int(np.clip(_WORK / max(self.objective.observations, 1), 3, wanted))
         self.starts = self._around(centre, count)
-        found = self._maximised([self._middle(), *self.starts])
+        found = self._maximised(np.vstack([self._middle(), self.starts]))
         # Where there are two peaks there may be more, and likeliest near the best so far.
         for _ in range(2 if effort >= 1 else 0):
             if len(found) < 2:
                 break
             best = found[0]
-            found = self._distinct(found + self._maximised(self._around(best.x, count)))
+            found = _distinct(found + self._maximised(self._around(best.x, count)))
             if found[0].value < best.value + 1e-3:
                 break
-        return self._distinct(found + self._images(found[0])) if found else []
+        return _distinct(found + self._images(found[0])) if found else []
 
-    def _around(self, centre: Numeric, count: int) -> list[Numeric]:
+    def _around(self, centre: Numeric, count: int) -> Numeric:
         """Starts: the centre, peaks on its axes, and random points, some chosen for their value."""
-        widths, half = self.widths(centre), count // 2
-        scattered = [self._scatter(centre, widths) for _ in range(8 * count)]
-        scattered = [x for x in scattered if np.isfinite(self._finite_value(x))]
-        higher = sorted(scattered[half:], key=self.value, reverse=True)
+        (widths,), half = self._widths(centre[None], self._values(centre[None])), count // 2
+        scattered = self._scatter(centre, widths, 8 * count)
+        values = self._finite_values(scattered)
+        scattered, values = scattered[usable := np.isfinite(values)], values[usable]
+        higher = scattered[half:][np.argsort(-values[half:], kind="stable")]
         on_axes = [top for k in range(min(len(centre), 6)) for top in self._scan(centre, k)[:half]]
-        return [centre, *on_axes, *scattered[:half], *higher[:half]]
+        return np.vstack([centre, *on_axes, scattered[:half], higher[:half]])
 
-    def _maximised(self, starts: list[Numeric]) -> list[Peak]:
-        usable = (x for x in starts if np.isfinite(self._finite_value(x)))
-        found = self._distinct([self._peak(x) for x in usable])
+    def _maximised(self, starts: Numeric) -> list[Peak]:
+        found = self._peaks_at(starts)
         awkward = self.surface.has_kinks or self.objective.form.joint or self.objective.totals
         best = found[:3] if self.surface.has_kinks else []
         for barrier in (1e-1, 1e-3, 1e-5, 1e-8) if awkward else (1e-4, 1e-8):
             # A strong barrier merges peaks that lie at nearby kinks, so the best starts rejoin.
-            found = self._distinct([self._maximise(peak, barrier) for peak in found + best])
+            found = self._ends(found + best, barrier) if found else []
         return found
 
-    @staticmethod
-    def _distinct(peaks: list[Peak]) -> list[Peak]:
-        kept: list[Peak] = []
-        for peak in sorted(peaks, key=lambda peak: -peak.value):
-            if not any(map(peak.is_near, kept)):
-                kept.append(peak)
-        return kept
+    def _ends(self, starts: list[Peak], barrier: float) -> list[Peak]:
+        """The distinct peaks that ascents from these reach."""
+        batches = self.objective.batches(len(starts))
+        rows = np.vstack([self._ascend(starts[batch], barrier) for batch in batches])
+        ends = [*map(self._confirmed, self._peaks_at(rows))]
+        # Floats may have stepped over a boundary that they cannot resolve.
+        failed = ~np.isfinite(self._finite_values(rows))
+        for end in ends:
+            if not np.isfinite(end.value):
+                failed |= (rows == end.x).all(axis=1)
+        stayed = [self._confirmed(starts[k]) for k in np.flatnonzero(failed)]
+        return _distinct([end for end in ends if np.isfinite(end.value)] + stayed)
 
-    def _unbounded(self, start: Peak, u: Numeric) -> tuple[Numeric, Numeric, Numeric]:
-        """Coordinates in which any step is allowed: x at u, and its first two derivatives."""
-        low, high, x = self.lows, self.highs, start.x
-        span = high - low
-        share = expit(logit((x - low) / span) + u)
-        edge = np.where(np.isfinite(low), low, high)
-        gap = (x - edge) * np.exp(u)
-        slope = span * share * (1 - share)
-        between = np.array([low + span * share, slope, slope * (1 - 2 * share)])
-        beyond = np.array([edge + gap, gap, gap])
-        anywhere = np.array([x + start.widths * u, start.widths, 0 * u])
-        moved, first, second = np.where(
-            np.isfinite(span), between, np.where(np.isfinite(edge), beyond, anywhere)
-        )
+    def _unbounded(self, x: Numeric, widths: Numeric, u: Numeric) -> tuple[Numeric, ...]:
+        """Coordinates in which any step is allowed: x moved by u, and its first two derivatives."""
+        moved, first, second = x + widths * u, widths.copy(), np.zeros_like(u)
+        for k, (low, high) in enumerate(zip(self.lows.tolist(), self.highs.tolist(), strict=True)):
+            if math.isfinite(span := high - low):
+                share = 1 / (1 + (high - x[:, k]) / (x[:, k] - low) * np.exp(-u[:, k]))
+                moved[:, k], first[:, k] = low + span * share, span * share * (1 - share)
+                second[:, k] = first[:, k] * (1 - 2 * share)
+            elif math.isfinite(edge := low if math.isfinite(low) else high):
+                gap = (x[:, k] - edge) * np.exp(u[:, k])
+                moved[:, k], first[:, k], second[:, k] = edge + gap, gap, gap
         return moved, first, second
 
-    def _maximise(self, start: Peak, barrier: float) -> Peak:
-        surface = self.surface
-        surface.fit_kinks(start.x, start.widths)
-        size = len(start.x)
-        latest: dict[bytes, tuple[float, Numeric, Numeric]] = {}
+    def _ascend(self, starts: list[Peak], barrier: float) -> Numeric:
+        xs, widths = np.array([x.x for x in starts]), np.array([x.widths for x in starts])
+        kinks, identity = self.surface.kink_widths(xs, widths), np.eye(xs.shape[1])
 
-        def cost(u: Numeric) -> tuple[float, Numeric, Numeric]:
-            if (key := u.tobytes()) not in latest:
-                x, first, second = self._unbounded(start, u)
-                gradient, hessian = surface.slopes(x, barrier)
-                # The last terms keep the ascent from wandering off along a flat stretch.
-                found = (
-                    -surface.value(x, barrier) + barrier * (u @ u) / 2,
-                    -gradient * first + barrier * u,
-                    -hessian * np.outer(first, first) - np.diag(gradient * second - barrier),
-                )
-                usable = all(np.all(abs(part) < 1e150) for part in found)
-                latest[key] = found if usable else (np.inf, np.zeros(size), np.eye(size))
-            return latest[key]
+        def cost(which: Numeric, u: Numeric) -> tuple[Numeric, Numeric, Numeric]:
+            x, first, second = self._unbounded(xs[which], widths[which], u)
+            value, gradient, hessian = self.surface.shapes(x, barrier, kinks[which])
+            # The terms in the barrier keep the ascent from wandering off along a flat stretch.
+            diagonal = (barrier - gradient * second)[:, None] * identity
+            return (
+                barrier / 2 * (u * u).sum(axis=1) - value,
+                barrier * u - gradient * first,
+                diagonal - hessian * (first[:, None] * first[:, :, None]),
+            )
 
-        result = minimize(
-            lambda u: cost(u)[:2],
-            np.zeros(size),
-            jac=True,
-            hess=lambda u: _convex(cost(u)[2]),
-            method="dogleg",
-            options={"gtol": barrier / 100, "maxiter": 80, "max_trust_radius": 1e12},
-        )
-        x = self._unbounded(start, result.x)[0]
-        # Floats may have stepped over a boundary that they cannot resolve.
-        end = self._peak(x) if np.isfinite(self._finite_value(x)) else start
-        return end if np.isfinite(end.value) else start
+        return self._unbounded(xs, widths, minimise(cost, *xs.shape, flat=barrier / 100))[0]
 
     def _images(self, peak: Peak) -> list[Peak]:
         """Other peaks as high by symmetry: components relabelled, or signs changed."""
-        found, top = [], self.value(peak.x)
-        for point in islice(
-            self._rearranged(self.surface.point(peak.x)),
-            _MAX_IMAGES * 100 // (100 + self.objective.observations),
-        ):
-            x = point[self.surface.free]
-            if abs(self.value(x) - top) < 1e-6 and np.isfinite(self._finite_value(x)):
-                found.append(self._peak(x))
-                if len(found := self._distinct(found)) > 6:
-                    break
-        return found
+        most = max(1, _MAX_IMAGES * 100 // (100 + self.objective.observations))
+        points = np.array([*islice(self._rearranged(self.surface.point(peak.x)), most)])
+        rows = points[:, self.surface.free]
+        rows = rows[(abs(self._values(rows) - self.value(peak.x)) < 1e-6) & (rows != peak.x).any(1)]
+        found: list[Peak] = []
+        for first in range(0, len(rows), _ENOUGH_IMAGES):
+            found = _distinct(found + self._peaks_at(rows[first : first + _ENOUGH_IMAGES]))
+            if len(found) >= _ENOUGH_IMAGES:
+                break
+        return [*map(self._confirmed, found)]
 
     def _rearranged(self, point: Numeric) -> Iterator[Numeric]:
         low, high = self._all_lows, self._all_highs
@@ -323,18 +325,24 @@ class Search:
         for k, x in enumerate(best):
             nearest = self._landmarks[np.argsort(abs(self._landmarks - x))[:3]]
             bases += [np.where(np.arange(len(best)) == k, mark, best) for mark in nearest]
-        for x, k in product(bases, range(len(best))):
-            for side, bound in ((1, self.lows[k]), (-1, self.highs[k])):
-                if np.isfinite(bound) and self._diverges(x.copy(), k, bound, side):
-                    return self.surface.free[k], bound
-        return None
+        found = [
+            (np.argmax(diverges), k, bound)
+            for k in range(len(best))
+            for side, bound in ((1, self.lows[k]), (-1, self.highs[k]))
+            if np.isfinite(bound) and (diverges := self._diverge(bases, k, bound, side)).any()
+        ]
+        if not found:
+            return None
+        _, k, bound = min(found)
+        return self.surface.free[k], bound
 
-    def _diverges(self, x: Numeric, k: int, bound: float, side: int) -> bool:
-        values = []
-        for gap in (1e-40, 1e-80, 1e-120):
-            x[k] = bound + side * gap
-            values.append(self.value(x))
-            if not np.isfinite(values[-1]):
-                return values[-1] > 0 and x[k] == bound
-        first, second = np.diff(values)
-        return bool(first > 0.01 and second > 0.9 * first)
+    def _diverge(self, bases: list[Numeric], k: int, bound: float, side: int) -> Numeric:
+        """For each point, whether the value does so as one coordinate nears its bound."""
+        near = bound + side * np.array([1e-40, 1e-80, 1e-120])
+        rows = np.repeat(bases, len(near), axis=0)
+        rows[:, k] = np.tile(near, len(bases))
+        values = self._values(rows).reshape(len(bases), -1)
+        first, second = np.diff(values).T
+        is_infinite_there = (values[:, 0] == np.inf) & (near[0] == bound)
+        is_steady = np.isfinite(values).all(axis=1) & (first > 0.01) & (second > 0.9 * first)
+        return is_infinite_there | is_steady

@@ -139,18 +139,23 @@ class Surface:
 
     def fit_kinks(self, free: Numeric, scales: Numeric) -> None:
         """Round each kink in proportion to how far steps of these sizes move it."""
-        if not self.has_kinks:
-            return
-        # Unequal steps cannot cancel in a kink such as abs(a - b).
-        uneven = scales / _FRACTION / np.arange(1, len(scales) + 1).astype(self.arithmetic.dtype)
-        here, there = (
-            self._read(self.point(x), 0, self._recording.kinks) for x in (free, free + uneven)
-        )
-        moves = [
-            _FRACTION * max(np.ravel(abs(a - b)), default=0)
-            for a, b in zip(here, there, strict=True)
-        ]
+        moves = (max(np.ravel(move), default=0) for move in self._kink_moves(free, scales))
         self._widths = [move if move > 0 else self.arithmetic.scalar(1) for move in moves]
+
+    def kink_widths(self, rows: Numeric, scales: Numeric) -> Numeric:
+        """The widths that `fit_kinks` would choose for each of many points, as a row for each."""
+        moves = (np.max(move, axis=1, initial=0) for move in self._kink_moves(rows, scales))
+        widths = _side_by_side([*moves], len(rows))
+        return np.where(widths > 0, widths, 1.0)
+
+    def _kink_moves(self, free: Numeric, scales: Numeric) -> list[Numeric]:
+        # Unequal steps cannot cancel in a kink such as abs(a - b).
+        divisors = np.arange(1, len(self.free) + 1).astype(self.arithmetic.dtype)
+        points = (self.point(x) for x in (free, free + scales / _FRACTION / divisors))
+        here, there = (
+            self._read(_columns(x) if x.ndim > 1 else x, 0, self._recording.kinks) for x in points
+        )
+        return [_FRACTION * abs(a - b) for a, b in zip(here, there, strict=True)]
 
     def _read(self, point: Numeric, barrier: Numeric, slots: tuple[int, ...]) -> list[Numeric]:
         return self._run([*point, barrier, *self._widths], slots)
@@ -170,6 +175,29 @@ class Surface:
             gradient[k] += barrier / (point[k] - at)
             hessian[k, k] -= barrier / (point[k] - at) ** 2
         return self._in_free_coordinates(gradient, hessian)
+
+    def values(self, rows: Numeric, barrier: float) -> Numeric:
+        """`value` in floats, for each of many points."""
+        points = self.point(rows)
+        found = self._read(_columns(points), barrier, (self._recording.value,))
+        logs = sum(np.log(side * (points[:, k] - at)) for k, side, at in self._bounds)
+        return _side_by_side(found, len(rows))[:, 0] + barrier * logs
+
+    def shapes(
+        self, rows: Numeric, barrier: float, widths: Numeric
+    ) -> tuple[Numeric, Numeric, Numeric]:
+        """`value` and `slopes` in floats, for each of many points with its own `kink_widths`."""
+        points, recording = self.point(rows), self._recording
+        inputs = [*_columns(points), barrier, *_columns(widths)]
+        entries = _side_by_side(self._run(inputs, recording.derivatives), len(rows))
+        values, gradients = entries[:, 0], entries[:, 1 : 1 + points.shape[1]]
+        hessians = entries[:, recording.hessian]
+        for k, side, at in self._bounds:
+            gaps = points[:, k] - at
+            values += barrier * np.log(side * gaps)
+            gradients[:, k] += barrier / gaps
+            hessians[:, k, k] -= barrier / gaps**2
+        return values, *self._in_free_coordinates(gradients, hessians)
 
     def shared_out(self, free: Numeric) -> Numeric:
         """A point no lower, with each total shared out in proportion to entry times slope.
@@ -206,4 +234,17 @@ class Surface:
     def _in_free_coordinates(self, gradient: Numeric, hessian: Numeric) -> tuple[Numeric, Numeric]:
         if self._is_all_free:
             return gradient, hessian
-        return gradient.dot(self._basis), self._basis.T.dot(hessian).dot(self._basis)
+        return gradient @ self._basis, self._basis.T @ hessian @ self._basis
+
+
+def _columns(rows: Numeric) -> Numeric:
+    """Many points as the tape takes them: a column for each coordinate."""
+    return rows.T[:, :, None]
+
+
+def _side_by_side(columns: list[Numeric], count: int) -> Numeric:
+    """One array from the tape's results, of which any may be one number for all the points."""
+    table = np.empty((len(columns), count))
+    for k, column in enumerate(columns):
+        table[k] = np.ravel(column)
+    return table.T
