@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from types import MethodType
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from grader.notation.budget import Budget
 from grader.notation.edit import node_count
@@ -33,6 +33,10 @@ def _too_many_terms() -> NoValueError:
     return NoValueError("Its sums have too many terms.", Failure.TOO_LARGE)
 
 
+def _rate(bits: int) -> float:
+    return (bits / 400) ** 1.6 if bits > 400 else 1.0
+
+
 class Meter(Balls):
     def __init__(self, allowance: float) -> None:
         self.budget = Budget(allowance, OverworkedError)
@@ -50,7 +54,7 @@ class Meter(Balls):
         """Begin an evaluation. The list gains each group of things that are, in effect, added."""
         self._sums = []
         self._at_once.spent = 0
-        self.rate = (bits / 400) ** 1.6 if bits > 400 else 1.0
+        self.rate = _rate(bits)
         self.spend(self.cost * self.rate)
         return self._sums
 
@@ -89,6 +93,13 @@ class Meter(Balls):
             self._sums.append(values)
         return combine(tree.function, values)
 
+    def special(self, name: str, first: Real, *rest: Real) -> Real:
+        """One of the `COSTLY` functions, charged for at the precision in use."""
+        whole = type(first) is int and (not rest or type(rest[0]) is int)
+        self.spend(4 if whole else 6 * _rate(ctx.prec) ** 2)
+        with self.budget:  # An incomplete gamma or beta function counts its own steps.
+            return arithmetic.OPERATIONS[name](first, *rest)
+
     def _add(self, *addends: Real) -> Real:
         self._sums.append(addends)
         return arithmetic.add(*addends) if len(addends) == 2 else arithmetic.total(addends)
@@ -121,11 +132,8 @@ class Meter(Balls):
 
 
 def _costly(name: str) -> Callable[..., Real]:
-    operation = arithmetic.OPERATIONS[name]
-
     def apply(meter: Meter, first: Real, *rest: Real) -> Real:
-        whole = type(first) is int and (not rest or type(rest[0]) is int)
-        meter.spend(4 if whole else 6 * meter.rate**2)
+        value = meter.special(name, first, *rest)
         # Near 0 these are a constant plus a small term, and far out erf is 1 less one.
         meter._sums.append((1, first, *rest))
         if name in ("erf", "erfc"):
@@ -134,17 +142,16 @@ def _costly(name: str) -> Callable[..., Real]:
             meter._sums.append((1, abs(arb(first)).min(_FAR_TAIL).erfc()))
         elif name == "tanh":
             meter._sums.append((1, (-2 * abs(arb(first))).exp()))
-        with meter.budget:  # An incomplete gamma or beta function counts its own steps.
-            return meter._checked(operation(first, *rest))
+        return meter._checked(value)
 
     return apply
 
 
-_COSTLY = ("factorial", "binomial", *SPECIAL_FUNCTIONS, *INCOMPLETE_FUNCTIONS)
+COSTLY = ("factorial", "binomial", *SPECIAL_FUNCTIONS, *INCOMPLETE_FUNCTIONS)
 _WATCHED: dict[str, Callable[..., Real]] = {
     "+": Meter._add,
     "-": Meter._subtract,
     "exp": Meter._exp,
     "^": Meter._power,
-    **{name: _costly(name) for name in _COSTLY},
+    **{name: _costly(name) for name in COSTLY},
 }

@@ -16,6 +16,7 @@ from flint import acb, arb, fmpq, fmpq_poly
 
 from grader.marking.equivalence.domain import Bound, scale
 from grader.marking.equivalence.formula import MeteredFormula, size
+from grader.marking.equivalence.meter import COSTLY, Meter
 from grader.notation.edit import difference
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import Balls, combine, positions, terms
@@ -52,7 +53,7 @@ class Equation:
     def __init__(self, side: Node, allowance: float) -> None:
         """`side` is the side that equals zero."""
         self.formula = MeteredFormula(side, allowance)
-        self._quotients = _Quotients(self.formula.meter.spend)
+        self._quotients = _Quotients(self.formula.meter)
         self._quotient = compile_tree(side, self._quotients)
         self._factors: list[Equation] | None = None
 
@@ -145,8 +146,8 @@ def _complex_roots(polynomial: Any) -> list[acb]:
 class _Quotients(Balls):
     """The back end of rational functions of the unknown. Values free of it stay numbers."""
 
-    def __init__(self, spend: Callable[[float], None]) -> None:
-        self._spend = spend
+    def __init__(self, meter: Meter) -> None:
+        self._spend, self._special = meter.spend, meter.special
         self._poles: list[fmpq_poly] = []
         self._exact = True
 
@@ -196,7 +197,8 @@ class _Quotients(Balls):
 
     def _apply(self, name: str, *arguments: Any) -> Any:
         if name == "len" or not any(isinstance(x, _Quotient) for x in arguments):
-            return self.operations[name](*arguments)
+            operation = partial(self._special, name) if name in COSTLY else self.operations[name]
+            return operation(*arguments)
         if name == "^":
             return self._power(*arguments)
         if name == "neg":
