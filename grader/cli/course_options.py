@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from grader.cli.progress import progress_bar
 from grader.errors import GraderError
 from grader.platforms.repositories.workflow_log import inert
 
@@ -46,15 +46,8 @@ def workers(jobs: int | None, label: str) -> Iterator[Workers]:
     """Workers that show a progress bar, if there is a terminal to show it on."""
     from grader.course.workers import Workers
 
-    if not sys.stderr.isatty():
-        yield Workers(jobs)
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(label, total=None)
-        yield Workers(jobs, lambda done, total: bar.update(task, completed=done, total=total))
+    with progress_bar(label) as progress:
+        yield Workers(jobs, progress)
 
 
 def parsed_time(text: str | None) -> datetime | None:

@@ -66,6 +66,7 @@ def command(
     from dataclasses import asdict
 
     from grader.cli.outcome_report import print_progress
+    from grader.cli.progress import progress_bar
     from grader.course.issue.issuing import refuse_among_handouts
     from grader.platforms.exporting import FORMATS, Request, write_export
     from grader.platforms.repositories.workflow_log import inert_json
@@ -77,8 +78,9 @@ def command(
     course, problem_set = open_set(set_name)
     refuse_among_handouts(problem_set, out)
     request = Request(course, problem_set, variants, one_file, worked, worksheet, print_progress)
-    export = FORMATS[format_name](request)
-    paths = write_export(export, out)
+    with progress_bar("Exporting"):
+        export = FORMATS[format_name](request)
+        paths = write_export(export, out)
     if as_json:
         notes = [asdict(note) for note in export.notes]
         click.echo(inert_json({"files": list(map(str, paths)), "notes": notes}))

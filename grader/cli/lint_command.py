@@ -24,14 +24,16 @@ def command(exercises: tuple[str, ...], variants: int, as_json: bool) -> None:
     An EXERCISE is a path or a library name. With none, every exercise of the course in this folder
     is tried. Notes leave the exit status 0, and faults make it 1.
     """
+    from grader.cli.progress import progress_bar
     from grader.course.config.settings import load_course
     from grader.course.config.specs import course_spec_paths
     from grader.exercise.lint.checks import lint_file
-    from grader.platforms.repositories.workflow_log import inert_json
+    from grader.platforms.repositories.workflow_log import inert, inert_json
 
     reports = {}
     for name in exercises or map(str, course_spec_paths(load_course())):
-        reports[name] = lint_file(name, variants)
+        with progress_bar(inert(f"Trying {name}")) as progress:
+            reports[name] = lint_file(name, variants, progress)
         if not as_json:
             _echo(name, reports[name])
     if as_json:

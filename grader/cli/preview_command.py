@@ -35,6 +35,7 @@ def command(
     no_open: bool,
 ) -> None:
     """Look at an exercise's sheet and solution side by side."""
+    from grader.cli.progress import progress_bar
     from grader.cli.terminal.attached import write_attached
     from grader.files import write_file
     from grader.render.pages import preview_page
@@ -44,7 +45,8 @@ def command(
         raise click.UsageError("Give --variant or --issued, not both.")
     if text and out:
         raise click.UsageError("Give --text or --out, not both.")
-    solved, label = _issued(exercise, *issued) if issued else _drawn(exercise, variant or 1)
+    with progress_bar("Working it out"):
+        solved, label = _issued(exercise, *issued) if issued else _drawn(exercise, variant or 1)
     if text:
         click.echo("\n".join([preview_text(solved), *write_attached(solved.sheet)]))
         return

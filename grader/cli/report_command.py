@@ -14,6 +14,7 @@ def command(set_name: str, rehearsal: bool, as_json: bool) -> None:
     """
     from dataclasses import replace
 
+    from grader.cli.progress import progress_bar
     from grader.course.analysis.report import make_report
     from grader.course.analysis.report_page import findings, write_report_page
     from grader.platforms.repositories.workflow_log import inert_json
@@ -21,8 +22,9 @@ def command(set_name: str, rehearsal: bool, as_json: bool) -> None:
     course, problem_set = open_set(set_name)
     if rehearsal and replace(problem_set, aside=True).results.exists():
         problem_set = replace(problem_set, aside=True)
-    report = make_report(course, problem_set)
-    path = write_report_page(problem_set, report)
+    with progress_bar("Analysing"):
+        report = make_report(course, problem_set)
+        path = write_report_page(problem_set, report)
     if as_json:
         click.echo(inert_json({"page": str(path), **report.to_json()}))
     else:

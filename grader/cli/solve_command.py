@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 )
 def command(exercise: str, as_json: bool, latex: bool, page: Path | None, variant: int) -> None:
     """Work out an exercise's estimates, step by step."""
+    from grader.cli.progress import progress_bar
     from grader.errors import GraderError, Place
     from grader.exercise.loading import load_exercise
     from grader.exercise.solution.recipe_report import solve_model, solved_json
@@ -37,9 +38,10 @@ def command(exercise: str, as_json: bool, latex: bool, page: Path | None, varian
     if as_json and spec.model is None:
         cause = "This exercise has no model, so it has no estimates to print."
         raise GraderError(cause, "Leave out --json to see its answers.", Place(str(spec.path)))
-    key = _key(spec, variant) if any(entry.drawn for entry in spec.data.entries) else None
-    data = key.variant.values if key else spec.samples[0]
-    solved = solve_model(spec.model, data) if spec.model else None
+    with progress_bar("Solving"):
+        key = _key(spec, variant) if any(entry.drawn for entry in spec.data.entries) else None
+        data = key.variant.values if key else spec.samples[0]
+        solved = solve_model(spec.model, data) if spec.model else None
     failed = solved is not None and not solved.has_estimate
     if solved and as_json:
         click.echo(inert_json(solved_json(solved)))

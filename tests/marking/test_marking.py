@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from flint import ctx
 
 from grader import ExerciseError, compare
 from grader.marking.answers import read_answer
@@ -12,6 +13,7 @@ from grader.marking.marker import mark
 from grader.marking.question import Question
 from grader.marking.shape import Shape, shape_from_json, shape_to_json
 from grader.marking.symbols import read_symbols
+from grader.notation.evaluate import arithmetic
 from grader.notation.parse.reader import read_formula
 from grader.notation.problems import NotationError
 
@@ -321,3 +323,17 @@ def test_an_equation_with_a_high_power_is_solved(answer, verdict):
 def test_an_odd_power_keeps_its_sign_in_an_equation(order, side, verdict):
     question = {"kind": "equation", "symbols": {name: {} for name in order}, "wrt": "x"}
     assert compare("y = (x-a)^5999", f"y = {side}(a-x)^5999", **question).verdict == verdict
+
+
+def test_special_functions_count_against_an_equations_allowance(monkeypatch):
+    # erf(999) is 1 to a million figures, so the equation is solved at the highest precision.
+    precisions, trigamma = [], arithmetic.OPERATIONS["trigamma"]
+    monkeypatch.setitem(
+        arithmetic.OPERATIONS, "trigamma", lambda x: precisions.append(ctx.prec) or trigamma(x)
+    )
+    symbols = {"s": {"min": 0}, "t": {"min": 0}}
+    answer = "s*erf(999) = trigamma(s)"
+    result = compare("1/t - s", answer, kind="equation", symbols=symbols, wrt=["t"])
+    assert result.verdict == "incorrect"
+    assert precisions
+    assert sum(bits > 10_000 for bits in precisions) <= 1

@@ -11,7 +11,7 @@ from grader.exercise.lint.close_mistakes import close_mistake_findings
 from grader.exercise.lint.leaks import leaks
 from grader.exercise.lint.misspelt import misspelt_labels
 from grader.exercise.lint.promises import broken_promises
-from grader.exercise.lint.trial import ENOUGH, Finding, LintReport, Trial
+from grader.exercise.lint.trial import ENOUGH, Finding, LintReport, Progress, Trial
 from grader.exercise.lint.visibility import Visibility, mentions
 from grader.exercise.loading import load_exercise
 from grader.exercise.parts.base import CompiledPart, PartKey
@@ -35,22 +35,27 @@ ALIKE_FAULT = 0.25
 _COMPARED = 80  # variants that are compared for leaks and for hidden data
 
 
-def lint_file(name_or_path: str, variants: int = VARIANTS) -> LintReport:
+def lint_file(
+    name_or_path: str, variants: int = VARIANTS, progress: Progress | None = None
+) -> LintReport:
     """A spec that cannot be read is a finding too, so that it does not stop the others."""
     try:
         exercise = load_exercise(name_or_path)
         with placed(Place(str(exercise.path))):
-            return lint_exercise(prepare(exercise), variants)
+            return lint_exercise(prepare(exercise), variants, progress=progress)
     except GraderError as error:
         errors = error.errors if isinstance(error, SeveralErrors) else (error,)
         return LintReport(tuple(Finding(Code.SPEC, None, True, each) for each in errors), 0, 0)
 
 
 def lint_exercise(
-    prepared: Prepared, variants: int = VARIANTS, thorough: bool = True
+    prepared: Prepared,
+    variants: int = VARIANTS,
+    thorough: bool = True,
+    progress: Progress | None = None,
 ) -> LintReport:
     """`thorough` checks closed forms against a numerical search, which is the slow step."""
-    trial = Trial(prepared, variants, thorough)
+    trial = Trial(prepared, variants, thorough, progress)
     findings = [*trial.findings()]
     keys = trial.sound
     fit = list(filter(surveyed(prepared, frozenset()).is_fair, keys))

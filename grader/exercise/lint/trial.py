@@ -1,8 +1,9 @@
 """Lint's findings, and the trial of many variants that counts their defects."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from grader.errors import ExerciseError, GraderError, Place
 from grader.exercise.data.formulas import placed
@@ -12,6 +13,8 @@ from grader.exercise.variant.defects import Code, Defect, defect_of, defects
 from grader.exercise.variant.drawing import ATTEMPTS_LIMIT, draw_unchecked, varies
 from grader.exercise.variant.keys import Key
 from grader.notation.budget import operation_budget
+
+Progress: TypeAlias = Callable[[int, int], None]  # told how many are tried, of how many
 
 # Such variants are redrawn. From this share of the draws on, that hides a fault in the exercise.
 FAULT_SHARES = {Code.UNDEFINED: 0.02, Code.NO_ESTIMATE: 0.4, Code.TIE: 0.4, Code.CLOSE_MISTAKE: 0.8}
@@ -65,7 +68,13 @@ class LintReport:
 class Trial:
     """Draws variants as `issue` does, but keeps count of the defects instead of passing them by."""
 
-    def __init__(self, prepared: Prepared, variants: int, thorough: bool = True) -> None:
+    def __init__(
+        self,
+        prepared: Prepared,
+        variants: int,
+        thorough: bool = True,
+        progress: Progress | None = None,
+    ) -> None:
         self.searched = _SEARCHED if thorough else 0
         self.sound: list[Key] = []
         self.tried = self.drawn = 0
@@ -75,6 +84,8 @@ class Trial:
         while self.tried < wanted and self.drawn < limit and not self._is_hopeless():
             with placed(Place(str(prepared.exercise.path))), operation_budget(VARIANT_BUDGET):
                 self._try(prepared)
+            if progress:
+                progress(self.tried, wanted)
 
     def _is_hopeless(self) -> bool:
         """Showing that there is no maximum is slow, so stop once the fault is beyond doubt."""

@@ -280,7 +280,8 @@ class Search:
                 diagonal - hessian * (first[:, None] * first[:, :, None]),
             )
 
-        return self._unbounded(xs, widths, minimise(cost, *xs.shape, flat=barrier / 100))[0]
+        ends = minimise(cost, len(starts), len(identity), flat=barrier / 100)
+        return self._unbounded(xs, widths, ends)[0]
 
     def _images(self, peak: Peak) -> list[Peak]:
         """Other peaks as high by symmetry: components relabelled, or signs changed."""

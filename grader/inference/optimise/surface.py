@@ -150,7 +150,7 @@ class Surface:
 
     def _kink_moves(self, free: Numeric, scales: Numeric) -> list[Numeric]:
         # Unequal steps cannot cancel in a kink such as abs(a - b).
-        divisors = np.arange(1, len(self.free) + 1).astype(self.arithmetic.dtype)
+        divisors: Numeric = np.arange(1, len(self.free) + 1).astype(self.arithmetic.dtype)
         points = (self.point(x) for x in (free, free + scales / _FRACTION / divisors))
         here, there = (
             self._read(_columns(x) if x.ndim > 1 else x, 0, self._recording.kinks) for x in points
