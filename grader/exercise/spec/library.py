@@ -55,10 +55,12 @@ def catalogue() -> list[LibraryEntry]:
 
 
 def find_exercise(name_or_path: str, folder: Path = Path()) -> Path:
-    """The file at this path, taken from `folder`, or else the library exercise of this name."""
+    """The file at this path from `folder`, or else the course's or the library's of this name."""
     path = folder / name_or_path
-    if path.is_file():
-        return path
+    own = (folder / COURSE_EXERCISES / f"{name_or_path}{suffix}" for suffix in SPEC_SUFFIXES)
+    in_course = (folder / "course.yaml").is_file()
+    if found := next(filter(Path.is_file, (path, *(own if in_course else ()))), None):
+        return found
     if name_or_path in library_names():
         return library_names()[name_or_path]
     if meant := [file for suffix in SPEC_SUFFIXES if (file := Path(f"{path}{suffix}")).is_file()]:
