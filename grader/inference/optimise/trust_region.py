@@ -52,6 +52,7 @@ def _usable(
     return values, gradients, hessians
 
 
+@np.errstate(all="ignore")  # What is no number, as where the slope is 0, is a step never taken.
 def _dogleg(gradients: Numeric, hessians: Numeric, radii: Numeric) -> tuple[Numeric, Numeric]:
     """Each step, and the fall that it predicts. They are found along the Hessian's own axes."""
     curvatures, axes = np.linalg.eigh(hessians)
