@@ -41,7 +41,10 @@ class Sampler:
         return Point({**point.values, **second}, point.coordinates)
 
     def _interior(self, seed: str, grain: Grain, size: float) -> Point | None:
-        choose = _placed(dict.fromkeys(self.domain.sizes, size), Random(seed))
+        return self._at_sizes(seed, grain, dict.fromkeys(self.domain.sizes, size))
+
+    def _at_sizes(self, seed: str, grain: Grain, sizes: Mapping[str, float]) -> Point | None:
+        choose = _placed(sizes, Random(seed))
         attempts = (self.point(choose, grain) for _ in range(_CORNERS))
         return next(filter(None, attempts), None)
 
@@ -60,6 +63,13 @@ class Sampler:
         for size in self._sizes(_FAIRLY_LONG):
             if point := self._interior(f"generic {size}", Grain.RELAXED, size):
                 found[tuple(point.values[name] for name in sorted(self.domain.sizes))] = point
+        names = sorted(self.domain.sizes)
+        # Two lengths that were always equal could be taken for each other.
+        for shift in range(1, SIZES + 1) if len(names) > 1 else ():
+            steps = {name: (n * shift + shift // 2) % SIZES for n, name in enumerate(names)}
+            sizes = {name: SHORT_SHARE * (step + 0.5) / SIZES for name, step in steps.items()}
+            if point := self._at_sizes(f"unequal {shift}", Grain.RELAXED, sizes):
+                found.setdefault(tuple(point.values[name] for name in names), point)
         return list(found.values())
 
     @cached_property
