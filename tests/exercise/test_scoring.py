@@ -218,7 +218,7 @@ def test_honest_work_earns_full_marks(student, spec, part, typed):
     ids=short,
 )
 def test_wrong_work_earns_nothing(student, spec, part, typed, outcome):
-    assert summary(student(spec).last(**{part: typed})) == (outcome, 0, None)
+    assert summary(student(spec).last(**{part: typed}))[:2] == (outcome, 0)
 
 
 def test_a_formula_in_symbols_is_not_excused_by_lucky_data(student):
@@ -270,7 +270,7 @@ parts:
         (COIN, "log", "13 ln(theta) + 7 ln(1-theta)", "tails_for_heads"),
         (COIN, "tails", "7", "tails_for_heads"),
         (COIN, "formula", "N/D", "upside_down"),
-        (COIN, "slope", "D/theta + (N-D)/(1-theta)", "lost_sign"),
+        (COIN, "slope", "D/theta + (N-D)/(1-theta)", "chain_rule_sign"),
         (COIN, "loss", "D ln(theta) + (N-D) ln(1-theta)", "lost_sign"),
         (COIN, "log_at", "2.60", "lost_sign"),
         (COIN, "log_at", "-1.13", "base_10"),

@@ -174,7 +174,7 @@ FIXED = resistor(
         ("estimate", "6.76", None),  # near the mean of the ratios, which does not make it that
         ("estimator", "mean(volts)/mean(amps)", "ratio_of_sums"),
         ("estimator", "sum(volts_i/amps_i)/N", "mean_of_ratios"),
-        ("estimator", "sum(volts_i)/sum(amps_i^2)", None),
+        ("estimator", "sum(volts_i)/sum(amps_i^2)", "factor_missing"),
     ],
 )
 def test_a_method_is_named_only_where_the_answer_is_its_own(student, part, typed, mistake):

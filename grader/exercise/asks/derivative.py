@@ -9,7 +9,6 @@ from grader.exercise.asks.likelihood import InParametersAsk, LagrangianAsk, term
 from grader.exercise.asks.mistakes import (
     LOST_SIGN,
     MISCOUNTED,
-    TERM_SIGNS,
     WRONG_METHOD,
     WRONG_PROBABILITY,
 )
@@ -84,7 +83,7 @@ class DerivativeAsk(SlopeAsk):
         "Differentiate term by term, holding the data and any other parameter fixed.",
         r"By the chain rule, the derivative of $\ln u$ is $u'/u$. Mind the sign of $u'$.",
     )
-    mistakes = (*WRONG_METHOD, *MISCOUNTED, *WRONG_PROBABILITY, LOST_SIGN, *TERM_SIGNS)
+    mistakes = (*WRONG_METHOD, *MISCOUNTED, *WRONG_PROBABILITY, LOST_SIGN)
 
     def instruction(self, model: Model) -> str:
         if not self.at:
@@ -105,7 +104,7 @@ class EquationAsk(SlopeAsk):
     options = ("method", "of", "given", "negative")
     transitions = TO_EQUATION
     hints = ("At a smooth peak the slope is 0. Differentiate term by term.",)
-    mistakes = (*WRONG_METHOD, *MISCOUNTED, *WRONG_PROBABILITY, *TERM_SIGNS)
+    mistakes = (*WRONG_METHOD, *MISCOUNTED, *WRONG_PROBABILITY)
 
     def instruction(self, model: Model) -> str:
         return f"Write down the equation that sets to zero the derivative of {self.subject(model)}."

@@ -14,7 +14,6 @@ from grader.exercise.asks.mistakes import (
     MISCOUNTED,
     NO_COEFFICIENT,
     NO_LOGARITHM,
-    TERM_SIGNS,
     WRONG_METHOD,
     WRONG_PROBABILITY,
 )
@@ -131,7 +130,7 @@ class ObjectiveAsk(InParametersAsk):
 
 
 # After the logarithm's own mistakes, for each function to maximise.
-LATER_MISTAKES = (NO_COEFFICIENT, *WRONG_PROBABILITY, LOST_SIGN, *TERM_SIGNS)
+LATER_MISTAKES = (NO_COEFFICIENT, *WRONG_PROBABILITY, LOST_SIGN)
 _LOG_FOR_LIKELIHOOD = UsualMistake(
     "log_for_likelihood",
     "log-likelihood for likelihood",
@@ -149,7 +148,13 @@ class LikelihoodAsk(ObjectiveAsk):
         "The likelihood is the probability, or density, of the data as a function of the unknown.",
         "Independent observations multiply.",
     )
-    mistakes = (*WRONG_METHOD, *MISCOUNTED, _LOG_FOR_LIKELIHOOD, BASE_TEN, *LATER_MISTAKES)
+    mistakes: ClassVar[tuple[UsualMistake, ...]] = (
+        *WRONG_METHOD,
+        *MISCOUNTED,
+        _LOG_FOR_LIKELIHOOD,
+        BASE_TEN,
+        *LATER_MISTAKES,
+    )
 
     def noun(self, model: Model) -> str:
         prior = " times the prior" if self.method is Method.MAP else ""

@@ -150,19 +150,6 @@ def _asks_spread(key: RightAnswer, spread: Callable[[Node], Node]) -> bool:
     return any(normal and of == (spread(normal.arguments[1]),) for normal in normals)
 
 
-def _term_sign(position: int) -> Rule:
-    def rule(key: RightAnswer) -> Node | None:
-        if not (key.ask and key.ask.is_formula):
-            return None
-        parts = terms(key.tree)
-        if len(parts) < 2:
-            return None
-        parts[position] = call("neg", parts[position])
-        return call("+", *parts)
-
-    return rule
-
-
 def _without_logarithm(key: RightAnswer) -> Node | None:
     is_logarithm = isinstance(key.formula, Call) and key.formula.function == "ln"
     return children(key.formula)[0] if is_logarithm else None
@@ -317,7 +304,6 @@ LOST_SIGN = UsualMistake(
     lambda key: call("neg", key.tree),
     guarded=False,
 )
-TERM_SIGNS = tuple(replace(LOST_SIGN, rule=_term_sign(position)) for position in (-1, 0))
 # For a key that the author wrote.
 ANSWER_MISTAKES = (
     *WRONG_METHOD,

@@ -117,6 +117,11 @@ class CompiledPart(CacheOwner, ABC):
         return ()
 
     @property
+    def bounds(self) -> tuple[float | None, float | None]:
+        """Outside these a number is impossible on its face."""
+        return None, None
+
+    @property
     def templates(self) -> tuple[Template, ...]:
         """What the sheet shows for this part."""
         return (self.prompt,)
@@ -262,6 +267,10 @@ class PartKey(CacheOwner, ABC):
         if self.value is None or not self.kind.is_numeric:
             return ()
         return tuple(map(to_float, reals(self.value)))
+
+    @property
+    def is_interval(self) -> bool:
+        return self.kind.is_interval
 
     @property
     def is_by_entry(self) -> bool:

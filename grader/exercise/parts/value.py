@@ -77,6 +77,10 @@ class CompiledValue(CompiledPart):
     def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
         return ValueKey(self, dataset)
 
+    @property
+    def bounds(self) -> tuple[float | None, float | None]:
+        return self.traits.bounds
+
     def public(self, shape: Shape) -> Shape:
         """A list that is plainly an interval may be typed as one, as in `5 ± 1.4`."""
         if shape.kind == "vector" and shape.length == 2 and self.traits.is_interval:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from grader.document.results import Outcome, PartResult
 from grader.exercise.compile.guides import listed
 from grader.exercise.data.formulas import placed
+from grader.exercise.diagnosis import diagnose
+from grader.exercise.diagnosis.numerals import Numerals
 from grader.exercise.parts.base import KnownMistake, PartKey, as_correct
 from grader.exercise.parts.formula import REMEMBERED_LIMIT
 from grader.exercise.scoring.credit import Account, agreement, rounds
@@ -13,8 +15,9 @@ from grader.exercise.scoring.follow_through import accounts
 from grader.exercise.scoring.rounding import by_rounding
 from grader.exercise.variant.keys import Key
 from grader.marking.outcome import Mark, Verdict
+from grader.marking.values import leaves
 from grader.notation.problems import Reason
-from grader.notation.tree import Node
+from grader.notation.tree import Call, Label, Node
 
 _MOST_NAMED = 6  # entries in one message
 
@@ -65,7 +68,25 @@ def _marked(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResul
     if mistake and not (mistake.is_method and any(all(x.entries) for x in found)):
         score = mistake.credit * part.points
         result = replace(result, score=score, message=mistake.message, mistake=mistake.id)
-    return _with_credit(part, result, mark, found)
+    result = _with_credit(part, result, mark, found)
+    is_unexplained = result.outcome is Outcome.INCORRECT and not result.mistake
+    return _diagnosed(key, part, result, mark, earlier) if is_unexplained else result
+
+
+def _diagnosed(
+    key: Key, part: PartKey, result: PartResult, mark: Mark, earlier: Mapping[str, PartResult]
+) -> PartResult:
+    """The same marks, with what can be said of why."""
+    if mark.reason in (Reason.TOO_FEW_FIGURES, Reason.PERCENTAGE):
+        return replace(result, mistake=str(mark.reason))
+    if mark.reading is None or not (found := diagnose(key, part, mark.reading.tree, earlier)):
+        return result
+    says_more = result.message != mark.message or mark.reason is Reason.PARTLY_UNDEFINED
+    sentences = (
+        (result.message, found.message) if says_more else (found.message, mark.reading.warning)
+    )
+    message, released = " ".join(filter(None, sentences)), found.released_message
+    return replace(result, message=message, mistake=found.id, released_message=released)
 
 
 def _hidden_mistake(key: Key, part: PartKey, mark: Mark) -> KnownMistake | None:
@@ -77,10 +98,21 @@ def _hidden_mistake(key: Key, part: PartKey, mark: Mark) -> KnownMistake | None:
         return None
     if any(all(rounds(part, value, mark.tree)) for value in part.tabled):
         return None
+    if _is_key_as_far_as_typed(part, mark.tree):
+        return None
     mistake = part.diagnose(mark.tree)
     if not mistake or mistake.value is None or not all(rounds(part, mistake.value, mark.tree)):
         return None
     return None if any(all(x.entries) for x in by_rounding(key, part, mark.tree)) else mistake
+
+
+def _is_key_as_far_as_typed(part: PartKey, answer: Node) -> bool:
+    """`50` is 49.908 to the figures that it has, though 50.0 is not."""
+    entries = [x for x in leaves(answer) if not isinstance(x, Label)]
+    typed = Numerals.of(entries)
+    return bool((abs(typed.values - part.numbers) <= typed.steps / 2).all()) and not any(
+        isinstance(x, Call) and x.function != "neg" for x in entries
+    )
 
 
 def _is_rather(part: PartKey, mistake: KnownMistake, account: Account, answer: Node) -> bool:

@@ -81,7 +81,7 @@ def _scope(model: Model) -> LineScope:
     return LineScope(model.names, dict.fromkeys(model.lengths, 0), lambda name, *_: name)
 
 
-def _rewritten(factor: Factor, written: Call, model: Model) -> Factor:
+def rewritten(factor: Factor, written: Call, model: Model) -> Factor:
     assert factor.observed is not None
     new = from_family(factor.observed, written, _scope(model))
     return replace(new, index=factor.index, size=factor.size, place=factor.place)
@@ -97,7 +97,7 @@ def _as_observed(factor: Factor, model: Model) -> Factor:
     if not isinstance(written := factor.written, Call) or _censoring(factor) is None:
         return factor
     keywords = tuple(pair for pair in written.keywords if pair[0] != "censored")
-    return _rewritten(factor, replace(written, keywords=keywords), model)
+    return rewritten(factor, replace(written, keywords=keywords), model)
 
 
 def _without_survivors(factor: Factor, model: Model) -> Factor | None:
@@ -118,7 +118,7 @@ def _other_keyword(factor: Factor, model: Model) -> Factor:
         # Where it is a parameter, the estimate changes in a way that needs no new model.
         if old in named and named[old] != ONE and not depends(named[old], model.names):
             keywords = tuple((new if key == old else key, tree) for key, tree in named.items())
-            return _rewritten(factor, Call(written.function, (), keywords), model)
+            return rewritten(factor, Call(written.function, (), keywords), model)
     return factor
 
 

@@ -35,7 +35,7 @@ class Witness:
         moves = [
             f"{name} goes from {_show(self.values[primed(name)])} to {shown.pop(name)}"
             for name in list(shown)
-            if primed(name) in self.values
+            if primed(name) in self.values and _show(self.values[primed(name)]) != shown[name]
         ]
         clauses = [
             "at " + ", ".join(f"{name} = {value}" for name, value in shown.items())

@@ -1,0 +1,108 @@
+"""Say why a wrong answer is wrong, where that can be shown. It never changes a mark."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from grader.document.results import Outcome, PartResult
+from grader.errors import GraderError
+from grader.exercise.compile.memory import remembered
+from grader.exercise.diagnosis import value_facts
+from grader.exercise.diagnosis.base import Diagnosis
+from grader.exercise.diagnosis.formulas import FormulaDiagnoser
+from grader.exercise.diagnosis.numerals import Numerals
+from grader.exercise.diagnosis.values import ValueDiagnoser
+from grader.exercise.parts.base import CompiledPart, PartKey
+from grader.exercise.parts.formula import CompiledFormula
+from grader.exercise.prepared import Prepared
+from grader.exercise.variant.keys import Key
+from grader.marking.equivalence.meter import OverworkedError
+from grader.marking.values import leaves
+from grader.notation.figures import to_exact
+from grader.notation.tree import Label, Node
+
+__all__ = ["Diagnosis", "diagnose"]
+
+
+def diagnose(
+    key: Key, part: PartKey, answer: Node, earlier: Mapping[str, PartResult]
+) -> Diagnosis | None:
+    # What cannot be worked out is no fault of the exercise, and the answer is wrong all the same.
+    with suppress(GraderError, OverworkedError), np.errstate(all="ignore"):
+        if isinstance(part.compiled, CompiledFormula) and not part.kind.by_entry:
+            own = part.dataset.values if part.is_personal(answer) else None
+            return _for_formula(part.compiled, key.prepared).diagnose(answer, own)
+        if part.kind.is_unordered:
+            return _of_members(part, answer)
+        if part.kind.is_numeric and part.compiled.quantity:
+            return next(filter(None, _of_numbers(key, part, answer, earlier)), None)
+    return None
+
+
+@remembered
+def _for_formula(compiled: CompiledFormula, prepared: Prepared) -> FormulaDiagnoser:
+    return FormulaDiagnoser(compiled, prepared)
+
+
+@remembered
+def _for_value(compiled: CompiledPart, prepared: Prepared) -> ValueDiagnoser:
+    assert compiled.quantity is not None
+    return ValueDiagnoser(compiled, compiled.quantity.tree, prepared)
+
+
+def _of_numbers(
+    key: Key, part: PartKey, answer: Node, earlier: Mapping[str, PartResult]
+) -> Iterator[Diagnosis | None]:
+    """The more telling first."""
+    mine, right = (_labels(tree) for tree in (answer, part.reference))
+    if mine != right:
+        yield Diagnosis("wrong_family", "The answer is in another family of distributions.")
+    entries = [x for x in leaves(answer) if not isinstance(x, Label)]
+    if len(entries) != len(part.numbers):
+        return
+    typed = Numerals.of(entries)
+    if not np.isfinite([*typed.values, *part.numbers]).all():
+        return
+    pairs = zip(typed.values.tolist(), part.numbers, strict=True)
+    wrong = np.array([not part.tolerance.admits(to_exact(x), to_exact(y)) for x, y in pairs])
+    if not wrong.any():
+        return
+    yield value_facts.rearranged(part, typed)
+    fault = next(value_facts.impossible(part, typed), None)
+    to_explain = wrong | (not part.is_by_entry)
+    slip = _for_value(part.compiled, key.prepared).diagnose(part, typed, to_explain)
+    slip = slip or _of_another_part(key, typed, earlier)
+    yield Diagnosis(slip.id, f"{slip.message} {fault.message}") if slip and fault else slip or fault
+    yield from value_facts.compared(part, typed, wrong)
+
+
+def _labels(tree: Node) -> list[Node]:
+    return [x for x in leaves(tree) if isinstance(x, Label)]
+
+
+def _of_another_part(
+    key: Key, typed: Numerals, earlier: Mapping[str, PartResult]
+) -> Diagnosis | None:
+    parts = map(key.part, earlier)
+    if not (alike := [part for part in parts if len(part.numbers) == len(typed.values)]):
+        return None
+    table = np.array([part.numbers for part in alike])
+    if not ((fits := typed.fit(table)).any() and typed.values.any() and typed.is_telling(table)):
+        return None
+    name = alike[int(fits.argmax())].id
+    if earlier[name].outcome is Outcome.CORRECT:
+        message = f"This is your answer to '{name}' again, and something else is asked for."
+        return Diagnosis("other_part", message)
+    # To say which would give that part away.
+    message = "This is the value of another quantity in the exercise. Check what is asked for."
+    return Diagnosis("other_part", message, f"It is the answer to '{name}'.")
+
+
+def _of_members(part: PartKey, answer: Node) -> Diagnosis | None:
+    mine, right = (set(leaves(tree)) for tree in (answer, part.reference))
+    if mine and mine < right:
+        return Diagnosis("members_missing", "All of these belong, but something is missing.")
+    if mine > right:
+        return Diagnosis("members_extra", "Nothing is missing, but not all of these belong.")
+    return None

@@ -1,0 +1,261 @@
+"""Diagnose a wrong number, or several, by what each slip comes to on the student's data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.exercise.asks.base import points
+from grader.exercise.compile.symbols import inlined
+from grader.exercise.data.formulas import Values
+from grader.exercise.diagnosis.base import Diagnosis, Slip
+from grader.exercise.diagnosis.floats import (
+    TO_FIGURES,
+    TO_PLACES,
+    FloatPoint,
+    Floats,
+    FloatTape,
+    as_rows,
+    crossings,
+)
+from grader.exercise.diagnosis.numerals import Numerals
+from grader.exercise.diagnosis.recipe import Recipe, steps_for
+from grader.exercise.diagnosis.steps import LARGEST, called, everywhere, of_whole, open_nodes
+from grader.exercise.diagnosis.written import as_students_write, textbook_lines
+from grader.exercise.parts.base import CompiledPart, PartKey
+from grader.exercise.prepared import Prepared
+from grader.exercise.spec.model_calls import (
+    is_estimate,
+    is_model_call,
+    method_of,
+    model_call,
+    replace_model_calls,
+    setting,
+)
+from grader.inference.estimation.solution import substituted
+from grader.inference.symbolic.algebra import ONE, TWO
+from grader.marking.shape import Symbol
+from grader.marking.values import is_real
+from grader.notation.defined.formulas import expanded
+from grader.notation.defined.table import DEFINITIONS
+from grader.notation.edit import (
+    call,
+    free_indices,
+    free_names,
+    node_count,
+    nodes,
+    replace_nodes,
+    substitute,
+)
+from grader.notation.figures import show_exact
+from grader.notation.functions import INCOMPLETE
+from grader.notation.tree import Call, Items, Name, Node, Reduction
+
+_KEY = "value of the key"  # a name that no symbol can have
+_MOST_OTHERS = 6
+_MOST_ENTRIES = 5000  # in the data: with more, nobody works by hand, and each slip costs too much
+_AROUND = np.geomspace(0.45, 2.2, 18)
+
+
+class ValueDiagnoser:
+    """One part's slips, made when they are first needed."""
+
+    def __init__(self, compiled: CompiledPart, tree: Node, prepared: Prepared) -> None:
+        self.compiled, self.estimates, self.shown = compiled, compiled.estimates, prepared.shown
+        exercise = self.estimates.exercise
+        self.model = exercise.model
+        lengths = self.model.lengths if self.model else {}
+        symbols = [Symbol(name, length=size) for name, size in lengths.items()]
+        # Each of these shows more of the working than the one before.
+        forms = [inlined(tree, exercise, self.shown)]
+        for _ in range(3):
+            forms.append(inlined(self._written_out(forms[-1]), exercise, self.shown))
+        forms = [x for x in dict.fromkeys(map(_with_densities, forms)) if node_count(x) <= LARGEST]
+        forms = [form for form in forms if not is_model_call(form)]
+        books = textbook_lines(compiled.ask.estimated, self.estimates) if compiled.ask else []
+        self.forms = [*((0, form) for form in books), *enumerate(forms, len(books))]
+        steps = steps_for([*books, *forms], compiled.ask, self.estimates)
+        sample = exercise.samples[0]
+        numbers = [Name(x) for x in sorted(self.shown) if x in sample and is_real(sample[x])]
+        vectors = {x for x, value in sample.items() if isinstance(value, tuple | dict)}
+        scalars = [x for x in steps.scalars if not (isinstance(x, Name) and x.name in vectors)]
+        others = [x for x in numbers if x not in scalars][:_MOST_OTHERS]
+        lists = [x for x in sorted(self.shown & vectors) if _is_like(sample, x, steps.vectors)]
+        self.steps = replace(
+            steps,
+            scalars=scalars,
+            vectors=list(dict.fromkeys([*steps.vectors, *lists]))[:_MOST_OTHERS],
+            others=others,
+            is_probability=compiled.bounds == (0, 1),
+        )
+        self._symbols = symbols
+        self.recipe = Recipe.of(compiled.ask, self.estimates, self.steps)
+
+    def _written_out(self, tree: Node) -> Node:
+        """With a formula for each call on the model, in which other estimates stay calls."""
+
+        def one_level(estimate: Call) -> Node:
+            if not is_estimate(estimate):
+                return self.estimates.at_point(estimate)
+            method, given = method_of(estimate), setting(estimate, "given")
+            derivation = self.estimates.derivation(method, given)
+            closed = self.estimates.closed(estimate)
+            if is_model_call(closed) or free_indices(closed) or not derivation.sequential:
+                return closed
+            short = substituted(estimate.arguments[0], derivation.sequential)
+            names = free_names(short) & set(self.estimates.model(given).names)
+            if not names or not names.isdisjoint(free_names(estimate.arguments[0])):
+                return closed
+            return substitute(short, {x: model_call(method, Name(x), given=given) for x in names})
+
+        return replace_model_calls(tree, one_level)
+
+    @cached_property
+    def _slips(self) -> tuple[list[Slip], list[int], FloatTape]:
+        """The slips, and for each the place on the tape of the right formula that it is made in."""
+        key: Node = Name(_KEY)
+        groups = [(key, list(self._carried()))]
+        for depth, tree in self.forms:
+            for form in as_students_write(tree, self._symbols, expand=False):
+                # In a prediction, a slip inside the estimate is less likely than one outside it.
+                found = (x for x in self.steps.slips(form) if not (depth and x.is_rare))
+                slips = [replace(x, rarity=2 * x.rarity + (depth > 0)) for x in found]
+                groups.append((form, [*slips, *_rounded_early(form)]))
+        groups.append((key, list(of_whole(key, self.steps))))
+        groups += [(form, list(_stopped_short(form))) for form, _ in groups[1:3]]
+        slips = [slip for _, group in groups for slip in group]
+        origins = [len(slips) + n for n, (_, group) in enumerate(groups) for _ in group]
+        trees = [*(slip.tree for slip in slips), *(form for form, _ in groups)]
+        return slips, origins, FloatTape(trees, self.estimates)
+
+    def _carried(self) -> Iterator[Slip]:
+        """Wrong models, for a stage of the recipe that is asked for at a point."""
+        ask, recipe = self.compiled.ask, self.recipe
+        if not (ask and recipe and ask.at and not ask.estimated):
+            return
+        each = [dict(at) for at in points(ask.at, recipe.model)]
+        for slip in recipe.first_slips():
+            yield replace(slip, tree=Items(tuple(substitute(slip.tree, at) for at in each)))
+
+    @cached_property
+    def _slopes(self) -> tuple[list[Slip], FloatTape]:
+        assert self.recipe is not None
+        slips = [x for x in self.recipe.first_slips() if not x.is_rare]
+        later = (x for x in self.recipe.later_slips() if not x.is_rare)
+        slips += [replace(slip, rarity=2) for slip in later]
+        return slips, FloatTape([slip.tree for slip in slips], self.estimates)
+
+    def diagnose(
+        self, part: PartKey, typed: Numerals, wrong: NDArray[np.bool_]
+    ) -> Diagnosis | None:
+        """`wrong` picks the entries that are to be explained."""
+        values, right = part.dataset.values, np.array(part.numbers)
+        if sum(len(x) for x in values.values() if isinstance(x, tuple)) > _MOST_ENTRIES:
+            return None
+        assert part.value is not None
+        slips, origins, tape = self._slips
+        outputs = tape(FloatPoint({**values, _KEY: part.value}, dataset=part.dataset))
+        table = np.full((len(outputs), len(right)), np.nan)
+        for row, output in zip(table, outputs, strict=True):
+            if getattr(output, "size", 1) == len(right):
+                row[:] = output
+        # A formula may fail to give the key, as the likelihood's does outside its support.
+        is_right = np.isclose(table, right, rtol=1e-6, atol=0).all(axis=1)
+        table = table[: len(slips)]
+        table[~is_right[origins] | is_right[: len(slips)]] = np.nan
+        typed, table = typed.only(wrong), table[:, wrong]
+        found = _fitting(slips, table, typed)
+        if not found and (roots := self._roots(part, typed)) is not None:
+            found = _fitting([*slips, *self._slopes[0]], np.vstack([table, roots]), typed)
+        return self._told(found, part) if found else None
+
+    def _roots(self, part: PartKey, typed: Numerals) -> Floats | None:
+        """Where each wrong slope is zero, if that is anywhere near the answer."""
+        ask, (value, *others) = self.compiled.ask, typed.values
+        if not (ask and self.recipe and len(ask.estimated) == 1) or ask.at or others or not value:
+            return None
+        model, of = self.recipe.model, ask.of[0]
+        if not isinstance(of, Name) or model.names != (of.name,) or model.parameters[0].length:
+            return None
+        slips, tape = self._slopes
+        margin = typed.margins[0]
+        grid = np.sort([*(value * _AROUND), value - margin, value + margin])
+        point = FloatPoint({**part.dataset.values, of.name: 0}, {of.name: grid[:, None]})
+        rows, gaps = np.nonzero(crossings(as_rows(tape(point), len(grid))))
+        roots = np.full((len(slips), 1), np.nan)
+        middles = (grid[gaps + 1] + grid[gaps + 2]) / 2
+        order = np.argsort(-np.abs(middles - value))  # so that the nearest is written last
+        roots[rows[order], 0] = middles[order]
+        return roots
+
+    def _told(self, slips: Sequence[Slip], part: PartKey) -> Diagnosis:
+        values = part.dataset.values
+        in_model = self.model.known_names(self.model.methods[-1]) if self.model else frozenset()
+
+        def symbol(name: str) -> str:
+            if name not in values or not is_real(value := values[name]):
+                return name
+            if name in self.shown:
+                return f"{name} ({show_exact(value)})" if name in in_model else show_exact(value)
+            return name if name in in_model else "a number"
+
+        first, *others = slips
+        if not others:
+            return Diagnosis(first.id, first.sentence(symbol))
+        each = " ".join(f"({n}) {slip.sentence(symbol)}" for n, slip in enumerate(slips, 1))
+        message = f"More than one mistake gives this value, so it may be any of these. {each}"
+        return Diagnosis(" or ".join(dict.fromkeys(slip.id for slip in slips)), message)
+
+
+def _fitting(slips: Sequence[Slip], table: Floats, typed: Numerals) -> list[Slip]:
+    """The likeliest slips that give the answer, unless that may well be chance."""
+    if not (fits := typed.fit(table)).any():
+        return []
+    rarities = np.array([slip.rarity for slip in slips])
+    rivals = rarities <= rarities[fits].min()
+    distinct: dict[str, Slip] = {}
+    for n in np.flatnonzero(fits & rivals).tolist():
+        distinct.setdefault(f"{table[n].sum():.8g}", slips[n])
+    found = list({slip.how: slip for slip in distinct.values()}.values())
+    return found if len(found) <= 2 and typed.is_telling(table[rivals]) else []
+
+
+def _with_densities(tree: Node) -> Node:
+    """Written out, but for tail areas and quantiles, which are slow and have their own mistakes."""
+
+    def written(node: Node) -> Node | None:
+        if not isinstance(node, Call) or node.function not in DEFINITIONS:
+            return None
+        calls = (x.function for x in nodes(expanded(node)) if isinstance(x, Call))
+        return node if INCOMPLETE.keys() & set(calls) else expanded(node)
+
+    return replace_nodes(tree, written)
+
+
+def _is_like(data: Values, name: str, others: Sequence[str]) -> bool:
+    """Whether it is a list of numbers as long as one of the others."""
+    lists = {x: value for x, value in data.items() if isinstance(value, tuple)}
+    sizes = {len(lists[other]) for other in others if other in lists}
+    return name in lists and len(lists[name]) in sizes and all(map(is_real, lists[name]))
+
+
+def _stopped_short(tree: Node) -> Iterator[Slip]:
+    for node in dict.fromkeys(open_nodes(tree)):
+        if node is not tree and isinstance(node, Call | Reduction) and not free_indices(node):
+            how = f"you stop at {called(node, 'quantity')}, which is only a step on the way"
+            yield Slip("unfinished", how, node, not isinstance(node, Reduction))
+
+
+def _rounded_early(tree: Node) -> Iterator[Slip]:
+    """With three figures or more kept, the answer is still right, and so is no slip."""
+    for node in dict.fromkeys(open_nodes(tree)):
+        is_step = isinstance(node, Call) and node.function in ("/", "ln", "sqrt", "exp")
+        is_mean = isinstance(node, Reduction) and node.function == "mean"
+        if node is not tree and (is_step or is_mean or is_model_call(node)):
+            what = called(node, "quotient") if not is_step else "a step on the way"
+            for rounding, digits in ((TO_FIGURES, TWO), (TO_PLACES, TWO), (TO_PLACES, ONE)):
+                how = f"{what} is rounded too early. Round only at the end"
+                wrong = everywhere(tree, {node: call(rounding, node, digits)})
+                yield Slip("rounded_early", how, wrong, digits == ONE)

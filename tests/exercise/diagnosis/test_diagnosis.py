@@ -1,0 +1,141 @@
+"""Wrong answers as students give them, and what each is told."""
+
+import random
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from grader.exercise.compile.quantity import Quantity
+from grader.exercise.data.formulas import read_spec_formula
+from grader.exercise.loading import parse_exercise
+from grader.exercise.prepared import prepare
+from grader.exercise.scoring.marks import mark_answers
+from grader.exercise.spec.model_calls import public_functions
+from grader.exercise.variant.drawing import draw_variant
+from grader.exercise.variant.keys import make_key
+from grader.marking.values import reals
+from grader.notation.figures import show_number
+
+FOLDER = Path(__file__).parent
+LIBRARY = FOLDER.parents[2] / "exercises"
+
+
+def key_to(text, path=Path("spec.yaml")):
+    prepared = prepare(parse_exercise(text, path))
+    return make_key(prepared, draw_variant(prepared, ("cases", "s1")))
+
+
+@cache
+def library(name):
+    (path,) = LIBRARY.glob(f"*/{name}.yaml")
+    return key_to(path.read_text(encoding="utf-8"), path)
+
+
+def result(key, part, typed, **earlier):
+    return mark_answers(key, {**earlier, part: typed}, part)[-1]
+
+
+def worked_out(key, formula):
+    estimates = key.prepared.estimates
+    exercise, place = estimates.exercise, estimates.exercise.text_place
+    names = [*key.dataset.values, *(exercise.model.names if exercise.model else ()), "N"]
+    tree = read_spec_formula(formula, names, place, public_functions(names))
+    numbers = [show_number(x, 3) for x in reals(Quantity(tree, place, estimates)(key.dataset))]
+    return numbers[0] if len(numbers) == 1 else f"[{', '.join(numbers)}]"
+
+
+def wrong_answers():
+    for line in (FOLDER / "wrong_answers.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            exercise = line[1:-1]
+        elif not line.startswith("#"):
+            yield exercise, *line.split(" | ")
+
+
+@pytest.mark.parametrize(("exercise", "part", "typed", "mistake"), list(wrong_answers()))
+def test_a_wrong_answer_is_diagnosed(exercise, part, typed, mistake):
+    key = library(exercise)
+    found = result(key, part, worked_out(key, typed[1:]) if typed[0] == "=" else typed)
+    assert found.score < found.points
+    assert found.mistake == mistake, found.message
+    assert "«" not in found.message
+    if len(right := key.part(part).text) > 3:
+        assert right not in found.message
+
+
+def test_numbers_with_no_reason_behind_them_are_seldom_put_down_to_a_slip():
+    chance, told = random.Random(1), []
+    for key in map(library, ("exponential-rate", "geometric-trials", "bayes-rule", "coin-map")):
+        for part in (part for part in key.parts if len(part.numbers) == 1):
+            guesses = (part.numbers[0] * chance.lognormvariate(0, 0.4) for _ in range(30))
+            told += [result(key, part.id, show_number(x, 3)).message for x in guesses]
+    assert sum("what you get" in message for message in told) < 0.05 * len(told)
+
+
+def test_two_figures_are_too_few_to_name_a_slip():
+    key = library("coin-mle")
+    assert result(key, "mle", "0.741").mistake == "wrong_number"
+    assert result(key, "mle", "0.74").mistake is None
+
+
+def test_only_what_the_student_wrote_is_quoted():
+    key = library("coin-mle")
+    assert result(key, "likelihood", "theta^20 (1-theta)^47").message.endswith("(1 - theta)^47.")
+    assert "ln" not in result(key, "log_likelihood", "D ln(theta)").message
+
+
+def test_the_factor_waits_for_the_solutions():
+    found = result(library("bias-and-variance"), "variance_a", "theta^2/(12 N)")
+    assert found.message == "This is off by a constant factor."
+    assert found.released_message == "It is 0.25 times the right answer."
+
+
+def test_an_earlier_part_is_named_only_to_a_student_who_has_its_answer():
+    key = library("entropy-and-divergence")
+    entropy = key.part("entropy").text
+    assert "'entropy'" in result(key, "divergence", entropy, entropy=entropy).message
+    assert "'entropy'" not in result(key, "divergence", entropy).message
+
+
+EQUATION = """
+title: A coin
+data: {N: 43, D: 13}
+model:
+  parameters: {theta: {min: 0, max: 1}}
+  likelihood: D ~ binomial(N, theta)
+text: '{{ D }} heads in {{ N }} tosses.'
+parts:
+  equation: {ask: equation}
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "mistake"),
+    [
+        ("D/theta + (N-D)/(1-theta) = 0", "chain_rule_sign"),
+        ("D (1-theta) + (N-D) theta = 0", "chain_rule_sign"),
+        ("D (1-theta) = N theta", "wrong_number"),
+        ("13/theta = 43/(1-theta)", "wrong_number"),
+    ],
+)
+def test_an_equation_is_diagnosed_in_any_arrangement(typed, mistake):
+    assert result(key_to(EQUATION), "equation", typed).mistake == mistake
+
+
+def test_the_key_rounded_to_fewer_figures_is_not_taken_for_a_mistake():
+    key = key_to("""
+title: Near
+data: {a: 49.9082, b: 50.01}
+text: '{{ a }} and {{ b }}'
+parts:
+  near: {prompt: Which?, answer: a, mistakes: {other: {answer: b, message: The other.}}}
+""")
+    assert result(key, "near", "50").score == 1
+    assert result(key, "near", "50.0").mistake == "other"
+
+
+def test_the_lengths_of_two_samples_are_not_taken_for_each_other():
+    key = library("censored-lifetimes")
+    assert result(key, "formula", "(sum(t_i) + sum(c_j))/N").score == 1
+    assert result(key, "formula", "(sum(t_i) + sum(c_j))/M").score == 0
