@@ -23,8 +23,10 @@ def print_check(checked: Checked) -> None:
     for exercise, parts in groupby(checked.parts, key=lambda part: part.exercise):
         click.secho(inert(f"[{exercise}]"), bold=True)
         for part in parts:
-            line = _wrap(f"  {part.part:{name_width}}  {_describe(part)}", min(name_width, 20) + 4)
-            click.secho(line, fg=_COLOURS[part.check.status])
+            indent, (first, *others) = min(name_width, 20) + 4, _describe(part)
+            lines = [_wrap(f"  {part.part:{name_width}}  {first}", indent)]
+            lines += [_wrap(" " * indent + line, indent + 2) for line in others]
+            click.secho("\n".join(lines), fg=_COLOURS[part.check.status])
     click.echo()
     print_faults(checked)
     print_totals(checked)
@@ -53,12 +55,12 @@ def print_check_json(checked: Checked) -> None:
     click.echo(inert_json(report))
 
 
-def _describe(part: CheckedPart) -> str:
+def _describe(part: CheckedPart) -> list[str]:
     if part.check.status is Readability.READABLE:
-        return f"read as {part.check.read_as}  {part.check.message}"
+        return part.check.lines
     if part.check.status is Readability.UNREADABLE:
-        return f"unreadable (line {part.line}, below)"
-    return "blank"
+        return [f"unreadable (line {part.line}, below)"]
+    return ["blank"]
 
 
 def _wrap(text: str, indent: int) -> str:

@@ -25,6 +25,14 @@ class AnswerCheck:
     read_as: str | None = None
     message: str = ""
 
+    @property
+    def lines(self) -> list[str]:
+        """What to say of a readable answer. Working takes a line for each of its own."""
+        first, *others = (self.read_as or "").split("\n")
+        if not others:
+            return [f"read as {first}  {self.message}".rstrip()]
+        return ["read as", first, *others, *filter(None, [self.message])]
+
 
 @dataclass(frozen=True, slots=True)
 class CheckedPart:

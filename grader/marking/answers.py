@@ -26,7 +26,11 @@ def read_answer(typed: str, shape: Shape) -> Reading:
     if span.start == span.end:
         raise NotationError("There is no answer here.", "", None, Reason.EMPTY)
     tree = kind.read(span, shape)
-    return Reading(shape.kind, tree, kind.warning(span, shape, tree))
+    lines = kind.lines(span, shape)
+    unread = [f"Line {x.number} is left out. {x.problem}" for x in lines if x.problem]
+    return Reading(
+        shape.kind, tree, " ".join([kind.warning(span, shape, tree), *unread[:3]]).strip(), lines
+    )
 
 
 def possible_readings(typed: str, shape: Shape) -> tuple[str, ...]:
@@ -36,8 +40,8 @@ def possible_readings(typed: str, shape: Shape) -> tuple[str, ...]:
 
 def _without_dressing(span: Span, kind: AnswerKind, shape: Shape) -> Span:
     """Without the markup and words that cannot change the value. Every part keeps its place."""
-    if span.match(_PLAIN_NUMBER) or kind.needs_person:
-        return span.unwrapped()
+    if span.match(_PLAIN_NUMBER) or not kind.is_dressed:
+        return span.stripped() if kind.in_symbols else span.unwrapped()
     is_maths = kind.space(shape).vocabulary.can_read if kind.in_symbols else None
     if is_maths and span.is_bare and all(map(is_maths, re.findall(r"[^\W\d]\w*", span.text))):
         return span.unwrapped()

@@ -8,6 +8,7 @@ from grader.document.results import Outcome, PartResult, PartSolution, Section, 
 from grader.document.sheet import Sheet, SheetPart
 from grader.marking.kinds import answer_kind
 from grader.marking.outcome import Reading
+from grader.marking.reading.working.statements import WorkingLine
 
 # A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
 _TYPESET_LIMIT = 400
@@ -114,7 +115,9 @@ def outcome_in_words(result: PartResult) -> str:
     return "Partly right" if is_partial else _OUTCOMES[result.outcome]
 
 
-def is_typeset(reading: Reading) -> bool:
+def is_typeset(reading: Reading | WorkingLine) -> bool:
+    if isinstance(reading, WorkingLine):
+        return 0 < len(reading.latex) <= 2 * _TYPESET_LIMIT
     return answer_kind(reading.kind).is_typeset and len(reading.latex) <= _TYPESET_LIMIT
 
 

@@ -5,6 +5,8 @@ from typing import Any
 from grader.document.results import PartResult
 from grader.marking.answers import read_answer
 from grader.marking.kinds import answer_kind
+from grader.marking.outcome import Reading
+from grader.marking.reading.working.statements import WorkingLine
 from grader.marking.shape import Shape
 from grader.notation.precision import thread_safe
 from grader.notation.problems import NotationError
@@ -24,9 +26,16 @@ def reading_json(typed: str, shape: Shape) -> Json:
         reading = read_answer(typed, shape)
     except NotationError as error:
         return nothing | {"message": f"{error.cause} {error.fix}".strip(), "at": error.at}
+    shown = _shown(reading) | {"readable": True, "message": reading.warning or ""}
+    lines: list[Json] = [_shown(x) | {"line": x.number} for x in reading.lines]
+    if lines:
+        shown |= {"lines": lines, "mathml": "".join(x["mathml"] or "" for x in lines)}
+    return nothing | shown
+
+
+def _shown(reading: Reading | WorkingLine) -> Json:
     mathml = str(page_maths(reading.latex)) if is_typeset(reading) else None
-    shown = {"read_as": reading.plain, "mathml": mathml, "message": reading.warning or ""}
-    return nothing | shown | {"readable": True}
+    return {"read_as": reading.plain, "mathml": mathml}
 
 
 def verdict_json(result: PartResult, note: str = "") -> Json:

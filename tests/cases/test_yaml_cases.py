@@ -53,10 +53,9 @@ def issued(name):
     return key, {part: shape_from_json(json.loads(text)) for part, text in stored.items()}
 
 
-def answer_file(name, answers):
-    parts = yaml.load(ENTRIES[name].get("spec", "parts: {}"), yaml.BaseLoader)["parts"]
+def answer_file(shapes, answers):
     lines = (
-        f'{part} = """\n{typed}\n"""' if "working" in parts.get(part, ()) else f"{part} = {typed}"
+        f'{part} = """\n{typed}\n"""' if shapes[part].multiline else f"{part} = {typed}"
         for part, typed in answers.items()
     )
     return "\n".join(["[exercise]", *lines, ""])
@@ -65,7 +64,7 @@ def answer_file(name, answers):
 @pytest.mark.parametrize(("name", "part", "typed", "expected", "earlier"), list(cases()))
 def test_case(name, part, typed, expected, earlier):
     key, shapes = issued(name)
-    file = read_answers(answer_file(name, earlier | {part: typed}), {"exercise": key.ids})
+    file = read_answers(answer_file(shapes, earlier | {part: typed}), {"exercise": key.ids})
     answers = file.answers["exercise"]
     result = mark_answers(key, answers, part)[-1]
     check = check_answer(answers[part], shapes[part])

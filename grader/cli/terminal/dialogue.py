@@ -48,7 +48,7 @@ class Dialogue(ABC):
         """Say what became of an answer, and whether the student is done with the part."""
         check = check_answer(typed, self.part.shape)
         if check.status is Readability.READABLE:
-            self.say(f"read as {check.read_as}  {check.message}".rstrip(), "cyan")
+            self.say("\n  ".join(check.lines), "cyan")
         elif check.status is Readability.UNREADABLE:
             self.say(f"Unreadable. {check.message}", "yellow")
         return check.status is not Readability.UNREADABLE

@@ -74,9 +74,14 @@ def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
     def toolbar() -> StyleAndTextTuples:
         text = get_app().current_buffer.text.strip()
         check = check_answer("" if is_command(text) else text, part.shape)
-        said = f"read as {check.read_as}  " if check.status is Readability.READABLE else ""
+        said = check.lines[-2:] if check.status is Readability.READABLE else [check.message]
         width = get_app().output.get_size().columns - 1
-        lines = textwrap.wrap(inert(said + check.message), width, max_lines=4, placeholder=" …")
+        most = 4 // len(said)
+        lines = [
+            y
+            for x in said
+            for y in textwrap.wrap(inert(x), width, max_lines=most, placeholder=" …")
+        ]
         return [(f"class:{check.status}", "\n".join(lines) + "\n"), ("ansibrightblack", legend)]
 
     def select_saved() -> None:

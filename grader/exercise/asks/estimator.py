@@ -1,9 +1,9 @@
 """The asks for the maximum: `estimator`, its formula, and `estimate`, its value."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from itertools import takewhile
-from typing import Self
+from typing import ClassVar, Self
 
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask, FormulaAsk, LaterAnswer, NumberAsk, UsualMistake
@@ -129,6 +129,10 @@ class _MaximumAsk(Ask):
 
 class EstimatorAsk(_MaximumAsk, FormulaAsk):
     name = "estimator"
+    options = (*FormulaAsk.options, "working")
+    own_options: ClassVar[Mapping[str, object]] = {
+        "working": {"type": "boolean", "description": "Whether to mark the whole derivation."}
+    }
     hints = (
         "Find where the logarithm is largest. It peaks where the function itself does.",
         "Set the derivative to 0 and solve. If it is never 0, look at the edge of the range.",

@@ -70,11 +70,15 @@ class Guides:
         return f"`{typed}` ({', '.join(glosses)})" if glosses else f"`{typed}`"
 
 
+def share_in_words(share: float) -> str:
+    return {0.5: "half", 1: "all"}.get(share) or f"{show_exact(100 * share, 3)}% of"
+
+
 def follow_through_guide(share: float, sources: Set[str], earlier: Sequence[str]) -> str:
     """The promise for one part, given the earlier parts that it can follow from."""
     if not (share and sources):
         return ""
-    amount = {0.5: "half", 1: "all"}.get(share) or f"{show_exact(100 * share, 3)}% of"
+    amount = share_in_words(share)
     # Some media letter the parts, and others name them.
     names = [f"({part_letter(n)}) `{part}`" for n, part in enumerate(earlier) if part in sources]
     which = "any earlier part" if 1 < len(names) == len(earlier) else listed(names, "or")

@@ -9,6 +9,7 @@ from grader.exercise.parts.base import CompiledPart, Task
 from grader.exercise.parts.compiler import PartCompiler
 from grader.exercise.parts.formula import CompiledFormula
 from grader.exercise.parts.value import CompiledValue
+from grader.exercise.parts.working import compile_working
 from grader.exercise.spec.exercise import Part
 from grader.exercise.spec.fields import Field
 from grader.inference.model.model import Model
@@ -31,6 +32,7 @@ class AskTask(Task):
                 raise field[key].error(f"'{key}' has no meaning for 'ask: {asked.name}'.", fix)
         self.ask = asked.read(field, model)
         self.kind = self.ask.answer_kind
+        self.multiline = field.flag("working")
 
     def compile(self, spec: Part, compiler: PartCompiler) -> CompiledPart:
         estimates = compiler.estimates
@@ -41,7 +43,9 @@ class AskTask(Task):
             estimates.derivation(ask.method, ask.given)
         key, self.kind = ask.key(estimates), ask.answer_kind
         compiled: CompiledPart
-        if ask.is_formula:
+        if self.multiline:
+            compiled = compile_working(spec, compiler, key, ask)
+        elif ask.is_formula:
             form = ask.form(key, spec.symbols, estimates)
             compiled = CompiledFormula(spec, compiler, form, ask.quantity, ask)
         else:

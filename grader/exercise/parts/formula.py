@@ -175,8 +175,12 @@ class FormulaKey(PartKey):
     def accepted(self) -> Iterable[Question]:
         return self.compiled.accepted
 
+    def own_mark(self) -> Mark:
+        """The mark of the key itself."""
+        return self.compiled.known(self.text).mark
+
     def check(self) -> None:
-        if (own := self.compiled.known(self.text).mark).verdict is not Verdict.CORRECT:
+        if (own := self.own_mark()).verdict is not Verdict.CORRECT:
             cause = f"The checker rejects the key, {self.text[:80]}. {own.message}"
             fix = "Ask for a formula that students can type, or for a number."
             raise RejectedKeyError(cause, fix)

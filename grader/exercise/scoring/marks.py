@@ -59,6 +59,10 @@ def _marked(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResul
     outcome = Outcome(mark.verdict)
     score = part.points if outcome is Outcome.CORRECT else 0
     result = PartResult(part.id, typed, outcome, score, part.points, mark, mark.message)
+    if mark.share is not None:  # Its follow-through is from its own lines.
+        message = f"{mark.message} {mistake.message}" if mistake else mark.message
+        named = mistake.id if mistake else None
+        return replace(result, score=mark.share * part.points, message=message, mistake=named)
     if outcome is not Outcome.INCORRECT or mark.tree is None:
         return result
     found = _accounts(key, part, result, mark.tree, earlier)

@@ -19,7 +19,7 @@ DECLARABLE_KINDS = (
     "interval",
     "matrix",
 )
-KIND_NAMES = (*DECLARABLE_KINDS, "choice", "formula_matrix", "written")
+KIND_NAMES = (*DECLARABLE_KINDS, "choice", "formula_matrix", "written", "working")
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from grader.errors import ExerciseError
 from grader.marking.equivalence.comparison import Comparison
@@ -16,6 +16,9 @@ from grader.notation.print.text import plain
 from grader.notation.problems import Reason
 from grader.notation.tree import Items, Node, Table
 from grader.notation.values import Value
+
+if TYPE_CHECKING:
+    from grader.marking.reading.working.statements import WorkingLine
 
 Comparer: TypeAlias = Callable[[Node], Comparison]
 # Turns text that must not be read as markup into a slot of the guide.
@@ -36,6 +39,7 @@ class AnswerKind(ABC):
     is_typeset = True  # its reading is shown as maths, not as words
     boxes_note = ""  # what a question bank's boxes change about the question
     needs_person = False  # no program can mark it
+    is_dressed = True  # markup and words are dropped before it is read
     longest = 4000  # characters in an answer
     is_long = False  # it needs a taller box on paper
     with_symbols = ""  # the kind that it becomes if the author's key holds symbols
@@ -69,6 +73,10 @@ class AnswerKind(ABC):
     @abstractmethod
     def read(self, span: Span, shape: Shape) -> Node:
         """Raises NotationError unless there is just one reading. It never sees the key."""
+
+    def lines(self, span: Span, shape: Shape) -> "tuple[WorkingLine, ...]":
+        """How each line is read, if the kind is read a line at a time."""
+        return ()
 
     def warning(self, span: Span, shape: Shape, tree: Node) -> str:
         """What a student should know about an answer that was read as `tree`."""

@@ -161,7 +161,7 @@ class Part {
     this.box.ariaInvalid = String(!!reply && !reply.readable);
     this.reading.replaceChildren(...(reply ? readingOf(reply, text) : []));
     /* The server escapes all text in its MathML. */
-    if (reply?.mathml) this.reading.querySelector("span").insertAdjacentHTML("afterend", reply.mathml);
+    if (reply?.mathml && !reply.lines) this.reading.querySelector("span").insertAdjacentHTML("afterend", reply.mathml);
   }
 
   /* While it is still being typed, an unreadable answer does not take the place of a good one. */
@@ -236,8 +236,13 @@ class Part {
   }
 }
 
-function readingOf({ readable, read_as: readAs, mathml, message, at }, text) {
+function lineOf({ line, read_as: readAs, mathml }) {
+  return mathml ? make("li", { value: line, innerHTML: mathml }) : make("li", { value: line, className: "muted" }, readAs);
+}
+
+function readingOf({ readable, read_as: readAs, mathml, message, at, lines }, text) {
   const remark = message ? [make("p", { className: "typed" }, message)] : [];
+  if (lines) return [make("span", {}, "Read as"), make("ol", {}, ...lines.map(lineOf)), ...remark];
   if (readable) return readAs ? [make("span", {}, "Read as"), mathml ? "" : make("code", { className: "typed" }, readAs), ...remark] : remark;
   if (at === null) return remark;
   const characters = [...text];

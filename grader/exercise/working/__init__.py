@@ -1,0 +1,1 @@
+"""Mark a derivation line by line, against the recipe for the maximum."""

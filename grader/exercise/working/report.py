@@ -1,0 +1,71 @@
+"""What a student is told of their working. None of it gives a formula away."""
+
+from collections.abc import Sequence
+
+from grader.exercise.compile.guides import listed
+from grader.exercise.working.findings import Credit, Finding, Stage, Status
+from grader.marking.outcome import LineMark
+from grader.marking.reading.working.statements import WorkingLine
+
+
+class Report:
+    def __init__(
+        self, lines: Sequence[WorkingLine], findings: Sequence[Finding], objective: str
+    ) -> None:
+        """`objective` is the name of the first stage."""
+        self._lines, self._findings = lines, findings
+        self._names = {stage: stage.value for stage in Stage} | {Stage.OBJECTIVE: objective}
+
+    def line_marks(self, unchecked: int | None) -> tuple[LineMark, ...]:
+        return tuple(self._line_mark(line, unchecked) for line in self._lines)
+
+    def _line_mark(self, line: WorkingLine, unchecked: int | None) -> LineMark:
+        found = [x for x in self._findings if x.line == line.number]
+        statuses = {x.status for x in found}
+        if unchecked and line.number >= unchecked and line.statements:
+            return LineMark("unchecked", "Not checked.")
+        if Status.WRONG in statuses:
+            return LineMark("incorrect", "Does not follow.")
+        if line.problem:
+            return LineMark("invalid", f"Left out. {line.problem}")
+        if Status.FOLLOWS in statuses:
+            return LineMark("follows", "Follows from a line that is wrong.")
+        if Status.RIGHT not in statuses:
+            return LineMark("unchecked", "")
+        shown = (x.stage for x in found if x.reaches or x.stage is Stage.CURVATURE)
+        stages = [f"the {self._names[stage]}" for stage in dict.fromkeys(shown) if stage]
+        return LineMark("correct", f"Right: {listed(stages)}." if stages else "Right.")
+
+    def message(self, credit: Credit, unchecked: int | None) -> str:
+        if credit.share == 1:
+            return "Correct."
+        shares = {
+            Stage.OBJECTIVE: credit.objective,
+            Stage.SLOPE: credit.slope,
+            Stage.SOLUTION: credit.solution,
+        }
+        wrong = [x for x in self._findings if x.status is Status.WRONG]
+        sentences = [self._fault(wrong[0])] if wrong else []
+        if unchecked:
+            sentences.append(f"From line {unchecked} there is too much to check: write less.")
+        faulty = {x.stage for x in wrong}
+        followed = {x.stage for x in self._findings if x.reaches and x.status is Status.FOLLOWS}
+        for stages, said in (
+            ([x for x in shares if shares[x] == 1], "Right: {}."),
+            ([x for x in shares if x in followed - faulty], "Follows from your own lines: {}."),
+            (
+                [x for x in shares if shares[x] < 1 and x not in faulty | followed],
+                "Not shown in full: {}.",
+            ),
+        ):
+            if stages:
+                sentences.append(said.format(listed([f"the {self._names[x]}" for x in stages])))
+        return " ".join(sentences)
+
+    def _fault(self, finding: Finding) -> str:
+        earlier = [x for x in self._findings if x.line < finding.line and x.stage]
+        if finding.stage is Stage.OBJECTIVE and not any(x.status is Status.RIGHT for x in earlier):
+            return f"Line {finding.line} does not follow from the model."
+        if earlier:
+            return f"Line {finding.line} is the first that does not follow."
+        return f"Line {finding.line} is not right."

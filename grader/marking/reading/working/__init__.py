@@ -1,0 +1,1 @@
+"""Read a derivation of several lines into statements. None of it sees the key."""

@@ -1,0 +1,327 @@
+"""Read each line of a derivation as statements: chains of formulas, with what they are called."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from grader.marking.reading.chains import LINKS
+from grader.marking.reading.spans import Separator, Span
+from grader.marking.reading.working.labels import (
+    Heading,
+    heading_of,
+    heading_within,
+    is_negated,
+    role_in_words,
+)
+from grader.marking.reading.working.prose import Prose, Stretch, tidied
+from grader.marking.reading.working.statements import Link, Role, Statement, WorkingLine
+from grader.notation.characters import GREEK_LETTER
+from grader.notation.edit import free_entries, free_names, node_count, nodes, substitute
+from grader.notation.functions import DENSITIES
+from grader.notation.parse.ambiguity import AmbiguityError, all_readings
+from grader.notation.parse.reader import read
+from grader.notation.parse.tex import AnswerScanner
+from grader.notation.parse.vocabulary import Vocabulary
+from grader.notation.problems import NotationError, Reason
+from grader.notation.tree import Call, Entry, Name, Node
+
+MOST_LINES = 60
+MOST_FORMULAS = 150
+_LONGEST_LINE = 1000
+_LARGEST_TREE = 600  # nodes, once the student's own names have been put in
+
+_ORDER = Separator(r"<(?!- )=?|>=?|[≤≥≠∈]| !=|\\(?:[lg]eq?|neq?|lt|gt|in)(?![a-z])")
+_SIGN_CLAIM = re.compile(r"\s*(?:(<|≤|\\l)|>|≥|\\g)[=a-z]*\s*0\s*")
+_PLUS_MINUS = re.compile(r"±|\\pm(?![a-z])|\+/-|\+-(?=\s)")
+_PROPORTIONAL = re.compile(r"∝|\\propto")
+_DISTRIBUTED = re.compile(r"\s[~∼]\s*[\\A-Za-z]|\\sim\b")
+_OWN_NAME = re.compile(r"(?<![\w\\/])(?:[A-Z]{2,4}|[A-Z][a-z]{2})(?=\s*:?=)")
+_UNFINISHED = re.compile(r"(?:[-+*/=(]|\\cdot|\\times)$")
+_BULLET = re.compile(r"\s*-\s")
+# A letter that stands for some constant: a whole term, a logarithm, a first factor or a divisor.
+_LETTER = r"(const(?:ant)?|[A-Za-df-hm-z]|k)"
+_SPARE = re.compile(
+    rf"(?:^|[-+]|(?:ln|log)[\s(]|\)\s*/)\s*{_LETTER}\s*(?=$|[-+)])|^\(?(?:1/)?{_LETTER}(?=[\s*·)])"
+)
+_LEADS_TO_MENTION = re.compile(
+    r"by|of|to|with|wrt|for|from|in|on|at|over|than|since|because|as|if|when|where|that|the|both"
+    r"|terms?|factors?|constants?|coefficient|denominator|add\w*|subtract\w*|drop\w*|cancel\w*"
+    r"|ignor\w+|mov\w+|multipl\w+|divid\w+|us\w+|expand\w*|collect\w*|out|constraint|prior"
+)
+_CHANGES_VALUE = re.compile(r"squared|cubed|minus|plus|times|divided|over(?! all|$)")
+_CHOOSES = re.compile(r"(?i)reject|discard|negative|positive|outside|impossible|only|must|\bnot\b")
+_MULTIPLIER_NAMES = ("mu", "nu", "alpha", "beta", "gamma", "eta", "kappa")
+
+
+def read_lines(
+    typed: str, vocabulary: Vocabulary, multipliers: Sequence[str] = ()
+) -> tuple[WorkingLine, ...]:
+    """A line that cannot be read says why. Raises NotationError only past a limit."""
+    numbered = [(n, line) for n, line in enumerate(typed.splitlines(), 1) if line.strip()]
+    if len(numbered) > MOST_LINES:
+        raise _too_large(f"This has more than {MOST_LINES} lines.")
+    if long := [n for n, line in numbered if len(line) > _LONGEST_LINE]:
+        raise _too_large(f"Line {long[0]} has more than {_LONGEST_LINE:,} characters.")
+    return tuple(_Reader(vocabulary, multipliers, list(_joined(numbered))).lines())
+
+
+def _too_large(cause: str) -> NotationError:
+    return NotationError(cause, "Give just the main steps.", None, Reason.TOO_LARGE)
+
+
+def _joined(numbered: list[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
+    """Each line's number, as typed and as tidied. A formula may run on to the next line."""
+    are_bullets = sum(bool(_BULLET.match(line)) for _, line in numbered) * 3 > 2 * len(numbered)
+    held: tuple[int, str, str] | None = None
+    for number, line in numbered:
+        text = tidied(_BULLET.sub("", line, 1) if are_bullets and _BULLET.match(line) else line)
+        is_indented = line[0] in " \t&" and not are_bullets
+        goes_on = "=" not in text and text.startswith(("+", "-") if is_indented else "+")
+        if held and (_UNFINISHED.search(held[2]) or (goes_on and "=" in held[2])):
+            held = held[0], f"{held[1]}\n{line}", f"{held[2]} {text}"
+            continue
+        yield from filter(None, [held])
+        held = number, line, text
+    yield from filter(None, [held])
+
+
+def _hats(unknowns: Collection[str]) -> Callable[[str], str]:
+    """What takes the hats off the unknowns. In working, θ̂ and θ are one."""
+    letters = "".join(GREEK_LETTER.get(name, "") for name in unknowns)
+    names = sorted([*map(re.escape, unknowns), *letters], key=len, reverse=True)
+    name = rf"(?<![A-Za-z])\\?(?:{'|'.join(names)})(?:_(?:[i-k]|\{{[i-k]\}}))?"
+    method = r"[_^](?:\{\s*(?:MLE?|MAP|ml[e]?|map)\s*\}|(?:MLE?|MAP|mle?|map)\b)"
+    patterns = [
+        re.compile(rf"\\(?:wide)?hat\s*\{{\s*({name}(?:\^2)?)\s*\}}"),
+        re.compile(rf"\\(?:wide)?hat\s*({name})"),
+        re.compile(rf"({name}(?:\^2|²)?)(?:\u0302|_?hat)"),
+        re.compile(rf"({name}(?:\^2|²)?){method}"),
+    ]
+
+    def bare(text: str) -> str:
+        for pattern in patterns:
+            text = pattern.sub(r" \1" if "wide" in pattern.pattern else r"\1", text)
+        return text
+
+    return bare
+
+
+class _Reader:
+    def __init__(
+        self, vocabulary: Vocabulary, multipliers: Sequence[str], lines: list[tuple[int, str, str]]
+    ) -> None:
+        self._given = self._vocabulary = vocabulary
+        hats = _hats(vocabulary.estimates)
+        self._lines = lines = [(n, typed, hats(text)) for n, typed, text in lines]
+        self._defined: dict[str, Node] = {}
+        self._last: Statement | None = None  # what a line that starts with `=` continues
+        self._is_minimising = False
+        self._formulas = 0
+        whole = "\n".join(text for _, _, text in lines)
+        self._prose = Prose(vocabulary, set(_OWN_NAME.findall(whole)))
+        self._rename(multipliers, whole)
+
+    def _rename(self, multipliers: Sequence[str], whole: str) -> None:
+        """A multiplier may go by another Greek letter."""
+
+        def is_used(name: str) -> bool:
+            return bool(re.search(rf"(?<![A-Za-z]){name}\b|{GREEK_LETTER.get(name, name)}", whole))
+
+        others = (x for x in _MULTIPLIER_NAMES if x not in self._given.names and is_used(x))
+        for multiplier in (name for name in multipliers if not is_used(name)):
+            if other := next(others, None):
+                self._define(other, Name(multiplier))
+
+    def lines(self) -> Iterator[WorkingLine]:
+        found, sentence = [], ""
+        for _, _, text in self._lines:
+            stretches, rest = self._prose.stretches(text, sentence)
+            # Words lead into the next line only if they end this one.
+            sentence = rest if text.endswith(":") or not stretches else ""
+            found.append(stretches)
+        # A name may be explained after it is used, as in `S/N, where S = sum(x)`.
+        for stretch in (stretch for stretches in found for stretch in stretches):
+            self._take_definition(stretch)
+        for (number, typed, text), stretches in zip(self._lines, found, strict=True):
+            self._is_minimising |= is_negated(text.lstrip("- "))
+            statements, problems = list[Statement](), list[str]()
+            for stretch in stretches:
+                try:
+                    statements += self._statements(stretch)
+                except NotationError as error:
+                    if self._formulas > MOST_FORMULAS:
+                        raise
+                    self._last = None
+                    is_alone = len(stretches) == 1 and not (stretch.before or stretch.after)
+                    if "=" in stretch.text or (is_alone and re.search(r"[+*/^(]", stretch.text)):
+                        problems.append(f"{error.cause} {error.fix}".strip())
+            problem, chooses = "".join(problems[:1]), bool(_CHOOSES.search(text))
+            yield WorkingLine(number, typed.strip(), tuple(statements), problem, chooses)
+
+    def _take_definition(self, stretch: Stretch) -> None:
+        sides = _links(stretch.text)
+        for name, formula in (sides[:2], sides[:-3:-1]) if 1 < len(sides) < 5 else ():
+            heading = heading_of(name, self._vocabulary, stretch.sentence)
+            if heading and heading.can_define and len(self._defined) < MOST_LINES // 4:
+                with suppress(NotationError):
+                    if (tree := self._trees(formula)[0]) and formula != "0":
+                        self._define(heading.name, tree)
+                        return
+
+    def _define(self, name: str, tree: Node) -> None:
+        lengths = dict(self._vocabulary.vectors)
+        if (entries := free_entries(tree)) and name.endswith(f"_{entries[0].index}"):
+            name = name[:-2]
+            lengths[name] = lengths[entries[0].name]
+        self._defined[name] = tree
+        estimates = (*self._vocabulary.estimates, name)
+        self._vocabulary = Vocabulary((*self._vocabulary.names, name), lengths, estimates)
+
+    def _statements(self, stretch: Stretch) -> list[Statement]:
+        if _DISTRIBUTED.search(stretch.text):
+            return []
+        if "=" in stretch.text and _CHANGES_VALUE.match(stretch.after):
+            cause = f"'{stretch.after.split()[0]}' may change the formula before it."
+            raise NotationError(cause, "Write that in symbols.")
+        has_both = _PLUS_MINUS.search(stretch.text)
+        texts = [_PLUS_MINUS.sub(sign, stretch.text) for sign in ("+-" if has_both else "+")]
+        found = [self._statement(stretch._replace(text=text)) for text in texts]
+        is_alternative = bool(has_both) or "or" in (stretch.before, *stretch.after.split()[:1])
+        return [replace(x, is_alternative=is_alternative) for x in found if x and x.links]
+
+    def _statement(self, stretch: Stretch) -> Statement | None:
+        text = re.sub(r"\s-$", "", stretch.text)
+        chain, *beyond = Span(text, 0, len(text)).split(_ORDER)
+        texts = _links(chain.text)
+        statement = self._chain([text for text in texts if text], stretch)
+        if _PROPORTIONAL.search(text):
+            statement = replace(statement, is_scaled=True)
+        if claim := _SIGN_CLAIM.fullmatch(text, chain.end):
+            statement = replace(statement, bound="< 0" if claim[1] else "> 0")
+        is_called = stretch.before and role_in_words(stretch.sentence) is not Role.NONE
+        if len(texts) > 1 and not (texts[0] or is_called) and (last := self._last):
+            head = last.links[:1] if last.role is Role.NONE else ()
+            statement = replace(
+                last,
+                links=(*head, *statement.links),
+                bound=statement.bound,
+                is_scaled=last.is_scaled or statement.is_scaled,
+                is_mention=False,
+            )
+        elif statement.role is Role.NONE and len(statement.links) == 1:
+            if (alone := _alone(statement, stretch, bool(beyond))) is None:
+                return None
+            statement = alone
+        if not statement.is_mention and (len(texts) > 1 or not stretch.before):
+            self._last = statement
+        return statement
+
+    def _chain(self, texts: list[str], stretch: Stretch) -> Statement:
+        self._formulas += len(texts)
+        if self._formulas > MOST_FORMULAS:
+            raise _too_large(f"This has more than {MOST_FORMULAS} formulas.")
+        headings, links, negated = list[Heading](), list[Link](), self._is_minimising
+        for text in texts:
+            found = self._link(text, stretch, bool(headings) or len(texts) == 1)
+            if isinstance(found, Link):
+                links.append(found)
+            else:
+                headings.append(found)
+                negated |= is_negated(text)
+        heading = next((x for x in headings if x.role is not Role.NAMED), None)
+        heading = heading or next(iter(headings), Heading(Role.NONE))
+        # In `theta = MLE = D/N`, the parameter is label enough.
+        if heading.role in (Role.NAMED, Role.ESTIMATE) and links[1:] and self._is_unknown(links[0]):
+            heading = Heading(Role.NONE)
+        by = self._variable(heading.by)
+        scaled = heading.is_scaled
+        return Statement(tuple(links), heading.role, heading.name, by, "", scaled, negated)
+
+    def _is_unknown(self, link: Link) -> bool:
+        tree = link.readings[0]
+        return isinstance(tree, Name | Entry) and tree.name in self._given.estimates
+
+    def _link(self, text: str, stretch: Stretch, may_hold_constant: bool) -> Link | Heading:
+        heading = heading_of(text, self._given, stretch.sentence)
+        if heading and heading.operand and (by := self._variable(heading.by)):
+            with suppress(NotationError):
+                sign = "-" * text.startswith("-")
+                return Link(self._trees(f"{sign}({heading.operand})", True), by)
+        if heading and not self._stands_for_value(heading, text):
+            return heading
+        try:
+            trees = self._trees(text, may_hold_constant and not heading_within(text))
+        except NotationError:
+            if within := heading_within(text):
+                return within
+            raise
+        # A density's name is not the density written out.
+        is_named = any(isinstance(x, Call) and x.function in DENSITIES for x in nodes(trees[0]))
+        return Heading(Role.NAMED, "f") if is_named else Link(trees)
+
+    def _stands_for_value(self, heading: Heading, text: str) -> bool:
+        """Whether it is the student's own name for a parameter, as v may be for σ²."""
+        tree = self._defined.get(heading.name or re.sub(r"_?hat$", "", text))
+        return tree is not None and frozenset() < free_names(tree) <= set(self._given.estimates)
+
+    def _variable(self, text: str) -> Node | None:
+        with suppress(NotationError):
+            tree = self._trees(text)[0]
+            unknowns = free_names(tree)
+            return tree if len(unknowns) == 1 and unknowns <= set(self._given.estimates) else None
+        return None
+
+    def _trees(self, text: str, may_hold_constant: bool = False) -> tuple[Node, ...]:
+        """Each reading of a formula, with the student's own names put in."""
+        vocabulary = self._vocabulary
+        letters = (x[1] or x[2] for x in _SPARE.finditer(text) if may_hold_constant)
+        spare = [
+            letter
+            for letter in letters
+            if letter not in vocabulary.names
+            and vocabulary.declared(letter) not in vocabulary.scalars
+        ]
+        if spare:
+            names = (*vocabulary.names, *spare)
+            vocabulary = Vocabulary(names, vocabulary.vectors, vocabulary.estimates)
+        trees = _readings(text, vocabulary)
+        if not self._defined:
+            return trees
+        uses = (x for x in nodes(trees[0]) if isinstance(x, Name | Entry))
+        if sum(node_count(self._defined.get(x.name, x)) for x in uses) > _LARGEST_TREE:
+            raise NotationError("This is too long.", "Write it more simply.")
+        return tuple(substitute(tree, self._defined) for tree in trees)
+
+
+def _readings(text: str, vocabulary: Vocabulary) -> tuple[Node, ...]:
+    def once() -> Node:
+        return read(AnswerScanner(text, vocabulary), 0, len(text), entrywise=True)
+
+    try:
+        return (once(),)
+    except AmbiguityError:
+        if found := tuple(dict.fromkeys(all_readings(once))):
+            return found
+        raise
+
+
+def _links(text: str) -> list[str]:
+    return [link.stripped().text for link in Span(text, 0, len(text)).split(LINKS)]
+
+
+def _alone(statement: Statement, stretch: Stretch, is_compared: bool) -> Statement | None:
+    """A formula with no `=` is what the words before it say. A mere symbol is one of the words."""
+    tree, role = statement.links[0].readings[0], role_in_words(stretch.sentence)
+    following = next(iter(stretch.after.split()), "")
+    is_governed = bool(_LEADS_TO_MENTION.fullmatch(stretch.before))
+    is_subject = following not in ("", "or", "and", "so", "then", "which")
+    if isinstance(tree, Name | Entry) or not free_names(tree):
+        is_whole_line = not (stretch.sentence or following or is_compared)
+        return statement if is_whole_line and free_names(tree) else None
+    # In "the derivative of ln θ is 1/θ", the words are about the first formula.
+    is_about_another = bool(re.search(r"\bof … (?:\w+ ){0,4}…? ?is$", stretch.sentence))
+    is_mention = is_compared or is_governed or is_subject or is_about_another
+    if is_mention and stretch.before != "or":
+        return replace(statement, is_mention=True)
+    return replace(statement, hint=role)
