@@ -1,81 +1,118 @@
 """The processes that read and mark, so that a slow answer holds up nobody else."""
 
+import gc
 import logging
 import multiprocessing
 import os
 import signal
 import time
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from http import HTTPStatus
+from multiprocessing.connection import Connection
 from pathlib import Path
+from queue import LifoQueue
 from threading import Lock, Thread
 from typing import Any, TypeVar
 
+from grader.errors import GraderError
 from grader.server.desk import Desk
 from grader.server.refusals import LOG_FORMAT, Refusal
 
 Result = TypeVar("Result")
 
-_desk: Desk | None = None  # of this marking process
+
+class MarkingProcess:
+    """A request's own thread writes to it. An executor's threads cost as much as the marking."""
+
+    def __init__(self, folder: Path, set_names: Sequence[str]) -> None:
+        self._arguments = folder, set_names, gc.get_threshold()
+        self._start()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(theirs, *self._arguments), daemon=True)
+        with theirs:
+            self._process.start()
+
+    def ask(self, *job: Any) -> Any:
+        try:
+            self._pipe.send(job)
+            reply = self._pipe.recv()
+        except (EOFError, OSError):
+            self.close()
+            self._start()
+            raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "That was not done. Try again.") from None
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
 
 
 class Markers:
     """With no processes, jobs are done in this one, in turn."""
 
-    def __init__(self, folder: Path, processes: int) -> None:
-        self._folder, self._processes = folder, processes
+    def __init__(self, folder: Path, processes: int, set_names: Sequence[str] = ()) -> None:
+        """The processes load these sets at once, and nothing waits for that."""
         self._lock = Lock()
         self._desk = None if processes else Desk(folder)
-        self._pool = self._new_pool() if processes else None
-
-    def _new_pool(self) -> ProcessPoolExecutor:
-        context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self._processes, context, _start, (self._folder,))
-
-    def warm_up(self, set_names: list[str]) -> None:
-        """Start the processes and have them load these sets, without waiting."""
-        if self._pool:
-            for name in sorted(set_names * self._processes):
-                self._pool.submit(_in_process, "", Desk.load, (name,))
+        self._processes = [MarkingProcess(folder, set_names) for _ in range(processes)]
+        # The one that worked last is the likeliest to remember a student's keys and answers.
+        self._idle: LifoQueue[MarkingProcess] = LifoQueue()
+        for process in self._processes:
+            self._idle.put(process)
 
     def run(self, set_name: str, job: Callable[..., Result], *args: Any) -> tuple[Result, float]:
         """The job's result, and the seconds of CPU that it took once the set was loaded."""
         if self._desk:
             with self._lock:
                 return _timed(self._desk, set_name, job, args)
-        pool = self._pool
-        assert pool
+        process = self._idle.get()
         try:
-            return pool.submit(_in_process, set_name, job, args).result()
-        except BrokenExecutor:
-            with self._lock:
-                if self._pool is pool:
-                    self._pool = self._new_pool()
-            raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "That was not done. Try again.") from None
+            timed: tuple[Result, float] = process.ask(set_name, job, args)
+        finally:
+            self._idle.put(process)
+        return timed
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        """Jobs in hand are finished first."""
+        for _ in self._processes:
+            self._idle.get().close()
 
 
-def _start(folder: Path) -> None:
-    global _desk
+def _work(
+    pipe: Connection, folder: Path, set_names: Sequence[str], gc_thresholds: tuple[int, int, int]
+) -> None:
+    gc.set_threshold(*gc_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops these
     logging.basicConfig(format=LOG_FORMAT)
     Thread(target=_die_with_server, daemon=True).start()
-    _desk = Desk(folder)
+    desk = Desk(folder)
+    for name in set_names:
+        with suppress(Exception):  # a job for that set will meet it again, and report it
+            desk.load(name)
+    gc.freeze()
+    with suppress(EOFError, OSError):
+        while True:
+            job = pipe.recv()
+            try:
+                pipe.send(_timed(desk, *job))
+            except (GraderError, Refusal) as error:
+                pipe.send(error)
+            except Exception:
+                pipe.send(RuntimeError(traceback.format_exc()))
 
 
 def _die_with_server() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _in_process(set_name: str, job: Callable[..., Result], args: Any) -> tuple[Result, float]:
-    assert _desk
-    return _timed(_desk, set_name, job, args)
 
 
 def _timed(

@@ -23,13 +23,14 @@ def open_service(course: Course, url: str | None, processes: int) -> Iterator[Se
     folder = course.folder.resolve()
     url = url or location.find_database(folder) or location.default_database(folder)
     location.make_state_folder(folder)
-    with closing(Database(url)) as database, closing(Markers(folder, processes)) as markers:
+    with closing(Database(url)) as database:
         database.claim(course.seed, course_access(folder).secret)
         if (last := location.last_database(folder)) and last != url:
             _refuse_leaving_behind(course, last, database)
         location.remember_database(folder, url)
-        markers.warm_up([name for name, each in course.sets.items() if issued_keys(each)])
-        yield Service(folder, database, markers)
+        issued = [name for name, each in course.sets.items() if issued_keys(each)]
+        with closing(Markers(folder, processes, issued)) as markers:
+            yield Service(folder, database, markers)
 
 
 def _refuse_leaving_behind(course: Course, url: str, new: Database) -> None:

@@ -1,13 +1,21 @@
 """Real servers on loopback: races, kills, PostgreSQL, and collecting from another machine."""
 
+import os
 import shutil
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
 
+from grader.server.desk import Desk, Seat
+from grader.server.listening import CONNECTIONS_KEPT
+from grader.server.markers import Markers
+from grader.server.refusals import Refusal
 from tests.server.conftest import Visits, running, tokens_of
 
 
@@ -73,3 +81,32 @@ def test_a_database_is_not_left_behind_or_shared_with_another_course(course, ser
     shutil.copytree(".server", "../other/.server")
     monkeypatch.chdir("../other")
     assert "another course" in course.run("serve", status=1).output
+
+
+def _end_process(desk):
+    os._exit(1)
+
+
+def test_a_marking_process_passes_refusals_on_and_is_replaced_if_it_dies(course, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])
+    course.issue()
+    with closing(Markers(Path.cwd(), 1, ["week1", "gone"])) as markers:
+        with pytest.raises(Refusal, match="no such part"):
+            markers.run("week1", Desk.check_part, Seat("week1", "s1"), "sums", "other")
+        with pytest.raises(RuntimeError, match="TypeError"):
+            markers.run("week1", Desk.read)
+        with pytest.raises(Refusal, match="Try again"):
+            markers.run("", _end_process)
+        assert markers.run("week1", Desk.check_fitness, "week1")[0]
+
+
+def test_idle_connections_do_not_fill_the_server(course):
+    with running("serve", "--port", 0, "--jobs", 1) as (_, address), ExitStack() as stack:
+        kept = []
+        for _ in range(2 * CONNECTIONS_KEPT):
+            connection = stack.enter_context(closing(HTTPConnection(urlsplit(address).netloc)))
+            connection.request("GET", "/")
+            with connection.getresponse() as response:
+                assert b"Sample course" in response.read()
+                kept.append(not response.will_close)
+    assert sum(kept) == CONNECTIONS_KEPT
