@@ -14,6 +14,7 @@ import time_machine
 from playwright.sync_api import expect
 
 from grader.course.config.settings import load_course
+from grader.platforms.served.accounts import Account
 from grader.server.lti.passback import Passback
 from tests.browser import DESK
 from tests.server.conftest import Visits, running, tokens_of
@@ -178,6 +179,8 @@ def test_canvas_is_matched_by_its_own_numbers_and_never_by_email(course, start, 
     course.write("roster.csv", f"{heading}One,71,A1,one,X,1@example.edu\nTwo,72,,two,X,\n")
     lms.get_registration().set_iss(issuer)
     site = start()
+    trial = Account("trial", "https://moodle.example.edu", "5", "2", {})
+    assert site.tool.service.accounts.bind(site.tool.service.accounts.arrive(trial), "71")
     site.launch("a", email="1@example.edu", id_number="72", status=403)
     assert "One" in site.page(site.launch("b", id_number="A1"))
     custom = {"canvas_id": 72, "username": "$Canvas.user.loginId"}
@@ -271,13 +274,16 @@ def test_a_written_answer_is_pending_until_it_is_reviewed(course, start, lms):
     assert lms.history("11") == [1, "PendingManual", 2.5]
 
 
-def test_another_server_waits_its_turn_and_repeats_only_what_is_in_doubt(course, start, lms):
+def test_another_server_waits_its_turn_and_sends_what_a_killed_one_left(course, start, lms):
     site, (a, b) = start("attempts: 3"), course.numbers("s1")
     token, other = site.launch("11", "s1"), Passback(site.tool)
     site.submit(token, "sum", a + b)
     site.send()
     site.submit(token, "product", a * b)
-    other.send_changes()
+    lms.failures = [500]
+    site.send()
+    with later(seconds=10):
+        other.send_changes()
     assert lms.history("11") == [1]
     with later(seconds=31):  # the first has been killed
         other.send_changes()
@@ -285,6 +291,16 @@ def test_another_server_waits_its_turn_and_repeats_only_what_is_in_doubt(course,
     with later(seconds=70):
         site.send()
     assert lms.history("11") == [1, 4]
+
+
+def test_no_mark_is_sent_for_a_held_student(course, start, lms):
+    site, (a, b) = start("attempts: 3"), course.numbers("s1")
+    token = site.launch("11", "s1")
+    site.submit(token, "sum", a + b)
+    site.send()
+    course.push("s1", course.read("k/s2/answers.txt"))  # on another student's sheet
+    site.send()
+    assert lms.history("11") == [1, "Pending"]
 
 
 def wait_for(condition):

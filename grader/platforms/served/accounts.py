@@ -56,12 +56,15 @@ class Accounts:
         with self._database.transaction() as connection:
             return _account(connection.execute(upsert.returning(_ACCOUNTS)).one())
 
-    def bind(self, account_id: str, student: str) -> bool:
-        """False if another account is that student already."""
-        update = sql.update(_ACCOUNTS).where(_ACCOUNTS.c.id == account_id, ~_ACCOUNTS.c.settled)
+    def bind(self, account: Account, student: str) -> bool:
+        """False if another account on its platform is that student already."""
+        update = sql.update(_ACCOUNTS)
+        elsewhere = _ACCOUNTS.c.student == student, _ACCOUNTS.c.issuer != account.issuer
+        own = update.where(_ACCOUNTS.c.id == account.id, ~_ACCOUNTS.c.settled)
         try:
             with self._database.transaction() as connection:
-                return bool(connection.execute(update.values(student=student)).rowcount)
+                connection.execute(update.where(*elsewhere).values(student=None))
+                return bool(connection.execute(own.values(student=student)).rowcount)
         except IntegrityError:
             return False
 

@@ -51,7 +51,7 @@ def student_of(
     if account.student and (student := index.roster.find(account.student)):
         return student
     student = index.sure(account.claims, trusted)
-    if student and accounts.bind(account.id, student.key):
+    if student and accounts.bind(account, student.key):
         return student
     if student and not account.settled:
         cause = "Another account has signed in as the student that yours matches."

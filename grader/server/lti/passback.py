@@ -128,17 +128,12 @@ class Passback:
                 try:
                     basis = closed, counts.get(account.student or "")
                     entry = self._entry(served, edition, student, basis) if student else BLANK
-                    self._deliver(delivery, account, entry)
                 except (GraderError, Refusal) as error:
-                    is_settled = False
                     cause = error.message if isinstance(error, Refusal) else str(error)
-                    self._failed(
-                        delivery, f"It cannot be marked. {cause}", isinstance(error, NotReady)
-                    )
-                except PlatformFault as fault:
-                    is_settled = False
-                    if fault.status is None:
-                        raise _Interrupted from None
+                    is_logged, is_settled = isinstance(error, NotReady), False
+                    self._failed(delivery, f"It cannot be marked. {cause}", is_logged)
+                else:
+                    is_settled &= self._deliver(delivery, account, entry)
         edition.settled = state if is_settled else None
 
     def _entry(
@@ -153,12 +148,13 @@ class Passback:
             edition.entries[student.key] = known = basis, entry
         return known[1]
 
-    def _deliver(self, delivery: Delivery, account: Account, entry: GradebookEntry) -> None:
+    def _deliver(self, delivery: Delivery, account: Account, entry: GradebookEntry) -> bool:
+        """Whether the platform now holds it."""
         text = json.dumps(entry.json())
         if text == delivery.sent or (entry == BLANK and not delivery.stamp):
             if delivery.fault:
                 self._ledger.put(replace(delivery, failures=0, fault=""))
-            return
+            return True
         client, before = self._tool.client, delivery.sent
         try:
             token = client.access_token(self._tool.key)
@@ -171,8 +167,11 @@ class Passback:
             client.post_score(token, delivery.line_item, score)
         except PlatformFault as fault:
             self._failed(delivery, str(fault))
-            raise
+            if fault.status is None:
+                raise _Interrupted from None
+            return False
         self._ledger.put(replace(delivery, sent=text, failures=0, retry=0, fault=""))
+        return True
 
     def _keep_lease(self) -> None:
         if self._stopping.is_set():
