@@ -48,6 +48,10 @@ parts:
     ask: estimator
     of: c
     prompt: Give a formula for the maximum-likelihood estimator of the covariance $c$.
+    solution: >-
+      The two equations for the means are linear in $\sum_i (x_i - \mu_1)$ and
+      $\sum_i (y_i - \mu_2)$, and force both to be 0. The other three say together that
+      $N\Sigma$ is the matrix of the sums of squares and products about the means.
     hints:
       - The estimator of a variance is a mean of squares. What takes the place of the square?
     mistakes:
@@ -70,8 +74,9 @@ parts:
       {{ table(round(x_i - mean(x), 3), round(y_i - mean(y), 3),
          header=["x − mean", "y − mean"]) }}
 
-      The sums of squares are {{ sum((x_i - mean(x))^2) }} and {{ sum((y_i - mean(y))^2) }}, and
-      the sum of products is {{ sum((x_i - mean(x))*(y_i - mean(y))) }}. Divide each by {{ N }}.
+      The sums of squares are {{ round(sum((x_i - mean(x))^2), 3) }} and
+      {{ round(sum((y_i - mean(y))^2), 3) }}, and the sum of products is
+      {{ round(sum((x_i - mean(x))*(y_i - mean(y))), 3) }}. Divide each by {{ N }}.
     mistakes:
       n_minus_1:
         answer: [[var(x), 'cov(x, y)'], ['cov(x, y)', var(y)]]

@@ -54,4 +54,8 @@ parts:
     ask: estimate
     of: k
     tolerance: {absolute: 0.1}
+    solution: >-
+      The derivative in $s$ is 0 when $s^k = \sum u^k/N$, for $N$ failures. Putting that into the
+      derivative in $k$ gives the equation. Its left side falls as $k$ grows, so halve the range
+      again and again, keeping the half in which the sign changes.
     points: 2

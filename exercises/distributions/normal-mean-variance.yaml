@@ -36,7 +36,8 @@ parts:
     prompt: What is the *unbiased* estimate of $\sigma^2$, which divides by $N - 1$?
     answer: mle(sigma)^2*N/(N - 1)
     unit: cm^2
-    solution: Divide the same sum of squares, {{ sum((x_i - mean(x))^2) }}, by {{ N - 1 }}.
+    solution: >-
+      Divide the same sum of squares, {{ round(sum((x_i - mean(x))^2), 4) }}, by {{ N - 1 }}.
     mistakes:
       biased: {answer: mle(sigma)^2, message: That still divides by N.}
       root:

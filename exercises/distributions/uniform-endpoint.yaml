@@ -22,7 +22,7 @@ parts:
     prompt: Write the likelihood of $\theta$, for a $\theta$ under which every wait is possible.
     ask: likelihood
   derivative:
-    prompt: For such a $\theta$, differentiate the natural logarithm of the likelihood.
+    prompt: For such a $\theta$, differentiate the log-likelihood.
     ask: derivative
   generous:
     prompt: What is the likelihood at $\theta = {{ generous }}$?

@@ -41,8 +41,8 @@ parts:
     prompt: By mean squared error, which is to be preferred there?
     points: 0.5
     choices:
-      - {text: '$A$, twice the mean', right: 'part("value_a") < part("value_b")'}
-      - {text: '$B$, the longest wait', right: 'part("value_b") < part("value_a")'}
+      - {text: Twice the mean wait, right: 'part("value_a") < part("value_b")'}
+      - {text: The longest wait, right: 'part("value_b") < part("value_a")'}
       - {text: Neither, message: The two errors differ.}
     solution: |
       $B$ is biased, but its error falls like $1/N^2$, and that of $A$ only like $1/N$. An unbiased

@@ -38,5 +38,6 @@ parts:
     answer: moments(theta) >= max(x)
     points: 0.5
     solution: |
-      They could only if the estimate, {{ moments(theta) }} m, is at least the greatest depth seen,
-      {{ max(x) }} m. The method of moments uses only the mean, so nothing makes sure of that.
+      They could only if the estimate, {{ round(moments(theta), 3) }} m, is at least the greatest
+      depth seen, {{ max(x) }} m. The method of moments uses only the mean,
+      so nothing makes sure of that.

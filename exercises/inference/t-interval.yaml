@@ -29,7 +29,7 @@ parts:
     unit: g
     hints: [Square each weight's distance from the mean.]
     solution: |
-      The squared distances from the mean add up to {{ sum((x_i - mean(x))^2) }}. Divide by
+      The squared distances from the mean add up to {{ round(sum((x_i - mean(x))^2), 2) }}. Divide by
       {{ N - 1 }}, and take the square root.
   error:
     prompt: Work out the standard error of the mean.
@@ -50,7 +50,7 @@ parts:
       {{ qt(0.975, N - 1) }}. Go that many standard errors each way:
       ${{ round(mean(x), 2) }} \pm {{ margin }}$.
   statistic:
-    prompt: Work out the $t$ statistic for the farmer's claim. It is positive if $\bar{x}$ is above it.
+    prompt: Work out the $t$ statistic for the farmer's claim, from $\bar{x} - \mu$.
     answer: t
     solution: It is $({{ round(mean(x), 2) }} - {{ claim }})/{{ error }}$.
   p_value:

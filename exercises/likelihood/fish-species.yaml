@@ -28,6 +28,7 @@ parts:
     prompt: How many fish of each species were caught?
     answer: counts(catch, species)
     tolerance: 0
+    solution: Tally the list. The four counts must add up to {{ len(catch) }}.
   formula: {ask: estimator}
   probabilities:
     prompt: Give the maximum likelihood estimate of each species' probability.

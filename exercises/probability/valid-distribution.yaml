@@ -50,7 +50,7 @@ parts:
       A forecast allows for exactly one of sun, cloud, rain and snow. It gives sun probability
       {{ sun }}, cloud {{ cloud }} and rain {{ rain }}. What is the probability of snow?
     answer: 1 - sun - cloud - rain
-    solution: The four probabilities add up to 1.
+    solution: The four probabilities add up to 1, so it is $1 - {{ sun }} - {{ cloud }} - {{ rain }}$.
     mistakes:
       others: {answer: sun + cloud + rain, message: That is the probability of no snow.}
       equal: {answer: 1/4, message: The four kinds of weather need not be equally likely.}

@@ -32,8 +32,16 @@ text: |
   $1/(1 + e^{-(a + b x_i)})$.
 parts:
   log_likelihood: {ask: log_likelihood}
-  derivative_a: {ask: derivative, of: a}
-  derivative_b: {ask: derivative, of: b}
+  derivative_a:
+    ask: derivative
+    of: a
+    solution: >-
+      With $p_i$ for the probability that trout $i$ takes the bait, the derivative is
+      $\sum_i (y_i - p_i)$: what was seen, less what was expected. Written out, that is this answer.
+  derivative_b:
+    ask: derivative
+    of: b
+    solution: The chain rule brings in a factor $x_i$, which makes it $\sum_i x_i (y_i - p_i)$.
   slope_a: {ask: derivative, of: a, at: {a: 0, b: start}, points: 0.5}
   slope_b: {ask: derivative, of: b, at: {a: 0, b: start}, points: 0.5}
   step: {ask: gradient_step, at: {a: 0, b: start}, rate: rate}

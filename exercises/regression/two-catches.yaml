@@ -32,7 +32,8 @@ text: |
   {{ plot(band(u, mle(b_south)*u_i, mle(sigma_south)), line(u, mle(b_south)*u_i), points(u, v),
      title="South lake", x_label="length (cm)", y_label="weight (g)") }}
 
-  {{ table(x, y, u, v, header=["north length", "north weight", "south length", "south weight"]) }}
+  {{ table(x, y, u, v, header=["north length x", "north weight y", "south length u",
+     "south weight v"]) }}
 parts:
   larger_slope:
     prompt: From the plots, which lake has the larger $b$?

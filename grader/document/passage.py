@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from grader.document.attachments import Attachment, DataFile, Picture
-from grader.notation.print.latex import latex
+from grader.notation.print.latex import latex, latex_with
 from grader.notation.tree import Node
 
 SLOT = re.compile("\ue000([0-9]+)\ue001")
@@ -25,8 +25,8 @@ class Maths:
 
     tex: str
 
-    def __init__(self, tree: Node) -> None:
-        object.__setattr__(self, "tex", latex(tree))
+    def __init__(self, tree: Node, symbol: Callable[[Node], str | None] | None = None) -> None:
+        object.__setattr__(self, "tex", latex_with(tree, symbol) if symbol else latex(tree))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """One student's variant of an exercise as they see it. It holds no key."""
 
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from string import ascii_lowercase
 from typing import Any, TypeVar
 
 from grader.document.attachments import DataFile
@@ -10,6 +10,7 @@ from grader.document.passage import Passage
 from grader.marking.shape import Shape
 
 T = TypeVar("T")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,7 +21,21 @@ class SheetPart:
     points: float
     shape: Shape
     options: tuple[Passage, ...] = ()  # of a choice, lettered by shape.labels
+    label: str = ""  # in LaTeX, what the answer is equal to
+    # What earlier parts have said for this one. It is shown where the part stands alone.
+    reminder: Passage | None = None
     _renderings: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def unit(self) -> str:
+        return unit_text(self.shape.unit)
+
+    @property
+    def lead(self) -> Passage | None:
+        """What stands before the box, or before the answer in a solution."""
+        relation = r"\propto" if self.shape.up_to == "factor" else "="
+        is_one_value = not (self.options or self.shape.multiline or self.shape.labels)
+        return Passage(f"${self.label} {relation}$") if self.label and is_one_value else None
 
     def rendered(self, render: Callable[..., T], *arguments: Hashable) -> T:
         """`render(self, *arguments)`, made once for all the students who have this part."""
@@ -49,7 +64,6 @@ class Sheet:
         return {file.name: file.data for file in files}
 
 
-def part_letter(index: int) -> str:
-    """a to z, then aa, ab and so on, from index 0."""
-    before, last = divmod(index, len(ascii_lowercase))
-    return (part_letter(before - 1) if before else "") + ascii_lowercase[last]
+def unit_text(unit: str) -> str:
+    """cm² for cm^2."""
+    return re.sub(r"\^(-?[0-9]+)(?![.0-9])", lambda power: power[1].translate(_RAISED), unit)

@@ -8,7 +8,7 @@ from typing import Any
 from grader.document.passage import Passage
 from grader.errors import ExerciseError, GraderError, raise_all
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.guides import Guides, follow_through_guide
+from grader.exercise.compile.guides import Guides
 from grader.exercise.compile.memory import CacheOwner
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.data.formulas import placed
@@ -33,11 +33,11 @@ class Prepared(CacheOwner):
     @cached_property
     def guides(self) -> dict[str, Passage]:
         """What is the same for all: a formula's whole guide, and how any other guide ends."""
-        guides, order = Guides(), list(self.parts)
+        guides, order = Guides(self.exercise.model), list(self.parts)
 
         def promise(part: CompiledPart) -> str:
             earlier = order[: order.index(part.spec.id)]
-            return follow_through_guide(part.spec.follow_through, set(part.sources), earlier)
+            return guides.follow_through(part.spec.follow_through, set(part.sources), earlier)
 
         return {name: part.guide(guides, promise(part)) for name, part in self.parts.items()}
 

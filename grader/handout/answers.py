@@ -20,7 +20,7 @@ from grader.handout.quoted import (
     read_quoted,
     without_quoted,
 )
-from grader.handout.record import Handout, HandoutPart
+from grader.handout.record import Handout, HandoutPart, part_letter
 
 ANSWERS_FILE = "answers.txt"
 ANSWERS_LIMIT = MEGABYTE
@@ -70,17 +70,18 @@ def answers_text(handout: Handout, answers: Answers | None = None) -> str:
         given = (answers or {}).get(exercise.name, {})
         blocks.append(f"[{exercise.name}]\n{_comment(exercise.title)}")
         blocks += (
-            _question(part)
+            _question(part, index)
             + _answer_line(part.id, given.get(part.id, ""), part.shape.multiline)
             + "\n"
-            for part in exercise.parts
+            for index, part in enumerate(exercise.parts)
         )
     return "\n".join(blocks)
 
 
-def _question(part: HandoutPart) -> str:
+def _question(part: HandoutPart, index: int) -> str:
     where = f"Write as many lines as you need between the two {QUOTES}." * part.shape.multiline
-    return "".join(map(_comment, (part.prompt, *part.lettered_options, part.guide, where)))
+    prompt = f"({part_letter(index)}) {part.prompt}"
+    return "".join(map(_comment, (prompt, *part.lettered_options, part.guide, where)))
 
 
 def _comment(text: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 from grader.errors import GraderError, Place
@@ -23,6 +24,7 @@ class HandoutPart:
     points: float
     shape: Shape
     options: tuple[str, ...] = ()
+    reminder: str = ""  # what earlier parts have said, for when this one is shown without them
 
     @cached_property
     def record(self) -> dict[str, Any]:
@@ -34,7 +36,7 @@ class HandoutPart:
             "points": self.points,
             "shape": shape_to_json(self.shape),
             "options": self.options,
-        }
+        } | ({"reminder": self.reminder} if self.reminder else {})
 
     @property
     def lettered_options(self) -> list[str]:
@@ -124,7 +126,13 @@ def _read_part(fields: dict[str, Any]) -> HandoutPart:
     if shape.kind not in KIND_NAMES:
         raise ValueError(shape.kind)
     return HandoutPart(
-        fields["id"], fields["prompt"], fields["guide"], fields["points"], shape, options
+        fields["id"],
+        fields["prompt"],
+        fields["guide"],
+        fields["points"],
+        shape,
+        options,
+        fields.get("reminder", ""),
     )
 
 
@@ -144,3 +152,9 @@ def find_handout(path: Path) -> Path:
         names = ", ".join(str(folder) for folder in [first, *others[:9]])
         raise GraderError("There are several handouts here.", f"Name one of them: {names}.")
     return first
+
+
+def part_letter(index: int) -> str:
+    """a to z, then aa, ab and so on, from index 0."""
+    before, last = divmod(index, len(ascii_lowercase))
+    return (part_letter(before - 1) if before else "") + ascii_lowercase[last]

@@ -63,7 +63,13 @@ def numbered_pdfs(
         )
         own = [numbered.variant(n, "paper", number) for n in numbered.exercises if n not in spare]
         label = f"Variant {number}"
-        cover = Cover(course.title, problem_set.name, label, notes=problem_set.adjustments.notices)
+        cover = Cover(
+            course.title,
+            problem_set.name,
+            label,
+            notes=problem_set.adjustments.notices,
+            set_title=problem_set.title,
+        )
         paper = Paper(cover, tuple(exercise.sheet() for exercise in own))
         file = f"variant-{number:0{len(str(count))}}"
         return _Script(file, paper, [exercise.key for exercise in own])

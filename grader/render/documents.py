@@ -36,6 +36,11 @@ class Cover:
     sheet: str = ""  # the identity of the issued sheet, if it is one
     # Its data were first handed out with no identity, so a browser holds its answers by title.
     inherits: bool = False
+    set_title: str = ""
+
+    @property
+    def heading(self) -> str:
+        return self.set_title or self.set_name
 
     @property
     def owner(self) -> str:
@@ -152,7 +157,7 @@ def for_marker(solved: PartSolution, part: SheetPart | None) -> Passage:
 
 
 def with_unit(answer: Passage, part: SheetPart | None) -> Passage:
-    return joined([answer, literal(part.shape.unit)], " ") if part and part.shape.unit else answer
+    return joined([answer, literal(part.unit)], " ") if part and part.unit else answer
 
 
 def sheet_points(sheet: Sheet) -> float:

@@ -9,7 +9,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from grader.document.sheet import SheetPart, part_letter
+from grader.document.sheet import SheetPart
+from grader.handout.record import part_letter
 from grader.marking.kinds import answer_kind
 from grader.render.documents import (
     MarkedExercise,
@@ -46,6 +47,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         html=page_html,
+        inline=lambda html: Markup(html.strip().removeprefix("<p>").removesuffix("</p>")),
         marks=marks,
         marks_in_words=marks_in_words,
         letter=part_letter,

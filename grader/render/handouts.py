@@ -33,4 +33,5 @@ def handout_exercise(sheet: Sheet) -> HandoutExercise:
 def _part(part: SheetPart) -> HandoutPart:
     prompt, guide = plain_text(part.prompt), plain_text(part.guide)
     options = tuple(plain_text(option, _OPTION_WIDTH) for option in part.options)
-    return HandoutPart(part.id, prompt, guide, part.points, part.shape, options)
+    reminder = plain_text(part.reminder) if part.reminder else ""
+    return HandoutPart(part.id, prompt, guide, part.points, part.shape, options, reminder)

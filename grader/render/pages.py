@@ -17,7 +17,7 @@ def sheet_page(paper: Paper) -> str:
     cover = paper.cover
     # What a sheet with no identity keeps its answers under.
     store = json.dumps(["grader", cover.course, cover.set_name, cover.student])
-    title = f"{cover.set_name}: {cover.owner}"
+    title = f"{cover.heading}: {cover.owner}"
     return render_page("sheet.html", title=title, cover=cover, paper=paper, store=store)
 
 
@@ -25,7 +25,7 @@ def feedback_page(feedback: Feedback) -> str:
     cover = feedback.cover
     return render_page(
         "feedback.html",
-        title=f"Feedback on {cover.set_name}: {cover.owner}",
+        title=f"Feedback on {cover.heading}: {cover.owner}",
         cover=cover,
         feedback=feedback,
         typed_limit=TYPED_LIMIT,

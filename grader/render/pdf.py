@@ -13,9 +13,10 @@ from grader.document.boxes import Form
 from grader.document.markup import Style, TexFormula
 from grader.document.passage import Passage, Plot
 from grader.document.results import PartSolution
-from grader.document.sheet import Sheet, SheetPart, part_letter
+from grader.document.sheet import Sheet, SheetPart
 from grader.errors import GraderError
 from grader.files import write_file
+from grader.handout.record import part_letter
 from grader.marking.kinds import answer_kind
 from grader.render.documents import (
     Cover,
@@ -70,7 +71,7 @@ class PdfWriter:
         body = _key("The same on every paper", [row for row in papers[0] if row in common])
         for key, rows in zip(keys, papers, strict=True):
             body += _key(key.cover.owner, [row for row in rows if row not in common])
-        titles = _strings(cover.course, f"Keys to {cover.set_name}")
+        titles = _strings(cover.course, f"Keys to {cover.heading}")
         return self._compile(cover, f"#keys({titles})[\n{body}]", _solved(keys))
 
     def keys(self, keys: Sequence[KeyPaper]) -> bytes:
@@ -78,7 +79,7 @@ class PdfWriter:
         return self._compile(keys[0].cover, "".join(map(_worked_paper, keys)), _solved(keys))
 
     def _compile(self, cover: Cover, body: str, passages: Iterable[Passage]) -> bytes:
-        title = _strings(f"{cover.course}: {cover.set_name}")
+        title = _strings(f"{cover.course}: {cover.heading}")
         source = f"{_IMPORTS}#show: setup.with({title})\n{body}"
         pictures = {_path(file): file for passage in passages for file in passage.pictures}
         for path, file in pictures.items():
@@ -114,12 +115,12 @@ def _paper(paper: Paper) -> str:
         for number, sheet in enumerate(paper.sheets, 1)
     )
     name_line = "" if cover.student_name else "#name-line\n"
-    return _covered(cover, cover.set_name, details, name_line + body)
+    return _covered(cover, cover.heading, details, name_line + body)
 
 
 def _worked_paper(key: KeyPaper) -> str:
     body = "".join(_worked(number, solved) for number, solved in enumerate(key.exercises, 1))
-    return _covered(key.cover, f"Key to {key.cover.set_name}", "Worked solutions", body)
+    return _covered(key.cover, f"Key to {key.cover.heading}", "Worked solutions", body)
 
 
 def _covered(cover: Cover, title: str, details: str, body: str) -> str:
@@ -148,8 +149,9 @@ def _answer_space(part: SheetPart) -> str:
     height = "14mm" if answer_kind(part.shape.kind).is_long else "9mm"
     if part.shape.multiline:
         height = f"{min(35 + 15 * part.points, 170):.0f}mm"
-    labels = _strings(part.id, part.shape.unit)
-    return f"#guide[{_typst(part.guide)}]\n#answer-box({labels}, {height})"
+    labels = _strings(part.id, part.unit)
+    lead = _typst(part.lead) if part.lead else ""
+    return f"#guide[{_typst(part.guide)}]\n#answer-box({labels}, {height})[{lead}]"
 
 
 def _worked(number: int, solved: SolvedExercise) -> str:

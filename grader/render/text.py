@@ -12,6 +12,7 @@ from grader.document.passage import Passage, Plot, joined, literal
 from grader.document.results import WorkedSolution
 from grader.document.sheet import Sheet
 from grader.document.text_maths import maths_text
+from grader.handout.record import part_letter
 from grader.render.documents import SolvedExercise, marks_in_words, solution_sections
 from grader.render.escaping import printable
 from grader.render.formulas.slots import filled_box
@@ -42,12 +43,13 @@ def preview_text(solved: SolvedExercise) -> str:
     """The sheet, then its solution."""
     sheet = solved.sheet
     sections = [_section(sheet.title, [sheet.text], WIDTH)]
-    for part in sheet.parts:
+    for index, part in enumerate(sheet.parts):
         lettered = zip(part.shape.labels, part.options, strict=False)
         options = (joined([literal(f"{label}."), option], " ") for label, option in lettered)
-        unit = f", in {part.shape.unit}" if part.shape.unit else ""
+        unit = f", in {part.unit}" if part.unit else ""
         title = f"Part {part.id}{unit} ({marks_in_words(part.points)})"
-        sections.append(_section(title, [part.prompt, *options, part.guide], WIDTH))
+        prompt = joined([Passage(f"({part_letter(index)})"), part.prompt], " ")
+        sections.append(_section(title, [prompt, *options, part.guide], WIDTH))
     return "\n\n".join([*sections, " Solution ".center(WIDTH, "═"), solution_text(solved.solution)])
 
 

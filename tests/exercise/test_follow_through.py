@@ -34,7 +34,7 @@ def test_the_promise_stands_only_on_the_parts_that_follow(student):
     one = student(SUMS)
     promised = [part for part in one.key.ids if "wrong answer" in one.reads(part)]
     assert promised == ["mean"]
-    assert "wrong answer to (a) total earns half the marks" in one.reads("mean")
+    assert "wrong answer to (a) earns half the marks" in one.reads("mean")
     assert "wrong answer" not in student(SUMS + "follow_through: 0\n").reads("mean")
 
 

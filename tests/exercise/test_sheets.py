@@ -39,9 +39,9 @@ parts:
     ("part", "words"),
     [
         ("log_likelihood", ["D ~ Binomial(N, θ)", "0 ≤ θ ≤ 1", "natural log", "drop any term"]),
-        ("slope", ["D ~ Binomial(N, θ)", "with respect to θ", "N, D and theta"]),
+        ("slope", ["with respect to θ", "N, D and theta"]),
         ("formula", ["maximum-likelihood estimator of θ", "formula in N and D."]),
-        ("map", ["D ~ Binomial(N, θ)", "θ(1 − θ)", "(MAP)", "3 significant figures"]),
+        ("map", ["θ(1 − θ)", "(MAP)", "3 significant figures"]),
     ],
 )
 def test_a_generated_prompt_leaves_nothing_to_guess(student, coin, part, words):
@@ -173,7 +173,9 @@ def test_the_solution_has_the_students_numbers_and_hints_have_none(student, coin
     one = student(coin)
     heads, tosses = (one.key.variant.values[name] for name in "DN")
     parts = {part.part: part for part in worked_solution(one.key).parts}
-    assert plain_text(parts["tails"].working).strip() == f"{tosses} − {heads} = {tosses - heads}"
+    assert plain_text(parts["tails"].working).strip() == (
+        f"N − D = {tosses} − {heads} = {tosses - heads}"
+    )
     assert plain_text(parts["formula"].answer) == "D/N"
     assert [hint.values for hint in parts["mle"].hints] == [(), ()]
 

@@ -43,7 +43,7 @@ def test_the_sheet_asks_for_the_figures_that_the_key_needs(student):
     for part, figures in {"count": 3, "close": 4, "ends": 5}.items():
         assert f"keep at least {figures} significant figures" in one.reads(part)
     assert "Give the exact value" in one.reads("third")
-    assert "The unit is g/cm." in one.reads("weight")
+    assert "Unit: g/cm." in one.reads("weight")
 
 
 def test_whatever_is_rounded_as_the_sheet_asks_passes(student):

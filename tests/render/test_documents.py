@@ -1,4 +1,4 @@
-from grader.document.sheet import part_letter
+from grader.handout.record import part_letter
 from grader.render.documents import marks
 
 

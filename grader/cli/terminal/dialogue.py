@@ -8,7 +8,7 @@ from rich.text import Text
 
 from grader.cli.terminal.keyboard import Reply, has_keyboard, read_keys, read_line
 from grader.handout.check import Readability, check_answer
-from grader.handout.record import Handout, HandoutExercise, HandoutPart
+from grader.handout.record import Handout, HandoutExercise, HandoutPart, part_letter
 from grader.platforms.repositories.workflow_log import inert
 
 
@@ -122,7 +122,10 @@ class Dialogue(ABC):
         if self.shown_position != self.position:
             points = f"{self.part.points:g} point{'' if self.part.points == 1 else 's'}"
             self.say(f"\nPart {self.position + 1} of {len(self.parts)} ({points})", "bold")
-            self.say("\n".join([self.part.prompt, *self.part.lettered_options]))
+            if self.part.reminder and self.shown_position != self.position - 1:
+                self.say(self.part.reminder)
+            letter = part_letter(self.exercise.parts.index(self.part))
+            self.say("\n".join([f"({letter}) {self.part.prompt}", *self.part.lettered_options]))
             self.say(self.part.guide, "dim")
         self.shown_exercise, self.shown_position = self.exercise.name, self.position
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from grader.course.config.adjustments import column
 from grader.course.issue.issued import IssuedSet, OwnExercise
-from grader.document.sheet import Sheet, SheetPart, part_letter
+from grader.document.sheet import Sheet, SheetPart
+from grader.handout.record import part_letter
 
 
 @dataclass(frozen=True, slots=True)

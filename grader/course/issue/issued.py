@@ -189,6 +189,7 @@ class IssuedSet:
             due=show_time(due) if due else None,
             notes=self.problem_set.adjustments.notices,
             sheet=sheet,
+            set_title=self.problem_set.title,
         )
 
     def check_edits(self, students: Sequence[Student]) -> None:

@@ -26,6 +26,7 @@ from grader.inference.symbolic.algebra import add, negate, terms
 from grader.marking.shape import Shape, Symbol
 from grader.notation.edit import call, free_names, numeric
 from grader.notation.figures import to_float
+from grader.notation.print.latex import latex
 from grader.notation.print.text import plain
 from grader.notation.tree import Entry, Items, Name, Node, Table
 
@@ -162,6 +163,10 @@ class Ask(ABC):
         """What a student could otherwise only guess. They go with an author's prompt too."""
         return ()
 
+    def label(self, model: Model) -> str:
+        """In LaTeX, what its answer is equal to. It stands before the box."""
+        return ""
+
     def advice(self) -> tuple[str, ...]:
         """Its hints, for these options."""
         return self.hints
@@ -255,6 +260,10 @@ class Ask(ABC):
     def of_text(self) -> str:
         return listed([maths(tree) for tree in self.of])
 
+    def labelled(self, before: str, after: str = "") -> str:
+        """A label with `of` inside it. Several are answered as a table, which has its own."""
+        return f"{before}{latex(self.of[0])}{after}" if len(self.of) == 1 else ""
+
     def unknowns(self, model: Model) -> tuple[str, ...]:
         """The parameters, or multipliers, that the ask is about."""
         names = free_names(Items(self.of))
@@ -308,6 +317,14 @@ class FormulaAsk(Ask):
         if unset := sorted(needed - dict(at).keys()):
             raise ExerciseError(f"'at' gives no value for the multiplier '{unset[0]}'.", "Add one.")
         return model_call("formula_at", formula, at=at)
+
+    def arguments(self, model: Model) -> str:
+        """What the formula is a function of, for a label; or the values that it is taken at."""
+        names = self.free(model)
+        values = [dict(self.at).get(name, Name(name)) for name in names]
+        if all(numeric(x) is not None for x in values):
+            return ", ".join(map(latex, values))
+        return ", ".join(latex(Name(name)) for name in names)
 
     def signed(self, tree: Node) -> Node:
         return add(*map(negate, terms(tree))) if self.negative else tree

@@ -12,7 +12,7 @@ from grader.exercise.asks.mistakes import (
     WRONG_METHOD,
     WRONG_PROBABILITY,
 )
-from grader.exercise.asks.prompts import settings_text
+from grader.exercise.asks.prompts import NATURAL_LOGARITHMS, settings_text
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.forms import AnswerForm
 from grader.inference.model.formulas import derivative, multipliers
@@ -21,6 +21,7 @@ from grader.inference.symbolic.algebra import ONE, ZERO
 from grader.inference.symbolic.calculus import differentiate
 from grader.marking.shape import Shape, Symbol
 from grader.notation.edit import call, free_indices, nodes
+from grader.notation.print.latex import latex
 from grader.notation.tree import Entry, Name, Node
 
 
@@ -59,10 +60,13 @@ class SlopeAsk(InParametersAsk):
     def completed(self, model: Model) -> Self:
         return super().completed(model).entrywise(model)
 
-    def subject(self, model: Model) -> str:
+    def is_constrained(self, model: Model) -> bool:
         totals = multipliers(model)
-        constrained = not {*totals, *totals.values()}.isdisjoint(self.unknowns(model))
-        return f"the {self.objective_text(model, constrained)} with respect to {self.of_text}"
+        return not {*totals, *totals.values()}.isdisjoint(self.unknowns(model))
+
+    def subject(self, model: Model) -> str:
+        objective = self.objective_text(model, self.is_constrained(model))
+        return f"the {objective} with respect to {self.of_text}"
 
     def formula(self, estimates: Estimates) -> Node:
         return self.signed(derivative(estimates.model(self.given), self.method, self.of[0]))
@@ -93,7 +97,14 @@ class DerivativeAsk(SlopeAsk):
 
     def conventions(self, model: Model) -> Iterable[str]:
         yield from super().conventions(model)
-        yield "Use natural logarithms, and do not rescale the derivative."
+        yield NATURAL_LOGARITHMS
+        yield "Do not rescale the derivative."
+
+    def label(self, model: Model) -> str:
+        function = r"\mathcal{L}" if self.is_constrained(model) else r"\ell"
+        of = latex(self.of[0])
+        of = of if isinstance(self.of[0], Name | Entry) else f"({of})"
+        return "-" * self.negative + rf"\partial {function}/\partial {of}"
 
     def shape(self, symbols: tuple[Symbol, ...], model: Model) -> Shape:
         return Shape("expression", symbols, may_end_in_zero=True)

@@ -17,7 +17,7 @@ from grader.exercise.asks.mistakes import (
     WRONG_PROBABILITY,
     with_method,
 )
-from grader.exercise.asks.prompts import METHOD_WORDS, lagrangian_text, settings_text
+from grader.exercise.asks.prompts import METHOD_WORDS, lagrangian_text, settings_text, with_hats
 from grader.exercise.compile.elimination import solved_for
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.forms import AnswerForm
@@ -72,6 +72,9 @@ class _MaximumAsk(Ask):
     def conventions(self, model: Model) -> Iterable[str]:
         if self.method is Method.MOMENTS:
             yield "Use the lowest moments that fix the parameters, each as a plain mean."
+
+    def label(self, model: Model) -> str:
+        return with_hats(self.of[0], model.names, self.method) if len(self.of) == 1 else ""
 
     def subject(self, noun: str, model: Model) -> str:
         if set(self.unknowns(model)) <= set(self.free(model)):

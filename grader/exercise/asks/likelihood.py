@@ -17,7 +17,13 @@ from grader.exercise.asks.mistakes import (
     WRONG_METHOD,
     WRONG_PROBABILITY,
 )
-from grader.exercise.asks.prompts import LOGARITHM_WORDS, lagrangian_text, settings_text
+from grader.exercise.asks.prompts import (
+    LOG_POSTERIOR,
+    LOGARITHM_WORDS,
+    NATURAL_LOGARITHMS,
+    lagrangian_text,
+    settings_text,
+)
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import listed, maths
 from grader.exercise.spec.exercise import Settings
@@ -67,7 +73,7 @@ class InParametersAsk(FormulaAsk):
 
     def conventions(self, model: Model) -> Iterable[str]:
         if self.method is Method.MAP and self.transitions:
-            yield "The log-posterior is the log-likelihood plus the logarithm of the prior."
+            yield LOG_POSTERIOR
 
     def objective_text(self, model: Model, constrained: bool) -> str:
         if constrained:
@@ -109,13 +115,15 @@ class ObjectiveAsk(InParametersAsk):
     def conventions(self, model: Model) -> Iterable[str]:
         yield from super().conventions(model)
         if self.up_to == "constant":
-            yield f"Use natural logarithms{'' if self.at else ', taken factor by factor'}."
+            yield NATURAL_LOGARITHMS
+            if not self.at:
+                yield "Take the logarithm factor by factor."
         if self.at:
             yield _constant_factors(model)
             if self.method is Method.MAP:
                 yield "Use the prior exactly as it is stated, and do not divide by the evidence."
         elif support_statement(model):
-            yield "Give it for parameters at which the likelihood is not zero, with no condition."
+            yield "Leave out the condition for the likelihood not to be zero."
 
     def shape(self, symbols: tuple[Symbol, ...], model: Model) -> Shape:
         lifted = multipliers(model).values() if self.lifts_totals else ()
@@ -163,6 +171,10 @@ class LikelihoodAsk(ObjectiveAsk):
     def formula(self, estimates: Estimates) -> Node:
         return self.signed(likelihood(estimates.model(self.given), self.method))
 
+    def label(self, model: Model) -> str:
+        at = self.arguments(model)
+        return "-" * self.negative + f"L({at})" + f"\\,p({at})" * (self.method is Method.MAP)
+
     @property
     def is_likelihood(self) -> bool:
         return not self.at
@@ -189,6 +201,9 @@ class LogLikelihoodAsk(ObjectiveAsk):
     def formula(self, estimates: Estimates) -> Node:
         return self.signed(log_likelihood(estimates.model(self.given), self.method))
 
+    def label(self, model: Model) -> str:
+        return "-" * self.negative + rf"\ell({self.arguments(model)})"
+
 
 class LagrangianAsk(ObjectiveAsk):
     name = "lagrangian"
@@ -211,6 +226,9 @@ class LagrangianAsk(ObjectiveAsk):
 
     def formula(self, estimates: Estimates) -> Node:
         return self.signed(lagrangian(estimates.model(self.given), self.method))
+
+    def label(self, model: Model) -> str:
+        return "-" * self.negative + r"\mathcal{L}"
 
 
 ASKS = (LikelihoodAsk, LogLikelihoodAsk, LagrangianAsk)

@@ -1,6 +1,7 @@
 """Phrases for generated prompts: the model, its parameters, and values that are set."""
 
 import re
+from collections.abc import Collection
 
 from grader.exercise.compile.guides import listed, maths
 from grader.exercise.spec.exercise import Settings
@@ -12,10 +13,10 @@ from grader.exercise.spec.model_calls import (
 )
 from grader.inference.model.formulas import multipliers
 from grader.inference.model.model import Method, Model
-from grader.inference.model.statement import likelihood_statement
+from grader.inference.model.statement import is_excluded, likelihood_statement
 from grader.marking.shape import Symbol
 from grader.notation.edit import call, free_names
-from grader.notation.print.latex import latex, latex_name
+from grader.notation.print.latex import latex, latex_hat, latex_name, latex_with
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Name, Node
 
@@ -25,27 +26,49 @@ METHOD_WORDS = {
     Method.MOMENTS: "method-of-moments",
 }
 LOGARITHM_WORDS = {Method.MLE: "log-likelihood", Method.MAP: "log-posterior"}
+NATURAL_LOGARITHMS = "Use natural logarithms."
+LOG_POSTERIOR = r"The log-posterior $\ell$ is the log-likelihood plus the logarithm of the prior."
+BIAS = "The bias is the estimator's expectation minus the true value."
+# No part can contradict these, so once is enough for an exercise.
+STANDING_CONVENTIONS = (NATURAL_LOGARITHMS, LOG_POSTERIOR, BIAS)
+
+
+def with_hats(tree: Node, names: Collection[str], method: Method = Method.MLE) -> str:
+    """In LaTeX, with these parameters as estimators. Any method but the usual one is named."""
+    tag = {Method.MAP: "MAP", Method.MOMENTS: "MM"}.get(method, "")
+
+    return latex_with(tree, lambda node: hat_for(node, names, tag))
+
+
+def hat_for(node: Node, names: Collection[str], tag: str = "") -> str | None:
+    return latex_hat(node, tag) if isinstance(node, Name | Entry) and node.name in names else None
 
 
 def model_statement(model: Model) -> str:
     """The likelihood, and the ranges that the author has given the parameters."""
-    ranges = [text for parameter in model.parameters if (text := _range(parameter))]
+    ranges = [text for parameter in model.parameters if (text := _range(parameter, model))]
     sentence = likelihood_statement(model)
     return f"{sentence} Here {listed(ranges)}." if ranges else sentence
 
 
-def _range(parameter: Symbol) -> str:
+def _range(parameter: Symbol, model: Model) -> str:
     name = latex(Entry(parameter.name, "i") if parameter.length else Name(parameter.name))
     # A bound that must be calculated from the data, such as max(x), may be an answer.
     low, high = (
         latex(bound) if bound and (isinstance(bound, Name) or not free_names(bound)) else ""
         for bound in (parameter.min, parameter.max)
     )
+    above, below = (
+        "<" if bound and is_excluded(model, parameter.name, bound) else r"\le"
+        for bound in (parameter.min, parameter.max)
+    )
     facts = []
     if low and high:
-        facts.append(rf"${low} \le {name} \le {high}$")
-    elif low or high:
-        facts.append(rf"${name} \ge {low}$" if low else rf"${name} \le {high}$")
+        facts.append(f"${low} {above} {name} {below} {high}$")
+    elif low:
+        facts.append(f"${name} > {low}$" if above == "<" else rf"${name} \ge {low}$")
+    elif high:
+        facts.append(f"${name} {below} {high}$")
     if parameter.integer:
         facts = [f"{facts[0] if facts else f'${name}$'} is a whole number"]
     if parameter.total is not None:

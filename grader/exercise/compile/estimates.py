@@ -15,6 +15,7 @@ from grader.exercise.spec.model_calls import (
     setting,
 )
 from grader.inference.estimation.derivation import Derivation, derive
+from grader.inference.estimation.steps import SolvingSteps, solving_steps
 from grader.inference.expectation.formulas import Derive, Formulas, derived
 from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.frequentist.moments import MomentDerivation, derive_moments
@@ -84,6 +85,12 @@ class Estimates(CacheOwner):
         if name not in self._derivations:
             self._derivations[name] = derive(model, method, self.exercise.samples)
         return self._derivations[name]
+
+    @remembered
+    def steps(self, method: Method, given: Settings = ()) -> SolvingSteps:
+        """The algebra that leads to a derivation's formulas."""
+        derivation = self.derivation(method, given)
+        return solving_steps(self.model(given), derivation, self.exercise.samples)
 
     def sampling(self, given: Settings = ()) -> SamplingModel:
         if given not in self._samplings:

@@ -87,8 +87,9 @@ class CompiledPart(CacheOwner, ABC):
 
     def __init__(self, spec: Part, compiler: PartCompiler, ask: Ask | None = None) -> None:
         self.spec, self.ask, self.estimates = spec, ask, compiler.estimates
-        self.prompt, self.reminder = compiler.wording(spec, ask)
-        self.conventions = tuple(ask.conventions(self.estimates.model())) if ask else ()
+        wording = compiler.wording(spec, ask)
+        self.prompt, self.conventions = wording.prompt, wording.conventions
+        self.reminder, self.label = wording.reminder, wording.label
         self._words = compiler.words
         self.stages = compiler.stages_before(ask) if ask else ()
         if spec.unit and not self.takes_unit:
@@ -171,8 +172,8 @@ class CompiledPart(CacheOwner, ABC):
         """Students who see the same part get the same object, so it is rendered once."""
         guide = value_guide(self.public(shape), precision, note)
         # These decide the number, and a question bank takes the prompt without the guide.
-        if said := [*self.conventions, *[f"({self.reminder})"] * bool(self.reminder)]:
-            prompt = replace(prompt, source=" ".join([prompt.source.rstrip(), *said]))
+        if self.conventions:
+            prompt = replace(prompt, source=" ".join([prompt.source.rstrip(), *self.conventions]))
         return SheetPart(self.spec.id, prompt, guide, self.spec.points, self.public(shape), options)
 
 

@@ -1,12 +1,20 @@
 """What the parts share as they are compiled in order, since each may rest on those before it."""
 
+import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
 
+from grader.document.passage import SLOT
 from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.asks.base import Ask, RightAnswer
 from grader.exercise.asks.mistakes import usual_mistakes
-from grader.exercise.asks.prompts import model_statement, prompt_template
+from grader.exercise.asks.prompts import (
+    STANDING_CONVENTIONS,
+    lagrangian_text,
+    model_statement,
+    prompt_template,
+)
 from grader.exercise.compile.elimination import eliminations
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.fingerprints import Fingerprints
@@ -20,12 +28,26 @@ from grader.exercise.spec.model_calls import is_estimate, public_functions
 from grader.exercise.spec.template import Template, read_template
 from grader.exercise.wrong_methods import wrong_methods
 from grader.inference.model.model import Method
-from grader.inference.model.statement import likelihood_statement, prior_statement
+from grader.inference.model.statement import prior_statement
 from grader.inference.symbolic.algebra import terms
 from grader.marking.reading.dressing.wording import words_of
 from grader.marking.values import is_real
 from grader.notation.edit import free_names, nodes, replace_nodes
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Table
+
+_ONE_FORMULA = re.compile(
+    r"\b(?:Work out|What is|Find|Give|Calculate|Compute|Evaluate|Write|Write down)\s+"
+    r"\$([^$]+)\$(?:[.?]|, (?:where|the|in)\b)"
+)
+_LONGEST_LABEL = 50
+
+
+@dataclass(frozen=True, slots=True)
+class PartWording:
+    prompt: Template
+    conventions: tuple[str, ...] = ()  # those that are new here
+    reminder: str = ""  # the model and the conventions that earlier parts have stated
+    label: str = ""  # in LaTeX, what the answer is equal to
 
 
 class PartCompiler:
@@ -38,7 +60,8 @@ class PartCompiler:
         self.quantities: dict[str, Node] = {}  # what each part so far gives a value for
         self.samples = Samples(estimates)
         self.fingerprints = Fingerprints(self.samples)
-        self._model_stated = False
+        self._stated: set[str] = set()  # the model and its prior, once a prompt has given them
+        self._in_force: set[str] = set()  # the conventions that need not be said again
         self._caught: set[str] = set()  # the wrong methods that change an earlier part's value
 
     def listed_routes(self, part: Part) -> list[Route]:
@@ -150,24 +173,38 @@ class PartCompiler:
         model = self.estimates.model(ask.given)
         return tuple(name for name in reversed(self.asks) if ask.rests_on(self.asks[name], model))
 
-    def wording(self, part: Part, ask: Ask | None) -> tuple[Template, str]:
-        """The prompt, and a reminder of the model if an earlier prompt has stated it."""
+    def wording(self, part: Part, ask: Ask | None) -> PartWording:
+        """What is said with the part, and what earlier parts have said for it."""
+        model = self.estimates.model() if ask else None
+        conventions = list(ask.conventions(model)) if ask and model else []
+        # Another convention may have come between, so most stand only from one ask to the next.
+        said = [x for x in conventions if x in self._in_force]
+        if ask:
+            self._in_force = {*conventions, *self._in_force.intersection(STANDING_CONVENTIONS)}
+        new = tuple(x for x in conventions if x not in said)
+        label = ask.label(self.estimates.model(ask.given)) if ask else ""
         if part.prompt is not None:
-            return part.prompt, ""
-        if ask is None:  # The question is in the exercise's text, under the part's id.
-            return read_template(f"Give `{part.id}`.", (), part.place), ""
-        model = self.estimates.model()
-        opening = reminder = ""
-        if self._model_stated:
-            reminder = likelihood_statement(model)
-        elif not self._model_is_an_answer():
-            opening, self._model_stated = model_statement(model), True
-        if ask.method is Method.MAP:
-            opening = f"{opening} {prior_statement(model)}".strip()
+            label = _asked_for(part.prompt) or label
+            return PartWording(part.prompt, new, " ".join(said), label)
+        if ask is None or model is None:  # The question is in the text, under the part's id.
+            return PartWording(read_template(f"Give `{part.id}`.", (), part.place))
+        statements = [model_statement(model)] * (not self._model_is_an_answer())
+        statements += [prior_statement(model)] if ask.method is Method.MAP else []
+        opening = " ".join(x for x in statements if x not in self._stated)
+        reminder = " ".join([*(x for x in statements if x in self._stated), *said])
+        self._stated.update(statements)
         known = (*((name, Name(name)) for name in self._constants(ask)), *ask.given)
-        text = prompt_template(opening, known, ask.instruction(model), model)
+        instruction = ask.instruction(model)
+        if "Lagrangian" in instruction:
+            lagrangian = lagrangian_text(ask.method, model)
+            if lagrangian in self._stated:
+                instruction = instruction.replace(lagrangian, "Lagrangian")
+                reminder = f"{reminder} Use the {lagrangian}.".strip()
+            self._stated.add(lagrangian)
+        text = prompt_template(opening, known, instruction, model)
         names = self.exercise.data.names
-        return read_template(text, names, part.place, public_functions(names)), reminder
+        prompt = read_template(text, names, part.place, public_functions(names))
+        return PartWording(prompt, new, reminder, label)
 
     def _model_is_an_answer(self) -> bool:
         """Whether the likelihood is written as the very formula that some part asks for."""
@@ -190,3 +227,11 @@ class PartCompiler:
 
 def _is_composite(tree: Node) -> bool:
     return isinstance(tree, Items | Table) or len(terms(tree)) > 1
+
+
+def _asked_for(prompt: Template) -> str:
+    """The formula in a question such as "What is $P(A)$?", unless it is an equation or has data."""
+    found = _ONE_FORMULA.findall(prompt.source)
+    if len(found) != 1 or len(found[0]) > _LONGEST_LABEL or SLOT.search(found[0]):
+        return ""
+    return "" if "=" in re.sub(r"\(.*\)|\{.*\}", "", found[0]) else str(found[0])

@@ -9,6 +9,7 @@ from grader.document.passage import Maths, Passage, literal
 from grader.document.sheet import SheetPart
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
+from grader.exercise.asks.prompts import hat_for
 from grader.exercise.compile.forms import AnswerForm
 from grader.exercise.compile.guides import Guides
 from grader.exercise.compile.memory import remembered
@@ -95,8 +96,7 @@ class CompiledFormula(CompiledPart):
         return FormulaKey(self, dataset)
 
     def guide(self, guides: Guides, follow_through: str) -> Passage:
-        notes = list(filter(None, (self.reminder, *self.conventions)))
-        return guides.formula(self.form.shape, self.form.own_numbers, notes, follow_through)
+        return guides.formula(self.form, self.conventions, follow_through)
 
     @remembered
     def formula_sheet_part(self, prompt: Passage, guide: Passage) -> SheetPart:
@@ -116,7 +116,10 @@ class CompiledFormula(CompiledPart):
 
     @cached_property
     def shown(self) -> Passage:
-        return literal(Maths(self.question.kind.as_answer(self.question.reference)))
+        key = self.question.kind.as_answer(self.question.reference)
+        # In an estimator, another parameter stands for its own estimate.
+        names = self.estimates.model().names if self.ask and self.ask.estimated else ()
+        return literal(Maths(key, lambda node: hat_for(node, names)))
 
     def known(self, typed: str) -> _Known:
         """An answer's remembered mark. A class repeats the same formulas, right and wrong."""

@@ -6,15 +6,21 @@ from grader.document.passage import Passage, joined, literal
 from grader.document.results import Section
 from grader.exercise.asks.frequentist.working import filled, hat
 from grader.exercise.compile.quantity import Dataset
+from grader.exercise.solution.recipe import line_text
+from grader.inference.estimation.isolation import Isolation
+from grader.inference.estimation.steps import witnesses_of
 from grader.inference.frequentist.moments import MomentDerivation
-from grader.inference.model.model import compiled
+from grader.inference.model.model import Method, Model, cached_on_model, compiled
+from grader.inference.model.region import region
 from grader.inference.model.statement import likelihood_statement
+from grader.inference.symbolic.algebra import subtract
 from grader.notation.tree import Name
 
 
 def moment_sections(derivation: MomentDerivation, dataset: Dataset) -> tuple[Section, ...]:
     solved = [filled(f"$${hat(Name(name))} = ◊$$", x) for name, x in derivation.estimators.items()]
-    numerically = Passage(f"{derivation.note} So they are solved numerically.")
+    numerically = Passage("The equations are solved numerically.")
+    solved = _algebra(derivation.sampling.model, derivation) or solved
     return (
         Section("Match the moments", joined(_equations(derivation))),
         Section("Solve", joined(solved) if solved else numerically),
@@ -32,6 +38,21 @@ def _equations(derivation: MomentDerivation) -> Iterator[Passage]:
             yield filled("$$◊ = ◊$$", moment, derivation.population[k])
         else:
             yield filled(r"$$◊ = \operatorname{E}[◊]$$", moment, moment)
+
+
+@cached_on_model
+def _algebra(model: Model, derivation: MomentDerivation) -> list[Passage]:
+    """The steps from one equation to one estimator."""
+    if len(model.names) > 1 or len(derivation.population) != 1 or not derivation.solution:
+        return []
+    (name,), gap = model.names, subtract(derivation.population[0], derivation.sample[0])
+    witnesses = witnesses_of(model, derivation, derivation.sampling.samples)
+    facts = region(model, Method.MLE).facts
+    isolation = Isolation("", gap, Name(name), model.names, {}, facts, witnesses)
+    # The equation itself has been given already.
+    return [
+        Passage(line_text(x, model)) for x in isolation.checked(derivation.estimators[name])[1:]
+    ]
 
 
 def _numbers(derivation: MomentDerivation, dataset: Dataset) -> Iterator[Passage]:

@@ -1,20 +1,25 @@
 """The worked recipe for a model: likelihood, logarithm, derivative, solve, and the numbers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-
-from flint import fmpq
 
 from grader.document.passage import DataTable, Maths, Passage, joined, literal, slot
 from grader.document.results import Section
 from grader.exercise.asks.bayes.working import named_law, posterior_section
+from grader.exercise.asks.prompts import with_hats
+from grader.exercise.compile.guides import listed, maths
+from grader.exercise.solution.arithmetic import Calculation, result_line
+from grader.exercise.solution.maximum import is_stationary, why_a_maximum
 from grader.exercise.solution.recipe_plots import parameter_plots
 from grader.inference.bayes.conjugacy import conjugate
 from grader.inference.bayes.posterior import Posterior
 from grader.inference.estimation.derivation import Derivation
 from grader.inference.estimation.fitting import Fit, Fitter
+from grader.inference.estimation.isolation import Line
+from grader.inference.estimation.steps import SolvingSteps
 from grader.inference.model.formulas import (
+    constraints,
     derivative,
     lagrangian,
     likelihood,
@@ -25,41 +30,43 @@ from grader.inference.model.model import Data, Method, Model, NoEstimate, cached
 from grader.inference.model.region import region
 from grader.inference.model.statement import statement, support_statement
 from grader.inference.optimise.objective import Objective, real, value_at
-from grader.inference.symbolic.algebra import add
-from grader.inference.symbolic.calculus import NoDerivative
+from grader.inference.symbolic.algebra import add, depends, terms
+from grader.inference.symbolic.calculus import NoDerivative, has_jumps
 from grader.notation.edit import (
-    call,
-    free_indices,
     free_names,
-    map_children,
     nodes,
-    numeric,
-    substitute,
 )
-from grader.notation.figures import read_number, show_exact
-from grader.notation.parse.reader import read_formula
-from grader.notation.print.latex import latex, latex_name
+from grader.notation.figures import show_exact
+from grader.notation.print.latex import latex, latex_hat, latex_name
 from grader.notation.print.text import unicode_text
-from grader.notation.tree import Call, Entry, Name, Node, Reduction
+from grader.notation.tree import Entry, Name, Node
 from grader.notation.values import Value, members
 
 _LONGEST_LIST = 30
 
 
-def recipe_sections(model: Model, derivation: Derivation, fitter: Fitter) -> tuple[Section, ...]:
+def recipe_sections(
+    model: Model, derivation: Derivation, steps: SolvingSteps, fitter: Fitter
+) -> tuple[Section, ...]:
     """The recipe for one method, with the numbers that the fitter's data give."""
-    return _recipe(model, derivation).sections(fitter)
+    return _recipe(model, derivation, steps).sections(fitter)
 
 
 class _Recipe:
     """Holds what is the same for every student."""
 
-    def __init__(self, model: Model, derivation: Derivation) -> None:
-        self.model = model
-        self.derivation = derivation
+    def __init__(self, model: Model, derivation: Derivation, steps: SolvingSteps) -> None:
+        self.model, self.derivation, self.steps = model, derivation, steps
         self._opening = _opening(model, derivation.method)
-        self._formulas = {n: tree for n, tree in derivation.sequential.items() if n in model.names}
-        self._outlines = {name: _outline(tree) for name, tree in self._formulas.items()}
+        self._algebra = Passage("\n\n".join(line_text(line, model) for line in steps.lines))
+        self._formulas = {
+            name: Calculation(
+                derivation.estimators[name] if depends(tree, constraints(model)) else tree,
+                model.names,
+            )
+            for name, tree in derivation.sequential.items()
+            if name in model.names and not steps.shares
+        }
 
     def sections(self, fitter: Fitter) -> tuple[Section, ...]:
         found = fitter.fit(self.model, self.derivation)
@@ -67,12 +74,17 @@ class _Recipe:
             largest = Passage("The MAP estimate is the value with the largest posterior.")
             table = posterior_section(Posterior(self.model, fitter.data))
             return table, Section("Pick the largest", joined([largest, *self._numbers(found)]))
-        solve = self._by_formula if found.by_formula else self._by_search
-        passages = list(self._numbers(found))
+        is_solved = found.by_formula or bool(self.steps.shares)
+        numbers, plots = list(self._numbers(found)), list[Passage]()
         if found.objective and not found.problem:
-            passages += map(literal, parameter_plots(found.objective, found.maxima[0], fitter))
-        numbers = Section("Put in the numbers", joined(passages))
-        return (*self._opening, Section("Solve", solve), numbers)
+            plots += map(literal, parameter_plots(found.objective, found.maxima[0], fitter))
+        check = list(why_a_maximum(found))
+        sections = (
+            Section("Solve", self._algebra if is_solved else self._by_search(found)),
+            Section("Put in the numbers", joined(numbers if check else numbers + plots)),
+            *[Section("Check that it is a maximum", joined(check + plots))] * bool(check),
+        )
+        return (*self._opening, *sections)
 
     @cached_property
     def _is_a_table(self) -> bool:
@@ -80,48 +92,84 @@ class _Recipe:
         listed = {f.observed for f in self.model.factors(self.derivation.method) if f.options}
         return listed >= {*map(Name, self.model.names)}
 
-    @cached_property
-    def _by_formula(self) -> Passage:
-        return joined(_solving(self.model, self.derivation))
-
-    @property
-    def _by_search(self) -> Passage:
-        fails = "The formula for a zero slope does not give the maximum for these data."
-        return Passage(f"{self.derivation.note or fails} So the maximum is sought numerically.")
+    def _by_search(self, found: Fit) -> Passage:
+        """That no formula was found does not show that there is none, so that is not said."""
+        if self.derivation.solution:
+            fails = "The usual formula does not give the maximum for these data"
+            return Passage(f"{fails}, so it is sought numerically.")
+        if not is_stationary(found):
+            return Passage("The maximum is sought numerically.")
+        if self.steps.lines:
+            return joined([self._algebra, Passage("The other equations are solved numerically.")])
+        if len(self.model.names) > 1 or self.model.lengths.keys() & self.model.names:
+            return Passage("Set the derivatives to zero, and solve the equations numerically.")
+        return Passage("Set the derivative to zero, and solve the equation numerically.")
 
     def _numbers(self, found: Fit) -> Iterator[Passage]:
+        if found.objective is None:
+            yield literal(found.problem or "")
+            return
+        if self.steps.shares:
+            yield from self._shares(found.objective, found)
+            return
         if found.problem:
             yield literal(found.problem)
-        if found.objective is None:
-            return
-        for name in self._formulas or self.model.names:
+        said: set[Node] = set()
+        # A formula may use the estimates before it.
+        order = self._formulas if found.by_formula and not constraints(self.model) else ()
+        for name in order or self.model.names:
             with suppress(NoEstimate):
-                yield self._estimate(name, found)
+                yield from self._estimate(name, found, said)
         if found.problem:
             yield from self._estimable_totals(found)
             return
+        yield from self._other_roots(found.objective) if found.by_formula else ()
         if not self._is_at_a_bound and found.on_boundary:
             yield Passage(
-                "This is on the edge of what is allowed, where the slope need not be zero."
+                "This is on the edge of the range, where the derivative need not be zero."
             )
         if self.derivation.method is Method.MAP:
             yield from _named_posterior(found.objective)
 
-    def _estimate(self, name: str, found: Fit) -> Passage:
-        estimate = found.estimate(Name(name))
-        if isinstance(estimate, tuple):
-            source = rf"The entries of $\hat{{{latex_name(name)}}}$ are, in order: {slot(0)}."
-            return Passage(source, (_listed(estimate),))
-        working = None
-        if found.objective and found.by_formula:
-            working = _working(*self._outlines[name], found.objective, found.maxima[0])
-        return _chain(_hat(self.model, name), working, estimate)
+    def _estimate(self, name: str, found: Fit, said: set[Node]) -> Iterator[Passage]:
+        estimate, left = found.estimate(Name(name)), latex_hat(Name(name))
+        if not (objective := found.objective) or not found.by_formula:
+            yield result_line(left, estimate)
+            return
+
+        def value_of(tree: Node) -> Value:
+            if free_names(tree).isdisjoint(found.maxima[0]):
+                return objective.statistic(tree)
+            return compiled(tree)({**objective.values, **found.maxima[0]})
+
+        yield from self._formulas[name].statistics(value_of, said)
+        yield self._formulas[name].line(left, value_of, estimate, in_symbols=False)
+
+    def _other_roots(self, objective: Objective) -> Iterator[Passage]:
+        for rival in self.derivation.rivals if len(objective.names) == 1 else ():
+            if point := rival.point(objective):
+                why = "is no higher" if objective.value(point).is_finite() else "is out of range"
+                yield Passage(f"The root at about ${slot(0)}$ {why}.", (_number(point[0]),))
+
+    def _shares(self, objective: Objective, found: Fit) -> Iterator[Passage]:
+        for share, formula in self.steps.shares.items():
+            left, value = with_hats(share, self.model.names), objective.statistic(formula)
+            yield Calculation(formula).line(left, objective.statistic, value, in_symbols=False)
+        if found.problem:
+            groups = [maths(share) for share in self.steps.shares if len(terms(share)) > 1]
+            yield Passage(
+                f"The data fix only the {'totals' if groups[1:] else 'total'} {listed(groups)}."
+                " Every way of splitting a total fits equally well, so the maximum is not unique."
+                if groups
+                else "The maximum is not unique."
+            )
 
     @cached_property
     def _is_at_a_bound(self) -> bool:
         """Whether the formula itself is a bound, which the section before has explained."""
         where = region(self.model, self.derivation.method)
-        return any(tree in where.bounds(name) for name, tree in self._formulas.items())
+        formulas = self.derivation.sequential
+        return any(formulas.get(name, ()) in where.bounds(name) for name in self.model.names)
 
     def _estimable_totals(self, found: Fit) -> Iterator[Passage]:
         """The probabilities of what is seen, which may be settled though their parts are not."""
@@ -135,11 +183,6 @@ class _Recipe:
 _recipe = cached_on_model(_Recipe)
 
 
-def with_numbers(tree: Node, numerals: Mapping[str, str]) -> Maths:
-    """The formula with each name replaced by a number as it is shown."""
-    return Maths(substitute(tree, {name: read_formula(text) for name, text in numerals.items()}))
-
-
 def _display(left: str, tree: Node) -> Passage:
     return Passage(f"$${left} {slot(0)}$$", (Maths(tree),))
 
@@ -148,8 +191,29 @@ def _unknown(model: Model, name: str) -> Name | Entry:
     return Entry(name, "i") if name in model.lengths else Name(name)
 
 
-def _hat(model: Model, name: str) -> str:
-    return rf"\hat{{{latex_name(name)}}}" + "_i" * (name in model.lengths)
+def line_text(line: Line, model: Model) -> str:
+    hats = model.names if line.is_result else ()
+    return "\n\n".join([line.words, *(f"$${with_hats(x, hats)}$$" for x in line.equations)])
+
+
+def _measure(model: Model) -> str:
+    counted = (
+        f.observed in f.whole or (f.whole and f.distribution and f.distribution.family.factor)
+        for f in model.likelihood
+    )
+    return "probability" if all(counted) else "probability, or density,"
+
+
+def _glossary(model: Model, method: Method) -> Iterator[Passage]:
+    """The names that the model has brought in, which the sheet may never mention."""
+    used = free_names(log_likelihood(model, method))
+    glosses = [
+        f"{maths(_unknown(model, symbol.name))} is {symbol.meaning.rstrip('.')}"
+        for symbol in model.derived
+        if symbol.name in used and symbol.meaning
+    ]
+    if glosses:
+        yield Passage(f"Here {listed(glosses)}.")
 
 
 def _opening(model: Model, method: Method) -> tuple[Section, ...]:
@@ -160,11 +224,11 @@ def _opening(model: Model, method: Method) -> tuple[Section, ...]:
             "Write the posterior",
             "The posterior is proportional to the likelihood times the prior.",
         )
-        left = rf"p({arguments} \mid \text{{data}}) \propto"
+        left = rf"{'f' if 'p' in model.names else 'p'}({arguments} \mid \text{{data}}) \propto"
     else:
         title, lead = (
             "Write the likelihood",
-            "The likelihood is the probability, or density, of the data.",
+            f"The likelihood is the {_measure(model)} of the data.",
         )
         left = f"L({arguments}) ="
     written = [
@@ -173,37 +237,33 @@ def _opening(model: Model, method: Method) -> tuple[Section, ...]:
     ]
     if support := support_statement(model):
         written.append(Passage(f"This holds where {support}. Elsewhere it is zero."))
-    logged = [
-        Passage("The logarithm has its maximum in the same place, and turns products into sums."),
-        _display(rf"\ell({arguments}) =", log_likelihood(model, method)),
-    ]
-    return (
-        Section(title, joined(written)),
-        Section("Take the logarithm", joined(logged)),
-        Section("Differentiate", joined(_derivatives(model, method))),
-    )
+    logarithm = "The logarithm has its maximum in the same place, and turns products into sums."
+    if method is Method.MAP:
+        logarithm += r" Write $\ell$ for that of the right-hand side."
+    logged = [Passage(logarithm), _display(rf"\ell({arguments}) =", log_likelihood(model, method))]
+    logged += _glossary(model, method)
+    sections = [Section(title, joined(written))]
+    # A whole number is compared with its neighbours, or stopped by a bound.
+    if model.whole_names != set(model.names):
+        sections.append(Section("Take the logarithm", joined(logged)))
+        if derivatives := list(_derivatives(model, method)):
+            sections.append(Section("Differentiate", joined(derivatives)))
+    return tuple(sections)
 
 
 def _derivatives(model: Model, method: Method) -> Iterator[Passage]:
     function = r"\ell"
+    if has_jumps(log_likelihood(model, method), model.names):
+        return
     if multipliers(model):
         function = r"\mathcal{L}"
         yield Passage("The entries have a fixed total, so add a Lagrange multiplier.")
         yield _display(f"{function} =", lagrangian(model, method))
-    for parameter in model.parameters:
-        name = latex_name(parameter.name)
-        if parameter.integer:
-            yield Passage(f"${name}$ is a whole number, so compare each value with the one before.")
-            continue
-        try:
-            partials = [
-                (u, derivative(model, method, u)) for u in _entries(model, method, parameter.name)
-            ]
-        except NoDerivative:
-            yield Passage(f"There is no derivative with respect to ${name}$.")
-            continue
-        for unknown, partial in partials:
-            yield _display(rf"\frac{{\partial {function}}}{{\partial {latex(unknown)}}} =", partial)
+    for name in (name for name in model.names if name not in model.whole_names):
+        with suppress(NoDerivative):
+            for unknown in _entries(model, method, name):
+                left = rf"\frac{{\partial {function}}}{{\partial {latex(unknown)}}} ="
+                yield _display(left, derivative(model, method, unknown))
 
 
 def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
@@ -213,39 +273,6 @@ def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
     return [Entry(name, k) for k in sorted(numbered)] or [_unknown(model, name)]
 
 
-def _solving(model: Model, derivation: Derivation) -> Iterator[Passage]:
-    method, solved, estimators = derivation.method, derivation.sequential, derivation.estimators
-    names = multipliers(model)
-    for name, tree in solved.items():
-        if name not in model.names:
-            continue
-        yield Passage(_reason(model, method, name, tree))
-        yield _display(f"{_hat(model, name)} =", tree)
-        if name in names:
-            yield Passage("The total of these entries fixes the multiplier.")
-            multiplier = latex_name(names[name])
-            yield Passage(
-                rf"$${multiplier} = {slot(0)}, \qquad {_hat(model, name)} = {slot(1)}$$",
-                (Maths(solved[names[name]]), Maths(estimators[name])),
-            )
-
-
-def _reason(model: Model, method: Method, name: str, tree: Node) -> str:
-    symbol = f"${latex(_unknown(model, name))}$"
-    if tree in region(model, method).bounds(name):
-        return f"The slope in {symbol} is never zero, so the maximum is at the end of its range:"
-    match tree:
-        case Call("floor"):
-            return f"The ratio of each value to the one before is at least 1 until {symbol} is"
-        case Call("min" | "max"):
-            return f"Set the slope in {symbol} to zero, but stop at the bound:"
-        case Reduction("median"):
-            return f"The slope in {symbol} changes sign with as many values above as below:"
-    if len(model.names) > 1:
-        return f"Set the slopes to zero together, and solve for {symbol}:"
-    return f"Set the slope in {symbol} to zero, and solve:"
-
-
 def _listed(values: Sequence[Value]) -> str:
     shown = [show_exact(real(value)) for value in values[:_LONGEST_LIST]]
     return ", ".join(shown + ["…"] * (len(values) > _LONGEST_LIST))
@@ -253,53 +280,6 @@ def _listed(values: Sequence[Value]) -> str:
 
 def _number(value: Value) -> str:
     return show_exact(real(value))
-
-
-def _working(
-    outline: Node, quantities: Mapping[str, Node], objective: Objective, maximum: Data
-) -> Maths | None:
-    """Each symbol and each sum replaced by its value, unless that leaves nothing to evaluate."""
-    if isinstance(outline, Name) or numeric(outline) is not None:
-        return None
-    numerals = {}
-    for name, quantity in quantities.items():
-        if free_names(quantity).isdisjoint(maximum):
-            value = objective.statistic(quantity)
-        else:
-            value = compiled(quantity)({**objective.values, **maximum})
-        if isinstance(value, tuple | dict | str):
-            outline = substitute(outline, {name: quantity})
-        else:
-            numerals[name] = _number(value)
-    return with_numbers(outline, numerals)
-
-
-def _outline(formula: Node) -> tuple[Node, dict[str, Node]]:
-    """The formula with a name for each symbol and each sum, and what those names stand for."""
-    names: dict[Node, Name] = {}
-
-    def named(tree: Node) -> Node:
-        return names.setdefault(tree, Name(f"the quantity {len(names)}"))
-
-    def outlined(tree: Node) -> Node:
-        match tree:
-            case Reduction("mean", index, Entry(name) as entry, None):
-                total = outlined(Reduction("sum", index, entry))
-                return call("/", total, named(call("len", Name(name))))
-        if isinstance(tree, Name | Entry | Reduction) and not free_indices(tree):
-            return named(tree)
-        return map_children(tree, outlined)
-
-    return outlined(formula), {name.name: tree for tree, name in names.items()}
-
-
-def _chain(left: str, working: Maths | None, value: Value) -> Passage:
-    """`left = working = value`, with ≈ if the value had to be rounded."""
-    result = _number(value)
-    exact = isinstance(value, int | fmpq) and numeric(read_number(result.lstrip("-"))) == abs(value)
-    source, values = (f" = {slot(0)}", (working,)) if working else ("", ())
-    last = "=" if exact else r"\approx"
-    return Passage(f"$${left}{source} {last} {slot(len(values))}$$", (*values, result))
 
 
 def _named_posterior(objective: Objective) -> Iterator[Passage]:

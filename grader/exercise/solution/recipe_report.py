@@ -11,6 +11,7 @@ from grader.inference.estimation.derivation import Derivation, derive
 from grader.inference.estimation.em import em_steps
 from grader.inference.estimation.fitting import Fit, Fitter
 from grader.inference.estimation.solution import substituted
+from grader.inference.estimation.steps import solving_steps
 from grader.inference.model.lags import unshifted
 from grader.inference.model.model import Data, Method, Model, compiled
 from grader.inference.optimise.objective import real
@@ -61,7 +62,8 @@ def solved_sections(solved: Solved) -> tuple[Section, ...]:
     sections = [
         Section(f"{method.upper()}: {s.title}", s.body) if len(solved.fits) > 1 else s
         for method, (derivation, _) in solved.fits.items()
-        for s in recipe_sections(solved.model, derivation, solved.fitter)
+        for steps in [solving_steps(solved.model, derivation, [solved.fitter.data])]
+        for s in recipe_sections(solved.model, derivation, steps, solved.fitter)
     ]
     if solved.em_path:
         observed = solved.fitter.objective(solved.model, Method.MLE)

@@ -1,12 +1,12 @@
 """The worked solution and the hints, with one student's numbers."""
 
-from grader.document.display import show
-from grader.document.passage import Passage, slot
+from grader.document.passage import Passage
 from grader.document.results import PartSolution, Section, WorkedSolution
 from grader.exercise.compile.memory import remembered
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.solution.moments import moment_sections
-from grader.exercise.solution.recipe import recipe_sections, with_numbers
+from grader.exercise.solution.part_working import part_working
+from grader.exercise.solution.recipe import recipe_sections
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
@@ -18,10 +18,8 @@ from grader.exercise.spec.model_calls import (
 from grader.exercise.variant.keys import Key
 from grader.inference.frequentist.moments import MomentDerivation
 from grader.inference.model.model import Method
-from grader.inference.text.functions import FUNCTIONS
-from grader.marking.values import is_real, reals
-from grader.notation.edit import free_names, nodes
-from grader.notation.figures import show_exact
+from grader.notation.edit import numeric
+from grader.notation.print.text import unicode_text
 from grader.notation.tree import Call, Name, Node
 
 
@@ -58,11 +56,11 @@ def _sections(key: Key) -> tuple[Section, ...]:
         if isinstance(derivation, MomentDerivation):
             made = moment_sections(derivation, key.dataset)
         else:
-            made = recipe_sections(model, derivation, key.dataset)
+            made = recipe_sections(model, derivation, estimates.steps(method, given), key.dataset)
         which = " with ".join(
             [
                 method.upper() if len(method) < 4 else method.title(),
-                *[f"{name} known" for name, _ in given][:1],
+                *[", ".join(_known(*setting) for setting in given)] * bool(given),
             ]
         )
         sections += (
@@ -77,31 +75,13 @@ def _sections(key: Key) -> tuple[Section, ...]:
     return tuple(sections)
 
 
+def _known(name: str, value: Node) -> str:
+    symbol = unicode_text(Name(name))
+    return f"{symbol} known" if numeric(value) is None else f"{symbol} = {unicode_text(value)}"
+
+
 def _part(key: Key, part: PartKey) -> PartSolution:
     spec, ask = part.compiled.spec, part.compiled.ask
     hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, ask.advice() if ask else ()))
-    working = key.fill(spec.solution) if spec.solution else _working(part)
+    working = part_working(key, part)
     return PartSolution(part.id, part.shown(), hints, working, part.shown_rubric())
-
-
-def _working(part: PartKey) -> Passage | None:
-    """An ask's own working, or else a short formula with the numbers put in."""
-    if part.compiled.ask:
-        return part.compiled.ask.working(part.dataset)
-    tree, values = _arithmetic(part.compiled), part.dataset.values
-    if tree is None or part.value is None or not part.kind.is_scalar:
-        return None
-    names = free_names(tree)
-    if not names or not all(name in values and is_real(values[name]) for name in names):
-        return None
-    filled = with_numbers(tree, {name: show(values[name]).replace("∞", "inf") for name in names})
-    return Passage(f"$${slot(0)} = {slot(1)}$$", (filled, show_exact(next(reals(part.value)))))
-
-
-@remembered
-def _arithmetic(compiled: CompiledPart) -> Node | None:
-    """The key's formula, unless it is one name, counts, or calls on the model."""
-    if compiled.quantity is None or isinstance(tree := compiled.quantity.tree, Name):
-        return None
-    counts = any(isinstance(node, Call) and node.function in FUNCTIONS for node in nodes(tree))
-    return None if counts or model_calls(tree) else tree

@@ -46,7 +46,19 @@ def library_names() -> dict[str, Path]:
     return {path.stem: path for topic in TOPICS for path in sorted((folder / topic).glob("*.yaml"))}
 
 
+def _require_library(cause: str = "") -> None:
+    """The copy of grader in a student's repository has none, since a course may be marked by it."""
+    if not library_names():
+        raise GraderError(
+            f"{cause} This copy of grader came with your course, and has no exercises.".strip(),
+            "In the folder with your sheet, `grader answer` asks its questions and `grader check`"
+            " shows how your answers are read. To practise, ask your instructor for an exercise"
+            " file, and run `grader practice FILE`.",
+        )
+
+
 def catalogue() -> list[LibraryEntry]:
+    _require_library()
     specs = ((path, read_yaml(path).data) for path in library_names().values())
     return [
         LibraryEntry(path.stem, path.parent.name, spec["title"], spec["summary"])
@@ -66,12 +78,14 @@ def find_exercise(name_or_path: str, folder: Path = Path()) -> Path:
     if meant := [file for suffix in SPEC_SUFFIXES if (file := Path(f"{path}{suffix}")).is_file()]:
         fix = f"Did you mean '{name_or_path}{meant[0].suffix}'?"
     else:
+        _require_library(f"There is no file '{name_or_path}'.")
         fix = did_you_mean(path.stem, library_names(), "`grader list` shows the library.")
     raise GraderError(f"'{name_or_path}' is neither a file nor a library exercise.", fix)
 
 
 def start_exercise(name: Path, source: str | None, schema: object) -> Path:
     """Write the copy, linked to the schema so that editors complete it, and say where it is."""
+    _require_library()
     library = library_names()
     source = source or (name.stem if name.stem in library else STARTER)
     if source not in library:

@@ -1,6 +1,10 @@
 """The sheet that one student is shown."""
 
-from grader.document.sheet import Sheet
+from dataclasses import replace
+
+from grader.document.passage import Passage
+from grader.document.sheet import Sheet, SheetPart
+from grader.exercise.compile.guides import shortened
 from grader.exercise.prepared import Prepared
 from grader.exercise.variant.keys import Key, make_key
 from grader.exercise.variant.variant import Variant
@@ -13,5 +17,19 @@ def make_sheet(prepared: Prepared, variant: Variant) -> Sheet:
 def sheet_of(key: Key) -> Sheet:
     """The sheet that goes with a key, which already knows the form of each answer."""
     exercise, guides = key.prepared.exercise, key.prepared.guides
-    parts = tuple(x.sheet_part(key.fill(x.compiled.prompt), guides[x.id]) for x in key.parts)
-    return Sheet(exercise.name, exercise.title, key.fill(exercise.text), parts)
+    parts: list[SheetPart] = []
+    said = frozenset[str]()
+    for part in key.parts:
+        compiled = part.compiled
+        whole = part.sheet_part(key.fill(compiled.prompt), guides[part.id])
+        brief, said = whole.rendered(_in_its_place, said, compiled.label, compiled.reminder)
+        parts.append(brief)
+    return Sheet(exercise.name, exercise.title, key.fill(exercise.text), tuple(parts))
+
+
+def _in_its_place(
+    part: SheetPart, said: frozenset[str], label: str, reminder: str
+) -> tuple[SheetPart, frozenset[str]]:
+    guide, said = shortened(part.guide, said)
+    earlier = Passage(reminder) if reminder else None
+    return replace(part, guide=guide, label=label, reminder=earlier), said

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from grader.inference.families.factor import Factor
+from grader.inference.families.factor import Factor, slack
 from grader.inference.families.table import FAMILIES
 from grader.inference.model.model import Method, Model
-from grader.inference.symbolic.algebra import depends
-from grader.notation.edit import free_names, nodes
+from grader.inference.symbolic.algebra import ZERO, depends, is_negated, tidy
+from grader.inference.symbolic.algebra import factors as powers_of
+from grader.notation.edit import free_names, nodes, substitute
 from grader.notation.print.latex import latex, latex_name
 from grader.notation.tree import Call, Entry, Items, Label, Node, Table
 
@@ -27,10 +28,14 @@ def likelihood_statement(model: Model) -> str:
         return (
             f"The first {given} taken as given, and each later one depends on the past: {clauses}."
         )
-    if len(factors) > 1 or factors[0].index:
+    if len(factors) > 1:
         return (
             f"The observations are independent, with {', and with '.join(map(_clause, factors))}."
         )
+    if (index := factors[0].index) and _law(factors[0]):
+        return f"The model is {_clause(factors[0])}, independently for each ${index}$."
+    if index:
+        return f"The observations are independent, with {_clause(factors[0])}."
     return (
         f"The model is {_law(factors[0])}."
         if factors[0].written
@@ -56,6 +61,28 @@ def support_statement(model: Model) -> str:
         and depends(condition, model.names)
     )
     return " and ".join(f"${latex(condition)}$" for condition in dict.fromkeys(conditions))
+
+
+def is_excluded(model: Model, name: str, bound: Node) -> bool:
+    """Whether the model is no distribution with the parameter at this bound, as with sd = 0."""
+
+    def vanishes(tree: Node) -> bool:
+        if isinstance(tree, Call) and tree.function == "sqrt":
+            return vanishes(tree.arguments[0])
+        is_divided = any(isinstance(x, Call) and x.function == "/" for x in nodes(tree))
+        return not is_divided and tidy(substitute(tree, {name: bound})) == ZERO
+
+    for factor in model.likelihood:
+        strict = (c for c in factor.conditions if isinstance(c, Call) and c.function in ("<", ">"))
+        # The density of one observation cannot be 0 whatever is observed, nor be infinite.
+        bases = [
+            base
+            for base, exponent in powers_of(factor.density)[1]
+            if free_names(exponent) <= set(model.names) and (factor.index or is_negated(exponent))
+        ]
+        if any(map(vanishes, (*map(slack, strict), *bases))):
+            return True
+    return False
 
 
 def _clause(factor: Factor) -> str:

@@ -1,12 +1,13 @@
 """Tree to LaTeX, written as a textbook would."""
 
 import re
+from collections.abc import Callable
 
 from grader.notation.characters import GREEK_LETTER
 from grader.notation.defined.definition import FLAGS
 from grader.notation.functions import BIG_OPERATORS
 from grader.notation.print.text import ATOM, POWER, PRODUCT, SIGNED, Printed, Printer, split_name
-from grader.notation.tree import Call, Entry, Node, Number, Reduction, Table
+from grader.notation.tree import Call, Entry, Name, Node, Number, Reduction, Table
 
 _COMMANDS = {
     "ln": r"\ln",
@@ -41,6 +42,20 @@ _TALL = re.compile(r"\\(frac|binom|sum|prod|left)")
 
 def latex(tree: Node) -> str:
     return _PRINTER.text(tree)
+
+
+def latex_with(tree: Node, symbol: Callable[[Node], str | None]) -> str:
+    """With a symbol of the caller's for each subformula that it has one for."""
+    return _SymbolPrinter(symbol).text(tree)
+
+
+def latex_hat(of: Name | Entry, tag: str = "") -> str:
+    """An estimator. The hat is on the letter alone, and the tag joins any subscript."""
+    stem, own = split_name(of.name)
+    index = str(of.index) if isinstance(of, Entry) else ""
+    scripts = [x if x.isdigit() else latex_name(x) for x in (own, index) if x]
+    scripts += [rf"\text{{{tag}}}"] * bool(tag)
+    return rf"\hat{{{latex_name(stem)}}}" + f"_{{{','.join(scripts)}}}" * bool(scripts)
 
 
 def latex_name(name: str) -> str:
@@ -148,6 +163,14 @@ class LatexPrinter(Printer):
         return r",\ ".join(
             f"{self.label(label)}: {self.text(value)}" for label, value in table.rows
         )
+
+
+class _SymbolPrinter(LatexPrinter):
+    def __init__(self, symbol: Callable[[Node], str | None]) -> None:
+        self._symbol = symbol
+
+    def node(self, tree: Node) -> Printed:
+        return (text, ATOM) if (text := self._symbol(tree)) else super().node(tree)
 
 
 def _command(function: str) -> str:

@@ -8,11 +8,11 @@ from flint import fmpq
 from grader.course.config.adjustments import column
 from grader.course.config.times import show_time
 from grader.course.issue.issued import OwnExercise
-from grader.document.sheet import part_letter
 from grader.errors import GraderError
 from grader.exercise.compile.guides import precision_guide
 from grader.exercise.parts.base import PartKey
 from grader.exercise.solution.worked import worked_solution
+from grader.handout.record import part_letter
 from grader.marking.tolerance import Tolerance
 from grader.marking.values import is_real
 from grader.notation.evaluate.exact import evaluate

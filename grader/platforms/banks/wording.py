@@ -44,7 +44,9 @@ class Fragments:
             else:
                 earlier += f"<p>{label}</p>{self.prompt(before)}"
         summary = "<summary>Earlier parts, for reference</summary>"
-        return earlier and f"<details>{summary}{earlier}</details>"
+        reminder = variant.parts[index].sheet.reminder
+        recalled = self.html(reminder) if reminder else ""
+        return earlier and f"<details>{summary}{earlier}</details>{recalled}"
 
     def options(self, part: BankPart) -> str:
         """A choice's options, unless its labels say it all, as yes and no do."""

@@ -70,10 +70,14 @@
 
 #let guide(body) = block(spacing: 0.7em, sticky: true, aside(body))
 
-#let answer-box(id, unit, height) = block(
+#let answer-box(id, unit, height, lead) = block(
   width: 100%, height: height, above: 0.7em, inset: 5pt, radius: 2pt, breakable: false,
   stroke: 0.5pt + luma(140),
-  text(fill: muted, typed(id)) + place(right + horizon, unit),
+  {
+    place(left + horizon, lead)
+    place(right + bottom, dy: 3pt, text(size: 8pt, fill: muted, typed(id)))
+    place(right + top, dy: -1pt, unit)
+  },
 )
 
 // What cannot break is made smaller if it must be, and never runs off the page.

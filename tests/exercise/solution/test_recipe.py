@@ -5,7 +5,7 @@ import pytest
 from grader.document.passage import literal
 from grader.exercise.loading import parse_exercise
 from grader.exercise.prepared import prepare
-from grader.exercise.solution.recipe import with_numbers
+from grader.exercise.solution.arithmetic import with_numbers
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.variant.drawing import draw_key
 from grader.notation.parse.reader import read_formula
@@ -29,4 +29,4 @@ def test_numbers_get_the_brackets_and_dots_that_they_need(formula, a, b, text):
 def test_a_working_may_hold_an_infinite_value():
     spec = "title: t\ndata: {x: inf}\nparts: {a: {prompt: p, answer: 2 + 1/x}}"
     key = draw_key(prepare(parse_exercise(spec, Path("t.yaml"))), ("s",))
-    assert "2 + 1/∞ = 2" in plain_text(worked_solution(key).parts[0].working)
+    assert "2 + 1/x = 2 + 1/∞" in plain_text(worked_solution(key).parts[0].working)

@@ -41,6 +41,9 @@ class PosteriorAsk(LikelihoodAsk):
     hints = (_BAYES_RULE,)
     mistakes = (*WRONG_METHOD, *MISCOUNTED, BASE_TEN, *LATER_MISTAKES)
 
+    def label(self, model: Model) -> str:
+        return rf"p({self.arguments(model)} \mid \text{{data}})"
+
     @classmethod
     def read(cls, field: Field, model: Model) -> Ask:
         """A prior on a few values has no formula that a student could type."""

@@ -92,6 +92,9 @@ class MarginalLikelihoodAsk(SummaryAsk):
         ),
     )
 
+    def label(self, model: Model) -> str:
+        return r"p(\text{data})"
+
     def bounds(self, model: Model) -> tuple[float | None, float | None]:
         return 0, None
 

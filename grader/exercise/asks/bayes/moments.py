@@ -54,6 +54,9 @@ class PosteriorMeanAsk(SummaryAsk):
     hints = (_FIND_POSTERIOR,)
     mistakes = (_MODE_FOR_MEAN, *WRONG_POSTERIOR, LOST_SIGN)
 
+    def label(self, model: Model) -> str:
+        return self.labelled(r"\operatorname{E}[", r" \mid \text{data}]")
+
     def instruction(self, model: Model) -> str:
         return f"Work out the posterior mean of {self.of_text} for your data."
 
@@ -83,6 +86,9 @@ class PosteriorVarianceAsk(SummaryAsk):
         ),
         *WRONG_POSTERIOR,
     )
+
+    def label(self, model: Model) -> str:
+        return self.labelled(r"\operatorname{Var}(", r" \mid \text{data})")
 
     def instruction(self, model: Model) -> str:
         return f"Work out the posterior variance of {self.of_text} for your data."

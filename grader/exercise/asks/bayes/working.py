@@ -20,6 +20,7 @@ from grader.inference.model.model import Data, Method, Model, NoEstimate, cached
 from grader.inference.model.statement import statement, support_statement
 from grader.inference.optimise.objective import real
 from grader.inference.symbolic.algebra import ONE, depends, split, tidy
+from grader.inference.symbolic.rearranging import in_book_order
 from grader.marking.reading.families import FAMILY_NAMES
 from grader.notation.edit import (
     call,
@@ -189,7 +190,9 @@ def _recognised(posterior: Posterior, of: Node, law: NamedLaw) -> Iterator[Passa
     kernel = split(family_formula(family.density), lambda node: depends(node, ["x"]))[0]
     if family.on_simplex:
         kernel = family_formula("prod(x_i^(alpha_i - 1))")
-    per = "" if isinstance(of, Name) else f" For a density of {maths(of)}, divide by its slope."
+    per = (
+        "" if isinstance(of, Name) else f" For a density of {maths(of)}, divide by its derivative."
+    )
     yield Passage(
         f"Drop each factor that is free of {maths(Name(posterior.model.names[0]))}.{per}"
         f" What is left has the form ${slot(0)}$, with",
@@ -197,7 +200,8 @@ def _recognised(posterior: Posterior, of: Node, law: NamedLaw) -> Iterator[Passa
     )
     values = posterior.objective.values
     for k, (name, value) in enumerate(zip(family.arguments, law.arguments, strict=True)):
-        formulas = [tree for tree in law.formulas[k : k + 1] if node_count(tree) < _LONGEST_FORMULA]
+        own = map(in_book_order, law.formulas[k : k + 1])
+        formulas = [tree for tree in own if node_count(tree) < _LONGEST_FORMULA]
         steps = [step for tree in formulas for step in (tree, _with_numbers(tree, values))]
         yield _chain(latex(symbols[name]) + "_i" * family.on_simplex, steps, value)
     yield _sentence(of, law, "So ")

@@ -149,6 +149,9 @@ class AicAsk(_CriterionAsk):
         ),
     )
 
+    def label(self, model: Model) -> str:
+        return r"\text{AIC}"
+
     def penalty(self, model: Model) -> Node:
         return TWO
 
@@ -169,6 +172,9 @@ class BicAsk(_CriterionAsk):
         ),
         BASE_TEN,
     )
+
+    def label(self, model: Model) -> str:
+        return r"\text{BIC}"
 
     def penalty(self, model: Model) -> Node:
         return call("ln", sample_size(model))

@@ -161,6 +161,9 @@ class LikelihoodRatioAsk(_TestAsk):
         LOST_SIGN,
     )
 
+    def label(self, model: Model) -> str:
+        return r"2(\hat\ell - \ell_0)"
+
     def bounds(self, model: Model) -> tuple[float | None, float | None]:
         return 0, None
 
@@ -168,7 +171,10 @@ class LikelihoodRatioAsk(_TestAsk):
         return f"Work out the likelihood-ratio statistic for {self.hypothesis_text(model)}."
 
     def conventions(self, model: Model) -> Iterable[str]:
-        yield r"It is $2(\hat\ell - \ell_0)$, for the highest log-likelihoods without and with it."
+        yield (
+            r"It is $2(\hat\ell - \ell_0)$, where $\hat\ell$ is the highest log-likelihood and"
+            r" $\ell_0$ is the highest under the hypothesis."
+        )
 
     def equivalents(self, estimates: Estimates) -> Iterator[Node]:
         model = estimates.model(self.given)
@@ -264,6 +270,9 @@ class PValueAsk(_TestAsk):
             guarded=False,
         ),
     )
+
+    def label(self, model: Model) -> str:
+        return r"p\text{-value}"
 
     def completed(self, model: Model) -> Self:
         require_regular(model, "A χ² p-value")

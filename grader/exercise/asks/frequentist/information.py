@@ -120,6 +120,9 @@ class FisherInformationAsk(_InformationAsk):
         RATE_FOR_SCALE,
     )
 
+    def label(self, model: Model) -> str:
+        return self.left_side()
+
     def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
         return False
 
@@ -269,6 +272,9 @@ class CramerRaoAsk(_InformationAsk):
         ),
         RATE_FOR_SCALE,
     )
+
+    def label(self, model: Model) -> str:
+        return self.left_side()
 
     def subject(self, model: Model) -> str:
         return f"the Cramér–Rao bound on the variance of an unbiased estimator of {self.of_text}"

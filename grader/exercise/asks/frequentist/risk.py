@@ -11,7 +11,7 @@ from grader.exercise.asks.frequentist.parametric import RATE_FOR_SCALE, Parametr
 from grader.exercise.asks.frequentist.working import filled
 from grader.exercise.asks.function import Option
 from grader.exercise.asks.mistakes import LOST_SIGN
-from grader.exercise.asks.prompts import METHOD_WORDS, with_capitals
+from grader.exercise.asks.prompts import BIAS, METHOD_WORDS, with_capitals
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import maths
 from grader.exercise.compile.memory import remembered
@@ -147,6 +147,9 @@ class BiasAsk(_RiskAsk):
         ),
     )
 
+    def label(self, model: Model) -> str:
+        return self.left_side()
+
     @property
     def bounds_below(self) -> bool:
         return False
@@ -155,7 +158,7 @@ class BiasAsk(_RiskAsk):
         return f"the bias of {self.whose(model)}"
 
     def conventions(self, model: Model) -> Iterable[str]:
-        yield "The bias is the estimator's expectation minus the true value."
+        yield BIAS
 
     def left_side(self) -> str:
         return r"\text{bias}"
@@ -199,6 +202,9 @@ class VarianceAsk(_RiskAsk):
         RATE_FOR_SCALE,
     )
 
+    def label(self, model: Model) -> str:
+        return r"\text{variance}"
+
     def completed(self, model: Model) -> Self:
         # The variance of a formula is the same whatever it estimates.
         of = self.of or tuple(map(Name, model.names[:1] if self.own else ()))
@@ -235,6 +241,9 @@ class MseAsk(_RiskAsk):
         _ONE_FOR_SAMPLE,
         RATE_FOR_SCALE,
     )
+
+    def label(self, model: Model) -> str:
+        return r"\text{MSE}"
 
     def subject(self, model: Model) -> str:
         return f"the mean squared error of {self.whose(model)}"

@@ -12,6 +12,7 @@ from grader.exercise.asks.frequentist.parametric import exact
 from grader.exercise.asks.frequentist.slips import each_number
 from grader.exercise.asks.frequentist.working import filled, hat, matrix_table, with_constants
 from grader.exercise.asks.function import FunctionAsk
+from grader.exercise.asks.prompts import with_hats
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import maths
 from grader.exercise.compile.memory import remembered
@@ -92,6 +93,9 @@ class StandardErrorAsk(FunctionAsk):
             guarded=False,
         ),
     )
+
+    def label(self, model: Model) -> str:
+        return rf"\text{{se}}({with_hats(self.of[0], model.names)})" if len(self.of) == 1 else ""
 
     def completed(self, model: Model) -> Self:
         require_curvature(model, "A standard error from the information")
@@ -183,7 +187,7 @@ class StandardErrorAsk(FunctionAsk):
                 shown = with_constants(of, dataset)
                 if len(slopes) == 1:
                     yield filled(
-                        f"At the estimate, the slope of {maths(shown)} is $g = ◊$.", slopes[0]
+                        f"At the estimate, the derivative of {maths(shown)} is $g = ◊$.", slopes[0]
                     )
                     middle = r"\frac{|g|}{\sqrt{J}}"
                 else:
