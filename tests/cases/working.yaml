@@ -212,6 +212,188 @@
         d^2l/dtheta^2 = -D/theta^2 - (N-D)/(1-theta)^2
         at theta = D/N this is -N^3/(D(N-D)) < 0
       - right
+    - - derive
+      - |-
+        The probability of D heads in N tosses is L(θ) = (N choose D) θ^D (1-θ)^(N-D).
+        It's easier to work with the log, as it is monotonic:
+        log L(θ) = log(N choose D) + D log θ + (N - D) log(1 - θ)
+        The first term doesn't depend on θ, so
+        d/dθ log L(θ) = D/θ + (N-D) * (-1)/(1-θ)
+        At the maximum this must equal 0, i.e. D/θ = (N-D)/(1-θ).
+        Cross-multiplying: D - Dθ = Nθ - Dθ
+        Add Dθ to both sides: D = Nθ
+        Divide by N: θ = D/N. QED
+      - right
+    - - derive
+      - |-
+        - likelihood: theta**D * (1-theta)**(N-D)
+        - log-likelihood: D*np.log(theta) + (N-D)*np.log(1-theta)
+        - gradient: D/theta - (N-D)/(1-theta)
+        - solve: theta_mle = D/N
+      - right
+    - - derive
+      - |-
+        ln(L) = D ln(θ) + (n-D) ln(1-θ)
+        d(ln L)/dθ = D/θ - (n-D)/(1-θ) = [D(1-θ) - (n-D)θ] / [θ(1-θ)] = 0
+        numerator = 0 -> D - nθ = 0 -> θ = D/n
+      - right
+    - - derive
+      - |-
+        $$\ell(\theta) = \ln\left(\theta^D(1-\theta)^{N-D}\right) = D\ln\theta + (N-D)\ln(1-\theta)$$
+        $$\ell'(\theta) = \dfrac{D}{\theta} - \dfrac{N-D}{1-\theta}$$
+        $$\ell'(\hat\theta) = 0 \iff \frac{D}{\hat\theta} = \frac{N-D}{1-\hat\theta} \iff \boxed{\hat\theta = \frac{D}{N}}$$
+        $$\ell''(\hat\theta) = -\frac{N}{\hat\theta(1-\hat\theta)} < 0$$
+      - right
+    - - derive
+      - |-
+        l(theta) = log(choose(N, D)) + D log(theta)
+                   + (N - D) log(1 - theta)
+        dl/d(theta) = D/theta -
+           (N - D)/(1 - theta)
+        theta = D/N, provided 0 < D < N. If D = 0 then theta = 0.
+      - right
+    - - derive
+      - |-
+        theta_ML = argmax_theta L(theta)
+        = argmax_theta [D ln theta + (N-D) ln(1-theta)]
+        FOC: D/theta - (N-D)/(1-theta) = 0
+        theta_ML = D/N
+      - right
+    - - derive
+      - |-
+        L ∝ θ^D (1-θ)^(N-D)
+        l = D ln θ + (N-D) ln(1-θ)
+        # dl/dθ = D/θ + (N-D)/(1-θ)   oops
+        dl/dθ = D θ^-1 - (N-D)(1-θ)^-1
+        dl/dθ = 0 ⟺ θ = D/N
+        dl/dθ > 0 for θ < D/N and dl/dθ < 0 for θ > D/N
+      - right
+    - - derive
+      - |-
+        Die Log-Likelihood ist l = D ln θ + (N-D) ln(1-θ)
+        Ableitung: l' = D/θ - (N-D)/(1-θ) = 0
+        also θ = D/N
+      - right
+    - - derive
+      - |-
+        The log likelihood is D ln θ + (N-D) ln(1-θ).
+        The derivative of D ln θ is D/θ and the derivative of (N-D) ln(1-θ) is -(N-D)/(1-θ).
+        So the score is D/θ - (N-D)/(1-θ).
+        The second derivative is -D/θ^2 - (N-D)/(1-θ)^2 which is negative.
+        The maximum likelihood estimator is therefore θ = D/N, which is 0.302 here.
+      - right
+    - - derive
+      - |-
+        N = 43, D = 13
+        L = θ^13 (1-θ)^30
+        ln L = 13 ln θ + 30 ln(1-θ)
+        13/θ - 30/(1-θ) = 0
+        13 - 13θ = 30θ
+        θ = 13/43 = D/N
+      - right
+    - - derive
+      - |-
+        (1) l = D ln θ + (N-D) ln(1-θ)
+        (2) ∂l/∂θ = D/θ − (N−D)/(1−θ)
+        (3) from (2), D(1−θ) − θ(N−D) = 0
+        (4) D − Dθ − Nθ + Dθ = 0
+        (5) θ^ = D/N
+      - right
+    - - derive
+      - |-
+        l/N = (D/N) ln θ + (1 - D/N) ln(1-θ)
+        l'/N = D/(Nθ) - (1 - D/N)/(1-θ) = 0
+        θ/(1-θ) = D/(N-D)
+        Answer: D/N
+      - right
+    - - derive
+      - |-
+        L = θ^D (1-θ)^(N-D); l = D ln θ + (N-D) ln(1-θ); l' = D/θ - (N-D)/(1-θ) = 0; θ = D/N
+      - right
+    - - derive
+      - |-
+        L = θ^D (1-θ)^(N-D)
+        dL/dθ = D θ^(D-1) (1-θ)^(N-D) - (N-D) θ^D (1-θ)^(N-D-1) = 0
+        θ = D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        The derivative is either D/θ + (N-D)/(1-θ) or D/θ - (N-D)/(1-θ)
+        θ = D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ) = 0
+        the answer is D/N, N/D, (D+1)/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ) = 0
+        θ = D/N
+        θ = 1/2
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ) = 0
+        θ = 0
+        θ = 1
+        θ = D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = 0
+        D/N - θ = 0
+        θ = D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ) = (D + Nθ)/(θ(1-θ))
+        θ = D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ) = 0
+        N/D is the answer, or D/N is.
+      - part
+    - - derive
+      - |-
+        L = θ^D + (1-θ)^(N-D)
+        ln L = D ln θ + (N-D) ln(1-θ)
+        D/θ - (N-D)/(1-θ) = 0
+        θ = D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ) = 0
+        θ ≠ D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ) = 0
+        The estimator is not D/N.
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ) = 0
+        D = 2N
+        θ = D/N
+      - part
+    - - derive
+      - |-
+        0 = 0
+        θ = θ
+        N = N
+      - wrong
 
 - name: coin-map-working
   library: coin-map-working
@@ -259,6 +441,23 @@
       - |-
         The posterior is Beta(D+2, N-D+2), whose mode is (D+1)/(N+2).
       - part
+    - - derive
+      - |-
+        log p(θ | D) = log p(D | θ) + log p(θ) - log p(D)
+        = D log θ + (N-D) log(1-θ) + log θ + log(1-θ) + K
+        ∂/∂θ log p(θ | D) = (D+1)/θ - (N-D+1)/(1-θ) = 0
+        (D+1) - (D+1)θ - (N-D+1)θ = 0
+        θ̂_MAP = (D+1)/(N+2)
+        This is Laplace's rule; the MLE would be D/N.
+      - right
+    - - derive
+      - |-
+        prior × likelihood = 6 θ^(D+1) (1-θ)^(N-D+1)
+        Let a = D + 1 and b = N - D + 1
+        log: a ln θ + b ln(1-θ)
+        a/θ - b/(1-θ) = 0
+        θ = a/(a+b) = (D+1)/(N+2)
+      - right
 
 - name: die-lagrange-working
   library: die-lagrange-working
@@ -319,6 +518,25 @@
         lambda = -1/sum(1/c_i)
         pi_i = (1/c_i)/sum(1/c_j)
       - part
+    - - derive
+      - |-
+        L = N!/prod(c_i!) * prod(pi_i^c_i)
+        ln L = ln(N!) - sum(ln(c_i!)) + sum(c_i ln pi_i)
+        constraint: g(pi) = sum(pi_i) - 1 = 0
+        F = ln L - lambda*g
+        dF/dpi_i = c_i/pi_i - lambda = 0, i = 1..6
+        lambda*pi_i = c_i
+        lambda*sum(pi_i) = sum(c_i) => lambda = N
+        pi_hat_i = c_i/N
+      - right
+    - - derive
+      - |-
+        Λ = c_1 ln π_1 + ... + c_6 ln π_6 - λ(π_1 + ... + π_6 - 1)
+        ∂Λ/∂π_1 = c_1/π_1 - λ = 0, and likewise for the others
+        c_1/π_1 = c_2/π_2 = ... = λ
+        π_i ∝ c_i
+        π_i = c_i/N
+      - right
 
 - name: fish-slope-working
   library: fish-slope-working
@@ -385,6 +603,39 @@
         dl/dsigma = -N/sigma + sum((y_i - b x_i)^2)/sigma^3 = 0
         sigma^2 = sum((y_i - b x_i)^2)/(N-1)
       - part
+    - - derive
+      - |-
+        y_i ~ N(b x_i, σ²)
+        p(y_i | x_i, b) = (2πσ²)^(-1/2) exp(-(y_i - b x_i)²/(2σ²))
+        L = (2πσ²)^(-N/2) exp(-Σ(y_i - b x_i)²/(2σ²))
+        ln L = -N/2 ln(2π) - N ln σ - 1/(2σ²) Σ (y_i² - 2b x_i y_i + b² x_i²)
+        ∂ ln L/∂b = -1/(2σ²) Σ (-2 x_i y_i + 2 b x_i²) = 0
+        Σ x_i y_i = b Σ x_i²
+        b = (Σ x_i y_i)/(Σ x_i²)
+        ∂² ln L/∂b² = -Σ x_i²/σ² < 0
+      - right
+    - - derive
+      - |-
+        Let r_i = y_i - b x_i be the residual.
+        l = -N ln σ - Σ r_i²/(2σ²)
+        dl/db = Σ x_i r_i/σ²
+        dl/dσ = -N/σ + Σ r_i²/σ³
+        Σ x_i r_i = 0 gives b = Σ x_i y_i/Σ x_i², and σ² = Σ r_i²/N.
+      - right
+    - - derive
+      - |-
+        l = -N log(sigma) - ||y - b x||^2/(2 sigma^2)
+        dl/db = x.T @ (y - b x)/sigma^2 = 0
+        b = (x @ y)/(x @ x)
+      - right
+    - - derive_variance
+      - |-
+        l = -N/2 log(2 pi) - N/2 log(sigma^2) - 1/(2 sigma^2) sum_i (y_i - b x_i)^2
+        From before, b = sum(x_i y_i)/sum(x_i^2).
+        dl/dsigma^2 = -N/(2 sigma^2) + 1/(2 (sigma^2)^2) sum_i (y_i - b x_i)^2 = 0
+        multiply by 2 sigma^4: -N sigma^2 + sum_i (y_i - b x_i)^2 = 0
+        sigma2_hat = mean((y_i - b x_i)^2)
+      - right
 
 - name: waiting
   spec: |
@@ -530,3 +781,101 @@
         l' = -N/(2 theta) + sum(x_i^2)/(2 theta^2) - N/2 = 0
         theta = (-1 ± sqrt(1 + 4 sum(x_i^2)/N))/2
       - part
+
+- name: normal
+  spec: |
+    title: A normal sample
+    data: {x: [1.2, 2.4, 3.1, 2.2, 4.0]}
+    model:
+      parameters: {mu: {}, sigma: {min: 0}}
+      likelihood: x_i ~ normal(mu, sigma)
+    text: '{{ x }}'
+    parts:
+      derive: {ask: estimator, of: mu, working: true}
+      spread: {ask: estimator, of: sigma^2, working: true}
+  cases:
+    - - derive
+      - |-
+        l(mu, sigma) = -n/2 ln(2 pi sigma^2) - 1/(2 sigma^2) sum((x_i - mu)^2)
+        dl/dmu = (1/sigma^2) sum(x_i - mu) = n(xbar - mu)/sigma^2
+        sum(x_i) - n mu = 0
+        mu = (1/n) sum(x_i) = x bar, the sample mean
+      - right
+    - - spread
+      - |-
+        l = -n ln σ - Σ(x_i - μ)²/(2σ²) + const
+        ∂l/∂μ = Σ(x_i - μ)/σ² = 0 ⇒ μ̂ = x̄
+        ∂l/∂σ = -n/σ + Σ(x_i - x̄)²/σ³ = 0
+        σ̂² = (1/n) Σ(x_i - x̄)² = mean(x_i²) - x̄²
+      - right
+    - - derive
+      - |-
+        l = -n ln σ - Σ(x_i - μ)²/(2σ²)
+        μ = x̄
+      - part
+
+- name: geometric
+  spec: |
+    title: Trials to a success
+    data: {k: [3, 1, 4, 2, 6]}
+    model:
+      parameters: {p: {min: 0, max: 1}}
+      likelihood: k_i ~ geometric(p)
+    text: '{{ k }}'
+    parts:
+      derive: {ask: estimator, working: true}
+  cases:
+    - - derive
+      - |-
+        P(K = k_i | p) = p (1-p)^(k_i - 1)
+        L(p) = p^N (1-p)^(sum(k) - N)
+        l(p) = N log p + (sum(k) - N) log(1-p)
+        dl/dp = N/p - (sum(k) - N)/(1-p) = 0
+        N - N p = p sum(k) - N p
+        p = N/sum(k) = 1/kbar
+      - right
+
+- name: survival
+  spec: |
+    title: Bulbs
+    data: {t: [12.9, 8.9, 10.8, 3.4], c: [18, 19]}
+    model:
+      parameters: {r: {min: 0}}
+      likelihood: ['t_i ~ exponential(r)', 'c_j ~ exponential(r, censored="right")']
+    text: Bulbs failed at {{ t }}. Others still burned at {{ c }}.
+    parts:
+      derive: {ask: estimator, working: true}
+  cases:
+    - - derive
+      - |-
+        Let T = sum(t_i) + sum(c_j) be the total time on test.
+        L = r^N exp(-r T)
+        l = N ln r - r T
+        l' = N/r - T = 0
+        r = N/T
+      - right
+
+- name: invariance
+  spec: |
+    title: No calls
+    data: {x: [3, 0, 4, 2, 6]}
+    model:
+      parameters: {lambda: {min: 0}}
+      likelihood: x_i ~ poisson(lambda)
+    text: '{{ x }}'
+    parts:
+      derive: {ask: estimator, of: exp(-lambda), working: true}
+  cases:
+    - - derive
+      - |-
+        l = -N lambda + sum(x_i) ln lambda - sum(ln(x_i!))
+        l' = -N + sum(x_i)/lambda = 0
+        lambda = xbar
+        By invariance, the MLE of P(X = 0) = exp(-lambda) is exp(-xbar).
+      - right
+    - - derive
+      - |-
+        l = -5 lambda + 15 ln lambda
+        l' = -5 + 15/lambda = 0, so lambda = 3 = xbar
+        e^(-lambda) = e^(-xbar)
+      - right

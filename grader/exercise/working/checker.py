@@ -54,6 +54,8 @@ class Checker:
                     found = self._best_reading(statement)
                 except OverworkedError:
                     return line.number
+                if statement.is_remark and any(x.final for x in self.findings):
+                    found = [x for x in found if x.status is not Status.WRONG]
                 for finding in found:
                     finding.line, finding.name = line.number, statement.name
                     self._system.take(finding)
@@ -306,30 +308,41 @@ class Checker:
         first = formulas[0]
         mention = replace(statement, is_mention=True)
         if not any(x.unknowns for x in formulas):
-            return [self._alone(x, mention) for x in formulas]
+            is_true = statement.has_words or all(self._are_same(first, x) for x in formulas[1:])
+            return [self._alone(x, mention) for x in formulas] if is_true else [Finding(Status.WRONG)]
         if all(x.unknowns and _is_like_objective(x) for x in formulas):
             found = [y for x in formulas if (y := self._objective(x, statement))]
             if len(found) == len(formulas):
                 return found
+        if statement.is_scaled:
+            return [self._alone(x, mention) for x in formulas]
         if not first.unknowns:  # as in `D/N = theta`, or `0 = …`
             first = next(x for x in formulas if x.unknowns)
         found = []
         for other in _without_values(
             [x for x in formulas if x is not first], bool(self._solved(first))
         ):
-            both = self._comparer(call("-", first.tree, other.tree))
-            if other.unknowns and both.equal(first.function, other.function):
+            if other.unknowns and self._are_same(first, other):
                 found += [self._alone(x, mention) for x in (first, other)]
             else:
                 found.append(self._equation(first, other, statement))
         return found
+
+    def _are_same(self, one: _Formula, other: _Formula) -> bool:
+        both = self._comparer(call("-", one.tree, other.tree))
+        return both.equal(one.function, other.function)
+
+    def _is_asked(self, tree: Node) -> bool:
+        of = self._recipe.of
+        is_alike = free_names(tree) == free_names(of)
+        return is_alike and self._are_same(self._formula(tree), self._formula(of))
 
     def _solved(self, side: _Formula) -> str:
         """The unknown, if this side is just that, its square, or what is asked for."""
         tree = side.tree
         if isinstance(tree, Call) and tree.function == "^" and tree.arguments[1] == TWO:
             tree = tree.arguments[0]
-        is_bare = isinstance(tree, Name | Entry) or side.tree == self._recipe.of
+        is_bare = isinstance(tree, Name | Entry) or self._is_asked(side.tree)
         return side.unknowns[0] if is_bare and side.unknowns else ""
 
     def _equation(self, left: _Formula, right: _Formula, statement: Statement) -> Finding:
@@ -337,7 +350,7 @@ class Checker:
             left, right = right, left
         gap = self._formula(call("-", left.tree, right.tree))
         solved = "" if self._solved(left) in right.unknowns else self._solved(left)
-        if solved and _is_edge(right.tree):
+        if solved and statement.has_words and _is_edge(right.tree):
             return Finding(Status.ASIDE)
         may_be_slope = solved in ("", *self._recipe.multipliers)
         slope = self._slope(gap, replace(statement, by=None), True) if may_be_slope else None
@@ -361,9 +374,9 @@ class Checker:
             return None
         for index in free_indices(side):
             side, tree = (rename_index(x, index, "i") for x in (side, tree))
-        if side == recipe.of:
+        if self._is_asked(side):
             return tree
-        return call("^", tree, TWO) if call("^", side, TWO) == recipe.of else None
+        return call("^", tree, TWO) if self._is_asked(call("^", side, TWO)) else None
 
 
 def _merit(findings: list[Finding]) -> tuple[Status, int]:

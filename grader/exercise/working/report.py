@@ -66,6 +66,6 @@ class Report:
         earlier = [x for x in self._findings if x.line < finding.line and x.stage]
         if finding.stage is Stage.OBJECTIVE and not any(x.status is Status.RIGHT for x in earlier):
             return f"Line {finding.line} does not follow from the model."
-        if earlier:
+        if earlier and finding.stage:
             return f"Line {finding.line} is the first that does not follow."
         return f"Line {finding.line} is not right."

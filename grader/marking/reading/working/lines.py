@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from grader.marking.reading.chains import LINKS
 from grader.marking.reading.spans import Separator, Span
@@ -29,6 +30,7 @@ from grader.notation.tree import Call, Entry, Name, Node
 MOST_LINES = 60
 MOST_FORMULAS = 150
 _LONGEST_LINE = 1000
+_MOST_EFFORT = 14_000  # characters, each counted once for every way in which it is read
 _LARGEST_TREE = 600  # nodes, once the student's own names have been put in
 
 _ORDER = Separator(r"<(?!- )=?|>=?|[≤≥≠∈]| !=|\\(?:[lg]eq?|neq?|lt|gt|in)(?![a-z])")
@@ -38,6 +40,7 @@ _PROPORTIONAL = re.compile(r"∝|\\propto")
 _DISTRIBUTED = re.compile(r"\s[~∼]\s*[\\A-Za-z]|\\sim\b")
 _OWN_NAME = re.compile(r"(?<![\w\\/])(?:[A-Z]{2,4}|[A-Z][a-z]{2})(?=\s*:?=)")
 _UNFINISHED = re.compile(r"(?:[-+*/=(]|\\cdot|\\times)$")
+_LONG_RUN = re.compile(r"[A-Za-z]{9,}")
 _BULLET = re.compile(r"\s*-\s")
 # A letter that stands for some constant: a whole term, a logarithm, a first factor or a divisor.
 _LETTER = r"(const(?:ant)?|[A-Za-df-hm-z]|k)"
@@ -51,6 +54,9 @@ _LEADS_TO_MENTION = re.compile(
 )
 _CHANGES_VALUE = re.compile(r"squared|cubed|minus|plus|times|divided|over(?! all|$)")
 _CHOOSES = re.compile(r"(?i)reject|discard|negative|positive|outside|impossible|only|must|\bnot\b")
+_REMARK = re.compile(
+    r"\b(?:would|were|if|whereas|while|compar|cf|unlike|instead|unbiased|without|versus|vs|tends)"
+)
 _MULTIPLIER_NAMES = ("mu", "nu", "alpha", "beta", "gamma", "eta", "kappa")
 
 
@@ -117,7 +123,7 @@ class _Reader:
         self._defined: dict[str, Node] = {}
         self._last: Statement | None = None  # what a line that starts with `=` continues
         self._is_minimising = False
-        self._formulas = 0
+        self._formulas = self._effort = 0
         whole = "\n".join(text for _, _, text in lines)
         self._prose = Prose(vocabulary, set(_OWN_NAME.findall(whole)))
         self._rename(multipliers, whole)
@@ -150,8 +156,7 @@ class _Reader:
                 try:
                     statements += self._statements(stretch)
                 except NotationError as error:
-                    if self._formulas > MOST_FORMULAS:
-                        raise
+                    self._require_short()
                     self._last = None
                     is_alone = len(stretches) == 1 and not (stretch.before or stretch.after)
                     if "=" in stretch.text or (is_alone and re.search(r"[+*/^(]", stretch.text)):
@@ -179,7 +184,7 @@ class _Reader:
         self._vocabulary = Vocabulary((*self._vocabulary.names, name), lengths, estimates)
 
     def _statements(self, stretch: Stretch) -> list[Statement]:
-        if _DISTRIBUTED.search(stretch.text):
+        if _DISTRIBUTED.search(stretch.text) or stretch.before in ("not", "never", "isn't"):
             return []
         if "=" in stretch.text and _CHANGES_VALUE.match(stretch.after):
             cause = f"'{stretch.after.split()[0]}' may change the formula before it."
@@ -188,13 +193,18 @@ class _Reader:
         texts = [_PLUS_MINUS.sub(sign, stretch.text) for sign in ("+-" if has_both else "+")]
         found = [self._statement(stretch._replace(text=text)) for text in texts]
         is_alternative = bool(has_both) or "or" in (stretch.before, *stretch.after.split()[:1])
-        return [replace(x, is_alternative=is_alternative) for x in found if x and x.links]
+        context: dict[str, Any] = {
+            "is_alternative": is_alternative,
+            "has_words": bool(stretch.sentence or stretch.after),
+            "is_remark": bool(_REMARK.search(stretch.sentence)),
+        }
+        return [replace(x, **context) for x in found if x and x.links]
 
     def _statement(self, stretch: Stretch) -> Statement | None:
         text = re.sub(r"\s-$", "", stretch.text)
         chain, *beyond = Span(text, 0, len(text)).split(_ORDER)
         texts = _links(chain.text)
-        statement = self._chain([text for text in texts if text], stretch)
+        statement = self._chain([text for text in texts if text.strip(".…")], stretch)
         if _PROPORTIONAL.search(text):
             statement = replace(statement, is_scaled=True)
         if claim := _SIGN_CLAIM.fullmatch(text, chain.end):
@@ -219,8 +229,7 @@ class _Reader:
 
     def _chain(self, texts: list[str], stretch: Stretch) -> Statement:
         self._formulas += len(texts)
-        if self._formulas > MOST_FORMULAS:
-            raise _too_large(f"This has more than {MOST_FORMULAS} formulas.")
+        self._require_short()
         headings, links, negated = list[Heading](), list[Link](), self._is_minimising
         for text in texts:
             found = self._link(text, stretch, bool(headings) or len(texts) == 1)
@@ -285,7 +294,7 @@ class _Reader:
         if spare:
             names = (*vocabulary.names, *spare)
             vocabulary = Vocabulary(names, vocabulary.vectors, vocabulary.estimates)
-        trees = _readings(text, vocabulary)
+        trees = self._readings(text, vocabulary)
         if not self._defined:
             return trees
         uses = (x for x in nodes(trees[0]) if isinstance(x, Name | Entry))
@@ -293,17 +302,25 @@ class _Reader:
             raise NotationError("This is too long.", "Write it more simply.")
         return tuple(substitute(tree, self._defined) for tree in trees)
 
+    def _readings(self, text: str, vocabulary: Vocabulary) -> tuple[Node, ...]:
+        def once() -> Node:
+            # Cutting a run of letters into symbols takes the square of its length.
+            self._effort += len(text) + sum(len(run) ** 2 // 4 for run in _LONG_RUN.findall(text))
+            self._require_short()
+            return read(AnswerScanner(text, vocabulary), 0, len(text), entrywise=True)
 
-def _readings(text: str, vocabulary: Vocabulary) -> tuple[Node, ...]:
-    def once() -> Node:
-        return read(AnswerScanner(text, vocabulary), 0, len(text), entrywise=True)
+        try:
+            return (once(),)
+        except AmbiguityError:
+            if found := tuple(dict.fromkeys(all_readings(once))):
+                return found
+            raise
 
-    try:
-        return (once(),)
-    except AmbiguityError:
-        if found := tuple(dict.fromkeys(all_readings(once))):
-            return found
-        raise
+    def _require_short(self) -> None:
+        if self._formulas > MOST_FORMULAS:
+            raise _too_large(f"This has more than {MOST_FORMULAS} formulas.")
+        if self._effort > _MOST_EFFORT:
+            raise _too_large("This takes too much work to read.")
 
 
 def _links(text: str) -> list[str]:
@@ -317,7 +334,7 @@ def _alone(statement: Statement, stretch: Stretch, is_compared: bool) -> Stateme
     is_governed = bool(_LEADS_TO_MENTION.fullmatch(stretch.before))
     is_subject = following not in ("", "or", "and", "so", "then", "which")
     if isinstance(tree, Name | Entry) or not free_names(tree):
-        is_whole_line = not (stretch.sentence or following or is_compared)
+        is_whole_line = not (stretch.sentence or following or is_compared or "=" in stretch.text)
         return statement if is_whole_line and free_names(tree) else None
     # In "the derivative of ln θ is 1/θ", the words are about the first formula.
     is_about_another = bool(re.search(r"\bof … (?:\w+ ){0,4}…? ?is$", stretch.sentence))

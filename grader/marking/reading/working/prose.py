@@ -10,6 +10,7 @@ from grader.notation.characters import fold
 from grader.notation.functions import SPELLINGS
 from grader.notation.parse.vocabulary import Vocabulary
 
+_LONGEST_WORD = 20  # letters that may be a product of symbols
 _DOTS = r"(?:\.{2,3}|…|\\[lc]?dots)"
 _CONSTANT = r"(?:(?:an?|some|other)\s+)?(?:const(?:ant)?s?\s+)?(?:terms?|stuff|things|something)"
 # In order, each pattern with what takes its place.
@@ -17,7 +18,7 @@ _LAYOUT = [
     (re.compile(pattern), new)
     for pattern, new in (
         (r"\s{3,}", "  "),
-        (r"^\s*#+\s|(?:^|\s)(?:#|//|%\s).*|```\w*", " "),
+        (r"(?:^|\s)(?:#|//|%\s).*|```\w*", " "),
         (r"\\(?:begin|end)\{(?:align|equation|split|gather|multline|eqnarray)\w*\*?\}|[&$]", " "),
         (r"\\\\(?:\[\w+\])?|\\q?quad\b", " ; "),
         (r"\s*\\(?:left|right)(?![a-z])\.?", ""),
@@ -42,7 +43,7 @@ _ASIDES = [
         (r"(?i)\b(?:i\.e|e\.g|s\.t|i\.i\.d|q\.e\.d)\b\.?", " so "),
         (r"(?i)\\?\barg\s*\\?(max|min)(?:_\{[^{}]*\}|_\\?\w+)?", r" ; \1imise "),
         (r"(?<=\w)[ -](hat|bar)\b(?![({])", r"_\1"),
-        (r"(?<=[^\W\d])\^?(?:\*|\{\*\})(?=\s*=)", ""),
+        (r"(?<=[^\W\d])(?:\^?(?:\*|\{\*\})|\^)(?=\s*=)", ""),
         (rf"(?i)(?:\+|\bplus)\s*(?:\({_CONSTANT}\b[^()]*\)|{_CONSTANT}\b[^,;.=]*)", "+ const "),
         (rf"(?i)(?:\+|\bplus)\s*(?:(?:a\s+)?const(?:ant)?s?\b\.?|{_DOTS}\s*$)", "+ const "),
         (
@@ -58,10 +59,10 @@ _SPOKEN_SUM = (
     r"(?:\s*=\s*\w+(?:\s+to\s+|\.\.\.?)\w+)?(?:\s+of\b)?(?=\s+(?![a-z]{3,}\b(?<!log)[\s:,])[\w(\\])"
 )
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ž]"
-_WORD = rf"(?<![\\\w^]){_LETTER}+(?:-{_LETTER}+|'[a-z]{{1,2}}\b)*(?![\w^(\u0300-\u036f])"
+_WORD = rf"(?<![\\\w^])(?<!\w\.){_LETTER}+(?:-{_LETTER}+|'[a-z]{{1,2}}\b)*(?![\w^(\u0300-\u036f]|\.\w)"
 _TOKEN = re.compile(
     rf"(?P<maths>{_SPOKEN_SUM}|{_DOTS})|(?P<word>{_WORD})|(?P<open>[(\[{{])|(?P<close>[)\]}}])"
-    r"|(?P<stop>[;?]|:(?!=)|\.(?!\d)|(?<=[a-z]{3})!(?=\s|$)|\s--+\s)"
+    r"|(?P<stop>[;?]|:(?!=)|\.(?!\w)|(?<=[a-z]{3})!(?=\s|$)|\s--+\s)"
     r"|(?P<pause>,|<?==?>|<?-+>|[⇒⟹∴→⟶⇔⟺∵]"
     r"|\\(?:implies|(?:Longr|R|r|longr|Leftr|Longleftr)ightarrow|therefore|iff|to)(?![a-z]))"
 )
@@ -99,10 +100,12 @@ def tidied(line: str) -> str:
 
 class Prose:
     def __init__(self, vocabulary: Vocabulary, own_names: Collection[str]) -> None:
-        self._vocabulary, self._own_names = vocabulary, own_names
+        self._vocabulary, self._known = vocabulary, dict.fromkeys(own_names, True)
 
     def _is_maths(self, word: str) -> bool:
-        return word in self._own_names or self._vocabulary.can_read(word)
+        if word not in self._known:
+            self._known[word] = len(word) <= _LONGEST_WORD and self._vocabulary.can_read(word)
+        return self._known[word]
 
     def stretches(self, line: str, sentence: str = "") -> tuple[list[Stretch], str]:
         """The maths of a line, and the words after the last of it. `sentence` leads into it."""

@@ -45,6 +45,8 @@ class Statement:
     is_scaled: bool = False  # by ∝, or by a label such as l/N
     is_negated: bool = False  # the label or the words speak of minimising
     is_mention: bool = False  # inside a sentence, as in "multiply by 1 - θ"
+    has_words: bool = False  # next to it, as in "if D = 0"
+    is_remark: bool = False  # about another case, as in "the MLE would be D/N"
     is_alternative: bool = False  # one of several, with "or" or ±
     hint: Role = Role.NONE  # what the words before it call it, if it has no label
 
@@ -84,7 +86,7 @@ class WorkingLine:
     @property
     def plain(self) -> str:
         read = "; ".join(statement.plain for statement in self.statements)
-        return read or ("cannot be read" if self.problem else "words")
+        return read or ("cannot be read" if self.problem else "no formula")
 
     @property
     def latex(self) -> str:
