@@ -96,6 +96,7 @@ class Ask(ABC):
     hints: ClassVar[tuple[str, ...]] = ()  # they say what to do, and never what comes of it
     mistakes: ClassVar[tuple[UsualMistake, ...]] = ()  # the more telling first
     maximises: ClassVar[bool] = True  # its solution starts with the recipe for the maximum
+    needs_maximum: ClassVar[bool] = True  # or else only that recipe's first steps
     # The way from the likelihood to this stage. None if it is no stage of the derivation.
     transitions: ClassVar[tuple[Transition, ...] | None] = None
 
@@ -162,6 +163,14 @@ class Ask(ABC):
     def conventions(self, model: Model) -> Iterable[str]:
         """What a student could otherwise only guess. They go with an author's prompt too."""
         return ()
+
+    def assumptions(self, estimates: Estimates) -> Iterable[str]:
+        """What its key takes the model to mean, where the model leaves that open."""
+        return ()
+
+    def idle_symbols(self, model: Model) -> Set[str]:
+        """Those that an answer may use, but that it would mislead to offer."""
+        return frozenset()
 
     def label(self, model: Model) -> str:
         """In LaTeX, what its answer is equal to. It stands before the box."""

@@ -55,7 +55,9 @@ class Guides:
         self._said.add(point)
         return new
 
-    def formula(self, form: AnswerForm, notes: Sequence[str], follow: str) -> Passage:
+    def formula(
+        self, form: AnswerForm, notes: Sequence[str], follow: str, idle: Set[str] = frozenset()
+    ) -> Passage:
         shape, sentences = form.shape, list(notes)
         if shape.up_to:
             what = "positive factor" if shape.up_to == "factor" else "term"
@@ -63,7 +65,10 @@ class Guides:
             sentences.append(f"You may drop any {what} that does not depend on {unknowns}.")
         if shape.cancelled:
             sentences.append("Cancel any factorials and binomial coefficients.")
-        useful = self._useful(form)
+        if shape.written_out and shape.up_to and self._is_new("written out"):
+            sentences.append("Write each density out in full, not as a call such as `dbinom(…)`.")
+        idle = idle - free_names(form.reference)
+        useful = [symbol for symbol in self._useful(form) if symbol.name not in idle]
         how = answer_kind(shape.kind).guide(shape, str)
         symbols = listed(list(map(self._symbol, useful)))
         sentences.append(f"{how.removesuffix('.')} in {symbols}." if symbols else how)

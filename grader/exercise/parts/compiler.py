@@ -61,6 +61,7 @@ class PartCompiler:
         self.samples = Samples(estimates)
         self.fingerprints = Fingerprints(self.samples)
         self._stated: set[str] = set()  # the model and its prior, once a prompt has given them
+        self._standing = set(STANDING_CONVENTIONS)
         self._in_force: set[str] = set()  # the conventions that need not be said again
         self._caught: set[str] = set()  # the wrong methods that change an earlier part's value
 
@@ -177,10 +178,13 @@ class PartCompiler:
         """What is said with the part, and what earlier parts have said for it."""
         model = self.estimates.model() if ask else None
         conventions = list(ask.conventions(model)) if ask and model else []
+        assumed = list(ask.assumptions(self.estimates)) if ask else []
+        conventions = assumed + conventions
         # Another convention may have come between, so most stand only from one ask to the next.
         said = [x for x in conventions if x in self._in_force]
         if ask:
-            self._in_force = {*conventions, *self._in_force.intersection(STANDING_CONVENTIONS)}
+            self._standing.update(assumed)
+            self._in_force = {*conventions, *self._in_force & self._standing}
         new = tuple(x for x in conventions if x not in said)
         label = ask.label(self.estimates.model(ask.given)) if ask else ""
         if part.prompt is not None:

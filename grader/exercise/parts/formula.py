@@ -96,7 +96,9 @@ class CompiledFormula(CompiledPart):
         return FormulaKey(self, dataset)
 
     def guide(self, guides: Guides, follow_through: str) -> Passage:
-        return guides.formula(self.form, self.conventions, follow_through)
+        idle = self.ask.idle_symbols(self.estimates.model(self.ask.given)) if self.ask else set()
+        form = replace(self.form, shape=self.public_shape)
+        return guides.formula(form, self.conventions, follow_through, idle)
 
     @remembered
     def formula_sheet_part(self, prompt: Passage, guide: Passage) -> SheetPart:

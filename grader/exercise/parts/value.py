@@ -246,7 +246,8 @@ class ValueKey(PartKey):
 
     def _labelled(self, cells: dict[str, str]) -> str:
         """On one line, as it is typed, since a grid cannot be pasted as an answer."""
-        return ", ".join(f"{typed_label(label)}: {cell}" for label, cell in cells.items())
+        labels = (x if x.replace(".", "", 1).isdigit() else typed_label(x) for x in cells)
+        return ", ".join(map("{}: {}".format, labels, cells.values()))
 
     def _decimal(self, number: Real) -> str:
         """The shortest form, of six figures or more, that earns the marks."""

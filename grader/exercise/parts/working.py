@@ -81,7 +81,7 @@ class CompiledWorking(CompiledFormula):
         subject = "the Lagrangian's" if recipe.multipliers else "its"
         share = self.spec.follow_through
         notes = [
-            *filter(None, (self.reminder, *self.conventions)),
+            *self.conventions,
             f"Show your working. The {self.objective}, {subject} derivative with respect to"
             f" {slopes}, and the solution each earn a third of the marks.",
             "A stage with a wrong line earns nothing.",
@@ -89,9 +89,8 @@ class CompiledWorking(CompiledFormula):
         follows = (
             f"One that follows from your own wrong line earns {share_in_words(share)} its marks."
         )
-        return guides.formula(
-            self.public_shape, self.form.own_numbers, notes, follows * bool(share)
-        )
+        form = replace(self.form, shape=self.public_shape)
+        return guides.formula(form, notes, follows * bool(share))
 
     @cached_property
     def lines(self) -> tuple[ModelLine, ...]:

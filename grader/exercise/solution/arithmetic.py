@@ -1,7 +1,6 @@
 """A formula worked out in writing: in symbols, with the numbers put in, and the result."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import TypeAlias
+from collections.abc import Collection, Iterator, Mapping
 
 from flint import fmpq
 
@@ -9,6 +8,7 @@ from grader.document.display import show
 from grader.document.passage import Maths, Passage, joined, slot
 from grader.exercise.asks.prompts import with_hats
 from grader.exercise.compile.guides import listed
+from grader.exercise.solution.definitions import ValueOf, definition
 from grader.exercise.spec.model_calls import is_estimate, is_model_call, method_of
 from grader.inference.text.functions import FUNCTIONS
 from grader.marking.values import is_real
@@ -30,8 +30,6 @@ from grader.notation.print.latex import latex, latex_hat, latex_with
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 from grader.notation.values import Value
 
-ValueOf: TypeAlias = Callable[[Node], Value]
-
 _LONGEST_LIST = 30
 _LONGEST_PUT_IN = 8  # entries of a list that stands in a formula
 _LONGEST_FORMULA = 120  # nodes
@@ -39,6 +37,8 @@ _TERMS_SHOWN = 4
 _EXACT_LENGTH = 12  # characters of a number that is shown whole
 # These take a whole list, so they are shown by their value and not with the list put in.
 _OF_LISTS = {"at", "len", "var", "sd", "cov", "cor", "quantile", "sort", *MATRIX_FUNCTIONS}
+# So are the numbers that a student looks up in a table.
+_LOOKED_UP = {"qnorm", "qt", "qchisq", "qf"}
 _GAP = Name("the terms between")
 
 
@@ -107,7 +107,11 @@ class Calculation:
             return call("/", self._outlined(total), self._outlined(call("len", vector)))
         is_whole = isinstance(tree, Name | Entry | Reduction) or (
             isinstance(tree, Call)
-            and (tree.function in _OF_LISTS or tree.function in FUNCTIONS or is_model_call(tree))
+            and (
+                tree.function in _OF_LISTS | _LOOKED_UP
+                or tree.function in FUNCTIONS
+                or is_model_call(tree)
+            )
         )
         if is_whole:
             return self._names.setdefault(tree, Name(f"the quantity {len(self._names)}"))
@@ -143,6 +147,7 @@ class Calculation:
             if tree in said or free_indices(tree) or not is_real(value := value_of(tree)):
                 continue
             said.add(tree)
+            yield from definition(tree, value_of)
             if by_terms and (written := _terms(tree, value_of)):
                 yield _chain([tex], *written, value)
             else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from grader.document.passage import DataTable, Maths, Passage, joined, literal, slot
+from grader.document.passage import DataTable, Passage, joined, literal, slot
 from grader.document.results import Section
 from grader.exercise.asks.bayes.working import named_law, posterior_section
 from grader.exercise.asks.prompts import with_hats
@@ -26,22 +26,26 @@ from grader.inference.model.formulas import (
     log_likelihood,
     multipliers,
 )
+from grader.inference.model.lags import lag_symbols, source_of
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.region import region
-from grader.inference.model.statement import statement, support_statement
+from grader.inference.model.statement import density_letter, statement, support_statement
 from grader.inference.optimise.objective import Objective, real, value_at
-from grader.inference.symbolic.algebra import add, depends, terms
+from grader.inference.symbolic.algebra import ONE, add, depends, terms
 from grader.inference.symbolic.calculus import NoDerivative, has_jumps
 from grader.notation.edit import (
+    call,
     free_names,
+    map_children,
     nodes,
 )
 from grader.notation.figures import show_exact
 from grader.notation.print.latex import latex, latex_hat, latex_name
 from grader.notation.print.text import unicode_text
-from grader.notation.tree import Entry, Name, Node
+from grader.notation.tree import Call, Entry, Name, Node
 from grader.notation.values import Value, members
 
+SOLVE = "Solve"
 _LONGEST_LIST = 30
 
 
@@ -49,7 +53,15 @@ def recipe_sections(
     model: Model, derivation: Derivation, steps: SolvingSteps, fitter: Fitter
 ) -> tuple[Section, ...]:
     """The recipe for one method, with the numbers that the fitter's data give."""
-    return _recipe(model, derivation, steps).sections(fitter)
+    sections = _recipe(model, derivation, steps).sections(fitter)
+    return tuple(Section(section.title, with_lags(section.body, model)) for section in sections)
+
+
+def with_lags(passage: Passage, model: Model) -> Passage:
+    """With x_i and x_{i-1} for the shifted copies of x that a lagged model is calculated from."""
+    for copy, shifted in lag_symbols(model).items():
+        passage = Passage(passage.source.replace(copy, shifted), passage.values)
+    return passage
 
 
 class _Recipe:
@@ -80,7 +92,7 @@ class _Recipe:
             plots += map(literal, parameter_plots(found.objective, found.maxima[0], fitter))
         check = list(why_a_maximum(found))
         sections = (
-            Section("Solve", self._algebra if is_solved else self._by_search(found)),
+            Section(SOLVE, self._algebra if is_solved else self._by_search(found)),
             Section("Put in the numbers", joined(numbers if check else numbers + plots)),
             *[Section("Check that it is a maximum", joined(check + plots))] * bool(check),
         )
@@ -184,7 +196,15 @@ _recipe = cached_on_model(_Recipe)
 
 
 def _display(left: str, tree: Node) -> Passage:
-    return Passage(f"$${left} {slot(0)}$$", (Maths(tree),))
+    return Passage(f"$${left} {latex(tree)}$$")
+
+
+def _constant_first(tree: Node) -> Node:
+    """(1/c) exp(…), as books write a density, and not a fraction with the exponential on top."""
+    match tree:
+        case Call("/", (Call("exp") as top, bottom)):
+            return call("*", call("/", ONE, bottom), top)
+    return map_children(tree, _constant_first)
 
 
 def _unknown(model: Model, name: str) -> Name | Entry:
@@ -210,8 +230,11 @@ def _glossary(model: Model, method: Method) -> Iterator[Passage]:
     glosses = [
         f"{maths(_unknown(model, symbol.name))} is {symbol.meaning.rstrip('.')}"
         for symbol in model.derived
-        if symbol.name in used and symbol.meaning
+        if symbol.name in used and symbol.meaning and not source_of(symbol)
     ]
+    if lag_symbols(model):
+        first = 1 + max(factor.lag for factor in model.likelihood)
+        yield Passage(f"The product and the sums start at value {first}.")
     if glosses:
         yield Passage(f"Here {listed(glosses)}.")
 
@@ -224,7 +247,7 @@ def _opening(model: Model, method: Method) -> tuple[Section, ...]:
             "Write the posterior",
             "The posterior is proportional to the likelihood times the prior.",
         )
-        left = rf"{'f' if 'p' in model.names else 'p'}({arguments} \mid \text{{data}}) \propto"
+        left = rf"{density_letter(model)}({arguments} \mid \text{{data}}) \propto"
     else:
         title, lead = (
             "Write the likelihood",
@@ -233,7 +256,7 @@ def _opening(model: Model, method: Method) -> tuple[Section, ...]:
         left = f"L({arguments}) ="
     written = [
         Passage(f"{statement(model, method)} {lead}"),
-        _display(left, likelihood(model, method)),
+        _display(left, _constant_first(likelihood(model, method))),
     ]
     if support := support_statement(model):
         written.append(Passage(f"This holds where {support}. Elsewhere it is zero."))

@@ -1,12 +1,14 @@
 """The worked solution and the hints, with one student's numbers."""
 
+from itertools import takewhile
+
 from grader.document.passage import Passage
 from grader.document.results import PartSolution, Section, WorkedSolution
 from grader.exercise.compile.memory import remembered
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.solution.moments import moment_sections
 from grader.exercise.solution.part_working import part_working
-from grader.exercise.solution.recipe import recipe_sections
+from grader.exercise.solution.recipe import SOLVE, recipe_sections, with_lags
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
@@ -47,6 +49,12 @@ def _recipes(compiled: CompiledPart) -> tuple[tuple[Method, Settings], ...]:
     return (*asked, *((method_of(c), setting(c, "given")) for c in calls if is_estimate(c)))
 
 
+@remembered
+def _needs_maximum(compiled: CompiledPart, method: Method, given: Settings) -> bool:
+    is_content = compiled.ask and compiled.in_symbols and not compiled.ask.needs_maximum
+    return (method, given) in _recipes(compiled) and not is_content
+
+
 def _sections(key: Key) -> tuple[Section, ...]:
     estimates = key.prepared.estimates
     recipes = dict.fromkeys(recipe for part in key.parts for recipe in _recipes(part.compiled))
@@ -57,6 +65,8 @@ def _sections(key: Key) -> tuple[Section, ...]:
             made = moment_sections(derivation, key.dataset)
         else:
             made = recipe_sections(model, derivation, estimates.steps(method, given), key.dataset)
+        if not any(_needs_maximum(part.compiled, method, given) for part in key.parts):
+            made = tuple(takewhile(lambda section: section.title != SOLVE, made))
         which = " with ".join(
             [
                 method.upper() if len(method) < 4 else method.title(),
@@ -84,4 +94,6 @@ def _part(key: Key, part: PartKey) -> PartSolution:
     spec, ask = part.compiled.spec, part.compiled.ask
     hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, ask.advice() if ask else ()))
     working = part_working(key, part)
+    if working and (model := key.prepared.exercise.model):
+        working = with_lags(working, model)
     return PartSolution(part.id, part.shown(), hints, working, part.shown_rubric())

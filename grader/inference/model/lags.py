@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from grader.errors import ExerciseError
 from grader.inference.families.factor import Factor, LineScope
-from grader.inference.model.model import Model
+from grader.inference.model.model import Model, cached_on_model
 from grader.inference.symbolic.algebra import add, subtract
 from grader.marking.shape import Symbol
 from grader.notation.edit import call, free_names, map_children, number
 from grader.notation.functions import OF_VECTORS
 from grader.notation.lags import Shifted, shifted, shifted_entries
+from grader.notation.print.latex import latex, latex_name
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
 
 
@@ -154,3 +155,16 @@ def unshifted(tree: Node, model: Model) -> Node:
                 limits = add(first, back), call("len", whole)
                 return Reduction(function, index, unshifted(body, model), limits)
     return map_children(tree, lambda child: unshifted(child, model))
+
+
+@cached_on_model
+def lag_symbols(model: Model) -> dict[str, str]:
+    """For the LaTeX of an entry of each shifted copy, that of the entry which it is."""
+    symbols = {}
+    for index in {factor.index for factor in model.likelihood if factor.lag and factor.index}:
+        for copy in model.derived:
+            match unshifted(Entry(copy.name, index), model):
+                case Call("at", (Name(vector), position)):
+                    shifted = f"{latex_name(vector)}_{{{latex(position)}}}"
+                    symbols[latex(Entry(copy.name, index))] = shifted
+    return symbols

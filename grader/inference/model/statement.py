@@ -9,7 +9,7 @@ from grader.inference.symbolic.algebra import ZERO, depends, is_negated, tidy
 from grader.inference.symbolic.algebra import factors as powers_of
 from grader.notation.edit import free_names, nodes, substitute
 from grader.notation.print.latex import latex, latex_name
-from grader.notation.tree import Call, Entry, Items, Label, Node, Table
+from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Table
 
 _EVIDENT = ("low", "high", "labels", "alpha", "mu", "sigma")
 
@@ -80,9 +80,16 @@ def is_excluded(model: Model, name: str, bound: Node) -> bool:
             for base, exponent in powers_of(factor.density)[1]
             if free_names(exponent) <= set(model.names) and (factor.index or is_negated(exponent))
         ]
+        inner = (x for x in nodes(factor.density) if isinstance(x, Call) and x.function == "/")
+        bases += (x.arguments[1] for x in inner if isinstance(x.arguments[1], Name))
         if any(map(vanishes, (*map(slack, strict), *bases))):
             return True
     return False
+
+
+def density_letter(model: Model) -> str:
+    """p, as in p(θ | data), unless that is a parameter."""
+    return "f" if "p" in model.names else "p"
 
 
 def _clause(factor: Factor) -> str:

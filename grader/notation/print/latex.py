@@ -37,6 +37,7 @@ TEX_ESCAPES = {character: "\\" + character for character in "#$%&_{}"}
 TEX_ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
 _ESCAPES = str.maketrans(TEX_ESCAPES)
 _SCIENTIFIC = re.compile(r"([0-9.]+)[eE]([-+]?[0-9]+)").fullmatch
+_ENDS_IN_WORD = re.compile(r"\\mathrm\{[^{}]*\}$")
 _TALL = re.compile(r"\\(frac|binom|sum|prod|left)")
 
 
@@ -111,6 +112,8 @@ class LatexPrinter(Printer):
                 part = self.bracket(part)
             after_number = text[-1:].isdigit() and part.startswith(r"\frac")
             dotted = part[0].isdigit() or part[0] == "." or after_number
+            # Two words side by side would read as one.
+            dotted |= part.startswith(r"\mathrm") and bool(_ENDS_IN_WORD.search(text))
             text += (r" \cdot " if dotted else " ") * (position > 0) + part
         return text
 
@@ -142,7 +145,9 @@ class LatexPrinter(Printer):
         if tree.function == "mean" and _is_closed(tree):
             if isinstance(tree.body, Entry):
                 return rf"\bar{{{latex_name(tree.body.name)}}}", ATOM
-            return rf"\overline{{{self.text(tree.body)}}}", ATOM
+            # A bar over brackets, or over another bar, is easily missed.
+            if not re.search(r"\(|\\bar", body := self.text(tree.body)):
+                return rf"\overline{{{body}}}", ATOM
         if _is_closed(tree):
             return _command(tree.function) + self.bracket(self.text(tree.body)), POWER
         scripts = f"_{{{tree.index}}}"

@@ -16,6 +16,7 @@ from grader.exercise.spec.fields import Field
 from grader.exercise.spec.model_calls import MODEL_FUNCTIONS
 from grader.inference.bayes.posterior import Posterior
 from grader.inference.model.model import Method, Model, NoEstimate
+from grader.inference.model.statement import density_letter
 from grader.notation.edit import free_names
 from grader.notation.print.text import plain
 from grader.notation.tree import Items, Name, Node
@@ -42,7 +43,7 @@ class PosteriorAsk(LikelihoodAsk):
     mistakes = (*WRONG_METHOD, *MISCOUNTED, BASE_TEN, *LATER_MISTAKES)
 
     def label(self, model: Model) -> str:
-        return rf"p({self.arguments(model)} \mid \text{{data}})"
+        return rf"{density_letter(model)}({self.arguments(model)} \mid \text{{data}})"
 
     @classmethod
     def read(cls, field: Field, model: Model) -> Ask:

@@ -17,7 +17,7 @@ from grader.inference.bayes.prediction import Integrand, chance_of
 from grader.inference.families.family import family_formula
 from grader.inference.model.formulas import joint_density, likelihood
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
-from grader.inference.model.statement import statement, support_statement
+from grader.inference.model.statement import density_letter, statement, support_statement
 from grader.inference.optimise.objective import real
 from grader.inference.symbolic.algebra import ONE, depends, split, tidy
 from grader.inference.symbolic.rearranging import in_book_order
@@ -118,13 +118,13 @@ def posterior_section(posterior: Posterior, is_partial: bool = False) -> Section
 
 @cached_on_model
 def _product(model: Model) -> tuple[Passage, ...]:
-    left = rf"p({_arguments(model)} {_GIVEN}) \propto"
+    left = rf"{density_letter(model)}({_arguments(model)} {_GIVEN}) \propto"
     few = any(factor.options for factor in model.prior)
     priors = (split(joint_density(f), lambda x: depends(x, model.names))[0] for f in model.prior)
     joint = likelihood(model, Method.MLE)
     if not few and (kernels := [kernel for kernel in priors if kernel != ONE]):
         joint = call("*", joint, *kernels)
-    right = rf" \; p({_arguments(model)})" * few
+    right = rf" \; {density_letter(model)}({_arguments(model)})" * few
     support = support_statement(model)
     return (
         Passage(f"$${left} {slot(0)}{right}$$", (Maths(joint),)),

@@ -1,6 +1,6 @@
 """The asks `fisher_information` and `cramer_rao`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
 from itertools import combinations_with_replacement
 from typing import Self
@@ -59,6 +59,8 @@ def _reciprocal(key: RightAnswer) -> Node | None:
 
 
 class _InformationAsk(ParametricAsk):
+    needs_maximum = False
+
     def completed(self, model: Model) -> Self:
         require_regular(model, "The Fisher information")
         require_scalars(model)
@@ -157,6 +159,10 @@ class FisherInformationAsk(_InformationAsk):
         whose = "the whole sample" if self.word(PER) == "sample" else "one observation"
         others = ", with the other parameters fixed" * (len(self.of) < len(self.free(model)))
         yield f"Use the expected information of {whose}{others}."
+
+    def idle_symbols(self, model: Model) -> Set[str]:
+        sizes = Items(tuple(factor.size for factor in model.likelihood if factor.size))
+        return frozenset() if self.word(PER) == "sample" else free_names(sizes)
 
     def left_side(self) -> str:
         return f"I{'_1' * (self.word(PER) != 'sample')}({', '.join(map(latex, self.of))})"

@@ -52,6 +52,18 @@ class ParametricAsk(FunctionAsk):
 
     in_parameters: Settings = ()
 
+    def assumptions(self, estimates: Estimates) -> Iterator[str]:
+        """An expectation is over a range, which a typed density does not state."""
+        sampling = estimates.sampling(self.given)
+        for factor, one in zip(sampling.model.likelihood, sampling.observations, strict=True):
+            if factor.distribution or factor.written or one.covariates:
+                continue
+            name = latex(Entry(one.name, factor.index or "i") if one.is_vector else Name(one.name))
+            low, high = (latex(end) if end else "" for end in (one.low, one.high))
+            low, high = low or r"-\infty", high or r"\infty"
+            values = "whole numbers" if one.is_whole else "real numbers"
+            yield f"Take ${name}$ to range over the {values} from ${low}$ to ${high}$."
+
     @abstractmethod
     def subject(self, model: Model) -> str: ...
 
@@ -218,10 +230,12 @@ class ParametricAsk(FunctionAsk):
         moments = [
             row.items for row in _items(trees.get(f"moments {stage}")) if isinstance(row, Items)
         ]
-        if moments:
+        laws = _items(trees.get(f"laws {stage}"))
+        # Where a statistic has a named law, the moments only served to recognise it.
+        if moments and not laws:
             each = [rf"$\operatorname{{E}}[{latex(a)}] = {latex(b)}$" for a, b in moments]
             yield Passage(f"From the model, {listed(each)}.")
-        for row in _items(trees.get(f"laws {stage}")):
+        for row in laws:
             match row:
                 case Items((Label("max" | "min" as end), extreme, at, chance, size)):
                     side = r"\le" if end == "max" else ">"

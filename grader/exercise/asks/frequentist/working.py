@@ -11,7 +11,7 @@ from grader.exercise.spec.exercise import Settings
 from grader.inference.model.model import Data
 from grader.inference.optimise.objective import real
 from grader.marking.values import is_real
-from grader.notation.edit import free_names, substitute
+from grader.notation.edit import children, free_names, substitute
 from grader.notation.figures import show_exact, show_rounded
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex
@@ -35,10 +35,18 @@ def filled(source: str, *values: Node | Value | float) -> Passage:
 
 def _shown(value: Node | Value | float) -> Maths | str:
     if isinstance(value, Node):
-        return Maths(value)
+        return Maths(value, _as_matrix)
     if isinstance(value, tuple):
         return Maths(Items(tuple(map(operand, value))))
     return numeral(value)
+
+
+def _as_matrix(tree: Node) -> str | None:
+    rows = [x.items for x in children(tree) if isinstance(x, Items)]
+    if not isinstance(tree, Items) or not rows or len(rows) < len(tree.items):
+        return None
+    cells = r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
+    return rf"\begin{{pmatrix}} {cells} \end{{pmatrix}}"
 
 
 def operand(value: Value | float) -> Node:
