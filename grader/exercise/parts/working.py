@@ -1,9 +1,10 @@
 """A part with `working: true`: the whole derivation of an estimator, marked line by line."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from grader.document.passage import Passage, joined
+from grader.document.passage import Passage
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
 from grader.exercise.asks.derivative import DerivativeAsk
@@ -21,7 +22,7 @@ from grader.exercise.spec.exercise import Part
 from grader.exercise.working.checker import Checker
 from grader.exercise.working.findings import Credit, credit
 from grader.exercise.working.functions import work_budget
-from grader.exercise.working.model_answer import ModelLine, model_answer
+from grader.exercise.working.model_answer import ModelAnswer, model_answers
 from grader.exercise.working.recipe import Recipe
 from grader.exercise.working.report import Report
 from grader.exercise.working.trials import Comparer, Trials, with_required
@@ -62,7 +63,7 @@ class CompiledWorking(CompiledFormula):
             recipe = with_required(Recipe.for_ask(ask, self.symbols, form, self.estimates))
         self.recipes = (recipe, *[recipe.with_other_sign()] * bool(recipe.multipliers))
         self.objective = LOGARITHM_WORDS[ask.method]
-        self.key_mark: Mark | None = None  # the same for every student
+        self.solved: tuple[ModelAnswer, Mark] | None = None  # the same for every student
 
     def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
         return WorkingKey(self, dataset)
@@ -89,17 +90,12 @@ class CompiledWorking(CompiledFormula):
         follows = (
             f"One that follows from your own wrong line earns {share_in_words(share)} its marks."
         )
-        form = replace(self.form, shape=self.public_shape)
+        form = replace(self.form, shape=self.public_shape, reference=recipe.lagrangian)
         return guides.formula(form, notes, follows * bool(share))
 
-    @cached_property
-    def lines(self) -> tuple[ModelLine, ...]:
+    def model_answers(self) -> Iterator[ModelAnswer]:
         assert self.ask
-        return model_answer(self.recipes[0], self.ask, self.question.reference, self.estimates)
-
-    @cached_property
-    def shown(self) -> Passage:
-        return joined(Passage(f"$${line.latex}$$") for line in self.lines)
+        return model_answers(self.recipes[0], self.ask, self.question.reference, self.estimates)
 
     @remembered
     def trials(self, recipe: Recipe, symbols: tuple[Symbol, ...], count: int) -> Trials:
@@ -115,11 +111,23 @@ class WorkingKey(FormulaKey):
 
     @property
     def text(self) -> str:
-        return "\n".join(line.text for line in self.compiled.lines)
+        return self._solved()[0].text
+
+    def shown(self) -> Passage:
+        return self._solved()[0].passage
 
     def own_mark(self) -> Mark:
-        self.compiled.key_mark = self.compiled.key_mark or self.mark(self.text)
-        return self.compiled.key_mark
+        return self._solved()[1]
+
+    def _solved(self) -> tuple[ModelAnswer, Mark]:
+        """The fullest model answer that earns the marks, or else the last."""
+        compiled = self.compiled
+        for answer in () if compiled.solved else compiled.model_answers():
+            compiled.solved = answer, self.mark(answer.text)
+            if compiled.solved[1].verdict is Verdict.CORRECT:
+                break
+        assert compiled.solved
+        return compiled.solved
 
     def mark(self, typed: str) -> Mark:
         return self.judge(typed)[0]

@@ -309,7 +309,9 @@ class Checker:
         mention = replace(statement, is_mention=True)
         if not any(x.unknowns for x in formulas):
             is_true = statement.has_words or all(self._are_same(first, x) for x in formulas[1:])
-            return [self._alone(x, mention) for x in formulas] if is_true else [Finding(Status.WRONG)]
+            return (
+                [self._alone(x, mention) for x in formulas] if is_true else [Finding(Status.WRONG)]
+            )
         if all(x.unknowns and _is_like_objective(x) for x in formulas):
             found = [y for x in formulas if (y := self._objective(x, statement))]
             if len(found) == len(formulas):

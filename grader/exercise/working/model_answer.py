@@ -1,42 +1,54 @@
-"""The key of a part with working: a derivation that earns full marks."""
+"""The key of a part with working: a derivation as a student would type it."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from grader.document.passage import Passage, joined
 from grader.exercise.asks.base import Ask
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.working.recipe import Recipe
+from grader.inference.estimation.isolation import Line
 from grader.inference.model.model import Method
+from grader.notation.edit import call
 from grader.notation.print.latex import latex
 from grader.notation.print.text import plain
 from grader.notation.tree import Node
 
 
-class ModelLine(NamedTuple):
+class ModelAnswer(NamedTuple):
     text: str
-    latex: str
+    passage: Passage
 
 
-def model_answer(
+def model_answers(
     recipe: Recipe, ask: Ask, estimator: Node, estimates: Estimates
-) -> tuple[ModelLine, ...]:
-    taken = {symbol.name for symbol in recipe.symbols}
-    is_map = ask.method is Method.MAP
-    product = "posterior ∝" if is_map else "likelihood ="
-    name, tex = ("ell" if "l" in taken else "l"), r"\ell"
-    lines = [
-        _line(product, r"\text{posterior} \propto" if is_map else "L =", recipe.likelihood),
-        _line(f"{name} =", f"{tex} =", recipe.log_likelihood),
-    ]
+) -> Iterator[ModelAnswer]:
+    """With the worked solution's algebra, and then without, which may be too long to type."""
+    for algebra in (estimates.steps(ask.method, ask.given).lines, ()):
+        lines = dict(_lines(recipe, ask.method, algebra))
+        lines |= [_line("", "", call("=", recipe.of, estimator))]
+        yield ModelAnswer("\n".join(lines), joined(Passage(f"$${x}$$") for x in lines.values()))
+
+
+def _lines(recipe: Recipe, method: Method, algebra: Sequence[Line]) -> Iterator[tuple[str, str]]:
+    """Each as it is typed, and in LaTeX."""
+    name, tex = "ell" if any(x.name == "l" for x in recipe.symbols) else "l", r"\ell"
+    if method is Method.MAP:
+        yield _line("posterior ∝", r"\text{posterior} \propto", recipe.likelihood)
+    else:
+        yield _line("likelihood =", "L =", recipe.likelihood)
+    yield _line(f"{name} =", f"{tex} =", recipe.log_likelihood)
     if recipe.multipliers:
         name, tex = "Lagrangian", r"\Lambda"
-        lines.append(_line(f"{name} =", f"{tex} =", recipe.lagrangian))
-    for unknown in (x for x in recipe.estimators if x in {*recipe.required, *recipe.usable}):
+        yield _line(f"{name} =", f"{tex} =", recipe.lagrangian)
+    for unknown in recipe.required:
         by = recipe.variable(unknown)
         label = rf"\frac{{\partial {tex}}}{{\partial {latex(by)}}} ="
-        lines.append(_line(f"d {name}/d {plain(by)} =", label, recipe.slopes[unknown]))
-    lines.append(_line(f"{plain(recipe.of)} =", f"{latex(recipe.of)} =", estimator))
-    return tuple(lines)
+        yield _line(f"d {name}/d {plain(by)} =", label, recipe.slopes[unknown])
+    for step in algebra:
+        if step.unknown in (*recipe.required, *recipe.multipliers):
+            yield from (_line("", "", equation) for equation in step.equations)
 
 
-def _line(label: str, tex: str, tree: Node) -> ModelLine:
-    return ModelLine(f"{label} {plain(tree)}", f"{tex} {latex(tree)}")
+def _line(label: str, tex: str, tree: Node) -> tuple[str, str]:
+    return f"{label} {plain(tree)}".strip(), f"{tex} {latex(tree)}".strip()

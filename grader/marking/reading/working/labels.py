@@ -95,7 +95,9 @@ def heading_of(text: str, vocabulary: Vocabulary, sentence: str) -> Heading | No
 def heading_within(text: str) -> Heading | None:
     """For a link that is no formula since it is built from labels, as `ln L + ln p(θ)` is."""
     if any(pattern.search(text) for pattern in _DERIVATIVES):
-        return Heading(Role.CURVATURE if re.search(_D + _TWICE, text) else Role.SLOPE, is_scaled=True)
+        return Heading(
+            Role.CURVATURE if re.search(_D + _TWICE, text) else Role.SLOPE, is_scaled=True
+        )
     if primes := re.search(rf"{_OBJECTIVE}('+)", text):
         return Heading(Role.SLOPE if len(primes[1]) == 1 else Role.CURVATURE, is_scaled=True)
     if not _HOLDS_LABEL.search(text):

@@ -59,7 +59,9 @@ _SPOKEN_SUM = (
     r"(?:\s*=\s*\w+(?:\s+to\s+|\.\.\.?)\w+)?(?:\s+of\b)?(?=\s+(?![a-z]{3,}\b(?<!log)[\s:,])[\w(\\])"
 )
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ž]"
-_WORD = rf"(?<![\\\w^])(?<!\w\.){_LETTER}+(?:-{_LETTER}+|'[a-z]{{1,2}}\b)*(?![\w^(\u0300-\u036f]|\.\w)"
+_WORD = (
+    rf"(?<![\\\w^])(?<!\w\.){_LETTER}+(?:-{_LETTER}+|'[a-z]{{1,2}}\b)*(?![\w^(\u0300-\u036f]|\.\w)"
+)
 _TOKEN = re.compile(
     rf"(?P<maths>{_SPOKEN_SUM}|{_DOTS})|(?P<word>{_WORD})|(?P<open>[(\[{{])|(?P<close>[)\]}}])"
     r"|(?P<stop>[;?]|:(?!=)|\.(?!\w)|(?<=[a-z]{3})!(?=\s|$)|\s--+\s)"
