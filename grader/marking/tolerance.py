@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -26,6 +27,12 @@ _SHORT_OF_HALF = fmpq(49, 100)
 _ROUNDED_ENDS = 5
 # The rest of the margin is for a critical value from a table, such as 1.64 for 1.6449.
 _LEFT_FOR_ROUNDING = fmpq(1, 2)
+_CLOSEST_RIVAL = fmpq(1, 10**6)  # as a share of the key: nobody is asked for more figures than this
+
+
+class Margin(NamedTuple):
+    allowed: fmpq  # how far out any answer may be
+    rounded: fmpq  # and how far the key may be moved by rounding it
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class Tolerance:
     is_default: bool = False  # no author chose it, so it may be fitted to the key
     is_whole: bool = False  # a whole reference allows nothing but rounding
     crowded: tuple[fmpq, ...] = ()  # entries of the key that must not pass for each other
+    margins: tuple[tuple[fmpq, fmpq], ...] = ()  # entries that allow less, each with how much
     asked: int = 0  # the figures that the sheet asks for, if they were fitted to the key
     fewest: int = 0  # if set, the reference rounded to this many figures or more always passes
 
@@ -44,12 +52,13 @@ class Tolerance:
 
     def at(self, reference: Real) -> "Tolerance":
         """What holds for one entry, in `relative` and `absolute` alone."""
-        if not (self.is_whole or self.crowded) or is_infinite(reference):
+        if not (self.is_whole or self.crowded or self.margins) or is_infinite(reference):
             return self
         if self.is_whole and is_whole(reference):
             return Tolerance(fmpq(0))
         right = rational(reference)
         gaps = [abs(x - right) * _SHORT_OF_HALF for x in self.crowded if _differ(x, right)]
+        gaps += [margin for entry, margin in self.margins if not _differ(entry, right)]
         return Tolerance(fmpq(0), min([self.absolute + self.relative * abs(right), *gaps]))
 
     def allowed(self, reference: Real) -> Real:
@@ -100,6 +109,35 @@ class Tolerance:
         shares = (_LEFT_FOR_ROUNDING, _ROUNDED_ENDS)
         asked, fewest = (_figures_within(ends, margin * share) for share in shares)
         return replace(self, relative=fmpq(0), absolute=margin, asked=asked, fewest=fewest)
+
+    def margin_for(
+        self, right: Real, start: Real | None, rivals: Sequence[Real]
+    ) -> "Margin | None":
+        """Less than is allowed, after a short move from `start` or with a wrong value close by."""
+        if is_infinite(right):
+            return None
+        key, found = rational(right), []
+        allowed, least = rational(self.allowed(right)), _CLOSEST_RIVAL * abs(key)
+        if start is not None and least < (move := abs(key - rational(start))) < abs(key):
+            margin = max(self.relative * move, least / 4)
+            found.append(Margin(margin, min(margin * _ROUNDED_ENDS, move * _SHORT_OF_HALF)))
+        gaps = (abs(key - rational(x)) for x in rivals if not is_infinite(x))
+        # A rival must stay outside once it is rounded, which may move it by the margin.
+        found += [Margin(x / 4, x * _SHORT_OF_HALF) for x in gaps if least < x <= 2 * allowed]
+        return Margin(*map(min, zip(*found, strict=True))) if found else None
+
+    def narrowed(self, entries: Sequence[Real], margins: Sequence["Margin | None"]) -> "Tolerance":
+        """With these margins for these entries, and the figures that they take."""
+        pairs = zip(entries, margins, strict=False)
+        own = [(rational(x), margin) for x, margin in pairs if margin and x and not is_infinite(x)]
+        if not own:
+            return self
+        return replace(
+            self,
+            margins=tuple((x, margin.allowed) for x, margin in own),
+            asked=max(self.asked, *(_figures_within([x], m.allowed) for x, m in own)),
+            fewest=max(self.fewest, *(_figures_within([x], m.rounded) for x, m in own)),
+        )
 
     def keeping(self, figures: int) -> "Tolerance":
         """Loosened, if need be, for a sheet that has said that this many figures will do."""

@@ -192,6 +192,22 @@ class Ask(ABC):
         """Raise ExerciseError if the key does not hold for these data, so that they are redrawn."""
         return
 
+    def caution(self, dataset: Dataset) -> str:
+        """What an author should know of a key that is right, but may not be what was meant."""
+        return ""
+
+    def assumptions(self, estimates: Estimates) -> tuple[Node, ...]:
+        """The conditions under which alone its formula holds."""
+        return ()
+
+    def start(self, estimates: Estimates) -> Node | None:
+        """Where its answer has moved from, if it is to be judged against the size of the move."""
+        return None
+
+    def has_rivals(self, estimates: Estimates) -> bool:
+        """Whether its usual mistakes are worked out for each student, and told from the key."""
+        return False
+
     def working(self, dataset: Dataset) -> Passage | None:
         """This part's own solution, which follows the model's recipe."""
         return None

@@ -134,6 +134,9 @@ class FunctionAsk(NumberAsk):
         assert definition is not None
         return call.compiled(definition)
 
+    def has_rivals(self, estimates: Estimates) -> bool:
+        return True
+
     def option(self, option: Option) -> Node:
         value = dict(self.chosen).get(option.name, option.default)
         if value is None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from grader.errors import ExerciseError, GraderError, Place
+from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.inference.text.functions import FUNCTIONS
 from grader.notation.budget import OverBudgetError, spend_operations
 from grader.notation.edit import free_names, nodes
@@ -47,7 +47,7 @@ class placed:
         pass
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        if isinstance(error, GraderError) and not error.place:
+        if isinstance(error, GraderError) and not (error.place or isinstance(error, SeveralErrors)):
             raise _at(self.place, error) from None
 
 

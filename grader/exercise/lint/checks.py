@@ -11,7 +11,7 @@ from grader.exercise.lint.close_mistakes import close_mistake_findings
 from grader.exercise.lint.leaks import leaks
 from grader.exercise.lint.misspelt import misspelt_labels
 from grader.exercise.lint.promises import broken_promises
-from grader.exercise.lint.trial import ENOUGH, Finding, LintReport, Progress, Trial
+from grader.exercise.lint.trial import ENOUGH, Finding, LintReport, Progress, Trial, how_often
 from grader.exercise.lint.visibility import Visibility, mentions
 from grader.exercise.loading import load_exercise
 from grader.exercise.parts.base import CompiledPart, PartKey
@@ -68,6 +68,7 @@ def lint_exercise(
                 *_unasked(compiled, prepared.exercise),
                 *_hidden_data(compiled, visibility),
                 *_rejected(parts),
+                *_cautions(parts[:_COMPARED]),
             )
             findings += (*_bad_mistakes(parts), *broken_promises(keys, compiled.spec.id, thorough))
         findings += (_finding(*leak) for leak in leaks(keys[:_COMPARED], visibility))
@@ -134,6 +135,14 @@ def _rejected(parts: Sequence[PartKey]) -> Iterator[Finding]:
             fix = "Ask for something that can be typed, or loosen the tolerance."
             yield _about(compiled, Code.KEY_REJECTED, cause.strip(), fix)
             return
+
+
+def _cautions(parts: Sequence[PartKey]) -> Iterator[Finding]:
+    compiled = parts[0].compiled
+    said = Counter(compiled.ask.caution(part.dataset) for part in parts if compiled.ask)
+    for caution in filter(None, said):
+        cause = f"{how_often(said[caution], len(parts))}, for '{compiled.spec.id}', {caution}"
+        yield _about(compiled, Code.SPEC, cause, "", fault=False)
 
 
 def _bad_mistakes(parts: Sequence[PartKey]) -> Iterator[Finding]:

@@ -25,7 +25,7 @@ _FEWEST_FIT = 15  # of ATTEMPTS_LIMIT: with fewer, some student's draws may all 
 _SUBJECTS = {
     Code.REQUIREMENT: "{} condition fails",
     Code.UNDEFINED: "{} is undefined",
-    Code.NO_ESTIMATE: "{} is undefined, for want of a single maximum",
+    Code.NO_ESTIMATE: "{} is undefined",
     Code.TIE: "{} is a tie",
     Code.KEY_REJECTED: "{} earns no marks",
 }

@@ -80,6 +80,7 @@ class CompiledPart(CacheOwner, ABC):
     is_shuffled = False
     takes_unit = False
     quantity: Quantity | None = None  # its key, if that is a value calculated from the data
+    rivals: Sequence[tuple[Mistake, Quantity]] = ()  # the mistakes that its tolerance keeps out
     symbols: tuple[Symbol, ...] = ()
     formula_routes: tuple[Route, ...] = ()  # through earlier formulas
     value_routes: tuple[CompiledRoute, ...] = ()  # through the values of earlier answers

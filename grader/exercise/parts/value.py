@@ -10,8 +10,10 @@ from flint import arb, fmpq
 from grader.document.display import show
 from grader.document.passage import Passage, literal
 from grader.errors import ExerciseError
-from grader.exercise.asks.base import Ask
+from grader.exercise.asks import ask_called
+from grader.exercise.asks.base import Ask, RightAnswer
 from grader.exercise.asks.critical_values import from_tables
+from grader.exercise.asks.mistakes import usual_mistakes
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.references import as_kind, form_of, question_of
 from grader.exercise.parts.base import KEY_FIGURES, CompiledPart, Fill, KnownMistake, PartKey
@@ -21,7 +23,7 @@ from grader.exercise.spec.exercise import Concern, Mistake, Part
 from grader.marking.kinds.table import typed_label
 from grader.marking.question import Question
 from grader.marking.shape import Shape
-from grader.marking.tolerance import ROUNDING_ONLY, USUAL_FIGURES, Tolerance, is_whole
+from grader.marking.tolerance import ROUNDING_ONLY, USUAL_FIGURES, Margin, Tolerance, is_whole
 from grader.marking.values import reals, value_of
 from grader.notation.evaluate.arithmetic import absolute
 from grader.notation.evaluate.exact import tree_of
@@ -66,6 +68,7 @@ class CompiledValue(CompiledPart):
             # A wrong method that cannot be worked out is no fault of the exercise.
             with suppress(*[ExerciseError] * (mistake.concern is not Concern.NAMED)):
                 self.mistakes.append((mistake, compiler.quantity(mistake.tree, spec)))
+        self.start, self.rivals = self._told_apart(compiler, tree)
         self.accepted = tuple(compiler.quantity(other, spec) for other in spec.accept)
         tabled = from_tables(compiler.resolved(tree), self.estimates)
         self.from_tables = tuple(compiler.quantity(other, spec) for other in tabled)
@@ -73,6 +76,21 @@ class CompiledValue(CompiledPart):
         self.take_routes(routes)
         for listed in self.value_routes[: len(spec.follows)]:
             listed.compiled(listed.route.tree)  # so that a fault in it is found at once
+
+    def _told_apart(
+        self, compiler: PartCompiler, tree: Node
+    ) -> tuple[Quantity | None, list[tuple[Mistake, Quantity]]]:
+        """Where the answer has moved from, and the mistakes that the tolerance must keep out."""
+        ask = self.ask or ask_called(tree, self.estimates)
+        if ask is None or not ask.has_rivals(self.estimates):
+            return None, []
+        usual = {mistake.id for mistake in ask.mistakes}
+        rivals = [pair for pair in self.mistakes if pair[0].id in usual]
+        if self.ask is None:
+            key = RightAnswer(tree, self.estimates.closed(tree), ask, self.estimates, ())
+            rivals = [(x, compiler.quantity(x.tree, self.spec)) for x in usual_mistakes(key)]
+        start = ask.start(self.estimates)
+        return compiler.quantity(start, self.spec) if start else None, rivals
 
     def key(self, dataset: Dataset, order: tuple[int, ...] | None, fill: Fill) -> PartKey:
         return ValueKey(self, dataset)
@@ -90,9 +108,16 @@ class CompiledValue(CompiledPart):
     @cached_property
     def guarded(self) -> tuple[tuple[Mistake, Quantity], ...]:
         # With a flat prior the MLE is the MAP estimate, and so is no mistake at all.
+        # Only a number's tolerance is narrowed, so elsewhere a rival is drawn away if it can be.
+        concern = Concern.METHOD if self.kind is None else Concern.MINOR
+        rivals = [
+            (replace(mistake, guarded=True, concern=concern), quantity)
+            for mistake, quantity in self.rivals
+            if not (mistake.guarded and self.ask)
+        ]
         return tuple(
             (mistake, quantity)
-            for mistake, quantity in self.mistakes
+            for mistake, quantity in (*self.mistakes, *rivals)
             if mistake in self.spec.mistakes
             or (mistake.guarded and not self.samples.are_alike(quantity, self.quantity))
         )
@@ -139,7 +164,26 @@ class ValueKey(PartKey):
             return tolerance.of_width(*entries)
         if any(map(is_whole, entries)) and self.compiled.traits.has_wholes:
             tolerance = tolerance.for_wholes()
-        return tolerance.telling_apart(entries) if self.kind.by_entry else tolerance
+        tolerance = tolerance.telling_apart(entries) if self.kind.by_entry else tolerance
+        return tolerance.narrowed(entries, self._margins)
+
+    @cached_property
+    def _margins(self) -> list[Margin | None]:
+        if not self.compiled.rivals:
+            return []
+
+        def entries(quantity: Quantity | None) -> list[Real]:
+            value = self._wrong_value(quantity) if quantity else None
+            found = [] if value is None else list(reals(value))
+            return found if len(found) == len(self.numbers) else []
+
+        start = entries(self.compiled.start)
+        rivals = [*filter(None, (entries(quantity) for _, quantity in self.compiled.rivals))]
+        margin_for = self.compiled.spec.tolerance.margin_for
+        return [
+            margin_for(right, start[n] if start else None, [rival[n] for rival in rivals])
+            for n, right in enumerate(reals(self.value))
+        ]
 
     def question_for(self, value: Value) -> Question:
         value = self.comparable(value)
@@ -181,6 +225,7 @@ class ValueKey(PartKey):
             if value is not None:
                 # Other estimators crowd round the key, so being near one is no sign of its use.
                 within = self.tolerance if mistake.concern is Concern.NAMED else ROUNDING_ONLY
+                within = self._fitted_to(value) if within.margins else within
                 question = question_of(value, self.shape, within)
                 yield quantity, KnownMistake.of(mistake, question, value)
 

@@ -15,6 +15,8 @@ from grader.notation.figures import round_figures, to_exact, to_float
 from grader.notation.tree import Label, Node
 from grader.notation.values import Value
 
+_TRACE = 1e-12
+
 
 def is_same(first: Value | None, second: Value | None) -> bool:
     """Equal, up to the accuracy of a numerical maximum."""
@@ -23,7 +25,8 @@ def is_same(first: Value | None, second: Value | None) -> bool:
 
 
 def _close(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=SAME)
+    """What cancels to exactly 0 by one route leaves a trace by another."""
+    return math.isclose(first, second, rel_tol=SAME, abs_tol=0 if first and second else _TRACE)
 
 
 def carried_further(answers: Mapping[str, tuple[Value, Value]]) -> Iterator[dict[str, Value]]:

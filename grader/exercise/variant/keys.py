@@ -55,7 +55,7 @@ class Key:
 
     def with_figures(self) -> Key:
         """The key with a record of the figures that its sheet asks for, which no edit may raise."""
-        several = (part for part in self.parts if len(part.numbers) > 1)
+        several = (part for part in self.parts if len(part.numbers) > 1 or part.compiled.rivals)
         figures = {part.id: part.tolerance.asked or USUAL_FIGURES for part in several}
         key = copy(self)
         key.variant = replace(self.variant, figures=figures)

@@ -11,7 +11,7 @@ from grader.inference.model.model import Data, Method, Model, NoEstimate, compil
 from grader.inference.model.region import region
 from grader.inference.optimise.objective import value_at
 from grader.inference.symbolic.algebra import ONE, add, depends, subtract
-from grader.notation.edit import call, free_names
+from grader.notation.edit import call, free_names, numeric
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
 from grader.notation.values import Real, members
@@ -64,6 +64,8 @@ def require_nested(model: Model, hypothesis: Mapping[str, Node]) -> None:
         if depends(value, hypothesis):
             cause = f"The hypothesis sets '{name}' by a parameter that it also fixes."
             raise ExerciseError(cause, "Use the data, or parameters that stay free.")
+    constants = {name: compiled(x)({}) for name, x in hypothesis.items() if numeric(x) is not None}
+    require_inside(model, tuple(constants), constants, strictly=False)
     if len(hypothesis) < len(model.names):
         restricted = model.given(hypothesis)
         log = log_likelihood(restricted, Method.MLE)
@@ -84,7 +86,7 @@ def _is_used(model: Model, log: Node, name: str) -> bool:
 
 def require_inside(model: Model, names: tuple[str, ...], values: Data, strictly: bool) -> None:
     """Refuse values of these parameters that are out of their range or, strictly, on its edge."""
-    fix = "Change the hypothesis, or the parameter's 'min' and 'max'."
+    fix, lines = "Change the hypothesis, or the parameter's 'min' and 'max'.", model.likelihood
     for parameter in model.parameters:
         if parameter.name in values and parameter.total is not None:
             gap = call("-", Reduction("sum", "i", Entry(parameter.name, "i")), parameter.total)
@@ -96,7 +98,11 @@ def require_inside(model: Model, names: tuple[str, ...], values: Data, strictly:
         if not depends(condition, names) or not free_names(condition) <= values.keys():
             continue
         if not all(members(compiled(condition)(values))):
-            raise NoEstimate(f"The hypothesis is not nested: it breaks {plain(condition)}.", fix)
+            if any(f.observed and depends(condition, free_names(f.observed)) for f in lines):
+                cause = f"These data are impossible under the hypothesis: {plain(condition)} fails."
+                raise NoEstimate(cause, "Choose a hypothesis that could have given the data.")
+            cause = f"The hypothesis is outside the parameters' range: {plain(condition)} fails."
+            raise NoEstimate(cause, fix)
         if strictly and any(members(compiled(call("=", *condition.arguments))(values))):
             cause = (
                 f"The test is not regular: the hypothesis is on the edge of {plain(condition)},"

@@ -52,6 +52,12 @@ def hessian(objective: Objective, at: Data) -> list[list[fmpq]]:
     return [[lower[min(j, k), max(j, k)] for k in each] for j in each]
 
 
+def is_negative_definite(matrix: list[list[fmpq]]) -> bool:
+    """By the signs of its leading minors."""
+    sizes = range(1, len(matrix) + 1)
+    return all((-1) ** k * fmpq_mat([row[:k] for row in matrix[:k]]).det() > 0 for k in sizes)
+
+
 def newton_direction(objective: Objective, at: Data) -> list[fmpq]:
     slopes = fmpq_mat([[-slope] for slope in gradient(objective, at)])
     try:

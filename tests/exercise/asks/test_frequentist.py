@@ -195,7 +195,7 @@ CURVE = (LINE[0], "a: {}, b: {}", "y_i ~ normal(a*exp(b*x_i), 1)")
         ((COUNTS, "t: {}", "x_i ~ binomial(t, 0.4)"), "ask: standard_error", "a whole number"),
         ((TIMES, "t: {}", "x_i ~ laplace(t, 1)"), "ask: standard_error", "has corners"),
         (NO_HEADS, "ask: confidence_interval", "on the edge of its range"),
-        (COIN, "ask: likelihood_ratio, hypothesis: {t: 2}", "not nested"),
+        (COIN, "ask: likelihood_ratio, hypothesis: {t: 2}", "outside the parameters' range"),
         ((TIMES, POSITIVE, "x_i ~ normal(t, 1)"), "ask: p_value, hypothesis: {t: 0}", "not χ²"),
         (CURVE, "ask: p_value, hypothesis: {a: 0}", "'b' has no effect"),
         ((TIMES, POSITIVE, "2*(t - x_i)/t^2"), "ask: standard_error", "the support moves"),

@@ -16,6 +16,7 @@ from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
 from grader.exercise.data.formulas import Values
 from grader.exercise.spec.model_calls import MODEL_FUNCTIONS
 from grader.inference.bayes.posterior import Posterior
+from grader.inference.bayes.submodels import independent_groups
 from grader.inference.model.model import Method, Model, NoEstimate
 from grader.notation.edit import free_names
 from grader.notation.tree import Call, Items, Name, Node
@@ -48,6 +49,10 @@ class SummaryAsk(FunctionAsk):
     def compute(self, call: ModelCall) -> Compute:
         summary = self.summary(call)
         return lambda dataset, values: summary(posterior_of(dataset, call.model), dataset, values)
+
+    def has_rivals(self, estimates: Estimates) -> bool:
+        """An integral over several parameters costs too much to take for a mistake's sake."""
+        return all(len(group) == 1 for group in independent_groups(estimates.model(self.given)))
 
     def subject(self, model: Model) -> Node:
         """What the posterior is needed of."""

@@ -105,7 +105,7 @@ def _under_slip(call: ModelCall) -> Compute:
 
 
 def _mistakes(id: str, title: str, message: str, *slips: Slip) -> tuple[UsualMistake, ...]:
-    """They are no reason to redraw: with much data a prior hardly matters."""
+    """With much data a prior hardly matters, so they are told apart by figures, as rivals."""
 
     def mistake(slip: Slip) -> UsualMistake:
         label = Label(str(len(_SLIPS)))

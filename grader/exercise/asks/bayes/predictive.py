@@ -1,5 +1,6 @@
 """The ask `predictive`: the chance of new data, averaged over the posterior."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
@@ -10,15 +11,22 @@ from grader.exercise.asks.bayes.own_posterior import PLUGGED_IN, WRONG_POSTERIOR
 from grader.exercise.asks.bayes.working import predictive_working
 from grader.exercise.asks.mistakes import LOST_SIGN
 from grader.exercise.asks.prompts import settings_text
+from grader.exercise.compile.estimates import Estimates
+from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Dataset, ModelCall
+from grader.exercise.data.formulas import Values
+from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.fields import Field
-from grader.inference.bayes.prediction import lines_for
+from grader.inference.bayes.posterior import Posterior
+from grader.inference.bayes.prediction import lines_for, new_data, require_possible
+from grader.inference.expectation.observation import NoExpectation, Observation
 from grader.inference.families.categorical import CHOICE
 from grader.inference.families.factor import Factor
 from grader.inference.model.model import Method, Model
 from grader.notation.edit import free_names
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Items, Name, Node, Table
+from grader.notation.values import Value
 
 
 class PredictiveAsk(SummaryAsk):
@@ -60,10 +68,27 @@ class PredictiveAsk(SummaryAsk):
 
     def summary(self, call: ModelCall) -> Summary:
         outcome = call.compiled(call.of)
-        return lambda posterior, dataset, values: posterior.predictive(outcome(dataset, values))
+        typed = _typed_observations(call.estimates, self.given)
+
+        def chance(posterior: Posterior, dataset: Dataset, values: Values) -> Value:
+            new = new_data(call.model, outcome(dataset, values))
+            for observation in (o for o in typed if o.name in new):
+                require_possible(observation, new[observation.name], dataset.values)
+            return posterior.predictive(new)
+
+        return chance
 
     def working(self, dataset: Dataset) -> Passage:
         return predictive_working(self.posterior(dataset), self.value(self.of[0], dataset))
+
+
+@remembered
+def _typed_observations(estimates: Estimates, given: Settings) -> tuple[Observation, ...]:
+    """With the ranges over which their densities add up to 1. A family states its own."""
+    if any(f.observed is None and f.index for f in estimates.model(given).likelihood):
+        with suppress(NoExpectation):
+            return tuple(o for o in estimates.sampling(given).observations if not o.distribution)
+    return ()
 
 
 def _is_one_count(factor: Factor) -> bool:

@@ -127,6 +127,10 @@ class ParametricAsk(FunctionAsk):
     def shown(self) -> tuple[Node, ...]:
         return self.of
 
+    def has_rivals(self, estimates: Estimates) -> bool:
+        """A key that may be simulated has no figures to spare."""
+        return self.formula(estimates) is not None
+
     def target(self, estimates: Estimates) -> Node:
         return estimates.in_unknowns(self.of[0], self.given)
 

@@ -23,6 +23,7 @@ from grader.inference.frequentist.comparison import sample_size
 from grader.inference.frequentist.steps import (
     gradient,
     hessian,
+    is_negative_definite,
     moved,
     newton_direction,
     require_free,
@@ -34,7 +35,7 @@ from grader.inference.symbolic.algebra import ONE
 from grader.notation.edit import call, numeric, substitute
 from grader.notation.figures import rational
 from grader.notation.print.text import plain
-from grader.notation.tree import Name, Node
+from grader.notation.tree import Name, Node, Table
 from grader.notation.values import Value
 
 
@@ -73,6 +74,20 @@ _MISTAKES = (
         each_number(_step_alone),
         guarded=False,
     ),
+    UsualMistake(
+        "no_step",
+        "the starting point",
+        "This is the starting point. The step has still to be taken.",
+        lambda key: key.ask.start(key.estimates) if key.ask else None,
+        guarded=False,
+    ),
+    UsualMistake(
+        "maximum_for_step",
+        "the maximum for the step",
+        "This is the maximum itself. Take only the steps that are asked for.",
+        each_number(lambda ask, *_: model_call(str(ask.method), ask.of[0], given=ask.given)),
+        guarded=False,
+    ),
     *WRONG_METHOD,
 )
 
@@ -105,6 +120,13 @@ class _StepAsk(FunctionAsk):
         self.option(self.declared[0])
         return super().completed(model)
 
+    def start(self, estimates: Estimates) -> Node:
+        rows = tuple(
+            (plain(of), substitute(estimates.in_unknowns(of, self.given), dict(self.at)))
+            for of in self.of
+        )
+        return rows[0][1] if len(rows) == 1 else Table(rows)
+
     def sentence(self, how: str, model: Model) -> str:
         steps = "one step" if self.count == 1 else f"{self.count} steps"
         values = "values" if len(self.of) > 1 else "value"
@@ -133,11 +155,13 @@ class _StepAsk(FunctionAsk):
     def slope(self, tree: Node) -> Node:
         return model_call("formula_at", tree, at=self.at)
 
-    def working(self, dataset: Dataset) -> Passage:
-        model = dataset.estimates.model(self.given)
-        objective = dataset.objective(model, self.method)
+    def path_for(self, dataset: Dataset) -> tuple[Objective, list[Data]]:
+        objective = dataset.objective(dataset.estimates.model(self.given), self.method)
         start = {name: self.value(tree, dataset) for name, tree in self.at}
-        path = self.path(objective, start, self.value(self.rate, dataset))
+        return objective, self.path(objective, start, self.value(self.rate, dataset))
+
+    def working(self, dataset: Dataset) -> Passage:
+        model, (objective, path) = dataset.estimates.model(self.given), self.path_for(dataset)
         passages: list[Passage] = []
         for before, after in pairwise(path):
             passages += self.direction_working(objective, before)
@@ -224,6 +248,15 @@ class NewtonStepAsk(_StepAsk):
     def direction(self, objective: Objective, at: Data) -> list[fmpq]:
         return newton_direction(objective, at)
 
+    def caution(self, dataset: Dataset) -> str:
+        objective, path = self.path_for(dataset)
+        if all(is_negative_definite(hessian(objective, at)) for at in path[:-1]):
+            return ""
+        return (
+            "the Hessian is not negative definite where a step starts, so the step does not head"
+            " for a maximum. Unless that is the lesson, start nearer the estimate."
+        )
+
     def equivalents(self, estimates: Estimates) -> Iterator[Node]:
         model, (of,) = estimates.model(self.given), self.of
         is_alone = len(model.names) == 1 and not model.parameters[0].length
@@ -242,3 +275,9 @@ class NewtonStepAsk(_StepAsk):
             yield Passage("The second derivatives make the Hessian $H$:")
             yield matrix_table(objective.form.unknowns, curvatures)
             yield filled("Newton's step is $-H^{-1} g = ◊$.", tuple(step))
+        if not is_negative_definite(curvatures):
+            yield Passage(
+                f"Here $H$ is not negative{' definite' * (len(step) > 1)}, so the quadratic with"
+                " these derivatives has no peak, and the step need not go uphill. In practice one"
+                " would start elsewhere, or take a gradient step."
+            )
