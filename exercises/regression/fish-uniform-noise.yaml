@@ -12,8 +12,9 @@ data:
   errors: abs(y_i - b*x_i)
   rival_errors: abs(y_i - rival*x_i)
 require:
-  # The largest error is below the line, so that forgetting the absolute value shows.
+  # The largest error is below each line, so that forgetting the absolute value shows.
   - max(y_i - b*x_i) < max(errors)
+  - max(y_i - rival*x_i) < max(rival_errors)
   - max(errors) != max(rival_errors)
 model:
   parameters: {w: {min: 0, meaning: the largest possible error}}

@@ -279,11 +279,11 @@ def test_canvas_refuses_data_that_cannot_fit(make_course, tmp_path):
 
 def test_canvas_omits_only_earlier_prompts_that_can_be_read_elsewhere(make_course):
     parts = {
-        "own": {"prompt": "n is {{ n }}.\n\n" + paragraphs("Own", 70), "answer": "n"},
+        "own": {"prompt": "n is {{ n }}.\n\n" + paragraphs("Own", 70), "answer": "7*n"},
         "unmarked": {"prompt": paragraphs("Set", 70), "answer": ["n", 0], "kind": "set"},
-        "first": {"prompt": paragraphs("First", 70), "answer": "n"},
-        "second": {"prompt": paragraphs("Second", 70), "answer": "n"},
-        "last": {"prompt": paragraphs("Last", 40), "answer": "n"},
+        "first": {"prompt": paragraphs("First", 70), "answer": "2*n"},
+        "second": {"prompt": paragraphs("Second", 70), "answer": "3*n"},
+        "last": {"prompt": paragraphs("Last", 40), "answer": "4*n"},
     }
     [path], notes = make_course(spec("Text.", parts)).export("canvas", "--variants", 3)
     text, _ = canvas_wording(path)["One: last, variant 2"]
