@@ -66,7 +66,7 @@ class Guides:
         if shape.cancelled:
             sentences.append("Cancel any factorials and binomial coefficients.")
         if shape.written_out and shape.up_to and self._is_new("written out"):
-            sentences.append("Write each density out in full, not as a call such as `dbinom(…)`.")
+            sentences.append("Write it out, with no function such as `dbinom`.")
         idle = idle - free_names(form.reference)
         useful = [symbol for symbol in self._useful(form) if symbol.name not in idle]
         how = answer_kind(shape.kind).guide(shape, str)

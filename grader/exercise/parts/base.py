@@ -29,7 +29,7 @@ from grader.marking.marker import is_right, mark_reading, reading_of
 from grader.marking.outcome import Mark, Reading, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
-from grader.marking.tolerance import Tolerance
+from grader.marking.tolerance import USUAL_FIGURES, Tolerance
 from grader.marking.values import evaluated, leaves, reals
 from grader.notation.edit import numeric
 from grader.notation.figures import to_float
@@ -346,6 +346,10 @@ class PartKey(CacheOwner, ABC):
 
     def sheet_part(self, prompt: Passage, guide: Passage) -> SheetPart:
         precision = precision_guide(self.tolerance) if self.kind.is_numeric else ""
+        ask = self.compiled.ask
+        if ask and ask.estimated and self.tolerance.is_whole and self.kind.is_scalar:
+            # The estimate of a whole number, such as a die's sides, has nothing to round.
+            precision *= abs(self.numbers[0]) >= 10**USUAL_FIGURES
         return self.compiled.sheet_part(prompt, guide.source, self.shape, self.options, precision)
 
     def shown(self) -> Passage:

@@ -39,6 +39,7 @@ _EXACT_LENGTH = 12  # characters of a number that is shown whole
 _OF_LISTS = {"at", "len", "var", "sd", "cov", "cor", "quantile", "sort", *MATRIX_FUNCTIONS}
 # So are the numbers that a student looks up in a table.
 _LOOKED_UP = {"qnorm", "qt", "qchisq", "qf"}
+_BY_VALUE = {*_OF_LISTS, *_LOOKED_UP, *FUNCTIONS}
 _GAP = Name("the terms between")
 
 
@@ -106,12 +107,7 @@ class Calculation:
             total = Reduction("sum", tree.index, tree.body)
             return call("/", self._outlined(total), self._outlined(call("len", vector)))
         is_whole = isinstance(tree, Name | Entry | Reduction) or (
-            isinstance(tree, Call)
-            and (
-                tree.function in _OF_LISTS | _LOOKED_UP
-                or tree.function in FUNCTIONS
-                or is_model_call(tree)
-            )
+            isinstance(tree, Call) and (tree.function in _BY_VALUE or is_model_call(tree))
         )
         if is_whole:
             return self._names.setdefault(tree, Name(f"the quantity {len(self._names)}"))

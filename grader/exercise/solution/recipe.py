@@ -227,16 +227,18 @@ def _measure(model: Model) -> str:
 def _glossary(model: Model, method: Method) -> Iterator[Passage]:
     """The names that the model has brought in, which the sheet may never mention."""
     used = free_names(log_likelihood(model, method))
+    for factor in (factor for factor in model.likelihood if lag_symbols(model) and factor.lag):
+        if factor.size:
+            used -= free_names(factor.size)
+            start = f"The sums start at value {factor.lag + 1}"
+            yield Passage(f"{start}, and have {maths(factor.size)} terms.")
     glosses = [
         f"{maths(_unknown(model, symbol.name))} is {symbol.meaning.rstrip('.')}"
         for symbol in model.derived
         if symbol.name in used and symbol.meaning and not source_of(symbol)
     ]
-    if lag_symbols(model):
-        first = 1 + max(factor.lag for factor in model.likelihood)
-        yield Passage(f"The product and the sums start at value {first}.")
     if glosses:
-        yield Passage(f"Here {listed(glosses)}.")
+        yield Passage(f"Here {'; '.join(glosses)}.")
 
 
 def _opening(model: Model, method: Method) -> tuple[Section, ...]:

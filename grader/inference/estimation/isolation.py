@@ -232,7 +232,7 @@ class Isolation:
         if all(never_negative(x, known) for x in (a, negated(c), self._unknown)):
             self._closing += (
                 f"Their product, ${latex(divide(c, a))}$, is not positive. So only the larger"
-                f" root can be positive, as ${symbol}$ must be:"
+                f" root can be above 0, and ${symbol}$ cannot be below it:"
             )
         else:
             self._closing += "The one that gives the maximum is"
