@@ -164,8 +164,8 @@ class Ask(ABC):
         """What a student could otherwise only guess. They go with an author's prompt too."""
         return ()
 
-    def assumptions(self, estimates: Estimates) -> Iterable[str]:
-        """What its key takes the model to mean, where the model leaves that open."""
+    def inferred_ranges(self, estimates: Estimates) -> Iterable[str]:
+        """What its key takes the data to range over, where the model leaves that open."""
         return ()
 
     def idle_symbols(self, model: Model) -> Set[str]:

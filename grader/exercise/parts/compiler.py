@@ -178,7 +178,7 @@ class PartCompiler:
         """What is said with the part, and what earlier parts have said for it."""
         model = self.estimates.model() if ask else None
         conventions = list(ask.conventions(model)) if ask and model else []
-        assumed = list(ask.assumptions(self.estimates)) if ask else []
+        assumed = list(ask.inferred_ranges(self.estimates)) if ask else []
         conventions = assumed + conventions
         # Another convention may have come between, so most stand only from one ask to the next.
         said = [x for x in conventions if x in self._in_force]

@@ -91,7 +91,7 @@ class CompiledWorking(CompiledFormula):
             f"One that follows from your own wrong line earns {share_in_words(share)} its marks."
         )
         form = replace(self.form, shape=self.public_shape, reference=recipe.lagrangian)
-        return guides.formula(form, notes, follows * bool(share))
+        return guides.formula(form, [*notes, follows * bool(share)], "")
 
     def model_answers(self) -> Iterator[ModelAnswer]:
         assert self.ask

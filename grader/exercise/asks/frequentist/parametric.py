@@ -52,7 +52,7 @@ class ParametricAsk(FunctionAsk):
 
     in_parameters: Settings = ()
 
-    def assumptions(self, estimates: Estimates) -> Iterator[str]:
+    def inferred_ranges(self, estimates: Estimates) -> Iterator[str]:
         """An expectation is over a range, which a typed density does not state."""
         sampling = estimates.sampling(self.given)
         for factor, one in zip(sampling.model.likelihood, sampling.observations, strict=True):
