@@ -196,8 +196,8 @@ class Ask(ABC):
         """What an author should know of a key that is right, but may not be what was meant."""
         return ""
 
-    def assumptions(self, estimates: Estimates) -> tuple[Node, ...]:
-        """The conditions under which alone its formula holds."""
+    def conditions(self, estimates: Estimates) -> tuple[Node, ...]:
+        """Its formula holds only under these, such as α > 2."""
         return ()
 
     def start(self, estimates: Estimates) -> Node | None:

@@ -27,6 +27,7 @@ from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.model_calls import model_call
 from grader.inference.estimation.solution import substituted
+from grader.inference.frequentist.moments import derive_moments
 from grader.inference.model.formulas import multipliers
 from grader.inference.model.model import Method, Model, NoEstimate
 from grader.inference.symbolic.algebra import ONE, ZERO
@@ -75,6 +76,11 @@ class _MaximumAsk(Ask):
 
     def label(self, model: Model) -> str:
         return with_hats(self.of[0], model.names, self.method) if len(self.of) == 1 else ""
+
+    def conditions(self, estimates: Estimates) -> tuple[Node, ...]:
+        if self.method is not Method.MOMENTS:
+            return ()
+        return estimates.formulas(derive_moments, self.given).listed("where")
 
     def subject(self, noun: str, model: Model) -> str:
         if set(self.unknowns(model)) <= set(self.free(model)):

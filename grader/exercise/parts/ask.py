@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from grader.exercise.asks import ASKS
 from grader.exercise.asks.base import Ask
+from grader.exercise.asks.frequentist.working import conditions_text
 from grader.exercise.parts.base import CompiledPart, Task
 from grader.exercise.parts.compiler import PartCompiler
 from grader.exercise.parts.formula import CompiledFormula
@@ -50,5 +51,7 @@ class AskTask(Task):
             compiled = CompiledFormula(spec, compiler, form, ask.quantity, ask)
         else:
             compiled = CompiledValue(spec, compiler, key, self.kind, ask)
+        if not ask.at and (assumed := ask.conditions(estimates)):
+            compiled.conventions += (f"Assume that {conditions_text(assumed)}.",)
         compiler.asks[spec.id] = ask
         return compiled

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grader.document.passage import Passage, joined, literal
 from grader.document.results import Section
-from grader.exercise.asks.frequentist.working import filled, hat
+from grader.exercise.asks.frequentist.working import conditions_text, filled, hat
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.solution.recipe import line_text
 from grader.inference.estimation.isolation import Isolation
@@ -38,6 +38,8 @@ def _equations(derivation: MomentDerivation) -> Iterator[Passage]:
             yield filled("$$◊ = ◊$$", moment, derivation.population[k])
         else:
             yield filled(r"$$◊ = \operatorname{E}[◊]$$", moment, moment)
+    if derivation.conditions:
+        yield Passage(f"The moments are finite only if {conditions_text(derivation.conditions)}.")
 
 
 @cached_on_model

@@ -12,10 +12,10 @@ from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.model.model import Method
 from grader.notation.print.text import plain
 from grader.notation.storage import tree_from_json, tree_to_json
-from grader.notation.tree import Node
+from grader.notation.tree import Items, Node
 
 # Raise this when a change to the code would change one of these derivations.
-_REVISION = 4
+_REVISION = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,10 @@ class Formulas:
     """By name. One that was sought and is missing has no formula."""
 
     trees: Mapping[str, Node] = field(default_factory=dict)
+
+    def listed(self, name: str) -> tuple[Node, ...]:
+        tree = self.trees.get(name)
+        return tree.items if isinstance(tree, Items) else ()
 
     def to_json(self) -> dict[str, Any]:
         return {name: tree_to_json(tree) for name, tree in self.trees.items()}

@@ -39,12 +39,11 @@ class MomentDerivation(Derivation):
     orders: tuple[tuple[int, int], ...] = ()  # for each equation: the line of the model, the power
     sample: tuple[Node, ...] = ()  # the sample's moments
     population: tuple[Node, ...] = ()  # the model's, if they have formulas
+    conditions: tuple[Node, ...] = ()  # under which those are finite
 
     @staticmethod
     def of(found: Formulas, sampling: SamplingModel) -> MomentDerivation:
-        def listed(name: str) -> tuple[Node, ...]:
-            tree = found.trees.get(name)
-            return tree.items if isinstance(tree, Items) else ()
+        listed = found.listed
 
         def wholes(name: str) -> list[int]:
             return [int(numeric(tree) or 0) for tree in listed(name)]
@@ -58,6 +57,7 @@ class MomentDerivation(Derivation):
             orders=tuple(zip(wholes("lines"), wholes("powers"), strict=True)),
             sample=listed("sample"),
             population=listed("population"),
+            conditions=listed("where"),
         )
 
     def fit(self, data: Data) -> Fit:
@@ -181,6 +181,7 @@ def _solve(sampling: SamplingModel, moments: Sequence[_Moment], found: dict[str,
     """Add the `population` moments, and then the `estimators`, as far as they have formulas."""
     import sympy
 
+    from grader.inference.expectation.conditions import conditions
     from grader.inference.expectation.sums import Sums
     from grader.inference.expectation.translation import NoFormula
 
@@ -200,6 +201,11 @@ def _solve(sampling: SamplingModel, moments: Sequence[_Moment], found: dict[str,
     if not sampling.agrees(are_right):
         raise NoFormula
     found["population"] = Items(tuple(population))
+    for values in sampling.trials:
+        with suppress(NoExpectation, NoValueError):
+            _in_numbers(moments, values)
+            found["where"] = conditions(algebra, sampling, exact, values)
+            break
     # Books write the estimators with the sample's variance, and not its second moment.
     meanings = {f"moment {k}": _sample_moment(*moment) for k, moment in enumerate(moments)}
     for k, (observation, order) in enumerate(moments):

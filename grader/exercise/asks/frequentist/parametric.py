@@ -11,7 +11,7 @@ from flint import arb
 from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, UsualMistake, Varies, points
-from grader.exercise.asks.frequentist.working import filled, point_text, value_line
+from grader.exercise.asks.frequentist.working import conditions_text, filled, point_text, value_line
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.prompts import settings_text
 from grader.exercise.compile.estimates import Estimates
@@ -33,10 +33,11 @@ from grader.inference.symbolic.algebra import ONE, ZERO, divide, tidy
 from grader.inference.symbolic.intervals import never_negative
 from grader.marking.kinds import answer_kind
 from grader.marking.shape import Symbol
-from grader.notation.edit import call, free_names, nodes, number, replace_nodes, substitute
+from grader.notation.edit import call, free_names, nodes, number, numeric, replace_nodes, substitute
 from grader.notation.figures import to_exact, to_float
 from grader.notation.print.latex import latex
-from grader.notation.tree import Entry, Items, Label, Name, Node, Reduction
+from grader.notation.print.text import plain
+from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Reduction
 from grader.notation.values import Real, Value
 
 # Formulas such as λ²/(N − 2) do not hold for the smallest samples.
@@ -152,24 +153,40 @@ class ParametricAsk(FunctionAsk):
         settings = (replace(self, at=()) if is_open else self).point(call.model)
         point = [(name, call.compiled(tree)) for name, tree in settings]
 
+        conditions = self.conditions(estimates)
+
         def value(dataset: Dataset, values: Data) -> Value:
             at = {**dataset.values, **{name: find(dataset, values) for name, find in point}}
             if not sampling.allows(at):
                 cause = f"The {self.name} is wanted outside the parameters' range."
                 raise NoEstimate(cause, "Change 'at'.")
+            for condition in conditions:
+                if not compiled(condition)(at):
+                    cause = f"The {self.name} is not finite here: that needs {plain(condition)}."
+                    raise NoEstimate(cause, "Change 'at', or the data.")
             return self.checked(compiled(formula)(at) if formula else self._shared(estimates, at))
 
         return value
 
-    def _shared(self, estimates: Estimates, values: Data) -> Value:
-        """A simulation takes seconds, and is the same for all who have these parameters and N."""
-        model, found = estimates.model(self.given), _numbers(estimates, replace(self, at=()))
+    def case(self, estimates: Estimates, values: Data) -> str:
+        """The same for all who have these parameters and N, and so the same key."""
+        model, sampling = estimates.model(self.given), estimates.sampling(self.given)
         names = model.known_names(Method.MLE) | free_names(Items(self.shown)) | {*model.names}
-        fixed = sorted(names & values.keys() - estimates.sampling(self.given).observed)
-        sizes = [o.count(values) for o in estimates.sampling(self.given).observations]
-        if (key := repr([sizes, *(values[name] for name in fixed)])) not in found:
-            found[key] = self.numerically(estimates, values)
-        return found[key]
+        fixed = sorted(names & values.keys() - sampling.observed)
+        sizes = [o.count(values) for o in sampling.observations]
+        return repr([sizes, *(values[name] for name in fixed)])
+
+    def _shared(self, estimates: Estimates, values: Data) -> Value:
+        """A simulation takes seconds, whether it ends in a number or in a refusal."""
+        found = _numbers(estimates, replace(self, at=()))
+        if (case := self.case(estimates, values)) not in found:
+            try:
+                found[case] = self.numerically(estimates, values)
+            except NoExpectation as error:
+                found[case] = error
+        if isinstance(outcome := found[case], NoExpectation):
+            raise NoExpectation(outcome.cause, outcome.fix)
+        return outcome
 
     def checked(self, value: Value) -> Value:
         """Past the parameters at which a moment is finite, its formula turns negative."""
@@ -205,7 +222,8 @@ class ParametricAsk(FunctionAsk):
             replace(s, min=number(_LEAST_SIZE)) if s.name in sizes and s.max is None else s
             for s in listing
         )
-        return AnswerForm(shape, replace(shape, symbols=tuple(larger)), key, frozenset(data))
+        compared = tuple(_meeting(self.conditions(estimates), s, symbols) for s in larger)
+        return AnswerForm(shape, replace(shape, symbols=compared), key, frozenset(data))
 
     def is_attempt(self, tree: Node, data: Collection[str], model: Model, varies: Varies) -> bool:
         return varies(tree, [*data, *model.names])
@@ -216,6 +234,9 @@ class ParametricAsk(FunctionAsk):
         passages = [*self.steps(estimates)]
         if formula := self.formula(estimates):
             passages.append(filled(f"$${self.left_side()} = ◊$$", formula))
+            if conditions := self.conditions(estimates):
+                where = conditions_text(conditions)
+                passages.append(Passage(f"This holds for {where}. Otherwise it is not finite."))
         else:
             passages.append(Passage("This has no closed form, so it is found numerically."))
         for at in points(self.at, model) if self.at else ():
@@ -258,7 +279,7 @@ class ParametricAsk(FunctionAsk):
 
 
 @remembered
-def _numbers(estimates: Estimates, ask: ParametricAsk) -> dict[str, Value]:
+def _numbers(estimates: Estimates, ask: ParametricAsk) -> dict[str, Value | NoExpectation]:
     return {}
 
 
@@ -267,6 +288,22 @@ _IS_NEGATIVE = call("<", Name("x"), ZERO)
 
 def _items(tree: Node | None) -> tuple[Node, ...]:
     return tree.items if isinstance(tree, Items) else ()
+
+
+def _meeting(conditions: tuple[Node, ...], symbol: Symbol, known: Collection[str]) -> Symbol:
+    """The symbol over the part of its range where the formula holds."""
+    for condition in conditions:
+        match condition:
+            case Call(sign, (Name(symbol.name), bound)) if free_names(bound) <= {*known}:
+                if sign == "<":
+                    symbol = replace(symbol, max=call("-", bound, ONE) if symbol.integer else bound)
+                elif symbol.integer:
+                    least = call("+", call("floor", bound), ONE)
+                    is_looser = (numeric(bound) or 0) < (numeric(symbol.min or ZERO) or 0)
+                    symbol = symbol if is_looser else replace(symbol, min=least)
+                else:
+                    symbol = replace(symbol, min=bound)
+    return symbol
 
 
 def _with_total(key: Node, symbols: dict[str, Symbol], estimates: Estimates) -> Node:

@@ -1,6 +1,7 @@
 """The asks `bias`, `variance` and `mse`, of an estimator by a method or of the author's own."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
@@ -15,17 +16,20 @@ from grader.exercise.asks.prompts import BIAS, METHOD_WORDS, with_capitals
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import maths
 from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.samples import Samples
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.spec.model_calls import model_call, model_calls
 from grader.inference.expectation.formulas import Formulas
 from grader.inference.frequentist.comparison import sample_size
-from grader.inference.frequentist.risk import derive_risk, risk_at
+from grader.inference.frequentist.risk import derive_risk, infinite, risk_at
 from grader.inference.model.model import Data, Method, Model
 from grader.inference.symbolic.algebra import TWO, ZERO, multiply
 from grader.notation.edit import call, free_names, replace_nodes, substitute
 from grader.notation.print.text import plain
 from grader.notation.tree import Name, Node
 from grader.notation.values import Value
+
+_CLASS = 100
 
 ESTIMATOR = Option("estimator", "An estimator of your own, as a formula in the data: '2*mean(x)'.")
 
@@ -64,9 +68,19 @@ class _RiskAsk(ParametricAsk):
     def formula(self, estimates: Estimates) -> Node | None:
         return self.formulas(estimates).trees.get(self.name)
 
+    def conditions(self, estimates: Estimates) -> tuple[Node, ...]:
+        return self.formulas(estimates).listed(f"where {self.stage}")
+
+    def key(self, estimates: Estimates) -> Node:
+        finite = self.formulas(estimates).trees.get("finite")
+        if finite and (finite == ZERO or self.stage == "variance") and not self.at:
+            raise infinite(self.name, finite != ZERO)
+        return super().key(estimates)
+
     def numerically(self, estimates: Estimates, values: Data) -> Value:
         about = self.estimator(estimates), self.target(estimates)
-        return exact(risk_at(estimates.sampling(self.given), self.name, *about, values))
+        keys = _distinct_keys(estimates, self)
+        return exact(risk_at(estimates.sampling(self.given), self.name, *about, values, keys))
 
     def other(self, ask: type["_RiskAsk"]) -> "_RiskAsk":
         return ask(method=self.method, of=self.of, given=self.given, at=self.at, chosen=self.chosen)
@@ -100,6 +114,19 @@ def _estimator(estimates: Estimates, ask: _RiskAsk) -> Node:
         cause = f"'{strays[0]}' is made from the observations in a way that cannot be averaged."
         raise ExerciseError(cause, "Write the estimator with sum, mean, max and min of them.")
     return _with_sizes(formula, model)
+
+
+@remembered
+def _distinct_keys(estimates: Estimates, ask: _RiskAsk) -> int:
+    """About how many different values a class needs, which share the time for simulation."""
+    samples, model, seen = Samples(estimates), estimates.model(ask.given), set()
+    datasets = [*samples.first, *samples.further]
+    at = ask.at if ask.at != ask.in_parameters else ()
+    for dataset in datasets:
+        with suppress(ExerciseError):
+            point = {name: ask.value(x, dataset) for name, x in replace(ask, at=at).point(model)}
+            seen.add(ask.case(estimates, {**dataset.values, **point}))
+    return _CLASS if len(seen) > max(1, len(datasets) // 2) else max(1, len(seen))
 
 
 def _with_sizes(tree: Node, model: Model) -> Node:

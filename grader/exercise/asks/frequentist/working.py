@@ -90,3 +90,7 @@ def is_asked(estimates: Estimates, ask: type[Ask], given: Settings) -> bool:
     """Whether some part asks this, so that its solution need not be repeated."""
     asked = (part.task.ask for part in estimates.exercise.parts)
     return any(isinstance(other, ask) and other.given == given for other in asked)
+
+
+def conditions_text(conditions: Iterable[Node]) -> str:
+    return listed([f"${latex(condition)}$" for condition in conditions])
