@@ -134,11 +134,7 @@ def exact_law(
     if observation.covariates or (grid := _law_of(part, observation, values, coarseness)) is None:
         return None
     outer = replace_nodes(statistic, {part: X}.get)
-    found = in_floats([outer], values)(grid.nodes)[0]
-    if grid.is_continuous and grid.is_exhaustive:
-        # The lattice holds the very end of the range, where 1/mean(x) has no value.
-        found = np.where(np.isfinite(found) | (grid.weights > 1e-6), found, 0)
-    return grid, _finite(found)
+    return grid, _finite(in_floats([outer], values)(grid.nodes)[0])
 
 
 def _random_parts(tree: Node, names: set[str]) -> Iterator[Node]:
@@ -205,7 +201,9 @@ def _continuous_sum(
     length = next_fast_len(n * bins + 2, real=True)
     chances = np.fft.irfft(np.fft.rfft(one, length) ** n, length)
     (places,) = np.nonzero(chances > 1e-13 * chances.max())
-    totals = (n * low + places * width / bins) / (n if function == "mean" else 1)
+    # No sum is at the very end of its range, where 1/mean(x) has no value.
+    inner = np.clip(places, 0.5, n * bins - 0.5)
+    totals = (n * low + inner * width / bins) / (n if function == "mean" else 1)
     nodes = np.exp(totals) if function == "prod" else totals
     return QuadratureRule(nodes, chances[places] / chances[places].sum(), 1, True, True)
 

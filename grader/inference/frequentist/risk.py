@@ -83,20 +83,17 @@ def risk_at(
     statistic = as_statistic(estimator, sampling)
     each = sum(observation.count(values) for observation in sampling.observations)
     most = _MOST_NUMBERS // each // keys
-    draws = min(_CHECK_DRAWS, most // 4)
+    draws, by_law = min(_CHECK_DRAWS, most // 4), True
     while True:
-        numbers = _Numbers(sampling, statistic, target, values, draws)
+        numbers = _Numbers(sampling, statistic, target, values, draws, by_law)
         value, error = numbers.of(name)
         if name == "bias" and abs(value) + error <= _NOUGHT * numbers.spread:
             return 0
         if error <= _KEY_ERROR * abs(value):
             return value
-        if numbers.is_exact:
-            cause = (
-                f"The {name} is not finite, or nearly so: the estimator has a pole that samples"
-                " come close to."
-            )
-            raise NoExpectation(cause, "Use a larger sample, or another estimator.")
+        if numbers.is_exact:  # A lattice does not settle at a jump or a pole.
+            by_law = False
+            continue
         needed = draws * (error / _KEY_ERROR / (value or _NOUGHT)) ** 2
         if needed > most or draws > most / 2:
             break
@@ -120,10 +117,11 @@ class _Numbers:
         target: Node,
         values: Data,
         draws: int = _CHECK_DRAWS,
+        by_law: bool = True,
     ) -> None:
         self.values, self._target = values, target
         self._problem = sampling, statistic, values
-        self._draws = draws
+        self._draws, self._by_law = draws, by_law
 
     @cached_property
     def finite(self) -> int:
@@ -132,7 +130,7 @@ class _Numbers:
     @cached_property
     def _laws(self) -> list[tuple[QuadratureRule | None, Numeric]]:
         """One, or a lattice and a coarser one."""
-        if (law := exact_law(*self._problem)) is None:
+        if not self._by_law or (law := exact_law(*self._problem)) is None:
             return [(None, simulate(*self._problem, self._draws))]
         is_lattice = law[0].is_continuous and law[0].is_exhaustive
         return [law, *filter(None, [exact_law(*self._problem, 3) if is_lattice else None])]
