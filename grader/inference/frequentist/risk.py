@@ -133,7 +133,7 @@ class _Numbers:
         if not self._by_law or (law := exact_law(*self._problem)) is None:
             return [(None, simulate(*self._problem, self._draws))]
         is_lattice = law[0].is_continuous and law[0].is_exhaustive
-        return [law, *filter(None, [exact_law(*self._problem, 3) if is_lattice else None])]
+        return [law, *filter(None, [exact_law(*self._problem, 2) if is_lattice else None])]
 
     @property
     def is_exact(self) -> bool:
