@@ -24,11 +24,13 @@ from grader.course.submissions.intake import take_in
 from grader.course.submissions.record import open_record
 from grader.course.workers import Workers
 from grader.errors import GraderError, Place
-from grader.exercise.variant.keys import PartKey
+from grader.exercise.diagnosis import likely_answers
+from grader.exercise.variant.keys import Key, PartKey
 from grader.files import read_text, write_file
 from grader.handout.answers import ANSWERS_FILE, answers_text
 from grader.handout.record import read_handout
-from grader.notation.print.text import plain
+from grader.marking.tolerance import USUAL_FIGURES
+from grader.marking.values import evaluated
 from grader.spreadsheet import csv_text
 
 [DEMO_SET] = FIRST_SET
@@ -122,15 +124,21 @@ class Demo:
 def _answers(own: list[OwnExercise], habit: Habit, student: Student) -> dict[str, dict[str, str]]:
     chance = random.Random(student.id)
     answers = {exercise.name: exercise.key.answers() for exercise in own}
-    parts = [(exercise.name, part) for exercise in own for part in exercise.key.parts]
+    parts = [(exercise, part) for exercise in own for part in exercise.key.parts]
     if habit is Habit.MISTAKEN:
-        for name, part in chance.sample(parts, chance.randint(1, len(parts) // 2)):
-            answers[name][part.id] = _mistake(part, chance)
+        for exercise, part in chance.sample(parts, chance.randint(1, len(parts) // 2)):
+            answers[exercise.name][part.id] = _mistake(exercise.key, part, chance)
     elif habit is Habit.UNREADABLE:
-        name, part = chance.choice(parts)
-        answers[name][part.id] += " * ("
+        exercise, part = chance.choice(parts)
+        answers[exercise.name][part.id] += " * ("
     return answers
 
 
-def _mistake(part: PartKey, chance: random.Random) -> str:
-    return plain(chance.choice(part.mistakes).reference) if part.mistakes else ""
+def _mistake(key: Key, part: PartKey, chance: random.Random) -> str:
+    """A few mistakes are common, as in a real class. A number is typed to three figures."""
+    if not (likely := likely_answers(key, part)):
+        return ""
+    (tree,) = chance.choices(likely, [1 / n**2 for n in range(1, len(likely) + 1)])
+    if part.kind.is_numeric:
+        tree = evaluated(tree, part.tolerance.asked or USUAL_FIGURES)
+    return part.kind.plain(part.kind.as_answer(tree))

@@ -185,6 +185,14 @@ def _with_page(student: Student, marked: Marked, solutions: bool | None) -> Mark
     return replace(marked, page=feedback_page(feedback)) if feedback else marked
 
 
+def _when_solutions(problem_set: ProblemSet) -> str:
+    deadlines = problem_set.deadlines
+    if not deadlines.solutions:
+        return "Worked solutions are not shown unless your instructor releases them."
+    when = f", on {show_time(deadlines.closes)}" if deadlines.closes else ""
+    return f"Worked solutions come once the set has closed for everyone{when}."
+
+
 def feedback_of(student: Student, marked: Marked, solutions: bool) -> Feedback | None:
     marks, marker = marked.marks, marked.marker
     if not (marker and marked.script) or marks.status in PENDING:
@@ -203,5 +211,7 @@ def feedback_of(student: Student, marked: Marked, solutions: bool) -> Feedback |
         on_sheet = tuple(each.result for each in exercise.shown if each.result.part in shown)
         solution = worked_solution(own.key) if solutions else None
         exercises.append(MarkedExercise(sheet, on_sheet, solution, decided))
+    if not solutions:
+        notes.append(_when_solutions(marker.issued.problem_set))
     cover = marker.issued.cover(student)
     return Feedback(cover, marks.score, marks.max, tuple(exercises), tuple(notes))

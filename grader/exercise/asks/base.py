@@ -9,6 +9,7 @@ from typing import ClassVar, Protocol, Self, TypeAlias, TypeVar
 
 from grader.document.passage import Passage
 from grader.errors import ExerciseError
+from grader.exercise.asks.hints import starting_point
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.forms import AnswerForm
 from grader.exercise.compile.guides import listed, maths
@@ -176,9 +177,9 @@ class Ask(ABC):
         """In LaTeX, what its answer is equal to. It stands before the box."""
         return ""
 
-    def advice(self) -> tuple[str, ...]:
-        """Its hints, for these options."""
-        return self.hints
+    def advice(self, estimates: Estimates) -> tuple[str, ...]:
+        """Its hints, for these options and this model."""
+        return (starting_point(estimates.model(self.given), self.method), *self.hints)
 
     @abstractmethod
     def key(self, estimates: Estimates) -> Node:

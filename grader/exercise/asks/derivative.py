@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Self
 
 from grader.exercise.asks.base import Ask, LaterAnswer
+from grader.exercise.asks.hints import for_slope
 from grader.exercise.asks.likelihood import InParametersAsk, LagrangianAsk, termwise_slope
 from grader.exercise.asks.mistakes import (
     LOST_SIGN,
@@ -68,6 +69,10 @@ class SlopeAsk(InParametersAsk):
         objective = self.objective_text(model, self.is_constrained(model))
         return f"the {objective} with respect to {self.of_text}"
 
+    def advice(self, estimates: Estimates) -> tuple[str, ...]:
+        model = estimates.model(self.given)
+        return (*self.hints, *for_slope(model, self.method, self.of[0], self.unknowns(model)))
+
     def formula(self, estimates: Estimates) -> Node:
         return self.signed(derivative(estimates.model(self.given), self.method, self.of[0]))
 
@@ -83,10 +88,7 @@ class SlopeAsk(InParametersAsk):
 class DerivativeAsk(SlopeAsk):
     name = "derivative"
     transitions = _TO_DERIVATIVE
-    hints = (
-        "Differentiate term by term, holding the data and any other parameter fixed.",
-        r"By the chain rule, the derivative of $\ln u$ is $u'/u$. Mind the sign of $u'$.",
-    )
+
     mistakes = (*WRONG_METHOD, *MISCOUNTED, *WRONG_PROBABILITY, LOST_SIGN)
 
     def instruction(self, model: Model) -> str:
@@ -114,7 +116,7 @@ class EquationAsk(SlopeAsk):
     name = kind = "equation"
     options = ("method", "of", "given", "negative")
     transitions = TO_EQUATION
-    hints = ("At a smooth peak the slope is 0. Differentiate term by term.",)
+    hints = ("At a smooth peak the derivative is 0.",)
     mistakes = (*WRONG_METHOD, *MISCOUNTED, *WRONG_PROBABILITY)
 
     def instruction(self, model: Model) -> str:

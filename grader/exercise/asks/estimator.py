@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask, FormulaAsk, LaterAnswer, NumberAsk, UsualMistake
 from grader.exercise.asks.derivative import TO_EQUATION, SlopeAsk, unchanged
+from grader.exercise.asks.hints import for_maximum, for_numbers
 from grader.exercise.asks.mistakes import (
     BASE_TEN,
     LOST_SIGN,
@@ -67,8 +68,13 @@ class _MaximumAsk(Ask):
     def estimated(self) -> tuple[Node, ...]:
         return self.of
 
-    def advice(self) -> tuple[str, ...]:
-        return _MOMENT_HINTS if self.method is Method.MOMENTS else self.hints
+    def advice(self, estimates: Estimates) -> tuple[str, ...]:
+        if self.method is Method.MOMENTS:
+            return (*super().advice(estimates), *_MOMENT_HINTS)
+        model = estimates.model(self.given)
+        derivation, unknowns = estimates.derivation(self.method, self.given), self.unknowns(model)
+        last = [] if self.is_formula else [for_numbers(derivation, unknowns)]
+        return (*for_maximum(model, derivation, self.of, unknowns), *last)
 
     def conventions(self, model: Model) -> Iterable[str]:
         if self.method is Method.MOMENTS:
@@ -142,10 +148,6 @@ class EstimatorAsk(_MaximumAsk, FormulaAsk):
     own_options: ClassVar[Mapping[str, object]] = {
         "working": {"type": "boolean", "description": "Whether to mark the whole derivation."}
     }
-    hints = (
-        "Find where the logarithm is largest. It peaks where the function itself does.",
-        "Set the derivative to 0 and solve. If it is never 0, look at the edge of the range.",
-    )
 
     def read_at(self, field: Field, model: Model, free: Set[str], known: Set[str]) -> Settings:
         return field.settings("at", model.data_names(self.method))
@@ -231,10 +233,6 @@ class EstimatorAsk(_MaximumAsk, FormulaAsk):
 class EstimateAsk(_MaximumAsk, NumberAsk):
     name = "estimate"
     options = ("method", "of", "given", "negative")
-    hints = (
-        "Find where the logarithm is largest. Is there a formula for that in terms of the data?",
-        "Work out the counts or sums that you need, and round only at the end.",
-    )
 
     def instruction(self, model: Model) -> str:
         return f"Work out {self.subject('estimate', model)} for your data."

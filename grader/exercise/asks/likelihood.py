@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask, FormulaAsk, Rule, UsualMistake, Varies
+from grader.exercise.asks.hints import for_likelihood, for_logarithm
 from grader.exercise.asks.mistakes import (
     BASE_TEN,
     LOST_SIGN,
@@ -101,6 +102,10 @@ class ObjectiveAsk(InParametersAsk):
     @abstractmethod
     def noun(self, model: Model) -> str: ...
 
+    def advice(self, estimates: Estimates) -> tuple[str, ...]:
+        stage = for_logarithm if self.transitions else for_likelihood
+        return (*dict.fromkeys(stage(estimates.model(self.given), self.method)), *self.hints)
+
     def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
         return False
 
@@ -152,10 +157,7 @@ class LikelihoodAsk(ObjectiveAsk):
     name = "likelihood"
     up_to = "factor"
     transitions = ()
-    hints: ClassVar[tuple[str, ...]] = (
-        "The likelihood is the probability, or density, of the data as a function of the unknown.",
-        "Independent observations multiply.",
-    )
+
     mistakes: ClassVar[tuple[UsualMistake, ...]] = (
         *WRONG_METHOD,
         *MISCOUNTED,
@@ -183,10 +185,7 @@ class LikelihoodAsk(ObjectiveAsk):
 class LogLikelihoodAsk(ObjectiveAsk):
     name = "log_likelihood"
     transitions = (_logarithm,)
-    hints = (
-        "Start from the likelihood: the probability, or density, of the data.",
-        r"Use $\ln(uv) = \ln u + \ln v$ and $\ln(u^v) = v \ln u$.",
-    )
+
     mistakes = (
         *WRONG_METHOD,
         *MISCOUNTED,
@@ -209,10 +208,7 @@ class LagrangianAsk(ObjectiveAsk):
     name = "lagrangian"
     lifts_totals = True
     transitions = (_logarithm, _constrained)
-    hints = (
-        "Start from the log-likelihood.",
-        "Write the constraint as something that equals 0, and add that times the multiplier.",
-    )
+    hints = ("Write the constraint as something that equals 0, and add that times the multiplier.",)
     mistakes = (*WRONG_METHOD, *MISCOUNTED, BASE_TEN, *LATER_MISTAKES)
 
     def completed(self, model: Model) -> Self:

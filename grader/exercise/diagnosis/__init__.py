@@ -17,12 +17,16 @@ from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.parts.formula import CompiledFormula
 from grader.exercise.prepared import Prepared
 from grader.exercise.variant.keys import Key
+from grader.inference.symbolic.algebra import tidy
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.values import leaves
 from grader.notation.figures import to_exact
 from grader.notation.tree import Label, Node
 
-__all__ = ["Diagnosis", "diagnose"]
+__all__ = ["Diagnosis", "diagnose", "likely_answers"]
+
+_SIGN_OR_BASE = ("lost_sign", "base_10")  # these apply to any key, but few invite them
+_COMMON = ("chain_rule_sign", "square_of_sum", "constant_out_of_sum", "one_for_sample")
 
 
 def diagnose(
@@ -38,6 +42,24 @@ def diagnose(
         if part.kind.is_numeric and part.compiled.quantity:
             return next(filter(None, _of_numbers(key, part, answer, earlier)), None)
     return None
+
+
+def likely_answers(key: Key, part: PartKey) -> list[Node]:
+    """Wrong answers that a student might give and not see to be absurd, the commoner first."""
+    compiled = part.compiled
+    named = [x for x in part.mistakes if x.id not in _SIGN_OR_BASE]
+    if isinstance(compiled, CompiledFormula):
+        slips = [x for x in _for_formula(compiled, key.prepared).usual() if x.id in _COMMON]
+        one_each = {x.id: x.tree for x in reversed(slips) if compiled.form.allows(x.tree)}
+        common = [one_each[name] for name in _COMMON if name in one_each]
+        trees = map(tidy, [*common, *(x.reference for x in named)])
+        return [tree for tree in trees if not part.matches(part.question, tree)]
+    values = [x.value for x in named if x.value is not None]
+    for _, method in reversed(compiled.guarded):
+        with suppress(GraderError):
+            values.insert(0, method(part.dataset))
+    trees = (part.question_for(x).reference for x in values if part.is_possible(x))
+    return [tree for tree in dict.fromkeys(trees) if not part.matches(part.question, tree)]
 
 
 @remembered

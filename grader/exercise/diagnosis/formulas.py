@@ -129,6 +129,9 @@ class FormulaDiagnoser(CacheOwner):
             slips += [*self.recipe.other_stages(), *self.recipe.later_slips()]
         return self._taped([*slips, *of_whole(self.key, self.steps)])
 
+    def usual(self) -> list[Slip]:
+        return [slip for slip in self._nearer[0] if not slip.is_rare]
+
     def _other_parts(self) -> Iterator[Slip]:
         for name, other in self._prepared.parts.items():
             if other is self.compiled:

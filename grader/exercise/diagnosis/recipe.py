@@ -21,10 +21,12 @@ from grader.inference.symbolic.algebra import (
     ONE,
     TWO,
     depends,
+    distribute,
     is_log,
     multiply,
     negate,
     split,
+    subtract,
     terms,
 )
 from grader.notation.edit import call, free_names, node_count, nodes, replace_nodes, substitute
@@ -289,7 +291,7 @@ def _calculus(log: Node, unknown: str) -> Iterator[Slip]:
     for node in (node for node in outer if node.arguments[0] != symbol):
         inner, *rest = node.arguments
         how = "the chain rule's sign is lost: the inside of a bracket has a derivative too"
-        mirrored = call("-", call("*", TWO, held(inner)), inner)
+        mirrored = subtract(distribute(TWO, held(inner)), inner)
         yield Slip("chain_rule_sign", how, changed(node, call(node.function, mirrored, *rest)))
         how = "the chain rule's factor, the derivative of the inside of a bracket, is left out"
         for sign in "+-":

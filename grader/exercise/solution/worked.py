@@ -92,7 +92,8 @@ def _known(name: str, value: Node) -> str:
 
 def _part(key: Key, part: PartKey) -> PartSolution:
     spec, ask = part.compiled.spec, part.compiled.ask
-    hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, ask.advice() if ask else ()))
+    advice = ask.advice(key.prepared.estimates) if ask and not spec.hints else ()
+    hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, advice))
     working = part_working(key, part)
     if working and (model := key.prepared.exercise.model):
         working = with_lags(working, model)

@@ -14,9 +14,7 @@ from grader.inference.symbolic.algebra import TWO
 from grader.notation.edit import call
 from grader.notation.tree import Node
 
-_FIND_POSTERIOR = (
-    "Multiply the likelihood by the prior. Is the result a distribution that you know?"
-)
+_FIND_POSTERIOR = "Is the posterior a distribution that you know?"
 
 
 def _mode(key: RightAnswer) -> Node | None:

@@ -142,7 +142,10 @@ class ConfidenceIntervalAsk(FunctionAsk):
             return call("qnorm", call("/", call("+", ONE, level), TWO))
         return call("qchisq", level, ONE)
 
-    def advice(self) -> tuple[str, ...]:
+    def advice(self, estimates: Estimates) -> tuple[str, ...]:
+        return (*super().advice(estimates), *self._steps())
+
+    def _steps(self) -> tuple[str, ...]:
         if self.is_wald:
             return (
                 "Find the estimate and its standard error.",
