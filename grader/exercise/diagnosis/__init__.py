@@ -25,6 +25,7 @@ from grader.notation.tree import Label, Node
 
 __all__ = ["Diagnosis", "diagnose", "likely_answers"]
 
+_NO_VALUE = (GraderError, OverworkedError, ArithmeticError, LookupError, ValueError)
 _SIGN_OR_BASE = ("lost_sign", "base_10")  # these apply to any key, but few invite them
 _COMMON = ("chain_rule_sign", "square_of_sum", "constant_out_of_sum", "one_for_sample")
 
@@ -33,7 +34,7 @@ def diagnose(
     key: Key, part: PartKey, answer: Node, earlier: Mapping[str, PartResult]
 ) -> Diagnosis | None:
     # What cannot be worked out is no fault of the exercise, and the answer is wrong all the same.
-    with suppress(GraderError, OverworkedError), np.errstate(all="ignore"):
+    with suppress(*_NO_VALUE), np.errstate(all="ignore"):
         if isinstance(part.compiled, CompiledFormula) and not part.kind.by_entry:
             own = part.dataset.values if part.is_personal(answer) else None
             return _for_formula(part.compiled, key.prepared).diagnose(answer, own)
@@ -52,8 +53,8 @@ def likely_answers(key: Key, part: PartKey) -> list[Node]:
         slips = [x for x in _for_formula(compiled, key.prepared).usual() if x.id in _COMMON]
         one_each = {x.id: x.tree for x in reversed(slips) if compiled.form.allows(x.tree)}
         common = [one_each[name] for name in _COMMON if name in one_each]
-        trees = map(tidy, [*common, *(x.reference for x in named)])
-        return [tree for tree in trees if not part.matches(part.question, tree)]
+        tidied = map(tidy, [*common, *(x.reference for x in named)])
+        return [tree for tree in tidied if not part.matches(part.question, tree)]
     values = [x.value for x in named if x.value is not None]
     for _, method in reversed(compiled.guarded):
         with suppress(GraderError):
@@ -94,7 +95,7 @@ def _of_numbers(
     fault = next(value_facts.impossible(part, typed), None)
     to_explain = wrong | (not part.is_by_entry)
     slip = _for_value(part.compiled, key.prepared).diagnose(part, typed, to_explain)
-    slip = slip or _of_another_part(key, typed, earlier)
+    slip = slip or _of_another_part(key, part, typed, earlier)
     yield Diagnosis(slip.id, f"{slip.message} {fault.message}") if slip and fault else slip or fault
     yield from value_facts.compared(part, typed, wrong)
 
@@ -104,16 +105,17 @@ def _labels(tree: Node) -> list[Node]:
 
 
 def _of_another_part(
-    key: Key, typed: Numerals, earlier: Mapping[str, PartResult]
+    key: Key, own: PartKey, typed: Numerals, earlier: Mapping[str, PartResult]
 ) -> Diagnosis | None:
-    parts = map(key.part, earlier)
+    parts = (key.part(name) for name in key.ids if name != own.id)
     if not (alike := [part for part in parts if len(part.numbers) == len(typed.values)]):
         return None
     table = np.array([part.numbers for part in alike])
-    if not ((fits := typed.fit(table)).any() and typed.values.any() and typed.is_telling(table)):
+    fits = typed.fit(table)
+    if not (fits.any() and typed.values.any() and typed.is_telling(table, np.array(own.numbers))):
         return None
     name = alike[int(fits.argmax())].id
-    if earlier[name].outcome is Outcome.CORRECT:
+    if name in earlier and earlier[name].outcome is Outcome.CORRECT:
         message = f"This is your answer to '{name}' again, and something else is asked for."
         return Diagnosis("other_part", message)
     # To say which would give that part away.

@@ -21,7 +21,7 @@ class Slip:
     id: str
     how: str  # follows "This is what you get if"; a symbol in it is written «N»
     tree: Node  # the wrong answer
-    rarity: int = 0  # 0 for a usual slip, 1 for one that is less so, and so on
+    rarity: int = 0  # 0 for a usual slip; the higher, the less usual
     piece: Node | None = None  # the part of the wrong answer that holds the slip
 
     @property

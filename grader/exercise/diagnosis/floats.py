@@ -185,7 +185,9 @@ def as_rows(outputs: Iterable[Any], rows: int) -> Floats:
     outputs = list(outputs)
     table = np.empty((len(outputs), rows))
     for n, output in enumerate(outputs):
-        table[n] = output[..., -1] if getattr(output, "ndim", 0) else output
+        if getattr(output, "ndim", 0):
+            output = output[..., -1] if output.size else np.nan
+        table[n] = output
     return table
 
 

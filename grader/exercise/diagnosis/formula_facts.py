@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -14,9 +15,17 @@ from grader.exercise.diagnosis.comparing import CLOSE, Comparer, is_steady
 from grader.exercise.diagnosis.floats import FloatPoint, Floats
 from grader.exercise.diagnosis.steps import called, multiplied, open_nodes, pieces, summed_up
 from grader.exercise.parts.formula import CompiledFormula
-from grader.inference.symbolic.algebra import ONE, is_negated, negate, terms
+from grader.inference.symbolic.algebra import ONE, is_negated, negate, terms, tidy
 from grader.marking.values import is_real
-from grader.notation.edit import call, children, free_indices, free_names, indexed_vectors, nodes
+from grader.notation.edit import (
+    call,
+    children,
+    free_indices,
+    free_names,
+    indexed_vectors,
+    nodes,
+    replace_nodes,
+)
 from grader.notation.figures import show_exact
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Name, Node, Number, Reduction
@@ -51,14 +60,14 @@ class FormulaFacts:
 
     def proved(self) -> Diagnosis | None:
         tests = (
-            self._repaired,
             self._no_sum,
             self._offset,
             self._by_shapes,
+            self._constants,
             self._dependence,
             self._located,
         )
-        return next(filter(None, (test() for test in tests)), None)
+        return self.repair or next(filter(None, (test() for test in tests)), None)
 
     def pointer(self, piece: Node | None) -> str:
         """Where a slip is, if the student has written that piece of it."""
@@ -68,8 +77,8 @@ class FormulaFacts:
             return ""
         *values, wanted = np.abs(self.comparer.values([*own, piece]))
         found = (x for x, y in zip(own, values, strict=True) if np.allclose(y, wanted, CLOSE, 0))
-        text = _quoted(next(found, self.answer))
-        return "" if text == _quoted(self.answer) else f" Look at {text}."
+        text = plain(piece) if (piece := next(found, None)) else ""
+        return f" Look at {text}." if 0 < len(text) <= _LONGEST_QUOTED else ""
 
     def _by_shapes(self) -> Diagnosis | None:
         """Terms or factors that are the right functions of the parameters, in wrong amounts."""
@@ -100,7 +109,8 @@ class FormulaFacts:
     def _lacks(self, names: str) -> Diagnosis:
         return Diagnosis("symbol_missing", f"This does not depend on {names}, and it must.")
 
-    def _repaired(self) -> Diagnosis | None:
+    @cached_property
+    def repair(self) -> Diagnosis | None:
         """One change to the answer, as it was written, that makes it right."""
         repairs = list(islice(_repairs(self.answer), _MOST_REPAIRS))
         right = self.comparer.fingerprint(self.key)
@@ -143,6 +153,13 @@ class FormulaFacts:
             message = f"This is off by a term that does not depend on {unknowns}."
             return Diagnosis("constant_term", message)
         return None
+
+    def _constants(self) -> Diagnosis | None:
+        """The key's own formula, but for the numbers in it."""
+        mine, right = (tidy(tree) for tree in (self.answer, self.key))
+        if _skeleton(mine) != _skeleton(right) or self._has_decimals():
+            return None
+        return Diagnosis("wrong_constant", "This has the right form, but a number in it is wrong.")
 
     def _dependence(self) -> Diagnosis | None:
         answer, key = (with_definitions(x, self.symbols) for x in (self.answer, self.key))
@@ -241,6 +258,10 @@ def _factors(tree: Node) -> list[Node]:
                 for x in _factors(body)
             ]
     return [tree]
+
+
+def _skeleton(tree: Node) -> Node:
+    return replace_nodes(tree, lambda node: ONE if isinstance(node, Number) else None)
 
 
 def _shrunk(value: Value) -> Value:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from random import Random
 
 import numpy as np
@@ -13,6 +14,7 @@ from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.data.formulas import SpecFormula, Values
 from grader.exercise.diagnosis.base import Diagnosis, Slip
+from grader.exercise.diagnosis.by_hand import from_earlier
 from grader.exercise.diagnosis.comparing import Comparer, Fingerprint, is_steady
 from grader.exercise.diagnosis.floats import (
     FloatPoint,
@@ -24,15 +26,15 @@ from grader.exercise.diagnosis.floats import (
 )
 from grader.exercise.diagnosis.formula_facts import FormulaFacts
 from grader.exercise.diagnosis.recipe import Recipe, steps_for
-from grader.exercise.diagnosis.steps import LARGEST, of_whole
+from grader.exercise.diagnosis.steps import LARGEST, Steps, of_whole
 from grader.exercise.diagnosis.written import as_students_write, textbook_lines
 from grader.exercise.parts.formula import CompiledFormula
 from grader.exercise.prepared import Prepared
 from grader.inference.symbolic.algebra import add as add_terms
 from grader.inference.symbolic.algebra import depends, terms
 from grader.marking.equivalence.domain import Grain
-from grader.notation.edit import free_names, node_count
-from grader.notation.tree import Name, Node
+from grader.notation.edit import free_names, node_count, nodes
+from grader.notation.tree import Name, Node, Number
 
 _SIZES = (0.4, 0.55, 0.7)  # where each point's vectors are among the small lengths
 _ROWS = 4  # values of the parameters, for each set of data
@@ -70,13 +72,16 @@ class FormulaDiagnoser(CacheOwner):
             needs_symbols = free_names(self.key) - self.compiled.form.own_numbers
             message = "This is a plain number, and a formula in the symbols is asked for."
             return Diagnosis("symbol_missing", message) if needs_symbols else None
-        if own is None:
+        if own is None or not self._has_own_numbers(answer, own):
             return self._in_symbols(answer)
-        comparer = self._comparer(own)
-        if comparer.points:
-            return self._diagnosed(answer, comparer)
-        has_all = free_names(self.key) & self.compiled.form.own_numbers <= free_names(answer)
-        return self._in_symbols(answer) if has_all else None
+        return self._diagnosed(answer, self._comparer(own))
+
+    def _has_own_numbers(self, answer: Node, own: Values) -> bool:
+        """With every symbol still there, a number that is no datum is part of the formula."""
+        names = free_names(self.key) & self.compiled.form.own_numbers
+        data = [own.get(name) for name in names]
+        numbers = (node for node in nodes(answer) if isinstance(node, Number))
+        return not names <= free_names(answer) or any(x.decimal or x.value in data for x in numbers)
 
     @remembered
     def _in_symbols(self, answer: Node) -> Diagnosis | None:
@@ -95,6 +100,9 @@ class FormulaDiagnoser(CacheOwner):
                 exact = fits & np.isclose(table, mine.values, rtol=1e-6, atol=0).all(axis=(1, 2))
                 slip = slips[int((exact if exact.any() else fits).argmax())]
                 return Diagnosis(slip.id, slip.sentence() + facts.pointer(slip.piece))
+            # A sign in the student's own form is plainer than a slip at an earlier stage.
+            if (repair := facts.repair) and repair.id == "lost_sign":
+                return repair
         return self._by_root(answer, mine, comparer) or facts.proved()
 
     @cached_property
@@ -120,6 +128,13 @@ class FormulaDiagnoser(CacheOwner):
         if right := self._general.fingerprint(key):
             for n in np.flatnonzero(self._general.matches(right, self._general.values(forms))):
                 slips += self.steps.slips(forms[n])
+            routes = from_earlier(self.compiled.formula_routes, self._earlier)
+            wholes = [key, *(route.whole for route in routes)]
+            fits = self._general.matches(right, self._general.values(wholes))[1:]
+            for route in compress(routes, fits):
+                # What goes wrong in adding up earlier answers is the plainest account.
+                position = 0 if len(terms(route.tree)) > 1 else len(slips)
+                slips[position:position] = route.slips(Steps())
         return self._taped(slips)
 
     @cached_property
@@ -133,13 +148,20 @@ class FormulaDiagnoser(CacheOwner):
         return [slip for slip in self._nearer[0] if not slip.is_rare]
 
     def _other_parts(self) -> Iterator[Slip]:
+        for name, tree in self._earlier.items():
+            yield Slip("other_part", f"you answer '{name}' again, and not this part", tree)
+
+    @cached_property
+    def _earlier(self) -> dict[str, Node]:
+        """The keys of the formulas before this one."""
+        found = {}
         for name, other in self._prepared.parts.items():
             if other is self.compiled:
                 break
             if isinstance(other, CompiledFormula) and not other.question.kind.by_entry:
                 formula = other.question.kind.reference(other.question.reference)
-                tree = with_definitions(formula, other.question.shape.symbols)
-                yield Slip("other_part", f"you answer '{name}' again, and not this part", tree)
+                found[name] = with_definitions(formula, other.question.shape.symbols)
+        return found
 
     @cached_property
     def _slopes(self) -> tuple[list[Slip], FloatTape]:
@@ -227,13 +249,14 @@ class FormulaDiagnoser(CacheOwner):
             tries = (self.domain.point(choose, Grain.RELAXED, kept) for _ in range(_ATTEMPTS))
             return next((point.values for point in tries if point), None)
 
-        if (first := drawn(own)) is None:
+        if (first := drawn(own) or drawn({})) is None:
             return None
         varied = self.domain.defined_from(self.unknowns)
         data = {name: value for name, value in first.items() if name not in varied}
         rows = [first, *(drawn(data) or first for _ in range(_ROWS - 1) if varied)]
         columns = {name: np.array([floats(row[name]) for row in rows]) for name in varied}
-        return FloatPoint(first, columns)
+        # A student's data may be outside the range for which the formula is promised.
+        return FloatPoint({**first, **own}, columns)
 
 
 def _roots(tape: FloatTape, point: FloatPoint, unknown: str) -> Floats:

@@ -40,24 +40,28 @@ class Numerals:
             margins = np.maximum(margins, np.minimum(self.steps / 2, 0.005 * np.abs(self.values)))
         return np.asarray((np.abs(table - self.values) <= margins).all(axis=-1))
 
-    def is_telling(self, rivals: Floats) -> bool:
+    def is_telling(self, rivals: Floats, right: Floats, rarity: int = 0) -> bool:
         """Whether it is unlikely that a number such as this would fit any of the rows by chance."""
         chance = 1.0
         distinct = np.unique(np.abs(self.values), return_index=True)[1]
-        for value, margin, step, column in (
-            (self.values[n], self.margins[n], self.steps[n], rivals[:, n]) for n in distinct
-        ):
-            if not value or not np.isfinite(value):
+        for n in distinct:
+            value, margin, step = self.values[n], self.margins[n], self.steps[n]
+            column = rivals[:, n]
+            if not value:
+                chance *= (column == 0).sum() > 1  # It is too easily come by, unless in one way.
                 continue
             if margin < step / 4:  # Only a value that is as simple could have been hit exactly.
                 column = column[np.abs(column / step - np.round(column / step)) < 1e-6]
             distance = np.abs(np.unique(np.round(np.log(column / value), 7)))
             others = distance[distance > margin / abs(value) + 1e-6]
             # A simple number is hit by few slips, but then it is the kind that students guess.
-            wide = ((others < _WIDE).sum() + (abs(value) < 4 * step)) / (2 * _WIDE)
+            wide = ((others < _WIDE).sum() + (abs(value) < 2.5 * step)) / (2 * _WIDE)
             density = (wide + (others < _NARROW).sum() / (2 * _NARROW)) / 2
+            # Slips of arithmetic land near the key, so a fit there is worth less.
+            if 0 < (miss := abs(np.log(value / right[n]))) < _NARROW:
+                density = max(density, ((others < miss).sum() + 1) / (4 * miss))
             chance *= min(1.0, density * max(step, 2 * margin) / abs(value))
-        return chance <= _MOST_CHANCE
+        return chance <= _MOST_CHANCE / (1 + max(rarity, 0) / 2)
 
 
 def _numeral(entry: Node) -> tuple[float, float, float]:

@@ -22,6 +22,7 @@ from grader.inference.symbolic.algebra import (
     TWO,
     depends,
     distribute,
+    factors,
     is_log,
     multiply,
     negate,
@@ -50,9 +51,8 @@ class Recipe:
         self.ask, self.estimates, self.steps = ask, estimates, steps
         self.model = estimates.model(ask.given)
         self.stage = len(ask.transitions or ())
-        self.whole_log = log_likelihood(self.model, ask.method)
-        varying = [x for x in terms(self.whole_log) if depends(x, self.model.names)]
-        self.log = self.whole_log if ask.at or not varying else summed_up(varying)
+        log = log_likelihood(self.model, ask.method)
+        self.log = log if ask.at else _varying(log, self.model)
 
     @classmethod
     def of(cls, ask: Ask | None, estimates: Estimates, steps: Steps) -> "Recipe | None":
@@ -101,9 +101,20 @@ class Recipe:
         elif not self.stage:
             yield from self.steps.slips(_collected(self.log))
         elif self.stage == len(LogLikelihoodAsk.transitions):
+            for slip in self.steps.slips(self._term_by_term()):
+                yield replace(slip, tree=self.carried(slip.tree))
             before = self.steps.slips(likelihood(self.model, self.ask.method))
             logged = (replace(x, tree=call("ln", x.tree)) for x in before)
             yield from self._carry(self._placed(logged, "in the likelihood"))
+
+    def _term_by_term(self) -> Node:
+        """The log-likelihood before it is simplified, as in Σ(y·ln p + (1 − y)·ln(1 − p))."""
+        first, *others = self.model.factors(self.ask.method)
+        powers = [x for x in factors(first.density)[1] if depends(Items(x), self.model.names)]
+        if others or not first.index or not powers:
+            return self.log
+        logs = [multiply(exponent, call("ln", base)) for base, exponent in powers]
+        return Reduction("sum", first.index, summed_up(logs))
 
     def _placed(self, slips: Iterator[Slip], where: str) -> Iterator[Slip]:
         return (replace(slip, how=f"{where}, {slip.how}", piece=None) for slip in slips)
@@ -129,8 +140,8 @@ class Recipe:
                     how = f"you differentiate with respect to {what}"
                     yield Slip("other_variable", how, ask.key(self.estimates))
 
-    def _log_of(self, *factors: Factor) -> Node:
-        return log_likelihood(replace(self.model, likelihood=factors), Method.MLE)
+    def _log_of(self, *lines: Factor) -> Node:
+        return log_likelihood(replace(self.model, likelihood=lines), Method.MLE)
 
     def _models(self) -> Iterator[Slip]:
         model, lines = self.model, self.model.factors(self.ask.method)
@@ -166,6 +177,8 @@ class Recipe:
         log, density = self._log_of(prior), joint_density(prior)
         how = "the prior is added with no logarithm taken of it"
         yield Slip("prior_not_logged", how, call("+", rest, density))
+        how = "the logarithms of the likelihood and the prior are multiplied, and not added"
+        yield Slip("product_for_sum", how, call("*", _varying(rest, self.model), log), 1)
         how = "the prior's logarithm is subtracted, and not added"
         yield Slip("prior_subtracted", how, call("-", rest, log))
         how = "the prior is added to the likelihood, and not multiplied by it"
@@ -194,6 +207,10 @@ def steps_for(trees: list[Node], ask: Ask | None, estimates: Estimates) -> Steps
     vectors = [name for name in dict.fromkeys(entries) if name not in names]
     scalars = statistics([*trees, *map(Name, sorted(counts))], names)
     return Steps(names, counts, scalars, vectors)
+
+
+def _varying(log: Node, model: Model) -> Node:
+    return summed_up([x for x in terms(log) if depends(x, model.names)] or [log])
 
 
 def _for_one(log: Node, model: Model) -> Node:

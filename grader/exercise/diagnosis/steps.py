@@ -37,6 +37,7 @@ from grader.notation.tree import Call, Constant, Entry, Items, Name, Node, Numbe
 
 LARGEST = 150  # nodes, in a formula whose steps are tried
 _MOST_SYMBOLS_NAMED = 3
+_PHRASES = ("the ", "one ", "«the ", "a ")
 _PLACED = ", in "
 _PLACELESS = {"factor_missing", "term_missing", "wrong_number", "lost_sign", "complement"}
 _HABITS = {
@@ -139,7 +140,7 @@ def _written(statistic: Node) -> str:
 
 def _term(tree: Node) -> str:
     words = called(tree, "term")
-    return words if words.startswith(("the ", "one ")) else f"the term {words}"
+    return words if words.startswith(_PHRASES) else f"the term {words}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,6 +183,11 @@ class Steps:
                 )
                 changed = map_children(tree, lambda _: next(wrong))  # noqa: B023 (used at once)
                 yield replace(found[alike[0]][position], tree=changed)
+        for name in sorted(_HABITS):
+            firsts = [next((x for x in slips if x.id == name), None) for slips in found]
+            if len(chosen := [x for x in firsts if x]) == len(entries) > 1:
+                how = f"{chosen[0].how}, and likewise elsewhere"
+                yield Slip(name, how, Items(tuple(x.tree for x in chosen)), 1)
 
     def _swaps(self, tree: Node) -> Iterator[Slip]:
         used = set(open_nodes(tree))
@@ -253,6 +259,8 @@ class Steps:
             for sign, word in (("-", "less"), ("+", "more")):
                 how = f"one {word} than «{tree.name}» is used"
                 yield Slip("off_by_one", how, call(sign, tree, ONE), is_rare)
+            how = f"1 is used for «{tree.name}»" + ", as for one observation" * (not is_rare)
+            yield Slip("wrong_number", how, ONE, 1)
             how = f"1 − «{tree.name}» is used for «{tree.name}»"
             yield Slip("complement", how, call("-", ONE, tree), rarity=1)
 
@@ -267,6 +275,8 @@ class Steps:
                 yield Slip("off_by_one", f"1 is not {verb} {called(rest)}", rest)
             else:
                 yield Slip("term_missing", f"{_term(part)} is left out", rest)
+            twice = summed_up(_with(parts, position, part, part))
+            yield Slip("counted_again", f"{_term(part)} is counted twice", twice, 1)
             how = f"{_term(part)} has the wrong sign"
             yield Slip("lost_sign", how, summed_up(_with(parts, position, negate(part))))
         if len(parts) == 2 and is_negated(parts[1]):
@@ -311,7 +321,8 @@ class Steps:
             if top in self.scalars and bottom in self.scalars and self.is_probability:
                 smoothed = call("/", call("+", top, ONE), call("+", bottom, TWO))
                 yield Slip("add_one", "1 is added to each count, as in smoothing", smoothed)
-            if top != ONE:
+            yield from _brackets_lost(top, bottom)
+            if numeric(top) not in (1, -1):
                 yield self._factor_missing(top, call("/", ONE, bottom))
             if _is_leaf(bottom) and not isinstance(bottom, Number):
                 how = f"{called(bottom)} is squared in a denominator"
@@ -324,7 +335,7 @@ class Steps:
             how = f"the factor «{factor.name}» is left out, so that a term is counted only once"
             return Slip("one_for_sample", how, rest)
         words = called(factor, "factor")
-        words = words if words.startswith(("the ", "one ")) else f"the factor {words}"
+        words = words if words.startswith(_PHRASES) else f"the factor {words}"
         return Slip("factor_missing", f"{words} is left out", rest)
 
     def _of_power(self, tree: Call) -> Iterator[Slip]:
@@ -415,6 +426,17 @@ def _place(tree: Node, position: int, slip: Slip) -> str:
     places = {("/", 1): "a denominator", ("^", 1): "an exponent", ("exp", 0): "an exponent"}
     place = places.get((tree.function, position))
     return _PLACED + place if place else ""
+
+
+def _brackets_lost(top: Node, bottom: Node) -> Iterator[Slip]:
+    if _is_sum(bottom):
+        first, *rest = terms(bottom)
+        how = "you divide by only the first term of a denominator, and then add the rest"
+        yield Slip("brackets", how, summed_up([call("/", top, first), *rest]), 1)
+    if _is_sum(top):
+        *rest, last = terms(top)
+        how = "only the last term of a numerator is divided"
+        yield Slip("brackets", how, summed_up([*rest, call("/", last, bottom)]), 1)
 
 
 def _exponents_swapped(parts: Sequence[Node]) -> Iterator[Slip]:
@@ -531,7 +553,7 @@ def of_whole(tree: Node, steps: Steps) -> Iterator[Slip]:
     """Slips in the last step, which can be made whatever the formula is."""
     if steps.is_probability:
         how = "you find the chance of the opposite event, the complement"
-        yield Slip("complement", how, call("-", ONE, tree))
+        yield Slip("complement", how, call("-", ONE, tree), rarity=-1)
         how = "you give the odds, dividing by the other outcomes alone and not by the total"
         yield Slip("odds", how, call("/", tree, call("-", ONE, tree)))
     yield Slip("lost_sign", "the sign of the whole is wrong", negate(tree))

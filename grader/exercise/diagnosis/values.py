@@ -11,6 +11,7 @@ from grader.exercise.asks.base import points
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import Values
 from grader.exercise.diagnosis.base import Diagnosis, Slip
+from grader.exercise.diagnosis.by_hand import HandFormula, by_hand, from_earlier
 from grader.exercise.diagnosis.floats import (
     TO_FIGURES,
     TO_PLACES,
@@ -19,6 +20,7 @@ from grader.exercise.diagnosis.floats import (
     FloatTape,
     as_rows,
     crossings,
+    is_open,
 )
 from grader.exercise.diagnosis.numerals import Numerals
 from grader.exercise.diagnosis.recipe import Recipe, steps_for
@@ -91,6 +93,10 @@ class ValueDiagnoser:
             is_probability=compiled.bounds == (0, 1),
         )
         self._symbols = symbols
+        keys = {name: part.quantity.tree for name, part in prepared.parts.items() if part.quantity}
+        counted = inlined(tree, exercise, self.shown, counting=True)
+        self._by_hand = by_hand(tree, self.estimates) or by_hand(counted, self.estimates)
+        self._by_hand += from_earlier((way.route for way in compiled.value_routes), keys)
         self.recipe = Recipe.of(compiled.ask, self.estimates, self.steps)
 
     def _written_out(self, tree: Node) -> Node:
@@ -123,12 +129,34 @@ class ValueDiagnoser:
                 found = (x for x in self.steps.slips(form) if not (depth and x.is_rare))
                 slips = [replace(x, rarity=2 * x.rarity + (depth > 0)) for x in found]
                 groups.append((form, [*slips, *_rounded_early(form)]))
-        groups.append((key, list(of_whole(key, self.steps))))
-        groups += [(form, list(_stopped_short(form))) for form, _ in groups[1:3]]
+        groups.append((key, [*of_whole(key, self.steps), *self._given_back()]))
+        is_second_way = any(is_open(form) for _, form in self.forms)
+        for formula in (x for x in self._by_hand if node_count(x.tree) <= LARGEST // 2):
+            own = steps_for([formula.tree], self.compiled.ask, self.estimates)
+            own = replace(own, scalars=[x for x in own.scalars if not self._is_list(x, formula)])
+            found = (x for x in formula.slips(own) if not (is_second_way and x.is_rare))
+            slips = [replace(x, rarity=2 * x.rarity + is_second_way) for x in found]
+            groups.append((formula.whole, [*slips, *_rounded_early(formula.whole)]))
+
+        for _, tree in self.forms[:2]:
+            forms = as_students_write(tree, self._symbols, expand=False)
+            groups += [(form, list(_stopped_short(form))) for form in forms]
         slips = [slip for _, group in groups for slip in group]
         origins = [len(slips) + n for n, (_, group) in enumerate(groups) for _ in group]
         trees = [*(slip.tree for slip in slips), *(form for form, _ in groups)]
         return slips, origins, FloatTape(trees, self.estimates)
+
+    def _is_list(self, tree: Node, formula: HandFormula) -> bool:
+        """Or a quantity in words, which is hardly taken for another."""
+        sample = self.estimates.exercise.samples[0]
+        return isinstance(tree, Name) and (
+            tree.name in formula.quantities or isinstance(sample.get(tree.name), tuple | dict)
+        )
+
+    def _given_back(self) -> Iterator[Slip]:
+        for tree in (*self.steps.scalars, *self.steps.others):
+            if isinstance(tree, Name) and tree.name in self.shown:
+                yield Slip("given_back", f"{called(tree)} is copied from the question", tree, 1)
 
     def _carried(self) -> Iterator[Slip]:
         """Wrong models, for a stage of the recipe that is asked for at a point."""
@@ -165,10 +193,10 @@ class ValueDiagnoser:
         is_right = np.isclose(table, right, rtol=1e-6, atol=0).all(axis=1)
         table = table[: len(slips)]
         table[~is_right[origins] | is_right[: len(slips)]] = np.nan
-        typed, table = typed.only(wrong), table[:, wrong]
-        found = _fitting(slips, table, typed)
+        typed, table, right = typed.only(wrong), table[:, wrong], right[wrong]
+        found = _fitting(slips, table, typed, right)
         if not found and (roots := self._roots(part, typed)) is not None:
-            found = _fitting([*slips, *self._slopes[0]], np.vstack([table, roots]), typed)
+            found = _fitting([*slips, *self._slopes[0]], np.vstack([table, roots]), typed, right)
         return self._told(found, part) if found else None
 
     def _roots(self, part: PartKey, typed: Numerals) -> Floats | None:
@@ -209,17 +237,24 @@ class ValueDiagnoser:
         return Diagnosis(" or ".join(dict.fromkeys(slip.id for slip in slips)), message)
 
 
-def _fitting(slips: Sequence[Slip], table: Floats, typed: Numerals) -> list[Slip]:
+def _fitting(slips: Sequence[Slip], table: Floats, typed: Numerals, right: Floats) -> list[Slip]:
     """The likeliest slips that give the answer, unless that may well be chance."""
     if not (fits := typed.fit(table)).any():
         return []
     rarities = np.array([slip.rarity for slip in slips])
-    rivals = rarities <= rarities[fits].min()
+    rivals = rarities <= (rarity := int(rarities[fits].min()))
+    if rarity > 1 and all(map(_is_simple, table[fits & rivals][0].tolist())):
+        return []
     distinct: dict[str, Slip] = {}
     for n in np.flatnonzero(fits & rivals).tolist():
         distinct.setdefault(f"{table[n].sum():.8g}", slips[n])
     found = list({slip.how: slip for slip in distinct.values()}.values())
-    return found if len(found) <= 2 and typed.is_telling(table[rivals]) else []
+    return found if len(found) <= 2 and typed.is_telling(table[rivals], right, rarity) else []
+
+
+def _is_simple(value: float) -> bool:
+    """Counts give a fraction such as 1/8 in many ways, most of them by chance."""
+    return 0 < value < 1 and any(abs(value * n - round(value * n)) < 1e-9 for n in range(2, 13))
 
 
 def _with_densities(tree: Node) -> Node:

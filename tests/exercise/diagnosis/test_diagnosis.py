@@ -8,14 +8,17 @@ import pytest
 
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.data.formulas import read_spec_formula
+from grader.exercise.diagnosis import likely_answers
 from grader.exercise.loading import parse_exercise
 from grader.exercise.prepared import prepare
 from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.spec.model_calls import public_functions
 from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.keys import make_key
+from grader.marking.equivalence.comparison import Witness
 from grader.marking.values import reals
 from grader.notation.figures import show_number
+from grader.notation.tree import Name
 
 FOLDER = Path(__file__).parent
 LIBRARY = FOLDER.parents[2] / "exercises"
@@ -139,3 +142,33 @@ def test_the_lengths_of_two_samples_are_not_taken_for_each_other():
     key = library("censored-lifetimes")
     assert result(key, "formula", "(sum(t_i) + sum(c_j))/N").score == 1
     assert result(key, "formula", "(sum(t_i) + sum(c_j))/M").score == 0
+
+
+@pytest.mark.parametrize(
+    ("exercise", "part", "words"),
+    [
+        ("normal-mean-variance", "variance_formula", r"Where $\mu$ appears, use its own estimate."),
+        ("coin-mle", "derivative", r"the derivative of $1 - \theta$"),
+        ("censored-lifetimes", "log_likelihood", "is only a bound"),
+        ("uniform-endpoint", "formula", "the edge of the range"),
+        ("beta-posterior", "mean", "the beta prior"),
+    ],
+)
+def test_hints_are_about_the_model_and_the_step(exercise, part, words):
+    key = library(exercise)
+    assert words in " ".join(key.part(part).compiled.ask.advice(key.prepared.estimates))
+
+
+def test_a_simulated_student_makes_mistakes_that_are_wrong_and_not_absurd():
+    key = library("fish-slope")
+    for part in map(key.part, ("sum_xx", "slope", "sigma", "derivative")):
+        found = [result(key, part.id, part.kind.plain(x)) for x in likely_answers(key, part)]
+        assert found
+        assert all(x.outcome == "incorrect" and x.mistake for x in found)
+        assert part.kind.in_symbols or not any(x.typed.startswith("-") for x in found)
+
+
+def test_a_counter_example_moves_only_what_changes():
+    values = {"b": 1, "b'": 2, "sigma": 10, "sigma'": 10}
+    witness = Witness(values, (Name("b"), Name("sigma")), "it falls")
+    assert witness.sentence == "At sigma = 10, as b goes from 1 to 2, it falls."
