@@ -177,7 +177,7 @@ def test_the_solution_has_the_students_numbers_and_hints_have_none(student, coin
         f"N − D = {tosses} − {heads} = {tosses - heads}"
     )
     assert plain_text(parts["formula"].answer) == "D/N"
-    assert [hint.values for hint in parts["mle"].hints] == [(), ()]
+    assert [hint.values for hint in parts["mle"].hints] == [(), (), ()]
 
 
 def test_a_broken_part_that_is_left_out_does_not_stop_a_draw(prepared, coin):

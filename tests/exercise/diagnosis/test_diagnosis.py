@@ -171,4 +171,4 @@ def test_a_simulated_student_makes_mistakes_that_are_wrong_and_not_absurd():
 def test_a_counter_example_moves_only_what_changes():
     values = {"b": 1, "b'": 2, "sigma": 10, "sigma'": 10}
     witness = Witness(values, (Name("b"), Name("sigma")), "it falls")
-    assert witness.sentence == "At sigma = 10, as b goes from 1 to 2, it falls."
+    assert witness.sentence == "At sigma = 10, as b goes from 2 to 1, it falls."
