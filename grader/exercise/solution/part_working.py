@@ -1,7 +1,7 @@
 """A part's own working: its formula, the student's numbers put in, and the result."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from grader.document.passage import Passage, joined
 from grader.errors import GraderError
@@ -81,7 +81,7 @@ def _worked_out(key: Key, part: PartKey, briefly: bool = False) -> Passage | Non
     said: dict[Settings, set[Node]] = {}
     try:
         for entry in _entries(compiled, key.prepared.shown):
-            value_of = partial(_value, part, entry.at)
+            value_of = cache(partial(_value, part, entry.at))
             value, arithmetic = value_of(entry.tree), entry.arithmetic
             if isinstance(value, dict) or not all(map(is_real, members(value))):
                 return None

@@ -56,6 +56,8 @@ class ParametricAsk(FunctionAsk):
     def inferred_ranges(self, estimates: Estimates) -> Iterator[str]:
         """An expectation is over a range, which a typed density does not state."""
         sampling = estimates.sampling(self.given)
+        if all(factor.written for factor in sampling.model.likelihood):
+            return
         for factor, one in zip(sampling.model.likelihood, sampling.observations, strict=True):
             if factor.distribution or factor.written or one.covariates:
                 continue
