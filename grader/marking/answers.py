@@ -6,7 +6,8 @@ from grader.marking.kinds import answer_kind
 from grader.marking.kinds.base import AnswerKind
 from grader.marking.outcome import Reading
 from grader.marking.reading.dressing.markup import without_markup, without_typesetting
-from grader.marking.reading.dressing.wording import Wording
+from grader.marking.reading.dressing.prompted import without_echo
+from grader.marking.reading.dressing.wording import Wording, require_no_operation_dropped
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.notation.characters import fold
@@ -26,6 +27,8 @@ def read_answer(typed: str, shape: Shape) -> Reading:
     if span.start == span.end:
         raise NotationError("There is no answer here.", "", None, Reason.EMPTY)
     tree = kind.read(span, shape)
+    if kind.in_symbols and not shape.entrywise and span.text != typed:
+        require_no_operation_dropped(typed, span, tree)
     lines = kind.lines(span, shape)
     unread = [f"Line {x.number} is left out. {x.problem}" for x in lines if x.problem]
     return Reading(
@@ -49,6 +52,8 @@ def _without_dressing(span: Span, kind: AnswerKind, shape: Shape) -> Span:
     if not (kind.is_numeric or kind.in_symbols) or not all(map(_is_plain_label, shape.labels)):
         return span
     span = without_typesetting(span, kind.is_scalar or kind.in_symbols)
+    if kind.is_scalar or kind.in_symbols:
+        span = without_echo(span, shape.prompt)
     return Wording(shape, is_maths).dropped(span)
 
 

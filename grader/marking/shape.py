@@ -47,6 +47,7 @@ class Shape:
     cancelled: tuple[str, ...] = ()  # symbols whose factorials must have been cancelled
     unit: str = ""  # any spelling of it is dropped from an answer, and another unit is invalid
     words: str = ""  # of the exercise's wording, with spaces between: these may follow a number
+    prompt: str = ""  # the words of the question, in lower case: an answer may echo them
     entry_names: tuple[str, ...] = ()  # of a vector, where its entries are named parameters
     entrywise: bool = False  # a formula for entry i is asked for, so a whole vector stands for that
     written_out: bool = False  # a density is to be written out, so its name, as dnorm, is invalid

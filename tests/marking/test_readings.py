@@ -213,3 +213,22 @@ def test_the_manual_gives_each_reading(typed, readings):
     for shape in [FORMULA] if "sum(x)" in typed else [NUMBER, FORMULA]:
         found = found or set(possible_readings(typed, replace(shape, words=words)))
     assert found == set(readings)
+
+
+OPTIONS = ("The data are too weak to reject the claim.", "The claim is rejected.", "It is true.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "letters"),
+    [
+        ("B reject the claim", ("B",)),
+        ("A, do not reject", ("A",)),
+        ("A reject the claim", ()),
+        ("B, do not reject", ()),
+        ("B, accept the claim", ()),
+        ("B, like C", ()),
+    ],
+)
+def test_words_after_a_letter_must_bear_it_out(typed, letters):
+    shape = Shape("choice", labels=("A", "B", "C"), option_texts=OPTIONS)
+    assert possible_readings(typed, shape) == letters

@@ -6,7 +6,7 @@ for. It is found once an exercise, and holds for every student.
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 
@@ -63,6 +63,8 @@ class Route:
     shortcut: bool = False
     data: Settings = ()  # the entries of the data that take their values from earlier answers
     root_for: str = ""  # if set, the answer is the value of this unknown at which the tree is 0
+    # The parts that lie nearer to the key, and that this route goes round.
+    bypassed: frozenset[str] = field(default=frozenset(), compare=False)
 
     @cached_property
     def parts(self) -> tuple[str, ...]:
@@ -170,12 +172,16 @@ def find_routes(
         sources = {part: tree for part, tree in earlier.items() if part not in unused}
         finder = _Finder(sources, fingerprints)
         finder.formulas = {x: part for part, x in (formulas or {}).items() if part not in unused}
-        for route in map(Route, finder.ways_to(key)):
+        for route in (Route(tree, bypassed=unused) for tree in finder.ways_to(key)):
             if route.parts and route.tree not in found and len(found) < ROUTES_LIMIT:
                 found[route.tree] = route
                 pending += [unused | {part} for part in route.parts]
     routes = list(found.values())
-    return routes + [Route(tree, True) for route in routes for tree in _shortcuts(route.tree)]
+    return routes + [
+        replace(route, tree=tree, shortcut=True)
+        for route in routes
+        for tree in _shortcuts(route.tree)
+    ]
 
 
 class _Finder:

@@ -28,6 +28,7 @@ from grader.marking.kinds.base import AnswerKind
 from grader.marking.marker import is_right, mark_reading, reading_of
 from grader.marking.outcome import Mark, Reading, Verdict
 from grader.marking.question import Question
+from grader.marking.reading.dressing.wording import prose_of
 from grader.marking.shape import Shape, Symbol
 from grader.marking.tolerance import USUAL_FIGURES, Tolerance
 from grader.marking.values import evaluated, leaves, reals
@@ -164,7 +165,8 @@ class CompiledPart(CacheOwner, ABC):
         """The shape with what the sheet says, so that `check` and `grade` read an answer alike."""
         of = self.ask.of if self.ask and len(self.ask.of) == shape.length else ()
         names = tuple(map(plain, of))
-        return replace(shape, unit=self.spec.unit, words=self._words, entry_names=names)
+        unit, prompt = self.spec.unit, prose_of(self.prompt.source)
+        return replace(shape, unit=unit, words=self._words, prompt=prompt, entry_names=names)
 
     @remembered
     def sheet_part(

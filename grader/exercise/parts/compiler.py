@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.document.passage import SLOT
@@ -84,7 +84,8 @@ class PartCompiler:
         routes = [route for route in routes if not (in_symbols and route.shortcut)]
         if any(self._repeats(route, in_symbols) for route in routes):
             return [route for route in routes if not self._repeats(route, in_symbols)]
-        guesses = Guesses(key, prints)
+        guesses, direct = Guesses(key, prints), len(routes)
+        nearest = frozenset(routes[0].parts if routes else ())
         # A number is hardly worked out from another and from the formula for a third.
         alike = {x: tree for x, tree in earlier.items() if (x in self.formulas) == in_symbols}
         further = [*guesses.by_arithmetic(alike, 2 if routes else 3), *guesses.from_lists(alike)]
@@ -102,6 +103,7 @@ class PartCompiler:
             if not found and self._may_lead_by_calculus(part, key, in_symbols, ask):
                 found += guesses.by_calculus(part, formula)
             routes += found
+        routes[direct:] = [replace(x, bypassed=nearest - {*x.parts}) for x in routes[direct:]]
         return [route for route in routes if not self._repeats(route, in_symbols)]
 
     def _may_lead_by_calculus(

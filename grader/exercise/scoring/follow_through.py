@@ -112,6 +112,9 @@ class _Work:
 
     def by_routes(self, part: PartKey, answer: Node) -> Iterator[Account]:
         for way in part.compiled.value_routes:
+            # With so few options, one of many routes would fit by chance.
+            if part.kind.has_options and any(map(self.earlier, way.route.bypassed)):
+                continue
             # Their earlier answer may lead nowhere, as a negative variance has no root.
             with suppress(GraderError):
                 yield from self._by_route(part, answer, way)

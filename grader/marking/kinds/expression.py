@@ -31,6 +31,7 @@ _CONSTANT_TERM = regex(
     r"(?: terms?)?\)?(?:\s*\})?\s*",
     re.I,
 )
+_PLUS_CONSTANT = regex(r"\splus (?:a |some )?const(?:ants?)?\s*$")
 _MOST_LINKS = 8  # that are tried, from the end, for the formula before a value
 # Alone, this is the distribution, and not the function.
 _BETA = regex(r"Beta\s*\([^()]*\)")
@@ -111,6 +112,8 @@ def _without_final_zero(links: list[Span]) -> list[Span]:
 
 def _without_constant(span: Span, space: Space) -> Span:
     """Drop `+ const`."""
+    if spoken := _PLUS_CONSTANT.search(span.source, span.start, span.end):
+        return span._replace(end=spoken.start())
     terms = span.split(_TERMS)
     for term in terms if len(terms) > 1 else ():
         match = term.match(_CONSTANT_TERM)

@@ -27,19 +27,27 @@ _TITLE = re.compile(
 )
 _DENIAL = re.compile(r"\b(?:not|outside|except)\b|n't", re.I)
 _PLUS_MINUS = re.compile(
-    r"±|\\pm(?![a-z])|\+\s*/\s*-|\+-|(?:plus or minus)|\+\s*c\(\s*-1\s*,\s*\+?1\s*\)\s*\*"
+    r"±|\\pm(?![a-z])|\+\s*/\s*-|\+-|plus or minus|give or take|\+\s*c\(\s*-1\s*,\s*\+?1\s*\)\s*\*"
 )
 _ORDER = re.compile(r"<=?|>=?|[≤≥⩽⩾]|\\[lg](?:eq?|eqslant|t)(?![a-z])")
 _QUANTITY = re.compile(r"(?!.*\b(?:or|and|not)\b).*[^\W\d].*", re.DOTALL)
 _RANGE = re.compile(
-    rf"(?:from\s+)?(.+?)(?:\s(?:to)\s|\s*\\text\{{\s*to\s*\}}|\.\.\.?|…)(.+)"
+    rf"(?:from\s+)?(.+?)(?:\s(?:up\s)?to\s|\s*\\text\{{\s*to\s*\}}|\.\.\.?|…)(.+)"
     rf"|between\s+(.+?)\sand\s(.+)|({NUMERAL})\s*--?\s*((?!-){NUMERAL})",
     re.DOTALL | re.I,
 )
 _R_LEVEL = re.compile(r'(.*)attr\(,"conf.level"\)\s*(?:\[1\] )?0\.\d+', re.DOTALL)
 _CALL = re.compile(r"\w*Interval\s*(\(.*\))", re.DOTALL)
 _HALF_OPEN = re.compile(r"(?:\\left\s*)?[(\[\]](.*?)(?:\\right\s*)?[)\[\]]", re.DOTALL)
-_END_LABEL = re.compile(r"\s*(?:(low|lwr|l\b|lb\b)|(up|high|u\b|ub\b))[\w .]*?\s*[:=]\s*(.+)", re.I)
+_END_LABEL = re.compile(
+    r"\s*(?:(low|lwr|l\b|lb\b)|(up|high|u\b|ub\b))(?:[\w .]*?\s*[:=]|[a-z]+ (?=[-0-9.]))\s*(.+)",
+    re.I,
+)
+_LEVEL = re.compile(
+    r"(.*[^\s,]),?\s+(?:\(|with |at )(?:80|9[059])\s?%(?: (?:CI|confidence|credible))?"
+    r"(?: interval| level)?\)?",
+    re.DOTALL,
+)
 _BETWEEN_ENDS = tuple(map(Separator, (r"(?<!\\);", r"(?<!\\),\s", r"(?<!\\),", r"\n")))
 
 
@@ -65,6 +73,7 @@ class IntervalKind(ValueKind):
 
     def read(self, span: Span, shape: Shape) -> Node:
         span = span.group(printed).stripped() if (printed := span.match(_R_LEVEL)) else span
+        span = span.group(levelled) if (levelled := span.match(_LEVEL)) else span
         if (title := span.match(_TITLE)) and not _END_LABEL.match(span.text.lstrip("([")):
             is_label = not _DENIAL.search(span.source, span.start, title.start(1))
             span = span.group(title).unwrapped() if is_label else span

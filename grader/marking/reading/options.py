@@ -7,6 +7,7 @@ from grader.marking.reading.dressing.lexicon import stem
 from grader.marking.reading.dressing.wording import Wording, without_reason
 from grader.marking.reading.labels import clean_label, matching_label
 from grader.marking.reading.lists import find_label, known_label, list_contents
+from grader.marking.reading.reasons import Reasons
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.notation.characters import FROM_SUPERSCRIPT, fold
@@ -29,11 +30,17 @@ _CONFIRMED = regex(
 _OPENING = regex(
     r"(?is)(?:(?:the\s+|my\s+)?(?:correct\s+|right\s+|final\s+)?(?:answers?|ans|choices?|options?)"
     r"(?:\s*[:=]|\s+(?:is|are):?|\s)|i\s+(?:choose|pick|think|chose)\s|it(?:'s|\sis)\s"
-    r"|only\s|both\s)\s*(.+)"
+    r"|only\s|just\s|both\s)\s*(.+)"
 )
 _STYLE = regex(r"(\\(?:text[a-z]*|math[a-z]+|boxed|mbox)\s*\{)[^{}]*(\})|(\*\*|\$|`|\\[()])")
 _LETTERED = regex(r"(?is)(?:option\s+)?[(\[]?([a-z])(?:[)\].:,]|\s+[-=:]|(?=\s))\s*(.+)")
 _LETTER_LAST = regex(r"(?is)(.+?)\s*[(\[](?:option\s+)?([a-z])[)\]]")
+_REMARKED = regex(
+    r"(?is)(?:option\s+)?[(\[]?(yes|no|[a-z])(?:(\s*[)\].:,;!(]|\s*-+\s|\s+=)|\s)\s*(.{1,200})"
+)
+_TEXT_REMARKED = regex(r"(?s)(.{1,200}?)(,\s|\s-\s|\s\(|\s(?=has\s))(.{1,200})")
+_LIST_REMARKED = regex(r"(?s)(.{1,200}?)\s(only|(?:\(|are\s|is\s).{1,200})")
+_CLAUSE = regex(r"(?i)(?:it|the|they|we|is|has|gives|as|p)\b|[0-9]")
 _ITEMS = Separator(r"(?<!\\)[,;]\s*(?:and\s)?|\sand\s|&|\n")
 _LAYOUT = regex(r"""\\(?:text[a-z]*|math[a-z]+|left|right|[,;! ])|[\s${}_\\"'`*]|,(?!\d)""")
 _NONE = ("", "none", "none of them", "none of these", "neither")
@@ -45,9 +52,17 @@ def chosen_letters(span: Span, shape: Shape) -> set[str]:
     for form in _forms(span):
         if (letters := options.named(form)) is not None:
             return letters
+    for bare in _forms(span):
+        if shape.several and (letters := options.several_with_reason(bare)):
+            return letters
+        if not shape.several and (letter := options.with_reason(bare)):
+            return {letter}
     # Read it as bare letters, so that the error names the word that is none.
     found = re.compile(r"[^\s,;()&]+").finditer(form.source, form.start, form.end)
     words = [form.group(word) for word in found if word[0].lower() != "and"] or [form]
+    if len(words) > 2 and not shape.several and find_label(words[0], shape.labels):
+        cause = f"It is not clear that the rest of this agrees with '{words[0].text}'."
+        raise NotationError(cause, "Put any remark after a #.", words[1].start, Reason.WRONG_LABELS)
     if len(words) == 1 and all(matching_label(x, shape.labels) for x in words[0].text):
         words = [Span(form.source, at, at + 1) for at in range(*words[0][1:])]
     return {known_label(word, shape.labels) for word in words}
@@ -83,6 +98,7 @@ class _Options:
         self.shape = shape
         texts = dict(zip(shape.labels, shape.option_texts, strict=False))
         self.texts = {letter: text for letter, text in texts.items() if text}
+        self.keys = {letter: _key(text) for letter, text in self.texts.items()}
         self.wording = Wording(shape)
 
     def named(self, span: Span) -> set[str] | None:
@@ -91,10 +107,40 @@ class _Options:
         if self.shape.several and span.text.lower() in _NONE:
             return set()
         items = [item.unwrapped() for item in span.split(_ITEMS)]
-        if len(items) > 1 and all(letters := [self._one(item, False) for item in items]):
+        if 1 < len(items) <= 2 * len(self.shape.labels) and all(
+            letters := [self._one(item, False) for item in items]
+        ):
             return set(filter(None, letters))
         letter = self._one(span, True)
         return {letter} if letter else None
+
+    def with_reason(self, span: Span) -> str | None:
+        """An option, and then its reason or a part of its text. Or such a part alone."""
+        reasons, both = Reasons(self.shape, self.texts), span.match(_REMARKED)
+        letter = both and matching_label(both[1], self.shape.labels)
+        if not letter and (both := span.match(_TEXT_REMARKED)):
+            letter = self._in_words(both[1]) or reasons.option_meant(both[1])
+        if not both or not letter:
+            last = span.match(_LETTER_LAST)
+            meant = reasons.option_meant(last[1] if last else span.text)
+            return meant if not last or meant == last[2].upper() else None
+        remark, own = both[3], self.keys.get(letter, "")
+        # Without a mark after it, `a` may be the article, and `no` that of `no evidence`.
+        if not (both[2] or letter == "yes" or _CLAUSE.match(remark) or reasons.fit(letter, remark)):
+            return None
+        quoted = {key for key in self.keys.values() if key in _key(remark)}
+        if any(own not in quoted or key not in own for key in quoted):
+            return None
+        return letter if reasons.bear_out(letter, remark) else None
+
+    def several_with_reason(self, span: Span) -> set[str] | None:
+        """`A and B only`, or `A, B (they sum to 1)`."""
+        both = span.match(_LIST_REMARKED)
+        letters = both and self.named(span.group(both, 1))
+        if not both or not letters:
+            return None
+        reasons = Reasons(self.shape, self.texts)
+        return letters if all(reasons.bear_out(letter, both[2]) for letter in letters) else None
 
     def _letter(self, span: Span) -> str | None:
         if confirmed := span.match(_CONFIRMED):
@@ -121,7 +167,7 @@ class _Options:
     def _with_text(self, text: str) -> str | None:
         """Case matters only between options that differ in nothing else. `b = 2` may be `2`."""
         key = _key(clean_label(text))
-        keys = {letter: _key(option) for letter, option in self.texts.items()}
+        keys = self.keys
         value = key.split("=")[-1]
         for found in (
             [letter for letter, x in keys.items() if x == key],
@@ -130,7 +176,8 @@ class _Options:
         ):
             if key and len(found) == 1:
                 return found[0]
-        found = [letter for letter, x in self.texts.items() if _stems(x) == _stems(text)]
+        stems = _stems(text)
+        found = [letter for letter, x in self.texts.items() if _stems(x) == stems]
         return found[0] if len(found) == 1 else None
 
     def _in_words(self, text: str) -> str | None:
@@ -138,6 +185,9 @@ class _Options:
         if letter := self._with_text(text):
             return letter
         words = re.sub(r"(?i)^(the .*) one$", r"\1", text).split()
+        longest = max((len(x.split()) for x in self.texts.values()), default=0)
+        if len(words) > longest + 2 * _MOST_WORDS:
+            return None
         spare = [
             len(x) > 1 and self.wording.is_harmless(x) and not self._with_text(x) for x in words
         ]

@@ -20,13 +20,15 @@ from grader.notation.evaluate.arithmetic import is_infinite
 from grader.notation.figures import LARGEST_EXPONENT, last_place, rational, significant_figures
 from grader.notation.functions import DENSITIES
 from grader.notation.parse.reader import read
+from grader.notation.parse.spoken import ALL_OVER
 from grader.notation.parse.tex import AnswerScanner
 from grader.notation.patterns import regex
 from grader.notation.problems import Failure, NotationError, NoValueError, Reason
 from grader.notation.tree import Call, Node, Number, Reduction
 
-_ALTERNATIVES = Separator(r",?\s+or\s|,\s")
+_ALTERNATIVES = Separator(rf",?\s+or\s|,(?!{ALL_OVER})\s")
 _IN_BRACKETS = regex(r"(?s)(.*\S)(?:\s|\\[,; ]|\\q?quad)+(?:\\left)?(\((.*?)(?:\\right)?\))")
+_NO_FACTORS = regex(r"%|\s(?:in|of)\s")  # `0.275 (1 in 4)` is no product.
 _RESTATES = regex(r"\s*(?:[=≈~]|\\approx|or\b|i\.?e\b\.?,?)(.*)")
 _LARGEST_BITS = LARGEST_EXPONENT * 3.3220 + 100
 _MOST_LINKS_CHECKED = 4
@@ -82,7 +84,10 @@ def read_restated(span: Span, answer: Conditioned) -> Node:
         trees = []
     # `0.5 (0.5)` is a product, since nobody restates a number as itself.
     is_restated = trees and first.text != inner.text.strip()
-    return (is_restated and _agreed(trees, answer.space)) or answer.read(span)
+    agreed = _agreed(trees, answer.space) if is_restated else None
+    if is_restated and not agreed and _NO_FACTORS.search(span.text):
+        _refuse_several(first.end)
+    return agreed or answer.read(span)
 
 
 def _refuse_several(at: int) -> NoReturn:

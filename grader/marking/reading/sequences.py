@@ -39,8 +39,9 @@ _FOR_ALL = regex(
     r"[^=]*(?:_\{?[i-k]\}?|[ᵢⱼ])\s*=\s*([^,=]+?)"
     r"(?:,?\s+(?:for\s+)?(?:(?:all|each|every)\s+[i-k]|[i-k]\s*=\s*1[\s,]*(?:\.{2,3}|…"
     r"|\\l?dots|to)[\s,]*\d+))?"
-    r"|([^,=\[(]+)\seach"
+    r"|([^,=\[(]+?)\s(?:for\s)?each|(?i:all|each)(?:\s+(?:is|are))?\s+([^,=\[(]+)"
 )
+_FOR_EVERY = regex(r"([^,=\[(]+)\sfor\s(?:each|every|all)\s([a-z]+)")
 _COUNTED = regex(r"(?s)(.*,.*?)[\s,]+\(?for\s+[a-z]{3,}\s+1\s*(?:to|-|\.\.)\s*(\d{1,3})\)?")
 _REPEATED = regex(r"\[([^\[\],]+)\]\s*\*\s*(\d{1,3})")
 _NUMBERED = regex(r"(\D*?)[_(\[ ]*(\d{1,3})[)\]]?(?:hat)?")
@@ -53,6 +54,8 @@ def read_sequence(span: Span, shape: Shape) -> tuple[Node, ...]:
         span = span.group(counted, 1)
     if length and length > 1 and (same := span.match(_FOR_ALL)):
         return (read_entry(span.group(same)),) * length
+    if length and (same := span.match(_FOR_EVERY)) and stem(same[2]) in shape.words.split():
+        return (read_entry(span.group(same, 1)),) * length
     parts = [part for part in span.split(_LABELLED) if part.stripped().text]
     if len(parts) > 1 and all(len(part.split(_LABEL_END)) > 1 for part in parts):
         return _values(parts, shape)

@@ -19,7 +19,7 @@ between factors that stand side by side. So the next token always decides.
 from typing import TypeGuard
 
 from grader.notation.edit import call, free_indices
-from grader.notation.functions import BIG_OPERATORS, COMPARISONS
+from grader.notation.functions import BIG_OPERATORS, COMPARISONS, REDUCTIONS
 from grader.notation.parse.ambiguity import choose, chosen
 from grader.notation.parse.arrays import whole_numbers
 from grader.notation.parse.calls import Calls
@@ -32,12 +32,13 @@ from grader.notation.parse.groups import (
     split_arguments,
 )
 from grader.notation.parse.runs import Factor, Factors, Prefixed, resolve, settle
-from grader.notation.parse.tokens import END, Gap, Prefix, Token
+from grader.notation.parse.tokens import END, ENDS_OPERAND, Gap, Prefix, Token
 from grader.notation.print.text import plain
-from grader.notation.problems import NotationError, Reason
+from grader.notation.problems import NotationError
 from grader.notation.tree import Call, Entry, Items, Node, Reduction
 
 _NO_JOIN: Token = ("JOIN", "*", 0)
+_OVER = ("over", 0)  # One choice serves every `over` in an answer.
 
 
 class UnexpectedTokenError(Exception):
@@ -60,7 +61,9 @@ class _Parser:
         self.rest = tokens[::-1]
         self.calls = calls
         self._terms = 0  # of the formula that was last read
+        self._has_times = False  # in the run that was last read
         self._open_sums: dict[int, Reduction] = {}  # each `sum(…)` that may be a Σ, by its offset
+        self._spoken_powers: set[int] = set()  # the offset of each `squared`
 
     def take(self, *terminals: str) -> Token | None:
         """The next token, if it is one of these."""
@@ -89,10 +92,9 @@ class _Parser:
         tree = self.formula()
         while token := self.take("RELATION"):
             terms, right = self._terms, self.formula()
-            if token[1] == "over" and max(terms, self._terms) > 1:
-                cause = "It is not clear how much of this is above and below the line."
-                raise NotationError(cause, "Use / and brackets.", token[2], Reason.AMBIGUOUS)
             tree = _relation(tree, token, right)
+            if token[1] == "over" and (max(terms, self._terms) > 1 or self._has_times):
+                choose(_OVER, [plain(tree), "what it would with / for 'over'"])
         return tree
 
     def formula(self) -> Node:
@@ -104,11 +106,18 @@ class _Parser:
 
     def run(self) -> Factors:
         factors = [(_NO_JOIN, self.factor())]
-        while join := self.take("JOIN"):
+        while join := self.take("JOIN") or self._over_as_slash():
             factors.append((join, self.factor()))
             if self._open_sums:
                 self._require_closed_before(_innermost(factors[-2][1]), *factors[-1])
+        self._has_times = any(join[1] in ("*", Gap.CLEAR) for join, _ in factors[1:])
         return factors
+
+    def _over_as_slash(self) -> Token | None:
+        """`1 over N times S` may be said of 1/(N*S), or of 1/N*S."""
+        if self.rest[-1][:2] == ("RELATION", "over") and chosen(_OVER):
+            return "JOIN", "/", self.rest.pop()[2]
+        return None
 
     def _is_open_sum(self, tree: Node) -> TypeGuard[Reduction]:
         return isinstance(tree, Reduction) and self._open_sums.get(tree.at) is tree
@@ -133,16 +142,55 @@ class _Parser:
             return self.power()
         if token[0] == "SIGN":
             return _signed(token, self.factor())
+        if token[1].spoken:
+            return self._spoken(token)
         if not self.take("LIMITS"):
             return Prefixed(token, self.factor())
         first, _, last, _ = self.test(), self.expect("COMMA"), self.test(), self.expect("CLOSE")
         return Prefixed(token, self.factor(), (first, last))
+
+    def _spoken(self, token: Token) -> Factor:
+        """`the mean of (a - b)^2` and `half of a + b` each have two readings."""
+        _, prefix, at = token
+        place, is_bracketed = ("spoken", at), self.rest[-1][0] == "OPEN"
+        if prefix.function not in REDUCTIONS:
+            if is_bracketed or chosen(place) == 1 or not self._has_more_terms():
+                return Prefixed(token, self.factor())
+            whole = self.negation()
+            choose(place, [f"all of {plain(whole)}", "only its start"], subject="What follows")
+            return Prefixed(token, whole)
+        operand = self.factor()
+        if not (isinstance(operand, Call) and operand.function == "^") or prefix.function == "sum":
+            return Prefixed(token, operand)
+        base, exponent = operand.arguments
+        if free_indices(exponent) or not (is_bracketed or operand.at in self._spoken_powers):
+            return Prefixed(token, operand)
+        inside = self.calls.reduction(prefix.function, operand, at)
+        outside = call("^", self.calls.reduction(prefix.function, base, at), exponent)
+        return (
+            outside if choose(place, [plain(inside), plain(outside)]) else Prefixed(token, operand)
+        )
+
+    def _has_more_terms(self) -> bool:
+        """Whether a term or an `over` follows in these brackets; or after a minus, a factor."""
+        depth, last, is_negative = 0, "", self.rest[-1][0] == "SIGN"
+        for terminal, value, _ in reversed(self.rest):
+            depth += (terminal in ("OPEN", "INDEX", "LIMITS", "METHOD")) - (terminal == "CLOSE")
+            if depth < 0 or (not depth and terminal in ("COMMA", "RELATION")):
+                return value == "over"
+            goes_on = terminal == "SIGN" or (is_negative and terminal == "JOIN")
+            if not depth and goes_on and last in ENDS_OPERAND:
+                return True
+            last = terminal
+        return False
 
     def power(self) -> Node:
         tree = self.atom()
         while token := self.take("POWER", "FACTORIAL", "CHOOSE", "INDEX", "METHOD"):
             terminal, value, at = token
             if terminal == "POWER":
+                if value in ("squared", "cubed"):
+                    self._spoken_powers.add(at)
                 exponent = resolve(self.factor(), self.calls, [], [])
                 if self._is_open_sum(tree) and _may_be_raised(tree, exponent):
                     self._choose_reach(tree, "^", exponent)

@@ -68,6 +68,8 @@ def resolve(
     terminal, prefix, at = factor.token
     if terminal == "SIGN":
         return call("neg", operand) if prefix == "-" else operand
+    if not prefix.function:  # It only marks the start of what follows `half of` or `to the`.
+        return operand
     if prefix.function in REDUCTIONS:
         body = _reach(prefix, operand, calls, tail, terms, divisor)
         return calls.reduction(prefix.function, body, at, prefix.over, factor.limits)

@@ -39,6 +39,7 @@ class Prefix(NamedTuple):
     sign: bool = False
     over: str | None = None
     power: Node | None = None  # as in ln²x
+    spoken: bool = False  # in words, which do not show how far it reaches
 
 
 class Tokens:
@@ -113,7 +114,9 @@ class Tokens:
 
     def join(self, at: int, bracket: bool = False) -> None:
         """Multiply by what comes next."""
-        start = None if self.spaced or bracket else self._exponent_start()
+        start = None if bracket else self._exponent_start()
+        if start and self.spaced and self.items[start - 1][1] != "to the":
+            start = None  # A space ends an exponent, unless that is in words.
         # LaTeX gives an exponent one character, so `b^2\sum` has one reading.
         latex = self._command == len(self.items) and start == self._command - 1
         self.add("JOIN", Gap.IN_EXPONENT if start and not latex else Gap.PLAIN, at)

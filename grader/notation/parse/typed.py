@@ -19,10 +19,11 @@ from grader.notation.figures import read_number
 from grader.notation.functions import BIG_OPERATORS, CONSTANTS, REDUCTIONS, SPELLINGS, TRUTH_VALUES
 from grader.notation.parse.arrays import ELLIPSIS
 from grader.notation.parse.libraries import CALL_SPELLINGS, LIBRARY_CALLS, NUMPY_SPELLINGS
-from grader.notation.parse.numerals import SPELT, NumeralScanner
+from grader.notation.parse.numerals import SPELT
 from grader.notation.parse.scanner import NUMBER, OPERATOR, SPELL_OUT, Match
+from grader.notation.parse.spoken import SPOKEN, SUMMARY, SpokenScanner
 from grader.notation.parse.tokens import Prefix
-from grader.notation.parse.vocabulary import Meaning, Vocabulary
+from grader.notation.parse.vocabulary import Meaning
 from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Constant, Entry, Name, Node, Number
@@ -68,27 +69,8 @@ _DOTS = r"\.{2,3}|…|\\[lc]?dots[bcm]?(?![A-Za-z])"
 _ENCLOSING = {"⌊": "floor", "⌈": "ceil", "⟨": "dot"}
 _GIVING_LISTS = ("sort", "np.cov", "np.cor")
 _OF_LISTS = (*REDUCTIONS, *STATISTICS, "len", "dot", "norm", "rep", "list", "sort", "quantile")
-_SPOKEN = {
-    "plus": "+",
-    "minus": "-",
-    "negative": "-",
-    "times": "*",
-    "multiplied by": "*",
-    **dict.fromkeys(("over", "divided by", "out of", "in"), "over"),
-    "to the power of": "^",
-    "to the power": "^",
-    "squared": "^2",
-    "cubed": "^3",
-    "square root": "sqrt",
-    "maximum": "max",
-    "minimum": "min",
-    "natural log": "ln",
-    "infinite": "inf",
-    "oo": "inf",
-    "of all": "",
-    "of": "",
-    "the": "",
-}
+_PLURAL = regex(r"'s\b")
+_OF_FRACTIONS = regex(r"\(\s*0?\.[0-9]")
 _TIMES = regex(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()|(?<=\s)x(?=\s+[^\W\d]|\s+\\)")
 _LOOP_NAME = regex(r"\bfor\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b")
 _MODULE = (
@@ -112,10 +94,11 @@ COMMON_LEXEMES = {
     "choose": _CHOOSE,
     "transpose": rf"\^\s*(?:{_TRANSPOSE}|\{{\s*(?:{_TRANSPOSE})\s*\}})|ᵀ(?![{RAISED}])|['\"]",
     "operator": OPERATOR,
+    "summary": SUMMARY,
 }
 
 
-class TypedScanner(NumeralScanner):
+class TypedScanner(SpokenScanner):
     LEXEMES: ClassVar = {
         **COMMON_LEXEMES,
         "module": rf"{_MODULE}\w+(?:\.\w+)?(?!\w)|{_DISTRIBUTION}",
@@ -123,7 +106,7 @@ class TypedScanner(NumeralScanner):
         "raised": rf"\\?(?:ln|log|{_CIRCULAR})(?:\^[2-9]|\^\{{[2-9]\}}|[²³])",
         "inverted": rf"\\?(?:Phi|Φ|{_CIRCULAR})(?:\^-1|\^[{{(]-1[}})]|⁻¹)(?=\s*(?:\\left)?\()",
         "logarithm": rf"\\?log(?:_(?:{_BASE}|[{{(]\s*{_BASE}\s*[}})])|[{LOWERED[:10]}]{{1,9}})",
-        "spoken": rf"(?i:{'|'.join(_SPOKEN).replace(' ', ' +')})\b(?!\()",
+        "spoken": SPOKEN,
         "spelt": SPELT,
         "dots": rf"(?:,\s*)?(?:{_DOTS})(?:\s*,)?|:|to\b",
         "method": r"\.(?:[a-z][a-z0-9]*\s*\(|T\b|size\b|shape\[0\])",
@@ -137,7 +120,6 @@ class TypedScanner(NumeralScanner):
         "symbol": "[√∛Γ∞⌊⌈⟨]",
         "stray": r"\S",
     }
-    vocabulary: Vocabulary
 
     @cached_property
     def _loop_names(self) -> set[str]:
@@ -202,6 +184,9 @@ class TypedScanner(NumeralScanner):
     def transpose(self, lexeme: str, at: int, match: Match) -> int | None:
         if lexeme in "'\"" and self.tokens.function in ("float", "Fraction"):
             return None  # Python's `float("inf")`
+        is_plural = _PLURAL.match(match.string, at) and not self.vocabulary.declared("s")
+        if is_plural and self.vocabulary.vectors and self.tokens.items:
+            return at + 2  # the x_i's
         is_power = "T" in unicodedata.normalize("NFKC", lexeme) and "T" in self.vocabulary.names
         if self.vocabulary.vectors and self.tokens.after_operand and not is_power and lexeme != '"':
             self.method(".T", at, match)
@@ -248,28 +233,6 @@ class TypedScanner(NumeralScanner):
         tokens.value(ELLIPSIS, at)
         if mark and after != mark:
             tokens.add(terminal, mark, at)
-
-    def spoken(self, lexeme: str, at: int, match: Match) -> int | None:
-        """An operator in words."""
-        tokens, words = self.tokens, " ".join(lexeme.lower().split())
-        meaning = _SPOKEN[words]
-        if self.vocabulary.declared(lexeme) or (words == "the" and self.vocabulary.can_read(words)):
-            return self.word(lexeme, at, match)
-        if words == "the" or (words.startswith("of") and tokens.last in ("PREFIX", "LIMITS")):
-            tokens.space()
-        elif not meaning or (words == "in" and (self.vocabulary.names or not tokens.items)):
-            return self.word(lexeme, at, match)
-        elif meaning == "over":
-            tokens.add("RELATION", meaning, at)
-        elif meaning in SPELLINGS:
-            self.emit(meaning, at)
-        elif meaning in CONSTANTS:
-            self.emit(Constant(meaning), at)
-        else:
-            self.operator(meaning[0], at, match)
-            if meaning[1:]:
-                tokens.value(read_number(meaning[1:]), at)
-        return None
 
     def spelt(self, lexeme: str, at: int, match: Match) -> int:
         if self.vocabulary.declared(lexeme):
@@ -340,7 +303,7 @@ class TypedScanner(NumeralScanner):
         return bool(left and right and match.string[right.end() : match.endpos][:1] in ")]}")
 
     def _starts_list(self, match: Match) -> bool:
-        """R's `c(…)`. With just two entries and outside any function, it is a binomial."""
+        """R's `c(…)`. With just two counts and outside any function, it is a binomial."""
         text, end = match.string, match.end()
         if not text.startswith("(", end):
             return False
@@ -348,6 +311,7 @@ class TypedScanner(NumeralScanner):
             return False
         around = [name.removeprefix("np.") for *_, name in self.tokens.brackets if name]
         takes_list = bool(around) and around[-1] in _OF_LISTS
+        takes_list = takes_list or bool(_OF_FRACTIONS.match(text, end))
         return self.in_list or takes_list or bool(_THREE_ARGUMENTS.match(text, end))
 
     def _meanings(self, lexeme: str, at: int, match: Match) -> tuple[Meaning, ...]:

@@ -1,12 +1,16 @@
 """Words that are known not to change a value, and words that are known to be able to."""
 
+import re
+
 from grader.notation.functions import CONSTANTS, SPELLINGS
 from grader.notation.parse.numerals import NUMBER_WORDS, PARTS, SCALES
+from grader.notation.parse.spoken import SUMMARIES
 from grader.notation.patterns import regex
 
 HEDGES = "approx approximately about around roughly nearly circa ca exactly precisely just only"
 # These may stand straight before a formula, as in `I get D/N`.
-LEADING = f"{HEDGES} the get got find found think gives return answer ans mle estimator formula"
+LEADING = f"""{HEDGES} the get got find found think gives return answer ans mle estimator formula
+    proportion"""
 _HARMLESS = f"""{LEADING} exact approximate rounded ish simplified simply again i we my our it its
     a an this that these there they them their which is are was has have of for in on at by to from
     with using via as and each all both every per here be would should will can result final value
@@ -19,7 +23,7 @@ _HARMLESS = f"""{LEADING} exact approximate rounded ish simplified simply again 
     ratio parameter model line fit fitted predicted prediction expected score derivative density
     distribution respectively order unit time case outcome event success failure trial impossible
     certain biased unbiased smoothed normalised normalized unnormalised unnormalized constant whole
-    integer given question part sheet hope guess sure probably maybe"""
+    integer given question part sheet hope guess sure probably maybe statistic must those who"""
 # These may describe a value that has been given, but before one they would pick it out.
 _AFTERWARDS = """largest longest biggest highest smallest shortest lowest best including observed
     undefined ones see"""
@@ -31,9 +35,15 @@ _BEARING = """not no never nor neither none nothing without except unless but or
     reversed complement opposite factorial dozen grand percent percentage cent mille ppm odds less
     more than least most under above below between beyond before after greater smaller larger higher
     lower fewer exceed up down within off out against extra too cannot recurring repeating infinite
-    hundredth thousandth millionth trillion twenty thirty forty fifty"""
+    hundredth thousandth millionth trillion twenty thirty forty fifty logarithm logged antilog
+    absolute magnitude modulus exponentiated quadruple tenfold quotient remainder subtracted
+    transposed flipped swapped right correct"""
 # Names of functions that are also what a value may be called.
 ALSO_NOUNS = frozenset({"mean", "average", "length", "median", "range", "sd", "product"})
+# These may say what a value is, or what is still to be done to it.
+_OPERATIONS = f"{' '.join(SUMMARIES)} variance deviation sd range mode difference spread added"
+_DATA = """data datum value observation observed sample measurement reading one number point seen
+    count time"""
 _IRREGULAR = {"people": "person", "children": "child", "mice": "mouse", "dice": "die"}
 _ENDINGS = [
     regex(ending)
@@ -55,6 +65,8 @@ def _stems(words: str) -> frozenset[str]:
 
 
 HARMLESS, AFTERWARDS = _stems(_HARMLESS), frozenset(_AFTERWARDS.split())
+DATA_NOUNS, _OPERATION_STEMS = _stems(_DATA), _stems(_OPERATIONS)
+_METHOD = regex(r"(?i)\bmax(?:imum)?[ -](?:likelihood|a posteriori)")
 _BEARING_STEMS = _stems(" ".join([_BEARING, *NUMBER_WORDS, *PARTS, *SCALES]))
 
 
@@ -62,3 +74,9 @@ def can_change_value(word: str) -> bool:
     word = word.lower()
     is_function = word in CONSTANTS or (word in SPELLINGS and word not in ALSO_NOUNS)
     return is_function or stem(word) in _BEARING_STEMS or word == "times" or word.endswith("n't")
+
+
+def operations_in(text: str) -> list[str]:
+    """Its words such as `largest`, `total` and `averaged`."""
+    words = re.findall(r"[A-Za-z]{2,}", _METHOD.sub(" ", text))
+    return [word for word in words if stem(word) in _OPERATION_STEMS]

@@ -73,5 +73,7 @@ def unit_named(word: str) -> str | None:
         return _SPELLINGS.get(word)
     folded = word.lower() if len(word) > 2 or word[0] != "M" else word
     return _SPELLINGS.get(folded) or (
-        _SPELLINGS.get(folded[:-1]) if folded[2:] and folded[-1] == "s" else None
+        _SPELLINGS.get(folded[:-1])
+        if folded[2:] and folded[-1] == "s" and folded != "has"
+        else None
     )

@@ -13,11 +13,13 @@ from typing import NamedTuple
 from grader.marking.reading.dressing.lexicon import (
     AFTERWARDS,
     ALSO_NOUNS,
+    DATA_NOUNS,
     HARMLESS,
     HEDGES,
     JOINING,
     LEADING,
     can_change_value,
+    operations_in,
     stem,
 )
 from grader.marking.reading.dressing.markup import blank
@@ -25,10 +27,13 @@ from grader.marking.reading.dressing.units import unit_named
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.notation.characters import FRACTIONS, FROM_SUPERSCRIPT, GREEK_LETTER, fold
+from grader.notation.edit import free_indices
 from grader.notation.functions import CONSTANTS
 from grader.notation.parse.numerals import NUMBER_WORDS, SCALES
+from grader.notation.parse.spoken import SUMMARIES
 from grader.notation.patterns import regex
 from grader.notation.problems import NotationError
+from grader.notation.tree import Node
 
 _COUNT = rf"(?:[0-9]{{1,2}}|{'|'.join(NUMBER_WORDS)})"
 _FIGURES = (
@@ -67,13 +72,15 @@ _VALUE_END = regex(
 _END = regex(rf"{_SPACE}[}}.]?{_SPACE}$")
 _ENTRY_END = regex(
     rf"{_SPACE}(?:$|[,;)\]}}&|±]|\\\\|\\(?:right|end|pm)|\+/?-|(?:to|and|or)\s+[-0-9(]|\([-0-9=≈])"
-    r"|[ \t]*\n"
+    rf"|{_SPACE}(?:out\s+of|of\s+the|of)\s+[0-9]|[ \t]*\n"
 )
 _LINK = regex(rf"{_SPACE}(?:[=≈]|\\approx)")
 _PLAIN_VALUE = regex(r"(?:[=≈]|\\approx)[-0-9.e/\s]+$")
 _OPENING = regex(rf"{_SPACE}(?P<word>[A-Za-z]+(?:'[a-z]+)?)\.?(?=[\s0-9\\])")
 # R prints a name on the line above its value, and the end of a line has become a semicolon.
 _HEADING = regex(r"[($]?([A-Za-z][\w.]*)(?:\)|\s*;)[\s;]*(?:\[1\]\s)?(?=[-0-9.e]+$)")
+_TITLE = regex(r"[Tt]he ([a-z ]{3,80}),\s")
+_THAT_IS = regex(r"(?<=\S),?\s+i\.?e\.?,?(?=\s[a-z ]+$)")
 _HEDGE = regex(
     rf"(?i)(?:^|[=≈:,(\[]|\b(?:is|or))\s*((?:(?:{HEDGES.replace(' ', '|')})\b\.?"
     r"(?: an?\b(?= [0-9]))?|\\sim\b)\s*)+(?=[-\w\\(]|\.[0-9])"
@@ -83,6 +90,16 @@ _VALUE_START = regex(r"\s*(?:[0-9.(\[{\\A-Za-z]|-[0-9.])")
 _CURRENCY = regex(r"(?:^|[=≈:,(\[-])\s*([£€]|\\?\$)\s*(?=[-0-9.])")
 _MATHS = regex(r"\$\$.*?\$\$|(?<!\\)\$[^$]*\$|`[^`]*`|\{\{.*?\}\}", re.DOTALL)
 _UPRIGHT = regex(r"\\(?:text[a-z]*|mathrm|operatorname)\s*\{([^{}]*)\}")
+_SUMMARY = rf"(?i)\b(?:{'|'.join(SUMMARIES)})"
+_SUMMARISED = regex(rf"{_SUMMARY}(?=((?: +[a-z]{{2,}}\b(?![-_(\[])){{1,8}}))")
+_AWAITS_OPERAND = regex(rf"{_SUMMARY}(?:\s+(?:of|the|all))*\s*$")
+_HYPHENATED = regex(rf"\b{_COUNT}-([a-z]{{3,}})\b(?!\()")
+_VALUES = regex(r"(?:\b[a-z]|_?i)([ -]values)\b")
+_NUMBERED_LABEL = regex(
+    r"(?:^|[,;{(\n](?!\s*and\s)|\sand\s)\s*+"
+    r"((?:[A-Za-z]{2,} +){0,3})([0-9.]+)((?: +[A-Za-z]{2,}){0,3})\s*[:=]"
+)
+_NUMERAL = regex(r"\s*-?[0-9./]+(?:e-?[0-9]+)?\s*%?[\s.]*")
 _LONGEST_PHRASE = 24  # in words
 _LONGEST_REMARK = 200  # in characters, after a formula
 _POWER_WORDS = {"square": 2, "sq": 2, "cubic": 3, "squared": 2, "cubed": 3}
@@ -99,6 +116,11 @@ def words_of(texts: Iterable[str]) -> str:
         elif len(word) > 1 and stem(word) not in HARMLESS and not can_change_value(word):
             found |= {stem(piece) for piece in (word, *word.split("-")) if len(piece) > 1}
     return " ".join(sorted(found - {"%"}))
+
+
+def prose_of(text: str) -> str:
+    """A prompt without its maths, for `Shape.prompt`."""
+    return " ".join(re.findall(_LETTERS, _MATHS.sub(" ", fold(text.replace("$p$", "p"))))).lower()
 
 
 class _Word(NamedTuple):
@@ -129,7 +151,8 @@ class Wording:
     def __init__(self, shape: Shape, is_maths: Callable[[str], bool] | None = None) -> None:
         """`is_maths` is given for a formula, and tells a word that is a product of its symbols."""
         self._words, self._unit, self._is_maths = shape.words, shape.unit, is_maths
-        self._has_labels = bool(shape.labels)
+        self._labels, self._has_labels = shape.labels, bool(shape.labels)
+        self._vectors = [symbol for symbol in shape.symbols if symbol.length]
         # These say which entry a value is for.
         self._kept = {*" ".join(shape.labels).lower().split(), *["each"] * bool(shape.length)}
 
@@ -159,17 +182,55 @@ class Wording:
         if not found or (self._is_maths and all(map(self._is_maths, found))):
             return span
         span = blank(blank(span, _NOTES), _HEDGE)
+        span = self._without_data_nouns(span) if self._is_maths else self._without_nouns(span)
         if self._kept.isdisjoint(("because", "since", "as")):
             span = without_reason(span)
         for sign in _CURRENCY.finditer(span.source, span.start, span.end):
             if self._accepts([_Word("", sign[1], None, 0, True)], sign.start(1)):
                 span = span.blanked(*sign.span(1))
+        if gloss := _THAT_IS.search(span.source, span.start, span.end):
+            shorter = self._without_phrase(span.blanked(*gloss.span(), ","), gloss.start())
+            span = span if shorter.source[gloss.start() : span.end].strip() else shorter
         position = max(span.start, span.end - _LONGEST_REMARK) if self._is_maths else span.start
         while last := _VALUE_END.search(span.source, position, span.end):
             position = last.end()
             if self._is_maths or not last[0].isalpha() or _ends_with_value(span, position):
                 span = self._without_phrase(span, position)
         return (span if self._has_labels else self._without_opening(span)).unwrapped()
+
+    def _without_data_nouns(self, span: Span) -> Span:
+        """`the largest depth` is `the largest`, if the only vector holds depths."""
+        meaning = self._vectors[0].meaning if len(self._vectors) == 1 else ""
+        nouns = DATA_NOUNS | {
+            stem(x) for x in re.findall(r"\w{3,}", meaning) if not operations_in(x)
+        }
+        for summary in _SUMMARISED.finditer(span.source, span.start, span.end):
+            start = end = summary.start(1)
+            last = ""
+            for word in re.finditer(r"\w+", summary[1]):
+                is_noun = not can_change_value(word[0]) or (word[0] == "times" and last != "")
+                if word[0] not in ("of", "the", "all", "in", "per"):
+                    if not is_noun or stem(word[0]) not in nouns:
+                        break
+                    end = start + word.end()
+                last = word[0] if word[0] in ("of", "the") or word[0].endswith("ing") else ""
+            span = span.blanked(start, end)
+        if len(self._vectors) == 1 and self._words:  # The sheet calls its data `x`.
+            named = re.search(rf"{_SUMMARY} ({re.escape(self._vectors[0].name)})\s*$", span.text)
+            span = span.blanked(span.start + named.start(1), span.end) if named else span
+        return blank(span, _VALUES)
+
+    def _without_nouns(self, span: Span) -> Span:
+        """Loosen the noun of `8-sided`, and drop those of a label, as in `4 sides: 0`."""
+        for noun in _HYPHENATED.finditer(span.source, span.start, span.end):
+            if (noun[1].endswith("ed") or unit_named(noun[1])) and self.is_harmless(noun[1]):
+                span = span.blanked(noun.start(1) - 1, noun.start(1))
+        for label in _NUMBERED_LABEL.finditer(span.text) if self._has_labels else ():
+            words = f"{label[1]} {label[3]}".lower().split()
+            is_plain = all(map(self.is_harmless, words)) and self._kept.isdisjoint(words)
+            for group in (1, 3) if is_plain and label[2] in self._labels else ():
+                span = span.blanked(*(span.start + at for at in label.span(group)))
+        return span
 
     def _without_phrase(self, span: Span, start: int) -> Span:
         text, words = span.source, list(_phrase(span.source, start, span.end))
@@ -199,8 +260,12 @@ class Wording:
         if _PLAIN_VALUE.search(before):
             return True
         is_maths, first = self._is_maths or bool, words[0]
+        # In `half the maximum` and `the sum of the errors`, these words are the operand.
+        is_operand = operations_in(" ".join(word.text for word in words))
+        if not first.join and (is_operand or _AWAITS_OPERAND.search(before[-60:])):
+            return False
         is_apart = first.join in ("", ",", "(") and (len(first.text) > 2 or len(words) > 1)
-        is_apart = is_apart and not first.text.lower().startswith("const")  # `+ a constant`
+        is_apart = is_apart and not words[first.text == "a"].text.lower().startswith("const")
         names = (b.text for a, b in zip([first, *words], words, strict=False) if a.text != "for")
         # A later word such as `time` is English, though it may spell t_i*M*e.
         short = (x for x in names if x == first.text or len(x) < 3 or x in GREEK_LETTER)
@@ -223,7 +288,8 @@ class Wording:
         word, text = words[n], words[n].text.lower()
         before = words[n - 1].text.lower() if n else ""
         after = words[n + 1].text.lower() if n + 1 < len(words) else ""
-        if text in self._kept or text[:-1] in self._kept:
+        is_for_each = before == "for" and text in ("every", "all") and "each" in self._kept
+        if is_for_each or text in self._kept or text[:-1] in self._kept:
             return False
         if units[n] or (text in _POWER_WORDS and any(units[max(n - 1, 0) : n + 2])):
             return True
@@ -241,16 +307,39 @@ class Wording:
         """Drop the words of `I get 12.3`. Those before `=` or `is` are a label, and stay."""
         if (heading := _HEADING.match(span.source, span.start, span.end)) and not self._is_maths:
             return span if can_change_value(heading[1]) else span._replace(start=heading.end())
+        if (title := _TITLE.match(span.source, span.start, span.end)) and self._names(title[1]):
+            span = span.blanked(*title.span()).stripped()
         position = start = span.start
         while (match := _OPENING.match(span.source, position, span.end)) and self._opens(match[1]):
+            if match[1] == "of" and self._is_operation(span, match):
+                start = span.start
+                break
             position = match.end()
+            if self._is_maths and match[1] in operations_in(span.source[start : position + 14]):
+                break
             start = position if not self._is_maths or match[1].lower() in LEADING.split() else start
         if _HAS_LABEL.search(span.text) or not _VALUE_START.match(span.source, start, span.end):
             return span
         return span.blanked(span.start, start)
 
+    def _names(self, title: str) -> bool:
+        """Whether the words of `the largest value, 27.4` only say what the value is."""
+        if self._is_maths and operations_in(title):
+            return False  # It is a formula too, and must agree with the other.
+        words = title.split()
+        return all(x in AFTERWARDS or (len(x) > 1 and self.is_harmless(x)) for x in words)
+
+    def _is_operation(self, span: Span, of: re.Match[str]) -> bool:
+        """`a mean of 4` names its value, but `the mean of 2 + 6` would work on it."""
+        if self._is_maths:
+            return True
+        words = {x.lower() for x in operations_in(span.source[span.start : of.start()])}
+        return bool(words - {"total"}) and not _NUMERAL.fullmatch(span.source, of.end(), span.end)
+
     def _opens(self, word: str) -> bool:
         if self._is_maths and self._is_maths(word):
+            return False
+        if "each" in self._kept and word.lower() in ("each", "all"):
             return False
         is_name = (len(word) == 1 and word not in "aAI") or word in GREEK_LETTER
         return not (is_name or unit_named(word)) and self.is_harmless(word)
@@ -285,3 +374,12 @@ def without_reason(span: Span) -> Span:
     if not reason or _SECOND_THOUGHT.search(reason[0]):
         return span
     return span._replace(end=reason.start())
+
+
+def require_no_operation_dropped(typed: str, kept: Span, tree: Node) -> None:
+    """In `x_i, the largest` the words are no remark, since nothing else sums up the entries."""
+    dropped = Counter(operations_in(typed.partition("#")[0])) - Counter(operations_in(kept.text))
+    if dropped and free_indices(tree):
+        word = next(iter(dropped))
+        cause = f"It is not clear what '{word}' applies to."
+        raise NotationError(cause, "Write it as a function, as in max(x_i).", typed.find(word))
