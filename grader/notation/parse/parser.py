@@ -177,7 +177,7 @@ class _Parser:
         for terminal, value, _ in reversed(self.rest):
             depth += (terminal in ("OPEN", "INDEX", "LIMITS", "METHOD")) - (terminal == "CLOSE")
             if depth < 0 or (not depth and terminal in ("COMMA", "RELATION")):
-                return value == "over"
+                return bool(value == "over")
             goes_on = terminal == "SIGN" or (is_negative and terminal == "JOIN")
             if not depth and goes_on and last in ENDS_OPERAND:
                 return True

@@ -229,7 +229,7 @@ class Wording:
             words = f"{label[1]} {label[3]}".lower().split()
             is_plain = all(map(self.is_harmless, words)) and self._kept.isdisjoint(words)
             for group in (1, 3) if is_plain and label[2] in self._labels else ():
-                span = span.blanked(*(span.start + at for at in label.span(group)))
+                span = span.blanked(span.start + label.start(group), span.start + label.end(group))
         return span
 
     def _without_phrase(self, span: Span, start: int) -> Span:
