@@ -26,7 +26,7 @@
     - [strongly, "No, reject", unreadable]
     - [strongly, "no idea", unreadable]
     - [decision, reject the claim, right]
-    - [decision, "reject, p < 0.05", right]
+    - [decision, "reject the claim, p < 0.05", right]
     - [decision, do not reject the claim, not_right]
     - [decision, "reject, the data are too weak", not_right]
     - [rejected, "no", part, {statistic: "2.5"}]

@@ -41,6 +41,8 @@ class Reasons:
         self.shape, self.texts = shape, texts
         words = {letter: _content(text) for letter, text in texts.items()}
         self._shared = set.intersection(*words.values()) if len(words) > 1 else set()
+        if self._shared in words.values():  # Those words are all that one option has.
+            self._shared = set()
         self._telling = {letter: own - self._shared for letter, own in words.items()}
 
     def option_meant(self, text: str) -> str | None:
