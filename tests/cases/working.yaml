@@ -394,6 +394,114 @@
         θ = θ
         N = N
       - wrong
+    - - derive
+      - |-
+        Each toss is heads with probability θ and tails with probability 1 - θ.
+        The number of tails is N - D.
+        L(θ) = θ^D · (1-θ)^(N-D)
+        The log of the binomial coefficient is ln C(N, D), which we can ignore.
+        ℓ(θ) = D·ln(θ) + (N−D)·ln(1−θ)
+        Differentiating ln(1-θ) gives -1/(1-θ).
+        ℓ'(θ) = D/θ − (N−D)/(1−θ)
+        Set ℓ'(θ) = 0:
+        θ̂ = D/N
+        The variance of this estimator is θ(1-θ)/N.
+      - right
+    - - derive
+      - |-
+        ln L(theta) = ln[theta^D * (1-theta)^(N-D)]
+                    = ln(theta^D) + ln((1-theta)^(N-D))
+                    = D*ln(theta) + (N-D)*ln(1-theta)
+        d/dtheta ln L(theta) = d/dtheta (D*ln(theta)) + d/dtheta ((N-D)*ln(1-theta))
+                             = D/theta - (N-D)/(1-theta)
+                             = 0
+        <=> D/theta = (N-D)/(1-theta)
+        <=> theta = D/N
+      - right
+    - - derive
+      - |-
+        first the log likelihood D*log(theta)+(N-D)*log(1-theta)
+        then its derivative D/theta-(N-D)/(1-theta)
+        set to 0 and solve for theta
+        D/N
+      - right
+    - - derive
+      - |-
+        LL = D ln θ + (N - D) ln(1 - θ)
+        dLL/dθ = D/θ + (D - N)/(1 - θ)
+        Setting dLL/dθ equal to 0 we obtain D/θ = (N - D)/(1 - θ), or equivalently D - Nθ = 0.
+        Therefore, θ = D/N maximises the likelihood (since d²LL/dθ² = -D/θ² - (N-D)/(1-θ)² < 0 for all θ in (0,1)).
+      - right
+    - - derive
+      - |-
+        \log L = D \log \theta + (N - D) \log (1 - \theta)
+        \frac{\mathrm{d}}{\mathrm{d}\theta} \log L = \frac{D}{\theta} - \frac{N - D}{1 - \theta}
+        \text{Setting this to } 0 \text{ gives } \theta = \frac{D}{N}
+        \frac{\mathrm{d}^2}{\mathrm{d}\theta^2} \log L = -\frac{D}{\theta^2} - \frac{N-D}{(1-\theta)^2} < 0
+      - right
+    - - derive
+      - |-
+        L(θ) = θ^D (1-θ)^(N-D), 0 ≤ θ ≤ 1
+        l(θ) = log L(θ) = D log θ + (N-D) log(1-θ)
+        l'(θ) = D/θ - (N-D)/(1-θ) = (D - Nθ)/(θ(1-θ))
+        l'(θ) = 0 iff D - Nθ = 0 iff θ = D/N
+        l''(D/N) = -N²/D - N²/(N-D) < 0
+        So θ̂ = D/N = 0.30 (2 d.p.)
+      - right
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        dl/dθ = D/θ - (N-D)/(1-θ)
+        D/θ - (N-D)/(1-θ) = 0     | * θ(1-θ)
+        D(1-θ) - (N-D)θ = 0       [expand]
+        D = Nθ                    (divide by N)
+        θ = D/N
+      - right
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        ∂l/∂θ = D/θ - (N-D)/(1-θ) ≟ 0
+        θ = D/N ~ 0.302
+      - right
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        D/θ - (N-D)/(1-θ) = 0
+        maybe D/N, maybe N/D
+      - part
+    - - derive
+      - |-
+        D ln θ + (N-D) ln(1-θ)
+        D ln θ + N ln(1-θ)
+        D ln θ - (N-D) ln(1-θ)
+        D/θ - (N-D)/(1-θ)
+        D/θ + (N-D)/(1-θ)
+        D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        l' = D/θ - (N-D)/(1-θ) = 0
+        θ = D/N
+        Actually, the MLE is (D+1)/(N+2).
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        l' = D/θ - (N-D)/(1-θ) = 1
+        θ = D/N
+      - part
+    - - derive
+      - |-
+        l = D ln θ + (N-D) ln(1-θ)
+        l' = D/θ - (N-D)/(1-θ) = 0
+        θ = D/N = N/D
+      - part
+    - - derive
+      - |-
+        L = θ^D (1-θ)^(N-D)
+        θ = D/N
+      - part
 
 - name: coin-map-working
   library: coin-map-working
@@ -457,6 +565,25 @@
         log: a ln θ + b ln(1-θ)
         a/θ - b/(1-θ) = 0
         θ = a/(a+b) = (D+1)/(N+2)
+      - right
+    - - derive
+      - |-
+        Posterior ∝ likelihood × prior
+        ∝ θ^D (1-θ)^(N-D) × θ(1-θ)
+        Take logs: (D+1) ln θ + (N-D+1) ln(1-θ)
+        Differentiate: (D+1)/θ - (N-D+1)/(1-θ)
+        Equate to zero: (D+1)/θ = (N-D+1)/(1-θ)
+        θ_MAP = (D+1)/(N+2)
+      - right
+    - - derive
+      - |-
+        L(θ) = C(N,D) θ^D (1-θ)^(N-D)
+        l(θ) = D ln θ + (N-D) ln(1-θ) + c
+        ln p(θ) = ln 6 + ln θ + ln(1-θ)
+        l(θ) + ln p(θ) = (D+1) ln θ + (N-D+1) ln(1-θ) + c'
+        dl/dθ = D/θ - (N-D)/(1-θ)
+        d/dθ (l + ln p) = (D+1)/θ - (N-D+1)/(1-θ) = 0
+        θ = (D+1)/(N+2)
       - right
 
 - name: die-lagrange-working
@@ -537,6 +664,40 @@
         π_i ∝ c_i
         π_i = c_i/N
       - right
+    - - derive
+      - |-
+        Log-likelihood: l(pi) = sum_i c_i log(pi_i)
+        Constraint: sum_i pi_i = 1
+        L(pi, lambda) = sum_i c_i log(pi_i) - lambda (sum_i pi_i - 1)
+        partial L/partial pi_i = c_i/pi_i - lambda
+        partial L/partial lambda = -(sum_i pi_i - 1)
+        Setting the first to zero, pi_i = c_i/lambda.
+        Plug into the constraint: sum_i c_i/lambda = 1, so lambda = sum_i c_i = N.
+        Hence pi_i = c_i/N for each face i.
+      - right
+    - - derive
+      - |-
+        l = Σ c_i ln π_i
+        ∂l/∂π_i = c_i/π_i
+        Lagrange: c_i/π_i + λ = 0
+        λ = -c_i/π_i
+        π_i = -c_i/λ = c_i/N
+      - right
+    - - derive
+      - |-
+        Λ = Σ c_i ln π_i + λ(Σ π_i - 1)
+        ∂Λ/∂π_i = c_i/π_i + λ = 0
+        π_i = c_i/λ
+        λ = N
+        π_i = c_i/N
+      - part
+    - - derive
+      - |-
+        L = N! prod(pi_i^c_i)/prod(c_i!)
+        l = sum(c_i ln pi_i)
+        c_i pi_i^2 + lambda = 0
+        pi_i = c_i/N
+      - part
 
 - name: fish-slope-working
   library: fish-slope-working
@@ -636,6 +797,41 @@
         multiply by 2 sigma^4: -N sigma^2 + sum_i (y_i - b x_i)^2 = 0
         sigma2_hat = mean((y_i - b x_i)^2)
       - right
+    - - derive
+      - |-
+        The errors e_i = y_i - b x_i are iid N(0, sigma^2).
+        L(b) = prod_{i=1}^N 1/sqrt(2 pi sigma^2) * exp(-(y_i - b*x_i)^2 / (2 sigma^2))
+        l(b) = sum_{i=1}^N [ -1/2 ln(2 pi sigma^2) - (y_i - b*x_i)^2/(2 sigma^2) ]
+        l'(b) = sum_{i=1}^N (y_i - b*x_i)*x_i/sigma^2
+        l'(b) = 0 => sum x_i y_i - b sum x_i^2 = 0 => b_hat = (sum x_i y_i)/(sum x_i^2)
+      - right
+    - - derive
+      - |-
+        ℓ ∝ -Σ(yᵢ - bxᵢ)²
+        dℓ/db = 2Σxᵢ(yᵢ - bxᵢ) = 0
+        b = Σxᵢyᵢ / Σxᵢ²
+      - right
+    - - derive
+      - |-
+        ln L = -N ln(σ√(2π)) - (Σy² - 2bΣxy + b²Σx²)/(2σ²)
+        Sxy = Σ x_i y_i, Sxx = Σ x_i²
+        ∂ ln L/∂b = (Sxy - b Sxx)/σ² = 0
+        b = Sxy/Sxx
+      - right
+    - - derive
+      - |-
+        l = -N ln σ - Σ(y_i - b x_i)²/(2σ²)
+        dl/db = -Σ x_i(y_i - b x_i)/σ² = 0
+        b = Σ x_i y_i/Σ x_i²
+      - part
+    - - derive_variance
+      - |-
+        RSS = sum((y_i - b x_i)^2)
+        l = -N ln sigma - RSS/(2 sigma^2)
+        -N/sigma + RSS/sigma^3 = 0
+        N sigma^2 = RSS
+        sigma^2 = RSS/N
+      - right
 
 - name: waiting
   spec: |
@@ -682,6 +878,30 @@
         dl/dlambda = N/lambda - sum(x_i) = 0
         lambda = sum(x_i)/N
       - part
+    - - derive
+      - |-
+        The mean of the exponential is 1/λ.
+        L = Π_{i=1}^n λ exp(-λ x_i)
+        log L = n log λ - λ(x_1 + ... + x_n)
+        S = x_1 + ... + x_n = 7.8
+        d log L/dλ = n/λ - S = 0
+        λ = n/S = 5/7.8 = 0.641
+      - right
+    - - derive
+      - |-
+        T = sum(x)
+        l = 5 ln(lambda) - 7.8 lambda
+        5/lambda - 7.8 = 0
+        lambda = 0.641 = N/T
+      - right
+    - - derive
+      - |-
+        S = sum(x_i)
+        l = N ln lambda - lambda S
+        (N ln lambda)' = N/lambda
+        N/lambda = S
+        lambda = N/S
+      - right
 
 - name: line
   spec: |
@@ -709,6 +929,14 @@
         dl/db = sum(x_i (y_i - a - b x_i))/sigma^2 = 0
         b = sum(x_i y_i)/sum(x_i^2)
       - part
+    - - derive
+      - |-
+        l = -N ln sigma - sum((y_i - a - b x_i)^2)/(2 sigma^2)
+        N a + b sum(x_i) = sum(y_i)
+        a sum(x_i) + b sum(x_i^2) = sum(x_i y_i)
+        S_xy = b S_xx
+        b = cov(x, y)/var(x)
+      - right
 
 - name: counts
   spec: |
@@ -813,6 +1041,15 @@
         l = -n ln σ - Σ(x_i - μ)²/(2σ²)
         μ = x̄
       - part
+    - - spread
+      - |-
+        Let θ = σ².
+        l(μ, θ) = -(n/2) ln θ - Σ(x_i - μ)²/(2θ)
+        μ̂ = x̄ as usual
+        ∂l/∂θ = -n/(2θ) + Σ(x_i - x̄)²/(2θ²) = 0
+        θ̂ = Σ(x_i - x̄)²/n
+        The unbiased estimator would be σ² = Σ(x_i - x̄)²/(n-1).
+      - right
 
 - name: geometric
   spec: |

@@ -84,6 +84,8 @@ class Practising(Dialogue):
             self.say(plain_text(for_marker(self.solved, None), self.width))
             return True
         verdict, colour = _VERDICTS.get(result.outcome, ("Unreadable.", "yellow"))
+        if result.outcome is Outcome.INCORRECT and result.score:
+            verdict, colour = "Partly right.", "yellow"
         self.say(f"{verdict} {result.score:g}/{result.points:g}", f"bold {colour}")
         if result.outcome is Outcome.CORRECT:
             return True

@@ -86,12 +86,11 @@ class CompiledWorking(CompiledFormula):
             f"Show your working. The {self.objective}, {subject} derivative with respect to"
             f" {slopes}, and the solution each earn a third of the marks.",
             "A stage with a wrong line earns nothing.",
-        ]
-        follows = (
             f"One that follows from your own wrong line earns {share_in_words(share)} its marks."
-        )
+            * bool(share),
+        ]
         form = replace(self.form, shape=self.public_shape, reference=recipe.lagrangian)
-        return guides.formula(form, [*notes, follows * bool(share)], "")
+        return guides.formula(form, notes, "")
 
     def model_answers(self) -> Iterator[ModelAnswer]:
         assert self.ask

@@ -116,9 +116,11 @@ class Checker:
         hint = statement.hint if statement.role is Role.NONE else statement.role
         if statement.is_mention:
             return Finding(Status.ASIDE)
-        if self._recipe.target not in formula.unknowns and hint in (Role.NONE, Role.ESTIMATE):
-            if formula.unknowns and hint is Role.NONE:
-                return Finding(Status.ASIDE)
+        in_data = self._recipe.target not in formula.unknowns
+        is_estimate = in_data and (hint is Role.ESTIMATE or not (hint.value or formula.unknowns))
+        if hint is not Role.CURVATURE and not is_estimate and (in_data or hint is Role.ESTIMATE):
+            return Finding(Status.ASIDE)
+        if is_estimate:
             others = map(self._function, self._recipe.variables)
             if any(formula.compare.equal_at_optimum(formula.function, x) for x in others):
                 return Finding(Status.ASIDE)
@@ -232,13 +234,16 @@ class Checker:
         for source, function in self._differentiable(statement, operands):
             for by in [statement.by] if statement.by else self._recipe.variables:
                 (unknown,) = free_names(by)
+                is_multiplier = unknown in self._recipe.multipliers
+                if not (statement.by or is_multiplier or unknown in formula.unknowns):
+                    continue
                 slope = function.slope(by, self._function(by))
                 if compare.equal(theirs, slope) or (
                     is_scaled and compare.up_to_factor(theirs, slope, [unknown])
                 ):
                     is_right = source.status is Status.RIGHT
                     status = Status.FOLLOWS if source.status is Status.WRONG else source.status
-                    reaches = is_right or self._takes_work(formula, unknown)
+                    reaches = not is_multiplier and (is_right or self._takes_work(formula, unknown))
                     stated = source if source.function else None
                     return Finding(status, Stage.SLOPE, unknown, reaches, theirs, stated)
         return None
@@ -354,7 +359,7 @@ class Checker:
         solved = "" if self._solved(left) in right.unknowns else self._solved(left)
         if solved and statement.has_words and _is_edge(right.tree):
             return Finding(Status.ASIDE)
-        may_be_slope = solved in ("", *self._recipe.multipliers)
+        may_be_slope = not solved or (solved in self._recipe.multipliers and right.unknowns)
         slope = self._slope(gap, replace(statement, by=None), True) if may_be_slope else None
         is_true = gap.compare.is_zero_at_optimum(gap.function)
         if slope and not (is_true and slope.status is Status.ASIDE):

@@ -188,7 +188,9 @@ def _values(function: Function, points: list[Scope]) -> list[arb]:
 
 
 def _close(one: arb, other: arb, tolerance: float = _EXACT) -> bool:
-    return not abs(one - other) > tolerance * (abs(one) + abs(other)) / 2
+    """A ball that is too wide to tell is not close, unless both are 0."""
+    is_near = abs(one - other) <= tolerance * (abs(one) + abs(other)) / 2
+    return is_near or (one.contains(0) and other.contains(0))
 
 
 def vanishes(

@@ -73,7 +73,8 @@ def heading_of(text: str, vocabulary: Vocabulary, sentence: str) -> Heading | No
         return derivative
     if primes := _PRIMES.search(text):
         order = len(primes[1] or "") or primes[2].count("prime")
-        return Heading(Role.SLOPE if order == 1 else Role.CURVATURE)
+        operand = text[: primes.start()] if text.endswith((")'", "]'")) else ""
+        return Heading(Role.SLOPE, operand=operand) if order == 1 else Heading(Role.CURVATURE)
     if _FAMILY.fullmatch(text):
         return Heading(Role.NAMED, "f")
     found = _FUNCTION.fullmatch(text)
@@ -127,6 +128,8 @@ def _is_free(found: re.Match[str], vocabulary: Vocabulary) -> bool:
         return not re.fullmatch(_LOG, name)
     if arguments and re.search(r"[-+*/]", arguments):
         return False
+    if name in ("L", "l") and arguments in vocabulary.estimates:
+        return True
     if name in ("L", "Lambda", "P") and name not in vocabulary.names:
         return name != "P" or bool(arguments) or "p" not in vocabulary.names
     if re.fullmatch(_OBJECTIVE, name):
@@ -138,6 +141,9 @@ def _is_free(found: re.Match[str], vocabulary: Vocabulary) -> bool:
     if not name.isascii() or name in ("hat", "bar", "sum", "prod", "frac", "Sigma", "Pi"):
         return False
     whole = name + re.sub(r"[{}\\]", "", found["script"] or "")
+    # S_xy may be given a meaning of the student's own, and e_i may be a residual.
+    if (name[0] == "S" and vocabulary.statistic(whole)) or (name == "e" and found["script"]):
+        return not vocabulary.declared(whole)
     if any(vocabulary.can_read(piece) for piece in (whole, *re.split("[-.]", name)[:1])):
         return "-" in name and role_in_words(name) is not Role.NONE
     return not found["name"].startswith("\\") or name in GREEK.values()

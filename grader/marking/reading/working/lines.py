@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, product
 from typing import Any
 
 from grader.marking.reading.chains import LINKS
@@ -15,7 +16,7 @@ from grader.marking.reading.working.labels import (
     is_negated,
     role_in_words,
 )
-from grader.marking.reading.working.prose import Prose, Stretch, tidied
+from grader.marking.reading.working.prose import FORMULA, Prose, Stretch, tidied
 from grader.marking.reading.working.statements import Link, Role, Statement, WorkingLine
 from grader.notation.characters import GREEK_LETTER
 from grader.notation.edit import free_entries, free_names, node_count, nodes, substitute
@@ -29,6 +30,7 @@ from grader.notation.tree import Call, Entry, Name, Node
 
 MOST_LINES = 60
 MOST_FORMULAS = 150
+_MOST_NAMES = 15  # of the student's own
 _LONGEST_LINE = 1000
 _MOST_EFFORT = 14_000  # characters, each counted once for every way in which it is read
 _LARGEST_TREE = 600  # nodes, once the student's own names have been put in
@@ -54,6 +56,10 @@ _LEADS_TO_MENTION = re.compile(
 )
 _CHANGES_VALUE = re.compile(r"squared|cubed|minus|plus|times|divided|over(?! all|$)")
 _CHOOSES = re.compile(r"(?i)reject|discard|negative|positive|outside|impossible|only|must|\bnot\b")
+_CONNECTIVE = re.compile(
+    r"so|and|or|then|hence|thus|therefore|we|it|this|which|is|be|gets?|gives?|giving|have|finally"
+    r"|maybe|perhaps|could|might|try|either|guess|result"
+)
 _REMARK = re.compile(
     r"\b(?:would|were|if|whereas|while|compar|cf|unlike|instead|unbiased|without|versus|vs|tends)"
 )
@@ -121,6 +127,7 @@ class _Reader:
         hats = _hats(vocabulary.estimates)
         self._lines = lines = [(n, typed, hats(text)) for n, typed, text in lines]
         self._defined: dict[str, Node] = {}
+        self._definitions: set[str] = set()  # the text of each
         self._last: Statement | None = None  # what a line that starts with `=` continues
         self._is_minimising = False
         self._formulas = self._effort = 0
@@ -147,14 +154,14 @@ class _Reader:
             sentence = rest if text.endswith(":") or not stretches else ""
             found.append(stretches)
         # A name may be explained after it is used, as in `S/N, where S = sum(x)`.
-        for stretch in (stretch for stretches in found for stretch in stretches):
-            self._take_definition(stretch)
+        for is_reversed, stretch in product((False, True), chain.from_iterable(found)):
+            self._take_definition(stretch, is_reversed)
         for (number, typed, text), stretches in zip(self._lines, found, strict=True):
             self._is_minimising |= is_negated(text.lstrip("- "))
             statements, problems = list[Statement](), list[str]()
             for stretch in stretches:
                 try:
-                    statements += self._statements(stretch)
+                    statements += self._statements(stretch, stretch.text == text.strip(" .,"))
                 except NotationError as error:
                     self._require_short()
                     self._last = None
@@ -164,15 +171,20 @@ class _Reader:
             problem, chooses = "".join(problems[:1]), bool(_CHOOSES.search(text))
             yield WorkingLine(number, typed.strip(), tuple(statements), problem, chooses)
 
-    def _take_definition(self, stretch: Stretch) -> None:
-        sides = _links(stretch.text)
-        for name, formula in (sides[:2], sides[:-3:-1]) if 1 < len(sides) < 5 else ():
-            heading = heading_of(name, self._vocabulary, stretch.sentence)
-            if heading and heading.can_define and len(self._defined) < MOST_LINES // 4:
-                with suppress(NotationError):
-                    if (tree := self._trees(formula)[0]) and formula != "0":
-                        self._define(heading.name, tree)
-                        return
+    def _take_definition(self, stretch: Stretch, is_reversed: bool) -> None:
+        sides = _links(stretch.text)[:: -1 if is_reversed else 1]
+        if len(sides) < 2 or sides[1] == "0" or len(self._defined) >= _MOST_NAMES:
+            return
+        heading = heading_of(sides[0], self._given, stretch.sentence)
+        if not heading or not heading.can_define or heading.name in self._defined:
+            return
+        with suppress(NotationError):
+            tree = self._trees(sides[1])[0]
+            # `N/lambda = S` is an equation, and so is `S_xy = b S_xx`.
+            must_be_data = is_reversed or self._given.statistic(heading.name)
+            if not must_be_data or free_names(tree).isdisjoint(self._given.estimates):
+                self._define(heading.name, tree)
+                self._definitions.add(stretch.text)
 
     def _define(self, name: str, tree: Node) -> None:
         lengths = dict(self._vocabulary.vectors)
@@ -183,7 +195,7 @@ class _Reader:
         estimates = (*self._vocabulary.estimates, name)
         self._vocabulary = Vocabulary((*self._vocabulary.names, name), lengths, estimates)
 
-    def _statements(self, stretch: Stretch) -> list[Statement]:
+    def _statements(self, stretch: Stretch, is_whole_line: bool) -> list[Statement]:
         if _DISTRIBUTED.search(stretch.text) or stretch.before in ("not", "never", "isn't"):
             return []
         if "=" in stretch.text and _CHANGES_VALUE.match(stretch.after):
@@ -195,19 +207,19 @@ class _Reader:
         is_alternative = bool(has_both) or "or" in (stretch.before, *stretch.after.split()[:1])
         context: dict[str, Any] = {
             "is_alternative": is_alternative,
-            "has_words": bool(stretch.sentence or stretch.after),
+            "has_words": not is_whole_line,
             "is_remark": bool(_REMARK.search(stretch.sentence)),
         }
         return [replace(x, **context) for x in found if x and x.links]
 
     def _statement(self, stretch: Stretch) -> Statement | None:
         text = re.sub(r"\s-$", "", stretch.text)
-        chain, *beyond = Span(text, 0, len(text)).split(_ORDER)
-        texts = _links(chain.text)
+        equalities, *beyond = Span(text, 0, len(text)).split(_ORDER)
+        texts = _links(equalities.text)
         statement = self._chain([text for text in texts if text.strip(".…")], stretch)
         if _PROPORTIONAL.search(text):
             statement = replace(statement, is_scaled=True)
-        if claim := _SIGN_CLAIM.fullmatch(text, chain.end):
+        if claim := _SIGN_CLAIM.fullmatch(text, equalities.end):
             statement = replace(statement, bound="< 0" if claim[1] else "> 0")
         is_called = stretch.before and role_in_words(stretch.sentence) is not Role.NONE
         if len(texts) > 1 and not (texts[0] or is_called) and (last := self._last):
@@ -253,11 +265,13 @@ class _Reader:
 
     def _link(self, text: str, stretch: Stretch, may_hold_constant: bool) -> Link | Heading:
         heading = heading_of(text, self._given, stretch.sentence)
-        if heading and heading.operand and (by := self._variable(heading.by)):
+        if heading and heading.operand:
             with suppress(NotationError):
-                sign = "-" * text.startswith("-")
-                return Link(self._trees(f"{sign}({heading.operand})", True), by)
-        if heading and not self._stands_for_value(heading, text):
+                trees = self._trees(f"{'-' * text.startswith('-')}({heading.operand})", True)
+                unknowns = " ".join(sorted(free_names(trees[0]) & set(self._given.estimates)))
+                if by := self._variable(heading.by or unknowns):
+                    return Link(trees, by)
+        if heading and not self._stands_for_value(heading, text, stretch):
             return heading
         try:
             trees = self._trees(text, may_hold_constant and not heading_within(text))
@@ -269,10 +283,16 @@ class _Reader:
         is_named = any(isinstance(x, Call) and x.function in DENSITIES for x in nodes(trees[0]))
         return Heading(Role.NAMED, "f") if is_named else Link(trees)
 
-    def _stands_for_value(self, heading: Heading, text: str) -> bool:
-        """Whether it is the student's own name for a parameter, as v may be for σ²."""
-        tree = self._defined.get(heading.name or re.sub(r"_?hat$", "", text))
-        return tree is not None and frozenset() < free_names(tree) <= set(self._given.estimates)
+    def _stands_for_value(self, heading: Heading, text: str, stretch: Stretch) -> bool:
+        """Whether a name is used for its value here, and not as a label."""
+        name = heading.name or re.sub(r"_?hat$", "", text)
+        if stretch.text in self._definitions and name in self._defined:
+            return False
+        if name not in self._defined or (heading.name and not heading.can_define):
+            return bool(name and self._given.statistic(name))
+        names, unknowns = free_names(self._defined[name]), set(self._given.estimates)
+        is_function = names & unknowns and names - unknowns
+        return not (is_function and stretch.text.startswith(text))
 
     def _variable(self, text: str) -> Node | None:
         with suppress(NotationError):
@@ -336,9 +356,14 @@ def _alone(statement: Statement, stretch: Stretch, is_compared: bool) -> Stateme
     if isinstance(tree, Name | Entry) or not free_names(tree):
         is_whole_line = not (stretch.sentence or following or is_compared or "=" in stretch.text)
         return statement if is_whole_line and free_names(tree) else None
-    # In "the derivative of ln θ is 1/θ", the words are about the first formula.
-    is_about_another = bool(re.search(r"\bof … (?:\w+ ){0,4}…? ?is$", stretch.sentence))
-    is_mention = is_compared or is_governed or is_subject or is_about_another
-    if is_mention and stretch.before != "or":
+    # "The derivative of ln θ is 1/θ" and "the mean is 1/λ" are about something else.
+    is_other = FORMULA in stretch.sentence
+    if role is Role.NONE:
+        is_other = not all(
+            map(_CONNECTIVE.fullmatch, stretch.sentence.replace(FORMULA, "").split())
+        )
+    is_listed = role is Role.ESTIMATE and not (stretch.before or following)
+    is_guess = is_listed or "or" in (stretch.before, following)
+    if (is_compared or is_governed or is_subject or is_other) and not is_guess:
         return replace(statement, is_mention=True)
     return replace(statement, hint=role)

@@ -11,6 +11,7 @@ from grader.notation.functions import SPELLINGS
 from grader.notation.parse.vocabulary import Vocabulary
 
 _LONGEST_WORD = 20  # letters that may be a product of symbols
+FORMULA = "…"  # in a sentence, where it had a formula that is more than a symbol
 _DOTS = r"(?:\.{2,3}|…|\\[lc]?dots)"
 _CONSTANT = r"(?:(?:an?|some|other)\s+)?(?:const(?:ant)?s?\s+)?(?:terms?|stuff|things|something)"
 # In order, each pattern with what takes its place.
@@ -39,6 +40,9 @@ _ASIDES = [
         (r"^\s*(?:\(?(?:[a-h]|[ivx]+)\)|[(\[]\d\d?[)\]])\s+(?![-+*/^=])", " "),
         (r"(?:\s\s|\.\.\.\s?|--\s?|(?<=[,.]) )[(\[](?:\d\d?|\*+)[)\]]\s*$|[✓✔∎□■]", " "),
         (r"(?i)\b(from|in|into|by|using|and|of|equation|eqn?\.?)\s+\((?:\d\d?|\*+)\)", r"\1 it;"),
+        (r"(?i)\(?(?:to )?\b\d ?(?:d\.?p|s\.?f|sig\.? ?figs?)\b\.?\)?|\s\s\|[^|]*$", " "),
+        (r"≟|\?=|=[!?]|\s~(?=\s*[-0-9])", " = "),
+        (r"\+\s*(?:[cCkK]'+|[CK]_?\d)(?=\s*(?:$|[,;.=]))", "+ const"),
         (r"(?i)\bw\.r\.t\b\.?", "wrt"),
         (r"(?i)\b(?:i\.e|e\.g|s\.t|i\.i\.d|q\.e\.d)\b\.?", " so "),
         (r"(?i)\\?\barg\s*\\?(max|min)(?:_\{[^{}]*\}|_\\?\w+)?", r" ; \1imise "),
@@ -126,7 +130,8 @@ class Prose:
                         break
                     after.append(word)
                 found.append(Stretch(text, sentence.lower(), before.lower(), " ".join(after)))
-                sentence = "" if "=" in text or "∝" in text else f"{sentence} …"
+                stand_in = FORMULA if re.search(r"[-+*/^]|ln|log", text) else "it"
+                sentence = "" if "=" in text or "∝" in text else f"{sentence} {stand_in}"
         return found, sentence
 
     def _pieces(self, line: str) -> Iterator[tuple[str, str]]:

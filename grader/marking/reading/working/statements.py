@@ -56,7 +56,7 @@ class Statement:
 
     @property
     def plain(self) -> str:
-        label = f"{self._label} in {plain(self.by)}" if self.by else self._label
+        label = f"d/d({plain(self.by)})" if self.by else self._label
         links = [link.shown(plain, "d/d({}) [{}]", " or ") for link in self.links]
         chain = (" ∝ " if self.is_scaled else " = ").join([*filter(None, [label]), *links])
         return f"{chain} {self.bound}".strip()
@@ -67,7 +67,7 @@ class Statement:
         if self.role is Role.NAMED:
             label = latex(Name(self.name))
         elif self.by:
-            label = rf"\text{{{self._label} in }}{latex(self.by)}"
+            label = rf"\frac{{\partial}}{{\partial {latex(self.by)}}}"
         operator = r"\frac{{\partial}}{{\partial {}}}\left[{}\right]"
         links = [link.shown(latex, operator, r"\text{ or }") for link in self.links]
         sign = r" \propto " if self.is_scaled else " = "
