@@ -20,6 +20,7 @@ ROUNDED_FIGURES = 6
 SHOWN_LIMIT = 200_000
 
 _LONGEST_WHOLE = 10**EXACT_FIGURES
+_FEW_PLACES = 4
 _SIMPLE_DENOMINATOR = 1000
 _PADDED_PLACES = 6
 _OPERATIONS_TO_SHOW = 10
@@ -51,13 +52,20 @@ def _readable(number: Real) -> Real:
         if not number.is_finite():
             return number
         return 0 if number.contains(0) else round_figures(number, ROUNDED_FIGURES)
-    if _is_simple(fmpq(number)) or _decimal(number):
+    if _is_simple(exact := fmpq(number)) or _is_short(exact) or _decimal(number):
         return number
     return round_figures(number, ROUNDED_FIGURES)
 
 
 def _is_simple(number: fmpq) -> bool:
     return bool(number.q < _SIMPLE_DENOMINATOR and abs(number.p) < 10**ROUNDED_FIGURES)
+
+
+def _is_short(number: fmpq) -> bool:
+    """Whether it is plainly a decimal, as most data are, without writing it out."""
+    return bool(
+        10**_FEW_PLACES % number.q == 0 and abs(number) < 10 ** (EXACT_FIGURES - _FEW_PLACES)
+    )
 
 
 def _decimal(number: int | fmpq) -> str | None:

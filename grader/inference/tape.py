@@ -63,6 +63,11 @@ def _weighted(weight: Numeric, log: Numeric) -> Numeric:
     return np.where(weight, weight * log, 0.0)[()] if has_zeros else weight * log
 
 
+def _log_sum(a: Numeric, b: Numeric) -> Numeric:
+    """NumPy's logaddexp goes entry by entry, and takes several times as long as this."""
+    return np.maximum(a, b) + np.log1p(np.exp(np.fmin(-abs(a - b), 0)))
+
+
 def _by_row(reduction: Operation) -> Operation:
     """Many points at once come as a column, which makes a row of terms for each."""
     return lambda terms: reduction(terms, -1, keepdims=True) if terms.ndim > 1 else reduction(terms)
@@ -163,7 +168,7 @@ FLOATS = Arithmetic(
         "^": operator.pow,
         "sign": np.sign,
         "ln": np.log,
-        "logsumexp": np.logaddexp,
+        "logsumexp": _log_sum,
         "weighted": _weighted,
         "over sum": _by_row(np.add.reduce),
         "over mean": _by_row(np.mean),

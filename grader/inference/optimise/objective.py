@@ -185,8 +185,9 @@ class Objective:
 
     def float_values(self, points: Numeric) -> Numeric:
         """The same in floats, for each row of an array. No value counts as -inf."""
-        lows, highs = self.float_bounds
-        outside = ((points < lows) | (points > highs)).any(axis=1)
+        outside = np.zeros(len(points), bool)
+        for column, low, high in zip(points.T, *self.float_bounds, strict=True):
+            outside |= (column < low) | (column > high)
         return self._in_floats([*points.T[:, :, None]], outside)
 
     def float_slice(self, point: Sequence[float], k: int, grid: Numeric) -> Numeric:

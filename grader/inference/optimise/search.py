@@ -1,7 +1,7 @@
 """A multi-start search for local maxima in floats, with all the starts in one array."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, permutations, product
 
@@ -189,17 +189,19 @@ class Search:
 
     def _widths(self, rows: Numeric, values: Numeric) -> Numeric:
         """Found by halving the range of exponents, for all points and coordinates at once."""
-        count, size = rows.shape
-        floors = (values - 1 - 1e-13 * abs(values))[:, None]
+        floors, axes = values - 1 - 1e-13 * abs(values), np.eye(rows.shape[1])
         least, most = np.full(rows.shape, -256), np.full(rows.shape, 256)
-        directions = np.array([np.eye(size), -np.eye(size)])[:, None]
         while (unsettled := most - least > 1).any():
-            # Far out, floats cancel to noise that may look high, so nearer steps are tried first.
-            middle = np.minimum((least + most) // 2, np.maximum(2 * least + 4, 0))
-            probes = rows[:, None] + directions * 2.0 ** middle[:, :, None]
-            found = self._values(probes.reshape(-1, size)).reshape(2, count, size)
-            within = (found > floors).any(axis=0) & unsettled
-            least, most = np.where(within, middle, least), np.where(within, most, middle)
+            (row, k), low, high = unsettled.nonzero(), least[unsettled], most[unsettled]
+            # Steps near 1 come first. Far out, floats cancel to noise that may look high.
+            middle = np.clip(
+                (low + high) // 2, np.minimum(2 * high - 4, 0), np.maximum(2 * low + 4, 0)
+            )
+            steps = axes[k] * 2.0 ** middle[:, None]
+            found = self._values(np.vstack([rows[row] + steps, rows[row] - steps]))
+            within = found.reshape(2, -1).max(axis=0) > floors[row]
+            least[unsettled] = np.where(within, middle, low)
+            most[unsettled] = np.where(within, high, middle)
         widths = np.where(least < 255, 2.0**least, np.maximum(abs(rows), 1.0))
         return np.maximum(widths, np.spacing(abs(rows)))
 
@@ -234,22 +236,26 @@ class Search:
         found = self._peaks_at(starts)
         awkward = self.surface.has_kinks or self.objective.form.joint or self.objective.totals
         best = found[:3] if self.surface.has_kinks else []
-        for barrier in (1e-1, 1e-3, 1e-5, 1e-8) if awkward else (1e-4, 1e-8):
+        for barrier in (1e-1, 1e-3, 1e-5) if awkward else (1e-4,):
             # A strong barrier merges peaks that lie at nearby kinks, so the best starts rejoin.
-            found = self._ends(found + best, barrier) if found else []
-        return found
+            found = self._ends(found + best, barrier, lambda peak: peak)
+        return self._ends(found + best, 1e-8, self._confirmed)
 
-    def _ends(self, starts: list[Peak], barrier: float) -> list[Peak]:
-        """The distinct peaks that ascents from these reach."""
+    def _ends(
+        self, starts: list[Peak], barrier: float, valued: Callable[[Peak], Peak]
+    ) -> list[Peak]:
+        """The distinct peaks that ascents from these reach, each as `valued` gives it."""
+        if not starts:
+            return []
         batches = self.objective.batches(len(starts))
         rows = np.vstack([self._ascend(starts[batch], barrier) for batch in batches])
-        ends = [*map(self._confirmed, self._peaks_at(rows))]
+        ends = [*map(valued, self._peaks_at(rows))]
         # Floats may have stepped over a boundary that they cannot resolve.
         failed = ~np.isfinite(self._finite_values(rows))
         for end in ends:
             if not np.isfinite(end.value):
                 failed |= (rows == end.x).all(axis=1)
-        stayed = [self._confirmed(starts[k]) for k in np.flatnonzero(failed)]
+        stayed = [valued(starts[k]) for k in np.flatnonzero(failed)]
         return _distinct([end for end in ends if np.isfinite(end.value)] + stayed)
 
     def _unbounded(self, x: Numeric, widths: Numeric, u: Numeric) -> tuple[Numeric, ...]:

@@ -1,7 +1,7 @@
-"""Powell's dogleg method, from many starts at once.
+"""A trust-region Newton method, from many starts at once.
 
-On a student's few observations an array of starts costs little more than one. SciPy's method takes
-only one, and spends longer on its own bookkeeping than on the cost.
+On a student's few observations an array of starts costs little more than one. SciPy's methods take
+only one, and spend longer on their own bookkeeping than on the cost.
 """
 
 from collections.abc import Callable
@@ -27,13 +27,14 @@ def minimise(cost: Cost, count: int, size: int, flat: float) -> Numeric:
     points, radii, going = np.zeros((count, size)), np.ones(count), np.arange(count)
     values, gradients, hessians = _usable(*cost(going, points))
     for _ in range(_MAX_ITERATIONS):
-        steps, falls = _dogleg(gradients[going], hessians[going], radii[going])
-        moves = (_length(gradients[going]) >= flat) & (values[going] - falls < values[going])
-        going, steps, falls = going[moves], steps[moves], falls[moves]
+        steps, lengths, falls = _steps(gradients[going], hessians[going], radii[going])
+        is_steep = abs(gradients[going]).max(axis=1) >= flat
+        moves = is_steep & (values[going] - falls < values[going])
+        going, steps, lengths, falls = going[moves], steps[moves], lengths[moves], falls[moves]
         if not len(going):
             break
         there = _usable(*cost(going, points[going] + steps))
-        shares, lengths = (values[going] - there[0]) / falls, _length(steps)
+        shares = (values[going] - there[0]) / falls
         grown = np.clip(np.where(shares > _GOOD, 2 * lengths, 0), radii[going], _MAX_RADIUS)
         radii[going] = np.where(shares < _POOR, lengths / 4, grown)
         taken = going[accepted := shares > _REFUSED]
@@ -52,33 +53,20 @@ def _usable(
     return values, gradients, hessians
 
 
-@np.errstate(all="ignore")  # What is no number, as where the slope is 0, is a step never taken.
-def _dogleg(gradients: Numeric, hessians: Numeric, radii: Numeric) -> tuple[Numeric, Numeric]:
-    """Each step, and the fall that it predicts. They are found along the Hessian's own axes."""
+def _steps(
+    gradients: Numeric, hessians: Numeric, radii: Numeric
+) -> tuple[Numeric, Numeric, Numeric]:
+    """Each step, its length, and the fall that it predicts.
+
+    It is Newton's, damped as Levenberg's is until it is within the radius along each of the
+    Hessian's axes. That follows a narrow valley, as beside a kink, without crossing to and fro.
+    """
     curvatures, axes = np.linalg.eigh(hessians)
     # Every curvature is made positive, so that a step leads away from a saddle.
     curvatures = abs(curvatures)
     curvatures = np.maximum(curvatures, 1e-14 * curvatures.max(axis=1, keepdims=True) + 1e-100)
     downhill = -(gradients[:, None] @ axes)[:, 0]
-    steps = downhill / curvatures
-    if (too_far := ~(_length(steps) < radii)).any():
-        # Straight downhill to the lowest point that way, then towards Newton's, as far as the edge.
-        slopes = _length(downhill)
-        direction = downhill / slopes[:, None]
-        reach = np.minimum(slopes / _dot(direction**2, curvatures), radii)
-        corner = direction * reach[:, None]
-        onward = steps - corner
-        onward /= np.maximum(abs(onward).max(axis=1, keepdims=True), 1e-300)
-        along, room = _dot(corner, onward), radii**2 - reach**2
-        further = room / (along + np.sqrt(along**2 + room * _dot(onward, onward)))
-        edge = corner + np.where(room > 0, further, 0)[:, None] * onward
-        steps = np.where(too_far[:, None], edge, steps)
-    return (axes @ steps[:, :, None])[:, :, 0], _dot(steps, downhill - curvatures * steps / 2)
-
-
-def _dot(first: Numeric, second: Numeric) -> Numeric:
-    return (first * second).sum(axis=1)
-
-
-def _length(rows: Numeric) -> Numeric:
-    return np.sqrt(_dot(rows, rows))
+    damping = (abs(downhill) / radii[:, None] - curvatures).max(axis=1, initial=0, keepdims=True)
+    steps = downhill / (curvatures + damping)
+    falls = (steps * (downhill - curvatures * steps / 2)).sum(axis=1)
+    return (axes @ steps[:, :, None])[:, :, 0], abs(steps).max(axis=1), falls
