@@ -53,17 +53,21 @@ class Checkout:
     source: Path
     scratch: Path
 
-    def seconds(self, course: str, command: str) -> float:
-        """The CPU time of the command and its workers."""
+    def seconds(self, course: str, command: str, check: bool = True) -> float:
+        """The CPU time of one of grader's commands and its workers."""
+        return self.python_seconds(course, ["-m", "grader", *command.split()], check)
+
+    def python_seconds(self, course: str, arguments: list[str], check: bool = True) -> float:
         paths = {"PYTHONPATH": str(self.source), "GRADER_CACHE": str(self.scratch / "cache")}
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         subprocess.run(
-            [sys.executable, "-m", "grader", *command.split()],
+            [sys.executable, *arguments],
             cwd=self.scratch / course,
             env=os.environ | paths,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
-            check=True,
+            stderr=subprocess.PIPE,  # or a terminal would get progress bars
+            check=check,
         )
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -76,13 +80,15 @@ def cell(checkouts: list[Checkout], course: str, command: str, runs: int = 1) ->
     return f"{own:.{2 if own < 1 else 1}f}" + "".join(f" ({own / x:.1f}×)" for x in others)
 
 
-def make_course(folder: Path, students: int, solutions: bool = False) -> None:
+def make_course(
+    folder: Path, students: int, sets: dict[str, str] = SETS, solutions: bool = False
+) -> None:
     shutil.copytree(OWN_EXERCISES, folder / "exercises", dirs_exist_ok=True)
-    sets = "".join(
+    listed = "".join(
         f"  {name}:\n    exercises: [{exercises}]\n    solutions: {str(solutions).lower()}\n"
-        for name, exercises in SETS.items()
+        for name, exercises in sets.items()
     )
-    (folder / "course.yaml").write_text(f"title: Sample\nseed: sample\nsets:\n{sets}", "utf-8")
+    (folder / "course.yaml").write_text(f"title: Sample\nseed: sample\nsets:\n{listed}", "utf-8")
     rows = "".join(f"s{n},Sample Student {n}\n" for n in range(students))
     (folder / "roster.csv").write_text(f"id,name\n{rows}", "utf-8")
 
