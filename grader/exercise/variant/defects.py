@@ -103,10 +103,12 @@ def passing_mistakes(
 ) -> Iterator[PartMistake]:
     """The mistakes and wrong methods that would earn full marks in this variant."""
     for part in key.parts:
-        if not part.compiled.guarded or part.value is None:
-            continue
-        rights = [part.value, *from_rounded_keys(key, part)]
-        for position, (mistake, quantity) in enumerate(part.compiled.guarded):
-            found = PartMistake(part.id, mistake.id, mistake.title, mistake.concern, position)
-            if mistake.concern <= most and found not in but and part.would_pass(quantity, rights):
-                yield found
+        mistakes = (
+            (PartMistake(part.id, mistake.id, mistake.title, mistake.concern, position), quantity)
+            for position, (mistake, quantity) in enumerate(part.compiled.guarded)
+            if mistake.concern <= most
+        )
+        wanted = [(mistake, quantity) for mistake, quantity in mistakes if mistake not in but]
+        if wanted and part.value is not None:
+            rights = [part.value, *from_rounded_keys(key, part)]
+            yield from (mistake for mistake, wrong in wanted if part.would_pass(wrong, rights))

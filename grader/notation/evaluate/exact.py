@@ -1,7 +1,7 @@
 """The back end for data: exact numbers, labels, lists and tables."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from types import MappingProxyType
 from typing import Any
 
@@ -27,6 +27,7 @@ MOST_OPERATIONS = 3_000_000  # for one formula
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _OPERATIONS_A_DEFINITION = 20
+_MOST_REMEMBERED = 256
 _NUMBERS = frozenset({int, fmpq, arb})
 _NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
 
@@ -284,7 +285,11 @@ class Exact(Backend[Value]):
             spend_operations(_OPERATIONS_A_DEFINITION)
             return function(*arguments)
 
-        return charged if DEFINITIONS[tree.function].vectors else _on_numbers(charged)
+        if DEFINITIONS[tree.function].vectors:
+            return charged
+        # A critical value takes milliseconds, and a class has only a few.
+        remembered = lru_cache(_MOST_REMEMBERED)(charged)
+        return _on_numbers(lambda *xs: charged(*xs) if arb in map(type, xs) else remembered(*xs))
 
     def number(self, number: Number) -> Value:
         return _tidy(number.value)
