@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.estimates import Estimates
@@ -24,6 +24,7 @@ from grader.inference.frequentist.moments import MomentDerivation
 from grader.inference.model.model import Method, Model
 from grader.inference.optimise.objective import Objective, value_at
 from grader.notation.edit import free_indices, free_names
+from grader.notation.evaluate.exact import KNOWN_SUMS
 from grader.notation.tree import Call, Node, Table
 from grader.notation.values import Value
 
@@ -34,6 +35,7 @@ class Dataset(Fitter, CacheOwner):
     def __init__(self, estimates: Estimates, data: Values, thorough: bool = False) -> None:
         super().__init__(data, thorough)
         self.estimates = estimates
+        self.sums: Any = {}  # A key and its wrong methods are mostly made of the same few.
 
     def fit(self, model: Model, derivation: Derivation) -> Fit:
         if isinstance(derivation, MomentDerivation):
@@ -74,13 +76,12 @@ class Quantity:
 
     def __call__(self, dataset: Dataset, extra: Values | None = None) -> Value:
         values = {**dataset.values, **extra} if extra else dataset.values
+        found = {**values, KNOWN_SUMS: dataset.sums}
         if self._calls:
-            found = dict(values)
             with placed(self.place):
                 for name, compute in self._calls.items():
                     found[name] = compute(dataset, values)
-            values = found
-        return self._formula(values)
+        return self._formula(found)
 
     def _lift(self, call: Call) -> Node:
         name = f"{call.function} {len(self._calls)}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
@@ -19,11 +19,14 @@ from grader.notation.figures import read_number, show_exact, show_number
 from grader.notation.functions import LOGARITHMS
 from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
+from grader.notation.storage import tree_to_json
 from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
 from grader.notation.values import Real, Value
 
 _PRECISION = precision(256)
 MOST_OPERATIONS = 3_000_000  # for one formula
+# Among the values, this may name a dict in which formulas on the same data share their sums.
+KNOWN_SUMS = "the known sums"
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _OPERATIONS_A_DEFINITION = 20
@@ -268,12 +271,23 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
 }
 
 
+class _Sum(NamedTuple):
+    size: int  # of its body
+    text: str  # the same for equal trees, and quicker to compare
+    names: tuple[str, ...]  # all that its value depends on
+
+    @staticmethod
+    def of(tree: Reduction) -> "_Sum":
+        names = (*sorted(free_names(tree)), *free_indices(tree))
+        return _Sum(node_count(tree.body), str(tree_to_json(tree)), names)
+
+
 class Exact(Backend[Value]):
     operations = _OPERATIONS
 
     def __init__(self, functions: Functions) -> None:
         self._functions = functions
-        self._body_sizes: dict[int, int] = {}
+        self._sums: dict[int, _Sum] = {}
 
     def operation(self, name: str) -> Callable[..., Value] | None:
         return self._functions.get(name) or _OPERATIONS.get(name)
@@ -313,11 +327,19 @@ class Exact(Backend[Value]):
         ends: list[Value],
     ) -> Value:
         over = positions(scope, vectors, list(map(_real, ends)))
-        if id(tree) not in self._body_sizes:
-            self._body_sizes[id(tree)] = node_count(tree.body)
-        spend_operations(len(over) * self._body_sizes[id(tree)])
-        values = terms(body, scope, tree.index, over)
-        return tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
+        if id(tree) not in self._sums:
+            self._sums[id(tree)] = _Sum.of(tree)
+        size, text, names = self._sums[id(tree)]
+        spend_operations(len(over) * size)
+        known = scope.get(KNOWN_SUMS, {}) if vectors else {}
+        inputs = [scope[name] for name in names]
+        # Comparing lists would cost as much as adding them. They are kept, so no id is reused.
+        if (key := (text, *map(id, inputs))) not in known:
+            values = terms(body, scope, tree.index, over)
+            value = tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
+            known[key] = value, inputs
+        found: Value = known[key][0]
+        return found
 
     def choose(self, condition: Value, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
         if isinstance(condition, (tuple, dict)):
