@@ -158,4 +158,5 @@ def test_solutions_wait_for_the_last_deadline(course, settings, released):
     course.answer("s1", "product", "7")
     course.grade("--submissions", "k")
     assert (key in course.page("s1")) == released
+    assert ("Worked solutions " in course.page("s1")) != released
     assert "f00dfeed" not in course.page("s1")

@@ -101,8 +101,11 @@ def test_stored_draws_give_the_same_marks(grader, issued):
             file.writelines([f"[{exercise}]\n", *(f"{r['part']} = {r['typed']}\n" for r in rows)])
     grader("grade", "library", "--submissions", "work")
     grader("export", "long", "library", "--out", "out")
-    columns = "outcome", "score", "mistake"
-    assert by_part(read_csv(Path("out/library-long.csv")), *columns) == by_part(MARKS, *columns)
+    rows = read_csv(Path("out/library-long.csv"))
+    assert by_part(rows, "outcome", "score") == by_part(MARKS, "outcome", "score")
+    # More mistakes have names now, and those that had one keep it.
+    named = by_part([row for row in MARKS if row["mistake"]], "mistake")
+    assert named.items() <= by_part(rows, "mistake").items()
 
 
 def test_a_course_that_issued_the_old_library_takes_the_new(grader, issued):
