@@ -90,7 +90,7 @@ def scrolls_sideways(page):
 def cut_off_formulas(page):
     """Those with any piece outside their paragraph."""
     return page.evaluate("""() => [...document.querySelectorAll("math")].filter((math) => {
-        const room = math.closest("p, label, dd, td, th").getBoundingClientRect();
+        const room = math.closest("p, label, .reading, dd, td, th").getBoundingClientRect();
         return [...math.querySelectorAll("*")].some((piece) => {
             const { left, right } = piece.getBoundingClientRect();
             return left < room.left - 1 || right > room.right + 1;

@@ -1,6 +1,7 @@
 """Where a formula may break across lines. Neither browsers nor Typst choose well by themselves."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from grader.document.boxes import NAMED_OPERATORS, OPERATORS, Box, Form, flattened
 
@@ -24,10 +25,14 @@ class Run:
 def runs(box: Box) -> list[Run]:
     found = [Run([])]
     depth = 0
-    for item in flattened(box):
+    items = flattened(box)
+    for item, following in zip_longest(items, items[1:]):
         run = found[-1]
         size = width(item)
-        if run.width > _SHORT and _may_break(run, item.nucleus.form, depth, size):
+        # A function cannot be parted from its bracket, so both must fit.
+        has_bracket = item.form is Form.FUNCTION and following and following.form is Form.FENCED
+        needed = size + (width(following) if has_bracket else 0)
+        if run.width > _SHORT and _may_break(run, item.nucleus.form, depth, needed):
             found.append(run := Run([]))
         run.items.append(item)
         run.width += size
