@@ -63,6 +63,7 @@ class PartCompiler:
         self._stated: set[str] = set()  # the model and its prior, once a prompt has given them
         self._standing = set(STANDING_CONVENTIONS)
         self._in_force: set[str] = set()  # the conventions that need not be said again
+        self.told_apart: set[str] = set()  # the mistakes that an earlier part's tolerance keeps out
         self._caught: set[str] = set()  # the wrong methods that change an earlier part's value
 
     def listed_routes(self, part: Part) -> list[Route]:

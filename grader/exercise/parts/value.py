@@ -89,6 +89,10 @@ class CompiledValue(CompiledPart):
         if self.ask is None:
             key = RightAnswer(tree, self.estimates.closed(tree), ask, self.estimates, ())
             rivals = [(x, compiler.quantity(x.tree, self.spec)) for x in usual_mistakes(key)]
+        if self.kind is not None:
+            # An interval's quantiles are slow, and these lose the marks of an earlier part.
+            rivals = [pair for pair in rivals if pair[0].id not in compiler.told_apart]
+        compiler.told_apart.update(mistake.id for mistake, _ in rivals)
         start = ask.start(self.estimates)
         return compiler.quantity(start, self.spec) if start else None, rivals
 

@@ -8,7 +8,9 @@ import pytest
 from grader.errors import GraderError
 from grader.exercise.lint.checks import lint_file
 from grader.exercise.loading import parse_exercise
+from grader.exercise.prepared import prepare
 from grader.exercise.solution.worked import worked_solution
+from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.sheets import sheet_of
 from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.frequentist.risk import risk_at
@@ -183,3 +185,10 @@ def test_follow_through_is_kept_where_a_statistic_is_zero(tmp_path):
     model = (*model[:2], '["D ~ binomial(8, p)", "E ~ binomial(8, q)"]')
     text = spec(model, a="ask: estimate", b="ask: likelihood_ratio, hypothesis: {q: 1 - p}")
     assert not [x for _, x in findings(tmp_path, text) if "follows from" in x]
+
+
+def test_a_variant_in_which_a_wrong_posterior_gives_the_key_is_redrawn():
+    model = ("D: '~ integers(4, 6)', N: 10", COIN[1], COIN[2])
+    prepared = prepare(parse_exercise(spec(model, a="ask: posterior_distribution"), Path("s.yaml")))
+    # With 5 of 10, it makes no difference which outcome is counted.
+    assert {draw_variant(prepared, (str(n),)).values["D"] for n in range(20)} == {4, 6}
