@@ -502,6 +502,13 @@
         L = θ^D (1-θ)^(N-D)
         θ = D/N
       - part
+    - - derive
+      - |-
+        P(D | θ) = θ^D (1-θ)^N
+        l = D ln θ + (N-D) ln(1-θ)
+        l' = D/θ - (N-D)/(1-θ)
+        θ = D/N
+      - part
 
 - name: coin-map-working
   library: coin-map-working

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from grader.errors import ExerciseError
+from grader.exercise.variant.sheets import sheet_of
 from grader.handout.check import Readability, check_answer
 from grader.server.readings import reading_json
 
@@ -38,6 +39,7 @@ ASTRAY = "l = D ln theta + N ln(1-theta)\nD/theta - N/(1-theta) = 0\ntheta = D/(
         ([LOG, SLOPE, FINAL, "theta = N/D"], 20, "Line 4 is the first"),
         ([LOG, SLOPE, FINAL, "l'' = D/theta^2"], 27, "Line 4 is the first"),
         ([LOG, SLOPE, "D = N thetta + 0", FINAL], 30, "Line 3 is left out."),
+        (["a + D/N"], 0, "Line 1 is not right."),
         (["N theta = 2 D", "theta = 2 D/N"], 0, "Line 1 is not right."),
     ],
 )
@@ -119,3 +121,18 @@ def test_the_work_for_one_answer_is_bounded(student):
 def test_where_working_cannot_be_asked_for(prepared, old, new, said):
     with pytest.raises(ExerciseError, match=said):
         prepared(COIN.replace(old, new))
+
+
+def test_the_handout_does_not_hold_a_bound_that_is_the_answer(student):
+    spec = """
+    title: An edge
+    data: {x: [1.2, 0.4, 3.1]}
+    model:
+      parameters: {theta: {min: 0}}
+      likelihood: x_i ~ uniform(0, theta)
+    text: '{{ x }}'
+    parts:
+      derive: {ask: estimator, working: true}
+    """
+    (part,) = sheet_of(student(spec).key).parts
+    assert not next(x for x in part.shape.symbols if x.name == "theta").formulas()

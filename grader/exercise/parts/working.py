@@ -70,7 +70,12 @@ class CompiledWorking(CompiledFormula):
 
     @cached_property
     def public_shape(self) -> Shape:
-        return Shape("working", self.symbols, self.recipes[0].unknowns, multiline=True)
+        unknowns = self.recipes[0].unknowns
+        # A parameter's bound may be the answer, as max(x) is for a uniform's upper end.
+        symbols = (
+            replace(x, min=None, max=None) if x.name in unknowns else x for x in self.symbols
+        )
+        return Shape("working", tuple(symbols), unknowns, multiline=True)
 
     @remembered
     def reading(self, typed: str, shape: Shape) -> Reading | Mark:
@@ -152,6 +157,8 @@ class WorkingKey(FormulaKey):
         with precision(FIRST_BITS):
             unchecked = checker.check(reading.lines)
         earned = credit(checker.findings, recipe, compiled.spec.follow_through, self._is_key)
+        if earned.final and not compiled.form.allows(earned.final):  # it holds a spare constant
+            earned = replace(earned, final=None)
         if unchecked:  # A line that was not checked may contradict the answer.
             earned = replace(earned, solution=0)
         report = Report(reading.lines, checker.findings, compiled.objective)
@@ -184,5 +191,6 @@ class WorkingKey(FormulaKey):
 
     @remembered
     def _trials(self, recipe: Recipe, own: frozenset[str], count: int) -> Trials:
-        symbols = with_own_numbers(self.shape, own, self.dataset.values).symbols
+        private = replace(self.shape, symbols=recipe.symbols)
+        symbols = with_own_numbers(private, own, self.dataset.values).symbols
         return self.compiled.trials(recipe, symbols, count)

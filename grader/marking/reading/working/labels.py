@@ -88,6 +88,8 @@ def heading_of(text: str, vocabulary: Vocabulary, sentence: str) -> Heading | No
     if role_in_words(name + (found["script"] or "").replace("_", " ")) is not Role.NONE:
         said = " ".join([*sentence.split()[-2:], text.replace("_", " ")])
         return Heading(role_in_words(said))
+    if name in ("p", "P", "f") and _is_conditional(found["arguments"] or "", vocabulary):
+        return Heading(Role.LIKELIHOOD)
     name += re.sub(r"[{}\\]", "", found["script"] or "")
     name = name if re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else "f"
     return Heading(Role.NAMED, name, can_define=found["arguments"] is None)
@@ -118,6 +120,13 @@ def _derivative(text: str, vocabulary: Vocabulary) -> Heading | None:
     if re.match(_TWICE, of) or any(pattern.match(rest.lstrip("([ ")) for pattern in _DERIVATIVES):
         return Heading(Role.CURVATURE)
     return Heading(Role.SLOPE, by=by, operand=rest if not of else "")
+
+
+def _is_conditional(arguments: str, vocabulary: Vocabulary) -> bool:
+    """Whether they are the model's own symbols about a bar, as in p(D | θ) and not p(heads | θ)."""
+    names = [x.strip(" \\").removesuffix("_i") for x in re.split(r"[|;,]|\\mid", arguments)]
+    is_known = all(GREEK.get(name, name) in vocabulary.names for name in names)
+    return is_known and bool(re.search(r"[|;]|\\mid", arguments))
 
 
 def _is_free(found: re.Match[str], vocabulary: Vocabulary) -> bool:
