@@ -1,5 +1,6 @@
 """The back end for data: exact numbers, labels, lists and tables."""
 
+import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
 from types import MappingProxyType
@@ -31,7 +32,8 @@ _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _OPERATIONS_A_DEFINITION = 20
 _MOST_REMEMBERED = 256
-_NUMBERS = frozenset({int, fmpq, arb})
+_FRACTIONS = frozenset({int, fmpq})
+_NUMBERS = _FRACTIONS | {arb}
 _NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
 
 Functions = Mapping[str, Callable[..., Value]]
@@ -139,6 +141,23 @@ def _on_numbers(operation: Callable[..., Real]) -> Callable[..., Value]:
     return apply
 
 
+def _on_fractions(name: str, operation: Callable[[Any, Any], Any]) -> Callable[..., Value]:
+    """Most operations are these, on two short exact numbers, which need none of the checks."""
+    in_general = _on_numbers(arithmetic.OPERATIONS[name])
+
+    def apply(x: Value, y: Value, *rest: Value) -> Value:
+        if type(x) in _FRACTIONS and type(y) in _FRACTIONS and not rest:
+            result: int | fmpq = operation(x, y)
+            if isinstance(result, int):
+                if result.bit_length() <= arithmetic.EXACT_BITS:
+                    return result
+            elif result.height_bits() <= arithmetic.EXACT_BITS:
+                return int(result.p) if result.q == 1 else result
+        return in_general(x, y, *rest)
+
+    return apply
+
+
 def _logarithm(operation: Callable[..., Real]) -> Callable[[Real], Real]:
     return lambda x: -arithmetic.INFINITY if x == 0 else operation(x)
 
@@ -167,7 +186,8 @@ def _reduce(function: str, values: Sequence[Value]) -> Value:
     spend_operations(len(values))
     if values and isinstance(values[0], (tuple, dict)):
         return _broadcast(lambda *column: _reduce(function, column), values)
-    return _tidy(combine(function, [*map(_real, values)]))
+    reals: Any = values if _NUMBERS.issuperset(map(type, values)) else [*map(_real, values)]
+    return _tidy(combine(function, reals))
 
 
 def _over_members(function: str) -> Callable[..., Value]:
@@ -249,6 +269,9 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     **{name: _on_numbers(operation) for name, operation in arithmetic.OPERATIONS.items()},
     **{name: _on_numbers(_logarithm(arithmetic.OPERATIONS[name])) for name in LOGARITHMS},
     **{name: _over_members(name) for name in arithmetic.REDUCERS},
+    "+": _on_fractions("+", operator.add),
+    "-": _on_fractions("-", operator.sub),
+    "*": _on_fractions("*", operator.mul),
     "len": _length,
     "sort": _sort,
     "slice": _slice,
@@ -334,7 +357,8 @@ class Exact(Backend[Value]):
         known = scope.get(KNOWN_SUMS, {}) if vectors else {}
         inputs = [scope[name] for name in names]
         # Comparing lists would cost as much as adding them. They are kept, so no id is reused.
-        if (key := (text, *map(id, inputs))) not in known:
+        key = text, *((x,) if type(x) in _FRACTIONS else id(x) for x in inputs)
+        if key not in known:
             values = terms(body, scope, tree.index, over)
             value = tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
             known[key] = value, inputs
