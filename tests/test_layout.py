@@ -13,7 +13,7 @@ MODULE_CACHE = re.compile(r"^@(?:lru_)?cache\b|^\w+ = (?:lru_)?cache\(", re.MULT
 
 def test_no_class_name_stands_twice():
     nodes = (node for tree in TREES.values() for node in ast.walk(tree))
-    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
 
 

@@ -27,7 +27,7 @@ class Printing:
 
 
 @dataclass(frozen=True, slots=True)
-class _Script:
+class _PrintJob:
     file: str
     paper: Paper
     keys: list[Key]
@@ -41,7 +41,7 @@ def students_pdfs(course: Course, problem_set: ProblemSet, printing: Printing) -
     issued = open_issued(course, problem_set)
     refuse_unfit(problem_set, issued.prepared)
     scripts = (
-        _Script(student.id, issued.paper(student, own), [exercise.key for exercise in own])
+        _PrintJob(student.id, issued.paper(student, own), [exercise.key for exercise in own])
         for student in course.roster
         if (own := issued.own_exercises(student)) is not None
     )
@@ -57,7 +57,7 @@ def numbered_pdfs(
 ) -> Export:
     numbered = NumberedSet(course, problem_set)
 
-    def script(number: int) -> _Script:
+    def script(number: int) -> _PrintJob:
         spare = not_picked(
             problem_set.pools, course.seed, f"{problem_set.stored_name}/paper/{number}"
         )
@@ -72,14 +72,14 @@ def numbered_pdfs(
         )
         paper = Paper(cover, tuple(exercise.sheet() for exercise in own))
         file = f"variant-{number:0{len(str(count))}}"
-        return _Script(file, paper, [exercise.key for exercise in own])
+        return _PrintJob(file, paper, [exercise.key for exercise in own])
 
     scripts = map(script, range(1, count + 1))
     return Export(_files(f"{problem_set.name}-variants", scripts, printing))
 
 
 def _files(
-    stem: str, scripts: Iterator[_Script], printing: Printing
+    stem: str, scripts: Iterator[_PrintJob], printing: Printing
 ) -> Iterator[tuple[str, bytes]]:
     """The keys stay out of the sheets' folder, so that printing all of it cannot print them."""
     writer = PdfWriter()

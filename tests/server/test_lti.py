@@ -14,7 +14,7 @@ import time_machine
 from playwright.sync_api import expect
 
 from grader.course.config.settings import load_course
-from grader.platforms.served.accounts import Account
+from grader.platforms.served.accounts import PlatformAccount
 from grader.server.lti.passback import Passback
 from tests.browser import DESK
 from tests.server.conftest import Visits, running, tokens_of
@@ -179,7 +179,7 @@ def test_canvas_is_matched_by_its_own_numbers_and_never_by_email(course, start, 
     course.write("roster.csv", f"{heading}One,71,A1,one,X,1@example.edu\nTwo,72,,two,X,\n")
     lms.get_registration().set_iss(issuer)
     site = start()
-    trial = Account("trial", "https://moodle.example.edu", "5", "2", {})
+    trial = PlatformAccount("trial", "https://moodle.example.edu", "5", "2", {})
     assert site.tool.service.accounts.bind(site.tool.service.accounts.arrive(trial), "71")
     site.launch("a", email="1@example.edu", id_number="72", status=403)
     assert "One" in site.page(site.launch("b", id_number="A1"))

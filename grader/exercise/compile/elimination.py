@@ -82,7 +82,7 @@ def _undone(operation: Call, at: int, value: Node) -> Node:
 
 def eliminations(key: Node, earlier: Mapping[str, Node], prints: Fingerprints) -> Iterator[Route]:
     """The routes from one earlier part, or from two sums, such as a posterior's parameters."""
-    search = _Search(key, prints)
+    search = _Elimination(key, prints)
     equations = {
         part: found for part in earlier if (found := search.equations(part, earlier[part]))
     }
@@ -99,7 +99,7 @@ def _is_a_sum(tree: Node) -> bool:
     return isinstance(tree, Call) and tree.function in ("+", "-")
 
 
-class _Search:
+class _Elimination:
     def __init__(self, key: Node, prints: Fingerprints) -> None:
         self.prints = prints
         self._alike: dict[Hashable, Node] = {}

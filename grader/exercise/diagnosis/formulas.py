@@ -25,7 +25,7 @@ from grader.exercise.diagnosis.floats import (
     floats,
 )
 from grader.exercise.diagnosis.formula_facts import FormulaFacts
-from grader.exercise.diagnosis.recipe import Recipe, steps_for
+from grader.exercise.diagnosis.recipe import WrongRecipe, steps_for
 from grader.exercise.diagnosis.steps import LARGEST, Steps, of_whole
 from grader.exercise.diagnosis.written import as_students_write, textbook_lines
 from grader.exercise.parts.formula import CompiledFormula
@@ -59,7 +59,7 @@ class FormulaDiagnoser(CacheOwner):
         ask = compiled.ask
         is_share = bool(ask and ask.bounds(self.estimates.model(ask.given)) == (0, 1))
         self.steps = replace(steps_for([self.key], ask, self.estimates), is_probability=is_share)
-        self.recipe = Recipe.of(compiled.ask, self.estimates, self.steps)
+        self.recipe = WrongRecipe.of(compiled.ask, self.estimates, self.steps)
         self.is_root = bool(compiled.ask and compiled.ask.estimated)
 
     def diagnose(self, answer: Node, own: Values | None) -> Diagnosis | None:

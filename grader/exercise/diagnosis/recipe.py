@@ -44,7 +44,7 @@ _HELD = "parameter held fixed"  # a name that no symbol can have
 _MOST_CARRIED = 60
 
 
-class Recipe:
+class WrongRecipe:
     """The slips that come before an ask's own stage."""
 
     def __init__(self, ask: Ask, estimates: Estimates, steps: Steps) -> None:
@@ -55,7 +55,7 @@ class Recipe:
         self.log = log if ask.at else _varying(log, self.model)
 
     @classmethod
-    def of(cls, ask: Ask | None, estimates: Estimates, steps: Steps) -> "Recipe | None":
+    def of(cls, ask: Ask | None, estimates: Estimates, steps: Steps) -> "WrongRecipe | None":
         if ask is None or ask.transitions is None or ask.method is Method.MOMENTS:
             return None
         recipe = cls(ask, estimates, steps)

@@ -23,7 +23,7 @@ from grader.exercise.diagnosis.floats import (
     is_open,
 )
 from grader.exercise.diagnosis.numerals import Numerals
-from grader.exercise.diagnosis.recipe import Recipe, steps_for
+from grader.exercise.diagnosis.recipe import WrongRecipe, steps_for
 from grader.exercise.diagnosis.steps import LARGEST, called, everywhere, of_whole, open_nodes
 from grader.exercise.diagnosis.written import as_students_write, textbook_lines
 from grader.exercise.parts.base import CompiledPart, PartKey
@@ -97,7 +97,7 @@ class ValueDiagnoser:
         counted = inlined(tree, exercise, self.shown, counting=True)
         self._by_hand = by_hand(tree, self.estimates) or by_hand(counted, self.estimates)
         self._by_hand += from_earlier((way.route for way in compiled.value_routes), keys)
-        self.recipe = Recipe.of(compiled.ask, self.estimates, self.steps)
+        self.recipe = WrongRecipe.of(compiled.ask, self.estimates, self.steps)
 
     def _written_out(self, tree: Node) -> Node:
         """With a formula for each call on the model, in which other estimates stay calls."""

@@ -23,9 +23,9 @@ from grader.exercise.working.checker import Checker
 from grader.exercise.working.findings import Credit, credit
 from grader.exercise.working.functions import work_budget
 from grader.exercise.working.model_answer import ModelAnswer, model_answers
-from grader.exercise.working.recipe import Recipe
-from grader.exercise.working.report import Report
-from grader.exercise.working.trials import Comparer, Trials, with_required
+from grader.exercise.working.recipe import TrueStages
+from grader.exercise.working.report import WorkingReport
+from grader.exercise.working.trials import LineComparer, Trials, with_required
 from grader.inference.symbolic.algebra import ZERO
 from grader.marking.equivalence.formula import FIRST_BITS
 from grader.marking.marker import reading_of
@@ -60,7 +60,7 @@ class CompiledWorking(CompiledFormula):
         symbols = ask.changed_to(DerivativeAsk).symbols(spec.symbols, self.estimates)
         self.symbols = tuple(({x.name: x for x in form.shape.symbols} | symbols).values())
         with precision(FIRST_BITS):
-            recipe = with_required(Recipe.for_ask(ask, self.symbols, form, self.estimates))
+            recipe = with_required(TrueStages.for_ask(ask, self.symbols, form, self.estimates))
         self.recipes = (recipe, *[recipe.with_other_sign()] * bool(recipe.multipliers))
         self.objective = LOGARITHM_WORDS[ask.method]
         self.solved: tuple[ModelAnswer, Mark] | None = None  # the same for every student
@@ -102,7 +102,7 @@ class CompiledWorking(CompiledFormula):
         return model_answers(self.recipes[0], self.ask, self.question.reference, self.estimates)
 
     @remembered
-    def trials(self, recipe: Recipe, symbols: tuple[Symbol, ...], count: int) -> Trials:
+    def trials(self, recipe: TrueStages, symbols: tuple[Symbol, ...], count: int) -> Trials:
         return Trials(recipe, symbols, count)
 
 
@@ -150,7 +150,7 @@ class WorkingKey(FormulaKey):
             is_wrong = earned.final and not self._is_key(earned.final)
             return mark, self.diagnose(earned.final) if is_wrong and earned.final else None
 
-    def _marked(self, reading: Reading, recipe: Recipe) -> tuple[Mark, Credit]:
+    def _marked(self, reading: Reading, recipe: TrueStages) -> tuple[Mark, Credit]:
         compiled = self.compiled
         budget = work_budget(MOST_WORK / len(compiled.recipes))
         checker = Checker(recipe, lambda tree: self._comparer(recipe, tree), budget)
@@ -161,7 +161,7 @@ class WorkingKey(FormulaKey):
             earned = replace(earned, final=None)
         if unchecked:  # A line that was not checked may contradict the answer.
             earned = replace(earned, solution=0)
-        report = Report(reading.lines, checker.findings, compiled.objective)
+        report = WorkingReport(reading.lines, checker.findings, compiled.objective)
         is_right = earned.share == 1
         mark = Mark(
             Verdict.CORRECT if is_right else Verdict.INCORRECT,
@@ -179,7 +179,7 @@ class WorkingKey(FormulaKey):
             return False
         return any(self.matches(x, final) for x in (self.question, *self.accepted()))
 
-    def _comparer(self, recipe: Recipe, tree: Node) -> Comparer:
+    def _comparer(self, recipe: TrueStages, tree: Node) -> LineComparer:
         """A line in symbols must hold for all data, and one in numbers for the student's own."""
         data = frozenset(x.name for x in recipe.symbols).difference(recipe.unknowns)
         groups = [self._trials(recipe, self.compiled.form.own_numbers, _TRIALS)]
@@ -187,10 +187,10 @@ class WorkingKey(FormulaKey):
             groups.append(self._trials(recipe, data, 1))
         decimals = (x.decimal for x in nodes(tree) if isinstance(x, Number) and x.decimal)
         is_rounded = any(x != "0.5" or not free_names(tree) & data for x in decimals)
-        return Comparer(tuple(groups), recipe.unknowns, is_rounded)
+        return LineComparer(tuple(groups), recipe.unknowns, is_rounded)
 
     @remembered
-    def _trials(self, recipe: Recipe, own: frozenset[str], count: int) -> Trials:
+    def _trials(self, recipe: TrueStages, own: frozenset[str], count: int) -> Trials:
         private = replace(self.shape, symbols=recipe.symbols)
         symbols = with_own_numbers(private, own, self.dataset.values).symbols
         return self.compiled.trials(recipe, symbols, count)

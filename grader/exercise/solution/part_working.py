@@ -37,7 +37,7 @@ _AT_A_POINT = ("likelihood", "log_likelihood", "formula_at")
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
+class _EntryWorking:
     left: str
     arithmetic: Calculation
     tree: Node
@@ -118,7 +118,7 @@ def _quantity(compiled: CompiledPart, at: Settings, tree: Node) -> Quantity:
 
 
 @remembered
-def _entries(compiled: CompiledPart, shown: frozenset[str]) -> list[_Entry]:
+def _entries(compiled: CompiledPart, shown: frozenset[str]) -> list[_EntryWorking]:
     """A line for the key, or for each of its entries."""
     assert compiled.quantity
     estimates, key = compiled.estimates, compiled.quantity.tree
@@ -135,10 +135,10 @@ def _entries(compiled: CompiledPart, shown: frozenset[str]) -> list[_Entry]:
     return [] if len(entries) > _MOST_ENTRIES or None in entries else list(filter(None, entries))
 
 
-def _entry(left: str, tree: Node, estimates: Estimates) -> _Entry | None:
+def _entry(left: str, tree: Node, estimates: Estimates) -> _EntryWorking | None:
     if isinstance(tree, Call) and is_estimate(tree) and (formula := _estimator(tree, estimates)):
         left = with_hats(tree.arguments[0], estimates.model().names, method_of(tree))
-        return _Entry(left, Calculation(_in_estimates(formula, tree, estimates)), tree, True)
+        return _EntryWorking(left, Calculation(_in_estimates(formula, tree, estimates)), tree, True)
     at: dict[str, Node] = {}
 
     def opened(call: Call) -> Node:
@@ -156,7 +156,7 @@ def _entry(left: str, tree: Node, estimates: Estimates) -> _Entry | None:
         return None
     if numeric(formula) is not None:
         return None
-    return _Entry(left, Calculation(formula), formula, False, tuple(at.items()))
+    return _EntryWorking(left, Calculation(formula), formula, False, tuple(at.items()))
 
 
 def _estimator(estimate: Call, estimates: Estimates) -> Node | None:

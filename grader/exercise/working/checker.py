@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from grader.exercise.working.equations import System
-from grader.exercise.working.findings import Finding, Stage, Status
+from grader.exercise.working.findings import LineFinding, LineStatus, Stage
 from grader.exercise.working.functions import Function
-from grader.exercise.working.recipe import Recipe
-from grader.exercise.working.trials import Comparer
+from grader.exercise.working.recipe import TrueStages
+from grader.exercise.working.trials import LineComparer
 from grader.inference.symbolic.algebra import TWO, depends
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.reading.working.statements import Role, Statement, WorkingLine
@@ -29,7 +29,7 @@ _MOST_SOURCES = 8  # the latest of the student's functions, which a derivative m
 class _Formula:
     tree: Node
     function: Function
-    compare: Comparer
+    compare: LineComparer
     unknowns: tuple[str, ...]  # those in it
 
 
@@ -37,13 +37,13 @@ class Checker:
     """Goes through one answer from the top."""
 
     def __init__(
-        self, recipe: Recipe, comparer: Callable[[Node], Comparer], budget: Budget
+        self, recipe: TrueStages, comparer: Callable[[Node], LineComparer], budget: Budget
     ) -> None:
         self._recipe, self._comparer, self._budget = recipe, comparer, budget
         self._functions: dict[Node, Function] = {}
         self._lagrangian = self._function(recipe.lagrangian)
         self._system = System(recipe, self._function, budget)
-        self.findings: list[Finding] = []
+        self.findings: list[LineFinding] = []
 
     def check(self, lines: Sequence[WorkingLine]) -> int | None:
         """Fills `findings`. If the budget runs out, gives the number of the line where it did."""
@@ -55,7 +55,7 @@ class Checker:
                 except OverworkedError:
                     return line.number
                 if statement.is_remark and any(x.final for x in self.findings):
-                    found = [x for x in found if x.status is not Status.WRONG]
+                    found = [x for x in found if x.status is not LineStatus.WRONG]
                 for finding in found:
                     finding.line, finding.name = line.number, statement.name
                     self._system.take(finding)
@@ -65,17 +65,17 @@ class Checker:
         self._blame_sources()
         return None
 
-    def _best_reading(self, statement: Statement) -> list[Finding]:
-        best: list[Finding] | None = None
+    def _best_reading(self, statement: Statement) -> list[LineFinding]:
+        best: list[LineFinding] | None = None
         for trees in islice(product(*(x.readings for x in statement.links)), _MOST_READINGS):
             found = self._statement(statement, trees)
             if best is None or _merit(found) > _merit(best):
                 best = found
-            if _merit(best)[0] is Status.RIGHT:
+            if _merit(best)[0] is LineStatus.RIGHT:
                 break
         return best or []
 
-    def _statement(self, statement: Statement, trees: Sequence[Node]) -> list[Finding]:
+    def _statement(self, statement: Statement, trees: Sequence[Node]) -> list[LineFinding]:
         pairs = list(zip(statement.links, map(self._formula, trees), strict=True))
         formulas = [formula for link, formula in pairs if link.by is None]
         if operators := [(link.by, formula) for link, formula in pairs if link.by]:
@@ -109,83 +109,87 @@ class Checker:
         unknowns = tuple(name for name in self._recipe.unknowns if name in free_names(tree))
         return _Formula(tree, self._function(tree), self._comparer(tree), unknowns)
 
-    def _alone(self, formula: _Formula, statement: Statement) -> Finding:
+    def _alone(self, formula: _Formula, statement: Statement) -> LineFinding:
         """A formula with no label, or called the estimate, is whichever stage it equals."""
         if found := self._recognised(formula, statement):
             return found
         hint = statement.hint if statement.role is Role.NONE else statement.role
         if statement.is_mention:
-            return Finding(Status.ASIDE)
+            return LineFinding(LineStatus.ASIDE)
         in_data = self._recipe.target not in formula.unknowns
         is_estimate = in_data and (hint is Role.ESTIMATE or not (hint.value or formula.unknowns))
         if hint is not Role.CURVATURE and not is_estimate and (in_data or hint is Role.ESTIMATE):
-            return Finding(Status.ASIDE)
+            return LineFinding(LineStatus.ASIDE)
         if is_estimate:
             others = map(self._function, self._recipe.variables)
             if any(formula.compare.equal_at_optimum(formula.function, x) for x in others):
-                return Finding(Status.ASIDE)
+                return LineFinding(LineStatus.ASIDE)
             return self._equation(self._formula(self._recipe.of), formula, statement)
         curvature = self._curvature(formula, statement)
-        if curvature.status is not Status.WRONG or hint is Role.CURVATURE:
+        if curvature.status is not LineStatus.WRONG or hint is Role.CURVATURE:
             return curvature
         is_next = hint is Role.NONE and self._seen(Stage.OBJECTIVE)
         if hint is Role.SLOPE or (is_next and not _is_like_objective(formula)):
             return self._wrong_slope(formula, statement)
         return self._wrong_objective(formula)
 
-    def _recognised(self, formula: _Formula, statement: Statement) -> Finding | None:
+    def _recognised(self, formula: _Formula, statement: Statement) -> LineFinding | None:
         recipe = self._recipe
         in_data = set(formula.unknowns) <= recipe.usable and free_names(formula.tree)
         if in_data and formula.compare.equal_at_optimum(
             formula.function, self._function(recipe.of)
         ):
-            return Finding(Status.RIGHT, Stage.SOLUTION, recipe.target, final=formula.tree)
+            return LineFinding(LineStatus.RIGHT, Stage.SOLUTION, recipe.target, final=formula.tree)
         if not formula.unknowns:
             return None
         return self._objective(formula, statement) or self._slope(formula, statement)
 
-    def _seen(self, stage: Stage, unknown: str = "") -> list[Finding]:
+    def _seen(self, stage: Stage, unknown: str = "") -> list[LineFinding]:
         return [x for x in self.findings if x.stage is stage and unknown in ("", x.unknown)]
 
     # What is maximised.
 
-    def _objective(self, formula: _Formula, statement: Statement) -> Finding | None:
+    def _objective(self, formula: _Formula, statement: Statement) -> LineFinding | None:
         recipe, theirs, compare = self._recipe, formula.function, formula.compare
         varied = {*formula.unknowns, *recipe.required}
         signed = [theirs, *[-theirs] * (statement.is_negated or statement.role is Role.NAMED)]
         for right in map(self._function, recipe.objectives):
             if any(compare.up_to_constant(x, right, varied) for x in signed):
-                return Finding(Status.RIGHT, Stage.OBJECTIVE, "", True, theirs)
+                return LineFinding(LineStatus.RIGHT, Stage.OBJECTIVE, "", True, theirs)
             if compare.up_to_constant(theirs.log, right, varied):
-                return Finding(Status.RIGHT, Stage.OBJECTIVE, "", False, theirs)
+                return LineFinding(LineStatus.RIGHT, Stage.OBJECTIVE, "", False, theirs)
         # A sum of squares will do to differentiate, but is not the log-likelihood.
         if statement.is_scaled or statement.role in (Role.NAMED, Role.NONE):
             either = signed if statement.is_scaled else [theirs, -theirs]
             rights = map(self._function, {recipe.log_likelihood: 0, recipe.lagrangian: 0})
             if any(compare.rises_with(x, y, recipe.required) for y in rights for x in either):
-                return Finding(Status.RIGHT, Stage.OBJECTIVE, "", statement.is_scaled, theirs)
+                return LineFinding(
+                    LineStatus.RIGHT, Stage.OBJECTIVE, "", statement.is_scaled, theirs
+                )
         for piece in map(self._function, recipe.pieces):
             if any(
                 compare.up_to_constant(x, piece, formula.unknowns) for x in (*signed, theirs.log)
             ):
-                return Finding(Status.ASIDE, Stage.OBJECTIVE, function=theirs)
+                return LineFinding(LineStatus.ASIDE, Stage.OBJECTIVE, function=theirs)
         for source in self._sources():
-            if source.status in (Status.WRONG, Status.FOLLOWS) and (earlier := source.function):
+            if source.status in (LineStatus.WRONG, LineStatus.FOLLOWS) and (
+                earlier := source.function
+            ):
                 pairs = (theirs, earlier), (theirs, earlier.log), (theirs.log, earlier.log)
                 if any(compare.up_to_constant(*pair, formula.unknowns) for pair in pairs):
-                    return Finding(Status.FOLLOWS, Stage.OBJECTIVE, function=theirs)
+                    return LineFinding(LineStatus.FOLLOWS, Stage.OBJECTIVE, function=theirs)
         return None
 
-    def _wrong_objective(self, formula: _Formula) -> Finding:
-        return Finding(Status.WRONG, Stage.OBJECTIVE, function=formula.function)
+    def _wrong_objective(self, formula: _Formula) -> LineFinding:
+        return LineFinding(LineStatus.WRONG, Stage.OBJECTIVE, function=formula.function)
 
-    def _own(self, formula: _Formula) -> Finding:
+    def _own(self, formula: _Formula) -> LineFinding:
         """A function of the student's own, which is at fault only if it is then maximised."""
         if not formula.unknowns:
-            return Finding(Status.ASIDE)
-        return Finding(Status.ASIDE, Stage.OBJECTIVE, function=formula.function)
+            return LineFinding(LineStatus.ASIDE)
+        return LineFinding(LineStatus.ASIDE, Stage.OBJECTIVE, function=formula.function)
 
-    def _sources(self) -> list[Finding]:
+    def _sources(self) -> list[LineFinding]:
         return self._seen(Stage.OBJECTIVE)[: -_MOST_SOURCES - 1 : -1]
 
     def _blame_sources(self) -> None:
@@ -193,27 +197,27 @@ class Checker:
         objectives = self._seen(Stage.OBJECTIVE)
         names = {x.name for x in objectives if x.reaches and x.name not in ("", "f", "p", "P")}
         for finding in objectives:
-            if finding.status is Status.ASIDE and finding.name in names:
-                finding.status = Status.WRONG
+            if finding.status is LineStatus.ASIDE and finding.name in names:
+                finding.status = LineStatus.WRONG
         slopes = self._seen(Stage.SLOPE)
-        shown = {x.unknown for x in slopes if x.status is not Status.ASIDE}
-        used = {x.unknown for x in self._seen(Stage.SOLUTION) if x.status is Status.FOLLOWS}
+        shown = {x.unknown for x in slopes if x.status is not LineStatus.ASIDE}
+        used = {x.unknown for x in self._seen(Stage.SOLUTION) if x.status is LineStatus.FOLLOWS}
         for slope in slopes:
             if slope.source and slope.unknown in used - shown:
-                slope.status = Status.FOLLOWS
-                if slope.source.status is Status.ASIDE:
-                    slope.source.status = Status.WRONG
+                slope.status = LineStatus.FOLLOWS
+                if slope.source.status is LineStatus.ASIDE:
+                    slope.source.status = LineStatus.WRONG
 
     # Its derivatives.
 
     def _slopes(
-        self, formulas: list[_Formula], statement: Statement, operands: Sequence[Finding] = ()
-    ) -> list[Finding]:
+        self, formulas: list[_Formula], statement: Statement, operands: Sequence[LineFinding] = ()
+    ) -> list[LineFinding]:
         multipliers = set(self._recipe.multipliers)
         if formulas[1:] and any(frozenset() < free_names(x.tree) <= multipliers for x in formulas):
             return self._chain(formulas, statement)  # the two gradients, set equal
         zero = next((x for x in formulas if numeric(x.tree) == 0), None)
-        found: list[Finding] = []
+        found: list[LineFinding] = []
         for formula in (x for x in formulas if x is not zero):
             finding = self._slope(formula, statement, statement.is_scaled, operands)
             about = self._about(formula, statement)
@@ -228,8 +232,8 @@ class Checker:
         formula: _Formula,
         statement: Statement,
         is_scaled: bool = False,
-        operands: Sequence[Finding] = (),
-    ) -> Finding | None:
+        operands: Sequence[LineFinding] = (),
+    ) -> LineFinding | None:
         theirs, compare = formula.function, formula.compare
         for source, function in self._differentiable(statement, operands):
             for by in [statement.by] if statement.by else self._recipe.variables:
@@ -241,29 +245,33 @@ class Checker:
                 if compare.equal(theirs, slope) or (
                     is_scaled and compare.up_to_factor(theirs, slope, [unknown])
                 ):
-                    is_right = source.status is Status.RIGHT
-                    status = Status.FOLLOWS if source.status is Status.WRONG else source.status
+                    is_right = source.status is LineStatus.RIGHT
+                    status = (
+                        LineStatus.FOLLOWS if source.status is LineStatus.WRONG else source.status
+                    )
                     reaches = not is_multiplier and (is_right or self._takes_work(formula, unknown))
                     stated = source if source.function else None
-                    return Finding(status, Stage.SLOPE, unknown, reaches, theirs, stated)
+                    return LineFinding(status, Stage.SLOPE, unknown, reaches, theirs, stated)
         return None
 
     def _differentiable(
-        self, statement: Statement, operands: Sequence[Finding] = ()
-    ) -> Iterator[tuple[Finding, Function]]:
+        self, statement: Statement, operands: Sequence[LineFinding] = ()
+    ) -> Iterator[tuple[LineFinding, Function]]:
         """What a derivative may be of, the best first."""
         recipe = self._recipe
-        yield Finding(Status.RIGHT), self._lagrangian
+        yield LineFinding(LineStatus.RIGHT), self._lagrangian
         if statement.is_negated:
-            yield Finding(Status.RIGHT), self._function(call("neg", recipe.lagrangian))
+            yield LineFinding(LineStatus.RIGHT), self._function(call("neg", recipe.lagrangian))
         if recipe.multipliers:
-            yield Finding(Status.ASIDE), self._function(recipe.log_likelihood)
+            yield LineFinding(LineStatus.ASIDE), self._function(recipe.log_likelihood)
         for source in sorted((*operands, *self._sources()), key=lambda x: -x.status):
             if source.function:
                 yield source, source.function
-                if source.status is not Status.RIGHT:
+                if source.status is not LineStatus.RIGHT:
                     yield source, source.function.log
-        yield from ((Finding(Status.ASIDE), self._function(piece)) for piece in recipe.pieces)
+        yield from (
+            (LineFinding(LineStatus.ASIDE), self._function(piece)) for piece in recipe.pieces
+        )
 
     def _takes_work(self, formula: _Formula, unknown: str) -> bool:
         """Whether a slope that is not the true one leaves something to solve."""
@@ -281,41 +289,45 @@ class Checker:
         likely = (*open_ones, *reversed(slopes), *recipe.unknowns)
         return next((name for name in likely if name in formula.unknowns), recipe.target)
 
-    def _wrong_slope(self, formula: _Formula, statement: Statement) -> Finding:
+    def _wrong_slope(self, formula: _Formula, statement: Statement) -> LineFinding:
         about = self._about(formula, statement)
         wrong = (
-            x.function for x in self._seen(Stage.SLOPE, about)[-2:] if x.status is Status.WRONG
+            x.function for x in self._seen(Stage.SLOPE, about)[-2:] if x.status is LineStatus.WRONG
         )
         follows = any(x and formula.compare.equal(formula.function, x) for x in wrong)
-        status = Status.FOLLOWS if follows else Status.WRONG
-        return Finding(status, Stage.SLOPE, about, function=formula.function)
+        status = LineStatus.FOLLOWS if follows else LineStatus.WRONG
+        return LineFinding(status, Stage.SLOPE, about, function=formula.function)
 
-    def _curvature(self, formula: _Formula, statement: Statement) -> Finding:
+    def _curvature(self, formula: _Formula, statement: Statement) -> LineFinding:
         """Any second derivative, as a function or at the maximum."""
         theirs, compare, variables = formula.function, formula.compare, self._recipe.variables
         if not free_names(formula.tree):
-            return Finding(Status.ASIDE)
-        slopes = [(Status.RIGHT, self._lagrangian.slope(x, self._function(x))) for x in variables]
+            return LineFinding(LineStatus.ASIDE)
+        slopes = [
+            (LineStatus.RIGHT, self._lagrangian.slope(x, self._function(x))) for x in variables
+        ]
         for x in self._seen(Stage.SLOPE)[-_MOST_SOURCES:]:
-            status = Status.RIGHT if x.status is Status.RIGHT else Status.FOLLOWS
+            status = LineStatus.RIGHT if x.status is LineStatus.RIGHT else LineStatus.FOLLOWS
             slopes += [(status, x.function)] if x.function else []
         for (status, slope), by in product(slopes, variables):
             curvature = slope.slope(by, self._function(by))
             if compare.equal(theirs, curvature) or compare.equal_at_optimum(theirs, curvature):
-                sign = {"< 0": -1, "> 0": 1}.get(statement.bound, 0) * (status is Status.RIGHT)
+                sign = {"< 0": -1, "> 0": 1}.get(statement.bound, 0) * (status is LineStatus.RIGHT)
                 is_false = compare.at_each_optimum(lambda x, _: sign * (theirs(x) or 0) < 0)  # noqa: B023
-                return Finding(Status.WRONG if is_false else status, Stage.CURVATURE)
-        return Finding(Status.WRONG, Stage.CURVATURE)
+                return LineFinding(LineStatus.WRONG if is_false else status, Stage.CURVATURE)
+        return LineFinding(LineStatus.WRONG, Stage.CURVATURE)
 
     # Equations.
 
-    def _chain(self, formulas: list[_Formula], statement: Statement) -> list[Finding]:
+    def _chain(self, formulas: list[_Formula], statement: Statement) -> list[LineFinding]:
         first = formulas[0]
         mention = replace(statement, is_mention=True)
         if not any(x.unknowns for x in formulas):
             is_true = statement.has_words or all(self._are_same(first, x) for x in formulas[1:])
             return (
-                [self._alone(x, mention) for x in formulas] if is_true else [Finding(Status.WRONG)]
+                [self._alone(x, mention) for x in formulas]
+                if is_true
+                else [LineFinding(LineStatus.WRONG)]
             )
         if all(x.unknowns and _is_like_objective(x) for x in formulas):
             found = [y for x in formulas if (y := self._objective(x, statement))]
@@ -352,28 +364,30 @@ class Checker:
         is_bare = isinstance(tree, Name | Entry) or self._is_asked(side.tree)
         return side.unknowns[0] if is_bare and side.unknowns else ""
 
-    def _equation(self, left: _Formula, right: _Formula, statement: Statement) -> Finding:
+    def _equation(self, left: _Formula, right: _Formula, statement: Statement) -> LineFinding:
         if self._solved(right) and self._solved(left) in ("", *right.unknowns):
             left, right = right, left
         gap = self._formula(call("-", left.tree, right.tree))
         solved = "" if self._solved(left) in right.unknowns else self._solved(left)
         if solved and statement.has_words and _is_edge(right.tree):
-            return Finding(Status.ASIDE)
+            return LineFinding(LineStatus.ASIDE)
         may_be_slope = not solved or (solved in self._recipe.multipliers and right.unknowns)
         slope = self._slope(gap, replace(statement, by=None), True) if may_be_slope else None
         is_true = gap.compare.is_zero_at_optimum(gap.function)
-        if slope and not (is_true and slope.status is Status.ASIDE):
+        if slope and not (is_true and slope.status is LineStatus.ASIDE):
             return slope
         about = solved or self._about(gap, statement)
         final = self._final(left, right) if solved else None
-        status = Status.RIGHT if is_true else self._system.status(gap.function, about, gap.compare)
+        status = (
+            LineStatus.RIGHT if is_true else self._system.status(gap.function, about, gap.compare)
+        )
         is_first = not (
             solved or self._seen(Stage.SLOPE, about) or about in self._recipe.multipliers
         )
-        stage = Stage.SLOPE if status is Status.WRONG and is_first else Stage.SOLUTION
+        stage = Stage.SLOPE if status is LineStatus.WRONG and is_first else Stage.SOLUTION
         has_data = final is not None and not isinstance(final, Name) and bool(free_names(final))
-        reaches = status is Status.FOLLOWS and has_data
-        return Finding(status, stage, about, reaches, gap.function, final=final)
+        reaches = status is LineStatus.FOLLOWS and has_data
+        return LineFinding(status, stage, about, reaches, gap.function, final=final)
 
     def _final(self, left: _Formula, right: _Formula) -> Node | None:
         recipe, side, tree = self._recipe, left.tree, right.tree
@@ -386,8 +400,8 @@ class Checker:
         return call("^", tree, TWO) if self._is_asked(call("^", side, TWO)) else None
 
 
-def _merit(findings: list[Finding]) -> tuple[Status, int]:
-    worst = min((x.status for x in findings), default=Status.ASIDE)
+def _merit(findings: list[LineFinding]) -> tuple[LineStatus, int]:
+    worst = min((x.status for x in findings), default=LineStatus.ASIDE)
     return worst, sum(x.status for x in findings)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 
 from grader.exercise.working.functions import Function
-from grader.exercise.working.recipe import Recipe
+from grader.exercise.working.recipe import TrueStages
 from grader.notation.tree import Node
 
 # Of the part's marks, for any false lines that belong to none of the stages.
@@ -21,7 +21,7 @@ class Stage(Enum):
     CURVATURE = "second derivative"
 
 
-class Status(IntEnum):
+class LineStatus(IntEnum):
     """From worst to best."""
 
     WRONG = 0
@@ -31,13 +31,13 @@ class Status(IntEnum):
 
 
 @dataclass(slots=True)
-class Finding:
-    status: Status
+class LineFinding:
+    status: LineStatus
     stage: Stage | None = None
     unknown: str = ""  # that a derivative or an equation is about
     reaches: bool = False  # it is the stage itself, and no mere step towards it
     function: Function | None = None  # the objective, or what is 0 at the maximum
-    source: Finding | None = None  # of a derivative, the student's function that it is of
+    source: LineFinding | None = None  # of a derivative, the student's function that it is of
     final: Node | None = None  # the formula that it gives for the estimator
     line: int = 0
     name: str = ""  # the student's own, for the function
@@ -60,34 +60,40 @@ class Credit:
 
 
 def credit(
-    findings: Sequence[Finding],
-    recipe: Recipe,
+    findings: Sequence[LineFinding],
+    recipe: TrueStages,
     follow_through: float,
     is_key: Callable[[Node], bool],
 ) -> Credit:
     """A stage with a wrong line earns nothing, whatever else is written for it."""
     needed = {"", recipe.target, *recipe.required, *recipe.multipliers}
 
-    def earned(found: list[Finding]) -> float:
-        statuses = {x.status for x in found if x.reaches or x.status is Status.WRONG}
-        statuses.discard(Status.ASIDE)
-        return 1 if statuses == {Status.RIGHT} else follow_through * (statuses == {Status.FOLLOWS})
+    def earned(found: list[LineFinding]) -> float:
+        statuses = {x.status for x in found if x.reaches or x.status is LineStatus.WRONG}
+        statuses.discard(LineStatus.ASIDE)
+        return (
+            1
+            if statuses == {LineStatus.RIGHT}
+            else follow_through * (statuses == {LineStatus.FOLLOWS})
+        )
 
-    def at(stage: Stage) -> list[Finding]:
+    def at(stage: Stage) -> list[LineFinding]:
         return [x for x in findings if x.stage is stage and x.unknown in needed]
 
     slopes = [earned([x for x in at(Stage.SLOPE) if x.unknown == y]) for y in recipe.required]
-    finals = [x for x in findings if x.final and x.status is not Status.ASIDE]
+    finals = [x for x in findings if x.final and x.status is not LineStatus.ASIDE]
     for finding in finals:
-        if finding.status is Status.RIGHT and finding.final:
+        if finding.status is LineStatus.RIGHT and finding.final:
             finding.reaches = is_key(finding.final)
     if not at(Stage.OBJECTIVE):  # A wrong answer needs more behind it than a wrong equation.
-        for finding in (x for x in finals if x.status is Status.FOLLOWS):
+        for finding in (x for x in finals if x.status is LineStatus.FOLLOWS):
             finding.reaches = False
     counted = [*at(Stage.OBJECTIVE), *at(Stage.SOLUTION)]
     counted += [x for x in at(Stage.SLOPE) if x.unknown in recipe.required]
-    slips = (x for x in findings if x.status is Status.WRONG and not any(x is y for y in counted))
-    last = next((x for x in reversed(finals) if x.reaches or x.status is Status.WRONG), None)
+    slips = (
+        x for x in findings if x.status is LineStatus.WRONG and not any(x is y for y in counted)
+    )
+    last = next((x for x in reversed(finals) if x.reaches or x.status is LineStatus.WRONG), None)
     return Credit(
         objective=earned(at(Stage.OBJECTIVE)),
         slope=sum(slopes) / len(slopes),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.document.passage import Passage, joined
 from grader.exercise.asks.base import Ask
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.working.recipe import Recipe
+from grader.exercise.working.recipe import TrueStages
 from grader.inference.estimation.isolation import Line
 from grader.inference.model.model import Method
 from grader.notation.edit import call
@@ -21,7 +21,7 @@ class ModelAnswer(NamedTuple):
 
 
 def model_answers(
-    recipe: Recipe, ask: Ask, estimator: Node, estimates: Estimates
+    recipe: TrueStages, ask: Ask, estimator: Node, estimates: Estimates
 ) -> Iterator[ModelAnswer]:
     """With the worked solution's algebra, and then without, which may be too long to type."""
     for algebra in (estimates.steps(ask.method, ask.given).lines, ()):
@@ -30,7 +30,9 @@ def model_answers(
         yield ModelAnswer("\n".join(lines), joined(Passage(f"$${x}$$") for x in lines.values()))
 
 
-def _lines(recipe: Recipe, method: Method, algebra: Sequence[Line]) -> Iterator[tuple[str, str]]:
+def _lines(
+    recipe: TrueStages, method: Method, algebra: Sequence[Line]
+) -> Iterator[tuple[str, str]]:
     """Each as it is typed, and in LaTeX."""
     name, tex = "ell" if any(x.name == "l" for x in recipe.symbols) else "l", r"\ell"
     if method is Method.MAP:

@@ -22,7 +22,7 @@ from grader.notation.tree import Entry, Name, Node
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class TrueStages:
     symbols: tuple[Symbol, ...]  # the data, every parameter and every multiplier
     of: Node  # what the estimator is for
     target: str  # the unknown in it
@@ -39,7 +39,7 @@ class Recipe:
     @classmethod
     def for_ask(
         cls, ask: Ask, symbols: tuple[Symbol, ...], form: AnswerForm, estimates: Estimates
-    ) -> Recipe:
+    ) -> TrueStages:
         model, method = estimates.model(ask.given), ask.method
         lifted = tuple(multipliers(model).values())
         unknowns = (*model.names, *lifted)
@@ -83,7 +83,7 @@ class Recipe:
         kept = add(*(x for x in terms(self.log_likelihood) if depends(x, self.required)))
         return list(dict.fromkeys((self.log_likelihood, kept, self.lagrangian)))
 
-    def with_other_sign(self) -> Recipe:
+    def with_other_sign(self) -> TrueStages:
         """The recipe of those who subtract the constraint."""
         flipped = {name: call("neg", Name(name)) for name in self.multipliers}
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from grader.exercise.compile.guides import listed
-from grader.exercise.working.findings import Credit, Finding, Stage, Status
+from grader.exercise.working.findings import Credit, LineFinding, LineStatus, Stage
 from grader.marking.outcome import LineMark
 from grader.marking.reading.working.statements import WorkingLine
 
 
-class Report:
+class WorkingReport:
     def __init__(
-        self, lines: Sequence[WorkingLine], findings: Sequence[Finding], objective: str
+        self, lines: Sequence[WorkingLine], findings: Sequence[LineFinding], objective: str
     ) -> None:
         """`objective` is the name of the first stage."""
         self._lines, self._findings = lines, findings
@@ -24,13 +24,13 @@ class Report:
         statuses = {x.status for x in found}
         if unchecked and line.number >= unchecked and line.statements:
             return LineMark("unchecked", "Not checked.")
-        if Status.WRONG in statuses:
+        if LineStatus.WRONG in statuses:
             return LineMark("incorrect", "Does not follow.")
         if line.problem:
             return LineMark("invalid", f"Left out. {line.problem}")
-        if Status.FOLLOWS in statuses:
+        if LineStatus.FOLLOWS in statuses:
             return LineMark("follows", "Follows from a line that is wrong.")
-        if Status.RIGHT not in statuses:
+        if LineStatus.RIGHT not in statuses:
             return LineMark("unchecked", "")
         shown = (x.stage for x in found if x.reaches or x.stage is Stage.CURVATURE)
         stages = [f"the {self._names[stage]}" for stage in dict.fromkeys(shown) if stage]
@@ -44,12 +44,12 @@ class Report:
             Stage.SLOPE: credit.slope,
             Stage.SOLUTION: credit.solution,
         }
-        wrong = [x for x in self._findings if x.status is Status.WRONG]
+        wrong = [x for x in self._findings if x.status is LineStatus.WRONG]
         sentences = [self._fault(wrong[0])] if wrong else []
         if unchecked:
             sentences.append(f"From line {unchecked} there is too much to check: write less.")
         faulty = {x.stage for x in wrong}
-        followed = {x.stage for x in self._findings if x.reaches and x.status is Status.FOLLOWS}
+        followed = {x.stage for x in self._findings if x.reaches and x.status is LineStatus.FOLLOWS}
         for stages, said in (
             ([x for x in shares if shares[x] == 1], "Right: {}."),
             ([x for x in shares if x in followed - faulty], "Follows from your own lines: {}."),
@@ -62,9 +62,11 @@ class Report:
                 sentences.append(said.format(listed([f"the {self._names[x]}" for x in stages])))
         return " ".join(sentences)
 
-    def _fault(self, finding: Finding) -> str:
+    def _fault(self, finding: LineFinding) -> str:
         earlier = [x for x in self._findings if x.line < finding.line and x.stage]
-        if finding.stage is Stage.OBJECTIVE and not any(x.status is Status.RIGHT for x in earlier):
+        if finding.stage is Stage.OBJECTIVE and not any(
+            x.status is LineStatus.RIGHT for x in earlier
+        ):
             return f"Line {finding.line} does not follow from the model."
         if earlier and finding.stage:
             return f"Line {finding.line} is the first that does not follow."

@@ -10,7 +10,7 @@ from flint import arb
 
 from grader.errors import ExerciseError
 from grader.exercise.working.functions import POSITION, Function, work_budget
-from grader.exercise.working.recipe import Recipe
+from grader.exercise.working.recipe import TrueStages
 from grader.marking.equivalence.domain import Domain
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names
@@ -25,7 +25,7 @@ _NUDGE = 1e-3
 
 
 @dataclass(frozen=True, slots=True)
-class _Trial:
+class _DataTrial:
     optimum: Scope
     probes: tuple[Scope, ...]  # the same data, with the unknowns at three other places
 
@@ -33,14 +33,14 @@ class _Trial:
 class Trials:
     """A few sets of data. Each comparison must hold on them all."""
 
-    def __init__(self, recipe: Recipe, symbols: Sequence[Symbol], count: int) -> None:
+    def __init__(self, recipe: TrueStages, symbols: Sequence[Symbol], count: int) -> None:
         self._recipe, self._domain = recipe, Domain(symbols)
         self._estimators = {name: evaluator(tree) for name, tree in recipe.estimators.items()}
         self._views: dict[tuple[frozenset[str], frozenset[str]], list[list[Scope]]] = {}
         random, budget = Random("working"), work_budget(float("inf"))
         objective = Function.of(recipe.lagrangian, budget)
         slopes = [Function.of(tree, budget) for tree in recipe.slopes.values()]
-        inside, at_edge = list[_Trial](), list[_Trial]()
+        inside, at_edge = list[_DataTrial](), list[_DataTrial]()
         for attempt in range(_ATTEMPTS if count > 1 else 3):
             trial = self._drawn(random, attempt)
             if trial and all(objective(x) is not None for x in (trial.optimum, *trial.probes)):
@@ -54,7 +54,7 @@ class Trials:
             cause = "No data were found on which lines of working could be tried."
             raise ExerciseError(cause, "Give the symbols bounds, or remove 'working'.")
 
-    def _drawn(self, random: Random, attempt: int) -> _Trial | None:
+    def _drawn(self, random: Random, attempt: int) -> _DataTrial | None:
         def choose(*_: object) -> float:
             return random.uniform(0.25, 0.8)
 
@@ -65,7 +65,7 @@ class Trials:
         shortest = min((len(x) for x in first.values.values() if isinstance(x, tuple)), default=1)
         probes = tuple({**x.values, POSITION: 1 + attempt % shortest} for x in points if x)
         optimum = self._solved(probes[0], self._recipe.unknowns)
-        return _Trial(optimum, probes) if optimum and len(probes) == len(points) else None
+        return _DataTrial(optimum, probes) if optimum and len(probes) == len(points) else None
 
     def _solved(self, scope: Scope, unknowns: Collection[str]) -> Scope | None:
         values = dict(scope)
@@ -94,13 +94,15 @@ class Trials:
                 self._views[key] = [self._view(trial, *key) for trial in self._trials]
             yield self._views[key]
 
-    def _view(self, trial: _Trial, varied: frozenset[str], solved: frozenset[str]) -> list[Scope]:
+    def _view(
+        self, trial: _DataTrial, varied: frozenset[str], solved: frozenset[str]
+    ) -> list[Scope]:
         points = ({**trial.probes[0], **{x: probe[x] for x in varied}} for probe in trial.probes)
         return [self._solved(point, solved) or point for point in points]
 
 
 @dataclass(frozen=True, slots=True)
-class Comparer:
+class LineComparer:
     """Compares a student's function with another, on each group of trials that suits it."""
 
     groups: tuple[Trials, ...]
@@ -215,7 +217,7 @@ def _nudged(point: Scope, unknowns: Collection[str]) -> Scope:
     return near
 
 
-def with_required(recipe: Recipe) -> Recipe:
+def with_required(recipe: TrueStages) -> TrueStages:
     """The derivatives needed are the target's, and those of the unknowns that move its root."""
     optima, budget = Trials(recipe, recipe.symbols, 2).optima, work_budget(float("inf"))
     parameters = [name for name in recipe.unknowns if name not in recipe.multipliers]

@@ -160,7 +160,7 @@ class _Scalar:
         # A kink, or a mixture's far component, would not show at a few points.
         smooth = {*ARITHMETIC_OPERATORS, "ln", "sqrt", *functions_of(of, self.name)}
         kernels = _KERNELS if functions_of(self.slope, self.name) <= smooth - {"abs"} else ()
-        self.candidates = [_Candidate(self, kernel) for kernel in kernels]
+        self.candidates = [_KernelMatch(self, kernel) for kernel in kernels]
         self.tape = Tape([unknown])
         self.slot = self.tape.record(of)
 
@@ -203,7 +203,7 @@ def inner_points(posterior: Objective) -> list[Real]:
     return [(-1) ** k * x for k, x in enumerate(_DISTANCES)]
 
 
-class _Candidate:
+class _KernelMatch:
     """One family's arguments, as they would be if the posterior were of that family."""
 
     def __init__(self, scalar: _Scalar, kernel: _Kernel) -> None:

@@ -46,7 +46,7 @@ def fit_constants(
         return None
     named.meter.literal_bits = answer.meter.literal_bits
     formula = compared(named)
-    fit = _Fit(formula, decimals)
+    fit = _RoundingFit(formula, decimals)
     used, needed = [], 0.0
     wanted = 1 if len(decimals) == 1 else len(decimals) + _SPARE_SAMPLES
     for scope, right in samples:
@@ -83,7 +83,7 @@ def _with_names(tree: Node, decimals: list[_Decimal]) -> Node:
     return replace_nodes(tree, rename)
 
 
-class _Fit:
+class _RoundingFit:
     """Gauss-Newton, on each constant's shift from its decimal in half units of the last place."""
 
     def __init__(self, formula: Evaluable, decimals: list[_Decimal]) -> None:

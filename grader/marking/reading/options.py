@@ -48,7 +48,7 @@ _MOST_WORDS = 12
 
 
 def chosen_letters(span: Span, shape: Shape) -> set[str]:
-    options = _Options(shape)
+    options = _OptionReader(shape)
     for form in _forms(span):
         if (letters := options.named(form)) is not None:
             return letters
@@ -93,7 +93,7 @@ def _stems(text: str) -> list[str]:
     return [stem(word) for word in text.removesuffix(".").split()]
 
 
-class _Options:
+class _OptionReader:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         texts = dict(zip(shape.labels, shape.option_texts, strict=False))

@@ -68,7 +68,7 @@ NUMPY_SPELLINGS = {
 }
 
 
-class _Law(NamedTuple):
+class _LibraryLaw(NamedTuple):
     """A distribution of scipy.stats, in terms of R's."""
 
     name: str
@@ -78,22 +78,22 @@ class _Law(NamedTuple):
 
 
 _LAWS = {
-    "norm": _Law("norm"),
-    "t": _Law("t", ("df",)),
-    "chi2": _Law("chisq", ("df",)),
-    "f": _Law("f", ("dfn", "dfd")),
-    "beta": _Law("beta", ("a", "b")),
-    "gamma": _Law("gamma", ("a",)),
-    "expon": _Law("exp"),
-    "uniform": _Law("unif"),
-    "cauchy": _Law("cauchy"),
-    "logistic": _Law("logis"),
-    "weibull_min": _Law("weibull", ("c",)),
-    "binom": _Law("binom", ("n", "p"), least=0),
-    "poisson": _Law("pois", ("mu",), least=0),
-    "geom": _Law("geom", ("p",), least=1),
-    "nbinom": _Law("nbinom", ("n", "p"), least=0),
-    "hypergeom": _Law("hyper", ("M", "n", "N"), ("n", "M - n", "N"), least=0),
+    "norm": _LibraryLaw("norm"),
+    "t": _LibraryLaw("t", ("df",)),
+    "chi2": _LibraryLaw("chisq", ("df",)),
+    "f": _LibraryLaw("f", ("dfn", "dfd")),
+    "beta": _LibraryLaw("beta", ("a", "b")),
+    "gamma": _LibraryLaw("gamma", ("a",)),
+    "expon": _LibraryLaw("exp"),
+    "uniform": _LibraryLaw("unif"),
+    "cauchy": _LibraryLaw("cauchy"),
+    "logistic": _LibraryLaw("logis"),
+    "weibull_min": _LibraryLaw("weibull", ("c",)),
+    "binom": _LibraryLaw("binom", ("n", "p"), least=0),
+    "poisson": _LibraryLaw("pois", ("mu",), least=0),
+    "geom": _LibraryLaw("geom", ("p",), least=1),
+    "nbinom": _LibraryLaw("nbinom", ("n", "p"), least=0),
+    "hypergeom": _LibraryLaw("hyper", ("M", "n", "N"), ("n", "M - n", "N"), least=0),
 }
 _METHODS = {"pdf": "d", "pmf": "d", "cdf": "p", "sf": "p", "ppf": "q", "isf": "q"}
 LIBRARY_CALLS = frozenset(

@@ -39,12 +39,12 @@ _LEARNING_RESOURCE = "associatedcontent/imscc_xmlv1p1/learning-application-resou
 
 
 def canvas_export(bank: Bank) -> Export:
-    wording = _Wording()
+    wording = _LimitedWording()
     file = (f"{bank.set_name}-canvas-qti.zip", _archive(bank, wording))
     return Export([file], [*bank.notes, *wording.notes(), *_quiz_notes(bank)])
 
 
-class _Wording:
+class _LimitedWording:
     """Questions and comments within Canvas's limits, and what had to be left out of them.
 
     MathML needs no script, so it is preferred. LaTeX is a quarter of its length.
@@ -124,7 +124,7 @@ def _start(pieces: Sequence[str], room: int) -> str:
     return "".join(pieces[:kept]) + _CUT * (kept < len(pieces))
 
 
-def _archive(bank: Bank, wording: _Wording) -> bytes:
+def _archive(bank: Bank, wording: _LimitedWording) -> bytes:
     # Canvas overwrites a quiz that it has imported under the same identifier.
     name = "quiz_" + hashlib.sha256(f"{bank.course}\n{bank.set_name}".encode()).hexdigest()[:24]
     groups = [
@@ -212,7 +212,7 @@ def _settings(name: str, bank: Bank) -> Element:
     )
 
 
-def _group(ident: str, exercise: BankExercise, index: int, wording: _Wording) -> Element:
+def _group(ident: str, exercise: BankExercise, index: int, wording: _LimitedWording) -> Element:
     first = exercise.variants[0].parts[index]
     title = f"{exercise.title}: {first.sheet.id}"
     selection = element(

@@ -22,7 +22,7 @@ _SELECT_STUDENT = sql.select(_ACCOUNTS.c.student).where(_ACCOUNTS.c.id == sql.bi
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class PlatformAccount:
     id: str
     issuer: str
     sub: str  # the platform's own id of the user, which never changes
@@ -41,12 +41,12 @@ class Accounts:
             student: str | None = connection.scalar(_SELECT_STUDENT, {"id": account_id})
         return student
 
-    def of(self, issuer: str) -> list[Account]:
+    def of(self, issuer: str) -> list[PlatformAccount]:
         query = sql.select(_ACCOUNTS).where(_ACCOUNTS.c.issuer == issuer).order_by(_ACCOUNTS.c.id)
         with self._database.transaction() as connection:
             return list(map(_account, connection.execute(query)))
 
-    def arrive(self, account: Account) -> Account:
+    def arrive(self, account: PlatformAccount) -> PlatformAccount:
         """Note a launch. Gives the account as it is stored, with any student it is bound to."""
         latest = {"context": account.context, "claims": json.dumps(account.claims)}
         insert = self._database.insert(_ACCOUNTS).values(
@@ -56,7 +56,7 @@ class Accounts:
         with self._database.transaction() as connection:
             return _account(connection.execute(upsert.returning(_ACCOUNTS)).one())
 
-    def bind(self, account: Account, student: str) -> bool:
+    def bind(self, account: PlatformAccount, student: str) -> bool:
         """False if another account on its platform is that student already."""
         update = sql.update(_ACCOUNTS)
         elsewhere = _ACCOUNTS.c.student == student, _ACCOUNTS.c.issuer != account.issuer
@@ -79,6 +79,6 @@ class Accounts:
             connection.execute(update.where(_ACCOUNTS.c.id == account_id).values(student=student))
 
 
-def _account(row: sql.Row[Any]) -> Account:
+def _account(row: sql.Row[Any]) -> PlatformAccount:
     cells: dict[str, Any] = {**row._asdict(), "claims": json.loads(row.claims)}
-    return Account(**cells)
+    return PlatformAccount(**cells)

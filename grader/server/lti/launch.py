@@ -15,7 +15,7 @@ import sqlalchemy as sql
 from grader.course.config.lti import LtiRegistration
 from grader.course.config.roster import fold
 from grader.course.config.settings import Course, ProblemSet
-from grader.platforms.served.accounts import Account
+from grader.platforms.served.accounts import PlatformAccount
 from grader.platforms.served.database import SCHEMA, text_column
 from grader.server.lti.client import SCORE_SCOPE
 from grader.server.lti.tool import Tool
@@ -84,7 +84,7 @@ class Launch:
         found = [each for each in sets if title and title in (fold(each.name), fold(each.title))]
         return found[0] if len(found) == 1 else None
 
-    def account(self, registration: LtiRegistration) -> Account:
+    def account(self, registration: LtiRegistration) -> PlatformAccount:
         custom = self.group(CLAIM + "custom") if registration.is_canvas else {}
         said = {
             "name": self.claims.get("name"),
@@ -96,7 +96,7 @@ class Launch:
         # A variable that the platform cannot fill in comes back as $Its.name.
         known = {name: text for name in said if (text := _text(said[name]))[:1] not in ("", "$")}
         issuer, sub = registration.issuer, _text(self.claims["sub"])
-        return Account(_digest(issuer, sub)[:20], issuer, sub, self.context, known)
+        return PlatformAccount(_digest(issuer, sub)[:20], issuer, sub, self.context, known)
 
 
 def begin_login(tool: Tool, asked: Mapping[str, str]) -> str:

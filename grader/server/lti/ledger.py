@@ -44,7 +44,7 @@ class LineItem:
 
 
 @dataclass(frozen=True, slots=True)
-class Delivery:
+class ScoreDelivery:
     line_item: str
     account: str
     sent: str = ""  # the JSON that the platform is known to hold
@@ -58,7 +58,7 @@ class Ledger:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def put(self, record: LineItem | Delivery) -> None:
+    def put(self, record: LineItem | ScoreDelivery) -> None:
         table, row = _LINE_ITEMS if isinstance(record, LineItem) else _DELIVERIES, asdict(record)
         insert = self._database.insert(table).values(row)
         with self._database.transaction() as connection:
@@ -75,11 +75,11 @@ class Ledger:
         with self._database.transaction() as connection:
             connection.execute(sql.delete(_LINE_ITEMS).where(_LINE_ITEMS.c.url == url))
 
-    def deliveries(self, line_item: LineItem) -> dict[str, Delivery]:
+    def deliveries(self, line_item: LineItem) -> dict[str, ScoreDelivery]:
         """By account."""
         query = sql.select(_DELIVERIES).where(_DELIVERIES.c.line_item == line_item.url)
         with self._database.transaction() as connection:
-            return {row.account: Delivery(*row) for row in connection.execute(query)}
+            return {row.account: ScoreDelivery(*row) for row in connection.execute(query)}
 
     def retry_now(self) -> None:
         with self._database.transaction() as connection:

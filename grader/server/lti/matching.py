@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from http import HTTPStatus
 
 from grader.course.config.roster import Roster, Student, fold
-from grader.platforms.served.accounts import Account, Accounts
+from grader.platforms.served.accounts import Accounts, PlatformAccount
 from grader.server.refusals import Refusal
 
 # Each claim's own column. A roster that lacks the column may have used it for the id.
@@ -44,7 +44,7 @@ class RosterIndex:
 
 
 def student_of(
-    arriving: Account, accounts: Accounts, index: RosterIndex, trusted: Iterable[str]
+    arriving: PlatformAccount, accounts: Accounts, index: RosterIndex, trusted: Iterable[str]
 ) -> Student:
     """Claims decide only the first time. After that, the account is the student."""
     account = accounts.arrive(arriving)

@@ -17,9 +17,9 @@ from threading import Event, Thread
 from grader.course.config.roster import Roster, Student
 from grader.course.config.times import now
 from grader.errors import GraderError
-from grader.platforms.served.accounts import Account
+from grader.platforms.served.accounts import PlatformAccount
 from grader.server.lti.client import PlatformFault
-from grader.server.lti.ledger import Delivery, LineItem
+from grader.server.lti.ledger import LineItem, ScoreDelivery
 from grader.server.lti.scores import BLANK, GradebookEntry, gradebook_entry
 from grader.server.lti.tool import Tool
 from grader.server.readings import Json
@@ -35,7 +35,7 @@ class _Interrupted(Exception):
 
 
 @dataclass(eq=False)
-class _Edition:
+class _CourseStamp:
     """What is known of a set for as long as none of its files changes."""
 
     closings: list[datetime]  # at which a mark may be released with no other change
@@ -49,7 +49,7 @@ class Passback:
         self._server = secrets.token_hex(8)
         self._stopping = Event()
         self._course: ServedCourse | None = None
-        self._editions: dict[str, Watched[_Edition]] = {}
+        self._editions: dict[str, Watched[_CourseStamp]] = {}
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -93,16 +93,22 @@ class Passback:
                 if own:
                     self._follow(served.set_named(name), served.course.roster, own, accounts)
 
-    def _edition(self, served: ServedSet, roster: Roster) -> _Edition:
+    def _edition(self, served: ServedSet, roster: Roster) -> _CourseStamp:
         problem_set = served.problem_set
         if problem_set.name not in self._editions:
             paths = [*served.sources, problem_set.received, problem_set.returned, problem_set.draws]
             closings = sorted(set(filter(None, map(problem_set.deadlines.closes_for, roster))))
-            self._editions[problem_set.name] = Watched(lambda: _Edition(closings), lambda: paths)
+            self._editions[problem_set.name] = Watched(
+                lambda: _CourseStamp(closings), lambda: paths
+            )
         return self._editions[problem_set.name].get()
 
     def _follow(
-        self, served: ServedSet, roster: Roster, items: list[LineItem], accounts: Sequence[Account]
+        self,
+        served: ServedSet,
+        roster: Roster,
+        items: list[LineItem],
+        accounts: Sequence[PlatformAccount],
     ) -> None:
         edition = self._edition(served, roster)
         closed = bisect_left(edition.closings, now())
@@ -121,7 +127,7 @@ class Passback:
                     delivery or account.context == item.context
                 ):
                     continue
-                delivery = delivery or Delivery(item.url, account.id)
+                delivery = delivery or ScoreDelivery(item.url, account.id)
                 if delivery.retry > time.time():
                     is_settled = False
                     continue
@@ -137,7 +143,7 @@ class Passback:
         edition.settled = state if is_settled else None
 
     def _entry(
-        self, served: ServedSet, edition: _Edition, student: Student, basis: object
+        self, served: ServedSet, edition: _CourseStamp, student: Student, basis: object
     ) -> GradebookEntry:
         known = edition.entries.get(student.key)
         if known is None or known[0] != basis:
@@ -148,7 +154,9 @@ class Passback:
             edition.entries[student.key] = known = basis, entry
         return known[1]
 
-    def _deliver(self, delivery: Delivery, account: Account, entry: GradebookEntry) -> bool:
+    def _deliver(
+        self, delivery: ScoreDelivery, account: PlatformAccount, entry: GradebookEntry
+    ) -> bool:
         """Whether the platform now holds it."""
         text = json.dumps(entry.json())
         if text == delivery.sent or (entry == BLANK and not delivery.stamp):
@@ -180,7 +188,7 @@ class Passback:
             self._course = None
             raise _Interrupted
 
-    def _failed(self, delivery: Delivery, fault: str, is_logged: bool = False) -> None:
+    def _failed(self, delivery: ScoreDelivery, fault: str, is_logged: bool = False) -> None:
         self._keep_lease()
         if fault != delivery.fault and not is_logged:
             log.warning("A mark was not sent, and will be tried again. %s", fault)
@@ -189,7 +197,7 @@ class Passback:
         self._ledger.put(replace(delivery, failures=failures, retry=retry, fault=fault))
 
 
-def _score(entry: GradebookEntry, account: Account, stamp: float, before: str) -> Json:
+def _score(entry: GradebookEntry, account: PlatformAccount, stamp: float, before: str) -> Json:
     """Canvas would take each score for a new submission, made now, and so late after the close."""
     score = entry.json() | {
         "userId": account.sub,

@@ -8,7 +8,7 @@ from flask import Blueprint, current_app, redirect, render_template, request, ur
 from werkzeug import Response
 
 from grader.course.config.roster import fold
-from grader.platforms.served.accounts import Account
+from grader.platforms.served.accounts import PlatformAccount
 from grader.server.lti.client import PlatformFault
 from grader.server.lti.launch import LAUNCH_PATH, begin_login, finish_login
 from grader.server.lti.ledger import LineItem
@@ -134,7 +134,7 @@ def overview(service: Service, visitor: Visitor) -> str:
     )
 
 
-def _account_row(tool: Tool, account: Account, bound: set[str | None]) -> Json:
+def _account_row(tool: Tool, account: PlatformAccount, bound: set[str | None]) -> Json:
     index = tool.roster_index
     student = index.roster.find(account.student) if account.student else None
     named = sorted(index.named(account.claims, IDENTIFIERS), key=lambda each: each.key)
@@ -146,7 +146,7 @@ def _account_row(tool: Tool, account: Account, bound: set[str | None]) -> Json:
     }
 
 
-def _columns(tool: Tool, visitor: Visitor, accounts: list[Account]) -> list[Json]:
+def _columns(tool: Tool, visitor: Visitor, accounts: list[PlatformAccount]) -> list[Json]:
     items, columns = tool.ledger.line_items(tool.registration.issuer), []
     names = {each.id: each.student or each.claims.get("name", each.sub) for each in accounts}
     for problem_set in visitor.course.sets.values():

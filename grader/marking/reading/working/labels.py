@@ -47,7 +47,7 @@ _ROLES_IN_WORDS = [
 ]
 
 
-class Heading(NamedTuple):
+class StageHeading(NamedTuple):
     """A label, or the words that stand for one."""
 
     role: Role
@@ -66,7 +66,7 @@ def is_negated(text: str) -> bool:
     return bool(_NEGATED.search(text))
 
 
-def heading_of(text: str, vocabulary: Vocabulary, sentence: str) -> Heading | None:
+def heading_of(text: str, vocabulary: Vocabulary, sentence: str) -> StageHeading | None:
     """What a link is a label for, if it is nothing but a label."""
     text = text.lstrip("- ")
     if derivative := _derivative(text, vocabulary):
@@ -74,43 +74,47 @@ def heading_of(text: str, vocabulary: Vocabulary, sentence: str) -> Heading | No
     if primes := _PRIMES.search(text):
         order = len(primes[1] or "") or primes[2].count("prime")
         operand = text[: primes.start()] if text.endswith((")'", "]'")) else ""
-        return Heading(Role.SLOPE, operand=operand) if order == 1 else Heading(Role.CURVATURE)
+        return (
+            StageHeading(Role.SLOPE, operand=operand)
+            if order == 1
+            else StageHeading(Role.CURVATURE)
+        )
     if _FAMILY.fullmatch(text):
-        return Heading(Role.NAMED, "f")
+        return StageHeading(Role.NAMED, "f")
     found = _FUNCTION.fullmatch(text)
     if not found or not _is_free(found, vocabulary):
         return None
     name = GREEK.get(found["name"], found["name"].lstrip("\\"))
     if name in ("L", "Lambda"):
-        return Heading(Role.LOGARITHM if name == "Lambda" else Role.LIKELIHOOD)
+        return StageHeading(Role.LOGARITHM if name == "Lambda" else Role.LIKELIHOOD)
     if re.fullmatch(_OBJECTIVE, name):
-        return Heading(Role.LOGARITHM)
+        return StageHeading(Role.LOGARITHM)
     if role_in_words(name + (found["script"] or "").replace("_", " ")) is not Role.NONE:
         said = " ".join([*sentence.split()[-2:], text.replace("_", " ")])
-        return Heading(role_in_words(said))
+        return StageHeading(role_in_words(said))
     if name in ("p", "P", "f") and _is_conditional(found["arguments"] or "", vocabulary):
-        return Heading(Role.LIKELIHOOD)
+        return StageHeading(Role.LIKELIHOOD)
     name += re.sub(r"[{}\\]", "", found["script"] or "")
     name = name if re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else "f"
-    return Heading(Role.NAMED, name, can_define=found["arguments"] is None)
+    return StageHeading(Role.NAMED, name, can_define=found["arguments"] is None)
 
 
-def heading_within(text: str) -> Heading | None:
+def heading_within(text: str) -> StageHeading | None:
     """For a link that is no formula since it is built from labels, as `ln L + ln p(θ)` is."""
     if any(pattern.search(text) for pattern in _DERIVATIVES):
-        return Heading(
+        return StageHeading(
             Role.CURVATURE if re.search(_D + _TWICE, text) else Role.SLOPE, is_scaled=True
         )
     if primes := re.search(rf"{_OBJECTIVE}('+)", text):
-        return Heading(Role.SLOPE if len(primes[1]) == 1 else Role.CURVATURE, is_scaled=True)
+        return StageHeading(Role.SLOPE if len(primes[1]) == 1 else Role.CURVATURE, is_scaled=True)
     if not _HOLDS_LABEL.search(text):
         return None
     if re.search(rf"{_LOG}|(?<![A-Za-z])(?:l|ell)(?![A-Za-z])", text):
-        return Heading(Role.LOGARITHM, is_scaled=bool(re.search(r"^[-\s(]*\d|/|frac", text)))
-    return Heading(Role.NAMED, "f")
+        return StageHeading(Role.LOGARITHM, is_scaled=bool(re.search(r"^[-\s(]*\d|/|frac", text)))
+    return StageHeading(Role.NAMED, "f")
 
 
-def _derivative(text: str, vocabulary: Vocabulary) -> Heading | None:
+def _derivative(text: str, vocabulary: Vocabulary) -> StageHeading | None:
     found = next(filter(None, (pattern.match(text) for pattern in _DERIVATIVES)), None)
     if not found:
         return None
@@ -118,8 +122,8 @@ def _derivative(text: str, vocabulary: Vocabulary) -> Heading | None:
     if "d" in vocabulary.names and re.search(r"^$|^[-+*]", of) and vocabulary.can_read(f"d{by}"):
         return None
     if re.match(_TWICE, of) or any(pattern.match(rest.lstrip("([ ")) for pattern in _DERIVATIVES):
-        return Heading(Role.CURVATURE)
-    return Heading(Role.SLOPE, by=by, operand=rest if not of else "")
+        return StageHeading(Role.CURVATURE)
+    return StageHeading(Role.SLOPE, by=by, operand=rest if not of else "")
 
 
 def _is_conditional(arguments: str, vocabulary: Vocabulary) -> bool:

@@ -10,14 +10,14 @@ from typing import Any
 from grader.marking.reading.chains import LINKS
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.reading.working.labels import (
-    Heading,
+    StageHeading,
     heading_of,
     heading_within,
     is_negated,
     role_in_words,
 )
 from grader.marking.reading.working.prose import FORMULA, Prose, Stretch, tidied
-from grader.marking.reading.working.statements import Link, Role, Statement, WorkingLine
+from grader.marking.reading.working.statements import ChainLink, Role, Statement, WorkingLine
 from grader.notation.characters import GREEK_LETTER
 from grader.notation.edit import free_entries, free_names, node_count, nodes, substitute
 from grader.notation.functions import DENSITIES
@@ -242,35 +242,37 @@ class _Reader:
     def _chain(self, texts: list[str], stretch: Stretch) -> Statement:
         self._formulas += len(texts)
         self._require_short()
-        headings, links, negated = list[Heading](), list[Link](), self._is_minimising
+        headings, links, negated = list[StageHeading](), list[ChainLink](), self._is_minimising
         for text in texts:
             found = self._link(text, stretch, bool(headings) or len(texts) == 1)
-            if isinstance(found, Link):
+            if isinstance(found, ChainLink):
                 links.append(found)
             else:
                 headings.append(found)
                 negated |= is_negated(text)
         heading = next((x for x in headings if x.role is not Role.NAMED), None)
-        heading = heading or next(iter(headings), Heading(Role.NONE))
+        heading = heading or next(iter(headings), StageHeading(Role.NONE))
         # In `theta = MLE = D/N`, the parameter is label enough.
         if heading.role in (Role.NAMED, Role.ESTIMATE) and links[1:] and self._is_unknown(links[0]):
-            heading = Heading(Role.NONE)
+            heading = StageHeading(Role.NONE)
         by = self._variable(heading.by)
         scaled = heading.is_scaled
         return Statement(tuple(links), heading.role, heading.name, by, "", scaled, negated)
 
-    def _is_unknown(self, link: Link) -> bool:
+    def _is_unknown(self, link: ChainLink) -> bool:
         tree = link.readings[0]
         return isinstance(tree, Name | Entry) and tree.name in self._given.estimates
 
-    def _link(self, text: str, stretch: Stretch, may_hold_constant: bool) -> Link | Heading:
+    def _link(
+        self, text: str, stretch: Stretch, may_hold_constant: bool
+    ) -> ChainLink | StageHeading:
         heading = heading_of(text, self._given, stretch.sentence)
         if heading and heading.operand:
             with suppress(NotationError):
                 trees = self._trees(f"{'-' * text.startswith('-')}({heading.operand})", True)
                 unknowns = " ".join(sorted(free_names(trees[0]) & set(self._given.estimates)))
                 if by := self._variable(heading.by or unknowns):
-                    return Link(trees, by)
+                    return ChainLink(trees, by)
         if heading and not self._stands_for_value(heading, text, stretch):
             return heading
         try:
@@ -281,9 +283,9 @@ class _Reader:
             raise
         # A density's name is not the density written out.
         is_named = any(isinstance(x, Call) and x.function in DENSITIES for x in nodes(trees[0]))
-        return Heading(Role.NAMED, "f") if is_named else Link(trees)
+        return StageHeading(Role.NAMED, "f") if is_named else ChainLink(trees)
 
-    def _stands_for_value(self, heading: Heading, text: str, stretch: Stretch) -> bool:
+    def _stands_for_value(self, heading: StageHeading, text: str, stretch: Stretch) -> bool:
         """Whether a name is used for its value here, and not as a label."""
         name = heading.name or re.sub(r"_?hat$", "", text)
         if stretch.text in self._definitions and name in self._defined:

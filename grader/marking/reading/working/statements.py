@@ -22,7 +22,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class ChainLink:
     """One formula of a chain."""
 
     readings: tuple[Node, ...]  # usually one
@@ -37,7 +37,7 @@ class Link:
 class Statement:
     """A formula, or a chain of them with `=` between."""
 
-    links: tuple[Link, ...]
+    links: tuple[ChainLink, ...]
     role: Role = Role.NONE
     name: str = ""  # if the role is NAMED
     by: Node | None = None  # what a derivative is with respect to, if its label says
