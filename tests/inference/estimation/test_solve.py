@@ -32,7 +32,7 @@ def test_latex_and_a_page_with_plots(grader, spec_file, tmp_path):
 def test_a_boundary_is_explained(grader, spec_file):
     printed = grader("solve", spec_file({"x": [1, 3]}, {"t": {}}, "x_i ~ uniform(0, t)")).stdout
     assert "Elsewhere it is zero" in " ".join(printed.split())
-    assert "never zero" in printed
+    assert "no stationary point" in printed
 
 
 def test_without_a_maximum_no_estimate_is_shown(grader, spec_file):
