@@ -377,3 +377,8 @@
     - [ratio, '(C(T-M, n-k)/C(T, n))/(C(T-1-M, n-k)/C(T-1, n))', unreadable]
     - [ratio, '(T-M)!/(T-M-1)! (T - n)/(T (T - M - n + k))', unreadable]
     - [ratio, '(T - n)(T - M)/(T (T - M - k))', part, {likelihood: 'C(T-M, k)/C(T, n)'}]
+
+- name: the same equation twice
+  library: fish-line
+  cases:
+    - [slope_formula, 'sum(x_i*y_i)/sum(x_i^2)', wrong, {derivative_b: 'sum(y_i-a-b*x_i)/sigma^2'}]

@@ -226,8 +226,11 @@ class EstimatorAsk(_MaximumAsk, FormulaAsk):
             return answer.matches(constrained, answer.tree)
         if (root := _root(answer.tree, self.of[0])) is None or not answer.is_substantial():
             return False
-        # Their estimator must make their slope 0, wherever that slope is defined.
-        return answer.matches(call("+", ONE, substitute(carried, root)), ONE)
+        # Their estimator must make their slope 0, wherever that slope is defined. A slope that is
+        # 0 for every estimator leads to none.
+        slopes = (substitute(carried, root), carried)
+        solved, vacuous = (answer.matches(call("+", ONE, slope), ONE) for slope in slopes)
+        return solved and not vacuous
 
 
 class EstimateAsk(_MaximumAsk, NumberAsk):

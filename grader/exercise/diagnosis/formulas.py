@@ -149,7 +149,7 @@ class FormulaDiagnoser(CacheOwner):
 
     def _other_parts(self) -> Iterator[Slip]:
         for name, tree in self._earlier.items():
-            yield Slip("other_part", f"you answer '{name}' again, and not this part", tree)
+            yield Slip("other_part", f"you answer '{name}', and not this part", tree)
 
     @cached_property
     def _earlier(self) -> dict[str, Node]:

@@ -261,8 +261,9 @@ class Steps:
                 yield Slip("off_by_one", how, call(sign, tree, ONE), is_rare)
             how = f"1 is used for «{tree.name}»" + ", as for one observation" * (not is_rare)
             yield Slip("wrong_number", how, ONE, 1)
-            how = f"1 − «{tree.name}» is used for «{tree.name}»"
-            yield Slip("complement", how, call("-", ONE, tree), rarity=1)
+            if tree.name not in self.sizes:
+                how = f"the complement of «{tree.name}» is used in its place"
+                yield Slip("complement", how, call("-", ONE, tree), rarity=1)
 
     def _of_sum(self, parts: list[Node]) -> Iterator[Slip]:
         if len(parts) == 2 and parts[0] == ONE and is_negated(parts[1]):
