@@ -50,7 +50,7 @@ parts:
       With $k$ unknown too there is no closed form. The estimate of $k$ is the root of
       $$\frac{1}{k} + \overline{\ln t} - \frac{\sum u^k \ln u}{\sum u^k} = 0,$$
       where $\overline{\ln t}$ is the mean over the failures, and $u$ runs over the ages of all the
-      bulbs. It lies between 1 and 5. Find it by trial and error.
+      bulbs. The root lies between 1 and 5. Find it by trial and error.
     ask: estimate
     of: k
     tolerance: {absolute: 0.1}

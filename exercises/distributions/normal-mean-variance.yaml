@@ -38,6 +38,7 @@ parts:
     unit: cm^2
     solution: >-
       Divide the same sum of squares, {{ round(sum((x_i - mean(x))^2), 4) }}, by {{ N - 1 }}.
+      That is the same as multiplying $\hat\sigma^2$ by $N/(N - 1)$.
     mistakes:
       biased: {answer: mle(sigma)^2, message: That still divides by N.}
       root:

@@ -12,27 +12,27 @@ symbols:
 text: |
   Ferries leave every $\theta$ minutes, so a passenger's wait is uniform from 0 to $\theta$. You
   plan to time $N$ independent waits, $x_1, \dots, x_N$, and must choose between two estimators of
-  $\theta$: twice the mean wait, $A = 2\bar{x}$, and the longest wait, $B = \max_i x_i$.
+  $\theta$: twice the mean wait, $T_a = 2\bar{x}$, and the longest wait, $T_b = \max_i x_i$.
 parts:
-  bias_a: {prompt: Find the bias of $A$., ask: bias, method: moments, points: 0.5}
-  variance_a: {prompt: Find the variance of $A$., ask: variance, method: moments}
+  bias_a: {prompt: Find the bias of $T_a$., ask: bias, method: moments, points: 0.5}
+  variance_a: {prompt: Find the variance of $T_a$., ask: variance, method: moments}
   bias_b:
-    prompt: Find the bias of $B$.
+    prompt: Find the bias of $T_b$.
     ask: bias
     hints:
       - The longest wait is at most $t$ just when every wait is.
-      - Differentiate that probability to get the density of $B$, and integrate $t$ times it.
-  variance_b: {prompt: Find the variance of $B$., ask: variance}
-  error_b: {prompt: Find the mean squared error of $B$., ask: mse}
+      - Differentiate that probability to get the density of $T_b$, and integrate $t$ times it.
+  variance_b: {prompt: Find the variance of $T_b$., ask: variance}
+  error_b: {prompt: Find the mean squared error of $T_b$., ask: mse}
   value_a:
-    prompt: With $N = {{ N }}$ and $\theta = {{ top }}$, what is the mean squared error of $A$?
+    prompt: With $N = {{ N }}$ and $\theta = {{ top }}$, what is the mean squared error of $T_a$?
     ask: mse
     method: moments
     at: {theta: top}
     unit: minutes^2
     points: 0.5
   value_b:
-    prompt: And what is that of $B$, with $N = {{ N }}$ and $\theta = {{ top }}$?
+    prompt: And what is that of $T_b$, with $N = {{ N }}$ and $\theta = {{ top }}$?
     ask: mse
     at: {theta: top}
     unit: minutes^2
@@ -45,5 +45,5 @@ parts:
       - {text: The longest wait, right: 'part("value_b") < part("value_a")'}
       - {text: Neither, message: The two errors differ.}
     solution: |
-      $B$ is biased, but its error falls like $1/N^2$, and that of $A$ only like $1/N$. An unbiased
-      estimator need not be the more accurate.
+      $T_b$ is biased, but its mean squared error falls like $1/N^2$, and that of $T_a$ only like
+      $1/N$. An unbiased estimator need not be the more accurate.

@@ -14,19 +14,19 @@ symbols:
 text: |
   A coin lands heads with probability $\theta$. It will be tossed $N$ times, independently, and
   land heads $D$ times. The maximum-likelihood estimator of $\theta$ is $D/N$. Add-1 smoothing
-  counts one more head and one more tail, and gives $T = (D + 1)/(N + 2)$.
+  counts one more head and one more tail, and gives $S = (D + 1)/(N + 2)$.
 parts:
   mle_error: {prompt: Find the mean squared error of $D/N$., ask: mse}
-  bias: {prompt: Find the bias of $T$., ask: bias, estimator: (D + 1)/(N + 2)}
-  variance: {prompt: Find the variance of $T$., ask: variance, estimator: (D + 1)/(N + 2)}
-  error: {prompt: Find the mean squared error of $T$., ask: mse, estimator: (D + 1)/(N + 2)}
+  bias: {prompt: Find the bias of $S$., ask: bias, estimator: (D + 1)/(N + 2)}
+  variance: {prompt: Find the variance of $S$., ask: variance, estimator: (D + 1)/(N + 2)}
+  error: {prompt: Find the mean squared error of $S$., ask: mse, estimator: (D + 1)/(N + 2)}
   mle_value:
     prompt: With $N = {{ N }}$ and $\theta = {{ chance }}$, what is the mean squared error of $D/N$?
     ask: mse
     at: {theta: chance}
     points: 0.5
   value:
-    prompt: And what is that of $T$, with $N = {{ N }}$ and $\theta = {{ chance }}$?
+    prompt: And what is that of $S$, with $N = {{ N }}$ and $\theta = {{ chance }}$?
     ask: mse
     estimator: (D + 1)/(N + 2)
     at: {theta: chance}

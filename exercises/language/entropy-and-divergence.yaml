@@ -21,8 +21,9 @@ text: |
 
   {{ table(["both", "one", "neither"], c, header=["positive words", "reviews"]) }}
 
-  Let $p$ be the *empirical* distribution: each count divided by $N$. A model says that each word is
-  positive with probability $\theta$, independently, so that the three kinds have the probabilities
+  Let $p$ be the *empirical* distribution: the counts $c_1, c_2, c_3$, each divided by $N$. A model
+  says that each word is positive with probability $\theta$, independently, so that the three kinds
+  have the probabilities
   $q_\theta = (\theta^2,\ 2\theta(1 - \theta),\ (1 - \theta)^2)$.
 
   Use logarithms to base 2, so that the answers are in bits.

@@ -22,7 +22,7 @@ text: |
 
   We compare two models of the next fish. The *categorical* model says that each fish is of species
   $i$ with probability $p_i$, independently of the others. The *deterministic* model names one
-  species and predicts it every time.
+  species and predicts it every time. Write $c_i$ for the number caught of species $i$.
 parts:
   counts:
     prompt: How many fish of each species were caught?

@@ -45,8 +45,9 @@ parts:
     ask: em_step
     at: {theta: guess}
     solution: >-
-      The second hidden class gets the share $\theta/(2 + \theta)$ of the first count, which is
-      $z = {{ c[1]*guess/(2 + guess) }}$. The new $\theta$ is $(z + c_4)/(z + c_2 + c_3 + c_4)$.
+      The second hidden class gets the share $\theta/(2 + \theta)$ of the first count, so its
+      expected count is $z = {{ c[1] }} \times {{ guess }}/{{ 2 + guess }}$.
+      The new $\theta$ is $(z + c_4)/(z + c_2 + c_3 + c_4)$.
     points: 2
     hints:
       - Share the first count between its two hidden classes, in proportion to their probabilities.

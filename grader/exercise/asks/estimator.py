@@ -92,7 +92,7 @@ class _MaximumAsk(Ask):
         if set(self.unknowns(model)) <= set(self.free(model)):
             return f"the {METHOD_WORDS[self.method]} {noun} of {self.of_text}"
         maximised = lagrangian_text(self.method, model)
-        return f"the multiplier {self.of_text} at the maximum of the {maximised}"
+        return f"the multiplier {self.of_text} at the stationary point of the {maximised}"
 
     def estimator(self, of: Node, estimates: Estimates) -> Node:
         derivation = estimates.derivation(self.method, self.given)

@@ -12,7 +12,7 @@ from grader.exercise.asks.frequentist.working import filled, matrix_table
 from grader.exercise.compile.guides import listed
 from grader.inference.estimation.fitting import Fit
 from grader.inference.model.formulas import derivative, log_likelihood, multipliers, slope_of
-from grader.inference.model.model import Method, Model, cached_on_model
+from grader.inference.model.model import Data, Method, Model, cached_on_model
 from grader.inference.model.region import region
 from grader.inference.optimise.objective import Objective
 from grader.inference.optimise.surface import Surface
@@ -30,6 +30,7 @@ from grader.notation.tree import Call, Entry, Name, Node, Reduction
 _LARGEST_MATRIX = 5
 _LONGEST_FORMULA = 60  # nodes
 _FLAT = 1e-4  # the distance to the stationary point, in standard errors
+_DUST = 1e-9
 
 
 @cached_on_model
@@ -46,6 +47,19 @@ def is_stationary(found: Fit) -> bool:
     if objective is None or found.on_boundary or not _is_smooth(objective.model, objective.method):
         return False
     return bool(objective.totals) or _hessian(objective, found) is not None
+
+
+def without_dust(objective: Objective, found: Fit) -> Data:
+    """The maximum, with 0 for an estimate that only the search's rounding keeps from it."""
+    maximum = dict(found.maxima[0])
+    sizes = [abs(to_float(x)) for x in objective.point(maximum)]
+    if found.by_formula or not any(0 < size < _DUST for size in sizes):
+        return maximum
+    if is_stationary(found) and (hessian := _hessian(objective, found)) is not None:
+        for k, unknown in enumerate(objective.form.unknowns):
+            if isinstance(unknown, Name) and sizes[k] * np.sqrt(-hessian[k, k]) < _DUST:
+                maximum[unknown.name] = 0
+    return maximum
 
 
 def why_a_maximum(found: Fit) -> Iterator[Passage]:
@@ -169,7 +183,7 @@ def _by_numbers(objective: Objective, found: Fit) -> Iterator[Passage]:
     elif len(unknowns) <= _LARGEST_MATRIX:
         scales = np.sqrt(np.outer(hessian.diagonal(), hessian.diagonal()))
         # Rounding leaves dust where a mixed derivative is zero.
-        hessian = np.where(abs(hessian) < 1e-9 * scales, 0.0, hessian)
+        hessian = np.where(abs(hessian) < _DUST * scales, 0.0, hessian)
         minors = [float(np.linalg.det(hessian[:k, :k])) for k in range(1, len(unknowns) + 1)]
         yield Passage(r"At the estimates, the second derivatives of $\ell$ are:")
         yield matrix_table(unknowns, hessian.tolist())

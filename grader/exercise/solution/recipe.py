@@ -10,7 +10,7 @@ from grader.exercise.asks.bayes.working import named_law, posterior_section
 from grader.exercise.asks.prompts import with_hats
 from grader.exercise.compile.guides import listed, maths
 from grader.exercise.solution.arithmetic import Calculation, result_line
-from grader.exercise.solution.maximum import is_stationary, why_a_maximum
+from grader.exercise.solution.maximum import is_stationary, why_a_maximum, without_dust
 from grader.exercise.solution.recipe_plots import parameter_plots
 from grader.inference.bayes.conjugacy import conjugate
 from grader.inference.bayes.posterior import Posterior
@@ -89,7 +89,11 @@ class _Recipe:
         is_solved = found.by_formula or bool(self.steps.shares)
         numbers, plots = list(self._numbers(found)), list[Passage]()
         if found.objective and not found.problem:
-            plots += map(literal, parameter_plots(found.objective, found.maxima[0], fitter))
+            maximum = without_dust(found.objective, found)
+            plots += map(literal, parameter_plots(found.objective, maximum, fitter))
+            if plots and len(self.model.names) > 1:
+                lead = "Each plot varies one parameter, and holds the rest at their estimates."
+                plots.insert(0, Passage(lead))
         check = list(why_a_maximum(found))
         sections = (
             Section(SOLVE, self._algebra if is_solved else self._by_search(found)),
@@ -146,7 +150,8 @@ class _Recipe:
     def _estimate(self, name: str, found: Fit, said: set[Node]) -> Iterator[Passage]:
         estimate, left = found.estimate(Name(name)), latex_hat(Name(name))
         if not (objective := found.objective) or not found.by_formula:
-            yield result_line(left, estimate)
+            is_zero = objective and without_dust(objective, found).get(name) == 0
+            yield result_line(left, 0 if is_zero and not found.problem else estimate)
             return
 
         def value_of(tree: Node) -> Value:
@@ -282,7 +287,8 @@ def _derivatives(model: Model, method: Method) -> Iterator[Passage]:
         return
     if multipliers(model):
         function = r"\mathcal{L}"
-        yield Passage("The entries have a fixed total, so add a Lagrange multiplier.")
+        each = " for each total" * (len(multipliers(model)) > 1)
+        yield Passage(f"The entries have a fixed total, so add a Lagrange multiplier{each}.")
         yield _display(f"{function} =", lagrangian(model, method))
     for name in (name for name in model.names if name not in model.whole_names):
         with suppress(NoDerivative):

@@ -101,6 +101,6 @@ def _plot(
     yield Plot(
         (*series, Series("rule", (point[k],), label=main.method.upper())),
         x_label=name,
-        y_label="share of its peak" if len(series) > 1 else "relative likelihood",
+        y_label="relative height" if len(series) > 1 else "relative likelihood",
         description=f"The {main.title} is highest at {name} = {show_number(point[k])}{held}.",
     )

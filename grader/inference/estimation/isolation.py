@@ -205,12 +205,11 @@ class Isolation:
 
     def _divide(self, words: str, coefficient: Node, variable: Node, right: Node) -> None:
         self._write(words, call("=", times(coefficient, variable), right))
+        divisor = latex(in_book_order(coefficient))
         if all(map(is_negated, terms(coefficient))):
             coefficient, right = negated(coefficient), negated(right)
         quotient = divide(right, coefficient)
-        self._write(
-            f"Divide by ${latex(in_book_order(coefficient))}$:", call("=", variable, quotient)
-        )
+        self._write(f"Divide by ${divisor}$:", call("=", variable, quotient))
         match variable:
             case _ if variable == self._unknown:
                 self.solved = quotient

@@ -3,13 +3,13 @@ from pathlib import Path
 import pytest
 
 from grader.document.passage import literal
-from grader.exercise.loading import parse_exercise
+from grader.exercise.loading import load_exercise, parse_exercise
 from grader.exercise.prepared import prepare
 from grader.exercise.solution.arithmetic import with_numbers
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.variant.drawing import draw_key
 from grader.notation.parse.reader import read_formula
-from grader.render.text import plain_text
+from grader.render.text import plain_text, solution_text
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,34 @@ def test_a_working_may_hold_an_infinite_value():
     spec = "title: t\ndata: {x: inf}\nparts: {a: {prompt: p, answer: 2 + 1/x}}"
     key = draw_key(prepare(parse_exercise(spec, Path("t.yaml"))), ("s",))
     assert "2 + 1/x = 2 + 1/∞" in plain_text(worked_solution(key).parts[0].working)
+
+
+def text_of(exercise):
+    return " ".join(solution_text(worked_solution(draw_key(prepare(exercise), ("s",)))).split())
+
+
+@pytest.mark.parametrize(
+    ("name", "piece", "times"),
+    [
+        ("die-lagrange", "Divide by −λ", 1),
+        ("which-die", "held", 0),
+        ("which-die", "The prior is in the table below", 1),
+        ("bias-and-variance", "E[T²] = (N θ²)/(N + 2)", 1),
+        ("smoothing-trade-off", "found in an earlier part", 3),
+        ("fish-line", "holds the rest at their estimates", 1),
+    ],
+)
+def test_how_often_a_solution_says_a_thing(name, piece, times):
+    assert text_of(load_exercise(name)).count(piece) == times
+
+
+def test_an_estimate_of_zero_is_not_shown_as_rounding_error():
+    spec = """
+    title: t
+    data: {x: [0, 1, 2, 4, -1, -3], y: [1, 1, 1, 0, 1, 0]}
+    model: {parameters: {a: {}, b: {}}, likelihood: y_i ~ bernoulli(1/(1 + exp(-(a + b*x_i))))}
+    parts: {a: {ask: estimate, of: a}}
+    """
+    text = text_of(parse_exercise(spec, Path("t.yaml")))
+    assert "b̂ = 0 " in text
+    assert "highest at b = 0" in text

@@ -108,11 +108,16 @@ def posterior_section(posterior: Posterior, is_partial: bool = False) -> Section
     title = "Find the posterior"
     if is_partial:
         title += f" of {', '.join(unicode_text(Name(name)) for name in model.names)}"
-    lead = Passage(f"{statement(model, Method.MAP)} Multiply the likelihood by the prior.")
     try:
         steps = [*(_by_family(posterior) if posterior.masses is None else _by_table(posterior))]
     except NoEstimate as error:
         steps = [literal(error.cause)]
+    said = statement(model, Method.MAP)
+    # The sheet may never name the lists that hold such a prior, so its numbers stand for it.
+    has_table = any(isinstance(value, DataTable) for step in steps for value in step.values)
+    if has_table and all(factor.options for factor in model.prior):
+        said = f"{statement(model, Method.MLE)} The prior is in the table below."
+    lead = Passage(f"{said} Multiply the likelihood by the prior.")
     return Section(title, joined([lead, *steps]))
 
 
@@ -309,7 +314,7 @@ def _integrated(
         return
     yield named_law(
         laws[1],
-        f"Times the posterior's density, ${inside}$ is a multiple of the density of $",
+        f"The product of ${inside}$ and the posterior is a multiple of the density of $",
         "$. That has an area of 1, so the integral is the multiple.",
     )
     yield _chain(whole, _multiple(posterior, _for_one(integrand.of, extra), *laws, value), value)

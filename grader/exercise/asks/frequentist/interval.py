@@ -224,9 +224,10 @@ class ConfidenceIntervalAsk(FunctionAsk):
         critical = to_float(real(self.value(self.critical, dataset)))
         others = ", maximised over what else is unknown," * (len(model.names) > 1)
         yield filled(
-            r"The log-likelihood is at most $◊$, and the critical value of $\chi^2_1$ is $◊$."
+            r"The log-likelihood's maximum is $◊$, and the critical value of $\chi^2_1$ is $◊$."
             f" So keep each value of ${latex(self.of[0])}$ at which the log-likelihood{others} is"
-            " at least $◊$, which is half of that value lower. The ends are found numerically.",
+            " at least $◊$, the maximum less half the critical value. The ends are found"
+            " numerically.",
             top,
             critical,
             top - critical / 2,

@@ -267,11 +267,13 @@ class ParametricAsk(FunctionAsk):
                 case Items((Label("max" | "min" as end), extreme, at, chance, size)):
                     side = r"\le" if end == "max" else ">"
                     yield filled(
-                        f"We have $◊ {side} ◊$ just when that holds for every observation, so its"
-                        f" density comes from differentiating $$P(◊ {side} ◊) = ◊$$",
+                        f"We have $◊ {side} ◊$ just when that holds for every observation. They are"
+                        f" independent, so $$P(◊ {side} ◊) = ◊$$",
                         *(extreme, at) * 2,
                         call("^", chance, size),
                     )
+                    slope = "derivative" if end == "max" else "derivative, with its sign changed,"
+                    yield Passage(f"The {slope} is the density. Integrate to get each expectation.")
                 case Items((Label(name), total, *arguments)):
                     names = FAMILIES[name].arguments
                     law = distribution_latex(

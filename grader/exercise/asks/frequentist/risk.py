@@ -85,8 +85,22 @@ class _RiskAsk(ParametricAsk):
     def other(self, ask: type["_RiskAsk"]) -> "_RiskAsk":
         return ask(method=self.method, of=self.of, given=self.given, at=self.at, chosen=self.chosen)
 
+    def _is_derived_earlier(self, estimates: Estimates) -> bool:
+        written = (part.task.ask for part in estimates.exercise.parts)
+        asks = [x.completed(estimates.model(x.given)) for x in written if isinstance(x, _RiskAsk)]
+        if self not in asks or self.formula(estimates) is None:
+            return False
+        return any(
+            ask.stage in (self.stage, "variance")
+            and ask.other(BiasAsk) == replace(self.other(BiasAsk), at=ask.at)
+            for ask in asks[: asks.index(self)]
+        )
+
     def steps(self, estimates: Estimates) -> Iterator[Passage]:
         yield filled("Write the estimator as $T = ◊$.", self.estimator(estimates))
+        if self._is_derived_earlier(estimates):
+            yield Passage("Its expectations were found in an earlier part.")
+            return
         yield from self.facts(estimates, self.stage)
         if mean := self.formulas(estimates).trees.get("mean"):
             yield filled(r"$$\operatorname{E}[T] = ◊$$", mean)
