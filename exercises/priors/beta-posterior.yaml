@@ -24,7 +24,11 @@ parts:
   mle:
     prompt: For comparison, what is the maximum likelihood estimate, which ignores the prior?
     ask: estimate
-  posterior: {ask: posterior}
+  posterior:
+    ask: posterior
+    solution: >-
+      The posterior is proportional to the likelihood times the prior, which is the product below.
+      Without its constant factors, that is $\theta^{D + a - 1} (1 - \theta)^{N - D + b - 1}$.
   parameters:
     prompt: The posterior is a Beta distribution too. Give its two parameters, in the order $a, b$.
     answer: [a + D, b + N - D]

@@ -24,6 +24,9 @@ parts:
   mle:
     prompt: What is the maximum likelihood estimate of the coin's probability of heads?
     ask: estimate
+    solution: >-
+      With $D$ heads in $N$ tosses, the estimate of that probability, $\theta$, is $D/N$. Here
+      $D = {{ D }}$ and $N = {{ N }}$.
     mistakes:
       fair: {answer: 1/2, message: That is what you believed already. The MLE uses only the data.}
   add_one:

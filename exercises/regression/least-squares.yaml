@@ -40,6 +40,9 @@ parts:
     prompt: Compare your two answers. Then give the least squares slope as a formula in the data.
     ask: estimator
     of: b
+    solution: >-
+      The negative log-likelihood is $S(b)/2$ plus a constant, so the same $b$ minimises both. The
+      derivative $S'(b) = -2 \sum_i x_i (y_i - b x_i)$ is 0 when $\sum_i x_i y_i = b \sum_i x_i^2$.
   sum_xy:
     prompt: 'Work out $\sum_i x_i y_i$.'
     answer: sum(x_i*y_i)

@@ -20,10 +20,10 @@ model:
     b: {meaning: the slope}
   likelihood: y_i ~ bernoulli(1/(1 + exp(-(a + b*x_i))))
 symbols:
-  x: {meaning: the lengths above the average}
+  x: {meaning: the lengths above the usual}
   y: {meaning: 1 for a trout that takes the bait and 0 otherwise}
 text: |
-  Bait is offered to $N = {{ N }}$ trout. Trout $i$ is $x_i$ cm longer than the average, and $y_i$
+  Bait is offered to $N = {{ N }}$ trout. Trout $i$ is $x_i$ cm longer than is usual, and $y_i$
   is 1 if it takes the bait and 0 if not.
 
   {{ table(x, y, header=["x (cm)", "y"]) }}

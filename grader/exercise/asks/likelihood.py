@@ -128,7 +128,7 @@ class ObjectiveAsk(InParametersAsk):
             if self.method is Method.MAP:
                 yield "Use the prior exactly as it is stated, and do not divide by the evidence."
         elif support_statement(model):
-            yield "Leave out the condition for the likelihood not to be zero."
+            yield "Give only the formula that holds where the likelihood is not zero."
 
     def shape(self, symbols: tuple[Symbol, ...], model: Model) -> Shape:
         lifted = multipliers(model).values() if self.lifts_totals else ()

@@ -61,3 +61,10 @@ def test_an_estimate_of_zero_is_not_shown_as_rounding_error():
     text = text_of(parse_exercise(spec, Path("t.yaml")))
     assert "b̂ = 0 " in text
     assert "highest at b = 0" in text
+
+
+def test_a_box_is_not_labelled_with_a_name_from_the_data_block():
+    parts = draw_key(prepare(load_exercise("confidence-interval")), ("s",)).parts
+    labels = {part.id: part.compiled.label for part in parts}
+    assert labels["survival_error"] == r"\text{se}"
+    assert "lambda" in labels["error"]

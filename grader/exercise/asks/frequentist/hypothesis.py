@@ -201,11 +201,13 @@ class LikelihoodRatioAsk(_TestAsk):
     def working(self, dataset: Dataset) -> Passage:
         top, below, point = _fits(dataset, self.given, self.fixed)
         difference = call("*", TWO, call("-", operand(top), operand(below)))
+        is_simple = point.keys() <= dict(self.fixed).keys()
+        lead = "The hypothesis sets" if is_simple else "Under the hypothesis it is highest at"
         return joined(
             [
                 filled(r"At the estimate, the log-likelihood is $\hat\ell \approx ◊$.", top),
-                point_text("Under the hypothesis it is highest at", point, point),
-                filled(r"There it is $\ell_0 \approx ◊$.", below),
+                point_text(lead, point, point),
+                filled(r"There the log-likelihood is $\ell_0 \approx ◊$.", below),
                 filled(
                     r"$$2(\hat\ell - \ell_0) = ◊ \approx ◊$$",
                     difference,

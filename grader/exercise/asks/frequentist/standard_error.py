@@ -95,7 +95,11 @@ class StandardErrorAsk(FunctionAsk):
     )
 
     def label(self, model: Model) -> str:
-        return rf"\text{{se}}({with_hats(self.of[0], model.names)})" if len(self.of) == 1 else ""
+        if len(self.of) != 1:
+            return ""
+        # The sheet may give a constant by its value, and never by the data block's name for it.
+        is_named = free_names(self.of[0]) <= {*model.names}
+        return r"\text{se}" + f"({with_hats(self.of[0], model.names)})" * is_named
 
     def completed(self, model: Model) -> Self:
         require_curvature(model, "A standard error from the information")
@@ -161,7 +165,8 @@ class StandardErrorAsk(FunctionAsk):
             yield Passage(
                 "The observed information is minus the second derivative at the estimate."
             )
-            yield filled(r"$$J = ◊ \approx ◊$$", information, peak.information[0, 0])
+            formula = with_hats(information, model.names)
+            yield filled(rf"$$J = {formula} \approx ◊$$", peak.information[0, 0])
             return
         free = [peak.surface.objective.form.unknowns[k] for k in peak.surface.free]
         yield Passage(
