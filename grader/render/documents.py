@@ -133,6 +133,14 @@ def choosing_guide(part: SheetPart) -> Passage:
     return replace(part.guide, source=f"{choosing} {part.guide.source.replace(typing, '')}")
 
 
+def writing_guide(part: SheetPart) -> Passage:
+    """The guide on paper, where nothing is typed."""
+    # Only its first words are sure to be there: a guide is shortened after its first use.
+    typing = " ".join(answer_kind(part.shape.kind).guide(part.shape, str).split()[:2])
+    writing = typing.replace("Type ", "Write ")
+    return replace(part.guide, source=part.guide.source.replace(typing, writing))
+
+
 def solutions_by_part(solution: WorkedSolution | None) -> dict[str, PartSolution]:
     return {part.part: part for part in solution.parts} if solution else {}
 

@@ -27,6 +27,7 @@ from grader.render.documents import (
     marks_in_words,
     sheet_points,
     solutions_by_part,
+    writing_guide,
 )
 from grader.render.escaping import printable
 from grader.render.formulas.slots import filled_box
@@ -38,6 +39,7 @@ from grader.render.writer import Writer, WrittenTable, write_shared
 _STYLE_FOLDER = Path(__file__).parent / "templates"
 _IMPORTS = '#import "/paper.typ": *\n#import "/shared.typ": shared\n'
 _PAGE_CHARACTERS = 88
+_UNBROKEN_ROWS = 15  # a longer table may run over the page
 # A longer word, such as a run of tosses, may break anywhere rather than leave the page.
 _LONG_WORD = re.compile(r"\S{30,}")
 
@@ -72,7 +74,7 @@ class PdfWriter:
         for key, rows in zip(keys, papers, strict=True):
             body += _key(key.cover.owner, [row for row in rows if row not in common])
         titles = _strings(cover.course, f"Keys to {cover.heading}")
-        return self._compile(cover, f"#keys({titles})[\n{body}]", _solved(keys))
+        return self._compile(cover, f"#keys({titles})[#signed[\n{body}]]", _solved(keys))
 
     def keys(self, keys: Sequence[KeyPaper]) -> bytes:
         """Each paper again, with its answers and worked solutions."""
@@ -120,7 +122,9 @@ def _paper(paper: Paper) -> str:
 
 def _worked_paper(key: KeyPaper) -> str:
     body = "".join(_worked(number, solved) for number, solved in enumerate(key.exercises, 1))
-    return _covered(key.cover, f"Key to {key.cover.heading}", "Worked solutions", body)
+    return _covered(
+        key.cover, f"Key to {key.cover.heading}", "Worked solutions", f"#signed[{body}]"
+    )
 
 
 def _covered(cover: Cover, title: str, details: str, body: str) -> str:
@@ -146,12 +150,20 @@ def _part(index: int, part: SheetPart, response: str) -> str:
 
 
 def _answer_space(part: SheetPart) -> str:
-    height = "14mm" if answer_kind(part.shape.kind).is_long else "9mm"
-    if part.shape.multiline:
-        height = f"{min(35 + 15 * part.points, 170):.0f}mm"
     labels = _strings(part.id, part.unit)
     lead = _typst(part.lead) if part.lead else ""
-    return f"#guide[{_typst(part.guide)}]\n#answer-box({labels}, {height})[{lead}]"
+    guide = _typst(writing_guide(part))
+    return f"#guide[{guide}]\n#answer-box({labels}, {_box_height(part):.0f}mm)[{lead}]"
+
+
+def _box_height(part: SheetPart) -> float:
+    """In millimetres, with room for handwriting."""
+    shape = part.shape
+    if shape.multiline:
+        return min(35 + 15 * part.points, 170)
+    if shape.columns and shape.length:
+        return min(6 + 8 * shape.length, 170)
+    return 14 if answer_kind(shape.kind).is_long or (shape.length or 0) > 3 else 9
 
 
 def _worked(number: int, solved: SolvedExercise) -> str:
@@ -221,6 +233,9 @@ class _TypstWriter(Writer):
     def paragraph(self, content: str) -> str:
         return content
 
+    def lead_in(self, paragraph: str) -> str:
+        return f"#lead-in[{paragraph}]"
+
     def verbatim(self, content: str) -> str:
         return f"#pad(left: 1.5em, typed[{content}])"
 
@@ -236,9 +251,13 @@ class _TypstWriter(Writer):
 
     def _band(self, table: WrittenTable) -> str:
         sides = "".join("right," if numeric else "left," for numeric in table.numeric)
-        runs = (f"({''.join(map(_contents, run))})," for run in table.runs(_PAGE_CHARACTERS))
+        runs = table.runs(_PAGE_CHARACTERS)
+        cells = "".join(f"({''.join(map(_contents, run))})," for run in runs)
+        # Cells that wrap can make a few rows taller than the page.
+        may_break = len(runs[0]) > _UNBROKEN_ROWS or table.characters > _PAGE_CHARACTERS
         caption = f"[{table.caption}]" if table.caption else "none"
-        return f"#data({caption}, ({sides}), ({_contents(table.header)}), ({''.join(runs)}))"
+        header = _contents(table.header)
+        return f"#data({caption}, ({sides}), ({header}), ({cells}), {str(may_break).lower()})"
 
     def beside(self, table: str, plot: str) -> str:
         return f"#beside[{table}][{plot}]"

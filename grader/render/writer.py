@@ -72,7 +72,14 @@ class WrittenTable:
         return [self.rows[at : at + length] for at in range(0, len(self.rows) or 1, length)]
 
 
-_Piece = str | WrittenTable | Plot
+@dataclass(frozen=True, slots=True)
+class _Prose:
+    """A paragraph, already written."""
+
+    written: str
+
+
+_Piece = str | _Prose | WrittenTable | Plot
 
 
 class Writer(ABC):
@@ -122,6 +129,10 @@ class Writer(ABC):
         """A paragraph that holds only pictures."""
         return self.paragraph(content)
 
+    def lead_in(self, paragraph: str) -> str:
+        """A paragraph that introduces a displayed formula, a table, a plot or a list."""
+        return paragraph
+
     def file_name(self, file: Attachment) -> str:
         """A data file's name, as a link to it where the format has links."""
         return self.styled("code", self.literal(file.name))
@@ -150,6 +161,10 @@ class Writer(ABC):
                 pieces += self._paragraph(block.content, values)
             else:
                 pieces.append(self._block(block, values))
+        for at, piece in enumerate(pieces):
+            if isinstance(piece, _Prose):
+                leads = at + 1 < len(pieces) and not isinstance(pieces[at + 1], _Prose)
+                pieces[at] = self.lead_in(piece.written) if leads else piece.written
         return self.separator.join(self._arranged(pieces))
 
     def _arranged(self, pieces: list[_Piece]) -> list[str]:
@@ -207,7 +222,7 @@ class Writer(ABC):
             )
         return item if isinstance(item, Plot) else None
 
-    def _run(self, run: list[Inline], values: Values) -> list[str]:
+    def _run(self, run: list[Inline], values: Values) -> list[_Piece]:
         # The full stop after a table or a displayed formula would stand on a line of its own.
         if all(isinstance(item, str) and item.strip() in ("", ".", ",", ";") for item in run):
             return []
@@ -216,7 +231,7 @@ class Writer(ABC):
             return [self.centred(self._inlines(tuple(run), values))]
         if isinstance(run[0], str):
             run[0] = run[0].lstrip()
-        return [self.paragraph(self._inlines(tuple(run), values).rstrip())]
+        return [_Prose(self.paragraph(self._inlines(tuple(run), values).rstrip()))]
 
     def _inlines(self, content: Inlines, values: Values) -> str:
         return "".join([self._inline(item, values) for item in content])

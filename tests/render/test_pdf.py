@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import pytest
 from pypdf import PdfReader
@@ -96,3 +97,34 @@ def test_nothing_runs_off_the_page(writer):
     assert tosses in squeezed(*lines).replace("\u200b", "")
     assert max(line.count("H") for line in lines) < 40
     assert max(line.count("1234567.89") for line in lines) <= 7
+
+
+def test_a_page_never_ends_inside_a_short_table_or_after_a_lead_in(writer):
+    table = DataTable(("face",), (("first",), *[("1",)] * 6, ("last",)))
+    texts = (
+        Passage(
+            "Filler.\n\n" * lines + f"Divide: $$\\frac{{77}}{{2}}$$ Counts: {slot(0)}", (table,)
+        )
+        for lines in range(24, 38)
+    )
+    papers = [Paper(samples.COVER, (Sheet("long", "Long", text, ()),)) for text in texts]
+    pages = pages_of(writer.sheets(papers))
+    assert len(pages) > len(papers)
+    for page in pages:
+        assert ("Divide" in page) == ("77" in page)
+        assert ("Counts" in page) == ("first" in page) == ("last" in page)
+
+
+def test_a_key_has_minus_signs_but_for_code_and_exponents(writer):
+    parts = (PartSolution("slope", Passage("-1.5, 2e-5, add-1, `-3`")),)
+    key = KeyPaper(samples.COVER, (SolvedExercise(samples.sheet(), WorkedSolution((), parts)),))
+    for pdf in (writer.keys([key]), writer.answers([key])):
+        assert "−1.5,2e-5,add-1,-3" in squeezed(*pages_of(pdf))
+
+
+def test_paper_asks_for_writing_and_not_typing(writer):
+    sheet = samples.sheet()
+    guide = Passage("Type a number; mind the Type 1 error.")
+    parts = tuple(replace(part, guide=guide) for part in sheet.parts if part.id == "slope")
+    pdf = writer.sheets([Paper(samples.COVER, (replace(sheet, parts=parts),))])
+    assert squeezed("Write a number; mind the Type 1 error.") in squeezed(*pages_of(pdf))

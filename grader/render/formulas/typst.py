@@ -1,6 +1,6 @@
 """Boxes as Typst maths. No character of anyone's text is ever written where Typst would run it."""
 
-from grader.document.boxes import Box, Form, flattened, is_tall
+from grader.document.boxes import NAMED_OPERATORS, Box, Form, flattened, is_tall
 from grader.render.formulas.line_breaks import Run, runs
 
 _STRING_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -17,20 +17,25 @@ def typst_string(text: str) -> str:
 
 def typst_formula(box: Box) -> str:
     """Inline maths in unbreakable runs. Left alone, Typst would break it inside any bracket."""
-    return "".join(map(_run, runs(box)))
+    return "".join(_run(run, is_first=not at) for at, run in enumerate(runs(box)))
 
 
-def _run(run: Run) -> str:
+def _run(run: Run, is_first: bool) -> str:
     items = run.items
     # An operator keeps its spacing only with something on both sides.
-    before = _NOTHING if items and items[0].form in (Form.BINARY, Form.RELATION) else ""
+    spaced = (Form.BINARY, Form.RELATION, *(() if is_first else NAMED_OPERATORS))
+    before = _NOTHING if items and items[0].nucleus.form in spaced else ""
     after = _NOTHING if items and items[-1].form is Form.COMMA else ""
     maths = before + "".join(map(typst_maths, items)) + after
-    return f"#{'fitted' if run.width > _SURE_TO_FIT else 'box'}(${maths}$);"
+    formula = f"tall(${maths}$)" if any(x.form is Form.FRACTION for x in items) else f"${maths}$"
+    return f"#{'fitted' if run.width > _SURE_TO_FIT else 'box'}({formula});"
 
 
 def typst_maths(box: Box) -> str:
     match box.form, box.children:
+        case Form.FRACTION, (above, below) if [x.form for x in flattened(below)] == [Form.ACCENT]:
+            # Under a rule of its own length, the bar of a mean is lost.
+            return f"frac({typst_maths(above)}, #h(0.3em);{typst_maths(below)}#h(0.3em);)"
         case Form.FRACTION | Form.BINOMIAL, parts:
             name = "frac" if box.form is Form.FRACTION else "binom"
             return f"{name}({', '.join(map(typst_maths, parts))})"

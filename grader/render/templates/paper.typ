@@ -3,7 +3,10 @@
 #let theme = rgb("#1f5a96")
 #let muted = rgb("#50555c")
 #let aside(body) = text(size: 9.5pt, fill: muted, body)
-#let typed(body) = text(font: "DejaVu Sans Mono", size: 0.8em, body)
+#let typed(body) = {
+  show "−": "-"
+  text(font: "DejaVu Sans Mono", size: 0.8em, body)
+}
 #let indent = 2em
 
 // If the student's name were in the page's style, Typst could reuse no layout between students.
@@ -86,20 +89,38 @@
   if width <= room.width { body } else { scale(room.width / width * 100%, reflow: true, box(body)) }
 }))
 
-#let full-size(body) = {
-  show math.equation.where(block: false): math.display
-  // Tall formulas push the lines apart.
+// Tall formulas push the lines apart.
+#let tall(body) = {
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
   body
 }
 
-#let answer(side, working, body) = full-size({
-  working
-  grid(
+#let full-size(body) = {
+  show math.equation.where(block: false): math.display
+  tall(body)
+}
+
+// A marker can miss a hyphen before a number. Sheets keep it, since their data are copied out.
+#let signed(body) = {
+  show regex("\\B-\\d"): it => "−" + it.text.slice(1)
+  body
+}
+
+#let lead-in(body) = block(width: 100%, sticky: true, body + parbreak())
+
+#let answer(side, working, body) = {
+  // The rule tells the working from the question above it.
+  if working != [] {
+    block(
+      width: 100%, sticky: true, inset: (left: 8pt, y: 2pt), stroke: (left: 0.8pt + theme),
+      working,
+    )
+  }
+  full-size(grid(
     columns: (auto, 1fr), column-gutter: 0.9em, align: side,
     text(weight: "bold", fill: theme)[Answer], body,
-  )
-})
+  ))
+}
 
 #let step(title) = block(
   above: 15pt, below: 8pt, sticky: true,
@@ -128,7 +149,10 @@
 // Typst breaks only inline formulas across lines, so a displayed one is an inline one, centred.
 #let displayed(formula) = block(width: 100%, spacing: 1.1em, align(center, full-size(formula)))
 
-#let data(caption, sides, header, runs) = align(center, block(spacing: 12pt, {
+#let data(caption, sides, header, runs, breakable) = block(
+  width: 100%, spacing: 12pt, breakable: breakable,
+)[#{
+  set align(center)
   set text(size: 10pt)
   if caption != none { block(sticky: true, emph(caption)) }
   grid(columns: runs.len(), column-gutter: 1.6em, ..runs.map(cells => table(
@@ -137,7 +161,7 @@
     ..cells,
     table.hline(stroke: 0.8pt),
   )))
-}))
+}]
 
 #let beside(table, plot) = block(spacing: 12pt, grid(
   columns: (1fr, 1.15fr), align: horizon, table, plot,
