@@ -63,7 +63,7 @@ def answers_text(handout: Handout, answers: Answers | None = None) -> str:
         _comment(f"{handout.course}: {handout.set_name}, for {owner}")
         + (f"{sheet_line(handout.sheet)}\n" if handout.sheet else "")
         + _comment("The questions are in sheet.html. Type each answer after its =, on one line.")
-        + _comment("`grader check` shows how each answer is read.")
+        + _comment("Put any remark after a #. `grader check` shows how each answer is read.")
         + _comment(f"Format {ANSWERS_FORMAT}")
     ]
     for exercise in handout.exercises:

@@ -5,6 +5,7 @@ import re
 from grader.marking.kinds import answer_kind
 from grader.marking.kinds.base import AnswerKind
 from grader.marking.outcome import Reading
+from grader.marking.reading.dressing.code import function_head
 from grader.marking.reading.dressing.markup import without_markup, without_typesetting
 from grader.marking.reading.dressing.prompted import without_echo
 from grader.marking.reading.dressing.wording import Wording, require_no_operation_dropped
@@ -49,6 +50,9 @@ def _without_dressing(span: Span, kind: AnswerKind, shape: Shape) -> Span:
     if is_maths and span.is_bare and all(map(is_maths, re.findall(r"[^\W\d]\w*", span.text))):
         return span.unwrapped()
     span = without_markup(span)
+    if kind.in_symbols and (found := function_head(span.text, kind.space(shape).vocabulary)):
+        start, end = found[0].span("head")
+        span = span.blanked(span.start + start, span.start + end).stripped()
     if not (kind.is_numeric or kind.in_symbols) or not all(map(_is_plain_label, shape.labels)):
         return span
     span = without_typesetting(span, kind.is_scalar or kind.in_symbols)

@@ -80,3 +80,10 @@ def test_case(name, part, typed, expected, earlier):
         assert got in EITHER.get(expected, {expected}), seen
     if got == "right" and check.status is not Readability.READABLE:
         assert "can mean" in check.message, "check and grade disagree"
+
+
+def test_l_is_shown_as_the_lagrangian_only_with_a_multiplier():
+    _, shapes = issued("code_and_english/die-lagrange-working")
+    lagrangian = "L = sum(c_i ln pi_i) + lambda (1 - sum(pi_i))"
+    assert "Lagrangian = " in check_answer(lagrangian, shapes["derive"]).read_as
+    assert "likelihood = " in check_answer("L = prod(pi_i^c_i)", shapes["derive"]).read_as

@@ -69,11 +69,19 @@ class Checker:
         best: list[LineFinding] | None = None
         for trees in islice(product(*(x.readings for x in statement.links)), _MOST_READINGS):
             found = self._statement(statement, trees)
+            if statement.is_guessed and _merit(found)[0] is LineStatus.WRONG:
+                found = self._true_stages(statement, trees) or found
             if best is None or _merit(found) > _merit(best):
                 best = found
             if _merit(best)[0] is LineStatus.RIGHT:
                 break
         return best or []
+
+    def _true_stages(self, statement: Statement, trees: Sequence[Node]) -> list[LineFinding]:
+        """What the formulas are whatever their label, if all are exactly one true stage."""
+        found = [self._recognised(self._formula(x), statement) for x in trees if numeric(x) != 0]
+        right = [x for x in found if x and x.status is LineStatus.RIGHT]
+        return right if len(right) == len(found) and len({x.stage for x in right}) == 1 else []
 
     def _statement(self, statement: Statement, trees: Sequence[Node]) -> list[LineFinding]:
         pairs = list(zip(statement.links, map(self._formula, trees), strict=True))
@@ -87,7 +95,7 @@ class Checker:
                 *operands,
                 *self._slopes(formulas, replace(statement, by=operators[0][0]), operands),
             ]
-        if statement.role in (Role.LIKELIHOOD, Role.LOGARITHM):
+        if statement.role in (Role.LIKELIHOOD, Role.LOGARITHM, Role.LAGRANGIAN):
             varying = (x for x in formulas if x.unknowns)
             return [self._objective(x, statement) or self._wrong_objective(x) for x in varying]
         if statement.role is Role.SLOPE:

@@ -31,6 +31,7 @@ _BRACKETED = regex(
 )
 _PAIRS = CLOSERS | {"⟨": "⟩", "langle": "rangle", "lbrace": "rbrace", "lbrack": "rbrack"}
 _DECORATED = regex(r"(?:\\?hat\s*)?[{\\]?[^\W\d_]{1,6}\u0302?\}?(?:_?hat)?\s*(?:\\left)?([_(\[].+)")
+_UPDATED = regex(r"(?i)(?:the\s+)?(?:new|updated|estimated|fitted)[\s_]+(.+)")
 _DENIALS = ("neg", "lnot", "ne", "neq", "bar", "overline", "c", "non")
 _PROBABILITY_OF = regex(r"(?:[Pp]r?|\\Pr)\s*\((?:\w+\s*=)?(.*)\)")
 
@@ -80,6 +81,10 @@ def find_label(span: Span, labels: tuple[str, ...]) -> str | None:
     found = matching_label(text, labels)
     if found is None and inner:
         found = matching_label(clean_label(inner[1]), labels)
+    if found is None and (updated := _UPDATED.fullmatch(text)):
+        # Beside a label such as `new car`, the word tells labels apart.
+        is_telling = any(_UPDATED.match(f"{label} _") for label in labels)
+        found = None if is_telling else matching_label(clean_label(updated[1]), labels)
     if found is None and (decorated := _DECORATED.fullmatch(text)):
         # As in `p_cod` or `P(good, review)`: one label, and nothing that could deny it.
         words = Span(decorated[1], 0, len(decorated[1]))

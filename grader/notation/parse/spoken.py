@@ -89,7 +89,7 @@ class SpokenScanner(NumeralScanner):
         """An operator or a function in words."""
         tokens, words = self.tokens, " ".join(lexeme.lower().split())
         meaning = "/" if words.startswith(",") else _OPERATORS.get(words, "")
-        if self.vocabulary.declared(lexeme) or (words == "the" and self.vocabulary.can_read(words)):
+        if self.vocabulary.declared(lexeme):
             return self.word(lexeme, at, match)
         if words in _FUNCTIONS:
             tokens.prefix(Prefix(_FUNCTIONS[words], spoken=_FUNCTIONS[words] != "ln"), at)

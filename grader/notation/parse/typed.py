@@ -69,6 +69,11 @@ _DOTS = r"\.{2,3}|…|\\[lc]?dots[bcm]?(?![A-Za-z])"
 _ENCLOSING = {"⌊": "floor", "⌈": "ceil", "⟨": "dot"}
 _GIVING_LISTS = ("sort", "np.cov", "np.cor")
 _OF_LISTS = (*REDUCTIONS, *STATISTICS, "len", "dot", "norm", "rep", "list", "sort", "quantile")
+_POWER = regex(rf"\s*(?:\^|\*\*|[{RAISED}])")
+# `by` is a product in `a + by`, and a word before an operand, as in `N by 2`.
+_SHORT_WORD = regex(
+    r"(?<!\S)(?:a[mnst]|by|do|i[fnst]|my|no|o[fnr]|so|up|us) +(?!ln|log|exp|sqrt|sum|prod)\w"
+)
 _PLURAL = regex(r"'s\b")
 _OF_FRACTIONS = regex(r"\(\s*0?\.[0-9]")
 _TIMES = regex(r"(?<!\b0)[xX](?=\s*[0-9.]|\s+\()|(?<=\s)x(?=\s+[^\W\d]|\s+\\)")
@@ -342,7 +347,12 @@ class TypedScanner(SpokenScanner):
         if lexeme == "pi" and "p" in vocabulary.vectors and not vocabulary.declared("pi"):
             # Someone who writes p_i elsewhere means the constant.
             return (Constant("pi") if re.search(r"p[_\[]", self.text) else Entry("p", "i"),)
-        return vocabulary.meanings(word, bool(_CALLED.match(match.string, match.end())), at)
+        meanings = vocabulary.meanings(word, bool(_CALLED.match(match.string, match.end())), at)
+        if len(meanings) > 1 and _is_english(lexeme, meanings, at, match):
+            fix = "If it is a product, put * between its factors."
+            cause = f"'{word}' is not a name in this question."
+            raise NotationError(cause, fix, at, Reason.UNDECLARED_NAME)
+        return meanings
 
     def _position(self, match: Match) -> int | None:
         """Read `[i]` or `_{i+1}` after a vector."""
@@ -385,6 +395,17 @@ class TypedScanner(SpokenScanner):
             self.tokens.value(Constant("inf"), at)
         else:
             self.tokens.prefix(Prefix({"√": "sqrt", "∛": "cbrt", "Γ": "gamma"}[lexeme]), at)
+
+
+def _is_english(lexeme: str, meanings: tuple[Meaning, ...], at: int, match: Match) -> bool:
+    """Whether letters that spell a product are a word here: `be` is, but not in `be^x`."""
+    if _SHORT_WORD.match(match.string, at, match.endpos):
+        return True
+    is_word = lexeme.isascii() and lexeme.isalpha() and lexeme[1:].islower()
+    if not is_word or Constant("pi") in meanings or any(isinstance(x, str) for x in meanings):
+        return False
+    is_raised = _POWER.match(match.string, match.end(), match.endpos)
+    return Constant("e") in (meanings[:-1] if is_raised else meanings)
 
 
 def _python_function(word: str, is_numpy: bool) -> str | None:

@@ -41,6 +41,12 @@ _SHORT_NAMES = {
     "th": "theta",
 }
 _CAPITALS = {"Gamma": "gamma", "Phi": "Phi"}  # whose small letters mean something else
+# Symbols may happen to spell these, as `th` and `e` do "the", but they are never a product.
+_ENGLISH = regex(
+    r"(?i)the[mny]?|th(?:an|at|is|ese|ere|eir)|an[dy]|a(?:dd|ll|re|ns|lso)|been|but|can|data|den"
+    r"|end|for|from|get|ha[ds]|into|its|let|ma[dny]|need|no[rtw]|once|one|onto|ou[rt]|per|put|same"
+    r"|say|se[et]|some|ten|term|time|too|try|two|use|was|when|with|yes"
+)
 _IN_RUNS = ("ln", "log", "log2", "log10", "log_2", "log_10", "exp", "sqrt", "sum", "prod")
 
 
@@ -145,7 +151,7 @@ class Vocabulary:
             return (CALL_SPELLINGS[word.lower()],)
         if built_in and is_clear and len(word) > 2:
             return (built_in,)
-        for built_ins in (False, True):
+        for built_ins in () if _ENGLISH.fullmatch(word) else (False, True):
             if len(word) <= LONGEST_RUN and (ways := self._splits(word, built_ins)):
                 if is_clear and _is_forced(word, ways[0]):
                     break

@@ -13,6 +13,7 @@ _ANY_ANSWER = [
     for pattern in (
         r"^\s*(```[a-z]*\s|>>>|Out ?\[\d+\]:|(?:## )?\s*\[,1\]\s+\[1,\]|"
         r"(?:## )?\[1\](?=\s+[^\s*/]))",
+        r"^\s*(\$(?:root|par|m(?:in|ax)imum|objective|value|estimate|p\.value)\s+\[1\])\s",
         r"(```)\s*$",
         rf"{_BEFORE_VALUE}\s*(\*\*|__)(?=\S)[^\n]+?(?<=[^\s*])(\1)(?![0-9(-])",
         r"^\s*([*_])(?=[^\s*_])[^*\n]+(?<=\S)(\1)\.?\s*$",

@@ -29,7 +29,7 @@ from grader.marking.shape import Shape
 from grader.notation.characters import FRACTIONS, FROM_SUPERSCRIPT, GREEK_LETTER, fold
 from grader.notation.edit import free_indices
 from grader.notation.functions import CONSTANTS
-from grader.notation.parse.numerals import NUMBER_WORDS, SCALES
+from grader.notation.parse.numerals import NUMBER_WORDS, SCALES, SPELT
 from grader.notation.parse.spoken import SUMMARIES
 from grader.notation.patterns import regex
 from grader.notation.problems import NotationError
@@ -78,7 +78,11 @@ _LINK = regex(rf"{_SPACE}(?:[=≈]|\\approx)")
 _PLAIN_VALUE = regex(r"(?:[=≈]|\\approx)[-0-9.e/\s]+$")
 _OPENING = regex(rf"{_SPACE}(?P<word>[A-Za-z]+(?:'[a-z]+)?)\.?(?=[\s0-9\\])")
 # R prints a name on the line above its value, and the end of a line has become a semicolon.
-_HEADING = regex(r"[($]?([A-Za-z][\w.]*)(?:\)|\s*;)[\s;]*(?:\[1\]\s)?(?=[-0-9.e]+$)")
+_HEADING = regex(
+    r"[($]?(mean of [xy](?=[\s;]+-?[0-9])|[A-Za-z][\w.]*(?=\)|\s*;))\)?[\s;]*(?:\[1\]\s)?"
+    r"(?=[-0-9.e]+$)"
+)
+_SPELT = regex(SPELT)
 _TITLE = regex(r"[Tt]he ([a-z ]{3,80}),\s")
 _THAT_IS = regex(r"(?<=\S),?\s+i\.?e\.?,?(?=\s[a-z ]+$)")
 _HEDGE = regex(
@@ -311,6 +315,8 @@ class Wording:
             span = span.blanked(*title.span()).stripped()
         position = start = span.start
         while (match := _OPENING.match(span.source, position, span.end)) and self._opens(match[1]):
+            if _SPELT.match(span.source, match.start(1), span.end):  # the `a` of `a third`
+                break
             if match[1] == "of" and self._is_operation(span, match):
                 start = span.start
                 break

@@ -33,6 +33,17 @@ _HOLDS_LABEL = re.compile(
     r"(?:_\w+)?\s*\(|\w\s*\([^()|]*[|;][^()|]*\)|\\mid|\bN\s*\([^()]*,"
 )
 _FAMILY = re.compile(r"(?:Beta|Gamma|Normal|Dir\w*)\s*\([^()]*,(?:[^()]|\([^()]*\))*\)")
+_IDENTIFIER = re.compile(r"([A-Za-z][\w.]*)\s*(?:\([\w, ]*\))?")
+_STAGE_WORD = r"(?:neg|log|ln|lik(?:e|elihood)?|post(?:erior)?|prior|lagr(?:angian)?|n?ll|ell|[lp])"
+_STAGE_NAME = rf"(?i:(?:[_.]?{_STAGE_WORD}){{1,5}})"
+# What programs call derivatives: `d2_ll`, `dll_dtheta`, `grad_b`, `log_post_prime`.
+_ROLES_IN_CODE = [
+    (role, re.compile(rf"{d}{_STAGE_NAME}(?:[_.]?d\w+)?|(?:\w+[_.])?(?:{words})(?:[_.]\w+)?"))
+    for role, d, words in (
+        (Role.CURVATURE, "d[2d]", r"hess(?:ian)?|deriv_?2|second_deriv\w*|double_prime|prime_?2"),
+        (Role.SLOPE, "d1?", r"grad(?:ient)?|deriv(?:ative)?|prime"),
+    )
+]
 _NEGATED = re.compile(r"(?i)^\s*-|\bnll|\bneg|minimi[sz]|\bloss|\bcost")
 # The first that fits is taken.
 _ROLES_IN_WORDS = [
@@ -71,6 +82,10 @@ def heading_of(text: str, vocabulary: Vocabulary, sentence: str) -> StageHeading
     text = text.lstrip("- ")
     if derivative := _derivative(text, vocabulary):
         return derivative
+    if (code := _IDENTIFIER.fullmatch(text)) and not vocabulary.can_read(code[1]):
+        for role, pattern in _ROLES_IN_CODE:
+            if pattern.fullmatch(code[1]):
+                return StageHeading(role)
     if primes := _PRIMES.search(text):
         order = len(primes[1] or "") or primes[2].count("prime")
         operand = text[: primes.start()] if text.endswith((")'", "]'")) else ""
@@ -97,6 +112,12 @@ def heading_of(text: str, vocabulary: Vocabulary, sentence: str) -> StageHeading
     name += re.sub(r"[{}\\]", "", found["script"] or "")
     name = name if re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else "f"
     return StageHeading(Role.NAMED, name, can_define=found["arguments"] is None)
+
+
+def is_guessed(label: str) -> bool:
+    """Whether it is a name, such as `log_post_slope` or `score`, that only hints at its stage."""
+    code = _IDENTIFIER.fullmatch(label)
+    return code is not None and not re.fullmatch(f"d?{_STAGE_NAME}", code[1])
 
 
 def heading_within(text: str) -> StageHeading | None:

@@ -8,11 +8,13 @@ from itertools import chain, product
 from typing import Any
 
 from grader.marking.reading.chains import LINKS
+from grader.marking.reading.dressing.code import function_head
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.reading.working.labels import (
     StageHeading,
     heading_of,
     heading_within,
+    is_guessed,
     is_negated,
     role_in_words,
 )
@@ -75,19 +77,34 @@ def read_lines(
         raise _too_large(f"This has more than {MOST_LINES} lines.")
     if long := [n for n, line in numbered if len(line) > _LONGEST_LINE]:
         raise _too_large(f"Line {long[0]} has more than {_LONGEST_LINE:,} characters.")
-    return tuple(_Reader(vocabulary, multipliers, list(_joined(numbered))).lines())
+    return tuple(_Reader(vocabulary, multipliers, list(_joined(numbered, vocabulary))).lines())
 
 
 def _too_large(cause: str) -> NotationError:
     return NotationError(cause, "Give just the main steps.", None, Reason.TOO_LARGE)
 
 
-def _joined(numbered: list[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
+def _as_equation(text: str, vocabulary: Vocabulary) -> str:
+    """`f <- function(theta) …` is `f(theta) = …`."""
+    if not (found := function_head(text, vocabulary)):
+        return text
+    head, arguments = found
+    body = text[head.end() :].strip().removesuffix("{")
+    if not head["name"]:
+        return body
+    unknowns = ", ".join(name for name in arguments if name in vocabulary.estimates)
+    return f"{head['name']}{unknowns and f'({unknowns})'} = {body}".strip()
+
+
+def _joined(
+    numbered: list[tuple[int, str]], vocabulary: Vocabulary
+) -> Iterator[tuple[int, str, str]]:
     """Each line's number, as typed and as tidied. A formula may run on to the next line."""
     are_bullets = sum(bool(_BULLET.match(line)) for _, line in numbered) * 3 > 2 * len(numbered)
     held: tuple[int, str, str] | None = None
     for number, line in numbered:
         text = tidied(_BULLET.sub("", line, 1) if are_bullets and _BULLET.match(line) else line)
+        text = _as_equation(text, vocabulary)
         is_indented = line[0] in " \t&" and not are_bullets
         goes_on = "=" not in text and text.startswith(("+", "-") if is_indented else "+")
         if held and (_UNFINISHED.search(held[2]) or (goes_on and "=" in held[2])):
@@ -102,7 +119,7 @@ def _hats(unknowns: Collection[str]) -> Callable[[str], str]:
     """What takes the hats off the unknowns. In working, θ̂ and θ are one."""
     letters = "".join(GREEK_LETTER.get(name, "") for name in unknowns)
     names = sorted([*map(re.escape, unknowns), *letters], key=len, reverse=True)
-    name = rf"(?<![A-Za-z])\\?(?:{'|'.join(names)})(?:_(?:[i-k]|\{{[i-k]\}}))?"
+    name = rf"(?:(?<![A-Za-z])|(?<=hat))\\?(?:{'|'.join(names)})(?:_(?:[i-k]|\{{[i-k]\}}))?"
     method = r"[_^](?:\{\s*(?:MLE?|MAP|ml[e]?|map)\s*\}|(?:MLE?|MAP|mle?|map)\b)"
     patterns = [
         re.compile(rf"\\(?:wide)?hat\s*\{{\s*({name}(?:\^2)?)\s*\}}"),
@@ -124,6 +141,7 @@ class _Reader:
         self, vocabulary: Vocabulary, multipliers: Sequence[str], lines: list[tuple[int, str, str]]
     ) -> None:
         self._given = self._vocabulary = vocabulary
+        self._multipliers = frozenset(multipliers)
         hats = _hats(vocabulary.estimates)
         self._lines = lines = [(n, typed, hats(text)) for n, typed, text in lines]
         self._defined: dict[str, Node] = {}
@@ -243,6 +261,7 @@ class _Reader:
         self._formulas += len(texts)
         self._require_short()
         headings, links, negated = list[StageHeading](), list[ChainLink](), self._is_minimising
+        guessed = True
         for text in texts:
             found = self._link(text, stretch, bool(headings) or len(texts) == 1)
             if isinstance(found, ChainLink):
@@ -250,14 +269,21 @@ class _Reader:
             else:
                 headings.append(found)
                 negated |= is_negated(text)
+                guessed &= is_guessed(text)
         heading = next((x for x in headings if x.role is not Role.NAMED), None)
         heading = heading or next(iter(headings), StageHeading(Role.NONE))
         # In `theta = MLE = D/N`, the parameter is label enough.
         if heading.role in (Role.NAMED, Role.ESTIMATE) and links[1:] and self._is_unknown(links[0]):
             heading = StageHeading(Role.NONE)
         by = self._variable(heading.by)
-        scaled = heading.is_scaled
-        return Statement(tuple(links), heading.role, heading.name, by, "", scaled, negated)
+        role, scaled = heading.role, heading.is_scaled
+        is_constrained = any(self._multipliers & free_names(x.readings[0]) for x in links)
+        if is_constrained and role in (Role.LIKELIHOOD, Role.LOGARITHM):
+            role = Role.LAGRANGIAN
+        guessed &= role not in (Role.NONE, Role.NAMED)
+        return Statement(
+            tuple(links), role, heading.name, by, "", scaled, negated, is_guessed=guessed
+        )
 
     def _is_unknown(self, link: ChainLink) -> bool:
         tree = link.readings[0]

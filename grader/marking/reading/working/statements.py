@@ -16,6 +16,7 @@ class Role(Enum):
     NAMED = "named"  # by a name of the student's own, such as S or f(θ)
     LIKELIHOOD = "likelihood"
     LOGARITHM = "logarithm"
+    LAGRANGIAN = "Lagrangian"
     SLOPE = "derivative"
     CURVATURE = "second derivative"
     ESTIMATE = "estimator"
@@ -48,6 +49,7 @@ class Statement:
     has_words: bool = False  # next to it, as in "if D = 0"
     is_remark: bool = False  # about another case, as in "the MLE would be D/N"
     is_alternative: bool = False  # one of several, with "or" or ±
+    is_guessed: bool = False  # its label only hints at its role
     hint: Role = Role.NONE  # what the words before it call it, if it has no label
 
     @property
