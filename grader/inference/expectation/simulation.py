@@ -77,7 +77,9 @@ def finite_moments(sampling: SamplingModel, statistic: Node, values: Data) -> in
         sizes = np.abs(found - found[weights.argmax()])
         for order in (2, 1):
             with np.errstate(all="ignore"):
-                terms = sizes**order * weights
+                # In logarithms: the square of a heavy tail overflows.
+                logs = order * np.log(sizes) + np.log(weights)
+                terms = np.exp(logs - logs.max())
                 if terms[0] + terms[-1] > _LIVE_TAIL * step * terms.sum():
                     orders = min(orders, order - 1)
     return orders
