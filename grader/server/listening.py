@@ -28,6 +28,10 @@ class SparingChannel(HTTPChannel):
             channel.requests[0].headers["CONNECTION"] = "close"
         super().service()
 
+    def writable(self) -> bool:
+        # Waitress would poll one that has just timed out, and reset whoever gets its descriptor.
+        return self.socket is not None and super().writable()
+
 
 def listen(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None:
     """Until Ctrl-C or a signal to end. `ready` is given the address."""
