@@ -117,4 +117,4 @@ class PlatformClient:
             said = said.replace(secret, "…")
         said = " ".join(f"{response.reason_phrase} {said}".replace("\0", "").split())
         status = response.status_code
-        raise PlatformFault(f"{url} answered {status} {said[:_REPLY_SHOWN]}", status)
+        raise PlatformFault(f"{url} answered {status} {said[:_REPLY_SHOWN].rstrip('.')}.", status)

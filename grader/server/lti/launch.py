@@ -109,8 +109,8 @@ def begin_login(tool: Tool, asked: Mapping[str, str]) -> str:
         own = getattr(registration, name)
         if not own or (value and value != own):
             message = (
-                f"This request has the {name} '{value or ''}', and that is not the one under "
-                "'lti' in course.yaml. Tell your instructor."
+                f"This request has the {name} '{value or ''}', and 'lti' in course.yaml has "
+                f"{'another' if own else 'none'}. Tell your instructor."
             )
             raise Refusal(HTTPStatus.FORBIDDEN, message)
     state, nonce = secrets.token_hex(20), secrets.token_hex(20)

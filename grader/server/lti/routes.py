@@ -35,7 +35,7 @@ def _tool() -> Tool:
 def platform_failed(fault: PlatformFault) -> tuple[str, int]:
     log.error("%s", fault)
     message = f"{fault} Try again, and tell your instructor if it lasts."
-    page = render_template("notice.html", title="The platform did not answer", message=message)
+    page = render_template("notice.html", title="A request to the platform failed", message=message)
     return page, HTTPStatus.BAD_GATEWAY
 
 
