@@ -18,7 +18,7 @@ from grader.marking.reading.working.labels import (
     is_negated,
     role_in_words,
 )
-from grader.marking.reading.working.prose import FORMULA, Prose, Stretch, tidied
+from grader.marking.reading.working.prose import FORMULA, ProseReader, Stretch, tidied
 from grader.marking.reading.working.statements import ChainLink, Role, Statement, WorkingLine
 from grader.notation.characters import GREEK_LETTER
 from grader.notation.edit import free_entries, free_names, node_count, nodes, substitute
@@ -150,7 +150,7 @@ class _Reader:
         self._is_minimising = False
         self._formulas = self._effort = 0
         whole = "\n".join(text for _, _, text in lines)
-        self._prose = Prose(vocabulary, set(_OWN_NAME.findall(whole)))
+        self._prose = ProseReader(vocabulary, set(_OWN_NAME.findall(whole)))
         self._rename(multipliers, whole)
 
     def _rename(self, multipliers: Sequence[str], whole: str) -> None:

@@ -104,7 +104,7 @@ def tidied(line: str) -> str:
     return line.strip()
 
 
-class Prose:
+class ProseReader:
     def __init__(self, vocabulary: Vocabulary, own_names: Collection[str]) -> None:
         self._vocabulary, self._known = vocabulary, dict.fromkeys(own_names, True)
 
