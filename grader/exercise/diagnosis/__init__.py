@@ -11,7 +11,7 @@ from grader.exercise.compile.memory import remembered
 from grader.exercise.diagnosis import value_facts
 from grader.exercise.diagnosis.base import Diagnosis
 from grader.exercise.diagnosis.formulas import FormulaDiagnoser
-from grader.exercise.diagnosis.numerals import Numerals
+from grader.exercise.diagnosis.numerals import Numerals, number_entries
 from grader.exercise.diagnosis.values import ValueDiagnoser
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.parts.formula import CompiledFormula
@@ -77,11 +77,11 @@ def _for_value(compiled: CompiledPart, prepared: Prepared) -> ValueDiagnoser:
 def _of_numbers(
     key: Key, part: PartKey, answer: Node, earlier: Mapping[str, PartResult]
 ) -> Iterator[Diagnosis | None]:
-    """The more telling first."""
+    """What can be said of wrong numbers, the most specific first."""
     mine, right = (_labels(tree) for tree in (answer, part.reference))
     if mine != right:
         yield Diagnosis("wrong_family", "The answer is in another family of distributions.")
-    entries = [x for x in leaves(answer) if not isinstance(x, Label)]
+    entries = number_entries(answer)
     if len(entries) != len(part.numbers):
         return
     typed = Numerals.of(entries)
@@ -112,7 +112,7 @@ def _of_another_part(
         return None
     table = np.array([part.numbers for part in alike])
     fits = typed.fit(table)
-    if not (fits.any() and typed.values.any() and typed.is_telling(table, np.array(own.numbers))):
+    if not (fits.any() and typed.values.any() and typed.beats_chance(table, np.array(own.numbers))):
         return None
     name = alike[int(fits.argmax())].id
     if name in earlier and earlier[name].outcome is Outcome.CORRECT:

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 from grader.notation.tree import Node
 
+RARE = 1
 _MARKED = re.compile("«(.*?)»")
 
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
     id: str
-    message: str  # true of the answer however it was come by, and holds no part of the key
-    released_message: str = ""
+    message: str  # true however the answer was reached, and holds no part of the key
+    released_message: str = ""  # said only with the solutions, as it gives something away
 
 
 @dataclass(slots=True)
@@ -21,7 +22,7 @@ class Slip:
     id: str
     how: str  # follows "This is what you get if"; a symbol in it is written «N»
     tree: Node  # the wrong answer
-    rarity: int = 0  # 0 for a usual slip; the higher, the less usual
+    rarity: int = 0  # 0 for a usual slip, then RARE; the higher, the less usual
     piece: Node | None = None  # the part of the wrong answer that holds the slip
 
     @property

@@ -10,7 +10,8 @@ from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.compile.routes import Route, answer_name
 from grader.exercise.diagnosis.base import Slip
-from grader.exercise.diagnosis.steps import Steps
+from grader.exercise.diagnosis.rules import SlipContext
+from grader.exercise.diagnosis.slips import slips_in
 from grader.exercise.spec.model_calls import MODEL_FUNCTIONS, is_model_call, setting
 from grader.inference.families.family import family_formula
 from grader.inference.symbolic.algebra import ONE, ZERO
@@ -38,8 +39,8 @@ class HandFormula:
     def whole(self) -> Node:
         return substitute(self.tree, self.quantities)
 
-    def slips(self, steps: Steps) -> Iterator[Slip]:
-        for slip in steps.slips(self.tree):
+    def slips(self, context: SlipContext) -> Iterator[Slip]:
+        for slip in slips_in(self.tree, context):
             tree = substitute(slip.tree, self.quantities) if self.quantities else slip.tree
             yield replace(slip, tree=tree, piece=None)
 

@@ -65,7 +65,7 @@ _REDUCTIONS: dict[str, Callable[[Any], Any]] = {
 
 
 def is_open(tree: Node) -> bool:
-    """Whether it is calculated here from its parts. Anything else is evaluated exactly, whole."""
+    """Whether it is calculated in floats from its parts. Any other is evaluated exactly, whole."""
     if isinstance(tree, Reduction):
         return tree.limits is None and free_indices(tree.body) == (tree.index,)
     if isinstance(tree, Call):

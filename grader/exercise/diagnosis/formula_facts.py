@@ -13,9 +13,17 @@ from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.diagnosis.base import Diagnosis
 from grader.exercise.diagnosis.comparing import CLOSE, Comparer, is_steady
 from grader.exercise.diagnosis.floats import FloatPoint, Floats
-from grader.exercise.diagnosis.steps import called, multiplied, open_nodes, pieces, summed_up
+from grader.exercise.diagnosis.pieces import called, open_nodes, pieces, spliced
 from grader.exercise.parts.formula import CompiledFormula
-from grader.inference.symbolic.algebra import ONE, is_negated, negate, terms, tidy
+from grader.inference.symbolic.algebra import (
+    ONE,
+    is_negated,
+    negate,
+    plain_factors,
+    plain_sum,
+    terms,
+    tidy,
+)
 from grader.marking.values import is_real
 from grader.notation.edit import (
     call,
@@ -52,8 +60,8 @@ class FormulaFacts:
         self.symbols = compiled.question.shape.symbols
         self.unknowns = listed([x for x in comparer.unknowns if x in free_names(key)], "or")
 
-    def on_its_face(self) -> Diagnosis | None:
-        """A formula that is free of the parameters would match any slip that is too."""
+    def lacks_parameters(self) -> Diagnosis | None:
+        """Tested first, since such a formula would match any slip that lacks them too."""
         if self.comparer.up_to and is_steady(self.mine, axis=1):
             return self._lacks(self.unknowns)
         return None
@@ -86,7 +94,7 @@ class FormulaFacts:
         if up_to == "multiple" or self.mine.shape[1] < 3:
             return None
         split = _factors if up_to == "factor" else terms
-        mine, right = (self._telling(split(tree)) for tree in (self.answer, self.key))
+        mine, right = (self._not_droppable(split(tree)) for tree in (self.answer, self.key))
         if not mine or not right:
             return None
         values = self.comparer.values([*mine, *right])
@@ -117,10 +125,10 @@ class FormulaFacts:
         if not repairs or right is None:
             return None
         fits = self.comparer.matches(right, self.comparer.values([tree for tree, *_ in repairs]))
-        for position in np.flatnonzero(fits):
-            _, name, words, piece = repairs[position]
-            return Diagnosis(name, words.replace("{}", _quoted(piece)))
-        return None
+        if not fits.any():
+            return None
+        _, name, words, piece = repairs[int(fits.argmax())]
+        return Diagnosis(name, words.replace("{}", _quoted(piece)))
 
     def _no_sum(self) -> Diagnosis | None:
         if free_indices(self.answer) and not free_indices(self.key):
@@ -205,7 +213,9 @@ class FormulaFacts:
                 if same.sum() == 1 and not isinstance(mine[int(same.argmax())], Number):
                     good, bad = ("numerator", "denominator")[:: 1 if same[0] else -1]
                     return Diagnosis(f"wrong_{bad}", f"The {good} is right, but the {bad} is not.")
-        return self._by_parts(multiplied, "factor") if self.comparer.up_to != "constant" else None
+        return (
+            self._by_parts(plain_factors, "factor") if self.comparer.up_to != "constant" else None
+        )
 
     def _shared(self, mine: Sequence[Node], right: Sequence[Node]) -> Floats:
         values = self.comparer.contrasts(self.comparer.values([*mine, *right]))
@@ -214,7 +224,7 @@ class FormulaFacts:
         return np.asarray((np.abs(ours - theirs) <= CLOSE * scale).all(axis=(2, 3)))
 
     def _by_parts(self, split: Callable[[Node], list[Node]], noun: str) -> Diagnosis | None:
-        mine, right = (self._telling(split(tree)) for tree in (self.answer, self.key))
+        mine, right = (self._not_droppable(split(tree)) for tree in (self.answer, self.key))
         if not mine or not right:
             return None
         wrong, unused = [], set(range(len(right)))
@@ -237,8 +247,7 @@ class FormulaFacts:
         """A rounded number makes a right term differ from the key's."""
         return any(isinstance(x, Number) and x.decimal for x in nodes(self.answer))
 
-    def _telling(self, parts: list[Node]) -> list[Node]:
-        """Without those that may be dropped."""
+    def _not_droppable(self, parts: list[Node]) -> list[Node]:
         if not self.comparer.up_to:
             return parts
         return [x for x in parts if not free_names(x).isdisjoint(self.comparer.unknowns)]
@@ -280,13 +289,12 @@ def _repairs(tree: Node) -> Iterator[tuple[Node, str, str, Node]]:
     parts, rebuild = pieces(tree)
     if len(signed := terms(tree)) > 1:
         for n, term in enumerate(signed):
-            before, after = signed[:n], signed[n + 1 :]
-            flipped = summed_up([*before, negate(term), *after])
+            flipped, rest = (plain_sum(spliced(signed, n, *new)) for new in ([negate(term)], []))
             yield flipped, "lost_sign", "The term {} has the wrong sign.", term
-            yield summed_up([*before, *after]), "term_extra", "The term {} does not belong.", term
+            yield rest, "term_extra", "The term {} does not belong.", term
     elif isinstance(tree, Call) and tree.function in ("*", "/"):
         for n, part in enumerate(parts):
-            rest = rebuild([*parts[:n], ONE, *parts[n + 1 :]])
+            rest = rebuild(spliced(parts, n, ONE))
             what = "division by" if tree.function == "/" and n else "factor"
             words = f"The {what} {_quoted(part)} does not belong in {{}}."
             yield rest, "factor_extra", words, tree
@@ -297,12 +305,7 @@ def _repairs(tree: Node) -> Iterator[tuple[Node, str, str, Node]]:
         yield tree.body, "sum_extra", "Only one term of {} belongs, and not the sum.", tree
     elif isinstance(tree, Name):
         for sign in "+-":
-            yield (
-                call(sign, tree, ONE),
-                "off_by_one",
-                "Where {} stands, it is out by one.",
-                tree,
-            )
+            yield call(sign, tree, ONE), "off_by_one", "Where {} stands, it is out by one.", tree
     for n, part in enumerate(parts):
         for new, name, words, piece in _repairs(part):
-            yield rebuild([*parts[:n], new, *parts[n + 1 :]]), name, words, piece
+            yield rebuild(spliced(parts, n, new)), name, words, piece

@@ -8,6 +8,7 @@ from itertools import compress
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.errors import GraderError
 from grader.exercise.compile.memory import CacheOwner, remembered
@@ -25,13 +26,13 @@ from grader.exercise.diagnosis.floats import (
     floats,
 )
 from grader.exercise.diagnosis.formula_facts import FormulaFacts
-from grader.exercise.diagnosis.recipe import WrongRecipe, steps_for
-from grader.exercise.diagnosis.steps import LARGEST, Steps, of_whole
-from grader.exercise.diagnosis.written import as_students_write, textbook_lines
+from grader.exercise.diagnosis.rewritings import as_students_write, textbook_lines
+from grader.exercise.diagnosis.rules import SlipContext, slips_of_whole
+from grader.exercise.diagnosis.slips import LARGEST, context_for, slips_in
+from grader.exercise.diagnosis.stages import StageSlips
 from grader.exercise.parts.formula import CompiledFormula
 from grader.exercise.prepared import Prepared
-from grader.inference.symbolic.algebra import add as add_terms
-from grader.inference.symbolic.algebra import depends, terms
+from grader.inference.symbolic.algebra import add, depends, terms
 from grader.marking.equivalence.domain import Grain
 from grader.notation.edit import free_names, node_count, nodes
 from grader.notation.tree import Name, Node, Number
@@ -58,9 +59,11 @@ class FormulaDiagnoser(CacheOwner):
         self.unknowns = self.shape.wrt or tuple(x for x in free if model and x in model.names)
         ask = compiled.ask
         is_share = bool(ask and ask.bounds(self.estimates.model(ask.given)) == (0, 1))
-        self.steps = replace(steps_for([self.key], ask, self.estimates), is_probability=is_share)
-        self.recipe = WrongRecipe.of(compiled.ask, self.estimates, self.steps)
-        self.is_root = bool(compiled.ask and compiled.ask.estimated)
+        self.context = replace(
+            context_for([self.key], ask, self.estimates), is_probability=is_share
+        )
+        self.stages = StageSlips.of(ask, self.estimates, self.context)
+        self.is_root = bool(ask and ask.estimated)
 
     def diagnose(self, answer: Node, own: Values | None) -> Diagnosis | None:
         """`own` holds the student's data, if the answer may have them put in."""
@@ -92,8 +95,8 @@ class FormulaDiagnoser(CacheOwner):
         if mine is None or comparer.matches(mine, comparer.table(self._key_tape))[0]:
             return None
         facts = FormulaFacts(answer, self.key, comparer, self.compiled)
-        if plain_fault := facts.on_its_face():
-            return plain_fault
+        if found := facts.lacks_parameters():
+            return found
         for slips, tape in self._tiers():
             if (fits := comparer.matches(mine, table := comparer.table(tape))).any():
                 # What fits with no constant dropped is the likelier.
@@ -110,42 +113,42 @@ class FormulaDiagnoser(CacheOwner):
         return FloatTape([self.key], self.estimates)
 
     def _tiers(self) -> Iterator[tuple[list[Slip], FloatTape]]:
-        yield self._nearer
-        yield self._further
+        yield self._likelier
+        yield self._less_likely
 
     def _taped(self, slips: Sequence[Slip]) -> tuple[list[Slip], FloatTape]:
         ordered = sorted(slips, key=lambda slip: slip.rarity)
         return ordered, FloatTape([slip.tree for slip in ordered], self.estimates)
 
     @cached_property
-    def _nearer(self) -> tuple[list[Slip], FloatTape]:
+    def _likelier(self) -> tuple[list[Slip], FloatTape]:
         key = self.key
         if self.shape.up_to == "constant":
-            key = add_terms(*(x for x in terms(key) if depends(x, self.unknowns)))
-        slips = [*self.recipe.first_slips()] if self.recipe and not self.is_root else []
+            key = add(*(x for x in terms(key) if depends(x, self.unknowns)))
+        slips = [*self.stages.of_method()] if self.stages and not self.is_root else []
         forms = as_students_write(key, self.shape.symbols, expand=True)
         forms += textbook_lines(ask.estimated, self.estimates) if (ask := self.compiled.ask) else []
         if right := self._general.fingerprint(key):
             for n in np.flatnonzero(self._general.matches(right, self._general.values(forms))):
-                slips += self.steps.slips(forms[n])
+                slips += slips_in(forms[n], self.context)
             routes = from_earlier(self.compiled.formula_routes, self._earlier)
             wholes = [key, *(route.whole for route in routes)]
             fits = self._general.matches(right, self._general.values(wholes))[1:]
             for route in compress(routes, fits):
                 # What goes wrong in adding up earlier answers is the plainest account.
                 position = 0 if len(terms(route.tree)) > 1 else len(slips)
-                slips[position:position] = route.slips(Steps())
+                slips[position:position] = route.slips(SlipContext())
         return self._taped(slips)
 
     @cached_property
-    def _further(self) -> tuple[list[Slip], FloatTape]:
+    def _less_likely(self) -> tuple[list[Slip], FloatTape]:
         slips = [*self._other_parts()]
-        if self.recipe and not self.is_root:
-            slips += [*self.recipe.other_stages(), *self.recipe.later_slips()]
-        return self._taped([*slips, *of_whole(self.key, self.steps)])
+        if self.stages and not self.is_root:
+            slips += [*self.stages.other_stages(), *self.stages.of_algebra()]
+        return self._taped([*slips, *slips_of_whole(self.key, self.context)])
 
     def usual(self) -> list[Slip]:
-        return [slip for slip in self._nearer[0] if not slip.is_rare]
+        return [slip for slip in self._likelier[0] if not slip.is_rare]
 
     def _other_parts(self) -> Iterator[Slip]:
         for name, tree in self._earlier.items():
@@ -165,21 +168,21 @@ class FormulaDiagnoser(CacheOwner):
 
     @cached_property
     def _slopes(self) -> tuple[list[Slip], FloatTape]:
-        assert self.recipe is not None
-        right = Slip("", "", self.recipe.right)
-        return self._taped([right, *self.recipe.first_slips(), *self.recipe.later_slips()])
+        assert self.stages is not None
+        right = Slip("", "", self.stages.right)
+        return self._taped([right, *self.stages.of_method(), *self.stages.of_algebra()])
 
     def _by_root(self, answer: Node, mine: Fingerprint, comparer: Comparer) -> Diagnosis | None:
         """The wrong slope that an estimator makes zero, or whose root an equation has."""
-        ask, recipe = self.compiled.ask, self.recipe
+        ask, stages = self.compiled.ask, self.stages
         if self.kind.has_unknown and len(self.unknowns) == 1:
             (unknown,) = self.unknowns
             tape = FloatTape([answer], self.estimates)
             roots = [_roots(tape, point, unknown) for point in comparer.points]
             tiers = list(self._tiers())
-        elif ask and recipe and self.is_root and isinstance(of := ask.of[0], Name):
+        elif ask and stages and self.is_root and isinstance(of := ask.of[0], Name):
             unknown, roots, tiers = of.name, [x[:1] for x in mine.values], [self._slopes]
-        elif recipe and recipe.is_slope and not self.is_root and len(self.unknowns) == 1:
+        elif stages and stages.is_slope and not self.is_root and len(self.unknowns) == 1:
             return self._rescaled(answer, comparer)
         else:
             return None
@@ -207,7 +210,7 @@ class FormulaDiagnoser(CacheOwner):
 
     def _vanish(
         self, tape: FloatTape, count: int, point: FloatPoint, unknown: str, roots: Floats
-    ) -> Floats:
+    ) -> NDArray[np.bool_]:
         found = np.zeros(count, bool)
         values = {**self._other_estimates(point.values), unknown: 0, **point.values}
         for root in roots[:3]:

@@ -71,7 +71,7 @@ def compared(part: PartKey, typed: Numerals, wrong: NDArray[np.bool_]) -> Iterat
         yield Diagnosis("constant_factor", message, released)
     places = np.arange(-_MOST_SLIPPED_PLACES, _MOST_SLIPPED_PLACES + 1)
     shifted = right * 10.0 ** places[:, None]
-    if len(mine) == 1 and typed.margins[0] >= typed.steps[0] / 2 and typed.fit(shifted).any():
+    if len(mine) == 1 and typed.margins[0] >= typed.spacings[0] / 2 and typed.fit(shifted).any():
         message = "The figures are right, but it is off by a power of ten."
         yield Diagnosis("power_of_ten", message)
     if len(mine) > 1 and not part.is_by_entry and 0 < wrong.sum() < len(mine) <= len(_ORDINALS):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from grader.exercise.asks.base import points
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import Values
-from grader.exercise.diagnosis.base import Diagnosis, Slip
+from grader.exercise.diagnosis.base import RARE, Diagnosis, Slip
 from grader.exercise.diagnosis.by_hand import HandFormula, by_hand, from_earlier
 from grader.exercise.diagnosis.floats import (
     TO_FIGURES,
@@ -23,9 +23,11 @@ from grader.exercise.diagnosis.floats import (
     is_open,
 )
 from grader.exercise.diagnosis.numerals import Numerals
-from grader.exercise.diagnosis.recipe import WrongRecipe, steps_for
-from grader.exercise.diagnosis.steps import LARGEST, called, everywhere, of_whole, open_nodes
-from grader.exercise.diagnosis.written import as_students_write, textbook_lines
+from grader.exercise.diagnosis.pieces import called, everywhere, open_nodes
+from grader.exercise.diagnosis.rewritings import as_students_write, textbook_lines
+from grader.exercise.diagnosis.rules import slips_of_whole
+from grader.exercise.diagnosis.slips import LARGEST, context_for, slips_in
+from grader.exercise.diagnosis.stages import StageSlips
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.prepared import Prepared
 from grader.exercise.spec.model_calls import (
@@ -69,7 +71,7 @@ class ValueDiagnoser:
         exercise = self.estimates.exercise
         self.model = exercise.model
         lengths = self.model.lengths if self.model else {}
-        symbols = [Symbol(name, length=size) for name, size in lengths.items()]
+        self._symbols = [Symbol(name, length=size) for name, size in lengths.items()]
         # Each of these shows more of the working than the one before.
         forms = [inlined(tree, exercise, self.shown)]
         for _ in range(3):
@@ -78,26 +80,25 @@ class ValueDiagnoser:
         forms = [form for form in forms if not is_model_call(form)]
         books = textbook_lines(compiled.ask.estimated, self.estimates) if compiled.ask else []
         self.forms = [*((0, form) for form in books), *enumerate(forms, len(books))]
-        steps = steps_for([*books, *forms], compiled.ask, self.estimates)
+        context = context_for([*books, *forms], compiled.ask, self.estimates)
         sample = exercise.samples[0]
         numbers = [Name(x) for x in sorted(self.shown) if x in sample and is_real(sample[x])]
         vectors = {x for x, value in sample.items() if isinstance(value, tuple | dict)}
-        scalars = [x for x in steps.scalars if not (isinstance(x, Name) and x.name in vectors)]
+        scalars = [x for x in context.scalars if not (isinstance(x, Name) and x.name in vectors)]
         others = [x for x in numbers if x not in scalars][:_MOST_OTHERS]
-        lists = [x for x in sorted(self.shown & vectors) if _is_like(sample, x, steps.vectors)]
-        self.steps = replace(
-            steps,
+        lists = [x for x in sorted(self.shown & vectors) if _is_like(sample, x, context.vectors)]
+        self.context = replace(
+            context,
             scalars=scalars,
-            vectors=list(dict.fromkeys([*steps.vectors, *lists]))[:_MOST_OTHERS],
+            vectors=list(dict.fromkeys([*context.vectors, *lists]))[:_MOST_OTHERS],
             others=others,
             is_probability=compiled.bounds == (0, 1),
         )
-        self._symbols = symbols
         keys = {name: part.quantity.tree for name, part in prepared.parts.items() if part.quantity}
         counted = inlined(tree, exercise, self.shown, counting=True)
         self._by_hand = by_hand(tree, self.estimates) or by_hand(counted, self.estimates)
         self._by_hand += from_earlier((way.route for way in compiled.value_routes), keys)
-        self.recipe = WrongRecipe.of(compiled.ask, self.estimates, self.steps)
+        self.stages = StageSlips.of(compiled.ask, self.estimates, self.context)
 
     def _written_out(self, tree: Node) -> Node:
         """With a formula for each call on the model, in which other estimates stay calls."""
@@ -126,13 +127,13 @@ class ValueDiagnoser:
         for depth, tree in self.forms:
             for form in as_students_write(tree, self._symbols, expand=False):
                 # In a prediction, a slip inside the estimate is less likely than one outside it.
-                found = (x for x in self.steps.slips(form) if not (depth and x.is_rare))
+                found = (x for x in slips_in(form, self.context) if not (depth and x.is_rare))
                 slips = [replace(x, rarity=2 * x.rarity + (depth > 0)) for x in found]
                 groups.append((form, [*slips, *_rounded_early(form)]))
-        groups.append((key, [*of_whole(key, self.steps), *self._given_back()]))
+        groups.append((key, [*slips_of_whole(key, self.context), *self._given_back()]))
         is_second_way = any(is_open(form) for _, form in self.forms)
         for formula in (x for x in self._by_hand if node_count(x.tree) <= LARGEST // 2):
-            own = steps_for([formula.tree], self.compiled.ask, self.estimates)
+            own = context_for([formula.tree], self.compiled.ask, self.estimates)
             own = replace(own, scalars=[x for x in own.scalars if not self._is_list(x, formula)])
             found = (x for x in formula.slips(own) if not (is_second_way and x.is_rare))
             slips = [replace(x, rarity=2 * x.rarity + is_second_way) for x in found]
@@ -147,31 +148,31 @@ class ValueDiagnoser:
         return slips, origins, FloatTape(trees, self.estimates)
 
     def _is_list(self, tree: Node, formula: HandFormula) -> bool:
-        """Or a quantity in words, which is hardly taken for another."""
+        """Whether it is a list or a quantity in words, neither of which is taken for a number."""
         sample = self.estimates.exercise.samples[0]
         return isinstance(tree, Name) and (
             tree.name in formula.quantities or isinstance(sample.get(tree.name), tuple | dict)
         )
 
     def _given_back(self) -> Iterator[Slip]:
-        for tree in (*self.steps.scalars, *self.steps.others):
+        for tree in (*self.context.scalars, *self.context.others):
             if isinstance(tree, Name) and tree.name in self.shown:
-                yield Slip("given_back", f"{called(tree)} is copied from the question", tree, 1)
+                yield Slip("given_back", f"{called(tree)} is copied from the question", tree, RARE)
 
     def _carried(self) -> Iterator[Slip]:
         """Wrong models, for a stage of the recipe that is asked for at a point."""
-        ask, recipe = self.compiled.ask, self.recipe
-        if not (ask and recipe and ask.at and not ask.estimated):
+        ask, stages = self.compiled.ask, self.stages
+        if not (ask and stages and ask.at and not ask.estimated):
             return
-        each = [dict(at) for at in points(ask.at, recipe.model)]
-        for slip in recipe.first_slips():
+        each = [dict(at) for at in points(ask.at, stages.model)]
+        for slip in stages.of_method():
             yield replace(slip, tree=Items(tuple(substitute(slip.tree, at) for at in each)))
 
     @cached_property
     def _slopes(self) -> tuple[list[Slip], FloatTape]:
-        assert self.recipe is not None
-        slips = [x for x in self.recipe.first_slips() if not x.is_rare]
-        later = (x for x in self.recipe.later_slips() if not x.is_rare)
+        assert self.stages is not None
+        slips = [x for x in self.stages.of_method() if not x.is_rare]
+        later = (x for x in self.stages.of_algebra() if not x.is_rare)
         slips += [replace(slip, rarity=2) for slip in later]
         return slips, FloatTape([slip.tree for slip in slips], self.estimates)
 
@@ -197,14 +198,14 @@ class ValueDiagnoser:
         found = _fitting(slips, table, typed, right)
         if not found and (roots := self._roots(part, typed)) is not None:
             found = _fitting([*slips, *self._slopes[0]], np.vstack([table, roots]), typed, right)
-        return self._told(found, part) if found else None
+        return self._diagnosis(found, part) if found else None
 
     def _roots(self, part: PartKey, typed: Numerals) -> Floats | None:
         """Where each wrong slope is zero, if that is anywhere near the answer."""
         ask, (value, *others) = self.compiled.ask, typed.values
-        if not (ask and self.recipe and len(ask.estimated) == 1) or ask.at or others or not value:
+        if not (ask and self.stages and len(ask.estimated) == 1) or ask.at or others or not value:
             return None
-        model, of = self.recipe.model, ask.of[0]
+        model, of = self.stages.model, ask.of[0]
         if not isinstance(of, Name) or model.names != (of.name,) or model.parameters[0].length:
             return None
         slips, tape = self._slopes
@@ -218,7 +219,7 @@ class ValueDiagnoser:
         roots[rows[order], 0] = middles[order]
         return roots
 
-    def _told(self, slips: Sequence[Slip], part: PartKey) -> Diagnosis:
+    def _diagnosis(self, slips: Sequence[Slip], part: PartKey) -> Diagnosis:
         values = part.dataset.values
         in_model = self.model.known_names(self.model.methods[-1]) if self.model else frozenset()
 
@@ -249,7 +250,7 @@ def _fitting(slips: Sequence[Slip], table: Floats, typed: Numerals, right: Float
     for n in np.flatnonzero(fits & rivals).tolist():
         distinct.setdefault(f"{table[n].sum():.8g}", slips[n])
     found = list({slip.how: slip for slip in distinct.values()}.values())
-    return found if len(found) <= 2 and typed.is_telling(table[rivals], right, rarity) else []
+    return found if len(found) <= 2 and typed.beats_chance(table[rivals], right, rarity) else []
 
 
 def _is_simple(value: float) -> bool:
@@ -284,12 +285,12 @@ def _stopped_short(tree: Node) -> Iterator[Slip]:
 
 
 def _rounded_early(tree: Node) -> Iterator[Slip]:
-    """With three figures or more kept, the answer is still right, and so is no slip."""
+    """Rounding to two figures or fewer. With three, the answer still earns its marks."""
     for node in dict.fromkeys(open_nodes(tree)):
-        is_step = isinstance(node, Call) and node.function in ("/", "ln", "sqrt", "exp")
+        is_calculated = isinstance(node, Call) and node.function in ("/", "ln", "sqrt", "exp")
         is_mean = isinstance(node, Reduction) and node.function == "mean"
-        if node is not tree and (is_step or is_mean or is_model_call(node)):
-            what = called(node, "quotient") if not is_step else "a step on the way"
+        if node is not tree and (is_calculated or is_mean or is_model_call(node)):
+            what = "a step on the way" if is_calculated else called(node, "quotient")
             for rounding, digits in ((TO_FIGURES, TWO), (TO_PLACES, TWO), (TO_PLACES, ONE)):
                 how = f"{what} is rounded too early. Round only at the end"
                 wrong = everywhere(tree, {node: call(rounding, node, digits)})

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from grader.document.results import Outcome, PartResult
 from grader.errors import GraderError
 from grader.exercise.compile.routes import CompiledRoute
+from grader.exercise.diagnosis.numerals import number_entries
 from grader.exercise.parts.base import PartKey
 from grader.exercise.scoring.credit import Account, agreement, rounds
 from grader.exercise.scoring.derivation_stages import by_formulas, their_formulas
@@ -15,11 +16,11 @@ from grader.exercise.scoring.salvage import meanings
 from grader.exercise.variant.keys import Key
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.outcome import Mark, Verdict
-from grader.marking.values import leaves, reals, value_of
+from grader.marking.values import reals, value_of
 from grader.notation.edit import free_names
 from grader.notation.figures import to_float
 from grader.notation.problems import NoValueError
-from grader.notation.tree import Label, Name, Node
+from grader.notation.tree import Name, Node
 from grader.notation.values import Value
 
 _TRIVIAL = {0.0, 1.0, -1.0, float("inf"), float("-inf")}
@@ -49,7 +50,8 @@ def accounts(
 def _accounts(
     key: Key, part: PartKey, answer: Node, results: Mapping[str, PartResult]
 ) -> Iterator[Account]:
-    is_possible = not part.kind.is_numeric or part.is_possible(tuple(_exact_numbers(answer)))
+    numbers = map(value_of, number_entries(answer))
+    is_possible = not part.kind.is_numeric or part.is_possible(tuple(numbers))
     for work in _readings_of_work(key, part, results):
         yield from (x for x in work.by_routes(part, answer) if x.rounding_only or is_possible)
         if part.kind.is_numeric and not part.tolerance.is_whole:
@@ -58,10 +60,6 @@ def _accounts(
             yield from by_formulas(key, part, answer, work.wrong)
     if part.kind.is_numeric:
         yield from by_rounding(key, part, answer)
-
-
-def _exact_numbers(answer: Node) -> Iterator[Value]:
-    return (value_of(leaf) for leaf in leaves(answer) if not isinstance(leaf, Label))
 
 
 def _readings_of_work(

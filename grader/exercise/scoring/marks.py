@@ -7,7 +7,7 @@ from grader.document.results import Outcome, PartResult
 from grader.exercise.compile.guides import listed
 from grader.exercise.data.formulas import placed
 from grader.exercise.diagnosis import diagnose
-from grader.exercise.diagnosis.numerals import Numerals
+from grader.exercise.diagnosis.numerals import Numerals, number_entries
 from grader.exercise.parts.base import KnownMistake, PartKey, as_correct
 from grader.exercise.parts.formula import REMEMBERED_LIMIT
 from grader.exercise.scoring.credit import Account, agreement, rounds
@@ -15,9 +15,8 @@ from grader.exercise.scoring.follow_through import accounts
 from grader.exercise.scoring.rounding import by_rounding
 from grader.exercise.variant.keys import Key
 from grader.marking.outcome import Mark, Verdict
-from grader.marking.values import leaves
 from grader.notation.problems import Reason
-from grader.notation.tree import Call, Label, Node
+from grader.notation.tree import Call, Node
 
 _MOST_NAMED = 6  # entries in one message
 
@@ -112,9 +111,9 @@ def _hidden_mistake(key: Key, part: PartKey, mark: Mark) -> KnownMistake | None:
 
 def _is_key_as_far_as_typed(part: PartKey, answer: Node) -> bool:
     """`50` is 49.908 to the figures that it has, though 50.0 is not."""
-    entries = [x for x in leaves(answer) if not isinstance(x, Label)]
+    entries = number_entries(answer)
     typed = Numerals.of(entries)
-    return bool((abs(typed.values - part.numbers) <= typed.steps / 2).all()) and not any(
+    return bool((abs(typed.values - part.numbers) <= typed.spacings / 2).all()) and not any(
         isinstance(x, Call) and x.function != "neg" for x in entries
     )
 

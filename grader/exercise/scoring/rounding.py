@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from grader.exercise.compile.guesses import POOL_LIMIT, SAME, ways_to
+from grader.exercise.diagnosis.numerals import number_entries
 from grader.exercise.parts.base import PartKey
 from grader.exercise.scoring.credit import Account, rounds
 from grader.exercise.scoring.intermediates import rounded_on_the_way
 from grader.exercise.variant.keys import Key
-from grader.marking.values import leaves, reals, value_of
+from grader.marking.values import reals, value_of
 from grader.notation.figures import round_figures, to_exact, to_float
-from grader.notation.tree import Label, Node
+from grader.notation.tree import Node
 from grader.notation.values import Value
 
 _TRACE = 1e-12
@@ -63,13 +64,10 @@ def _error(value: Value, right: Value) -> float:
 
 def by_rounding(key: Key, part: PartKey, answer: Node) -> Iterator[Account]:
     """The accounts in which numbers were rounded on the way, though none of them was an answer."""
-    for value in rounded_on_the_way(part, numbers_in(answer), key.prepared.shown):
+    numbers = [to_float(value_of(x)) for x in number_entries(answer)]
+    for value in rounded_on_the_way(part, numbers, key.prepared.shown):
         if any(entries := rounds(part, value, answer)):
             yield Account(entries, (), True, value)
-
-
-def numbers_in(answer: Node) -> list[float]:
-    return [to_float(value_of(x)) for x in leaves(answer) if not isinstance(x, Label)]
 
 
 def by_arithmetic(

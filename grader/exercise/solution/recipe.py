@@ -33,12 +33,7 @@ from grader.inference.model.statement import density_letter, statement, support_
 from grader.inference.optimise.objective import Objective, real, value_at
 from grader.inference.symbolic.algebra import ONE, add, depends, terms
 from grader.inference.symbolic.calculus import NoDerivative, has_jumps
-from grader.notation.edit import (
-    call,
-    free_names,
-    map_children,
-    nodes,
-)
+from grader.notation.edit import call, free_names, map_children, nodes
 from grader.notation.figures import show_exact
 from grader.notation.print.latex import latex, latex_hat, latex_name
 from grader.notation.print.text import unicode_text

@@ -1,6 +1,6 @@
 """Sums, products and powers of trees, with like terms collected, no `1*x` and no `+ 0`."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from flint import fmpq
 
@@ -16,6 +16,7 @@ _LARGEST_FOLDED_POWER = 4
 
 
 def apply(function: str, *arguments: Node) -> Node:
+    """A call of the function, with ln(1), ln(exp(u)) and exp(0) simplified."""
     match function, arguments:
         case "ln", (argument,) if argument == ONE:
             return ZERO
@@ -94,12 +95,32 @@ def product(coefficient: fmpq, powers: Iterable[tuple[Node, Node]]) -> Node:
         top.insert(0, Number(above))
     if below != 1:
         bottom.insert(0, Number(fmpq(below)))
-    tree = Call("/", (_joined(top), _joined(bottom))) if bottom else _joined(top)
+    tree = Call("/", (plain_product(top), plain_product(bottom))) if bottom else plain_product(top)
     return tree if coefficient > 0 else Call("neg", (tree,))
 
 
-def _joined(parts: list[Node]) -> Node:
-    return parts[0] if len(parts) == 1 else Call("*", tuple(parts))
+def plain_sum(parts: Sequence[Node]) -> Node:
+    """The sum of these terms, with nothing collected."""
+    total = parts[0]
+    for part in parts[1:]:
+        total = Call("-", (total, negate(part))) if is_negated(part) else Call("+", (total, part))
+    return total
+
+
+def plain_product(parts: Sequence[Node]) -> Node:
+    """The product of these factors, with nothing collected."""
+    return ONE if not parts else parts[0] if len(parts) == 1 else Call("*", tuple(parts))
+
+
+def plain_factors(tree: Node) -> list[Node]:
+    """The inverse of `plain_product`."""
+    if isinstance(tree, Call) and tree.function == "*":
+        return [factor for argument in tree.arguments for factor in plain_factors(argument)]
+    return [tree]
+
+
+def is_sum(tree: Node) -> bool:
+    return isinstance(tree, Call) and tree.function in ("+", "-")
 
 
 def is_negated(tree: Node) -> bool:

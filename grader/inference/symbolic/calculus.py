@@ -44,7 +44,7 @@ class NoDerivative(ExerciseError):
     """The formula uses something that has no derivative."""
 
 
-def _bell(u: Node) -> Node:
+def _erf_slope(u: Node) -> Node:
     return divide(multiply(TWO, apply("exp", negate(power(u, TWO)))), apply("sqrt", Constant("pi")))
 
 
@@ -53,7 +53,7 @@ def _normal_density(u: Node, log_divisor: Node = ZERO) -> Node:
     return divide(apply("exp", exponent), apply("sqrt", multiply(TWO, Constant("pi"))))
 
 
-def _root(first: Node, second: Node) -> Node:
+def _inverse_root(first: Node, second: Node) -> Node:
     return divide(ONE, apply("sqrt", add(first, second)))
 
 
@@ -84,8 +84,8 @@ _SLOPES: dict[str, Callable[[Node], Node]] = {
     "gamma": lambda u: multiply(apply("gamma", u), apply("digamma", u)),
     "factorial": lambda u: multiply(apply("factorial", u), apply("digamma", add(u, ONE))),
     "digamma": lambda u: apply("trigamma", u),
-    "erf": _bell,
-    "erfc": lambda u: negate(_bell(u)),
+    "erf": _erf_slope,
+    "erfc": lambda u: negate(_erf_slope(u)),
     "lgamma": lambda u: apply("digamma", u),
     "Phi": _normal_density,
     "lnPhi": lambda u: _normal_density(u, apply("lnPhi", u)),
@@ -93,14 +93,14 @@ _SLOPES: dict[str, Callable[[Node], Node]] = {
     "sin": lambda u: apply("cos", u),
     "cos": lambda u: negate(apply("sin", u)),
     "tan": lambda u: divide(ONE, power(apply("cos", u), TWO)),
-    "asin": lambda u: _root(ONE, negate(power(u, TWO))),
-    "acos": lambda u: negate(_root(ONE, negate(power(u, TWO)))),
+    "asin": lambda u: _inverse_root(ONE, negate(power(u, TWO))),
+    "acos": lambda u: negate(_inverse_root(ONE, negate(power(u, TWO)))),
     "atan": lambda u: divide(ONE, add(ONE, power(u, TWO))),
     "sinh": lambda u: apply("cosh", u),
     "cosh": lambda u: apply("sinh", u),
     "tanh": lambda u: subtract(ONE, power(apply("tanh", u), TWO)),
-    "asinh": lambda u: _root(power(u, TWO), ONE),
-    "acosh": lambda u: _root(power(u, TWO), negate(ONE)),
+    "asinh": lambda u: _inverse_root(power(u, TWO), ONE),
+    "acosh": lambda u: _inverse_root(power(u, TWO), negate(ONE)),
     "atanh": lambda u: divide(ONE, subtract(ONE, power(u, TWO))),
 }
 

@@ -1,13 +1,12 @@
-"""The other ways in which a student would write a key, whose slips are not the same."""
+"""Other ways to write a key, such as by sums or as books do. Each invites its own slips."""
 
 from collections.abc import Mapping, Sequence
 
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.symbols import with_definitions
-from grader.exercise.diagnosis.steps import summed_up
 from grader.exercise.spec.model_calls import model_call
 from grader.exercise.wrong_methods.regressions import regressions
-from grader.inference.symbolic.algebra import ONE, TWO, multiply, summed, terms, tidy
+from grader.inference.symbolic.algebra import ONE, TWO, multiply, plain_sum, summed, terms, tidy
 from grader.marking.shape import Symbol
 from grader.notation.edit import call, indexed_vectors, map_children, replace_nodes
 from grader.notation.tree import Call, Name, Node, Reduction
@@ -78,7 +77,7 @@ def _by_moments(tree: Node, sizes: Mapping[str, Node]) -> Node | None:
 def _multiplied_out(tree: Node, sizes: Mapping[str, Node]) -> Node:
     match tree := map_children(tree, lambda child: _multiplied_out(child, sizes)):
         case Call("*", (first, second)) if 1 < len(terms(first)) * len(terms(second)) <= 4:
-            return summed_up([multiply(x, y) for x in terms(first) for y in terms(second)])
+            return plain_sum([multiply(x, y) for x in terms(first) for y in terms(second)])
         case Reduction("sum", index, body, None) if len(terms(body)) > 1:
             return summed(index, body, _size(tree, sizes))
     return tree

@@ -1,6 +1,6 @@
-"""Wrong models and wrong calculus, carried to whichever stage of the recipe is asked for."""
+"""Slips in the model, the logarithm or the calculus, carried to the stage that is asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -10,9 +10,10 @@ from grader.exercise.asks.base import Ask
 from grader.exercise.asks.derivative import DerivativeAsk
 from grader.exercise.asks.likelihood import LikelihoodAsk, LogLikelihoodAsk
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.data.formulas import LENGTH
-from grader.exercise.diagnosis.base import Slip
-from grader.exercise.diagnosis.steps import LARGEST, Steps, called, statistics, summed_up
+from grader.exercise.diagnosis.base import RARE, Slip
+from grader.exercise.diagnosis.pieces import called, spliced
+from grader.exercise.diagnosis.rules import SlipContext
+from grader.exercise.diagnosis.slips import LARGEST, slips_in
 from grader.exercise.wrong_methods.models import rewritten
 from grader.inference.families.factor import Factor
 from grader.inference.model.formulas import joint_density, likelihood, log_likelihood
@@ -26,12 +27,14 @@ from grader.inference.symbolic.algebra import (
     is_log,
     multiply,
     negate,
+    plain_product,
+    plain_sum,
     split,
     subtract,
     terms,
 )
 from grader.notation.edit import call, free_names, node_count, nodes, replace_nodes, substitute
-from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
+from grader.notation.tree import Call, Items, Name, Node, Number, Reduction
 
 _ONE_PARAMETER = {
     "exponential": "exponential",
@@ -44,22 +47,22 @@ _HELD = "parameter held fixed"  # a name that no symbol can have
 _MOST_CARRIED = 60
 
 
-class WrongRecipe:
+class StageSlips:
     """The slips that come before an ask's own stage."""
 
-    def __init__(self, ask: Ask, estimates: Estimates, steps: Steps) -> None:
-        self.ask, self.estimates, self.steps = ask, estimates, steps
+    def __init__(self, ask: Ask, estimates: Estimates, context: SlipContext) -> None:
+        self.ask, self.estimates, self.context = ask, estimates, context
         self.model = estimates.model(ask.given)
         self.stage = len(ask.transitions or ())
         log = log_likelihood(self.model, ask.method)
         self.log = log if ask.at else _varying(log, self.model)
 
     @classmethod
-    def of(cls, ask: Ask | None, estimates: Estimates, steps: Steps) -> "WrongRecipe | None":
+    def of(cls, ask: Ask | None, estimates: Estimates, context: SlipContext) -> "StageSlips | None":
         if ask is None or ask.transitions is None or ask.method is Method.MOMENTS:
             return None
-        recipe = cls(ask, estimates, steps)
-        return recipe if node_count(recipe.log) <= LARGEST else None
+        found = cls(ask, estimates, context)
+        return found if node_count(found.log) <= LARGEST else None
 
     @property
     def is_slope(self) -> bool:
@@ -81,8 +84,8 @@ class WrongRecipe:
             with suppress(GraderError):
                 yield replace(slip, tree=self.carried(slip.tree), piece=None)
 
-    def first_slips(self) -> Iterator[Slip]:
-        """Those that explain more than a wrong step in the answer's own formula would."""
+    def of_method(self) -> Iterator[Slip]:
+        """A wrong model, rule of calculus or logarithm. These explain more than algebra does."""
         yield from self._carry(self._models())
         if self.is_slope and not self.model.lengths.keys() & set(self.ask.unknowns(self.model)):
             (unknown, *_) = self.ask.unknowns(self.model)
@@ -91,21 +94,21 @@ class WrongRecipe:
         if self.stage:
             yield from self._carry(_logarithms(self.log))
 
-    def later_slips(self) -> Iterator[Slip]:
-        """Wrong steps in the stages before this one."""
+    def of_algebra(self) -> Iterator[Slip]:
+        """Slips of algebra in the stages before this one."""
         if self.stage > len(DerivativeAsk.transitions):
-            yield from self._placed(self.steps.slips(self.right), "in the derivative")
+            yield from _placed(slips_in(self.right, self.context), "in the derivative")
         if self.is_slope:
-            usual = [x for x in self.steps.slips(self.log) if not x.is_rare][:_MOST_CARRIED]
-            yield from self._carry(self._placed(iter(usual), "in the log-likelihood"))
+            usual = [x for x in slips_in(self.log, self.context) if not x.is_rare][:_MOST_CARRIED]
+            yield from self._carry(_placed(usual, "in the log-likelihood"))
         elif not self.stage:
-            yield from self.steps.slips(_collected(self.log))
+            yield from slips_in(_collected(self.log), self.context)
         elif self.stage == len(LogLikelihoodAsk.transitions):
-            for slip in self.steps.slips(self._term_by_term()):
+            for slip in slips_in(self._term_by_term(), self.context):
                 yield replace(slip, tree=self.carried(slip.tree))
-            before = self.steps.slips(likelihood(self.model, self.ask.method))
+            before = slips_in(likelihood(self.model, self.ask.method), self.context)
             logged = (replace(x, tree=call("ln", x.tree)) for x in before)
-            yield from self._carry(self._placed(logged, "in the likelihood"))
+            yield from self._carry(_placed(logged, "in the likelihood"))
 
     def _term_by_term(self) -> Node:
         """The log-likelihood before it is simplified, as in Σ(y·ln p + (1 − y)·ln(1 − p))."""
@@ -114,10 +117,7 @@ class WrongRecipe:
         if others or not first.index or not powers:
             return self.log
         logs = [multiply(exponent, call("ln", base)) for base, exponent in powers]
-        return Reduction("sum", first.index, summed_up(logs))
-
-    def _placed(self, slips: Iterator[Slip], where: str) -> Iterator[Slip]:
-        return (replace(slip, how=f"{where}, {slip.how}", piece=None) for slip in slips)
+        return Reduction("sum", first.index, plain_sum(logs))
 
     def other_stages(self) -> Iterator[Slip]:
         """A right formula for something else. None of these leads on to an estimator."""
@@ -171,46 +171,29 @@ class WrongRecipe:
                     with suppress(GraderError):
                         other = rewritten(first, Call(family, law.arguments), model)
                         how = f"the data are taken to be {title}, which they are not"
-                        yield Slip("other_family", how, self._log_of(other, *others), True)
+                        yield Slip("other_family", how, self._log_of(other, *others), RARE)
 
     def _priors(self, prior: Factor, rest: Node) -> Iterator[Slip]:
         log, density = self._log_of(prior), joint_density(prior)
         how = "the prior is added with no logarithm taken of it"
         yield Slip("prior_not_logged", how, call("+", rest, density))
         how = "the logarithms of the likelihood and the prior are multiplied, and not added"
-        yield Slip("product_for_sum", how, call("*", _varying(rest, self.model), log), 1)
+        yield Slip("product_for_sum", how, call("*", _varying(rest, self.model), log), RARE)
         how = "the prior's logarithm is subtracted, and not added"
         yield Slip("prior_subtracted", how, call("-", rest, log))
         how = "the prior is added to the likelihood, and not multiplied by it"
-        yield Slip("prior_added", how, call("ln", call("+", call("exp", rest), density)), True)
-        for size in sorted(self.steps.sizes):
+        yield Slip("prior_added", how, call("ln", call("+", call("exp", rest), density)), RARE)
+        for size in sorted(self.context.sizes):
             how = "the prior is counted once for each observation"
             yield Slip("prior_repeated", how, call("+", rest, call("*", Name(size), log)))
 
 
-def steps_for(trees: list[Node], ask: Ask | None, estimates: Estimates) -> Steps:
-    """The wrong steps among the symbols of these formulas, and of the model behind them."""
-    if estimates.exercise.model is None:
-        used = free_names(Items(tuple(trees)))
-        vectors = [x.name for tree in trees for x in nodes(tree) if isinstance(x, Entry)]
-        scalars = statistics(trees, frozenset())
-        return Steps(frozenset(), used & {LENGTH}, scalars, list(dict.fromkeys(vectors)))
-    model = estimates.model(ask.given if ask else ())
-    if ask and ask.transitions is not None and ask.method in model.methods:
-        trees = [*trees, log_likelihood(model, ask.method)]
-    names = frozenset(estimates.model().names)
-    sizes = [factor.size for factor in model.likelihood]
-    laws = (factor.distribution for factor in model.likelihood)
-    sizes += [law.arguments[0] for law in laws if law and law.family.name == "binomial"]
-    counts = frozenset(size.name for size in sizes if isinstance(size, Name))
-    entries = (x.name for tree in trees for x in nodes(tree) if isinstance(x, Entry))
-    vectors = [name for name in dict.fromkeys(entries) if name not in names]
-    scalars = statistics([*trees, *map(Name, sorted(counts))], names)
-    return Steps(names, counts, scalars, vectors)
+def _placed(slips: Iterable[Slip], where: str) -> Iterator[Slip]:
+    return (replace(slip, how=f"{where}, {slip.how}", piece=None) for slip in slips)
 
 
 def _varying(log: Node, model: Model) -> Node:
-    return summed_up([x for x in terms(log) if depends(x, model.names)] or [log])
+    return plain_sum([x for x in terms(log) if depends(x, model.names)] or [log])
 
 
 def _for_one(log: Node, model: Model) -> Node:
@@ -258,8 +241,8 @@ def _collected(log: Node) -> Node:
     pairs = [(term, _weighted_log(term)) for term in terms(log)]
     powers: list[Node] = [call("^", pair[1], pair[0]) for _, pair in pairs if pair]
     if rest := [term for term, pair in pairs if not pair]:
-        powers.append(call("exp", summed_up(rest)))
-    return powers[0] if len(powers) == 1 else Call("*", tuple(powers))
+        powers.append(call("exp", plain_sum(rest)))
+    return plain_product(powers)
 
 
 def _logarithms(log: Node) -> Iterator[Slip]:
@@ -268,7 +251,7 @@ def _logarithms(log: Node) -> Iterator[Slip]:
     pairs = [_weighted_log(term) for term in parts]
     if len(parts) > 1:
         how = "the logarithm of a product is taken as the product of the logarithms"
-        yield Slip("product_for_sum", how, Call("*", tuple(parts)), True)
+        yield Slip("product_for_sum", how, plain_product(parts), RARE)
     changes: dict[str, Callable[[Node, Node], Node]] = {
         "an exponent is left on its logarithm, and not brought down in front": (
             lambda weight, inner: call("^", call("ln", inner), weight)
@@ -280,17 +263,17 @@ def _logarithms(log: Node) -> Iterator[Slip]:
     for how, change in changes.items():
         new = [change(*pair) if pair else term for term, pair in zip(parts, pairs, strict=True)]
         if new != parts:
-            yield Slip("log_of_power", how, summed_up(new), True)
+            yield Slip("log_of_power", how, plain_sum(new), RARE)
     if any(pairs) and not all(pairs):
         kept = [term for term, pair in zip(parts, pairs, strict=True) if pair]
-        rest = summed_up([term for term in parts if term not in kept])
+        rest = plain_sum([term for term in parts if term not in kept])
         how = "the exponential is left as it was, though its logarithm is due"
-        yield Slip("no_logarithm", how, summed_up([*kept, call("exp", rest)]), True)
+        yield Slip("no_logarithm", how, plain_sum([*kept, call("exp", rest)]), RARE)
 
 
 def _calculus(log: Node, unknown: str) -> Iterator[Slip]:
     """For each wrong rule of differentiation, a function whose true slope is what it gives."""
-    symbol, step = Name(unknown), call("-", Name(unknown), Name(_HELD))
+    symbol, increment = Name(unknown), call("-", Name(unknown), Name(_HELD))
 
     def held(tree: Node) -> Node:
         return substitute(tree, {unknown: Name(_HELD)})
@@ -312,7 +295,7 @@ def _calculus(log: Node, unknown: str) -> Iterator[Slip]:
         yield Slip("chain_rule_sign", how, changed(node, call(node.function, mirrored, *rest)))
         how = "the chain rule's factor, the derivative of the inside of a bracket, is left out"
         for sign in "+-":
-            plain_slope = call(node.function, call(sign, held(inner), step), *rest)
+            plain_slope = call(node.function, call(sign, held(inner), increment), *rest)
             yield Slip("chain_rule_factor", how, changed(node, plain_slope))
     logs = [node for node in outer if is_log(node)]
     rules: dict[str, Callable[[Node], Node]] = {
@@ -328,9 +311,7 @@ def _calculus(log: Node, unknown: str) -> Iterator[Slip]:
             yield Slip("slope_of_log", how, wrong, slope != "u")
     parts = terms(log)
     for position, term in enumerate(parts if len(parts) > 1 else ()):
-        as_it_was = summed_up(
-            [*parts[:position], call("*", held(term), step), *parts[position + 1 :]]
-        )
+        as_it_was = plain_sum(spliced(parts, position, call("*", held(term), increment)))
         if unknown in free_names(term):
             yield Slip("not_differentiated", "one term is not differentiated", as_it_was)
         elif not isinstance(term, Number):
