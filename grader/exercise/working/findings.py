@@ -11,7 +11,7 @@ from grader.exercise.working.recipe import TrueStages
 from grader.notation.tree import Node
 
 # Of the part's marks, for any false lines that belong to none of the stages.
-SLIP = 0.1
+_STRAY_PENALTY = 0.1
 
 
 class Stage(Enum):
@@ -35,7 +35,7 @@ class LineFinding:
     status: LineStatus
     stage: Stage | None = None
     unknown: str = ""  # that a derivative or an equation is about
-    reaches: bool = False  # it is the stage itself, and no mere step towards it
+    reaches: bool = False  # it is the stage itself, and not only a line on the way
     function: Function | None = None  # the objective, or what is 0 at the maximum
     source: LineFinding | None = None  # of a derivative, the student's function that it is of
     final: Node | None = None  # the formula that it gives for the estimator
@@ -50,23 +50,23 @@ class Credit:
     objective: float
     slope: float
     solution: float
-    has_slip: bool
+    has_stray_error: bool
     final: Node | None
 
     @property
     def share(self) -> float:
         earned = (self.objective + self.slope + self.solution) / 3
-        return max(earned - SLIP * self.has_slip, earned / 2)
+        return max(earned - _STRAY_PENALTY * self.has_stray_error, earned / 2)
 
 
 def credit(
     findings: Sequence[LineFinding],
-    recipe: TrueStages,
+    stages: TrueStages,
     follow_through: float,
     is_key: Callable[[Node], bool],
 ) -> Credit:
     """A stage with a wrong line earns nothing, whatever else is written for it."""
-    needed = {"", recipe.target, *recipe.required, *recipe.multipliers}
+    needed = {"", stages.target, *stages.required, *stages.multipliers}
 
     def earned(found: list[LineFinding]) -> float:
         statuses = {x.status for x in found if x.reaches or x.status is LineStatus.WRONG}
@@ -80,7 +80,7 @@ def credit(
     def at(stage: Stage) -> list[LineFinding]:
         return [x for x in findings if x.stage is stage and x.unknown in needed]
 
-    slopes = [earned([x for x in at(Stage.SLOPE) if x.unknown == y]) for y in recipe.required]
+    slopes = [earned([x for x in at(Stage.SLOPE) if x.unknown == y]) for y in stages.required]
     finals = [x for x in findings if x.final and x.status is not LineStatus.ASIDE]
     for finding in finals:
         if finding.status is LineStatus.RIGHT and finding.final:
@@ -89,8 +89,8 @@ def credit(
         for finding in (x for x in finals if x.status is LineStatus.FOLLOWS):
             finding.reaches = False
     counted = [*at(Stage.OBJECTIVE), *at(Stage.SOLUTION)]
-    counted += [x for x in at(Stage.SLOPE) if x.unknown in recipe.required]
-    slips = (
+    counted += [x for x in at(Stage.SLOPE) if x.unknown in stages.required]
+    strays = (
         x for x in findings if x.status is LineStatus.WRONG and not any(x is y for y in counted)
     )
     last = next((x for x in reversed(finals) if x.reaches or x.status is LineStatus.WRONG), None)
@@ -98,6 +98,6 @@ def credit(
         objective=earned(at(Stage.OBJECTIVE)),
         slope=sum(slopes) / len(slopes),
         solution=earned(at(Stage.SOLUTION)),
-        has_slip=any(slips),
+        has_stray_error=any(strays),
         final=(last or finals[-1]).final if finals else None,
     )

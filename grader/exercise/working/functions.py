@@ -1,14 +1,13 @@
-"""Functions of the unknowns, their numerical derivatives, and the roots of systems of them.
+"""Functions of the unknowns, and their numerical derivatives.
 
 At 192 bits a central difference is right to 30 figures, so anything that has a value has a slope.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import cache
 
-import numpy as np
 from flint import arb
 
 from grader.marking.equivalence.formula import MeteredFormula
@@ -20,11 +19,8 @@ from grader.notation.problems import NoValueError
 from grader.notation.tree import Entry, Name, Node
 
 POSITION = "the entry"  # in a scope, the entry that a free index stands for
-_STEP = 2.0**-44
+INCREMENT = 2.0**-44  # of a finite difference
 _OVERHEAD = 12  # of one evaluation, in the units of the budget
-_MOST_ITERATIONS = 25
-_MOST_HALVINGS = 6
-_CONVERGED = 1e-14
 
 
 class Function:
@@ -87,100 +83,29 @@ class Function:
         )
         return self._log
 
-    def slope(self, by: Node, stretch: Function) -> Function:
-        """The derivative in an unknown, or in a formula of one. `stretch` evaluates `by`."""
+    def slope(self, by: Node, variable: Function) -> Function:
+        """The derivative in an unknown, or in a formula of one. `variable` evaluates `by`."""
         unknown = next(node for node in nodes(by) if isinstance(node, Name | Entry))
 
         def evaluate(scope: Scope) -> arb:
-            above, below = (_moved(scope, unknown, step) for step in (_STEP, -_STEP))
+            above, below = (
+                _moved(scope, unknown, increment) for increment in (INCREMENT, -INCREMENT)
+            )
             rise = self._evaluate(above) - self._evaluate(below)
-            return rise / (stretch._evaluate(above) - stretch._evaluate(below))
+            return rise / (variable._evaluate(above) - variable._evaluate(below))
 
-        is_indexed = self.is_indexed or stretch.is_indexed
+        is_indexed = self.is_indexed or variable.is_indexed
         return self._slopes.setdefault(by, Function(evaluate, self.names, is_indexed))
 
 
-def _moved(scope: Scope, unknown: Name | Entry, step: float) -> Scope:
+def _moved(scope: Scope, unknown: Name | Entry, increment: float) -> Scope:
     value = scope[unknown.name]
     if not isinstance(value, tuple):
-        return {**scope, unknown.name: arb(value) + step}
+        return {**scope, unknown.name: arb(value) + increment}
     index = unknown.index if isinstance(unknown, Entry) else ""
     at = index if isinstance(index, int) else scope[POSITION]
-    entries = (arb(x) + step if n == at else x for n, x in enumerate(value, 1))
+    entries = (arb(x) + increment if n == at else x for n, x in enumerate(value, 1))
     return {**scope, unknown.name: tuple(entries)}
-
-
-def root(equations: Mapping[str, Function], start: Scope, scale: float = 1) -> Scope | None:
-    """Where each unknown's function is 0, by Newton's method from `scale` times its start."""
-    sizes = {x: len(start[x]) if isinstance(start[x], tuple) else 0 for x in equations}
-
-    def scope_at(point: Sequence[arb]) -> Scope:
-        values = iter(point)
-        found = {
-            name: tuple(next(values) for _ in range(size)) if size else next(values)
-            for name, size in sizes.items()
-        }
-        return {**start, **found}
-
-    def residuals(point: Sequence[arb]) -> list[arb] | None:
-        scope, found = scope_at(point), []
-        for name, function in equations.items():
-            count = sizes[name] if function.is_indexed and sizes[name] else 1
-            for position in range(1, count + 1):
-                if (value := function.fresh({**scope, POSITION: position})) is None:
-                    return None
-                found.append(value)
-        return found
-
-    point = [
-        (arb(x) * scale).mid()
-        for n, size in sizes.items()
-        for x in (start[n] if size else [start[n]])
-    ]
-    here = residuals(point)
-    for _ in range(_MOST_ITERATIONS):
-        if here is None or (newton := _newton_step(residuals, point, here)) is None:
-            return None
-        step, weights = newton
-        is_last = all(
-            abs(dx) <= _CONVERGED * (abs(float(x)) + 1e-9)
-            for x, dx in zip(point, step, strict=True)
-        )
-        for halvings in range(_MOST_HALVINGS):
-            moved = [(x - dx / 2**halvings).mid() for x, dx in zip(point, step, strict=True)]
-            there = residuals(moved)
-            if there and (is_last or _norm(there, weights) < _norm(here, weights)):
-                break
-        else:
-            return None
-        point, here = moved, there
-        if is_last:
-            return scope_at(point) if _norm(here, weights) < 1e-12 else None
-    return None
-
-
-def _newton_step(
-    residuals: Callable[[Sequence[arb]], list[arb] | None], point: list[arb], here: list[arb]
-) -> tuple[list[float], list[arb]] | None:
-    """The step, and the size of each equation's slopes: a likelihood's may be beyond a float."""
-    columns = []
-    for n in range(len(point)):
-        if (there := residuals([x + _STEP * (m == n) for m, x in enumerate(point)])) is None:
-            return None
-        columns.append([(b - a) / _STEP for a, b in zip(here, there, strict=True)])
-    rows = list(zip(*columns, strict=True))
-    weights = [max(abs(x).mid() for x in row) for row in rows]
-    if not all(weight > 0 for weight in weights):
-        return None
-    jacobian = [[float(x / w) for x in row] for row, w in zip(rows, weights, strict=True)]
-    scaled = [float(x / w) for x, w in zip(here, weights, strict=True)]
-    if not np.isfinite(scaled).all() or not np.isfinite(jacobian).all():
-        return None
-    return np.linalg.lstsq(jacobian, scaled, rcond=1e-11)[0].tolist(), weights
-
-
-def _norm(residuals: list[arb], weights: list[arb]) -> float:
-    return sum(abs(float(x / w)) for x, w in zip(residuals, weights, strict=True))
 
 
 def work_budget(limit: float) -> Budget:

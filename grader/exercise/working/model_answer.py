@@ -21,35 +21,35 @@ class ModelAnswer(NamedTuple):
 
 
 def model_answers(
-    recipe: TrueStages, ask: Ask, estimator: Node, estimates: Estimates
+    stages: TrueStages, ask: Ask, estimator: Node, estimates: Estimates
 ) -> Iterator[ModelAnswer]:
     """With the worked solution's algebra, and then without, which may be too long to type."""
     for algebra in (estimates.steps(ask.method, ask.given).lines, ()):
-        lines = dict(_lines(recipe, ask.method, algebra))
-        lines |= [_line("", "", call("=", recipe.of, estimator))]
+        lines = dict(_lines(stages, ask.method, algebra))
+        lines |= [_line("", "", call("=", stages.of, estimator))]
         yield ModelAnswer("\n".join(lines), joined(Passage(f"$${x}$$") for x in lines.values()))
 
 
 def _lines(
-    recipe: TrueStages, method: Method, algebra: Sequence[Line]
+    stages: TrueStages, method: Method, algebra: Sequence[Line]
 ) -> Iterator[tuple[str, str]]:
     """Each as it is typed, and in LaTeX."""
-    name, tex = "ell" if any(x.name == "l" for x in recipe.symbols) else "l", r"\ell"
+    name, tex = "ell" if any(x.name == "l" for x in stages.symbols) else "l", r"\ell"
     if method is Method.MAP:
-        yield _line("posterior ∝", r"\text{posterior} \propto", recipe.likelihood)
+        yield _line("posterior ∝", r"\text{posterior} \propto", stages.likelihood)
     else:
-        yield _line("likelihood =", "L =", recipe.likelihood)
-    yield _line(f"{name} =", f"{tex} =", recipe.log_likelihood)
-    if recipe.multipliers:
+        yield _line("likelihood =", "L =", stages.likelihood)
+    yield _line(f"{name} =", f"{tex} =", stages.log_likelihood)
+    if stages.multipliers:
         name, tex = "Lagrangian", r"\Lambda"
-        yield _line(f"{name} =", f"{tex} =", recipe.lagrangian)
-    for unknown in recipe.required:
-        by = recipe.variable(unknown)
+        yield _line(f"{name} =", f"{tex} =", stages.lagrangian)
+    for unknown in stages.required:
+        by = stages.variable(unknown)
         label = rf"\frac{{\partial {tex}}}{{\partial {latex(by)}}} ="
-        yield _line(f"d {name}/d {plain(by)} =", label, recipe.slopes[unknown])
-    for step in algebra:
-        if step.unknown in (*recipe.required, *recipe.multipliers):
-            yield from (_line("", "", equation) for equation in step.equations)
+        yield _line(f"d {name}/d {plain(by)} =", label, stages.slopes[unknown])
+    for line in algebra:
+        if line.unknown in (*stages.required, *stages.multipliers):
+            yield from (_line("", "", equation) for equation in line.equations)
 
 
 def _line(label: str, tex: str, tree: Node) -> tuple[str, str]:

@@ -41,8 +41,8 @@ class TrueStages:
         cls, ask: Ask, symbols: tuple[Symbol, ...], form: AnswerForm, estimates: Estimates
     ) -> TrueStages:
         model, method = estimates.model(ask.given), ask.method
-        lifted = tuple(multipliers(model).values())
-        unknowns = (*model.names, *lifted)
+        multiplier_names = tuple(multipliers(model).values())
+        unknowns = (*model.names, *multiplier_names)
         factors = model.factors(method)
         prior = [joint_density(x) for x in factors if x not in model.likelihood]
         pieces = [tree for x in factors for tree in (joint_density(x), x.density)]
@@ -52,7 +52,7 @@ class TrueStages:
             of=ask.of[0],
             target=ask.unknowns(model)[0],
             usable=frozenset(x.name for x in form.shape.symbols).intersection(unknowns),
-            multipliers=lifted,
+            multipliers=multiplier_names,
             likelihood=likelihood(model, method),
             log_likelihood=log_likelihood(model, method),
             lagrangian=lagrangian(model, method),
@@ -84,7 +84,7 @@ class TrueStages:
         return list(dict.fromkeys((self.log_likelihood, kept, self.lagrangian)))
 
     def with_other_sign(self) -> TrueStages:
-        """The recipe of those who subtract the constraint."""
+        """The stages for a student who subtracts the constraint."""
         flipped = {name: call("neg", Name(name)) for name in self.multipliers}
 
         def each(trees: dict[str, Node]) -> dict[str, Node]:

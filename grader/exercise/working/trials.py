@@ -33,18 +33,18 @@ class _DataTrial:
 class Trials:
     """A few sets of data. Each comparison must hold on them all."""
 
-    def __init__(self, recipe: TrueStages, symbols: Sequence[Symbol], count: int) -> None:
-        self._recipe, self._domain = recipe, Domain(symbols)
-        self._estimators = {name: evaluator(tree) for name, tree in recipe.estimators.items()}
+    def __init__(self, stages: TrueStages, symbols: Sequence[Symbol], count: int) -> None:
+        self._stages, self._domain = stages, Domain(symbols)
+        self._estimators = {name: evaluator(tree) for name, tree in stages.estimators.items()}
         self._views: dict[tuple[frozenset[str], frozenset[str]], list[list[Scope]]] = {}
         random, budget = Random("working"), work_budget(float("inf"))
-        objective = Function.of(recipe.lagrangian, budget)
-        slopes = [Function.of(tree, budget) for tree in recipe.slopes.values()]
+        objective = Function.of(stages.lagrangian, budget)
+        slopes = [Function.of(tree, budget) for tree in stages.slopes.values()]
         inside, at_edge = list[_DataTrial](), list[_DataTrial]()
         for attempt in range(_ATTEMPTS if count > 1 else 3):
             trial = self._drawn(random, attempt)
             if trial and all(objective(x) is not None for x in (trial.optimum, *trial.probes)):
-                is_level = all(vanishes(x, trial.optimum, recipe.unknowns) for x in slopes)
+                is_level = all(vanishes(x, trial.optimum, stages.unknowns) for x in slopes)
                 (inside if is_level else at_edge).append(trial)
             if len(inside) == count:
                 break
@@ -60,11 +60,11 @@ class Trials:
 
         if not (first := self._domain.point(choose)):
             return None
-        data = {k: x for k, x in first.values.items() if k not in self._recipe.unknowns}
+        data = {k: x for k, x in first.values.items() if k not in self._stages.unknowns}
         points = [first, *(self._domain.point(choose, kept=data) for _ in range(2))]
         shortest = min((len(x) for x in first.values.values() if isinstance(x, tuple)), default=1)
         probes = tuple({**x.values, POSITION: 1 + attempt % shortest} for x in points if x)
-        optimum = self._solved(probes[0], self._recipe.unknowns)
+        optimum = self._solved(probes[0], self._stages.unknowns)
         return _DataTrial(optimum, probes) if optimum and len(probes) == len(points) else None
 
     def _solved(self, scope: Scope, unknowns: Collection[str]) -> Scope | None:
@@ -87,7 +87,7 @@ class Trials:
 
         An unknown that the function lacks is held, and then replaced by its estimator.
         """
-        absent = frozenset(self._recipe.unknowns) - function.names - {self._recipe.target}
+        absent = frozenset(self._stages.unknowns) - function.names - {self._stages.target}
         for solved in dict.fromkeys((frozenset[str](), absent)) if self._trials else ():
             key = frozenset(varied), solved
             if key not in self._views:
@@ -217,18 +217,18 @@ def _nudged(point: Scope, unknowns: Collection[str]) -> Scope:
     return near
 
 
-def with_required(recipe: TrueStages) -> TrueStages:
+def with_required(stages: TrueStages) -> TrueStages:
     """The derivatives needed are the target's, and those of the unknowns that move its root."""
-    optima, budget = Trials(recipe, recipe.symbols, 2).optima, work_budget(float("inf"))
-    parameters = [name for name in recipe.unknowns if name not in recipe.multipliers]
-    if recipe.target in recipe.multipliers:
-        constraint = free_names(recipe.slopes[recipe.target])
-        return replace(recipe, required=tuple(name for name in parameters if name in constraint))
-    required = [recipe.target]
+    optima, budget = Trials(stages, stages.symbols, 2).optima, work_budget(float("inf"))
+    parameters = [name for name in stages.unknowns if name not in stages.multipliers]
+    if stages.target in stages.multipliers:
+        constraint = free_names(stages.slopes[stages.target])
+        return replace(stages, required=tuple(name for name in parameters if name in constraint))
+    required = [stages.target]
     for name in required:
-        slope = Function.of(recipe.slopes[name], budget)
-        is_level = all(vanishes(slope, point, recipe.unknowns) for point in optima)
-        for other in (x for x in parameters if is_level and x not in (*required, *recipe.usable)):
+        slope = Function.of(stages.slopes[name], budget)
+        is_level = all(vanishes(slope, point, stages.unknowns) for point in optima)
+        for other in (x for x in parameters if is_level and x not in (*required, *stages.usable)):
             if not all(vanishes(slope, _nudged(x, [other]), [name]) for x in optima):
                 required.append(other)
-    return replace(recipe, required=tuple(name for name in parameters if name in required))
+    return replace(stages, required=tuple(name for name in parameters if name in required))
