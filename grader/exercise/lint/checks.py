@@ -8,10 +8,18 @@ from collections.abc import Iterator, Sequence
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.exercise.data.formulas import placed
 from grader.exercise.lint.close_mistakes import close_mistake_findings
+from grader.exercise.lint.follow_through import follow_through_findings
 from grader.exercise.lint.leaks import leaks
 from grader.exercise.lint.misspelt import misspelt_labels
-from grader.exercise.lint.promises import broken_promises
-from grader.exercise.lint.trial import ENOUGH, Finding, LintReport, Progress, Trial, how_often
+from grader.exercise.lint.trial import (
+    ENOUGH,
+    Finding,
+    LintReport,
+    Progress,
+    Trial,
+    how_often,
+    part_finding,
+)
 from grader.exercise.lint.visibility import Visibility, mentions
 from grader.exercise.loading import load_exercise
 from grader.exercise.parts.base import CompiledPart, PartKey
@@ -19,7 +27,7 @@ from grader.exercise.parts.choice import text_of
 from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.spec.exercise import Exercise
-from grader.exercise.variant.defects import Code, Defect, defect_of
+from grader.exercise.variant.defects import Code, defect_of
 from grader.exercise.variant.drawing import surveyed, varies
 from grader.exercise.variant.keys import Key
 from grader.exercise.variant.sheets import sheet_of
@@ -28,10 +36,10 @@ from grader.notation.figures import round_figures
 from grader.notation.tree import Items, Name
 
 VARIANTS = 500
-FEWEST_ANSWER_SHEETS = 8
+_FEWEST_ANSWER_SHEETS = 8
 # The chance that two students have the same answers throughout.
-ALIKE_NOTE = 0.1
-ALIKE_FAULT = 0.25
+_ALIKE_NOTE = 0.1
+_ALIKE_FAULT = 0.25
 _COMPARED = 80  # variants that are compared for leaks and for hidden data
 
 
@@ -69,9 +77,10 @@ def lint_exercise(
                 *_hidden_data(compiled, visibility),
                 *_rejected(parts),
                 *_cautions(parts[:_COMPARED]),
+                *_bad_mistakes(parts),
+                *follow_through_findings(keys, compiled.spec.id, thorough),
             )
-            findings += (*_bad_mistakes(parts), *broken_promises(keys, compiled.spec.id, thorough))
-        findings += (_finding(*leak) for leak in leaks(keys[:_COMPARED], visibility))
+        findings += leaks(keys[:_COMPARED], visibility)
         findings += misspelt_labels(keys)
         findings += (*_few_answers(fit or keys), *_unprintable(fit or keys))
     distinct = {str(finding.error): finding for finding in findings}.values()
@@ -79,20 +88,12 @@ def lint_exercise(
     return LintReport(tuple(ordered), trial.tried, trial.tried - len(fit))
 
 
-def _finding(defect: Defect, fault: bool = True) -> Finding:
-    return Finding(defect.code, defect.part, fault, defect.error)
-
-
-def _about(compiled: CompiledPart, code: Code, cause: str, fix: str, fault: bool = True) -> Finding:
-    return Finding(code, compiled.spec.id, fault, ExerciseError(cause, fix, compiled.spec.place))
-
-
 def _unasked(compiled: CompiledPart, exercise: Exercise) -> Iterator[Finding]:
     part = compiled.spec.id
     if compiled.spec.prompt is None and compiled.ask is None:
         cause = f"Part '{part}' has no 'prompt', so the sheet has only its id."
         in_text = part in re.findall(r"[\w-]+", exercise.text.source)
-        yield _about(compiled, Code.SPEC, cause, "Add one, or use an 'ask'.", not in_text)
+        yield part_finding(compiled, Code.SPEC, cause, "Add one, or use an 'ask'.", not in_text)
 
 
 def _hidden_data(compiled: CompiledPart, visibility: Visibility) -> Iterator[Finding]:
@@ -102,11 +103,11 @@ def _hidden_data(compiled: CompiledPart, visibility: Visibility) -> Iterator[Fin
         names = ", ".join(f"'{name}'" for name in hidden)
         cause = f"Part '{part}' needs {names}, which the sheet does not show."
         fix = f"Show values in the text, as in {{{{ {hidden[-1]} }}}}, or ask about what is shown."
-        yield _about(compiled, Code.HIDDEN_DATA, cause, fix)
+        yield part_finding(compiled, Code.HIDDEN_DATA, cause, fix)
     elif unstated:
         cause = f"Part '{part}' needs '{unstated[0]}', whose value the sheet does not show."
         fix = f"Unless the words imply it, put {{{{ {unstated[0]} }}}} in the text."
-        yield _about(compiled, Code.HIDDEN_DATA, cause, fix, fault=False)
+        yield part_finding(compiled, Code.HIDDEN_DATA, cause, fix, fault=False)
     yield from _hidden_symbols(compiled, visibility)
 
 
@@ -121,7 +122,7 @@ def _hidden_symbols(compiled: CompiledPart, visibility: Visibility) -> Iterator[
         if suspect and not symbol.meaning and visibility.hidden(Name(symbol.name)):
             cause = f"Part '{compiled.spec.id}' has the hidden value '{symbol.name}' as a symbol."
             fix = "Use the model's parameter instead, or show the value."
-            yield _about(compiled, Code.HIDDEN_DATA, cause, fix)
+            yield part_finding(compiled, Code.HIDDEN_DATA, cause, fix)
 
 
 def _rejected(parts: Sequence[PartKey]) -> Iterator[Finding]:
@@ -133,7 +134,7 @@ def _rejected(parts: Sequence[PartKey]) -> Iterator[Finding]:
                 f"The checker rejects the key of '{part.id}', {part.text[:80]}. {result.message}"
             )
             fix = "Ask for something that can be typed, or loosen the tolerance."
-            yield _about(compiled, Code.KEY_REJECTED, cause.strip(), fix)
+            yield part_finding(compiled, Code.KEY_REJECTED, cause.strip(), fix)
             return
 
 
@@ -142,7 +143,7 @@ def _cautions(parts: Sequence[PartKey]) -> Iterator[Finding]:
     said = Counter(compiled.ask.caution(part.dataset) for part in parts if compiled.ask)
     for caution in filter(None, said):
         cause = f"{how_often(said[caution], len(parts))}, for '{compiled.spec.id}', {caution}"
-        yield _about(compiled, Code.SPEC, cause, "", fault=False)
+        yield part_finding(compiled, Code.SPEC, cause, "", fault=False)
 
 
 def _bad_mistakes(parts: Sequence[PartKey]) -> Iterator[Finding]:
@@ -154,11 +155,11 @@ def _bad_mistakes(parts: Sequence[PartKey]) -> Iterator[Finding]:
             named = part.nameable()
             unseen -= {mistake.id for mistake in named} if unseen else set()
         except ExerciseError as error:
-            yield _about(compiled, Code.BAD_MISTAKE, error.cause, error.fix)
+            yield part_finding(compiled, Code.BAD_MISTAKE, error.cause, error.fix)
             return
     for name in sorted(unseen):
         cause = f"The mistake '{name}' of part '{compiled.spec.id}' {compiled.unnameable}."
-        yield _about(compiled, Code.BAD_MISTAKE, cause, "Mend its 'answer'.")
+        yield part_finding(compiled, Code.BAD_MISTAKE, cause, "Mend its 'answer'.")
 
 
 def _few_answers(keys: Sequence[Key]) -> Iterator[Finding]:
@@ -171,19 +172,19 @@ def _few_answers(keys: Sequence[Key]) -> Iterator[Finding]:
         error = ExerciseError(cause, "Draw data with '~' to give each their own.", place)
         yield Finding(Code.FEW_ANSWERS, None, False, error)
         return
+    if len(keys) < ENOUGH:
+        return
     sheets = Counter(
         tuple(_answer(x) for x in key.parts if not x.kind.needs_person) for key in keys
     )
-    if len(keys) < ENOUGH:
-        return
     alike = sum(count * (count - 1) for count in sheets.values()) / len(keys) / (len(keys) - 1)
-    if alike > ALIKE_NOTE:
+    if alike > _ALIKE_NOTE:
         cause = (
             f"There are few distinct answers: {len(keys)} variants have {len(sheets)} answer"
             f" sheets, and two students have the same one {alike:.0%} of the time."
         )
         error = ExerciseError(cause, "Draw from wider ranges, or draw more of the data.", place)
-        too_few = len(sheets) < FEWEST_ANSWER_SHEETS or alike > ALIKE_FAULT
+        too_few = len(sheets) < _FEWEST_ANSWER_SHEETS or alike > _ALIKE_FAULT
         # Options alone cannot make many sheets.
         has_numbers = any(compiled.quantity for compiled in prepared.parts.values())
         yield Finding(Code.FEW_ANSWERS, None, too_few and has_numbers, error)
@@ -202,4 +203,5 @@ def _unprintable(keys: Sequence[Key]) -> Iterator[Finding]:
             sheet_of(key)
         worked_solution(keys[0])
     except ExerciseError as error:
-        yield _finding(defect_of(error))
+        defect = defect_of(error)
+        yield Finding(defect.code, defect.part, True, defect.error)

@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from grader.errors import ExerciseError
 from grader.exercise.compile.guides import listed
-from grader.exercise.lint.trial import FAULT_SHARES, Finding, how_often
+from grader.exercise.lint.trial import FAULT_SHARES, Finding, how_often, part_finding
 from grader.exercise.spec.exercise import Concern
 from grader.exercise.variant.defects import Code, PartMistake, passing_mistakes
 from grader.exercise.variant.drawing import surveyed, varies
@@ -22,7 +21,7 @@ def close_mistake_findings(keys: Sequence[Key]) -> Iterator[Finding]:
             f" tolerance of the right answer to '{mistake.part}', and would earn full marks."
         )
         fix = "Use data that tell them apart, such as a smaller sample, or a tighter tolerance."
-        yield _finding(keys[0], mistake.part, cause, fix, True)
+        yield part_finding(prepared.parts[mistake.part], Code.CLOSE_MISTAKE, cause, fix)
     survey = surveyed(prepared, frozenset())
     said = {(mistake.part, mistake.title) for mistake in reported}
     by_part: dict[str, list[PartMistake]] = defaultdict(list)
@@ -41,9 +40,4 @@ def close_mistake_findings(keys: Sequence[Key]) -> Iterator[Finding]:
             " fewer values, more noise, or a wider range."
         )
         # Fixed data are often real, and among so many methods one may well come close.
-        yield _finding(keys[0], part, cause, fix, varies(prepared))
-
-
-def _finding(key: Key, part: str, cause: str, fix: str, fault: bool) -> Finding:
-    error = ExerciseError(cause, fix, key.prepared.parts[part].spec.place)
-    return Finding(Code.CLOSE_MISTAKE, part, fault, error)
+        yield part_finding(prepared.parts[part], Code.CLOSE_MISTAKE, cause, fix, varies(prepared))

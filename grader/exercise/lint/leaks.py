@@ -9,13 +9,14 @@ from grader.document.passage import SLOT
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.symbols import inlined
+from grader.exercise.lint.trial import Finding
 from grader.exercise.lint.visibility import Visibility, numerals
 from grader.exercise.parts.base import PartKey
 from grader.exercise.parts.choice import text_of
 from grader.exercise.prepared import Prepared
 from grader.exercise.scoring.rounding import is_same
 from grader.exercise.spec.template import Template
-from grader.exercise.variant.defects import Code, Defect
+from grader.exercise.variant.defects import Code
 from grader.exercise.variant.keys import Key
 from grader.marking.marker import mark
 from grader.marking.outcome import Verdict
@@ -61,8 +62,7 @@ def _sources(prepared: Prepared) -> Iterator[_Source]:
             yield _Source(f"A message of '{part_id}'", message, (), place, part_id, True)
 
 
-def leaks(keys: Sequence[Key], visibility: Visibility) -> Iterator[tuple[Defect, bool]]:
-    """Each leak, and whether it is certainly a fault."""
+def leaks(keys: Sequence[Key], visibility: Visibility) -> Iterator[Finding]:
     prepared = keys[0].prepared
     sources = list(_sources(prepared))
     for part_id in prepared.parts:
@@ -76,19 +76,14 @@ def leaks(keys: Sequence[Key], visibility: Visibility) -> Iterator[tuple[Defect,
         for tree in source.formulas if source.is_help else ():
             if hidden := visibility.hidden(tree):
                 cause = f"{source.what} shows '{plain(tree)}', and so the hidden '{hidden[0]}'."
-                yield (
-                    _leak(cause, "Use only what the sheet shows.", source.place, source.owner),
-                    True,
-                )
+                yield _leak(cause, "Use only what the sheet shows.", source.place, source.owner)
 
 
-def _leak(cause: str, fix: str, place: Place, part: str | None) -> Defect:
-    return Defect(Code.LEAK, ExerciseError(cause, fix, place), part)
+def _leak(cause: str, fix: str, place: Place, part: str | None, fault: bool = True) -> Finding:
+    return Finding(Code.LEAK, part, fault, ExerciseError(cause, fix, place))
 
 
-def _given_away(
-    source: _Source, parts: Sequence[PartKey], prepared: Prepared
-) -> Iterator[tuple[Defect, bool]]:
+def _given_away(source: _Source, parts: Sequence[PartKey], prepared: Prepared) -> Iterator[Finding]:
     part = parts[0]
     found: str | None = None
     # The text may have to state a formula, or a plain datum, that a part then asks for again.
@@ -105,7 +100,7 @@ def _given_away(
     if found:
         cause = f"{source.what} gives away the answer to '{part.id}': it shows {found}."
         fix = "Refer to the student's own answer instead, or drop that part."
-        yield _leak(cause, fix, source.place, part.id), certain
+        yield _leak(cause, fix, source.place, part.id, certain)
 
 
 def _formula_in(words: str, part: PartKey) -> str | None:
@@ -165,7 +160,7 @@ def _number_in(words: str, parts: Sequence[PartKey], text: Template) -> str | No
     return None
 
 
-def _by_labels(part_id: str, keys: Sequence[Key]) -> Iterator[tuple[Defect, bool]]:
+def _by_labels(part_id: str, keys: Sequence[Key]) -> Iterator[Finding]:
     """A table's labels and a choice's options are public."""
     if not keys[0].part(part_id).kind.is_unordered:
         return
@@ -174,7 +169,7 @@ def _by_labels(part_id: str, keys: Sequence[Key]) -> Iterator[tuple[Defect, bool
         if 2 * hits >= len(keys):
             cause = f"Part '{other}' gives away the answer to '{part_id}': its labels are that set."
             fix = "Give it a fixed, wider list of labels, or ask for single values."
-            yield _leak(cause, fix, compiled.spec.place, part_id), True
+            yield _leak(cause, fix, compiled.spec.place, part_id)
 
 
 def _labels(part: PartKey) -> set[str] | None:

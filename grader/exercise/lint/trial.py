@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from grader.errors import ExerciseError, GraderError, Place
 from grader.exercise.data.formulas import placed
+from grader.exercise.parts.base import CompiledPart
 from grader.exercise.prepared import Prepared
 from grader.exercise.spec.exercise import VARIANT_BUDGET
 from grader.exercise.variant.defects import Code, Defect, defect_of, defects
@@ -37,6 +38,12 @@ class Finding:
     part: str | None
     fault: bool  # otherwise it is a note
     error: GraderError
+
+
+def part_finding(
+    compiled: CompiledPart, code: Code, cause: str, fix: str, fault: bool = True
+) -> Finding:
+    return Finding(code, compiled.spec.id, fault, ExerciseError(cause, fix, compiled.spec.place))
 
 
 @dataclass(frozen=True, slots=True)

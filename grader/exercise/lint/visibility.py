@@ -57,7 +57,7 @@ def is_stated(value: Value, prepared: Prepared) -> bool:
     return all(abs(to_float(number)) in written for number in reals(value))
 
 
-def direct_needs(tree: Node, prepared: Prepared) -> frozenset[str]:
+def _direct_needs(tree: Node, prepared: Prepared) -> frozenset[str]:
     """The entries that a formula uses itself, or through the model."""
     estimates = prepared.estimates
     tree = estimates.closed(tree)
@@ -77,7 +77,7 @@ def needed_entries(
     trees: Iterable[Node], prepared: Prepared, known: Collection[str] = ()
 ) -> frozenset[str]:
     """Every entry that the formulas rest on, going no further back than a draw or a known entry."""
-    names = frozenset[str]().union(*(direct_needs(tree, prepared) for tree in trees))
+    names = frozenset[str]().union(*(_direct_needs(tree, prepared) for tree in trees))
     needed = set()
     for entry in reversed(prepared.exercise.data.entries):
         if entry.name in names and entry.name not in known:
@@ -124,8 +124,8 @@ class Visibility:
         model = self.prepared.exercise.model
         observed = (factor.observed for factor in model.likelihood) if model else ()
         numbers = list(map(to_float, reals(self.keys[0].variant.values[name])))
-        steps = {round(second - first, 9) for first, second in pairwise(numbers)}
-        return len(steps) > 1 or any(tree and name in free_names(tree) for tree in observed)
+        gaps = {round(second - first, 9) for first, second in pairwise(numbers)}
+        return len(gaps) > 1 or any(tree and name in free_names(tree) for tree in observed)
 
     def _unknown(self, tree: Node, compiled: CompiledPart | None) -> frozenset[str]:
         known = set(self.known)
