@@ -13,7 +13,7 @@ from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.routes import Route
 from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.parts.base import CompiledPart, PartKey
-from grader.exercise.scoring.credit import Account, agreement, entry_count
+from grader.exercise.scoring.accounts import Account, agreement, entry_count
 from grader.exercise.spec.model_calls import is_estimate
 from grader.exercise.variant.keys import Key
 from grader.inference.model.formulas import multipliers

@@ -9,7 +9,7 @@ from grader.errors import GraderError
 from grader.exercise.compile.routes import CompiledRoute
 from grader.exercise.diagnosis.numerals import number_entries
 from grader.exercise.parts.base import PartKey
-from grader.exercise.scoring.credit import Account, agreement, rounds
+from grader.exercise.scoring.accounts import Account, agreement, rounds
 from grader.exercise.scoring.derivation_stages import by_formulas, their_formulas
 from grader.exercise.scoring.rounding import by_arithmetic, by_rounding, carried_further, is_same
 from grader.exercise.scoring.salvage import meanings
@@ -52,7 +52,7 @@ def _accounts(
 ) -> Iterator[Account]:
     numbers = map(value_of, number_entries(answer))
     is_possible = not part.kind.is_numeric or part.is_possible(tuple(numbers))
-    for work in _readings_of_work(key, part, results):
+    for work in _earlier_readings(key, part, results):
         yield from (x for x in work.by_routes(part, answer) if x.rounding_only or is_possible)
         if part.kind.is_numeric and not part.tolerance.is_whole:
             yield from by_arithmetic(part, answer, work.accepted_numbers())
@@ -62,9 +62,9 @@ def _accounts(
         yield from by_rounding(key, part, answer)
 
 
-def _readings_of_work(
+def _earlier_readings(
     key: Key, part: PartKey, results: Mapping[str, PartResult]
-) -> Iterator["_Work"]:
+) -> Iterator["_EarlierAnswers"]:
     """The earlier answers; twice, if one of them has a second likely meaning."""
     marks: dict[str, list[Mark]] = {}
     for name, result in results.items():
@@ -77,7 +77,7 @@ def _readings_of_work(
     for n in range(max(map(len, marks.values()), default=0)):
         chosen = {name: found[min(n, len(found) - 1)] for name, found in marks.items() if found}
         read = {name: mark.tree for name, mark in chosen.items() if mark.tree}
-        yield _Work(key, read, {x for x in read if chosen[x].verdict is Verdict.CORRECT})
+        yield _EarlierAnswers(key, read, {x for x in read if chosen[x].verdict is Verdict.CORRECT})
 
 
 def gives_key(part: PartKey, way: CompiledRoute, rights: Mapping[str, Value]) -> bool:
@@ -90,7 +90,7 @@ def gives_key(part: PartKey, way: CompiledRoute, rights: Mapping[str, Value]) ->
     return part.matches(part.question_after(value), part.reference)
 
 
-class _Work:
+class _EarlierAnswers:
     """A student's earlier answers, as values."""
 
     def __init__(self, key: Key, read: Mapping[str, Node], accepted: set[str]) -> None:

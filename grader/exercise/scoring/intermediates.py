@@ -1,4 +1,4 @@
-"""What a key comes to when a student rounds on the way to it, as on a calculator with no memory.
+"""What a key comes to when a student rounds its intermediate results.
 
 Each such value is found by calculating it. A wider tolerance would pass wrong methods as well.
 """
@@ -18,6 +18,7 @@ from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import SpecFormula
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.spec.model_calls import is_model_call, replace_model_calls, stand_in
+from grader.inference.symbolic.algebra import is_negated
 from grader.marking.tolerance import is_whole
 from grader.marking.values import is_real, reals
 from grader.notation.edit import call, free_indices, indexed_vectors, map_children, number
@@ -27,58 +28,58 @@ from grader.notation.tree import Call, Items, Name, Node, Reduction, Table
 from grader.notation.values import Value
 
 # Further off than this, too many figures have been lost for the answer to be of any use.
-REACH = 0.1
+_REACH = 0.1
 _FIGURES = (3, 4)
-_MOST_STEPS = 24
+_MOST_RESULTS = 24
 # Where rounding scatters the result more widely, it cannot be told from a near miss.
 _WIDEST_SCATTER = 0.25
 _SLIGHT = 0.01
 _MOST_VALUES = 4  # beyond the tolerance
-_HAIR = fmpq(1, 10**20)
+_TIE_BREAK = fmpq(1, 10**20)
 _JUMPS = ("floor", "ceil", "round", "sign", "if")
-_STEP = "rounded step"
+_ROUND = "rounded result"  # a name that no function can have
 
 
-class _Working:
-    """A key's formula, in which the result of any step can be rounded."""
+class _RoundableFormula:
+    """A key's formula, in which any intermediate result can be rounded. Each has a number."""
 
     def __init__(self, part: CompiledPart, key: Node, shown: frozenset[str]) -> None:
         self.estimates, self.place = part.estimates, part.spec.place
         self.calls: dict[str, Quantity] = {}  # those that have no formula
-        self.above: list[tuple[int, ...]] = []  # for each step, the steps that use its result
-        self._steps: dict[Node, int] = {}
+        self.above: list[tuple[int, ...]] = []  # for each result, those that use it
+        self._results: dict[Node, int] = {}
         self.sums: set[int] = set()
         self.estimated: set[int] = set()
-        self.terms: set[int] = set()  # the steps inside sums
+        self.terms: set[int] = set()  # the results inside sums
         self._rounder = _Rounder(frozenset(), False, 0)
-        tree = self._in_steps(inlined(key, self.estimates.exercise, shown), (), True)
-        self._formula = SpecFormula(tree, self.place, {_STEP: lambda *x: self._rounder(*x)})
+        tree = self._with_rounding(inlined(key, self.estimates.exercise, shown), (), True)
+        self._formula = SpecFormula(tree, self.place, {_ROUND: lambda *x: self._rounder(*x)})
         self._formula.is_constant = False
 
-    def _in_steps(self, tree: Node, above: tuple[int, ...], is_last: bool = False) -> Node:
+    def _with_rounding(self, tree: Node, above: tuple[int, ...], is_last: bool = False) -> Node:
         if isinstance(tree, Items | Table):
-            return map_children(tree, lambda entry: self._in_steps(entry, above, is_last))
+            return map_children(tree, lambda entry: self._with_rounding(entry, above, is_last))
         is_estimate = is_model_call(tree)
         if is_estimate:
             tree = self.estimates.closed(tree) if is_last else self._written_out(tree)
         if not isinstance(tree, Call | Reduction) and not is_estimate:
             return tree
-        if is_last or len(self.above) >= _MOST_STEPS or _is_sign(tree):
+        if is_last or len(self.above) >= _MOST_RESULTS or is_negated(tree):
             return self._inside(tree, above)
         # What is calculated once and used twice is rounded alike in both places.
-        step = self._steps.setdefault(tree, len(self.above))
-        self.above += [above] * (step == len(self.above))
-        self.estimated |= {step} if is_estimate else set()
-        self.terms |= {step} if free_indices(tree) else set()
+        result = self._results.setdefault(tree, len(self.above))
+        self.above += [above] * (result == len(self.above))
+        self.estimated |= {result} if is_estimate else set()
+        self.terms |= {result} if free_indices(tree) else set()
         size: Node = number(1)
         if isinstance(tree, Reduction) and tree.function in ("sum", "mean"):
-            self.sums.add(step)
+            self.sums.add(result)
             for vector in indexed_vectors(tree.body, tree.index)[: tree.function == "sum"]:
                 size = call("len", Name(vector))
-        return call(_STEP, self._inside(tree, (*above, step)), number(step), size)
+        return call(_ROUND, self._inside(tree, (*above, result)), number(result), size)
 
     def _written_out(self, tree: Node) -> Node:
-        """One level of a call on the model, so that the calls inside it stay steps."""
+        """One level of a call on the model, so that the calls inside it can be rounded."""
         if isinstance(tree, Call) and (longer := self.estimates.at_point(tree)) != tree:
             return longer
         return self.estimates.closed(tree)
@@ -88,20 +89,20 @@ class _Working:
             # To round before taking a whole part is to take the wrong one.
             if isinstance(tree, Call) and tree.function in _JUMPS:
                 return replace_model_calls(tree, lambda x: self._inside(x, above))
-            return map_children(tree, lambda child: self._in_steps(child, above))
+            return map_children(tree, lambda child: self._with_rounding(child, above))
         name = f"call {len(self.calls)}"
         self.calls[name] = Quantity(tree, self.place, self.estimates)
         return stand_in(name, free_indices(tree))
 
     @cached_property
     def _habits(self) -> list[tuple[frozenset[int], bool]]:
-        """The steps that a student may round, and whether sums go by way of means; usual first."""
-        steps = range(len(self.above))
-        outer = {step for step in steps if step not in self.terms}
-        usual = [self.estimated, self.sums, outer, set(steps), self.terms]
+        """What a student may round, and whether sums go by way of means; the usual first."""
+        results = range(len(self.above))
+        outer = {result for result in results if result not in self.terms}
+        usual = [self.estimated, self.sums, outer, set(results), self.terms]
         depths = sorted({len(above) for above in self.above})
-        usual += [{n for n in steps if len(self.above[n]) == depth} for depth in depths]
-        usual += [{n} for n in steps] + [{n, *self.above[n]} for n in steps]
+        usual += [{n for n in results if len(self.above[n]) == depth} for depth in depths]
+        usual += [{n} for n in results] + [{n, *self.above[n]} for n in results]
         usual += [self.sums | self.estimated, self.sums | self.terms]
         sets = dict.fromkeys(frozenset(habit) for habit in usual if habit)
         by_means = [(x, True) for x in sets if x in (self.sums, outer, self.sums | self.estimated)]
@@ -114,7 +115,7 @@ class _Working:
     def values(self, part: PartKey, figures: int) -> Iterator[Value]:
         known = {name: quantity(part.dataset) for name, quantity in self.calls.items()}
         values = {**part.dataset.values, **known}
-        rounders = [_Rounder(steps, by_means, figures) for steps, by_means in self._habits]
+        rounders = [_Rounder(results, by_means, figures) for results, by_means in self._habits]
         if not part.tolerance.is_whole:
             rounders.append(_Rounder(frozenset(self.sums), False, figures, rounds_wholes=True))
         for rounder in rounders:
@@ -131,32 +132,28 @@ class _Working:
 
 @dataclass
 class _Rounder:
-    steps: frozenset[int]
+    results: frozenset[int]
     by_means: bool
     figures: int
     rounds_wholes: bool = False
     ties_up: bool = True  # as by hand; a computer often rounds a tie down
     met_tie: bool = False
 
-    def __call__(self, value: Value, step: int, size: int) -> Value:
-        if int(step) not in self.steps or not is_real(value) or is_infinite(value):
+    def __call__(self, value: Value, result: int, size: int) -> Value:
+        if int(result) not in self.results or not is_real(value) or is_infinite(value):
             return value
         size = size if self.by_means else 1
         exact = rational(value) / size
         if is_whole(exact) and not self.rounds_wholes:
             return value
-        up, down = (round_figures(exact * (1 + x), self.figures) for x in (_HAIR, -_HAIR))
+        up, down = (round_figures(exact * (1 + x), self.figures) for x in (_TIE_BREAK, -_TIE_BREAK))
         self.met_tie |= up != down
         return (up if self.ties_up else down) * size
 
 
-def _is_sign(tree: Node) -> bool:
-    return isinstance(tree, Call) and tree.function == "neg"
-
-
 @remembered
-def _working(part: CompiledPart, key: Node, shown: frozenset[str]) -> _Working:
-    return _Working(part, key, shown)
+def _roundable(part: CompiledPart, key: Node, shown: frozenset[str]) -> _RoundableFormula:
+    return _RoundableFormula(part, key, shown)
 
 
 def rounded_on_the_way(
@@ -166,12 +163,12 @@ def rounded_on_the_way(
     quantity, right = part.compiled.quantity, part.numbers
     if quantity is None or not part.tolerance.is_default:
         return []
-    if not 0 < (miss := _miss(answer, right)) <= REACH:
+    if not 0 < (miss := _miss(answer, right)) <= _REACH:
         return []
-    working, found = _working(part.compiled, quantity.tree, shown), {}
+    formula, found = _roundable(part.compiled, quantity.tree, shown), {}
     far: set[tuple[fmpq, ...]] = set()
     for figures in (part.tolerance.asked,) if part.tolerance.asked > _FIGURES[0] else _FIGURES:
-        values = {tuple(_floats(value)): value for value in working.values(part, figures)}
+        values = {tuple(_floats(value)): value for value in formula.values(part, figures)}
         scatter = max((_miss(numbers, right) for numbers in values), default=0)
         for numbers, value in values.items() if scatter <= _WIDEST_SCATTER else ():
             ends = tuple(round_figures(x, figures) for x in reals(value) if not is_infinite(x))

@@ -10,7 +10,7 @@ from grader.exercise.diagnosis import diagnose
 from grader.exercise.diagnosis.numerals import Numerals, number_entries
 from grader.exercise.parts.base import KnownMistake, PartKey, as_correct
 from grader.exercise.parts.formula import REMEMBERED_LIMIT
-from grader.exercise.scoring.credit import Account, agreement, rounds
+from grader.exercise.scoring.accounts import Account, agreement, rounds
 from grader.exercise.scoring.follow_through import accounts
 from grader.exercise.scoring.rounding import by_rounding
 from grader.exercise.variant.keys import Key
@@ -66,7 +66,7 @@ def _marked(key: Key, part: PartKey, typed: str, earlier: Mapping[str, PartResul
         return result
     found = _accounts(key, part, result, mark.tree, earlier)
     if mistake:
-        found = [x for x in found if not _is_rather(part, mistake, x, mark.tree)]
+        found = [x for x in found if not _explains_better(part, mistake, x, mark.tree)]
     # A wrong method is named where it was used, and not again in all that follows from it.
     if mistake and not (mistake.is_method and any(all(x.entries) for x in found)):
         score = mistake.credit * part.points
@@ -118,7 +118,7 @@ def _is_key_as_far_as_typed(part: PartKey, answer: Node) -> bool:
     )
 
 
-def _is_rather(part: PartKey, mistake: KnownMistake, account: Account, answer: Node) -> bool:
+def _explains_better(part: PartKey, mistake: KnownMistake, account: Account, answer: Node) -> bool:
     """Whether a mistake explains an answer better than rounding does."""
     if not (account.rounding_only and part.kind.is_numeric) or mistake.value is None:
         return False

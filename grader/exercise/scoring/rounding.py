@@ -8,7 +8,7 @@ import numpy as np
 from grader.exercise.compile.guesses import POOL_LIMIT, SAME, ways_to
 from grader.exercise.diagnosis.numerals import number_entries
 from grader.exercise.parts.base import PartKey
-from grader.exercise.scoring.credit import Account, rounds
+from grader.exercise.scoring.accounts import Account, rounds
 from grader.exercise.scoring.intermediates import rounded_on_the_way
 from grader.exercise.variant.keys import Key
 from grader.marking.values import reals, value_of

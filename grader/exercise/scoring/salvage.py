@@ -39,7 +39,7 @@ def _salvaged(part: PartKey, typed: str) -> list[Mark]:
     mark = _judged(part, typed)
     if mark.readings:
         return [x for text in mark.readings if (x := _readable(part, text))]
-    # A formula that was refused for a step not taken still has its value.
+    # A formula that was refused for not being simplified still has its value.
     lenient = replace(part.shape, expanded_log=False, cancelled=())
     if lenient != part.shape and isinstance(read := part.compiled.reading(typed, lenient), Reading):
         return [mark_reading(part.question, read)]

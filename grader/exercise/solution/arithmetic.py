@@ -1,6 +1,6 @@
 """A formula worked out in writing: in symbols, with the numbers put in, and the result."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
 from flint import fmpq
 
@@ -41,11 +41,6 @@ _OF_LISTS = {"at", "len", "var", "sd", "cov", "cor", "quantile", "sort", *MATRIX
 _LOOKED_UP = {"qnorm", "qt", "qchisq", "qf"}
 _BY_VALUE = {*_OF_LISTS, *_LOOKED_UP, *FUNCTIONS}
 _GAP = Name("the terms between")
-
-
-def with_numbers(tree: Node, numerals: Mapping[str, str]) -> Maths:
-    """The formula with each name replaced by a number as it is shown."""
-    return Maths(substitute(tree, {name: read_formula(text) for name, text in numerals.items()}))
 
 
 def _numeral(value: Value) -> tuple[str, bool]:

@@ -30,7 +30,7 @@ from grader.notation.tree import Call, Entry, Name, Node, Reduction
 _LARGEST_MATRIX = 5
 _LONGEST_FORMULA = 60  # nodes
 _FLAT = 1e-4  # the distance to the stationary point, in standard errors
-_DUST = 1e-9
+_NEGLIGIBLE = 1e-9
 
 
 @cached_on_model
@@ -49,15 +49,15 @@ def is_stationary(found: Fit) -> bool:
     return bool(objective.totals) or _hessian(objective, found) is not None
 
 
-def without_dust(objective: Objective, found: Fit) -> Data:
+def with_exact_zeros(objective: Objective, found: Fit) -> Data:
     """The maximum, with 0 for an estimate that only the search's rounding keeps from it."""
     maximum = dict(found.maxima[0])
     sizes = [abs(to_float(x)) for x in objective.point(maximum)]
-    if found.by_formula or not any(0 < size < _DUST for size in sizes):
+    if found.by_formula or not any(0 < size < _NEGLIGIBLE for size in sizes):
         return maximum
     if is_stationary(found) and (hessian := _hessian(objective, found)) is not None:
         for k, unknown in enumerate(objective.form.unknowns):
-            if isinstance(unknown, Name) and sizes[k] * np.sqrt(-hessian[k, k]) < _DUST:
+            if isinstance(unknown, Name) and sizes[k] * np.sqrt(-hessian[k, k]) < _NEGLIGIBLE:
                 maximum[unknown.name] = 0
     return maximum
 
@@ -182,8 +182,8 @@ def _by_numbers(objective: Objective, found: Fit) -> Iterator[Passage]:
         )
     elif len(unknowns) <= _LARGEST_MATRIX:
         scales = np.sqrt(np.outer(hessian.diagonal(), hessian.diagonal()))
-        # Rounding leaves dust where a mixed derivative is zero.
-        hessian = np.where(abs(hessian) < _DUST * scales, 0.0, hessian)
+        # Rounding leaves a tiny number where a mixed derivative is zero.
+        hessian = np.where(abs(hessian) < _NEGLIGIBLE * scales, 0.0, hessian)
         minors = [float(np.linalg.det(hessian[:k, :k])) for k in range(1, len(unknowns) + 1)]
         yield Passage(r"At the estimates, the second derivatives of $\ell$ are:")
         yield matrix_table(unknowns, hessian.tolist())

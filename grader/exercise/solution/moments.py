@@ -1,4 +1,4 @@
-"""The worked recipe of the method of moments: the equations, their solution, and the numbers."""
+"""The worked solution by the method of moments: the equations, their solution, and the numbers."""
 
 from collections.abc import Iterator
 

@@ -1,16 +1,17 @@
-"""The worked recipe for a model: likelihood, logarithm, derivative, solve, and the numbers."""
+"""The recipe for a maximum, worked: likelihood, logarithm, derivative, solve, and the numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from grader.document.passage import DataTable, Passage, joined, literal, slot
+from grader.document.passage import Passage, joined, literal, slot
 from grader.document.results import Section
 from grader.exercise.asks.bayes.working import named_law, posterior_section
+from grader.exercise.asks.frequentist.working import numeral
 from grader.exercise.asks.prompts import with_hats
 from grader.exercise.compile.guides import listed, maths
 from grader.exercise.solution.arithmetic import Calculation, result_line
-from grader.exercise.solution.maximum import is_stationary, why_a_maximum, without_dust
+from grader.exercise.solution.maximum import is_stationary, why_a_maximum, with_exact_zeros
 from grader.exercise.solution.recipe_plots import parameter_plots
 from grader.inference.bayes.conjugacy import conjugate
 from grader.inference.bayes.posterior import Posterior
@@ -27,21 +28,18 @@ from grader.inference.model.formulas import (
     multipliers,
 )
 from grader.inference.model.lags import lag_symbols, source_of
-from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
+from grader.inference.model.model import Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.region import region
 from grader.inference.model.statement import density_letter, statement, support_statement
-from grader.inference.optimise.objective import Objective, real, value_at
+from grader.inference.optimise.objective import Objective
 from grader.inference.symbolic.algebra import ONE, add, depends, terms
 from grader.inference.symbolic.calculus import NoDerivative, has_jumps
 from grader.notation.edit import call, free_names, map_children, nodes
-from grader.notation.figures import show_exact
 from grader.notation.print.latex import latex, latex_hat, latex_name
-from grader.notation.print.text import unicode_text
 from grader.notation.tree import Call, Entry, Name, Node
-from grader.notation.values import Value, members
+from grader.notation.values import Value
 
 SOLVE = "Solve"
-_LONGEST_LIST = 30
 
 
 def recipe_sections(
@@ -84,7 +82,7 @@ class _Recipe:
         is_solved = found.by_formula or bool(self.steps.shares)
         numbers, plots = list(self._numbers(found)), list[Passage]()
         if found.objective and not found.problem:
-            maximum = without_dust(found.objective, found)
+            maximum = with_exact_zeros(found.objective, found)
             plots += map(literal, parameter_plots(found.objective, maximum, fitter))
             if plots and len(self.model.names) > 1:
                 lead = "Each plot varies one parameter, and holds the rest at their estimates."
@@ -100,8 +98,8 @@ class _Recipe:
     @cached_property
     def _is_a_table(self) -> bool:
         """Whether the prior lists every value of the parameters, so that no slope is needed."""
-        listed = {f.observed for f in self.model.factors(self.derivation.method) if f.options}
-        return listed >= {*map(Name, self.model.names)}
+        tabled = {f.observed for f in self.model.factors(self.derivation.method) if f.options}
+        return tabled >= {*map(Name, self.model.names)}
 
     def _by_search(self, found: Fit) -> Passage:
         """That no formula was found does not show that there is none, so that is not said."""
@@ -145,7 +143,7 @@ class _Recipe:
     def _estimate(self, name: str, found: Fit, said: set[Node]) -> Iterator[Passage]:
         estimate, left = found.estimate(Name(name)), latex_hat(Name(name))
         if not (objective := found.objective) or not found.by_formula:
-            is_zero = objective and without_dust(objective, found).get(name) == 0
+            is_zero = objective and with_exact_zeros(objective, found).get(name) == 0
             yield result_line(left, 0 if is_zero and not found.problem else estimate)
             return
 
@@ -161,7 +159,7 @@ class _Recipe:
         for rival in self.derivation.rivals if len(objective.names) == 1 else ():
             if point := rival.point(objective):
                 why = "is no higher" if objective.value(point).is_finite() else "is out of range"
-                yield Passage(f"The root at about ${slot(0)}$ {why}.", (_number(point[0]),))
+                yield Passage(f"The root at about ${slot(0)}$ {why}.", (numeral(point[0]),))
 
     def _shares(self, objective: Objective, found: Fit) -> Iterator[Passage]:
         for share, formula in self.steps.shares.items():
@@ -188,7 +186,7 @@ class _Recipe:
         counted = (factor for factor in self.model.likelihood if factor.index is None)
         for cell in (add(*states) for factor in counted for _, states in factor.hidden):
             with suppress(NoEstimate):
-                value = _number(found.estimate(cell))
+                value = numeral(found.estimate(cell))
                 yield Passage(f"Every maximum has ${latex(cell)} \\approx {slot(0)}$.", (value,))
 
 
@@ -224,7 +222,7 @@ def _measure(model: Model) -> str:
     return "probability" if all(counted) else "probability, or density,"
 
 
-def _glossary(model: Model, method: Method) -> Iterator[Passage]:
+def _added_names(model: Model, method: Method) -> Iterator[Passage]:
     """The names that the model has brought in, which the sheet may never mention."""
     used = free_names(log_likelihood(model, method))
     for factor in (factor for factor in model.likelihood if lag_symbols(model) and factor.lag):
@@ -266,7 +264,7 @@ def _opening(model: Model, method: Method) -> tuple[Section, ...]:
     if method is Method.MAP:
         logarithm += r" Write $\ell$ for that of the right-hand side."
     logged = [Passage(logarithm), _display(rf"\ell({arguments}) =", log_likelihood(model, method))]
-    logged += _glossary(model, method)
+    logged += _added_names(model, method)
     sections = [Section(title, joined(written))]
     # A whole number is compared with its neighbours, or stopped by a bound.
     if model.whole_names != set(model.names):
@@ -299,36 +297,8 @@ def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
     return [Entry(name, k) for k in sorted(numbered)] or [_unknown(model, name)]
 
 
-def _listed(values: Sequence[Value]) -> str:
-    shown = [show_exact(real(value)) for value in values[:_LONGEST_LIST]]
-    return ", ".join(shown + ["…"] * (len(values) > _LONGEST_LIST))
-
-
-def _number(value: Value) -> str:
-    return show_exact(real(value))
-
-
 def _named_posterior(objective: Objective) -> Iterator[Passage]:
     name = objective.model.names[0]
     law = None if name in objective.model.lengths else conjugate(objective, Name(name))
     if law and law.is_proper:
         yield named_law(law, "The whole posterior is $", "$.")
-
-
-def em_section(observed: Objective, path: Sequence[Data]) -> Section:
-    """A table of the parameters and the log-likelihood, from the start to the last step."""
-    model = observed.model
-    header = ("step", *(unicode_text(Name(name)) for name in model.names), "log-likelihood")
-    rows = tuple(
-        (
-            str(step),
-            *(_listed(members(point[name])) for name in model.names),
-            show_exact(value_at(observed, point, log=True)),
-        )
-        for step, point in enumerate(path)
-    )
-    lead = (
-        "The E step shares each observation among its hidden states, in proportion to their "
-        "probabilities. The M step maximises as if those shares had been counted."
-    )
-    return Section("EM steps", joined([Passage(lead), literal(DataTable(header, rows))]))

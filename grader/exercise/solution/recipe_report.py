@@ -1,12 +1,12 @@
 """A model solved by every method for one set of data, as `grader solve` reports it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from grader.document.passage import DataTable, literal
+from grader.document.passage import DataTable, Passage, joined, literal
 from grader.document.results import Section
 from grader.exercise.data.formulas import placed
-from grader.exercise.solution.recipe import em_section, recipe_sections
+from grader.exercise.solution.recipe import recipe_sections
 from grader.inference.estimation.derivation import Derivation, derive
 from grader.inference.estimation.em import em_steps
 from grader.inference.estimation.fitting import Fit, Fitter
@@ -14,13 +14,13 @@ from grader.inference.estimation.solution import substituted
 from grader.inference.estimation.steps import solving_steps
 from grader.inference.model.lags import unshifted
 from grader.inference.model.model import Data, Method, Model, compiled
-from grader.inference.optimise.objective import real
+from grader.inference.optimise.objective import Objective, real, value_at
 from grader.inference.symbolic.algebra import depends
 from grader.inference.symbolic.stable import entry_by_entry, unrolled
 from grader.notation.edit import free_indices, free_names, number, substitute
 from grader.notation.figures import show_exact, to_float
-from grader.notation.print.text import plain
-from grader.notation.tree import Items, Node
+from grader.notation.print.text import plain, unicode_text
+from grader.notation.tree import Items, Name, Node
 from grader.notation.values import Value, members
 
 _FORMULA_FIGURES = 15
@@ -67,11 +67,35 @@ def solved_sections(solved: Solved) -> tuple[Section, ...]:
     ]
     if solved.em_path:
         observed = solved.fitter.objective(solved.model, Method.MLE)
-        sections.append(em_section(observed, solved.em_path))
+        sections.append(_em_section(observed, solved.em_path))
     if solved.has_estimate:
         table = DataTable(("method", "parameter", "estimate"), tuple(_in_full(solved)))
         sections.append(Section("The estimates in full", literal(table)))
     return tuple(sections)
+
+
+def _em_section(observed: Objective, path: Sequence[Data]) -> Section:
+    """A table of the parameters and the log-likelihood, from the start to the last step."""
+    model = observed.model
+    header = ("step", *(unicode_text(Name(name)) for name in model.names), "log-likelihood")
+    rows = tuple(
+        (
+            str(step),
+            *(_listed(members(point[name])) for name in model.names),
+            show_exact(value_at(observed, point, log=True)),
+        )
+        for step, point in enumerate(path)
+    )
+    lead = (
+        "The E step shares each observation among its hidden states, in proportion to their "
+        "probabilities. The M step maximises as if those shares had been counted."
+    )
+    return Section("EM steps", joined([Passage(lead), literal(DataTable(header, rows))]))
+
+
+def _listed(values: Sequence[Value]) -> str:
+    shown = [show_exact(real(value)) for value in values[:_ENTRIES_SHOWN]]
+    return ", ".join(shown + ["…"] * (len(values) > _ENTRIES_SHOWN))
 
 
 def _in_full(solved: Solved) -> Iterator[tuple[str, str, str]]:

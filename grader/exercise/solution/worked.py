@@ -51,8 +51,8 @@ def _recipes(compiled: CompiledPart) -> tuple[tuple[Method, Settings], ...]:
 
 @remembered
 def _needs_maximum(compiled: CompiledPart, method: Method, given: Settings) -> bool:
-    is_content = compiled.ask and compiled.in_symbols and not compiled.ask.needs_maximum
-    return (method, given) in _recipes(compiled) and not is_content
+    stops_early = compiled.ask and compiled.in_symbols and not compiled.ask.needs_maximum
+    return (method, given) in _recipes(compiled) and not stops_early
 
 
 def _sections(key: Key) -> tuple[Section, ...]:

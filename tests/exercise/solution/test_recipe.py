@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from grader.document.passage import literal
+from grader.document.passage import Maths, literal
 from grader.exercise.loading import load_exercise, parse_exercise
 from grader.exercise.prepared import prepare
-from grader.exercise.solution.arithmetic import with_numbers
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.variant.drawing import draw_key
+from grader.notation.edit import substitute
 from grader.notation.parse.reader import read_formula
 from grader.render.text import plain_text, solution_text
 
@@ -23,7 +23,8 @@ from grader.render.text import plain_text, solution_text
     ],
 )
 def test_numbers_get_the_brackets_and_dots_that_they_need(formula, a, b, text):
-    assert plain_text(literal(with_numbers(read_formula(formula), {"a": a, "b": b}))) == text
+    tree = substitute(read_formula(formula), {"a": read_formula(a), "b": read_formula(b)})
+    assert plain_text(literal(Maths(tree))) == text
 
 
 def test_a_working_may_hold_an_infinite_value():

@@ -1,4 +1,4 @@
-"""Which entries of an answer are accounted for, and by what."""
+"""Accounts: ways in which an answer that misses the key may still be right work."""
 
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ from grader.notation.values import Value
 
 @dataclass(frozen=True, slots=True)
 class Account:
-    """One way to have come by an answer that misses the key, or by some of its entries."""
+    """One such way, by rounding or follow-through, for the answer or for some of its entries."""
 
     entries: tuple[bool, ...]  # a single one, unless the part is marked by entry
     parts: tuple[str, ...]  # the earlier answers that it rests on
