@@ -10,7 +10,7 @@ from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.solution.worked import worked_solution
 from grader.render.text import plain_text
 
-LIBRARY = Path(__file__).parents[2] / "exercises"
+LIBRARY = Path(__file__).parents[3] / "exercises"
 X = {"x": [1.2, 2.4, 3.1, 2.2, 4.5]}
 K = {"k": [3, 1, 4, 2, 6]}
 POSITIVE, SHARE = {"min": 0}, {"min": 0, "max": 1}
