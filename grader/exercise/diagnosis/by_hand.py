@@ -10,8 +10,8 @@ from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.compile.routes import Route, answer_name
 from grader.exercise.diagnosis.base import Slip
-from grader.exercise.diagnosis.rules import SlipContext
 from grader.exercise.diagnosis.slips import slips_in
+from grader.exercise.diagnosis.steps import SlipContext
 from grader.exercise.spec.model_calls import MODEL_FUNCTIONS, is_model_call, setting
 from grader.inference.families.family import family_formula
 from grader.inference.symbolic.algebra import ONE, ZERO
