@@ -48,6 +48,16 @@ class RightAnswer:
     estimates: Estimates
     asked: tuple[Ask, ...]  # in the whole exercise
 
+    def ask_as(self, kind: type[_Other]) -> _Other:
+        """For a rule that belongs to one ask."""
+        assert isinstance(self.ask, kind)
+        return self.ask
+
+    @property
+    def model(self) -> Model:
+        """With the parameters that the ask gives put in."""
+        return self.estimates.model(self.ask.given if self.ask else ())
+
     def factors(self, *families: str) -> Iterator[Factor]:
         model = self.estimates.exercise.model
         for factor in model.likelihood if model else ():
@@ -64,8 +74,8 @@ class UsualMistake:
     title: str
     message: str  # holds no value, since it is shown before solutions are released
     rule: Rule  # what the mistake makes of the right answer, or None where it cannot be made
-    # One that can be made anywhere is no reason to redraw: a key of 0 has no sign to lose.
-    guarded: bool = True
+    # Whether to redraw data on which it would pass for the key. A key of 0 has no sign to lose.
+    guarded: bool = False
     up_to: str | None = None
 
 
@@ -98,7 +108,9 @@ class Ask(ABC):
     mistakes: ClassVar[tuple[UsualMistake, ...]] = ()  # the more telling first
     maximises: ClassVar[bool] = True  # its solution starts with the recipe for the maximum
     needs_maximum: ClassVar[bool] = True  # or else only that recipe's first steps
-    # The way from the likelihood to this stage. None if it is no stage of the derivation.
+    # Whether `of` must be a single thing. By default that is so only where it names a vector.
+    one_at_a_time: ClassVar[bool | None] = None
+    # The operations from the likelihood to this stage of the derivation, if it is one.
     transitions: ClassVar[tuple[Transition, ...] | None] = None
 
     method: Method
@@ -144,13 +156,11 @@ class Ask(ABC):
     def completed(self, model: Model) -> Self:
         """The ask with its defaults filled in, checked against the model."""
         of = self.of or tuple(map(Name, model.names))
-        if len(of) > 1 and self.is_one_at_a_time(of, model):
+        has_vector = any(Name(p.name) in of for p in model.parameters if p.length is not None)
+        if len(of) > 1 and (has_vector if self.one_at_a_time is None else self.one_at_a_time):
             cause = f"'ask: {self.name}' takes one parameter at a time."
             raise ExerciseError(cause, f"Say which, as in 'of: {plain(of[0])}'.")
         return replace(self, of=of)
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return any(Name(p.name) in of for p in model.parameters if p.length is not None)
 
     def changed_to(self, other: type[_Other]) -> _Other:
         """Another ask with the same options."""
@@ -202,11 +212,11 @@ class Ask(ABC):
         return ()
 
     def start(self, estimates: Estimates) -> Node | None:
-        """Where its answer has moved from, if it is to be judged against the size of the move."""
+        """The starting point of an iteration, if the tolerance is to fit the size of the step."""
         return None
 
     def has_rivals(self, estimates: Estimates) -> bool:
-        """Whether its usual mistakes are worked out for each student, and told from the key."""
+        """Whether its usual mistakes are rivals: values that the tolerance must exclude."""
         return False
 
     def working(self, dataset: Dataset) -> Passage | None:
@@ -216,9 +226,8 @@ class Ask(ABC):
     def bounds(self, model: Model) -> tuple[float | None, float | None]:
         """The least and the most that its number could be, whatever the data."""
         names = [of.name for of in self.estimated if isinstance(of, Name | Entry)]
-        if len(self.estimated) != 1 or not (
-            found := [p for p in model.parameters if p.name in names]
-        ):
+        found = [p for p in model.parameters if p.name in names]
+        if len(self.estimated) != 1 or not found:
             return None, None
         ends = (numeric(end) if end else None for end in (found[0].min, found[0].max))
         low, high = (None if end is None else to_float(end) for end in ends)
@@ -240,7 +249,7 @@ class Ask(ABC):
         )
 
     def carried(self, tree: Node, start: Ask, model: Model) -> Node:
-        """A formula for an earlier stage, taken rightly to this one, or as far as its equation."""
+        """What correct work makes of an earlier stage's formula. It stops at the equation."""
         tree = call("neg", tree) if start.negative else tree
         for transition in (self.transitions or ())[len(start.transitions or ()) :]:
             tree = transition(tree, self, model)
@@ -295,7 +304,11 @@ class Ask(ABC):
         names = free_names(Items(self.of))
         return tuple(name for name in (*model.names, *multipliers(model).values()) if name in names)
 
+    def given_symbols(self, estimates: Estimates) -> list[Symbol]:
+        return [Symbol(name, definition=estimates.closed(value)) for name, value in self.given]
+
     def free(self, model: Model) -> list[str]:
+        """The parameters that are not given."""
         return [name for name in model.names if name not in dict(self.given)]
 
 
@@ -306,9 +319,12 @@ class NumberAsk(Ask):
     def number(self, of: Node, estimates: Estimates) -> Node: ...
 
     def key(self, estimates: Estimates) -> Node:
+        return self.for_each(lambda of: self.number(of, estimates))
+
+    def for_each(self, number: Callable[[Node], Node]) -> Node:
         if len(self.of) == 1:
-            return self.number(self.of[0], estimates)
-        return Table(tuple((plain(of), self.number(of, estimates)) for of in self.of))
+            return number(self.of[0])
+        return Table(tuple((plain(of), number(of)) for of in self.of))
 
 
 class FormulaAsk(Ask):
@@ -372,7 +388,7 @@ class FormulaAsk(Ask):
         return Shape(str(self.kind), symbols)
 
     def symbols(self, declared: tuple[Symbol, ...], estimates: Estimates) -> dict[str, Symbol]:
-        known = [Symbol(name, definition=estimates.closed(value)) for name, value in self.given]
+        known = self.given_symbols(estimates)
         of_model = default_symbols(estimates.model(self.given), self.method, self.lifts_totals)
         used = set[str]().union(*map(needs, known))
         return with_data_symbols((*of_model, *known), declared, used, estimates.exercise)

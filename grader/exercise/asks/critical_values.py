@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
+from grader.exercise.asks.rules import anywhere
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.spec.model_calls import MODEL_FUNCTIONS, replace_model_calls
 from grader.inference.symbolic.algebra import ONE, TWO, factors
@@ -18,6 +19,11 @@ _DECIMALS = ((2,), (3,), (3, 2))
 
 def _is_call(node: Node, *functions: str) -> bool:
     return isinstance(node, Call) and node.function in functions
+
+
+def normal_critical_value(level: Node) -> Node:
+    """For a two-sided interval."""
+    return call("qnorm", call("/", call("+", ONE, level), TWO))
 
 
 def _written_out(tree: Node, estimates: Estimates) -> Node:
@@ -52,13 +58,12 @@ def from_tables(key: Node, estimates: Estimates) -> Iterator[Node]:
         yield replace_nodes(key, printed)
 
 
-def _changing(change: Callable[[Call], Node | None]) -> Rule:
-    def rule(key: RightAnswer) -> Node | None:
-        tree = _written_out(key.tree if key.ask else key.formula, key.estimates)
-        changed = replace_nodes(tree, lambda node: change(node) if isinstance(node, Call) else None)
-        return None if changed == tree else changed
+def _key_written_out(key: RightAnswer) -> Node:
+    return _written_out(key.tree if key.ask else key.formula, key.estimates)
 
-    return rule
+
+def _changing(change: Callable[[Call], Node | None]) -> Rule:
+    return anywhere(lambda node: change(node) if isinstance(node, Call) else None, _key_written_out)
 
 
 def _normal_for_t(node: Call) -> Node | None:
@@ -76,12 +81,8 @@ def _one_more_freedom(node: Call) -> Node | None:
 def _one_tail(node: Call) -> Node | None:
     if node.function in ("qnorm", "qt") and node.arguments:
         p, *rest = node.arguments
-        tail = call(
-            "if",
-            call(">", call("*", TWO, p), ONE),
-            call("-", call("*", TWO, p), ONE),
-            call("*", TWO, p),
-        )
+        doubled = call("*", TWO, p)
+        tail = call("if", call(">", doubled, ONE), call("-", doubled, ONE), doubled)
         return replace(node, arguments=(tail, *rest))
     if node.function == "*" and factors(node)[0] == 2:
         is_tail = any(_is_call(inner, *_SYMMETRIC_TAILS) for inner in nodes(node))
@@ -91,7 +92,7 @@ def _one_tail(node: Call) -> Node | None:
 
 def _two_sided(key: RightAnswer) -> Node | None:
     """Only an interval, or a doubled tail, is surely two-sided."""
-    tree = _written_out(key.tree if key.ask else key.formula, key.estimates)
+    tree = _key_written_out(key)
     is_doubled = _is_call(tree, "*") and not _holds_critical(tree)
     return _changing(_one_tail)(key) if isinstance(tree, Items) or is_doubled else None
 
@@ -110,6 +111,7 @@ ONE_TAIL = UsualMistake(
     "one tail for two",
     "This counts only one tail, and both are needed.",
     _two_sided,
+    guarded=True,
 )
 TAIL_MISTAKES = (
     UsualMistake(
@@ -117,7 +119,6 @@ TAIL_MISTAKES = (
         "z for t",
         "This uses the normal distribution. With an estimated spread, Student's t is needed.",
         _changing(_normal_for_t),
-        guarded=False,
     ),
     replace(ONE_TAIL, guarded=False),
     UsualMistake(
@@ -125,13 +126,11 @@ TAIL_MISTAKES = (
         "a degree of freedom too many",
         "The degrees of freedom are one too many. Each mean that is estimated uses one up.",
         _changing(_one_more_freedom),
-        guarded=False,
     ),
     UsualMistake(
         "sd_for_se",
         "standard deviation for standard error",
         "This uses the spread of one observation, where that of their mean is needed.",
         _changing(_sd_for_error),
-        guarded=False,
     ),
 )

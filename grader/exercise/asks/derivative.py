@@ -7,12 +7,7 @@ from typing import Self
 from grader.exercise.asks.base import Ask, LaterAnswer
 from grader.exercise.asks.hints import for_slope
 from grader.exercise.asks.likelihood import InParametersAsk, LagrangianAsk, termwise_slope
-from grader.exercise.asks.mistakes import (
-    LOST_SIGN,
-    MISCOUNTED,
-    WRONG_METHOD,
-    WRONG_PROBABILITY,
-)
+from grader.exercise.asks.mistakes import LOST_SIGN, MISCOUNTED, WRONG_METHOD, WRONG_PROBABILITY
 from grader.exercise.asks.prompts import NATURAL_LOGARITHMS, settings_text
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.forms import AnswerForm
@@ -33,14 +28,14 @@ def _unknown(ask: Ask, model: Model) -> Name | Entry:
     return Entry(found.name, "i") if is_vector and isinstance(found, Name) else found
 
 
-def _stretch(ask: Ask, model: Model) -> Node:
+def _chain_factor(ask: Ask, model: Model) -> Node:
     """What turns a derivative in σ² into one in σ."""
     of = ask.of[0]
     return ONE if isinstance(of, Name) else differentiate(of, _unknown(ask, model))
 
 
 def _differentiated(tree: Node, ask: Ask, model: Model) -> Node:
-    return call("/", termwise_slope(tree, _unknown(ask, model), model), _stretch(ask, model))
+    return call("/", termwise_slope(tree, _unknown(ask, model), model), _chain_factor(ask, model))
 
 
 def unchanged(tree: Node, ask: Ask, model: Model) -> Node:
@@ -53,10 +48,8 @@ TO_EQUATION = (*_TO_DERIVATIVE, unchanged)
 
 
 class SlopeAsk(InParametersAsk):
+    one_at_a_time = True
     lifts_totals = True
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return True
 
     def completed(self, model: Model) -> Self:
         return super().completed(model).entrywise(model)
@@ -81,7 +74,9 @@ class SlopeAsk(InParametersAsk):
 
     def carried(self, tree: Node, start: Ask, model: Model) -> Node:
         if _differentiated in (start.transitions or ()):
-            tree = call("/", call("*", tree, _stretch(start, model)), _stretch(self, model))
+            tree = call(
+                "/", call("*", tree, _chain_factor(start, model)), _chain_factor(self, model)
+            )
         return super().carried(tree, start, model)
 
 

@@ -5,16 +5,9 @@ from typing import ClassVar, Self
 
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import NumberAsk
-from grader.exercise.asks.function import STEPS
-from grader.exercise.asks.mistakes import (
-    BASE_TEN,
-    LOST_SIGN,
-    MISCOUNTED,
-    NO_COEFFICIENT,
-    WRONG_METHOD,
-    WRONG_PROBABILITY,
-)
-from grader.exercise.asks.prompts import METHOD_WORDS, settings_text
+from grader.exercise.asks.mistakes import MODEL_MISTAKES
+from grader.exercise.asks.options import STEPS
+from grader.exercise.asks.prompts import METHOD_WORDS, iteration_text
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Compute, ModelCall, model_function
 from grader.exercise.spec.fields import Field
@@ -34,7 +27,7 @@ class EmStepAsk(NumberAsk):
         "E step: share each observation among the hidden states, by how likely each makes it.",
         "M step: estimate the parameters as if those shares had been observed.",
     )
-    mistakes = (*WRONG_METHOD, *MISCOUNTED, BASE_TEN, NO_COEFFICIENT, *WRONG_PROBABILITY, LOST_SIGN)
+    mistakes = MODEL_MISTAKES
 
     steps: int = 1
 
@@ -48,11 +41,9 @@ class EmStepAsk(NumberAsk):
         return replace(super().completed(model), at=at)
 
     def instruction(self, model: Model) -> str:
-        steps = "one step" if self.steps == 1 else f"{self.steps} steps"
-        return (
-            f"Start from {settings_text(self.at, model)}, and take {steps} of the EM algorithm for"
-            f" the {METHOD_WORDS[self.method]} estimate. Work out the new value of {self.of_text}."
-        )
+        how = f"the EM algorithm for the {METHOD_WORDS[self.method]} estimate"
+        start = iteration_text(self.at, self.steps, how, model)
+        return f"{start} Work out the new value of {self.of_text}."
 
     def number(self, of: Node, estimates: Estimates) -> Node:
         method, steps = self.method, number(self.steps)

@@ -47,7 +47,6 @@ _UPSIDE_DOWN = UsualMistake(
     "a fraction upside down",
     "A fraction is upside down. Check the step in which you solve for the parameter.",
     lambda key: call("/", ONE, key.tree),
-    guarded=False,
 )
 
 
@@ -109,11 +108,11 @@ class _MaximumAsk(Ask):
             return False
         parameter = next((p for p in model.parameters if p.name == unknowns[0]), None)
         if parameter is None or parameter.total is not None:
-            return self.is_bare
+            return self.is_whole_parameter
         return not (parameter.integer or parameter.length) and bool(_root(ONE, self.of[0]))
 
     @property
-    def is_bare(self) -> bool:
+    def is_whole_parameter(self) -> bool:
         """Whether it asks for a whole parameter or a multiplier, and no function of one."""
         of = self.of[0]
         return isinstance(of, Name) or (isinstance(of, Entry) and isinstance(of.index, str))
@@ -144,6 +143,7 @@ class _MaximumAsk(Ask):
 
 class EstimatorAsk(_MaximumAsk, FormulaAsk):
     name = "estimator"
+    one_at_a_time = True
     options = (*FormulaAsk.options, "working")
     own_options: ClassVar[Mapping[str, object]] = {
         "working": {"type": "boolean", "description": "Whether to mark the whole derivation."}
@@ -151,9 +151,6 @@ class EstimatorAsk(_MaximumAsk, FormulaAsk):
 
     def read_at(self, field: Field, model: Model, free: Set[str], known: Set[str]) -> Settings:
         return field.settings("at", model.data_names(self.method))
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return True
 
     def completed(self, model: Model) -> Self:
         return super().completed(model).entrywise(model)
@@ -201,8 +198,7 @@ class EstimatorAsk(_MaximumAsk, FormulaAsk):
         return AnswerForm(*shapes, key, frozenset(own_numbers))
 
     def check(self, dataset: Dataset) -> None:
-        derivation = dataset.estimates.derivation(self.method, self.given)
-        fit = dataset.fit(dataset.estimates.model(self.given), derivation)
+        fit = dataset.fit_by(self.method, self.given)
         if not fit.by_formula:
             cause = fit.problem or "The estimator's formula does not give the maximum."
             raise NoEstimate(cause, "Change the data, or add a condition under 'require'.")

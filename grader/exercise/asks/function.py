@@ -1,4 +1,4 @@
-"""Asks that are also functions for an `answer`, and the options that they declare.
+"""Asks that are also functions for an `answer`.
 
 `{ask: confidence_interval, of: b, level: 0.9}` and `confidence_interval(b, level=0.9)` are one
 call on the model, so they have one value, one check of their options and one follow-through.
@@ -6,93 +6,30 @@ call on the model, so they have one value, one check of their options and one fo
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from grader.errors import ExerciseError, did_you_mean
 from grader.exercise.asks.base import NumberAsk
+from grader.exercise.asks.options import Option, WordOption
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, Quantity
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
     ModelFunction,
+    argument_error,
     method_of,
     model_call,
     setting,
 )
 from grader.inference.model.model import Model
-from grader.notation.edit import free_names, numeric
-from grader.notation.parse.reader import read_formula
-from grader.notation.print.text import plain
+from grader.notation.edit import free_names
 from grader.notation.tree import Call, Label, Name, Node, Table
 from grader.notation.values import Value
 
 _SETTINGS = ("given", "at")
-
-
-@dataclass(frozen=True)
-class Option:
-    """An option of some asks, whose value is a formula in the data."""
-
-    name: str
-    description: str
-    default: Node | None = None
-
-    @property
-    def schema(self) -> Mapping[str, object]:
-        return {"type": ["string", "number"], "minLength": 1, "description": self.description}
-
-    def read(self, field: Field) -> Node:
-        """`field` is the whole part."""
-        return field[self.name].formula()
-
-    def check(self, value: Node, model: Model) -> None:
-        """Raise ExerciseError if the value cannot be right for any data."""
-        return
-
-
-@dataclass(frozen=True)
-class WordOption(Option):
-    """One of a few words."""
-
-    words: tuple[str, ...] = ()
-
-    @property
-    def schema(self) -> Mapping[str, object]:
-        return {"enum": list(self.words), "description": self.description}
-
-    def read(self, field: Field) -> Node:
-        return Label(field.get(self.name))
-
-    def check(self, value: Node, model: Model) -> None:
-        if value not in [*map(Label, self.words)]:
-            fix = "Use " + " or ".join(f'{self.name}="{word}"' for word in self.words) + "."
-            raise ExerciseError(f"'{self.name}' cannot be {plain(value)}.", fix)
-
-
-class _Level(Option):
-    def check(self, value: Node, model: Model) -> None:
-        if (level := numeric(value)) is not None and not 0 < level < 1:
-            cause = f"A level of {plain(value)} is not between 0 and 1."
-            raise ExerciseError(cause, "Write 0.95 or 95%.")
-
-
-class _StepCount(Option):
-    @property
-    def schema(self) -> Mapping[str, object]:
-        return {"type": "integer", "minimum": 1, "maximum": 100, "description": self.description}
-
-    def check(self, value: Node, model: Model) -> None:
-        if numeric(value) not in range(1, 101):
-            raise ExerciseError(
-                f"'{self.name}' must be a whole number from 1 to 100.", "Change it."
-            )
-
-
-STEPS = _StepCount("steps", "The number of steps.", read_formula("1"))
-LEVEL = _Level("level", "The level of an interval, as in 0.9 or 90%.", read_formula("0.95"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -222,8 +159,7 @@ class FunctionAsk(NumberAsk):
         of = call.arguments or tuple(map(Name, model.names))
         too_many = len(of) > 1 and not cls.takes_several
         if too_many or any(free_names(tree).isdisjoint(model.names) for tree in of):
-            cause = f"{cls.name}(…) takes one parameter, or one formula in the parameters."
-            raise ExerciseError(cause, f"Write it like {cls.name}({model.names[0]}).")
+            raise argument_error(cls.name, model)
         return of
 
     @classmethod

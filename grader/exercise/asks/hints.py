@@ -11,7 +11,7 @@ from grader.inference.symbolic.algebra import depends, factors, is_negated, term
 from grader.notation.edit import free_names, node_count, nodes
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 
-_PEOPLE = ("bernoulli", "cauchy", "dirichlet", "laplace", "markov", "pareto", "poisson", "rayleigh")
+_PROPER_NOUNS = "bernoulli cauchy dirichlet laplace markov pareto poisson rayleigh weibull"
 _LONGEST_SHOWN = 14  # nodes
 _MOST_SHOWN = 4
 
@@ -24,7 +24,7 @@ def _family(factor: Factor) -> str:
     if not name and is_named and isinstance(factor.written, Call):
         name = factor.written.function if factor.written.function.isidentifier() else ""
     name = "categorical" if name == "choice" else name.replace("_", " ")
-    return f"{name.capitalize() if name in (*_PEOPLE, 'weibull') else name} ".lstrip()
+    return f"{name.capitalize() if name in _PROPER_NOUNS.split() else name} ".lstrip()
 
 
 def _is_censored(factor: Factor) -> bool:

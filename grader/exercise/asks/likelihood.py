@@ -1,20 +1,22 @@
 """The asks for what is maximised: `likelihood`, `log_likelihood` and `lagrangian`."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import ClassVar, Self
 
 from grader.errors import ExerciseError
-from grader.exercise.asks.base import Ask, FormulaAsk, Rule, UsualMistake, Varies
+from grader.exercise.asks.base import Ask, FormulaAsk, UsualMistake, Varies
 from grader.exercise.asks.hints import for_likelihood, for_logarithm
 from grader.exercise.asks.mistakes import (
     BASE_TEN,
     LOST_SIGN,
     MISCOUNTED,
+    MODEL_MISTAKES,
     NO_COEFFICIENT,
     NO_LOGARITHM,
+    WHOLE_IN_BASE_TEN,
     WRONG_METHOD,
     WRONG_PROBABILITY,
 )
@@ -25,6 +27,7 @@ from grader.exercise.asks.prompts import (
     lagrangian_text,
     settings_text,
 )
+from grader.exercise.asks.rules import instead
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import listed, maths
 from grader.exercise.spec.exercise import Settings
@@ -41,7 +44,7 @@ from grader.inference.model.model import Method, Model
 from grader.inference.model.statement import support_statement
 from grader.inference.symbolic.algebra import ZERO, terms
 from grader.marking.shape import Shape, Symbol
-from grader.notation.edit import call, free_names, nodes, number
+from grader.notation.edit import call, free_names, nodes
 from grader.notation.tree import Entry, Name, Node, Number
 
 
@@ -63,10 +66,6 @@ def termwise_slope(tree: Node, unknown: Name | Entry, model: Model) -> Node:
 
 
 _slope_of_term = lru_cache(maxsize=1024)(slope_of)
-
-
-def _instead(other: Callable[[], type[Ask]]) -> Rule:
-    return lambda key: key.ask.changed_to(other()).key(key.estimates) if key.ask else None
 
 
 class InParametersAsk(FormulaAsk):
@@ -98,6 +97,7 @@ class ObjectiveAsk(InParametersAsk):
     """A function to maximise, which is right up to something free of the parameters."""
 
     up_to = "constant"
+    one_at_a_time = False
 
     @abstractmethod
     def noun(self, model: Model) -> str: ...
@@ -105,9 +105,6 @@ class ObjectiveAsk(InParametersAsk):
     def advice(self, estimates: Estimates) -> tuple[str, ...]:
         stage = for_logarithm if self.transitions else for_likelihood
         return (*dict.fromkeys(stage(estimates.model(self.given), self.method)), *self.hints)
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return False
 
     def instruction(self, model: Model) -> str:
         if self.at:
@@ -143,12 +140,13 @@ class ObjectiveAsk(InParametersAsk):
 
 
 # After the logarithm's own mistakes, for each function to maximise.
-LATER_MISTAKES = (NO_COEFFICIENT, *WRONG_PROBABILITY, LOST_SIGN)
+_LATER_MISTAKES = (NO_COEFFICIENT, *WRONG_PROBABILITY, LOST_SIGN)
 _LOG_FOR_LIKELIHOOD = UsualMistake(
     "log_for_likelihood",
     "log-likelihood for likelihood",
     "This is a log-likelihood, and the likelihood itself is asked for.",
-    _instead(lambda: LogLikelihoodAsk),
+    instead(lambda ask: ask.changed_to(LogLikelihoodAsk)),
+    guarded=True,
     up_to="constant",
 )
 
@@ -163,7 +161,7 @@ class LikelihoodAsk(ObjectiveAsk):
         *MISCOUNTED,
         _LOG_FOR_LIKELIHOOD,
         BASE_TEN,
-        *LATER_MISTAKES,
+        *_LATER_MISTAKES,
     )
 
     def noun(self, model: Model) -> str:
@@ -189,9 +187,9 @@ class LogLikelihoodAsk(ObjectiveAsk):
     mistakes = (
         *WRONG_METHOD,
         *MISCOUNTED,
-        replace(NO_LOGARITHM, rule=_instead(lambda: LikelihoodAsk)),
-        replace(BASE_TEN, rule=lambda key: call("/", key.tree, call("ln", number(10)))),
-        *LATER_MISTAKES,
+        replace(NO_LOGARITHM, rule=instead(lambda ask: ask.changed_to(LikelihoodAsk))),
+        WHOLE_IN_BASE_TEN,
+        *_LATER_MISTAKES,
     )
 
     def noun(self, model: Model) -> str:
@@ -209,7 +207,7 @@ class LagrangianAsk(ObjectiveAsk):
     lifts_totals = True
     transitions = (_logarithm, _constrained)
     hints = ("Write the constraint as something that equals 0, and add that times the multiplier.",)
-    mistakes = (*WRONG_METHOD, *MISCOUNTED, BASE_TEN, *LATER_MISTAKES)
+    mistakes = MODEL_MISTAKES
 
     def completed(self, model: Model) -> Self:
         if not multipliers(model):

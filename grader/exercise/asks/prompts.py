@@ -36,7 +36,6 @@ STANDING_CONVENTIONS = (NATURAL_LOGARITHMS, LOG_POSTERIOR, BIAS)
 def with_hats(tree: Node, names: Collection[str], method: Method = Method.MLE) -> str:
     """In LaTeX, with these parameters as estimators. Any method but the usual one is named."""
     tag = {Method.MAP: "MAP", Method.MOMENTS: "MM"}.get(method, "")
-
     return latex_with(tree, lambda node: hat_for(node, names, tag))
 
 
@@ -92,6 +91,11 @@ def lagrangian_text(method: Method, model: Model) -> str:
         for name, multiplier in multipliers(model).items()
     )
     return rf"Lagrangian $\ell{terms}$ (where $\ell$ is the {LOGARITHM_WORDS[method]})"
+
+
+def iteration_text(start: Settings, count: int, algorithm: str, model: Model) -> str:
+    steps = "one step" if count == 1 else f"{count} steps"
+    return f"Start from {settings_text(start, model)}, and take {steps} of {algorithm}."
 
 
 def settings_text(settings: Settings, model: Model) -> str:

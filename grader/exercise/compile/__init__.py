@@ -1,1 +1,1 @@
-"""The work done once an exercise: estimators, prompts and usual mistakes."""
+"""The work done once an exercise: estimators, symbols, guides and routes for follow-through."""

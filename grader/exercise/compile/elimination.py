@@ -80,9 +80,11 @@ def _undone(operation: Call, at: int, value: Node) -> Node:
     return call(_INVERSES[operation.function], value)
 
 
-def eliminations(key: Node, earlier: Mapping[str, Node], prints: Fingerprints) -> Iterator[Route]:
+def eliminations(
+    key: Node, earlier: Mapping[str, Node], fingerprints: Fingerprints
+) -> Iterator[Route]:
     """The routes from one earlier part, or from two sums, such as a posterior's parameters."""
-    search = _Elimination(key, prints)
+    search = _Elimination(key, fingerprints)
     equations = {
         part: found for part in earlier if (found := search.equations(part, earlier[part]))
     }
@@ -100,37 +102,37 @@ def _is_a_sum(tree: Node) -> bool:
 
 
 class _Elimination:
-    def __init__(self, key: Node, prints: Fingerprints) -> None:
-        self.prints = prints
+    def __init__(self, key: Node, fingerprints: Fingerprints) -> None:
+        self.fingerprints = fingerprints
         self._alike: dict[Hashable, Node] = {}
         self.key = self._in_atoms(key)
         self.is_closed = not model_calls(self.key)
         self.atoms = set(_atoms(self.key))
         if not self.is_closed:
-            model = prints.estimates.model()
+            model = fingerprints.estimates.model()
             self.atoms = set(map(Name, model.data_names(model.methods[-1]) & set(self._data)))
 
     @property
     def _data(self) -> Mapping[str, object]:
-        return self.prints.datasets[0].data
+        return self.fingerprints.datasets[0].data
 
     def _in_atoms(self, tree: Node) -> Node:
         """The formula in the data, with equal sums and counts written in one way."""
-        closed = self.prints.estimates.closed(tree)
-        return self._canonical(inlined(closed, self.prints.exercise, ()))
+        closed = self.fingerprints.estimates.closed(tree)
+        return self._canonical(inlined(closed, self.fingerprints.exercise, ()))
 
     def _canonical(self, tree: Node) -> Node:
         if isinstance(tree, Reduction) and tree.function == "mean" and not tree.limits:
             for vector in indexed_vectors(tree.body, tree.index)[:1]:
                 total = self._canonical(Reduction("sum", tree.index, tree.body))
                 size: Node = call("len", Name(vector))
-                is_length = self.prints.series(size) == self.prints.series(Name(LENGTH))
+                is_length = self.fingerprints.series(size) == self.fingerprints.series(Name(LENGTH))
                 return call("/", total, Name(LENGTH) if is_length else size)
         if not _is_atom(tree):
             return map_children(tree, self._canonical)
         if isinstance(tree, Name) or is_model_call(tree) or free_indices(tree):
             return tree
-        return self._alike.setdefault(self.prints.of(tree) or tree, tree)
+        return self._alike.setdefault(self.fingerprints.of(tree) or tree, tree)
 
     def equations(self, part: str, quantity: Node) -> list[_Equation]:
         answer, tree = Name(answer_name(part)), self._in_atoms(quantity)
@@ -142,7 +144,8 @@ class _Elimination:
         usable = [
             (entry, formula)
             for entry, formula in found
-            if not (model_calls(formula) or free_indices(formula) or self.prints.unknowns(formula))
+            if not (model_calls(formula) or free_indices(formula))
+            and not self.fingerprints.unknowns(formula)
             and not self.atoms.isdisjoint(_atoms(formula))
         ]
         return usable if len(usable) <= _MOST_ENTRIES else []
@@ -181,9 +184,9 @@ class _Elimination:
         sources: Mapping[str, Node],
     ) -> bool:
         """Whether the route still gives the key when the other data in the equations change."""
-        prints, sides = self.prints, _numbers_compared(self.key)
+        fingerprints, sides = self.fingerprints, _numbers_compared(self.key)
         route = replace(self._route(solved), tree=_numbers_compared(self._route(solved).tree))
-        right = prints.series(sides)[0]
+        right = fingerprints.series(sides)[0]
         if right is None or not any(True for _ in reals(right)):
             return False
         atoms = dict.fromkeys(x for _, formula in equations for x in _atoms(formula))
@@ -193,7 +196,7 @@ class _Elimination:
                 return False  # It only restates one number of the data.
         else:  # Whoever has a sum has the number of its terms too.
             others = [atom for atom in others if atom != Name(LENGTH)]
-        answers = {part: prints.series(tree)[0] for part, tree in sources.items()}
+        answers = {part: fingerprints.series(tree)[0] for part, tree in sources.items()}
         known = {part: value for part, value in answers.items() if value is not None}
         if known != answers:
             return False
@@ -202,15 +205,15 @@ class _Elimination:
         return False
 
     def _after_change(self, atom: Node, route: Route, answers: Values) -> Value:
-        prints, dataset = self.prints, self.prints.datasets[0]
+        fingerprints, dataset = self.fingerprints, self.fingerprints.datasets[0]
         if self.is_closed:
             moved: dict[Node, Node] = {atom: call("+", atom, number(1))}
             route = Route(replace_nodes(route.tree, moved.get))
         else:
             names = free_names(atom) & self._data.keys()
             dataset = with_entries(dataset, {x: _first_nudged(dataset.data[x]) for x in names})
-        compiled = CompiledRoute(route, prints.exercise.text_place, prints.estimates)
-        return compiled(dataset, answers, extra=prints.arbitrary(self.key, 0))
+        compiled = CompiledRoute(route, fingerprints.exercise.text_place, fingerprints.estimates)
+        return compiled(dataset, answers, extra=fingerprints.arbitrary(self.key, 0))
 
 
 def _first_nudged(value: Value) -> Value:

@@ -27,6 +27,8 @@ from grader.notation.tree import Call, Node
 
 
 class Estimates(CacheOwner):
+    """Most methods take `given`, the parameters that a part treats as known."""
+
     def __init__(self, exercise: Exercise, stored: Mapping[str, Any] | None = None) -> None:
         self.exercise = exercise
         self._models: dict[Settings, Model] = {}

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
-from itertools import islice
 from typing import TypeAlias
 
 from flint import arb, fmpq
@@ -11,11 +10,12 @@ from flint import arb, fmpq
 from grader.errors import ExerciseError
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.samples import Samples
+from grader.exercise.compile.symbols import is_longer_than
 from grader.exercise.data.formulas import LENGTH, SpecFormula, Values
 from grader.exercise.spec.model_calls import model_calls, outside_model_calls
 from grader.marking.shape import Symbol
 from grader.marking.values import is_real, reals
-from grader.notation.edit import free_indices, free_names, nodes
+from grader.notation.edit import free_indices, free_names
 from grader.notation.figures import rational, show_number
 from grader.notation.tree import Node
 from grader.notation.values import Value
@@ -36,7 +36,7 @@ class Fingerprints:
         self.estimates, self.exercise = samples.estimates, samples.estimates.exercise
         self.samples = samples
         self.datasets = [*samples.first, *samples.nudged]
-        self._real = len(samples.first)
+        self._unnudged = len(samples.first)
         model = self.exercise.model
         self._symbols = {symbol.name: symbol for symbol in (model.parameters if model else ())}
         self._series: dict[Node, Series] = {}
@@ -58,13 +58,13 @@ class Fingerprints:
         """None if it would take a search to find, or if it could be another formula's by chance."""
         if tree not in self._found:
             closed = self.estimates.closed(tree)
-            is_long = next(islice(nodes(closed), _LONGEST, None), None) is not None
+            is_long = is_longer_than(closed, _LONGEST)
             plain = not is_long and free_names(closed) and not model_calls(closed)
             self._found[tree] = self.of_series(self.series(closed)) if plain else None
         return self._found[tree]
 
     def of_series(self, series: Series) -> Hashable:
-        for values in (series[: self._real], series):
+        for values in (series[: self._unnudged], series):
             digests = tuple(map(digest, values))
             numbers = (x for value in values if value is not None for x in reals(value))
             if len(set(digests) - {None}) >= _FEWEST_DISTINCT or not all(map(_is_simple, numbers)):

@@ -14,7 +14,8 @@ from grader.exercise.compile.fingerprints import Fingerprints, Series, digest
 from grader.exercise.compile.routes import Route, answer_name, formula_at, slope_in, through
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import LENGTH, SpecFormula, read_spec_formula
-from grader.exercise.spec.model_calls import is_estimate, model_call
+from grader.exercise.spec.model_calls import estimates_of, is_estimate
+from grader.inference.model.model import Method
 from grader.marking.values import is_real, reals
 from grader.notation.edit import call, free_indices, nodes, number, substitute
 from grader.notation.figures import to_float
@@ -69,21 +70,22 @@ def ways_to(target: float, operands: Any) -> Iterator[tuple[str, Callable[..., A
 
 
 class Guesses:
-    def __init__(self, key: Node, prints: Fingerprints) -> None:
-        self.key, self.prints = key, prints
+    def __init__(self, key: Node, fingerprints: Fingerprints) -> None:
+        self.key, self.fingerprints = key, fingerprints
+        self._series, self._unknowns = fingerprints.series, fingerprints.unknowns
 
     def _read(self, text: str) -> Node:
-        return read_spec_formula(text, "abc", self.prints.exercise.text_place)
+        return read_spec_formula(text, "abc", self.fingerprints.exercise.text_place)
 
     def _is_key(self, series: Series) -> bool:
-        right = self.prints.series(self.key)
-        telling = self.prints.of_series(right) or isinstance(right[0], str)
+        right = self._series(self.key)
+        telling = self.fingerprints.of_series(right) or isinstance(right[0], str)
         return bool(telling) and list(map(digest, series)) == list(map(digest, right))
 
     def by_arithmetic(self, earlier: Mapping[str, Node], most_operands: int) -> Iterator[Route]:
         """The simplest arithmetic that gives the key, for each set of earlier answers."""
         pool = [x for part, tree in earlier.items() for x in self._operands(part, tree)]
-        if not pool or (target := self.prints.series(self.key)[0]) is None:
+        if not pool or (target := self._series(self.key)[0]) is None:
             return
         if not is_real(target) or isinstance(target, bool):
             return
@@ -91,12 +93,11 @@ class Guesses:
             yield Route(same[-1])
             return
         pool = pool[-POOL_LIMIT:]
-        if self.prints.exercise.model and None not in (size := self.prints.series(Name(LENGTH))):
+        if self.fingerprints.exercise.model and None not in (size := self._series(Name(LENGTH))):
             pool.append((Name(LENGTH), size))
         used: list[set[str]] = []
-        for text, operation, at in ways_to(
-            to_float(target), np.array([_floats(x)[0] for _, x in pool])
-        ):
+        firsts = np.array([_floats(series)[0] for _, series in pool])
+        for text, operation, at in ways_to(to_float(target), firsts):
             if len(set(at)) < len(at) or len(at) > most_operands:
                 continue
             if text in _WITH_A_SIZE and pool[at[1]][0] != Name(LENGTH):
@@ -111,30 +112,30 @@ class Guesses:
 
     def _is_no_accident(self, route: Route, earlier: Mapping[str, Node]) -> bool:
         """Small fractions agree by chance on a few samples, so those are tried on more."""
-        prints = self.prints
-        if prints.of_series(prints.series(self.key)[:2]) or prints.unknowns(self.key):
+        fingerprints = self.fingerprints
+        if fingerprints.of_series(self._series(self.key)[:2]) or self._unknowns(self.key):
             return True
         whole = substitute(route.tree, {answer_name(part): earlier[part] for part in route.parts})
-        if (both := prints.compiled(Items((whole, self.key)))) is None:
+        if (both := fingerprints.compiled(Items((whole, self.key)))) is None:
             return True
-        for dataset in prints.samples.further:
+        for dataset in fingerprints.samples.further:
             with suppress(ExerciseError):
                 if len(set(map(digest, members(both(dataset))))) > 1:
                     return False
         return True
 
     def _holds(self, operation: Callable[..., Any], operands: Sequence[Series]) -> bool:
-        series = self.prints.series(self.key)
+        series = self._series(self.key)
         with np.errstate(all="ignore"):
             right, found = _floats(series), operation(*map(_floats, operands))
             defined = np.isfinite(right) & np.isfinite(found)
             agree = (abs(found - right) <= SAME * abs(right))[defined].all()
         kept = tuple(x if ok else None for x, ok in zip(series, defined, strict=True))
-        return bool(agree and self.prints.of_series(kept))
+        return bool(agree and self.fingerprints.of_series(kept))
 
     def _operands(self, part: str, tree: Node) -> Iterator[tuple[Node, Series]]:
         """An answer that is a number; or the entries of one that is a list, and its summaries."""
-        answer, series = Name(answer_name(part)), self.prints.series(tree)
+        answer, series = Name(answer_name(part)), self._series(tree)
         first = series[0]
         if first is not None and is_real(first) and not isinstance(first, bool):
             yield answer, series
@@ -154,7 +155,7 @@ class Guesses:
                 yield substitute(formula, {"a": answer}), values
 
     def _applied(self, formula: Node, series: Series) -> Series:
-        compiled = SpecFormula(formula, self.prints.exercise.text_place)
+        compiled = SpecFormula(formula, self.fingerprints.exercise.text_place)
 
         def applied(value: Value | None) -> Value | None:
             with suppress(ExerciseError):
@@ -166,9 +167,9 @@ class Guesses:
     def from_lists(self, earlier: Mapping[str, Node]) -> Iterator[Route]:
         """A list or a label that is made from an earlier list."""
         for part, tree in earlier.items():
-            series = self.prints.series(tree)
+            series = self._series(tree)
             if isinstance(series[0], tuple | dict) and not self._is_key(series):
-                if not isinstance(self.prints.series(self.key)[0], tuple | dict | str):
+                if not isinstance(self._series(self.key)[0], tuple | dict | str):
                     return
                 for formula in map(self._read, _OF_LISTS):
                     if self._is_key(self._applied(formula, series)):
@@ -176,13 +177,13 @@ class Guesses:
 
     def at_a_point(self, part: str, formula: Node, earlier: Mapping[str, Node]) -> Iterator[Route]:
         """An earlier formula with values for its unknowns, which may be earlier answers too."""
-        prints = self.prints
-        unknowns = [x for x in prints.unknowns(formula) if x not in prints.unknowns(self.key)]
-        quantity, target = unknowns and prints.compiled(formula), prints.series(self.key)[0]
+        unknowns = [x for x in self._unknowns(formula) if x not in self._unknowns(self.key)]
+        quantity = unknowns and self.fingerprints.compiled(formula)
+        target = self._series(self.key)[0]
         if not quantity or target is None:
             return
         for point in self._points(unknowns, earlier):
-            values = {name: prints.series(tree)[0] for name, tree in point.items()}
+            values = {name: self._series(tree)[0] for name, tree in point.items()}
             if any(value is None for value in values.values()):
                 continue
             vectors = {entry.name for entry in nodes(formula) if isinstance(entry, Entry)}
@@ -192,10 +193,12 @@ class Guesses:
                 for n, v in values.items()
                 if (x := v if n in vectors else _first(v)) is not None
             }
-            if digest(_first(prints.value(quantity, 0, first))) != digest(_first(target)):
+            if digest(_first(self.fingerprints.value(quantity, 0, first))) != digest(
+                _first(target)
+            ):
                 continue
-            if self._is_key(prints.series(substitute(formula, point))):
-                theirs = {name: through(tree, earlier, prints) for name, tree in point.items()}
+            if self._equals(substitute(formula, point)):
+                theirs = {name: through(x, earlier, self.fingerprints) for name, x in point.items()}
                 trees = (formula_at(part, point), formula_at(part, theirs))
                 yield from map(Route, dict.fromkeys(trees))
                 return
@@ -203,13 +206,12 @@ class Guesses:
     def _points(
         self, unknowns: Sequence[str], earlier: Mapping[str, Node]
     ) -> Iterator[dict[str, Node]]:
-        exercise = self.prints.exercise
+        exercise = self.fingerprints.exercise
         written = list(nodes(inlined(self.key, exercise, ())))
         if exercise.model and set(unknowns) <= set(exercise.model.names):
-            for method in dict.fromkeys(
-                x.function for x in written if isinstance(x, Call) and is_estimate(x)
-            ):
-                yield {name: model_call(method, Name(name)) for name in unknowns}
+            calls = (x for x in written if isinstance(x, Call))
+            for method in dict.fromkeys(Method(x.function) for x in calls if is_estimate(x)):
+                yield estimates_of(unknowns, method=method)
         if len(unknowns) == 1:
             leaves = (x for x in written if isinstance(x, Name | Entry | Number))
             for tree in list(dict.fromkeys([*earlier.values(), *leaves]))[:_MOST_POINTS]:
@@ -217,9 +219,9 @@ class Guesses:
 
     def by_calculus(self, part: str, formula: Node) -> Iterator[Route]:
         """A formula's logarithm, its slope, its ratio at neighbours, or a root of one of those."""
-        answer, prints = Name(answer_name(part)), self.prints
-        in_key = prints.unknowns(self.key)
-        for name in prints.unknowns(formula):
+        answer = Name(answer_name(part))
+        in_key = self._unknowns(self.key)
+        for name in self._unknowns(formula):
             indexed = any(isinstance(x, Entry) and x.name == name for x in nodes(formula))
             unknown = Entry(name, "i") if indexed else Name(name)
             logarithm = call("ln", answer)
@@ -244,17 +246,17 @@ class Guesses:
                         return
 
     def _equals(self, tree: Node) -> bool:
-        return self._is_key(self.prints.series(tree))
+        return self._is_key(self._series(tree))
 
     def _solves(self, tree: Node, unknown: str) -> bool:
-        prints, quantity = self.prints, self.prints.compiled(tree)
-        roots = prints.series(self.key)
-        if quantity is None or not prints.of_series(roots):
+        fingerprints, quantity = self.fingerprints, self.fingerprints.compiled(tree)
+        roots = self._series(self.key)
+        if quantity is None or not fingerprints.of_series(roots):
             return False
         solved = 0
         for n, root in enumerate(roots):
-            there = None if root is None else prints.value(quantity, n, {unknown: root})
-            if there is not None and (elsewhere := prints.value(quantity, n)) is not None:
+            there = None if root is None else fingerprints.value(quantity, n, {unknown: root})
+            if there is not None and (elsewhere := fingerprints.value(quantity, n)) is not None:
                 solved += _size(there) < SAME * _size(elsewhere)
                 # A miss or two may be ties, which no student's data would have.
                 if n + 1 - solved > 2:

@@ -6,13 +6,17 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from grader.errors import ExerciseError, Place
+from flint import arb
+
+from grader.errors import Place
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.data.formulas import LENGTH, SpecFormula, Values, placed
+from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
     ModelFunction,
+    argument_error,
     method_of,
     replace_model_calls,
     setting,
@@ -25,8 +29,9 @@ from grader.inference.model.model import Method, Model
 from grader.inference.optimise.objective import Objective, value_at
 from grader.notation.edit import free_indices, free_names
 from grader.notation.evaluate.exact import KNOWN_SUMS
+from grader.notation.figures import to_exact, to_float
 from grader.notation.tree import Call, Node, Table
-from grader.notation.values import Value
+from grader.notation.values import Real, Value
 
 
 class Dataset(Fitter, CacheOwner):
@@ -39,8 +44,15 @@ class Dataset(Fitter, CacheOwner):
 
     def fit(self, model: Model, derivation: Derivation) -> Fit:
         if isinstance(derivation, MomentDerivation):
-            return _by_moments(self, derivation)
+            return self._by_moments(derivation)
         return super().fit(model, derivation)
+
+    @remembered
+    def _by_moments(self, derivation: MomentDerivation) -> Fit:
+        return derivation.fit(self.data)
+
+    def fit_by(self, method: Method, given: Settings) -> Fit:
+        return self.fit(self.estimates.model(given), self.estimates.derivation(method, given))
 
     @cached_property
     def values(self) -> Values:
@@ -48,11 +60,6 @@ class Dataset(Fitter, CacheOwner):
         model, total = self.estimates.exercise.model, self.estimates.exercise.total
         values = {**self.data, **model.values(self.data)} if model else self.data
         return {**values, LENGTH: total(values)} if total else values
-
-
-@remembered
-def _by_moments(dataset: Dataset, derivation: MomentDerivation) -> Fit:
-    return derivation.fit(dataset.data)
 
 
 Compute: TypeAlias = Callable[[Dataset, Values], Value]
@@ -160,8 +167,13 @@ def _formula_at(call: ModelCall) -> Compute:
 
 
 def _check_argument(call: Call, model: Model) -> None:
-    names = [parameter.name for parameter in model.parameters]
+    names = model.names
     strange = any(key != "given" or not isinstance(tree, Table) for key, tree in call.keywords)
     if strange or len(call.arguments) != 1 or free_names(call.arguments[0]).isdisjoint(names):
-        cause = f"{call.function}(…) takes one parameter, or one formula in the parameters."
-        raise ExerciseError(cause, f"Write it like {call.function}({names[0]}).")
+        raise argument_error(call.function, model)
+
+
+def from_float(value: float) -> Real:
+    """A short decimal if the float is one but for noise, and otherwise a ball, as for a root."""
+    short = to_exact(float(f"{value:.5g}"))
+    return short if abs(to_float(short) - value) <= 1e-10 * abs(value) else arb(value)

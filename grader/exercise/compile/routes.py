@@ -28,7 +28,7 @@ from grader.exercise.spec.model_calls import (
     setting,
 )
 from grader.inference.model.formulas import multipliers
-from grader.inference.symbolic.algebra import add, negate, terms
+from grader.inference.symbolic.algebra import TWO, add, negate, terms
 from grader.inference.symbolic.calculus import differentiate
 from grader.notation.edit import (
     call,
@@ -46,7 +46,6 @@ from grader.notation.values import Value
 ROUTES_LIMIT = 12
 _EXPANSIONS_LIMIT = 200
 _PREFIX = "answer to "
-_TWO = number(2)
 _INVERSES = {"*": "/", "+": "-"}
 _AT, _SLOPE = "formula at", "slope of"
 
@@ -135,12 +134,12 @@ def slope_in(tree: Node, unknown: Name | Entry) -> Node:
 
 def through(tree: Node, earlier: Mapping[str, Node], fingerprints: Fingerprints) -> Node:
     """The tree with earlier answers in the place of the quantities that they are for."""
-    return _Finder(earlier, fingerprints).through(tree)
+    return _RouteFinder(earlier, fingerprints).through(tree)
 
 
 def by_data(key: Node, earlier: Mapping[str, Node], fingerprints: Fingerprints) -> list[Route]:
     """The key on data in which the student's answers replace entries, such as their counts."""
-    estimates, finder = fingerprints.estimates, _Finder(earlier, fingerprints)
+    estimates, finder = fingerprints.estimates, _RouteFinder(earlier, fingerprints)
     closed = estimates.closed(key)
     needed = set(free_names(closed))
     if model_calls(closed):
@@ -170,7 +169,7 @@ def find_routes(
     pending: list[frozenset[str]] = [frozenset()]
     for unused in pending:
         sources = {part: tree for part, tree in earlier.items() if part not in unused}
-        finder = _Finder(sources, fingerprints)
+        finder = _RouteFinder(sources, fingerprints)
         finder.formulas = {x: part for part, x in (formulas or {}).items() if part not in unused}
         for route in (Route(tree, bypassed=unused) for tree in finder.ways_to(key)):
             if route.parts and route.tree not in found and len(found) < ROUTES_LIMIT:
@@ -184,12 +183,14 @@ def find_routes(
     ]
 
 
-class _Finder:
+class _RouteFinder:
+    """Rewrites a key, putting in the earlier answers wherever their quantities stand."""
+
     def __init__(self, earlier: Mapping[str, Node], fingerprints: Fingerprints) -> None:
         self.fingerprints = fingerprints
         self.estimates = fingerprints.estimates
         self.entries = definitions(self.estimates.exercise, counting=True)
-        self.allowance = _EXPANSIONS_LIMIT
+        self.expansions_left = _EXPANSIONS_LIMIT
         self.known: dict[Hashable, Node] = {}
         # The factors or terms of earlier keys, which a longer product or sum may hold.
         self.pieces: list[tuple[str, Counter[Hashable], Node]] = []
@@ -206,9 +207,8 @@ class _Finder:
             if len(pieces := _pieces(quantity, function)) > 1:
                 self.pieces.append((function, Counter(map(self.identity, pieces)), answer))
         self.known[self.fingerprints.of(quantity) or quantity] = answer
-        if isinstance(
-            self.fingerprints.of(quantity) and self.fingerprints.series(quantity)[0], dict
-        ):
+        first = self.fingerprints.of(quantity) and self.fingerprints.series(quantity)[0]
+        if isinstance(first, dict):
             listed = self.fingerprints.of(call("entries", quantity))
             self.known.setdefault(listed or quantity, call("entries", answer))
         match quantity:
@@ -222,7 +222,7 @@ class _Finder:
                     self.learn(entry, call("at", answer, number(position)))
             case Call(_, (Call("^", (base, exponent)),)) if is_estimate(quantity):
                 root = replace(quantity, arguments=(base,))
-                if exponent == _TWO:
+                if exponent == TWO:
                     self.known.setdefault(root, call("sqrt", answer))
 
     def through(self, node: Node) -> Node:
@@ -259,8 +259,8 @@ class _Finder:
         """Each other way to write the quantity that leads to an earlier answer."""
         others = MODEL_FUNCTIONS[node.function].equivalents if is_model_call(node) else None
         for longer in chain([self.expanded(node)], others(node, self.estimates) if others else ()):
-            if longer is not None and self.allowance > 0 and node not in self._open:
-                self.allowance -= 1
+            if longer is not None and self.expansions_left > 0 and node not in self._open:
+                self.expansions_left -= 1
                 self._open.add(node)
                 found = self.through(longer)
                 self._open.remove(node)
@@ -349,14 +349,14 @@ def _shortcuts(tree: Node) -> Iterator[Node]:
         if not isinstance(node, Reduction) or node.function not in ("sum", "mean"):
             continue
         match node.body:
-            case Call("^", (residual, exponent)) if exponent == _TWO:
+            case Call("^", (residual, exponent)) if exponent == TWO:
                 seen, fitted = _seen_and_fitted(terms(residual))
             case _:
                 continue
         if seen and fitted:
             y, m = add(*seen), negate(add(*fitted))
-            for explained in (call("*", y, m), call("^", m, _TWO)):
-                shortcut = replace(node, body=call("-", call("^", y, _TWO), explained))
+            for explained in (call("*", y, m), call("^", m, TWO)):
+                shortcut = replace(node, body=call("-", call("^", y, TWO), explained))
                 yield replace_nodes(tree, dict[Node, Node]({node: shortcut}).get)
 
 

@@ -74,12 +74,17 @@ def definitions(exercise: Exercise, counting: bool = False) -> dict[str, Node]:
         for entry in exercise.data.entries
         if entry.needs
         and not entry.drawn
-        and (counting or not any(_counts(node) for node in nodes(entry.tree)))
+        and (counting or not any(map(_is_counting, nodes(entry.tree))))
     }
 
 
-def _counts(node: Node) -> bool:
+def _is_counting(node: Node) -> bool:
     return isinstance(node, Call) and node.function in FUNCTIONS
+
+
+def is_longer_than(tree: Node, limit: int) -> bool:
+    """In nodes. It stops counting at the limit, since a tree may share vast subtrees."""
+    return next(islice(nodes(tree), limit, None), None) is not None
 
 
 def inlined(tree: Node, exercise: Exercise, kept: Collection[str], counting: bool = False) -> Node:
@@ -90,7 +95,7 @@ def inlined(tree: Node, exercise: Exercise, kept: Collection[str], counting: boo
         if name in kept or (indexed and not free_indices(formula)):
             continue
         longer = substitute(tree, {name: formula})
-        if next(islice(nodes(longer), INLINED_LIMIT, None), None) is None:
+        if not is_longer_than(longer, INLINED_LIMIT):
             tree = longer
     return tree
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeGuard
 
 from grader.errors import ExerciseError
-from grader.inference.model.model import Method
+from grader.inference.model.model import Method, Model
 from grader.notation.edit import children, free_names, replace_nodes
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Label, Name, Node, Table
@@ -54,6 +54,18 @@ def model_call(
     keywords: list[tuple[str, Node]] = [("method", Label(method))] if method else []
     keywords += [(key, Table(rows)) for key, rows in (("given", given), ("at", at)) if rows]
     return Call(function, arguments, (*keywords, *others.items()))
+
+
+def estimates_of(
+    names: Iterable[str], given: tuple[tuple[str, Node], ...] = (), method: Method = Method.MLE
+) -> dict[str, Node]:
+    """The call for each parameter's estimate, such as `mle(b)` for b."""
+    return {name: model_call(str(method), Name(name), given=given) for name in names}
+
+
+def argument_error(function: str, model: Model) -> ExerciseError:
+    cause = f"{function}(…) takes one parameter, or one formula in the parameters."
+    return ExerciseError(cause, f"Write it like {function}({model.names[0]}).")
 
 
 def is_model_call(node: Node) -> TypeGuard[Call]:

@@ -28,6 +28,9 @@ class Formulas:
         tree = self.trees.get(name)
         return tree.items if isinstance(tree, Items) else ()
 
+    def rows(self, name: str) -> list[tuple[Node, ...]]:
+        return [row.items for row in self.listed(name) if isinstance(row, Items)]
+
     def to_json(self) -> dict[str, Any]:
         return {name: tree_to_json(tree) for name, tree in self.trees.items()}
 

@@ -87,7 +87,7 @@ class SymbolicLaw:
             expression = expression.replace(AT_MOST, lambda x, end: sympy.Heaviside(end - x, 1))
             each = ((self.density.subs(self.x, k), k) for k in self.outcomes)
             return sympy.Add(*(p * expression.subs(self.x, k) for p, k in each if p != 0))
-        parts = self.algebra.insist(separated, expression, [self.x])
+        parts = self.algebra.require(separated, expression, [self.x])
         return sympy.Add(*(weight * self._moment(part) for part, weight in parts.items()))
 
     def found(self) -> dict[Expr, Expr]:
@@ -108,7 +108,7 @@ class SymbolicLaw:
         signed = {symbol: sympy.Dummy(positive=True) for symbol in symbols}
         gap, tail = sympy.Dummy(positive=True), sympy.Dummy(positive=True)
         density = (self.density * (1 + is_folded)).subs(self.x, start + gap).xreplace(signed)
-        below = self._settled(self.algebra.insist(_antiderivative, density, gap))
+        below = self._settled(self.algebra.require(_antiderivative, density, gap))
         # Without an upper end it is the share above that has a simple formula.
         if is_endless := self.high == sympy.oo:
             equation = below + tail
@@ -192,7 +192,7 @@ class SymbolicLaw:
             if all(sympy.S(n).is_number and n >= 1 for n in times) and not part.has(*weights):
                 rest = self._moment(sympy.powsimp(part / statistic, combine="exp"))
                 slopes = (weight * rest.diff(symbol) for symbol, weight in weights.items())
-                return self.algebra.insist(sympy.factor, constant * rest + sympy.Add(*slopes))
+                return self.algebra.require(sympy.factor, constant * rest + sympy.Add(*slopes))
         return None
 
     def _summed(self, part: Expr) -> Expr:
@@ -207,7 +207,7 @@ class SymbolicLaw:
             else:
                 ratio, rest = ratio * base**slope, rest * base ** exponent.subs(k, 0)
         series = rest * z**k if ratio != 1 else rest
-        total = self.algebra.insist(sympy.summation, series, (k, 0, self.high - self.low))
+        total = self.algebra.require(sympy.summation, series, (k, 0, self.high - self.low))
         return self._settled(total).subs(z, ratio)
 
     def _integrated(self, part: Expr) -> Expr:
@@ -217,7 +217,7 @@ class SymbolicLaw:
         u = sympy.Dummy("u", positive=True)
         total = sympy.S.Zero
         for piece, high in self._standardised(body, ends, u):
-            parts = self.algebra.insist(separated, piece.xreplace(signed), [u])
+            parts = self.algebra.require(separated, piece.xreplace(signed), [u])
             for varying, weight in parts.items():
                 total += weight * self._settled(self._integral(varying, u, high))
         total = self.algebra.attempt(_tidied_result, total) or total
@@ -262,7 +262,7 @@ class SymbolicLaw:
         if high == 1 and (known := _beta_integral(body, u)) is not None:
             return known
         if high == 1 and body.is_rational_function(u):
-            return self._settled(self.algebra.insist(_rational_integral, body, u))
+            return self._settled(self.algebra.require(_rational_integral, body, u))
         is_bare = body.free_symbols == {u}
         if is_bare and (known := self.algebra.attempt(recognised, body, u, high)) is not None:
             return known

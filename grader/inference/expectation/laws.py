@@ -25,7 +25,7 @@ def expectation(sums: Sums, statistic: Expr) -> Expr:
         return _of_extremes(sums, statistic, held)
     if kinds == {"sum"} and (found := _of_one_sum(sums, statistic, held)) is not None:
         return found
-    parts = sums.algebra.insist(separated, statistic, held)
+    parts = sums.algebra.require(separated, statistic, held)
     if len(parts) == 1:
         return _of_independent(sums, statistic, held)
     return sympy.Add(*(weight * expectation(sums, part) for part, weight in parts.items()))
@@ -80,8 +80,8 @@ def _family_of(sums: Sums, total: Expr) -> SymbolicLaw | None:
     """The family whose first cumulants are those of the total. Simulation checks the rest."""
     algebra = sums.algebra
     first, second, third = (sums.expectation(total**power) for power in (1, 2, 3))
-    mean, variance = (algebra.insist(sympy.factor, e) for e in (first, second - first**2))
-    skew = algebra.insist(sympy.factor, third - 3 * first * second + 2 * first**3)
+    mean, variance = (algebra.require(sympy.factor, e) for e in (first, second - first**2))
+    skew = algebra.require(sympy.factor, third - 3 * first * second + 2 * first**3)
     observations = {v.observation for symbol, v in sums.variables.items() if total.has(symbol)}
     is_whole = any(o.is_whole or o.outcomes for o in observations)
     p = 1 - variance / mean if mean != 0 else sympy.S.Zero
@@ -96,7 +96,7 @@ def _family_of(sums: Sums, total: Expr) -> SymbolicLaw | None:
         }
     for name, (arguments, gaps) in candidates.items():
         if all(algebra.attempt(sympy.factor, gap) == 0 for gap in gaps):
-            arguments = [algebra.insist(sympy.factor, argument) for argument in arguments]
+            arguments = [algebra.require(sympy.factor, argument) for argument in arguments]
             if name == "normal" or not any(map(algebra.is_negative, arguments)):
                 with suppress(NoFormula):
                     sums.used[Items((Label(name), *map(sums.written, (total, *arguments))))] = None

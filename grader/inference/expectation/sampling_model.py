@@ -43,6 +43,7 @@ _TRIAL_SIZE = 24  # observations of each vector
 _NUDGES = ("21/20", "7/10", "13/10")
 _GUESSES = ("37/100", "3/20", "47/20", "47/5", "-13/10")
 _TRIALS = 5
+_NO_EXPECTATION_FIX = "Ask for a 'standard_error', which needs none."
 
 
 class SamplingModel:
@@ -72,7 +73,7 @@ class SamplingModel:
         found = [v for v in self._tried if all(_is_normalised(o, v) for o in self.observations)]
         if not found:
             cause = "The model's density could not be integrated to 1, so it gives no expectations."
-            raise NoExpectation(cause, "Ask for a 'standard_error', which needs none.")
+            raise NoExpectation(cause, _NO_EXPECTATION_FIX)
         return found
 
     @cached_property
@@ -168,7 +169,7 @@ class SamplingModel:
             cause = (
                 "The model does not say how values come to be censored, so it gives no expectation."
             )
-            raise NoExpectation(cause, "Ask for a 'standard_error', which needs none.")
+            raise NoExpectation(cause, _NO_EXPECTATION_FIX)
         if factor.distribution and factor.distribution.family.factor:
             return self._categorical(factor, factor.distribution)
         names = self._candidates(factor)
@@ -257,7 +258,7 @@ class SamplingModel:
         counts = _counts_of(factor)
         if not counts or law.family.on_simplex:
             cause = f"Expectations are not derived for this use of '{law.family.name}'."
-            raise NoExpectation(cause, "Ask for a 'standard_error', which needs none.")
+            raise NoExpectation(cause, _NO_EXPECTATION_FIX)
         values = self.model.values(self.samples[0])
         size = len(members(values[counts]))
         written = unrolled(factor.density, {counts: size})
@@ -284,7 +285,7 @@ def _not_independent(name: str) -> NoExpectation:
         f"The law of {name} depends on other values that are random, and expectations are derived"
         " only for independent observations."
     )
-    return NoExpectation(cause, "Ask for a 'standard_error', which needs none.")
+    return NoExpectation(cause, _NO_EXPECTATION_FIX)
 
 
 def _meets(values: Data, conditions: Sequence[Node]) -> bool:

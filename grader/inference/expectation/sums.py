@@ -57,10 +57,10 @@ class Sums:
         if not each.has(*varying):
             return self.size(observation) * each
         entries: dict[str, Node] = {own(name).name: Entry(name, "i") for name in vectors}
-        parts = algebra.insist(separated, each, varying)
+        parts = algebra.require(separated, each, varying)
         if not each.has(x) and not all(part.is_polynomial(*varying) for part in parts):
             # Kept whole, as books write the weights of a regression.
-            weight, part = algebra.insist(factored, each).as_independent(*varying, as_Add=False)
+            weight, part = algebra.require(factored, each).as_independent(*varying, as_Add=False)
             parts = {part: weight}
         total = sympy.S.Zero
         for part, weight in parts.items():
@@ -173,19 +173,19 @@ class Sums:
     def expectation(self, polynomial: Expr) -> Expr:
         symbols = [*self.variables]
         total = sympy.S.Zero
-        for part, weight in self.algebra.insist(separated, polynomial, symbols).items():
+        for part, weight in self.algebra.require(separated, polynomial, symbols).items():
             powers = part.as_powers_dict()
             total += weight * self._moment(
                 tuple(k for k, s in enumerate(symbols) for _ in range(powers.get(s, 0)))
             )
-        return self.algebra.insist(factored, total)
+        return self.algebra.require(factored, total)
 
     def _moment(self, factors: tuple[int, ...]) -> Expr:
         def by_cumulants() -> Expr:
             pairs = ((self._cumulant(block), rest) for block, rest in _splits(factors))
             return sympy.expand(sum(k * self._moment(rest) for k, rest in pairs if k != 0))
 
-        return self._kept(("moment", factors), by_cumulants) if factors else sympy.S.One
+        return self._cached(("moment", factors), by_cumulants) if factors else sympy.S.One
 
     def _cumulant(self, factors: tuple[int, ...]) -> Expr:
         """Cumulants add over independent observations, and none joins two of them."""
@@ -211,11 +211,11 @@ class Sums:
 
         def cumulant() -> Expr:
             lower = (self._of_one(block) * moment(rest) for block, rest in _splits(factors) if rest)
-            return self.algebra.insist(sympy.factor, moment(factors) - sum(lower))
+            return self.algebra.require(sympy.factor, moment(factors) - sum(lower))
 
-        return self._kept(("cumulant", factors), cumulant)
+        return self._cached(("cumulant", factors), cumulant)
 
-    def _kept(self, key: Hashable, make: Callable[[], Expr]) -> Expr:
+    def _cached(self, key: Hashable, make: Callable[[], Expr]) -> Expr:
         if key not in self._found:
             self.algebra.check_time()
             self._found[key] = make()

@@ -33,7 +33,7 @@ class NoFormula(Exception):
 
 
 class Algebra:
-    """Trees to SymPy and back, for one derivation, with a limit on its time."""
+    """Holds one derivation's symbols and its deadline."""
 
     def __init__(self, facts: Facts, trial: Data) -> None:
         self._facts, self._trial = facts, trial
@@ -98,7 +98,8 @@ class Algebra:
             return work(*arguments, **options)
         return None
 
-    def insist(self, work: Callable[..., Expr], *arguments: object) -> Expr:
+    def require(self, work: Callable[..., Expr], *arguments: object) -> Expr:
+        """As `attempt`, but it raises NoFormula."""
         if (found := self.attempt(work, *arguments)) is None:
             raise NoFormula
         return found

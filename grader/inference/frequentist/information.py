@@ -114,7 +114,7 @@ def _information_of(observation: Observation, sums: "Sums", parameters: list["Ex
                 body = -law.log_density.diff(first, second)
             else:
                 body = law.log_density.diff(first) * law.log_density.diff(second)
-            entry = algebra.insist(sympy.factor, law.in_arguments(body))
+            entry = algebra.require(sympy.factor, law.in_arguments(body))
             inner[row, column] = inner[column, row] = entry
     if not moving:
         return sympy.zeros(len(parameters))

@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.inference.estimation.fitting import Fit
 from grader.inference.expectation.quadrature import float_of
-from grader.inference.frequentist.wald import Curvature, curvature
+from grader.inference.frequentist.wald import OTHER_DATA_FIX, Curvature, curvature
 from grader.inference.model.model import NoEstimate
 from grader.inference.optimise.newton import newton_maximum
 from grader.inference.optimise.objective import Objective
@@ -18,7 +18,6 @@ from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Node
 
-_FIX = "Change the data, or add a condition under 'require'."
 _DOUBLINGS = 40
 _STAGES = 6
 _IMAGE_POINTS = 16
@@ -44,7 +43,7 @@ def profile_interval(fit: Fit, of: Node, critical: float) -> tuple[float, float]
         point[used[0]] = to_exact(x)
         image.append(float_of(of, {**objective.values, **objective.named(tuple(point))}))
     if image not in (sorted(image), sorted(image, reverse=True)):
-        raise NoEstimate(f"{plain(of)} turns back within the parameter's interval.", _FIX)
+        raise NoEstimate(f"{plain(of)} turns back within the parameter's interval.", OTHER_DATA_FIX)
     return min(image), max(image)
 
 
@@ -55,10 +54,10 @@ def _end(fit: Fit, objective: Objective, k: int, side: int, critical: float) -> 
     # With others to estimate, one of them on an edge would change the deviance's distribution.
     peak = curvature(fit) if len(top) > 1 or not fit.on_boundary else None
     step = peak.standard_error(objective.form.unknowns[k]) if peak else 1e-3 * (abs(top[k]) or 1)
-    height, profile = objective.float_value(top), _profile(objective, k, top)
+    highest, profile = objective.float_value(top), _profile(objective, k, top)
 
     def excess(x: float) -> float:
-        return min(2 * (height - profile(x)) - critical, 1e6)
+        return min(2 * (highest - profile(x)) - critical, 1e6)
 
     bound = objective.float_bounds[side > 0][k]
     inner = top[k]
@@ -73,14 +72,16 @@ def _end(fit: Fit, objective: Objective, k: int, side: int, critical: float) -> 
         if excess(outer) > 0:
             return float(brentq(excess, inner, outer, xtol=1e-12 * abs(outer - inner)))
         inner = outer
-    raise NoEstimate("The profile likelihood never falls far enough to end the interval.", _FIX)
+    raise NoEstimate(
+        "The profile likelihood never falls far enough to end the interval.", OTHER_DATA_FIX
+    )
 
 
 def _profile(objective: Objective, k: int, top: Numeric) -> Callable[[float], float]:
     """The highest log-likelihood with coordinate k held. Each search starts from the nearest."""
     found = {float(top[k]): top}
 
-    def height(x: float) -> float:
+    def profile(x: float) -> float:
         from grader.inference.optimise.maximum import maximise
 
         if len(top) == 1:
@@ -94,12 +95,11 @@ def _profile(objective: Objective, k: int, top: Numeric) -> Callable[[float], fl
             try:
                 found[x] = np.array([*map(to_float, maximise(held)[0])])
             except NoEstimate:
-                raise NoEstimate(
-                    "The profile likelihood has no maximum near its end.", _FIX
-                ) from None
+                cause = "The profile likelihood has no maximum near its end."
+                raise NoEstimate(cause, OTHER_DATA_FIX) from None
         return objective.float_value(found[x])
 
-    return height
+    return profile
 
 
 def _extreme(peak: Curvature, of: Node, side: int, critical: float) -> float:
@@ -111,13 +111,15 @@ def _extreme(peak: Curvature, of: Node, side: int, critical: float) -> float:
 
     def conditions(unknowns: Numeric, radius: float) -> Numeric:
         free = peak.peak + scale @ unknowns[:-1]
-        height, gradient, _ = peak.surface.local_shape(free)
+        value, gradient, _ = peak.surface.local_shape(free)
         try:
-            towards = peak.gradient(of, free) / error if np.isfinite(height) else np.nan
+            towards = peak.gradient(of, free) / error if np.isfinite(value) else np.nan
         except NoValueError:
             towards = np.nan
         balance = scale.T @ (gradient + unknowns[-1] * towards)
-        return np.nan_to_num(np.append(balance, peak.height - height - radius**2 / 2), nan=1e6)
+        return np.nan_to_num(
+            np.append(balance, peak.log_likelihood - value - radius**2 / 2), nan=1e6
+        )
 
     # In stages from the peak, where the answer is the Wald interval's.
     unknowns = side * np.append(scale.T @ peak.gradient(of, peak.peak) / error, 1)
@@ -125,8 +127,7 @@ def _extreme(peak: Curvature, of: Node, side: int, critical: float) -> float:
     for radius in np.sqrt(critical) * np.arange(1, _STAGES + 1) / _STAGES:
         found = root(conditions, unknowns * radius / before, args=(radius,), tol=1e-11)
         if not abs(found.fun).max() < 1e-7 or side * found.x[-1] <= 0:
-            raise NoEstimate(
-                f"The profile interval of {plain(of)} has no end that was found.", _FIX
-            )
+            cause = f"The profile interval of {plain(of)} has no end that was found."
+            raise NoEstimate(cause, OTHER_DATA_FIX)
         unknowns, before = found.x, radius
     return float_of(of, peak.values_at(peak.peak + scale @ unknowns[:-1]))

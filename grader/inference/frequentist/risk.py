@@ -21,7 +21,7 @@ _CHECK_DRAWS = 100_000
 _CHECK_ERRORS = 5  # how many standard errors a right formula may be from a simulation
 _MOST_NUMBERS = 60_000_000  # drawn for all of a part's keys together
 _KEY_ERROR = 0.001  # the error that a key may have, as a share of it: a fifth of the tolerance
-_NOUGHT = 1e-7  # a bias of this share of the estimator's spread is 0
+_NEGLIGIBLE = 1e-7  # a bias of this share of the estimator's spread is 0
 _ORDERS = {"mean": 1, "bias": 1, "variance": 2, "mse": 2}
 
 
@@ -45,7 +45,7 @@ def derive_risk(sampling: SamplingModel, estimator: Node, target: Node) -> Formu
 
     statistic, sums, found = as_statistic(estimator, sampling), Sums(sampling), dict[str, Node]()
     algebra = sums.algebra
-    laws = {id(values): _Numbers(sampling, statistic, target, values) for values in sampling.trials}
+    laws = {id(x): _SamplingDistribution(sampling, statistic, target, x) for x in sampling.trials}
 
     def keep(name: str, expression: object) -> None:
         tree = algebra.neatest(expression)
@@ -85,16 +85,16 @@ def risk_at(
     most = _MOST_NUMBERS // each // keys
     draws, by_law = min(_CHECK_DRAWS, most // 4), True
     while True:
-        numbers = _Numbers(sampling, statistic, target, values, draws, by_law)
+        numbers = _SamplingDistribution(sampling, statistic, target, values, draws, by_law)
         value, error = numbers.of(name)
-        if name == "bias" and abs(value) + error <= _NOUGHT * numbers.spread:
+        if name == "bias" and abs(value) + error <= _NEGLIGIBLE * numbers.spread:
             return 0
         if error <= _KEY_ERROR * abs(value):
             return value
         if numbers.is_exact:  # A lattice does not settle at a jump or a pole.
             by_law = False
             continue
-        needed = draws * (error / _KEY_ERROR / (value or _NOUGHT)) ** 2
+        needed = draws * (error / _KEY_ERROR / (value or _NEGLIGIBLE)) ** 2
         if needed > most or draws > most / 2:
             break
         draws = int(min(most, max(1.5 * needed, 2 * draws)))
@@ -107,7 +107,7 @@ def risk_at(
     raise NoExpectation(cause, shared if keys > 1 else fix)
 
 
-class _Numbers:
+class _SamplingDistribution:
     """The estimator's distribution at one value of the parameters."""
 
     def __init__(

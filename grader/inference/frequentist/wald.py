@@ -22,8 +22,9 @@ from grader.notation.figures import to_exact, to_float
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Name, Node
 
+OTHER_DATA_FIX = "Change the data, or add a condition under 'require'."
 # The slope at a peak inside the range is 0. This is in standard errors, squared.
-_LEVEL = 1e-6
+_FLAT = 1e-6
 
 
 def require_curvature(model: Model, what: str) -> None:
@@ -39,7 +40,7 @@ class Curvature:
 
     surface: Surface
     peak: Numeric
-    height: float
+    log_likelihood: float
     information: Numeric
     covariance: Numeric
 
@@ -59,7 +60,7 @@ class Curvature:
         slopes = self.gradient(of, self.peak)
         if not slopes.any():
             cause = f"The delta method fails, since {plain(of)} has no slope at the estimate."
-            raise NoEstimate(cause, "Change the data, or add a condition under 'require'.")
+            raise NoEstimate(cause, OTHER_DATA_FIX)
         return float(np.sqrt(slopes @ self.covariance @ slopes))
 
 
@@ -89,22 +90,21 @@ def curvature(fit: Fit) -> Curvature:
     """Raises NoEstimate unless the estimate is one smooth peak inside the parameters' range."""
     if fit.objective is None or fit.problem:
         raise NoEstimate(fit.problem or "")
-    fix = "Change the data, or add a condition under 'require'."
     on_edge = NoEstimate(
         "The estimate is on the edge of its range, where a standard error or a Wald interval is"
         " not valid.",
-        f"{fix} With one parameter, 'by: profile' still gives an interval.",
+        f"{OTHER_DATA_FIX} With one parameter, 'by: profile' still gives an interval.",
     )
     if fit.on_boundary:
         raise on_edge
     surface = Surface(fit.objective)
     peak = np.array([*map(to_float, fit.objective.point(fit.maxima[0]))])[surface.free]
     with np.errstate(all="ignore"):
-        height, gradient, hessian = surface.local_shape(peak)
+        value, gradient, hessian = surface.local_shape(peak)
     try:
         covariance = inverse(-hessian)
     except NoExpectation as error:
         raise NoEstimate(error.cause, error.fix) from None
-    if not gradient @ covariance @ gradient < _LEVEL:
+    if not gradient @ covariance @ gradient < _FLAT:
         raise on_edge
-    return Curvature(surface, peak, height, -hessian, covariance)
+    return Curvature(surface, peak, value, -hessian, covariance)

@@ -1,1 +1,1 @@
-"""Counts, n-gram models and naive Bayes."""
+"""The functions of counts and text: n-gram models, smoothing, entropy and naive Bayes."""

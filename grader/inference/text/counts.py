@@ -47,10 +47,10 @@ def pairs(first: Value, second: Value) -> tuple[Value, ...]:
 
 
 def paired(first: Value, second: Value) -> list[tuple[Value, Value]]:
-    return list(zip(_beside(first, second), as_vector(second), strict=True))
+    return list(zip(_of_same_length(first, second), as_vector(second), strict=True))
 
 
-def _beside(first: Value, second: Value) -> tuple[Value, ...]:
+def _of_same_length(first: Value, second: Value) -> tuple[Value, ...]:
     """The first list, once it is known to match the second."""
     left, right = as_vector(first), as_vector(second)
     if len(left) != len(right):
@@ -88,7 +88,7 @@ def _labels(data: Value) -> list[str]:
 def where(data: Value, other: Value, outcome: Value) -> tuple[Value, ...]:
     """The entries of `data` at which `other` has this outcome."""
     label = as_label(outcome)
-    return tuple(compress(_beside(data, other), map(label.__eq__, _labels(other))))
+    return tuple(compress(_of_same_length(data, other), map(label.__eq__, _labels(other))))
 
 
 def probability(data: Value, outcome: Value) -> fmpq:

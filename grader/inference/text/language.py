@@ -124,11 +124,11 @@ class _NgramModel:
     n: int
     known: frozenset[str] | None  # the vocabulary, where one is given
     predicted: frozenset[str]
-    counts_on_size: bool  # its smoothing gives each of the V words a share
+    needs_vocabulary_size: bool  # its smoothing gives each of the V words a share
     estimate: Estimator
 
     def terms(self, gram: Words) -> list[fmpq]:
-        if self.counts_on_size and gram[-1] not in self.predicted:
+        if self.needs_vocabulary_size and gram[-1] not in self.predicted:
             fix = f"Give a vocabulary that holds it or {UNKNOWN}, so that V counts it."
             raise ExerciseError(f"'{gram[-1]}' is not in the corpus.", fix)
         return self.estimate(gram)
@@ -143,7 +143,7 @@ class _NgramModel:
         check_size(len(grams), TEST_WORD_LIMIT)
         return grams
 
-    def chain(self, text: Value) -> tuple[fmpq, int]:
+    def text_probability(self, text: Value) -> tuple[fmpq, int]:
         """The probability of some sentences, and how many predictions it is made of."""
         grams = self.predictions(text)
         factors = []
@@ -246,7 +246,8 @@ def sentence_probability(
     spread: Value = 1,
     **smoothing: Value,
 ) -> fmpq:
-    return _train(corpus, _order(n), k, vocabulary, spread, smoothing).chain((words(sentence),))[0]
+    model = _train(corpus, _order(n), k, vocabulary, spread, smoothing)
+    return model.text_probability((words(sentence),))[0]
 
 
 def cross_entropy(
@@ -259,15 +260,14 @@ def cross_entropy(
     **smoothing: Value,
 ) -> Real:
     """Bits a prediction, over one sentence or a list of them."""
-    chance, predictions = _train(corpus, _order(n), k, vocabulary, spread, smoothing).chain(
-        _test(test)
-    )
+    model = _train(corpus, _order(n), k, vocabulary, spread, smoothing)
+    chance, predictions = model.text_probability(_test_sentences(test))
     if chance == 0:
         return arb.pos_inf()
     return -arb(chance).log() / arb(2).log() / predictions
 
 
-def _test(test: Value) -> Value:
+def _test_sentences(test: Value) -> Value:
     """A list of single words is one sentence, not a list of one-word sentences."""
     parts: Sequence[Words] = sentences(test)
     if not any(parts):

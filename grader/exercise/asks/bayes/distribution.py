@@ -7,10 +7,12 @@ from grader.document.display import show
 from grader.document.passage import Passage
 from grader.exercise.asks.base import Ask
 from grader.exercise.asks.bayes.base import Summary, SummaryAsk
-from grader.exercise.asks.bayes.own_posterior import NOT_NORMALISED, WRONG_POSTERIOR, carried_into
+from grader.exercise.asks.bayes.mistakes import NOT_NORMALISED, WRONG_POSTERIOR
+from grader.exercise.asks.bayes.own_posterior import carried_into
 from grader.exercise.asks.bayes.working import law_working
-from grader.exercise.asks.likelihood import LATER_MISTAKES, LikelihoodAsk
-from grader.exercise.asks.mistakes import BASE_TEN, MISCOUNTED, WRONG_METHOD
+from grader.exercise.asks.likelihood import LikelihoodAsk
+from grader.exercise.asks.mistakes import MODEL_MISTAKES
+from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.model_calls import MODEL_FUNCTIONS
@@ -25,13 +27,13 @@ from grader.notation.values import Value
 _BAYES_RULE = "By Bayes' rule, the posterior is proportional to likelihood times prior."
 
 
-def _listed(model: Model) -> set[str]:
+def _with_listed_prior(model: Model) -> set[str]:
     """The parameters whose prior lists their values."""
     return {f.observed.name for f in model.prior if f.options and isinstance(f.observed, Name)}
 
 
 def _is_discrete(of: Node, model: Model) -> bool:
-    return free_names(of) & set(model.names) <= _listed(model) | model.whole_names
+    return free_names(of) & set(model.names) <= _with_listed_prior(model) | model.whole_names
 
 
 class PosteriorAsk(LikelihoodAsk):
@@ -40,7 +42,7 @@ class PosteriorAsk(LikelihoodAsk):
     default_method = Method.MAP
     is_likelihood = False
     hints = (_BAYES_RULE,)
-    mistakes = (*WRONG_METHOD, *MISCOUNTED, BASE_TEN, *LATER_MISTAKES)
+    mistakes = MODEL_MISTAKES
 
     def label(self, model: Model) -> str:
         return rf"{density_letter(model)}({self.arguments(model)} \mid \text{{data}})"
@@ -49,7 +51,7 @@ class PosteriorAsk(LikelihoodAsk):
     def read(cls, field: Field, model: Model) -> Ask:
         """A prior on a few values has no formula that a student could type."""
         ask = super().read(field, model)
-        if _listed(model) - dict(ask.given).keys():
+        if _with_listed_prior(model) - dict(ask.given).keys():
             return PosteriorDistributionAsk.read(field, model)
         return ask
 
@@ -62,15 +64,15 @@ class PosteriorDistributionAsk(SummaryAsk):
     """A family and its parameters; or a table, for a parameter with a few values."""
 
     name = "posterior_distribution"
+    one_at_a_time = True
     mistakes = (*NOT_NORMALISED, *WRONG_POSTERIOR)
 
     is_table: bool = False
 
-    @property
-    def hints(self) -> tuple[str, ...]:  # type: ignore[override]
-        if self.is_table:
-            return _BAYES_RULE, "Work out that product for each value, and divide by their total."
-        return _BAYES_RULE, "Drop each factor that is free of the parameter. Whose density is left?"
+    def advice(self, estimates: Estimates) -> tuple[str, ...]:
+        by_table = "Work out that product for each value, and divide by their total."
+        by_family = "Drop each factor that is free of the parameter. Whose density is left?"
+        return (*super().advice(estimates), _BAYES_RULE, by_table if self.is_table else by_family)
 
     @property
     def answer_kind(self) -> str:
@@ -80,9 +82,6 @@ class PosteriorDistributionAsk(SummaryAsk):
         ask = super().with_options(field, model)
         of = Items(ask.of or tuple(map(Name, ask.free(model))))
         return replace(ask, is_table=_is_discrete(of, model))
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return True
 
     def bounds(self, model: Model) -> tuple[float | None, float | None]:
         return (0, 1) if self.is_table else (None, None)

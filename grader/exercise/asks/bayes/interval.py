@@ -9,10 +9,11 @@ from grader.document.passage import Passage
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
 from grader.exercise.asks.bayes.base import Summary, SummaryAsk
+from grader.exercise.asks.bayes.mistakes import WRONG_POSTERIOR
 from grader.exercise.asks.bayes.moments import PosteriorMeanAsk, PosteriorVarianceAsk
-from grader.exercise.asks.bayes.own_posterior import WRONG_POSTERIOR
 from grader.exercise.asks.bayes.working import interval_working
-from grader.exercise.asks.function import LEVEL
+from grader.exercise.asks.critical_values import normal_critical_value
+from grader.exercise.asks.options import LEVEL
 from grader.exercise.compile.quantity import Dataset, ModelCall
 from grader.exercise.data.formulas import Values
 from grader.exercise.spec.model_calls import model_call
@@ -28,21 +29,19 @@ from grader.notation.values import Value
 
 
 def _one_tail(key: RightAnswer) -> Node:
-    ask = key.ask
-    assert isinstance(ask, CredibleIntervalAsk)
+    ask = key.ask_as(CredibleIntervalAsk)
     level = call("-", call("*", TWO, ask.option(LEVEL)), ONE)
     return ask.choosing(LEVEL, level).key(key.estimates)
 
 
 def _as_if_normal(takes_root: bool) -> Rule:
     def rule(key: RightAnswer) -> Node:
-        ask = key.ask
-        assert isinstance(ask, CredibleIntervalAsk)
+        ask = key.ask_as(CredibleIntervalAsk)
         mean, variance = (
             model_call(moment.name, *ask.of, given=ask.given)
             for moment in (PosteriorMeanAsk, PosteriorVarianceAsk)
         )
-        z = call("qnorm", call("/", call("+", ONE, ask.option(LEVEL)), TWO))
+        z = normal_critical_value(ask.option(LEVEL))
         reach = call("*", z, call("sqrt", variance) if takes_root else variance)
         return Items((call("-", mean, reach), call("+", mean, reach)))
 
@@ -59,6 +58,7 @@ class CredibleIntervalAsk(SummaryAsk):
     name = "credible_interval"
     declared = (LEVEL,)
     kind = "interval"
+    one_at_a_time = True
     hints = (
         "Find the posterior. The interval's ends are two of its quantiles.",
         "Share what the interval leaves out equally between the two tails.",
@@ -69,27 +69,21 @@ class CredibleIntervalAsk(SummaryAsk):
             "one tail for two",
             "This leaves the whole of the remainder in each tail. The two tails share it.",
             _one_tail,
-            guarded=False,
         ),
         UsualMistake(
             "normal_approximation",
             "a normal approximation for the quantiles",
             "This treats the posterior as normal. Use the quantiles of the posterior itself.",
             _as_if_normal(takes_root=True),
-            guarded=False,
         ),
         UsualMistake(
             "variance_for_sd",
             "variance for standard deviation",
             "A variance stands where the standard deviation belongs.",
             _as_if_normal(takes_root=False),
-            guarded=False,
         ),
         *WRONG_POSTERIOR,
     )
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return True
 
     def completed(self, model: Model) -> Self:
         ask = super().completed(model)

@@ -7,12 +7,12 @@ from grader.exercise.asks.base import RightAnswer, UsualMistake
 from grader.exercise.asks.bayes.base import Summary, SummaryAsk, posterior_of
 from grader.exercise.asks.bayes.working import marginal_working
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, model_function
-from grader.exercise.spec.model_calls import model_call
+from grader.exercise.spec.model_calls import estimates_of, model_call
 from grader.inference.families.factor import Factor
 from grader.inference.model.model import Method, Model
 from grader.inference.symbolic.algebra import ONE, depends, split
 from grader.notation.edit import call, nodes, uses_index
-from grader.notation.tree import Call, Name, Node, Reduction
+from grader.notation.tree import Call, Node, Reduction
 
 _COUNTING = ("binomial", "factorial")
 
@@ -25,17 +25,15 @@ def _maximum(key: RightAnswer) -> Node | None:
     """Only where the sheet has the student find it, since deriving it can be slow."""
     if key.ask is None or not any(ask.method is Method.MLE for ask in key.asked):
         return None
-    given = key.ask.given
-    names = key.estimates.model(given).names
-    at = tuple((name, model_call("mle", Name(name), given=given)) for name in names)
-    return model_call("likelihood", method=Method.MLE, given=given, at=at)
+    at = tuple(estimates_of(key.model.names, key.ask.given).items())
+    return model_call("likelihood", method=Method.MLE, given=key.ask.given, at=at)
 
 
 def _without_counting(key: RightAnswer) -> Node | None:
     """The key without the binomial coefficients and factorials, which hold no parameter."""
     if key.ask is None:
         return None
-    model, wrong = key.estimates.model(key.ask.given), key.tree
+    model, wrong = key.model, key.tree
     for factor in model.likelihood:
         constant = _constant(factor, model)
         if any(isinstance(n, Call) and n.function in _COUNTING for n in nodes(constant)):
@@ -67,28 +65,24 @@ class MarginalLikelihoodAsk(SummaryAsk):
             "the likelihood's constants dropped",
             "A factorial or a binomial coefficient is missing. Here every constant counts.",
             _without_counting,
-            guarded=False,
         ),
         UsualMistake(
             "prior_not_normalised",
             "the prior not normalised",
             "The prior must first be scaled so that its area is 1.",
             _prior_as_typed,
-            guarded=False,
         ),
         UsualMistake(
             "maximum_for_average",
             "the likelihood's maximum for its average",
             "This is the likelihood at its maximum, and not its average over the prior.",
             _maximum,
-            guarded=False,
         ),
         UsualMistake(
             "log_for_likelihood",
             "the logarithm for the number itself",
             "This is the logarithm of what is asked for.",
             lambda key: call("ln", key.tree),
-            guarded=False,
         ),
     )
 

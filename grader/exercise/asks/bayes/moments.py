@@ -3,10 +3,10 @@
 from grader.document.passage import Passage, joined
 from grader.exercise.asks.base import RightAnswer, UsualMistake
 from grader.exercise.asks.bayes.base import Summary, SummaryAsk, posterior_of
-from grader.exercise.asks.bayes.own_posterior import WRONG_POSTERIOR
+from grader.exercise.asks.bayes.mistakes import WRONG_POSTERIOR
 from grader.exercise.asks.bayes.working import mean_working, variance_working
 from grader.exercise.asks.estimator import EstimateAsk
-from grader.exercise.asks.mistakes import LOST_SIGN
+from grader.exercise.asks.mistakes import LOST_SIGN, SD_FOR_VARIANCE
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, model_function
 from grader.exercise.spec.model_calls import model_call
 from grader.inference.model.model import Model
@@ -21,7 +21,7 @@ def _mode(key: RightAnswer) -> Node | None:
     """One real parameter's is read off the integration's nodes, far quicker than a search."""
     if key.ask is None:
         return None
-    first, *others = key.estimates.model(key.ask.given).parameters
+    first, *others = key.model.parameters
     if others or first.integer or first.length or len(key.ask.of) > 1:
         return key.ask.changed_to(EstimateAsk).key(key.estimates)
     return model_call("posterior_mode", *key.ask.of, given=key.ask.given)
@@ -37,6 +37,7 @@ _MODE_FOR_MEAN = UsualMistake(
     "the posterior's mode for its mean",
     "This is the mode of the posterior, the MAP estimate, and not its mean.",
     _mode,
+    guarded=True,
 )
 
 
@@ -69,18 +70,12 @@ class PosteriorVarianceAsk(SummaryAsk):
     name = "posterior_variance"
     hints = (_FIND_POSTERIOR, "A variance is the mean of the square, less the square of the mean.")
     mistakes = (
-        UsualMistake(
-            "sd_for_variance",
-            "standard deviation for variance",
-            "This is a standard deviation, and a variance is asked for.",
-            lambda key: call("sqrt", key.tree),
-        ),
+        SD_FOR_VARIANCE,
         UsualMistake(
             "second_moment",
             "the mean of the square for the variance",
             "This is the mean of the square. The square of the mean must be taken from it.",
             _second_moment,
-            guarded=False,
         ),
         *WRONG_POSTERIOR,
     )

@@ -7,7 +7,7 @@ from typing import Self
 from grader.document.passage import Passage
 from grader.errors import ExerciseError
 from grader.exercise.asks.bayes.base import Summary, SummaryAsk
-from grader.exercise.asks.bayes.own_posterior import PLUGGED_IN, WRONG_POSTERIOR
+from grader.exercise.asks.bayes.mistakes import PLUGGED_IN, WRONG_POSTERIOR
 from grader.exercise.asks.bayes.working import predictive_working
 from grader.exercise.asks.mistakes import LOST_SIGN
 from grader.exercise.asks.prompts import settings_text

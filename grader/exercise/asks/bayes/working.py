@@ -14,12 +14,13 @@ from grader.exercise.compile.guides import maths
 from grader.inference.bayes.named import NamedLaw
 from grader.inference.bayes.posterior import Posterior
 from grader.inference.bayes.prediction import Integrand, chance_of
+from grader.inference.expectation.quadrature import float_of
 from grader.inference.families.family import family_formula
 from grader.inference.model.formulas import joint_density, likelihood
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.statement import density_letter, statement, support_statement
 from grader.inference.optimise.objective import real
-from grader.inference.symbolic.algebra import ONE, depends, split, tidy
+from grader.inference.symbolic.algebra import ONE, TWO, depends, split, tidy
 from grader.inference.symbolic.rearranging import in_book_order
 from grader.marking.reading.families import FAMILY_NAMES
 from grader.notation.edit import (
@@ -59,12 +60,11 @@ def _numeral(value: Value | float) -> Node:
 
 
 def _shown(value: Value) -> str:
-    return ", ".join(show_exact(real(x)) for x in members(value)[:_LONGEST_TABLE]) + ", …" * (
-        len(members(value)) > _LONGEST_TABLE
-    )
+    first = [show_exact(real(x)) for x in members(value)[:_LONGEST_TABLE]]
+    return ", ".join(first) + ", …" * (len(members(value)) > _LONGEST_TABLE)
 
 
-def _chain(left: str, steps: Sequence[Node], value: Value) -> Passage:
+def _equalities(left: str, steps: Sequence[Node], value: Value) -> Passage:
     """`left = step = … = value`, without a step that repeats the one before."""
     kept = [step for step in dict.fromkeys(steps) if step != _numeral(members(value)[0])]
     if len(kept) == 1 and numeric(kept[0]) == value:
@@ -94,7 +94,7 @@ def named_law(law: NamedLaw, before: str, after: str) -> Passage:
     return Passage(rf"{before}\operatorname{{{family.title}}}({', '.join(slots)}){after}", numbers)
 
 
-def _sentence(of: Node, law: NamedLaw, lead: str = "") -> Passage:
+def _law_sentence(of: Node, law: NamedLaw, lead: str = "") -> Passage:
     return named_law(law, rf"{lead}${latex(of)} {_GIVEN} \sim ", "$.")
 
 
@@ -150,11 +150,7 @@ def _by_table(posterior: Posterior) -> Iterator[Passage]:
         return
     total = posterior.marginal_likelihood()
     cells = (
-        (
-            show(x),
-            show(prior),
-            *[show_exact(y) for y in (p * total / (prior or 1), p * total, p)],
-        )
+        (show(x), show(prior), *map(show_exact, (p * total / (prior or 1), p * total, p)))
         for (x, p), (_, prior) in zip(rows, posterior.prior.table(name), strict=True)
     )
     header = (unicode_text(name), "prior", "likelihood", "product", "posterior")
@@ -163,10 +159,10 @@ def _by_table(posterior: Posterior) -> Iterator[Passage]:
     yield Passage(text, (_shown(total),))
 
 
-def _subjects(posterior: Posterior) -> Iterator[tuple[Node, NamedLaw]]:
+def _named_marginals(posterior: Posterior) -> Iterator[tuple[Node, NamedLaw]]:
     """Each parameter, or its square, that has a named distribution."""
     for name in posterior.model.names:
-        squares: list[Node] = [call("^", Name(name), family_formula(k)) for k in ("2", "-2")]
+        squares: list[Node] = [call("^", Name(name), number(k)) for k in (2, -2)]
         for of in (Name(name), *squares * (name not in posterior.model.lengths)):
             if law := posterior.law(of):
                 yield of, law
@@ -176,12 +172,12 @@ def _subjects(posterior: Posterior) -> Iterator[tuple[Node, NamedLaw]]:
 def _by_family(posterior: Posterior) -> Iterator[Passage]:
     model = posterior.model
     yield from _product(model)
-    laws = list(_subjects(posterior))
+    laws = list(_named_marginals(posterior))
     if not laws:
         yield Passage(f"This is of no family that has a name, so its area is {_NUMERICALLY}.")
     elif len(model.names) > 1:
         yield Passage("Complete the square, and integrate out the other parameters.")
-        yield from (_sentence(of, law) for of, law in laws)
+        yield from (_law_sentence(of, law) for of, law in laws)
     else:
         yield from _recognised(posterior, *laws[0])
     with suppress(NoEstimate), np.errstate(all="ignore"):
@@ -195,9 +191,7 @@ def _recognised(posterior: Posterior, of: Node, law: NamedLaw) -> Iterator[Passa
     kernel = split(family_formula(family.density), lambda node: depends(node, ["x"]))[0]
     if family.on_simplex:
         kernel = family_formula("prod(x_i^(alpha_i - 1))")
-    per = (
-        "" if isinstance(of, Name) else f" For a density of {maths(of)}, divide by its derivative."
-    )
+    per = f" For a density of {maths(of)}, divide by its derivative." * (not isinstance(of, Name))
     yield Passage(
         f"Drop each factor that is free of {maths(Name(posterior.model.names[0]))}.{per}"
         f" What is left has the form ${slot(0)}$, with",
@@ -208,8 +202,8 @@ def _recognised(posterior: Posterior, of: Node, law: NamedLaw) -> Iterator[Passa
         own = map(in_book_order, law.formulas[k : k + 1])
         formulas = [tree for tree in own if node_count(tree) < _LONGEST_FORMULA]
         steps = [step for tree in formulas for step in (tree, _with_numbers(tree, values))]
-        yield _chain(latex(symbols[name]) + "_i" * family.on_simplex, steps, value)
-    yield _sentence(of, law, "So ")
+        yield _equalities(latex(symbols[name]) + "_i" * family.on_simplex, steps, value)
+    yield _law_sentence(of, law, "So ")
 
 
 def _symbol(argument: str) -> Name:
@@ -230,20 +224,17 @@ def _plot(posterior: Posterior) -> Iterator[Plot]:
     for label, each in (("prior", posterior.prior), ("posterior", posterior)):
         logs = each.objective.float_values(grid[:, None])
         if (kept := logs < np.inf).any() and (peak := logs[kept].max()) > -np.inf:
-            heights = np.exp(logs[kept] - peak)
-            series.append(
-                Series("line", (*grid[kept].tolist(),), (*heights.tolist(),), label=label)
-            )
+            x, y = grid[kept].tolist(), np.exp(logs[kept] - peak).tolist()
+            series.append(Series("line", tuple(x), tuple(y), label=label))
     text = unicode_text(name)
     description = f"The posterior of {text} has a mean of {show_exact(mean, 3)}."
-    yield Plot(
-        (*series, Series("rule", (mean,), label="mean")), text, "relative height", description
-    )
+    series.append(Series("rule", (mean,), label="mean"))
+    yield Plot(tuple(series), text, "relative height", description)
 
 
 def law_working(posterior: Posterior, of: Node) -> Passage | None:
     law = posterior.law(of)
-    return _sentence(of, law, "From the form of likelihood times prior, ") if law else None
+    return _law_sentence(of, law, "From the form of likelihood times prior, ") if law else None
 
 
 def _by_formula(left: str, law: NamedLaw, text: str, value: Value) -> Passage:
@@ -252,13 +243,12 @@ def _by_formula(left: str, law: NamedLaw, text: str, value: Value) -> Passage:
         formula = formula.arguments[1]
     names = dict(zip(law.family.arguments, law.arguments, strict=True))
     general = substitute(formula, {name: _symbol(name) for name in names})
-    return _chain(left, (general, _with_numbers(formula, names)), value)
+    return _equalities(left, (general, _with_numbers(formula, names)), value)
 
 
 def _summed(text: str, terms: Sequence[Node], left: str, value: Value) -> Passage:
-    lead = Passage(text)
     steps = [call("+", *terms)] if 1 < len(terms) <= 8 else []
-    return joined([lead, _chain(left, steps, value)])
+    return joined([Passage(text), _equalities(left, steps, value)])
 
 
 def _weighted(posterior: Posterior, of: Node, values: Mapping[str, Value]) -> list[Node]:
@@ -266,13 +256,8 @@ def _weighted(posterior: Posterior, of: Node, values: Mapping[str, Value]) -> li
     for point, chance in posterior.masses or ():
         value = compiled(of)({**posterior.model.values(posterior.data), **values, **point})
         if not isinstance(value, tuple) and value != 0:
-            terms.append(
-                call(
-                    "*",
-                    _numeral(chance),
-                    _numeral(int(value) if isinstance(value, bool) else value),
-                )
-            )
+            value = int(value) if isinstance(value, bool) else value
+            terms.append(call("*", _numeral(chance), _numeral(value)))
     return terms
 
 
@@ -281,10 +266,8 @@ def _integral(posterior: Posterior, inside: str) -> str:
     over = "".join(
         rf"\,d{latex_name(name)}" for name in names if name not in posterior.model.whole_names
     )
-    sums = r"\sum " * bool(posterior.model.whole_names)
-    return (
-        sums + r"\int " * bool(over) + rf"{inside}\,p({_arguments(posterior.model)} {_GIVEN}){over}"
-    )
+    signs = r"\sum " * bool(posterior.model.whole_names) + r"\int " * bool(over)
+    return signs + rf"{inside}\,p({_arguments(posterior.model)} {_GIVEN}){over}"
 
 
 def _bracketed(of: Node) -> str:
@@ -299,7 +282,7 @@ def mean_working(posterior: Posterior, of: Node) -> Passage:
         lead = "Weigh each value by its posterior probability."
         return _summed(lead, _weighted(part, of, {}), left, value)
     if law := posterior.law(of):
-        return joined([_sentence(of, law), _by_formula(left, law, law.family.mean, value)])
+        return joined([_law_sentence(of, law), _by_formula(left, law, law.family.mean, value)])
     return joined(_integrated(part, Integrand(of), {}, left, _bracketed(of), value))
 
 
@@ -310,14 +293,16 @@ def _integrated(
     whole = f"{left} = {_integral(posterior, inside)}"
     laws = posterior.tilted(integrand, extra)
     if laws is None:
-        yield _chain(whole, (), value)
+        yield _equalities(whole, (), value)
         return
     yield named_law(
         laws[1],
         f"The product of ${inside}$ and the posterior is a multiple of the density of $",
         "$. That has an area of 1, so the integral is the multiple.",
     )
-    yield _chain(whole, _multiple(posterior, _for_one(integrand.of, extra), *laws, value), value)
+    yield _equalities(
+        whole, _multiple(posterior, _with_new_data(integrand.of, extra), *laws, value), value
+    )
 
 
 def _multiple(
@@ -333,21 +318,20 @@ def _multiple(
     )
     own = split(of, lambda node: depends(node, posterior.model.names))[1]
     step = call("*", *[own] * (own != ONE), top, call("^", bottom, number(-1)))
-    found = to_float(real(compiled(step)({})))
-    return [step] if isclose(found, to_float(real(value)), rel_tol=1e-4) else []
+    return [step] if isclose(float_of(step, {}), to_float(real(value)), rel_tol=1e-4) else []
 
 
 def variance_working(posterior: Posterior, of: Node) -> Passage:
     part, value = posterior.linked_to(of), posterior.variance(of)
     left = rf"\operatorname{{Var}}[{latex(of)} {_GIVEN}]"
     if part.masses is None and (law := posterior.law(of)):
-        return joined([_sentence(of, law), _by_formula(left, law, law.family.variance, value)])
+        return joined([_law_sentence(of, law), _by_formula(left, law, law.family.variance, value)])
     lead = "It is the posterior mean of the square, less the square of the posterior mean."
     if isinstance(mean := posterior.mean(of), tuple):
-        return joined([Passage(lead), _chain(left, (), value)])
+        return joined([Passage(lead), _equalities(left, (), value)])
     square = _numeral(real(value) + real(mean) ** 2)
-    step = call("-", square, call("^", _numeral(mean), family_formula("2")))
-    return joined([Passage(lead), _chain(left, [step], value)])
+    step = call("-", square, call("^", _numeral(mean), TWO))
+    return joined([Passage(lead), _equalities(left, [step], value)])
 
 
 def interval_working(posterior: Posterior, of: Node, tails: Sequence[Real]) -> Passage:
@@ -356,7 +340,7 @@ def interval_working(posterior: Posterior, of: Node, tails: Sequence[Real]) -> P
     )
     is_table = posterior.linked_to(of).masses is not None
     law = None if is_table else posterior.law(of)
-    lines = [lead, _sentence(of, law, "Here ")] if law else [lead]
+    lines = [lead, _law_sentence(of, law, "Here ")] if law else [lead]
     for share in tails:
         steps: list[Node] = []
         if law and (function := _QUANTILES.get(law.family.name)):
@@ -364,7 +348,7 @@ def interval_working(posterior: Posterior, of: Node, tails: Sequence[Real]) -> P
         elif law:
             names = dict(zip(law.family.arguments, law.arguments, strict=True))
             steps = [_with_numbers(family_formula(law.family.quantile), {**names, "x": share})]
-        lines.append(_chain(f"q_{{{_shown(share)}}}", steps, posterior.quantile(of, share)))
+        lines.append(_equalities(f"q_{{{_shown(share)}}}", steps, posterior.quantile(of, share)))
     if not law:
         how = "by adding up the probabilities in order" if is_table else "numerically"
         lines.insert(1, Passage(f"They are found {how}."))
@@ -379,7 +363,7 @@ def predictive_working(posterior: Posterior, outcome: Value) -> Passage:
         terms = _weighted(part, call("*", ONE, *map(_holds, chance.conditions), chance.of), extra)
         lead = "Multiply each posterior probability by the chance of the new data there, and add."
         return _summed(lead, terms, left, value)
-    own = _for_one(chance.of, extra)
+    own = _with_new_data(chance.of, extra)
     inside = rf"p(\text{{new}} \mid {_arguments(part.model)})"
     lines = [Passage("Average the chance of the new data over the posterior.")]
     if own is not None and not chance.conditions:
@@ -392,7 +376,7 @@ def _holds(condition: Node) -> Node:
     return Reduction("prod", indices[0], condition) if indices else condition
 
 
-def _for_one(chance: Node, extra: Mapping[str, Value]) -> Node | None:
+def _with_new_data(chance: Node, extra: Mapping[str, Value]) -> Node | None:
     """The chance with the new numbers put in, if there is one of each."""
     used = {name: members(extra[name]) for name in free_names(chance) & extra.keys()}
     if any(len(each) != 1 or isinstance(each[0], str) for each in used.values()):
@@ -414,13 +398,13 @@ def marginal_working(posterior: Posterior) -> Passage:
     left, names = r"p(\text{data})", _arguments(model)
     if not model.names or posterior.masses is not None:
         lead = "It is the total of the products of prior and likelihood."
-        return joined([Passage(lead), _chain(left, (), value)])
+        return joined([Passage(lead), _equalities(left, (), value)])
     joint = rf"p(\text{{data}} \mid {names})\,p({names})"
-    found = next(_subjects(posterior), None) if len(model.names) == 1 else None
+    found = next(_named_marginals(posterior), None) if len(model.names) == 1 else None
     if found is None or found[0] != Name(model.names[0]) or found[1].family.on_simplex:
         over = "".join(rf"\,d{latex_name(name)}" for name in model.names)
         lead = "Average the likelihood, with all its constants, over the prior."
-        return joined([Passage(lead), _chain(rf"{left} = \int {joint}{over}", (), value)])
+        return joined([Passage(lead), _equalities(rf"{left} = \int {joint}{over}", (), value)])
     name, law = found
     low, middle, high = (rational(posterior.quantile(name, fmpq(k, 10))) for k in (2, 5, 8))
     x = next((r for k in range(1, 12) if low < (r := round_figures(middle, k)) < high), middle)
@@ -433,4 +417,4 @@ def marginal_working(posterior: Posterior) -> Passage:
         f" densities there. At ${names} = {slot(0)}$:"
     )
     ratio = rf"{left} = \frac{{{joint}}}{{p({names} {_GIVEN})}}"
-    return joined([Passage(lead, (_shown(x),)), _chain(ratio, [step], value)])
+    return joined([Passage(lead, (_shown(x),)), _equalities(ratio, [step], value)])

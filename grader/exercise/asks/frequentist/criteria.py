@@ -8,10 +8,10 @@ from grader.document.passage import Passage
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
 from grader.exercise.asks.frequentist.hypothesis import at_maximum
-from grader.exercise.asks.frequentist.slips import instead
 from grader.exercise.asks.frequentist.working import filled, operand
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.mistakes import BASE_TEN
+from grader.exercise.asks.rules import instead
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, model_function
 from grader.exercise.spec.model_calls import model_call
@@ -35,10 +35,10 @@ def _highest(call: ModelCall) -> Compute:
     return lambda dataset, _: highest_log_likelihood(dataset.fit(call.model, derivation))
 
 
-def _wrongly(wrong: Callable[["_CriterionAsk", Model], Node | None]) -> Rule:
+def _from_ask(wrong: Callable[["_CriterionAsk", Model], Node | None]) -> Rule:
     def rule(key: RightAnswer) -> Node | None:
         assert isinstance(key.ask, _CriterionAsk)
-        return wrong(key.ask, key.estimates.model(key.ask.given))
+        return wrong(key.ask, key.model)
 
     return rule
 
@@ -54,29 +54,25 @@ _MISTAKES = (
         "parameter_not_counted",
         "a parameter not counted",
         "One parameter has not been counted. Every one that is estimated counts, a spread too.",
-        _wrongly(lambda ask, model: call("-", ask.call(), ask.penalty(model))),
-        guarded=False,
+        _from_ask(lambda ask, model: call("-", ask.call(), ask.penalty(model))),
     ),
     UsualMistake(
         "constants_dropped",
         "the constants dropped",
         "This leaves out the log-likelihood's constant terms, and they are to be kept.",
-        _wrongly(_without_constants),
-        guarded=False,
+        _from_ask(_without_constants),
     ),
     UsualMistake(
         "not_doubled",
         "the log-likelihood not doubled",
         "The log-likelihood must be doubled.",
-        _wrongly(lambda ask, _: call("+", ask.call(), ask.highest)),
-        guarded=False,
+        _from_ask(lambda ask, _: call("+", ask.call(), ask.highest)),
     ),
     UsualMistake(
         "lost_sign",
         "a lost sign",
         "Twice the log-likelihood is subtracted, so that a better fit gives a lower value.",
-        _wrongly(lambda ask, model: ask.made_of(call("neg", ask.highest), model)),
-        guarded=False,
+        _from_ask(lambda ask, model: ask.made_of(call("neg", ask.highest), model)),
     ),
 )
 
@@ -145,7 +141,6 @@ class AicAsk(_CriterionAsk):
             "BIC for AIC",
             "This has BIC's penalty, which grows with the sample. AIC's does not.",
             instead(lambda ask: ask.changed_to(BicAsk)),
-            guarded=False,
         ),
     )
 
@@ -168,7 +163,6 @@ class BicAsk(_CriterionAsk):
             "AIC for BIC",
             "This has AIC's penalty. BIC's grows with the number of observations.",
             instead(lambda ask: ask.changed_to(AicAsk)),
-            guarded=False,
         ),
         BASE_TEN,
     )

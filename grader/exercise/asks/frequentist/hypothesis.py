@@ -2,24 +2,23 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Self
 
 from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
-from grader.exercise.asks.frequentist.parametric import exact
 from grader.exercise.asks.frequentist.working import filled, operand, point_text
-from grader.exercise.asks.function import FunctionAsk, Option
-from grader.exercise.asks.mistakes import BASE_TEN, LOST_SIGN
+from grader.exercise.asks.function import FunctionAsk
+from grader.exercise.asks.mistakes import LOST_SIGN, WHOLE_IN_BASE_TEN
+from grader.exercise.asks.options import Option
 from grader.exercise.asks.prompts import settings_text
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import listed, maths
 from grader.exercise.compile.memory import remembered
-from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, Quantity
+from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, Quantity, from_float
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.fields import Field
-from grader.exercise.spec.model_calls import model_call
+from grader.exercise.spec.model_calls import estimates_of, model_call
 from grader.inference.frequentist.comparison import (
     free_parameters,
     highest_log_likelihood,
@@ -30,7 +29,7 @@ from grader.inference.frequentist.regularity import require_regular
 from grader.inference.model.model import Data, Method, Model, NoEstimate
 from grader.inference.optimise.objective import value_at
 from grader.inference.symbolic.algebra import ONE, TWO, ZERO, depends
-from grader.notation.edit import call, number, substitute
+from grader.notation.edit import call, substitute
 from grader.notation.figures import rational, to_float
 from grader.notation.tree import Call, Name, Node, Table
 from grader.notation.values import Real, Value
@@ -66,8 +65,11 @@ HYPOTHESIS = _Hypothesis("hypothesis", "Give the parameters that it fixes, as in
 def at_maximum(model: Model, given: Settings, fixed: Settings = ()) -> Node:
     """The log-likelihood at the estimates, as a part that asks for it would have it."""
     free = [name for name in model.names if name not in dict(fixed)]
-    at: dict[str, Node] = {n: model_call("mle", Name(n), given=(*given, *fixed)) for n in free}
-    at |= {name: substitute(tree, at) for name, tree in fixed}
+    return _log_likelihood_at(estimates_of(free, (*given, *fixed)), model, given, fixed)
+
+
+def _log_likelihood_at(at: dict[str, Node], model: Model, given: Settings, fixed: Settings) -> Node:
+    at = at | {name: substitute(tree, at) for name, tree in fixed}
     point = tuple((name, at[name]) for name in model.names)
     return model_call("log_likelihood", method=Method.MLE, given=given, at=point)
 
@@ -81,14 +83,13 @@ def _fits(dataset: Dataset, given: Settings, fixed: Settings) -> tuple[Real, Rea
     known = {n: FunctionAsk.value(t, dataset) for n, t in fixed if not depends(t, model.names)}
     require_inside(model, names, {**model.values(dataset.data), **known}, strictly=False)
     if len(fixed) < len(model.names):
-        both = (*given, *fixed)
-        restricted = dataset.fit(estimates.model(both), estimates.derivation(Method.MLE, both))
+        restricted = dataset.fit_by(Method.MLE, (*given, *fixed))
         if not restricted.maxima:
             raise NoEstimate(f"Under the hypothesis: {restricted.problem}")
         point |= restricted.maxima[0]
     point |= {name: Quantity.of(tree, estimates)(dataset, point) for name, tree in fixed}
     require_inside(model, names, {**model.values(dataset.data), **point}, strictly=False)
-    top = highest_log_likelihood(dataset.fit(model, estimates.derivation(Method.MLE, given)))
+    top = highest_log_likelihood(dataset.fit_by(Method.MLE, given))
     return top, value_at(dataset.objective(model, Method.MLE), point, log=True), point
 
 
@@ -119,14 +120,11 @@ class _TestAsk(FunctionAsk):
 
 def _not_refitted(key: RightAnswer) -> Node | None:
     """The statistic with the other parameters left at their unrestricted estimates."""
-    ask = key.ask
-    assert isinstance(ask, _TestAsk)
-    model = key.estimates.model(ask.given)
+    ask = key.ask_as(LikelihoodRatioAsk)
+    model = key.model
     if len(ask.fixed) == len(model.names):
         return None
-    at: dict[str, Node] = {n: model_call("mle", Name(n), given=ask.given) for n in model.names}
-    at |= {name: substitute(tree, at) for name, tree in ask.fixed}
-    below = model_call("log_likelihood", method=Method.MLE, given=ask.given, at=(*at.items(),))
+    below = _log_likelihood_at(estimates_of(model.names, ask.given), model, ask.given, ask.fixed)
     return call("*", TWO, call("-", at_maximum(model, ask.given), below))
 
 
@@ -142,22 +140,21 @@ class LikelihoodRatioAsk(_TestAsk):
             "the difference not doubled",
             "The difference of the log-likelihoods has still to be doubled.",
             lambda key: call("/", key.tree, TWO),
+            guarded=True,
         ),
         UsualMistake(
             "not_refitted",
             "the other parameters not estimated again",
             "Under the hypothesis, the other parameters must be estimated afresh.",
             _not_refitted,
-            guarded=False,
         ),
         UsualMistake(
             "ratio_for_statistic",
             "the ratio for the statistic",
             "This is the ratio of the likelihoods. Twice its logarithm is asked for.",
             lambda key: call("exp", call("/", call("neg", key.tree), TWO)),
-            guarded=False,
         ),
-        replace(BASE_TEN, rule=lambda key: call("/", key.tree, call("ln", number(10)))),
+        WHOLE_IN_BASE_TEN,
         LOST_SIGN,
     )
 
@@ -194,7 +191,7 @@ class LikelihoodRatioAsk(_TestAsk):
             if not math.isfinite(to_float(below)):
                 raise NoEstimate("These data are impossible under the hypothesis.", "Change it.")
             statistic = to_float(2 * (rational(top) - rational(below)))
-            return exact(statistic) if statistic > _NOISE else 0
+            return from_float(statistic) if statistic > _NOISE else 0
 
         return value
 
@@ -225,9 +222,8 @@ def _wrong_tail(wrong: Callable[[Node, Node], tuple[Node, Node]]) -> Rule:
     """`wrong` takes the statistic and its degrees of freedom, and gives those that were used."""
 
     def rule(key: RightAnswer) -> Node | None:
-        ask = key.ask
-        assert isinstance(ask, PValueAsk)
-        return _tail(*wrong(ask.ratio.call(), ask.freedom(key.estimates.model(ask.given))))
+        ask = key.ask_as(PValueAsk)
+        return _tail(*wrong(ask.ratio.call(), ask.freedom(key.model)))
 
     return rule
 
@@ -244,32 +240,33 @@ class PValueAsk(_TestAsk):
             "the lower tail for the upper",
             "This is the chance of a smaller statistic. Large ones count against the hypothesis.",
             lambda key: call("-", ONE, key.tree),
+            guarded=True,
         ),
         UsualMistake(
             "one_tail_for_two",
             "one tail for two",
             "This is half of the p-value. The upper tail of χ² covers departures on both sides.",
             lambda key: call("/", key.tree, TWO),
+            guarded=True,
         ),
         UsualMistake(
             "tail_doubled",
             "the tail doubled",
             "This is twice the p-value. The upper tail of χ² already covers both sides.",
             lambda key: call("*", key.tree, TWO),
+            guarded=True,
         ),
         UsualMistake(
             "not_doubled",
             "the difference not doubled",
             "The difference of the log-likelihoods must be doubled before it is compared with χ².",
             _wrong_tail(lambda statistic, freedom: (call("/", statistic, TWO), freedom)),
-            guarded=False,
         ),
         UsualMistake(
             "wrong_freedom",
             "a degree of freedom too many",
             "The degrees of freedom are wrong. Count only what the hypothesis fixes.",
             _wrong_tail(lambda statistic, freedom: (statistic, call("+", freedom, ONE))),
-            guarded=False,
         ),
     )
 

@@ -8,13 +8,14 @@ from typing import Self
 from grader.document.passage import Passage
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
-from grader.exercise.asks.frequentist.parametric import RATE_FOR_SCALE, ParametricAsk, exact
-from grader.exercise.asks.frequentist.slips import instead
+from grader.exercise.asks.frequentist.parametric import RATE_FOR_SCALE, ParametricAsk
 from grader.exercise.asks.frequentist.working import filled, is_asked
-from grader.exercise.asks.function import WordOption
 from grader.exercise.asks.mistakes import LOST_SIGN
+from grader.exercise.asks.options import WordOption
+from grader.exercise.asks.rules import instead
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import maths
+from grader.exercise.compile.quantity import from_float
 from grader.inference.expectation.formulas import Formulas
 from grader.inference.expectation.quadrature import float_of
 from grader.inference.frequentist.comparison import sample_size
@@ -68,11 +69,9 @@ class _InformationAsk(ParametricAsk):
 
     def matrix(self, estimates: Estimates) -> list[tuple[Node, ...]]:
         """By rows, in all the parameters. Empty if it has no formula."""
-        found = self.formulas(estimates).trees.get("information")
-        rows = found.items if isinstance(found, Items) else ()
-        return [row.items for row in rows if isinstance(row, Items)]
+        return self.formulas(estimates).rows("information")
 
-    def steps(self, estimates: Estimates) -> Iterator[Passage]:
+    def formula_working(self, estimates: Estimates) -> Iterator[Passage]:
         model = estimates.model(self.given)
         if has_kinks(log_likelihood(model, Method.MLE), model):
             yield Passage("The information is the expected product of the log-likelihood's slopes.")
@@ -94,6 +93,7 @@ class FisherInformationAsk(_InformationAsk):
     name = "fisher_information"
     declared = (PER,)
     takes_several = True
+    one_at_a_time = False
     hints = (
         "Differentiate the log-likelihood twice, and change the sign.",
         "Then take the expectation: the answer must not hold the observations.",
@@ -104,36 +104,29 @@ class FisherInformationAsk(_InformationAsk):
             "one observation for the sample",
             "This is the information in one observation, and that of the sample is asked for.",
             _per("observation"),
+            guarded=True,
         ),
         UsualMistake(
             "sample_for_one",
             "the sample for one observation",
             "This is the whole sample's information, and that of one observation is asked for.",
             _per("sample"),
+            guarded=True,
         ),
         UsualMistake(
             "variance_for_information",
             "variance for information",
             "This is a variance. The information is its reciprocal.",
             _reciprocal,
-            guarded=False,
         ),
         replace(LOST_SIGN, rule=lambda key: _entrywise(key.tree, lambda x: call("neg", x))),
         RATE_FOR_SCALE,
     )
 
-    def label(self, model: Model) -> str:
-        return self.left_side()
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return False
-
     def completed(self, model: Model) -> Self:
         ask = super().completed(model)
         held = [free_names(of) & set(model.names) for of in ask.of]
-        if any(len(names) != 1 for names in held) or len(ask.about(model)) > len(
-            {*ask.about(model)}
-        ):
+        if any(len(names) != 1 for names in held) or len(set(held)) < len(held):
             cause = f"The information for '{plain(Items(ask.of))}' depends on what is held fixed."
             raise ExerciseError(cause, "Use a formula in one parameter, or ask for 'cramer_rao'.")
         return ask
@@ -144,7 +137,7 @@ class FisherInformationAsk(_InformationAsk):
         return kind if len(self.of) > 1 else super().answer_kind
 
     @property
-    def bounds_below(self) -> bool:
+    def is_never_negative(self) -> bool:
         return len(self.of) == 1
 
     def about(self, model: Model) -> tuple[str, ...]:
@@ -191,13 +184,13 @@ class FisherInformationAsk(_InformationAsk):
     def numerically(self, estimates: Estimates, values: Data) -> Value:
         matrix = information_at(estimates.sampling(self.given), values)
         rows = [
-            tuple(exact(matrix[j, k] / float_of(below, values)) for j, k, below in row)
+            tuple(from_float(matrix[j, k] / float_of(below, values)) for j, k, below in row)
             for row in self._divisors(estimates.model(self.given))
         ]
         return tuple(rows) if len(rows) > 1 else rows[0][0]
 
-    def steps(self, estimates: Estimates) -> Iterator[Passage]:
-        yield from super().steps(estimates)
+    def formula_working(self, estimates: Estimates) -> Iterator[Passage]:
+        yield from super().formula_working(estimates)
         for of, name in zip(self.of, self.about(estimates.model(self.given)), strict=True):
             if of != Name(name):
                 slope = maths(differentiate(of, Name(name)))
@@ -215,10 +208,8 @@ def _of_one_observation(key: RightAnswer) -> Node | None:
 
 def _without_slope(power: int) -> Rule:
     def rule(key: RightAnswer) -> Node | None:
-        ask = key.ask
-        assert isinstance(ask, CramerRaoAsk)
-        model = key.estimates.model(ask.given)
-        if len(names := ask.unknowns(model)) > 1 or isinstance(ask.of[0], Name):
+        ask = key.ask_as(CramerRaoAsk)
+        if len(names := ask.unknowns(key.model)) > 1 or isinstance(ask.of[0], Name):
             return None
         slope = differentiate(ask.of[0], Name(names[0]))
         at = substitute(slope, dict(ask.at))
@@ -228,10 +219,8 @@ def _without_slope(power: int) -> Rule:
 
 
 def _others_known(key: RightAnswer) -> Node | None:
-    ask = key.ask
-    assert isinstance(ask, CramerRaoAsk)
-    model = key.estimates.model(ask.given)
-    if len(ask.unknowns(model)) > 1 or len(model.names) == 1:
+    ask = key.ask_as(CramerRaoAsk)
+    if len(ask.unknowns(key.model)) > 1 or len(key.model.names) == 1:
         return None
     return call("/", ONE, ask.changed_to(FisherInformationAsk).key(key.estimates))
 
@@ -248,39 +237,35 @@ class CramerRaoAsk(_InformationAsk):
             "one observation for the sample",
             "This uses the information in one observation. The bound is for the whole sample.",
             _of_one_observation,
+            guarded=True,
         ),
         UsualMistake(
             "no_delta",
             "the derivative left out",
             "This is the bound for the parameter itself. A function needs its derivative too.",
             _without_slope(2),
+            guarded=True,
         ),
         UsualMistake(
             "slope_not_squared",
             "the derivative not squared",
             "The derivative of the function must be squared, as a variance is.",
             _without_slope(1),
-            guarded=False,
         ),
         UsualMistake(
             "information_for_variance",
             "information for its reciprocal",
             "This is the information. The bound on the variance is its reciprocal.",
             _reciprocal,
-            guarded=False,
         ),
         UsualMistake(
             "others_known",
             "the other parameters taken as known",
             "This inverts one entry of the information. Invert the whole matrix.",
             _others_known,
-            guarded=False,
         ),
         RATE_FOR_SCALE,
     )
-
-    def label(self, model: Model) -> str:
-        return self.left_side()
 
     def subject(self, model: Model) -> str:
         return f"the Cramér–Rao bound on the variance of an unbiased estimator of {self.of_text}"
@@ -299,7 +284,7 @@ class CramerRaoAsk(_InformationAsk):
         return self.formulas(estimates).trees.get("bound")
 
     def numerically(self, estimates: Estimates, values: Data) -> Value:
-        return exact(bound_at(estimates.sampling(self.given), self.target(estimates), values))
+        return from_float(bound_at(estimates.sampling(self.given), self.target(estimates), values))
 
     def equivalents(self, estimates: Estimates) -> Iterator[Node]:
         model = estimates.model(self.given)
@@ -312,9 +297,9 @@ class CramerRaoAsk(_InformationAsk):
             each = information.choosing(PER, Label("observation")).call(name)
             yield call("/", top, call("*", sample_size(model), each))
 
-    def steps(self, estimates: Estimates) -> Iterator[Passage]:
+    def formula_working(self, estimates: Estimates) -> Iterator[Passage]:
         if not is_asked(estimates, FisherInformationAsk, self.given):
-            yield from super().steps(estimates)
+            yield from super().formula_working(estimates)
         names = [*map(Name, estimates.model(self.given).names)]
         if matrix := self.matrix(estimates):
             whole = Items(tuple(map(Items, matrix))) if len(names) > 1 else matrix[0][0]

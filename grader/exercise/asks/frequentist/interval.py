@@ -6,18 +6,18 @@ from typing import Self
 from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
-from grader.exercise.asks.critical_values import ONE_TAIL
-from grader.exercise.asks.frequentist.parametric import exact
-from grader.exercise.asks.frequentist.slips import instead
-from grader.exercise.asks.frequentist.standard_error import StandardErrorAsk
+from grader.exercise.asks.critical_values import ONE_TAIL, normal_critical_value
+from grader.exercise.asks.frequentist.standard_error import StandardErrorAsk, of_one_observation
 from grader.exercise.asks.frequentist.working import filled, hat, is_asked
-from grader.exercise.asks.function import LEVEL, FunctionAsk, WordOption
+from grader.exercise.asks.function import FunctionAsk
+from grader.exercise.asks.options import LEVEL, WordOption
+from grader.exercise.asks.rules import instead
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.memory import remembered
-from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, model_function
+from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, from_float, model_function
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import model_call
-from grader.inference.frequentist.comparison import highest_log_likelihood, sample_size
+from grader.inference.frequentist.comparison import highest_log_likelihood
 from grader.inference.frequentist.profile import profile_interval
 from grader.inference.frequentist.regularity import require_regular
 from grader.inference.frequentist.wald import entries_of, require_curvature
@@ -33,14 +33,21 @@ from grader.notation.values import Value, members
 
 BY = WordOption("by", "How a confidence interval is made.", Label("wald"), ("wald", "profile"))
 _PROFILE = "profile_interval"
+_WALD_HINTS = (
+    "Find the estimate and its standard error.",
+    "Go so many standard errors each way that the normal's two tails hold the rest.",
+)
+_PROFILE_HINTS = (
+    "Keep the values at which the log-likelihood is close enough to its maximum.",
+    r"Twice the fall must equal the critical value of $\chi^2_1$. Solve on each side.",
+)
 
 
 def _with_error(wrong: Callable[[Node, Model], Node]) -> Rule:
     """The Wald interval with a wrong standard error."""
 
     def rule(key: RightAnswer) -> Node | None:
-        ask = key.ask
-        assert isinstance(ask, ConfidenceIntervalAsk)
+        ask = key.ask_as(ConfidenceIntervalAsk)
         error = wrong(ask.error.call(*ask.of), key.estimates.model())
         return ask.around(call("*", ask.critical, error)) if ask.is_wald else None
 
@@ -48,21 +55,18 @@ def _with_error(wrong: Callable[[Node, Model], Node]) -> Rule:
 
 
 def _no_critical_value(key: RightAnswer) -> Node | None:
-    ask = key.ask
-    assert isinstance(ask, ConfidenceIntervalAsk)
+    ask = key.ask_as(ConfidenceIntervalAsk)
     return ask.around(ask.error.call(*ask.of)) if ask.is_wald else None
 
 
 def _drop_not_halved(key: RightAnswer) -> Node | None:
-    ask = key.ask
-    assert isinstance(ask, ConfidenceIntervalAsk)
+    ask = key.ask_as(ConfidenceIntervalAsk)
     return None if ask.is_wald else ask.profile(call("*", TWO, ask.critical))
 
 
 def _ends_transformed(key: RightAnswer) -> Node | None:
-    ask = key.ask
-    assert isinstance(ask, ConfidenceIntervalAsk)
-    name = ask.error.only_parameter(key.estimates.model(ask.given))
+    ask = key.ask_as(ConfidenceIntervalAsk)
+    name = ask.error.only_parameter(key.model)
     if not ask.is_wald or name is None or name == ask.of[0]:
         return None
     ends = [substitute(ask.of[0], {name.name: call("at", ask.call(name), n)}) for n in (ONE, TWO)]
@@ -75,6 +79,7 @@ class ConfidenceIntervalAsk(FunctionAsk):
     methods = (Method.MLE,)
     declared = (LEVEL, BY)
     kind = "interval"
+    one_at_a_time = True
     mistakes = (
         ONE_TAIL,
         UsualMistake(
@@ -82,48 +87,43 @@ class ConfidenceIntervalAsk(FunctionAsk):
             "variance for standard error",
             "This uses the estimate's variance, where its standard error is needed.",
             _with_error(lambda error, _: call("^", error, TWO)),
+            guarded=True,
         ),
         UsualMistake(
             "one_for_sample",
             "one observation for the sample",
             "This uses the spread of one observation. The estimate rests on the whole sample.",
-            _with_error(lambda error, model: call("*", error, call("sqrt", sample_size(model)))),
-            guarded=False,
+            _with_error(of_one_observation),
         ),
         UsualMistake(
             "no_critical_value",
             "one standard error each way",
             "The standard error has still to be multiplied by the critical value.",
             _no_critical_value,
-            guarded=False,
         ),
         UsualMistake(
             "wrong_level",
             "95% for another level",
             "This is a 95% interval. Check which level is asked for.",
             instead(lambda ask: LEVEL.default and ask.choosing(LEVEL, LEVEL.default)),
-            guarded=False,
         ),
         UsualMistake(
             "wald_for_profile",
             "Wald interval for profile interval",
             "This is the Wald interval. The profile interval follows the likelihood itself.",
             instead(lambda ask: ask.choosing(BY, Label("wald"))),
-            guarded=False,
         ),
         UsualMistake(
             "drop_not_halved",
             "the critical value not halved",
             "The log-likelihood falls by only half of the critical value, since it is doubled.",
             _drop_not_halved,
-            guarded=False,
         ),
         UsualMistake(
             "ends_transformed",
             "the ends transformed",
             "This transforms the ends of the parameter's interval. The delta method is asked for.",
             _ends_transformed,
-            guarded=False,
         ),
     )
 
@@ -138,26 +138,10 @@ class ConfidenceIntervalAsk(FunctionAsk):
     @property
     def critical(self) -> Node:
         level = self.option(LEVEL)
-        if self.is_wald:
-            return call("qnorm", call("/", call("+", ONE, level), TWO))
-        return call("qchisq", level, ONE)
+        return normal_critical_value(level) if self.is_wald else call("qchisq", level, ONE)
 
     def advice(self, estimates: Estimates) -> tuple[str, ...]:
-        return (*super().advice(estimates), *self._steps())
-
-    def _steps(self) -> tuple[str, ...]:
-        if self.is_wald:
-            return (
-                "Find the estimate and its standard error.",
-                "Go so many standard errors each way that the normal's two tails hold the rest.",
-            )
-        return (
-            "Keep the values at which the log-likelihood is close enough to its maximum.",
-            r"Twice the fall must equal the critical value of $\chi^2_1$. Solve on each side.",
-        )
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return True
+        return (*super().advice(estimates), *(_WALD_HINTS if self.is_wald else _PROFILE_HINTS))
 
     def completed(self, model: Model) -> Self:
         if self.is_wald:
@@ -219,8 +203,7 @@ class ConfidenceIntervalAsk(FunctionAsk):
 
     def _profile_working(self, dataset: Dataset) -> Iterator[Passage]:
         model = dataset.estimates.model(self.given)
-        fit = dataset.fit(model, dataset.estimates.derivation(Method.MLE, self.given))
-        top = to_float(highest_log_likelihood(fit))
+        top = to_float(highest_log_likelihood(dataset.fit_by(Method.MLE, self.given)))
         critical = to_float(real(self.value(self.critical, dataset)))
         others = ", maximised over what else is unknown," * (len(model.names) > 1)
         yield filled(
@@ -246,11 +229,10 @@ def _profile_call(call: ModelCall) -> Compute:
 
 @remembered
 def _profile(dataset: Dataset, given: Settings, of: Node, critical: float) -> Value:
-    estimates = dataset.estimates
-    fit = dataset.fit(estimates.model(given), estimates.derivation(Method.MLE, given))
+    fit = dataset.fit_by(Method.MLE, given)
     if fit.objective is None:
         raise NoEstimate(fit.problem or "")
     entries, is_vector = entries_of(of, fit.objective)
     if is_vector:
         raise ExerciseError(f"An interval is for one number, not {plain(of)}.", "Name an entry.")
-    return tuple(map(exact, profile_interval(fit, entries[0], critical)))
+    return tuple(map(from_float, profile_interval(fit, entries[0], critical)))

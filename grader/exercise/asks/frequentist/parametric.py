@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import ClassVar, Self
 
-from flint import arb
-
 from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, UsualMistake, Varies, points
@@ -21,7 +19,7 @@ from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
 from grader.exercise.compile.symbols import needs, with_data_symbols, without
 from grader.exercise.spec.exercise import Settings
-from grader.exercise.spec.model_calls import model_call
+from grader.exercise.spec.model_calls import estimates_of, model_call
 from grader.inference.expectation.formulas import Formulas
 from grader.inference.expectation.observation import NoExpectation
 from grader.inference.families.table import FAMILIES
@@ -34,14 +32,15 @@ from grader.inference.symbolic.intervals import never_negative
 from grader.marking.kinds import answer_kind
 from grader.marking.shape import Symbol
 from grader.notation.edit import call, free_names, nodes, number, numeric, replace_nodes, substitute
-from grader.notation.figures import to_exact, to_float
 from grader.notation.print.latex import latex
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Reduction
-from grader.notation.values import Real, Value
+from grader.notation.values import Value
 
 # Formulas such as λ²/(N − 2) do not hold for the smallest samples.
 _LEAST_SIZE = 5
+_TOTAL = "the number of observations"
+_IS_NEGATIVE = call("<", Name("x"), ZERO)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +49,7 @@ class ParametricAsk(FunctionAsk):
 
     options: ClassVar[tuple[str, ...]] = ("method", "of", "given", "at")
     methods: ClassVar[tuple[Method, ...]] = (Method.MLE,)
+    one_at_a_time = True
 
     in_parameters: Settings = ()
 
@@ -82,12 +82,15 @@ class ParametricAsk(FunctionAsk):
         """Where there is no formula. `values` holds the data and the parameters."""
 
     @abstractmethod
-    def steps(self, estimates: Estimates) -> Iterator[Passage]:
+    def formula_working(self, estimates: Estimates) -> Iterator[Passage]:
         """The worked solution, as far as the formula."""
 
     @abstractmethod
     def left_side(self) -> str:
-        """Its name in LaTeX."""
+        """Its name in LaTeX, as the worked solution writes it."""
+
+    def label(self, model: Model) -> str:
+        return self.left_side()
 
     @property
     def is_formula(self) -> bool:
@@ -105,9 +108,6 @@ class ParametricAsk(FunctionAsk):
     def completed(self, model: Model) -> Self:
         in_parameters = tuple((name, Name(name)) for name in model.names)
         return replace(super().completed(model), in_parameters=in_parameters)
-
-    def is_one_at_a_time(self, of: tuple[Node, ...], model: Model) -> bool:
-        return True
 
     def instruction(self, model: Model) -> str:
         if self.at:
@@ -138,10 +138,7 @@ class ParametricAsk(FunctionAsk):
         return estimates.in_unknowns(self.of[0], self.given)
 
     def point(self, model: Model) -> Settings:
-        method = str(self.method)
-        return self.at or tuple(
-            (name, model_call(method, Name(name), given=self.given)) for name in self.free(model)
-        )
+        return self.at or tuple(estimates_of(self.free(model), self.given, self.method).items())
 
     def definition(self, estimates: Estimates) -> Node | None:
         formula = self.formula(estimates)
@@ -154,7 +151,6 @@ class ParametricAsk(FunctionAsk):
         is_open = self.at == self.in_parameters and not dict(self.at).keys() & known
         settings = (replace(self, at=()) if is_open else self).point(call.model)
         point = [(name, call.compiled(tree)) for name, tree in settings]
-
         conditions = self.conditions(estimates)
 
         def value(dataset: Dataset, values: Data) -> Value:
@@ -166,22 +162,23 @@ class ParametricAsk(FunctionAsk):
                 if not compiled(condition)(at):
                     cause = f"The {self.name} is not finite here: that needs {plain(condition)}."
                     raise NoEstimate(cause, "Change 'at', or the data.")
-            return self.checked(compiled(formula)(at) if formula else self._shared(estimates, at))
+            found = compiled(formula)(at) if formula else self._simulated_once(estimates, at)
+            return self._require_finite(found)
 
         return value
 
-    def case(self, estimates: Estimates, values: Data) -> str:
-        """The same for all who have these parameters and N, and so the same key."""
+    def simulation_case(self, estimates: Estimates, values: Data) -> str:
+        """Equal for all students who have these parameters and N, and so the same key."""
         model, sampling = estimates.model(self.given), estimates.sampling(self.given)
         names = model.known_names(Method.MLE) | free_names(Items(self.shown)) | {*model.names}
         fixed = sorted(names & values.keys() - sampling.observed)
         sizes = [o.count(values) for o in sampling.observations]
         return repr([sizes, *(values[name] for name in fixed)])
 
-    def _shared(self, estimates: Estimates, values: Data) -> Value:
+    def _simulated_once(self, estimates: Estimates, values: Data) -> Value:
         """A simulation takes seconds, whether it ends in a number or in a refusal."""
-        found = _numbers(estimates, replace(self, at=()))
-        if (case := self.case(estimates, values)) not in found:
+        found = _simulated(estimates, replace(self, at=()))
+        if (case := self.simulation_case(estimates, values)) not in found:
             try:
                 found[case] = self.numerically(estimates, values)
             except NoExpectation as error:
@@ -190,26 +187,23 @@ class ParametricAsk(FunctionAsk):
             raise NoExpectation(outcome.cause, outcome.fix)
         return outcome
 
-    def checked(self, value: Value) -> Value:
+    def _require_finite(self, value: Value) -> Value:
         """Past the parameters at which a moment is finite, its formula turns negative."""
-        if (
-            self.bounds_below
-            and not isinstance(value, tuple)
-            and compiled(_IS_NEGATIVE)({"x": value})
-        ):
+        is_bounded = self.is_never_negative and not isinstance(value, tuple)
+        if is_bounded and compiled(_IS_NEGATIVE)({"x": value}):
             raise NoExpectation(f"The {self.name} is not finite here.", "Change 'at', or the data.")
         return value
 
     def bounds(self, model: Model) -> tuple[float | None, float | None]:
-        return (0 if self.bounds_below else None), None
+        return (0 if self.is_never_negative else None), None
 
     @property
-    def bounds_below(self) -> bool:
+    def is_never_negative(self) -> bool:
         return True
 
     def form(self, key: Node, declared: tuple[Symbol, ...], estimates: Estimates) -> AnswerForm:
         model = estimates.model(self.given)
-        known = [Symbol(name, definition=estimates.closed(value)) for name, value in self.given]
+        known = self.given_symbols(estimates)
         used = free_names(key).union(*map(needs, known))
         symbols = with_data_symbols(
             (*default_symbols(model, Method.MLE), *known), declared, used, estimates.exercise
@@ -224,7 +218,7 @@ class ParametricAsk(FunctionAsk):
             replace(s, min=number(_LEAST_SIZE)) if s.name in sizes and s.max is None else s
             for s in listing
         )
-        compared = tuple(_meeting(self.conditions(estimates), s, symbols) for s in larger)
+        compared = tuple(_restricted(self.conditions(estimates), s, symbols) for s in larger)
         return AnswerForm(shape, replace(shape, symbols=compared), key, frozenset(data))
 
     def is_attempt(self, tree: Node, data: Collection[str], model: Model, varies: Varies) -> bool:
@@ -233,7 +227,7 @@ class ParametricAsk(FunctionAsk):
     def working(self, dataset: Dataset) -> Passage:
         estimates = dataset.estimates
         model = estimates.model(self.given)
-        passages = [*self.steps(estimates)]
+        passages = [*self.formula_working(estimates)]
         if formula := self.formula(estimates):
             passages.append(filled(f"$${self.left_side()} = ◊$$", formula))
             if conditions := self.conditions(estimates):
@@ -253,11 +247,8 @@ class ParametricAsk(FunctionAsk):
 
     def facts(self, estimates: Estimates, stage: str) -> Iterator[Passage]:
         """What the derivation found out about the observations, on its way to this stage."""
-        trees = self.formulas(estimates).trees
-        moments = [
-            row.items for row in _items(trees.get(f"moments {stage}")) if isinstance(row, Items)
-        ]
-        laws = _items(trees.get(f"laws {stage}"))
+        found = self.formulas(estimates)
+        moments, laws = found.rows(f"moments {stage}"), found.listed(f"laws {stage}")
         # Where a statistic has a named law, the moments only served to recognise it.
         if moments and not laws:
             each = [rf"$\operatorname{{E}}[{latex(a)}] = {latex(b)}$" for a, b in moments]
@@ -283,18 +274,11 @@ class ParametricAsk(FunctionAsk):
 
 
 @remembered
-def _numbers(estimates: Estimates, ask: ParametricAsk) -> dict[str, Value | NoExpectation]:
+def _simulated(estimates: Estimates, ask: ParametricAsk) -> dict[str, Value | NoExpectation]:
     return {}
 
 
-_IS_NEGATIVE = call("<", Name("x"), ZERO)
-
-
-def _items(tree: Node | None) -> tuple[Node, ...]:
-    return tree.items if isinstance(tree, Items) else ()
-
-
-def _meeting(conditions: tuple[Node, ...], symbol: Symbol, known: Collection[str]) -> Symbol:
+def _restricted(conditions: tuple[Node, ...], symbol: Symbol, known: Collection[str]) -> Symbol:
     """The symbol over the part of its range where the formula holds."""
     for condition in conditions:
         match condition:
@@ -325,9 +309,6 @@ def _with_total(key: Node, symbols: dict[str, Symbol], estimates: Estimates) -> 
     return key
 
 
-_TOTAL = "the number of observations"
-
-
 def _before_the_data(
     symbols: dict[str, Symbol], needed: frozenset[str], model: Model, estimates: Estimates
 ) -> dict[str, Symbol]:
@@ -347,12 +328,6 @@ def _before_the_data(
     return kept
 
 
-def exact(value: float) -> Real:
-    """A short decimal if the float is one but for noise, and otherwise a ball, as for a root."""
-    short = to_exact(float(f"{value:.5g}"))
-    return short if abs(to_float(short) - value) <= 1e-10 * abs(value) else arb(value)
-
-
 def _other_parametrisation(key: RightAnswer) -> Node | None:
     model = key.estimates.model()
     rates = (factor.distribution for factor in key.factors("exponential", "gamma"))
@@ -368,5 +343,4 @@ RATE_FOR_SCALE = UsualMistake(
     "rate for scale",
     "This takes a rate for a scale, or the reverse. Check which of them the model's parameter is.",
     _other_parametrisation,
-    guarded=False,
 )

@@ -8,14 +8,15 @@ from typing import Self
 from grader.document.passage import Passage
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
-from grader.exercise.asks.frequentist.parametric import RATE_FOR_SCALE, ParametricAsk, exact
+from grader.exercise.asks.frequentist.parametric import RATE_FOR_SCALE, ParametricAsk
 from grader.exercise.asks.frequentist.working import filled
-from grader.exercise.asks.function import Option
-from grader.exercise.asks.mistakes import LOST_SIGN
+from grader.exercise.asks.mistakes import LOST_SIGN, SD_FOR_VARIANCE
+from grader.exercise.asks.options import Option
 from grader.exercise.asks.prompts import BIAS, METHOD_WORDS, with_capitals
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import maths
 from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.quantity import from_float
 from grader.exercise.compile.samples import Samples
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.spec.model_calls import model_call, model_calls
@@ -29,7 +30,7 @@ from grader.notation.print.text import plain
 from grader.notation.tree import Name, Node
 from grader.notation.values import Value
 
-_CLASS = 100
+_CLASS_SIZE = 100
 
 ESTIMATOR = Option("estimator", "An estimator of your own, as a formula in the data: '2*mean(x)'.")
 
@@ -49,7 +50,7 @@ class _RiskAsk(ParametricAsk):
             raise ExerciseError("'estimator' and 'method' each name an estimator.", "Keep one.")
         return super().completed(model)
 
-    def whose(self, model: Model) -> str:
+    def estimator_text(self, model: Model) -> str:
         if self.own:
             return f"{_shown(self.own, model)} as an estimator of {self.of_text}"
         return f"the {METHOD_WORDS[self.method]} estimator of {self.of_text}"
@@ -80,7 +81,7 @@ class _RiskAsk(ParametricAsk):
     def numerically(self, estimates: Estimates, values: Data) -> Value:
         about = self.estimator(estimates), self.target(estimates)
         keys = _distinct_keys(estimates, self)
-        return exact(risk_at(estimates.sampling(self.given), self.name, *about, values, keys))
+        return from_float(risk_at(estimates.sampling(self.given), self.name, *about, values, keys))
 
     def other(self, ask: type["_RiskAsk"]) -> "_RiskAsk":
         return ask(method=self.method, of=self.of, given=self.given, at=self.at, chosen=self.chosen)
@@ -96,7 +97,7 @@ class _RiskAsk(ParametricAsk):
             for ask in asks[: asks.index(self)]
         )
 
-    def steps(self, estimates: Estimates) -> Iterator[Passage]:
+    def formula_working(self, estimates: Estimates) -> Iterator[Passage]:
         yield filled("Write the estimator as $T = ◊$.", self.estimator(estimates))
         if self._is_derived_earlier(estimates):
             yield Passage("Its expectations were found in an earlier part.")
@@ -115,9 +116,8 @@ def _estimator(estimates: Estimates, ask: _RiskAsk) -> Node:
     written = ask.own or model_call(str(ask.method), ask.of[0], given=ask.given)
     if model_calls(formula := estimates.closed(written)):
         cause = f"The {ask.name} of an estimator needs its formula, and {plain(written)} has none."
-        raise ExerciseError(
-            cause, "Ask for 'cramer_rao' or 'standard_error', its large-sample value."
-        )
+        fix = "Ask for 'cramer_rao' or 'standard_error', its large-sample value."
+        raise ExerciseError(cause, fix)
     kept = model.known_names(Method.MLE) | estimates.sampling(ask.given).observed
     formula = inlined(formula, exercise, kept)
     # What the data block makes from the observations, or makes them from, is random too.
@@ -139,8 +139,8 @@ def _distinct_keys(estimates: Estimates, ask: _RiskAsk) -> int:
     for dataset in datasets:
         with suppress(ExerciseError):
             point = {name: ask.value(x, dataset) for name, x in replace(ask, at=at).point(model)}
-            seen.add(ask.case(estimates, {**dataset.values, **point}))
-    return _CLASS if len(seen) > max(1, len(datasets) // 2) else max(1, len(seen))
+            seen.add(ask.simulation_case(estimates, {**dataset.values, **point}))
+    return _CLASS_SIZE if len(seen) > max(1, len(datasets) // 2) else max(1, len(seen))
 
 
 def _with_sizes(tree: Node, model: Model) -> Node:
@@ -157,8 +157,9 @@ def _from_parts(combine: Callable[[Node, Node], Node]) -> Rule:
 
     def rule(key: RightAnswer) -> Node | None:
         assert isinstance(key.ask, _RiskAsk)
-        bias, variance = (key.ask.other(ask).key(key.estimates) for ask in (BiasAsk, VarianceAsk))
-        is_unbiased = key.ask.other(BiasAsk).formula(key.estimates) == ZERO
+        other = key.ask.other
+        bias, variance = (other(ask).key(key.estimates) for ask in (BiasAsk, VarianceAsk))
+        is_unbiased = other(BiasAsk).formula(key.estimates) == ZERO
         return None if is_unbiased else combine(bias, variance)
 
     return rule
@@ -181,22 +182,18 @@ class BiasAsk(_RiskAsk):
             "the expectation for the bias",
             "This is the estimator's expectation. The true value has still to be subtracted.",
             _mean_for_bias,
-            guarded=False,
         ),
         replace(
             LOST_SIGN, message="The sign is wrong: subtract the true value from the expectation."
         ),
     )
 
-    def label(self, model: Model) -> str:
-        return self.left_side()
-
     @property
-    def bounds_below(self) -> bool:
+    def is_never_negative(self) -> bool:
         return False
 
     def subject(self, model: Model) -> str:
-        return f"the bias of {self.whose(model)}"
+        return f"the bias of {self.estimator_text(model)}"
 
     def conventions(self, model: Model) -> Iterable[str]:
         yield BIAS
@@ -215,6 +212,7 @@ _ONE_FOR_SAMPLE = UsualMistake(
     "one observation for the sample",
     "This is too large by the number of observations. Averaging over a sample reduces a variance.",
     _of_one_observation,
+    guarded=True,
 )
 
 
@@ -232,14 +230,8 @@ class VarianceAsk(_RiskAsk):
             "mean squared error for variance",
             "This is the mean squared error. A variance is measured from the estimator's own mean.",
             _from_parts(lambda bias, variance: call("+", variance, call("^", bias, TWO))),
-            guarded=False,
         ),
-        UsualMistake(
-            "sd_for_variance",
-            "standard deviation for variance",
-            "This is a standard deviation, and a variance is asked for.",
-            lambda key: call("sqrt", key.tree),
-        ),
+        SD_FOR_VARIANCE,
         RATE_FOR_SCALE,
     )
 
@@ -252,7 +244,9 @@ class VarianceAsk(_RiskAsk):
         return super(VarianceAsk, replace(self, of=of)).completed(model)
 
     def subject(self, model: Model) -> str:
-        return f"the variance of {_shown(self.own, model) if self.own else self.whose(model)}"
+        return (
+            f"the variance of {_shown(self.own, model) if self.own else self.estimator_text(model)}"
+        )
 
     def left_side(self) -> str:
         return r"\operatorname{Var}(T) = \operatorname{E}[T^2] - \operatorname{E}[T]^2"
@@ -270,14 +264,12 @@ class MseAsk(_RiskAsk):
             "variance for mean squared error",
             "This is the variance. The estimator is biased, and that adds to its error.",
             _from_parts(lambda bias, variance: variance),
-            guarded=False,
         ),
         UsualMistake(
             "bias_not_squared",
             "the bias not squared",
             "The bias must be squared before it is added to the variance.",
             _from_parts(lambda bias, variance: call("+", variance, bias)),
-            guarded=False,
         ),
         _ONE_FOR_SAMPLE,
         RATE_FOR_SCALE,
@@ -287,7 +279,7 @@ class MseAsk(_RiskAsk):
         return r"\text{MSE}"
 
     def subject(self, model: Model) -> str:
-        return f"the mean squared error of {self.whose(model)}"
+        return f"the mean squared error of {self.estimator_text(model)}"
 
     def left_side(self) -> str:
         return r"\text{MSE} = \text{variance} + \text{bias}^2"
@@ -296,8 +288,8 @@ class MseAsk(_RiskAsk):
         bias, variance = (self.other(ask).call(*self.of) for ask in (BiasAsk, VarianceAsk))
         yield call("+", variance, call("^", bias, TWO))
 
-    def steps(self, estimates: Estimates) -> Iterator[Passage]:
-        yield from super().steps(estimates)
+    def formula_working(self, estimates: Estimates) -> Iterator[Passage]:
+        yield from super().formula_working(estimates)
         trees = self.formulas(estimates).trees
         if "mse" in trees:
             source = r"$$\text{bias} = ◊, \qquad \text{variance} = ◊$$"

@@ -8,17 +8,16 @@ from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import UsualMistake
 from grader.exercise.asks.frequentist.information import CramerRaoAsk
-from grader.exercise.asks.frequentist.parametric import exact
-from grader.exercise.asks.frequentist.slips import each_number
 from grader.exercise.asks.frequentist.working import filled, hat, matrix_table, with_constants
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.prompts import with_hats
+from grader.exercise.asks.rules import each_number
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import maths
 from grader.exercise.compile.memory import remembered
-from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
+from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, from_float
 from grader.exercise.spec.exercise import Settings
-from grader.exercise.spec.model_calls import model_call
+from grader.exercise.spec.model_calls import estimates_of
 from grader.inference.frequentist.comparison import sample_size
 from grader.inference.frequentist.wald import Curvature, curvature, entries_of, require_curvature
 from grader.inference.model.formulas import derivative, slope_of
@@ -33,9 +32,8 @@ _BY_HAND = 3  # parameters, beyond which nobody inverts the information in symbo
 
 
 @remembered
-def curvature_of(dataset: Dataset, given: Settings) -> Curvature:
-    estimates = dataset.estimates
-    return curvature(dataset.fit(estimates.model(given), estimates.derivation(Method.MLE, given)))
+def _curvature_of(dataset: Dataset, given: Settings) -> Curvature:
+    return curvature(dataset.fit_by(Method.MLE, given))
 
 
 def _observed_information(model: Model) -> Node | None:
@@ -44,6 +42,10 @@ def _observed_information(model: Model) -> Node | None:
         return None
     name = Name(model.names[0])
     return add(negate(slope_of(model, derivative(model, Method.MLE, name), name)))
+
+
+def of_one_observation(error: Node, model: Model) -> Node:
+    return call("*", error, call("sqrt", sample_size(model)))
 
 
 def _without_delta(ask: "StandardErrorAsk", tree: Node, estimates: Estimates) -> Node | None:
@@ -66,31 +68,25 @@ class StandardErrorAsk(FunctionAsk):
             "variance for standard error",
             "This is the estimate's variance. The standard error is its square root.",
             each_number(lambda ask, tree, _: call("^", tree, TWO)),
+            guarded=True,
         ),
         UsualMistake(
             "one_for_sample",
             "one observation for the sample",
             "This is the spread of one observation. The estimate rests on the whole sample.",
-            each_number(
-                lambda ask, tree, estimates: call(
-                    "*", tree, call("sqrt", sample_size(estimates.model()))
-                )
-            ),
-            guarded=False,
+            each_number(lambda ask, tree, known: of_one_observation(tree, known.model())),
         ),
         UsualMistake(
             "no_delta",
             "the delta method left out",
             "This is the parameter's own standard error. A function of it needs the delta method.",
             each_number(_without_delta),
-            guarded=False,
         ),
         UsualMistake(
             "information_for_variance",
             "information for its reciprocal",
             "The information has not been inverted: more information means a smaller error.",
             each_number(lambda ask, tree, _: call("/", ONE, tree)),
-            guarded=False,
         ),
     )
 
@@ -127,8 +123,7 @@ class StandardErrorAsk(FunctionAsk):
         return Name(min(names)) if len(names) == 1 and names.isdisjoint(model.lengths) else None
 
     def _at_estimate(self, tree: Node, model: Model) -> Node:
-        estimates = {name: model_call("mle", Name(name), given=self.given) for name in model.names}
-        return substitute(tree, estimates)
+        return substitute(tree, estimates_of(model.names, self.given))
 
     def equivalents(self, estimates: Estimates) -> Iterator[Node]:
         model = estimates.model(self.given)
@@ -149,9 +144,9 @@ class StandardErrorAsk(FunctionAsk):
         of = call.estimates.in_unknowns(self.of[0], self.given)
 
         def value(dataset: Dataset, values: Data) -> Value:
-            peak = curvature_of(dataset, self.given)
+            peak = _curvature_of(dataset, self.given)
             entries, is_vector = entries_of(of, peak.surface.objective)
-            errors = tuple(exact(peak.standard_error(entry)) for entry in entries)
+            errors = tuple(from_float(peak.standard_error(entry)) for entry in entries)
             return errors if is_vector else errors[0]
 
         return value
@@ -160,7 +155,7 @@ class StandardErrorAsk(FunctionAsk):
         return joined([*self.information_working(dataset), *self.error_working(dataset)])
 
     def information_working(self, dataset: Dataset) -> Iterator[Passage]:
-        peak, model = curvature_of(dataset, self.given), dataset.estimates.model(self.given)
+        peak, model = _curvature_of(dataset, self.given), dataset.estimates.model(self.given)
         if information := _observed_information(model):
             yield Passage(
                 "The observed information is minus the second derivative at the estimate."
@@ -177,7 +172,7 @@ class StandardErrorAsk(FunctionAsk):
         yield matrix_table(free, peak.covariance)
 
     def error_working(self, dataset: Dataset) -> Iterator[Passage]:
-        peak = curvature_of(dataset, self.given)
+        peak = _curvature_of(dataset, self.given)
         for whole in self.of:
             written = dataset.estimates.in_unknowns(whole, self.given)
             for of in entries_of(written, peak.surface.objective)[0]:

@@ -1,7 +1,7 @@
 """The asks `gradient_step` and `newton_step`: the parameters after a step towards the maximum."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Self
@@ -11,11 +11,12 @@ from flint import fmpq
 from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, UsualMistake
-from grader.exercise.asks.frequentist.slips import each_number, instead
 from grader.exercise.asks.frequentist.working import filled, matrix_table, point_text
-from grader.exercise.asks.function import STEPS, FunctionAsk, Option
+from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.mistakes import WRONG_METHOD
-from grader.exercise.asks.prompts import LOGARITHM_WORDS, settings_text
+from grader.exercise.asks.options import STEPS, Option
+from grader.exercise.asks.prompts import LOGARITHM_WORDS, iteration_text
+from grader.exercise.asks.rules import each_number, instead
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
 from grader.exercise.spec.model_calls import model_call
@@ -35,16 +36,15 @@ from grader.inference.symbolic.algebra import ONE
 from grader.notation.edit import call, numeric, substitute
 from grader.notation.figures import rational
 from grader.notation.print.text import plain
-from grader.notation.tree import Name, Node, Table
+from grader.notation.tree import Name, Node
 from grader.notation.values import Value
 
 
 class _Rate(Option):
     def check(self, value: Node, model: Model) -> None:
         if (rate := numeric(value)) is not None and rate <= 0:
-            raise ExerciseError(
-                f"A rate of {plain(value)} does not go uphill.", "Make it positive."
-            )
+            cause = f"A rate of {plain(value)} does not go uphill."
+            raise ExerciseError(cause, "Make it positive.")
 
 
 RATE = _Rate("rate", "Give the size of a step as a multiple of the gradient, as in 'rate: 0.1'.")
@@ -66,27 +66,25 @@ _MISTAKES = (
         "a step the wrong way",
         "This step goes the wrong way. The log-likelihood is to be climbed.",
         each_number(_backwards),
+        guarded=True,
     ),
     UsualMistake(
         "step_for_point",
         "the step for the new value",
         "This is the step itself. It has still to be added to the starting value.",
         each_number(_step_alone),
-        guarded=False,
     ),
     UsualMistake(
         "no_step",
         "the starting point",
         "This is the starting point. The step has still to be taken.",
         lambda key: key.ask.start(key.estimates) if key.ask else None,
-        guarded=False,
     ),
     UsualMistake(
         "maximum_for_step",
         "the maximum for the step",
         "This is the maximum itself. Take only the steps that are asked for.",
         each_number(lambda ask, *_: model_call(str(ask.method), ask.of[0], given=ask.given)),
-        guarded=False,
     ),
     *WRONG_METHOD,
 )
@@ -111,6 +109,7 @@ class _StepAsk(FunctionAsk):
 
     @property
     def is_plain(self) -> bool:
+        """Whether it asks for a parameter itself, after one step."""
         return self.count == 1 and isinstance(self.of[0], Name)
 
     def completed(self, model: Model) -> Self:
@@ -121,19 +120,13 @@ class _StepAsk(FunctionAsk):
         return super().completed(model)
 
     def start(self, estimates: Estimates) -> Node:
-        rows = tuple(
-            (plain(of), substitute(estimates.in_unknowns(of, self.given), dict(self.at)))
-            for of in self.of
-        )
-        return rows[0][1] if len(rows) == 1 else Table(rows)
+        at = dict(self.at)
+        return self.for_each(lambda of: substitute(estimates.in_unknowns(of, self.given), at))
 
     def sentence(self, how: str, model: Model) -> str:
-        steps = "one step" if self.count == 1 else f"{self.count} steps"
+        start = iteration_text(self.at, self.count, how, model)
         values = "values" if len(self.of) > 1 else "value"
-        return (
-            f"Start from {settings_text(self.at, model)}, and take {steps} of {how}."
-            f" Work out the new {values} of {self.of_text}."
-        )
+        return f"{start} Work out the new {values} of {self.of_text}."
 
     def path(self, objective: Objective, start: Data, rate: Value) -> list[Data]:
         points = [start]
@@ -177,6 +170,11 @@ def _gradient_working(objective: Objective, at: Data) -> Passage:
     return joined([lead, value], " ")
 
 
+def _mean_gradient(key: RightAnswer) -> Node:
+    ask, size = key.ask_as(GradientStepAsk), sample_size(key.estimates.model())
+    return ask.choosing(RATE, call("/", ask.rate, size)).key(key.estimates)
+
+
 class GradientStepAsk(_StepAsk):
     name = "gradient_step"
     declared = (RATE, STEPS)
@@ -190,17 +188,13 @@ class GradientStepAsk(_StepAsk):
             "mean_for_sum",
             "the mean gradient for the sum",
             "This averages the gradient over the observations. The log-likelihood is their sum.",
-            lambda key: _at_rate(
-                key, lambda rate: call("/", rate, sample_size(key.estimates.model()))
-            ),
-            guarded=False,
+            _mean_gradient,
         ),
         UsualMistake(
             "no_rate",
             "the rate left out",
             "The gradient has not been multiplied by the rate.",
             instead(lambda ask: ask.choosing(RATE, ONE)),
-            guarded=False,
         ),
     )
 
@@ -222,10 +216,6 @@ class GradientStepAsk(_StepAsk):
 
     def direction_working(self, objective: Objective, at: Data) -> Iterator[Passage]:
         yield joined([_gradient_working(objective, at), Passage("Add the rate times that.")], " ")
-
-
-def _at_rate(key: RightAnswer, wrong: Callable[[Node], Node]) -> Node | None:
-    return instead(lambda ask: ask.choosing(RATE, wrong(ask.rate)))(key)
 
 
 class NewtonStepAsk(_StepAsk):

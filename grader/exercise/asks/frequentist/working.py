@@ -68,7 +68,7 @@ def hat(of: Node) -> str:
 
 def point_text(lead: str, names: Iterable[str], values: Data, end: str = ".") -> Passage:
     names = list(names)
-    settings = listed([f"{maths(Name(name))[:-1]} = ◊$" for name in names])
+    settings = listed([f"${latex(Name(name))} = ◊$" for name in names])
     return filled(f"{lead} {settings}{end}", *(values[name] for name in names))
 
 
@@ -93,4 +93,4 @@ def is_asked(estimates: Estimates, ask: type[Ask], given: Settings) -> bool:
 
 
 def conditions_text(conditions: Iterable[Node]) -> str:
-    return listed([f"${latex(condition)}$" for condition in conditions])
+    return listed([*map(maths, conditions)])
