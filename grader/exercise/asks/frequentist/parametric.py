@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, UsualMistake, Varies, points
-from grader.exercise.asks.frequentist.working import conditions_text, filled, point_text, value_line
+from grader.exercise.asks.frequentist.working import conditions_text, filled, point_text
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.prompts import settings_text
 from grader.exercise.compile.estimates import Estimates
@@ -242,7 +242,8 @@ class ParametricAsk(FunctionAsk):
                 point_text("With", [*values, *sizes], {**dataset.values, **values}, ":")
             )
             ask = replace(self, at=at)
-            passages.append(value_line(self.left_side(), self.value(ask.call(*ask.of), dataset)))
+            value = self.value(ask.call(*ask.of), dataset)
+            passages.append(filled(rf"$${self.left_side()} \approx ◊$$", value))
         return joined(passages)
 
     def facts(self, estimates: Estimates, stage: str) -> Iterator[Passage]:

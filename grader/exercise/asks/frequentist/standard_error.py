@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Self
 
+import numpy as np
+
 from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import UsualMistake
@@ -24,6 +26,7 @@ from grader.inference.model.formulas import derivative, slope_of
 from grader.inference.model.model import Data, Method, Model
 from grader.inference.symbolic.algebra import ONE, TWO, add, negate
 from grader.inference.symbolic.calculus import differentiate
+from grader.inference.tape import Numeric
 from grader.notation.edit import call, free_names, substitute
 from grader.notation.tree import Entry, Name, Node
 from grader.notation.values import Value
@@ -42,6 +45,12 @@ def _observed_information(model: Model) -> Node | None:
         return None
     name = Name(model.names[0])
     return add(negate(slope_of(model, derivative(model, Method.MLE, name), name)))
+
+
+def _without_noise(matrix: Numeric) -> Numeric:
+    """An entry that is 0 in theory comes out of floats as, say, 1e-15."""
+    scales = np.sqrt(np.outer(matrix.diagonal(), matrix.diagonal()))
+    return np.where(abs(matrix) < 1e-9 * scales, 0.0, matrix)
 
 
 def of_one_observation(error: Node, model: Model) -> Node:
@@ -167,9 +176,9 @@ class StandardErrorAsk(FunctionAsk):
         yield Passage(
             "The observed information $J$ is minus the second derivatives at the estimate:"
         )
-        yield matrix_table(free, peak.information)
+        yield matrix_table(free, _without_noise(peak.information))
         yield Passage("Its inverse estimates the variances and covariances of the estimates:")
-        yield matrix_table(free, peak.covariance)
+        yield matrix_table(free, _without_noise(peak.covariance))
 
     def error_working(self, dataset: Dataset) -> Iterator[Passage]:
         peak = _curvature_of(dataset, self.given)

@@ -14,10 +14,10 @@ from grader.marking.values import is_real
 from grader.notation.edit import children, free_names, substitute
 from grader.notation.figures import show_exact, show_rounded
 from grader.notation.parse.reader import read_formula
-from grader.notation.print.latex import latex
+from grader.notation.print.latex import latex, latex_hat
 from grader.notation.print.text import unicode_text
 from grader.notation.tree import Entry, Items, Name, Node
-from grader.notation.values import Value, members
+from grader.notation.values import Value
 
 _FIGURES = 6
 
@@ -34,11 +34,8 @@ def filled(source: str, *values: Node | Value | float) -> Passage:
 
 
 def _shown(value: Node | Value | float) -> Maths | str:
-    if isinstance(value, Node):
-        return Maths(value, _as_matrix)
-    if isinstance(value, tuple):
-        return Maths(Items(tuple(map(operand, value))))
-    return numeral(value)
+    value = operand(value) if isinstance(value, tuple) else value
+    return Maths(value, _as_matrix) if isinstance(value, Node) else numeral(value)
 
 
 def _as_matrix(tree: Node) -> str | None:
@@ -50,7 +47,9 @@ def _as_matrix(tree: Node) -> str | None:
 
 
 def operand(value: Value | float) -> Node:
-    """A number as a formula, which takes brackets where its sign needs them."""
+    """A number, list or matrix as a formula, which takes brackets where its sign needs them."""
+    if isinstance(value, tuple):
+        return Items(tuple(map(operand, value)))
     return read_formula(numeral(value))
 
 
@@ -63,7 +62,7 @@ def with_constants(tree: Node, dataset: Dataset) -> Node:
 
 
 def hat(of: Node) -> str:
-    return rf"\hat{{{latex(of)}}}" if isinstance(of, Name | Entry) else r"\text{estimate}"
+    return latex_hat(of) if isinstance(of, Name | Entry) else r"\text{estimate}"
 
 
 def point_text(lead: str, names: Iterable[str], values: Data, end: str = ".") -> Passage:
@@ -73,17 +72,14 @@ def point_text(lead: str, names: Iterable[str], values: Data, end: str = ".") ->
 
 
 def matrix_table(labels: Sequence[Node], rows: Iterable[Iterable[Value | float]]) -> Passage:
+    """A table's headings are plain text, so with a label such as b_north it is typeset instead."""
     names = [*map(unicode_text, labels)]
+    if any("_" in name for name in names):
+        matrix = Items(tuple(Items(tuple(map(operand, row))) for row in rows))
+        order = listed([*map(maths, labels)])
+        return filled(f"$$◊$$ Its rows and columns are for {order}.", matrix)
     cells = tuple((name, *map(numeral, row)) for name, row in zip(names, rows, strict=True))
     return literal(DataTable(("", *names), cells))
-
-
-def value_line(left: str, value: Value) -> Passage:
-    """A result, or the rows of one that is a matrix."""
-    if isinstance(value, tuple) and isinstance(value[0], tuple):
-        rows = ", ".join(f"({', '.join(map(numeral, members(row)))})" for row in value)
-        return Passage(f"The rows of ${left}$ are {slot(0)}.", (rows,))
-    return filled(rf"$${left} \approx ◊$$", value)
 
 
 def is_asked(estimates: Estimates, ask: type[Ask], given: Settings) -> bool:
