@@ -26,6 +26,7 @@ def chain_factor(now: Node, distribution: Distribution, scope: LineScope) -> Fac
         case _:
             return None
     entries = [entry for entry in free_entries(row) if entry.name not in scope.parameters]
+    # `inference/model/lags.py` names x[i] `xnow` and x[i - 1] `xprev`.
     if not isinstance(now, Entry) or [x.name for x in entries] != [now.name[:-3] + "prev"]:
         return None
     labels, before = scope.fixed(states), entries[0]
@@ -39,7 +40,7 @@ def chain_factor(now: Node, distribution: Distribution, scope: LineScope) -> Fac
     rows: dict[str, Node] = {}
     for k, label in enumerate(labels, 1):
         state = tree_of(label)
-        chances = _settled(replace_nodes(row, dict[Node, Node]({before: state}).get), scope)
+        chances = _simplified(replace_nodes(row, dict[Node, Node]({before: state}).get), scope)
         rows[as_label(label)] = chances
         following = call("where", Name(now.name), Name(before.name), state)
         counts = call("entries", call("counts", following, states))
@@ -75,22 +76,22 @@ def chain_factor(now: Node, distribution: Distribution, scope: LineScope) -> Fac
     )
 
 
-def _settled(tree: Node, scope: LineScope) -> Node:
-    """The tree with each choice that the state decides made."""
-    tree = map_children(tree, lambda child: _settled(child, scope))
+def _simplified(tree: Node, scope: LineScope) -> Node:
+    """The tree with each condition and position evaluated, where the state fixes it."""
+    tree = map_children(tree, lambda child: _simplified(child, scope))
     match tree:
         case Call(function) if function in (*COMPARISONS, "and", "or", "not"):
             return tree if (truth := scope.fixed(tree)) is None else tree_of(truth)
         case Call("if", (test, yes, no)) if (truth := scope.fixed(test)) is not None:
             return yes if truth else no
         case Call("at", (whole, position)) if (place := scope.fixed(position)) is not None:
-            return _picked(whole, place, scope) or tree
+            return _entry_at(whole, place, scope) or tree
         case Call("+" | "-" | "*" | "/" | "^"):
             return tree if any(isinstance(x, Items) for x in tree.arguments) else tidy(tree)
     return tree
 
 
-def _picked(whole: Node, place: Value, scope: LineScope) -> Node | None:
+def _entry_at(whole: Node, place: Value, scope: LineScope) -> Node | None:
     rows: dict[str, Node]
     match whole:
         case Table():

@@ -17,7 +17,6 @@ from grader.inference.symbolic.algebra import (
     ZERO,
     add,
     apply,
-    depends,
     divide,
     multiply,
     negate,
@@ -105,22 +104,20 @@ def _covariance(tree: Node, size: int, scope: LineScope) -> Rows:
             scope.define(f"{matrix.name}{j}{k}", place, f"row {j} column {k} of {matrix.name}")
         )
 
-    def spelt(node: Node) -> Node:
+    def named_entries(node: Node) -> Node | None:
         """A matrix in the data, with a name for each entry."""
         if (
             not isinstance(node, Name)
             or node.name not in scope.sizes
-            or depends(node, scope.parameters)
+            or node.name in scope.parameters
         ):
-            return node
+            return None
         if len(_floats(scope.example(node))) != size:
             raise ExerciseError(f"'{node.name}' is not {size} rows of {size}.", _USAGE)
         each = range(1, size + 1)
         return Items(tuple(Items(tuple(entry(node, *sorted((j, k))) for k in each)) for j in each))
 
-    found = rows_of(
-        written_out(replace_nodes(tree, lambda x: spelt(x) if isinstance(x, Name) else None))
-    )
+    found = rows_of(written_out(replace_nodes(tree, named_entries)))
     if found is None or {len(found), len(found[0])} != {size}:
         raise ExerciseError(f"'{plain(tree)}' is not {size} rows of {size}.", _USAGE)
     rows = [[tidy(cell) for cell in row] for row in found]

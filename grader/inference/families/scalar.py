@@ -1,9 +1,25 @@
 """The families whose value is one number. A record says nothing of estimates, which are derived."""
 
+from typing import Any
+
 from grader.inference.families.family import Family
+from grader.notation.defined.distributions import R_FAMILIES
 
 _PROBABILITY = ("p >= 0", "p <= 1")
-_BY_SCALE = {"scale": ("rate", "1/scale")}
+
+
+def _as_in_r(name: str, r_name: str, **fields: Any) -> Family:
+    """A family whose arguments and formulas are those of R's functions, unless they are given."""
+    source = next(family for family in R_FAMILIES if family.name == r_name)
+    shared: dict[str, Any] = {
+        "arguments": tuple(x.partition("=")[0] for x in source.arguments.split(", ")),
+        "density": source.density,
+        "requires": tuple(source.requires.split(" and ")),
+        "survival": source.survival,
+        "alternatives": source.alternatives,
+    }
+    return Family(name, **shared | fields)
+
 
 DISCRETE = (
     Family(
@@ -93,11 +109,9 @@ CONTINUOUS = (
         quantile="low + x*(high - low)",
         draw=lambda rng, size, low, high: rng.uniform(low, high, size),
     ),
-    Family(
+    _as_in_r(
         "normal",
-        ("mean", "sd"),
-        "exp(-(x - mean)^2/(2*sd^2))/(sqrt(2*pi)*sd)",
-        requires=("sd > 0",),
+        r_name="norm",
         survival="(1 - erf((x - mean)/(sqrt(2)*sd)))/2",
         mean="mean",
         variance="sd^2",
@@ -130,58 +144,43 @@ CONTINUOUS = (
         alternatives={"rate": ("scale", "1/rate")},
         draw=lambda rng, size, location, scale: rng.laplace(location, scale, size),
     ),
-    Family(
+    _as_in_r(
         "exponential",
-        ("rate",),
-        "rate*exp(-rate*x)",
+        r_name="exp",
         support=("x >= 0",),
-        requires=("rate > 0",),
-        survival="exp(-rate*x)",
-        alternatives=_BY_SCALE,
+        alternatives={"scale": ("rate", "1/scale")},
         draw=lambda rng, size, rate: rng.exponential(1 / rate, size),
     ),
-    Family(
+    _as_in_r(
         "gamma",
-        ("shape", "rate"),
-        "rate^shape*x^(shape - 1)*exp(-rate*x)/gamma(shape)",
+        r_name="gamma",
         support=("x >= 0",),
-        requires=("shape > 0", "rate > 0"),
-        survival="gammaincc(shape, rate*x)",
         mean="shape/rate",
         variance="shape/rate^2",
         mode="max(shape - 1, 0)/rate",
         quantile="qgamma(x, shape, rate)",
-        alternatives=_BY_SCALE,
         draw=lambda rng, size, shape, rate: rng.gamma(shape, 1 / rate, size),
     ),
-    Family(
+    _as_in_r(
         "inverse_gamma",
-        ("shape", "scale"),
-        "scale^shape*x^(-shape - 1)*exp(-scale/x)/gamma(shape)",
+        r_name="invgamma",
         support=("x > 0",),
-        requires=("shape > 0", "scale > 0"),
-        survival="gammainc(shape, scale/x)",
         mean="if(shape > 1, scale/(shape - 1), inf)",
         variance="if(shape > 2, scale^2/((shape - 1)^2*(shape - 2)), inf)",
         mode="scale/(shape + 1)",
         quantile="scale/qgamma(1 - x, shape)",
         draw=lambda rng, size, shape, scale: scale / rng.gamma(shape, 1.0, size),
     ),
-    Family(
+    _as_in_r(
         "weibull",
-        ("shape", "scale"),
-        "shape/scale*(x/scale)^(shape - 1)*exp(-(x/scale)^shape)",
+        r_name="weibull",
         support=("x >= 0",),
-        requires=("shape > 0", "scale > 0"),
-        survival="exp(-(x/scale)^shape)",
         draw=lambda rng, size, shape, scale: scale * rng.weibull(shape, size),
     ),
-    Family(
+    _as_in_r(
         "pareto",
-        ("minimum", "shape"),
-        "shape*minimum^shape/x^(shape + 1)",
+        r_name="pareto",
         support=("x >= minimum", "x > 0"),
-        requires=("minimum > 0", "shape > 0"),
         survival="(minimum/max(x, minimum))^shape",
         mean="if(shape > 1, shape*minimum/(shape - 1), inf)",
         variance="if(shape > 2, shape*minimum^2/((shape - 1)^2*(shape - 2)), inf)",
@@ -217,38 +216,28 @@ CONTINUOUS = (
         defaults={"location": 0, "scale": 1},
         draw=lambda rng, size, df, location, scale: location + scale * rng.standard_t(df, size),
     ),
-    Family(
+    _as_in_r(
         "chi_squared",
-        ("df",),
-        "x^(df/2 - 1)*exp(-x/2)/(2^(df/2)*gamma(df/2))",
+        r_name="chisq",
         support=("x >= 0",),
-        requires=("df > 0",),
-        survival="gammaincc(df/2, x/2)",
         draw=lambda rng, size, df: rng.chisquare(df, size),
     ),
-    Family(
+    _as_in_r(
         "f",
-        ("df1", "df2"),
-        "gamma((df1 + df2)/2)/(gamma(df1/2)*gamma(df2/2))*df1^(df1/2)*df2^(df2/2)"
+        r_name="f",
+        density="gamma((df1 + df2)/2)/(gamma(df1/2)*gamma(df2/2))*df1^(df1/2)*df2^(df2/2)"
         "*x^(df1/2 - 1)/(df1*x + df2)^((df1 + df2)/2)",
         support=("x >= 0",),
-        requires=("df1 > 0", "df2 > 0"),
-        survival="betainc(df2/2, df1/2, df2/(df1*x + df2))",
         draw=lambda rng, size, df1, df2: rng.f(df1, df2, size),
     ),
-    Family(
+    _as_in_r(
         "cauchy",
-        ("location", "scale"),
-        "scale/(pi*(scale^2 + (x - location)^2))",
-        requires=("scale > 0",),
-        survival="1/2 - atan((x - location)/scale)/pi",
+        r_name="cauchy",
         draw=lambda rng, size, location, scale: location + scale * rng.standard_cauchy(size),
     ),
-    Family(
+    _as_in_r(
         "logistic",
-        ("location", "scale"),
-        "exp(-(x - location)/scale)/(scale*(1 + exp(-(x - location)/scale))^2)",
-        requires=("scale > 0",),
+        r_name="logis",
         survival="1/(1 + exp((x - location)/scale))",
         draw=lambda rng, size, location, scale: rng.logistic(location, scale, size),
     ),

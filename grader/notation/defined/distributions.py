@@ -6,8 +6,11 @@ from typing import NamedTuple
 from grader.notation.defined.definition import LOG, LOG_P, LOWER_TAIL, Definition
 
 
-class Law(NamedTuple):
-    """A family under R's name and arguments. Each tail has its own formula, so none cancels."""
+class RFamily(NamedTuple):
+    """A family under R's name and arguments. Each tail has its own formula, so none cancels.
+
+    `inference/families/scalar.py` takes some of these, and worked solutions print them.
+    """
 
     name: str
     arguments: str
@@ -25,7 +28,7 @@ class Law(NamedTuple):
     has_ncp: bool = False  # R's next argument is one that is not supported
 
 
-def _half(positive: str, negative: str, centre: str = "0") -> str:
+def _piecewise(positive: str, negative: str, centre: str = "0") -> str:
     return f"if(x > {centre}, {positive}, {negative})"
 
 
@@ -36,8 +39,8 @@ _LAPLACE_TAIL = "exp(-abs(x - location)/scale)/2"
 _LAPLACE_SIZE = "scale*sign(1 - 2*x)*ln(2*min(x, 1 - x))"
 _HYPERGEOMETRIC = "binomial(m, {0})*binomial(n, k - {0})/binomial(m + n, k)"
 
-LAWS = (
-    Law(
+R_FAMILIES = (
+    RFamily(
         "norm",
         "mean=0, sd=1",
         "sd > 0",
@@ -47,18 +50,18 @@ LAWS = (
         "mean + sd*probit(x)",
         "mean - sd*probit(x)",
     ),
-    Law(
+    RFamily(
         "t",
         "df",
         "df > 0",
         "gamma((df + 1)/2)/(sqrt(df*pi)*gamma(df/2))*(1 + x^2/df)^(-(df + 1)/2)",
-        _half(f"1 - {_T_TAIL}", _T_TAIL),
-        _half(_T_TAIL, f"1 - {_T_TAIL}"),
+        _piecewise(f"1 - {_T_TAIL}", _T_TAIL),
+        _piecewise(_T_TAIL, f"1 - {_T_TAIL}"),
         f"sign(2*x - 1)*{_T_SIZE}",
         f"sign(1 - 2*x)*{_T_SIZE}",
         has_ncp=True,
     ),
-    Law(
+    RFamily(
         "chisq",
         "df",
         "df > 0",
@@ -70,7 +73,7 @@ LAWS = (
         low="0",
         has_ncp=True,
     ),
-    Law(
+    RFamily(
         "f",
         "df1, df2",
         "df1 > 0 and df2 > 0",
@@ -83,7 +86,7 @@ LAWS = (
         low="0",
         has_ncp=True,
     ),
-    Law(
+    RFamily(
         "gamma",
         "shape, rate=1",
         "shape > 0 and rate > 0",
@@ -95,7 +98,7 @@ LAWS = (
         low="0",
         alternatives={"scale": ("rate", "1/scale")},
     ),
-    Law(
+    RFamily(
         "invgamma",
         "shape, scale=1",
         "shape > 0 and scale > 0",
@@ -107,7 +110,7 @@ LAWS = (
         low="0",
         has_low=False,
     ),
-    Law(
+    RFamily(
         "beta",
         "shape1, shape2",
         "shape1 > 0 and shape2 > 0",
@@ -120,7 +123,7 @@ LAWS = (
         high="1",
         has_ncp=True,
     ),
-    Law(
+    RFamily(
         "exp",
         "rate=1",
         "rate > 0",
@@ -131,7 +134,7 @@ LAWS = (
         "-ln(x)/rate",
         low="0",
     ),
-    Law(
+    RFamily(
         "unif",
         "min=0, max=1",
         "max > min",
@@ -143,7 +146,7 @@ LAWS = (
         low="min",
         high="max",
     ),
-    Law(
+    RFamily(
         "lnorm",
         "meanlog=0, sdlog=1",
         "sdlog > 0",
@@ -155,7 +158,7 @@ LAWS = (
         low="0",
         has_low=False,
     ),
-    Law(
+    RFamily(
         "weibull",
         "shape, scale=1",
         "shape > 0 and scale > 0",
@@ -166,7 +169,7 @@ LAWS = (
         "scale*(-ln(x))^(1/shape)",
         low="0",
     ),
-    Law(
+    RFamily(
         "cauchy",
         "location=0, scale=1",
         "scale > 0",
@@ -176,7 +179,7 @@ LAWS = (
         "location - scale*cot(pi*x)",
         "location + scale*cot(pi*x)",
     ),
-    Law(
+    RFamily(
         "logis",
         "location=0, scale=1",
         "scale > 0",
@@ -186,17 +189,17 @@ LAWS = (
         "location + scale*logit(x)",
         "location - scale*logit(x)",
     ),
-    Law(
+    RFamily(
         "laplace",
         "location=0, scale=1",
         "scale > 0",
         f"{_LAPLACE_TAIL}/scale",
-        _half(f"1 - {_LAPLACE_TAIL}", _LAPLACE_TAIL, "location"),
-        _half(_LAPLACE_TAIL, f"1 - {_LAPLACE_TAIL}", "location"),
+        _piecewise(f"1 - {_LAPLACE_TAIL}", _LAPLACE_TAIL, "location"),
+        _piecewise(_LAPLACE_TAIL, f"1 - {_LAPLACE_TAIL}", "location"),
         f"location + {_LAPLACE_SIZE}",
         f"location - {_LAPLACE_SIZE}",
     ),
-    Law(
+    RFamily(
         "pareto",
         "minimum, shape",
         "minimum > 0 and shape > 0",
@@ -207,7 +210,7 @@ LAWS = (
         "minimum/x^(1/shape)",
         low="minimum",
     ),
-    Law(
+    RFamily(
         "bern",
         "prob",
         _PROBABILITY,
@@ -217,7 +220,7 @@ LAWS = (
         low="0",
         high="1",
     ),
-    Law(
+    RFamily(
         "binom",
         "size, prob",
         f"size >= 0 and size = floor(size) and {_PROBABILITY}",
@@ -227,7 +230,7 @@ LAWS = (
         low="0",
         high="size",
     ),
-    Law(
+    RFamily(
         "pois",
         "lambda",
         "lambda >= 0",
@@ -236,7 +239,7 @@ LAWS = (
         "gammainc(floor(x) + 1, lambda)",
         low="0",
     ),
-    Law(
+    RFamily(
         "geom",
         "prob",
         "prob > 0 and prob <= 1",
@@ -245,7 +248,7 @@ LAWS = (
         "(1 - prob)^(floor(x) + 1)",
         low="0",
     ),
-    Law(
+    RFamily(
         "nbinom",
         "size, prob",
         "size > 0 and prob > 0 and prob <= 1",
@@ -255,7 +258,7 @@ LAWS = (
         low="0",
         alternatives={"mu": ("prob", "size/(size + mu)")},
     ),
-    Law(
+    RFamily(
         "hyper",
         "m, n, k",
         "m >= 0 and n >= 0 and k >= 0 and k <= m + n",
@@ -268,42 +271,46 @@ LAWS = (
 )
 
 
-def definitions(law: Law) -> Iterator[tuple[str, Definition]]:
-    counts = not law.quantile
+def definitions(family: RFamily) -> Iterator[tuple[str, Definition]]:
+    counts = not family.quantile
     shared = Definition(
         "",
         "",
-        requires=law.requires,
+        requires=family.requires,
         flags=(LOWER_TAIL, LOG_P),
-        flags_in_order=not (law.has_ncp or law.alternatives),
-        alternatives=law.alternatives,
+        flags_in_order=not (family.has_ncp or family.alternatives),
+        alternatives=family.alternatives,
     )
-    below = f"x {'<' if law.has_low and law.low != '-inf' else '<='} {law.low}"
-    above = f"x {'>=' if law.high == 'inf' else '>'} {law.high}"
+    below = f"x {'<' if family.has_low and family.low != '-inf' else '<='} {family.low}"
+    above = f"x {'>=' if family.high == 'inf' else '>'} {family.high}"
     outside = (below, above, "x != floor(x)") if counts else (below, above)
     density = shared._replace(
-        arguments=f"x, {law.arguments}",
-        formula=law.density,
+        arguments=f"x, {family.arguments}",
+        formula=family.density,
         edges=tuple((condition, "0") for condition in outside),
         flags=(LOG,),
     )
-    below, above = f"x {'<' if counts else '<='} {law.low}", f"x >= {law.high}"
+    below, above = f"x {'<' if counts else '<='} {family.low}", f"x >= {family.high}"
     cdf = shared._replace(
-        arguments=f"q, {law.arguments}",
-        formula=law.cdf,
-        upper=law.survival,
+        arguments=f"q, {family.arguments}",
+        formula=family.cdf,
+        upper=family.survival,
         edges=((below, "0"), (above, "1")),
         upper_edges=((below, "1"), (above, "0")),
     )
     # As in R, a probability that the cdf reaches but for rounding counts as reached.
-    tail = f"p{law.name}(j, {', '.join(cdf.names[1:])}"
+    tail = f"p{family.name}(j, {', '.join(cdf.names[1:])}"
     quantile = shared._replace(
-        arguments=f"p, {law.arguments}",
-        formula=law.quantile or f"{tail}) >= x - min(x, 1 - x)/10^30",
-        upper=law.upper_quantile or f"{tail}, lower.tail=FALSE) <= x + min(x, 1 - x)/10^30",
-        requires=f"x >= 0 and x <= 1 and {law.requires}",
-        edges=(("x = 0", law.low), ("x = 1", law.high)),
-        upper_edges=(("x = 0", law.high), ("x = 1", law.low)),
-        search_from=law.low if counts else "",
+        arguments=f"p, {family.arguments}",
+        formula=family.quantile or f"{tail}) >= x - min(x, 1 - x)/10^30",
+        upper=family.upper_quantile or f"{tail}, lower.tail=FALSE) <= x + min(x, 1 - x)/10^30",
+        requires=f"x >= 0 and x <= 1 and {family.requires}",
+        edges=(("x = 0", family.low), ("x = 1", family.high)),
+        upper_edges=(("x = 0", family.high), ("x = 1", family.low)),
+        search_from=family.low if counts else "",
     )
-    yield from ((f"d{law.name}", density), (f"p{law.name}", cdf), (f"q{law.name}", quantile))
+    yield from (
+        (f"d{family.name}", density),
+        (f"p{family.name}", cdf),
+        (f"q{family.name}", quantile),
+    )

@@ -1,7 +1,7 @@
 """Every function that is defined by a formula, by name."""
 
 from grader.notation.defined.definition import LOG, Definition
-from grader.notation.defined.distributions import LAWS, definitions
+from grader.notation.defined.distributions import R_FAMILIES, definitions
 
 _SQUARES = "sum((x_i - mean(x))^2)"
 _PRODUCTS = "sum((x_i - mean(x))*(y_i - mean(y)))"
@@ -43,6 +43,6 @@ DEFINITIONS: dict[str, Definition] = {
     "acot": Definition("x", "atan(1/x)", edges=(("x = 0", "pi/2"),)),
     **STATISTICS,
     **_JOINT_DENSITIES,
-    **{name: definition for law in LAWS for name, definition in definitions(law)},
+    **{name: definition for family in R_FAMILIES for name, definition in definitions(family)},
 }
-DENSITIES = frozenset({*_JOINT_DENSITIES, *(f"d{law.name}" for law in LAWS)})
+DENSITIES = frozenset({*_JOINT_DENSITIES, *(f"d{family.name}" for family in R_FAMILIES)})

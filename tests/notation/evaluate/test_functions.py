@@ -10,7 +10,7 @@ from scipy import special, stats
 
 from grader.inference.symbolic.calculus import differentiate
 from grader.inference.tape import BALLS, FLOATS, Tape
-from grader.notation.defined.distributions import LAWS
+from grader.notation.defined.distributions import R_FAMILIES
 from grader.notation.defined.matrices import written_out
 from grader.notation.evaluate.balls import Balls
 from grader.notation.evaluate.exact import evaluate
@@ -62,7 +62,7 @@ def close(x, rel=1e-8):
     return pytest.approx(x, rel=rel, abs=0)
 
 
-@pytest.mark.parametrize("name", [law.name for law in LAWS])
+@pytest.mark.parametrize("name", [law.name for law in R_FAMILIES])
 def test_each_family_agrees_with_scipy(name):
     for arguments, law in SCIPY[name].items():
         density = getattr(law, "pmf", None) or law.pdf
