@@ -13,7 +13,7 @@ from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.notation.characters import fold
 from grader.notation.parse.ambiguity import all_readings
-from grader.notation.problems import NotationError, Reason
+from grader.notation.problems import NotationError, Reason, too_large
 
 _PLAIN_NUMBER = re.compile(r"[-0-9/]*[0-9](?:\.[0-9]+)?")
 
@@ -23,7 +23,7 @@ def read_answer(typed: str, shape: Shape) -> Reading:
     kind = answer_kind(shape.kind)
     if len(typed) > kind.longest:
         cause = f"This has more than {kind.longest:,} characters."
-        raise NotationError(cause, "Write it more simply.", kind.longest, Reason.TOO_LARGE)
+        raise too_large(cause, kind.longest)
     span = _without_dressing(Span(fold(typed), 0, len(typed)), kind, shape)
     if span.start == span.end:
         raise NotationError("There is no answer here.", "", None, Reason.EMPTY)

@@ -28,6 +28,13 @@ def numeric(tree: Node) -> fmpq | None:
     return None
 
 
+def unsigned(tree: Node) -> Node:
+    """The tree without the minus signs in front of it."""
+    while isinstance(tree, Call) and tree.function == "neg":
+        tree = tree.arguments[0]
+    return tree
+
+
 def call(function: str, *arguments: Node) -> Call:
     return Call(function, arguments)
 

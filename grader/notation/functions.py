@@ -56,8 +56,8 @@ FUNCTIONS = {
         for name, definition in DEFINITIONS.items()
     },
 }
-# Names such as `sd`, `dt` and `pf` suit data and symbols too, and what is declared comes first.
-YIELDING = frozenset(FUNCTIONS.keys() - _BASIC.keys())
+# Names such as `sd`, `dt` and `pf` suit data and symbols too, so a declared name hides these.
+SHADOWABLE = frozenset(FUNCTIONS.keys() - _BASIC.keys())
 # Those that take a whole vector, and not each entry in turn.
 OF_VECTORS = frozenset(
     {"at", "len", "sort", "quantile", "slice", *MATRIX_FUNCTIONS}

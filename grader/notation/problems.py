@@ -46,6 +46,10 @@ class NotationError(GraderError):
         return message if self.at is None else f"Column {self.at + 1}: {message}"
 
 
+def too_large(cause: str, at: int | None) -> NotationError:
+    return NotationError(cause, "Write it more simply.", at, Reason.TOO_LARGE)
+
+
 class Failure(StrEnum):
     DIVISION_BY_ZERO = "division_by_zero"
     LOG_OF_ZERO = "log_of_zero"

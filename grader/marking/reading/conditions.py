@@ -16,10 +16,10 @@ from grader.notation.figures import to_float
 from grader.notation.parse.ambiguity import AmbiguityError
 from grader.notation.parse.reader import read
 from grader.notation.parse.tex import AnswerScanner
-from grader.notation.parse.typed import spelling
 from grader.notation.parse.vocabulary import Vocabulary
+from grader.notation.parse.words import spelling
 from grader.notation.patterns import regex
-from grader.notation.problems import NotationError, NoValueError, Reason
+from grader.notation.problems import NotationError, NoValueError, Reason, too_large
 from grader.notation.tree import Entry, Name, Node
 
 _ORDERS = {
@@ -94,8 +94,7 @@ class Conditioned:
             return tree
         uses = sum(isinstance(x, Name | Entry) and x.name in self._defined for x in nodes(tree))
         if uses * max(map(node_count, self._defined.values())) > _LARGEST_TREE:
-            cause, fix = "This is too long.", "Write it more simply."
-            raise NotationError(cause, fix, span.start, Reason.TOO_LARGE)
+            raise too_large("This is too long.", span.start)
         return substitute(tree, self._defined)
 
     def _take(self, item: Span, must_be_used: bool) -> None:

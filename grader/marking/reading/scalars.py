@@ -15,7 +15,7 @@ from grader.marking.reading.conditions import Conditioned, holds
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import DEFAULT_TOLERANCE
-from grader.notation.edit import call, children, free_indices, free_names, nodes, numeric
+from grader.notation.edit import call, children, free_indices, free_names, nodes, numeric, unsigned
 from grader.notation.evaluate.arithmetic import is_infinite
 from grader.notation.figures import LARGEST_EXPONENT, last_place, rational, significant_figures
 from grader.notation.functions import DENSITIES
@@ -23,7 +23,7 @@ from grader.notation.parse.reader import read
 from grader.notation.parse.spoken import ALL_OVER
 from grader.notation.parse.tex import AnswerScanner
 from grader.notation.patterns import regex
-from grader.notation.problems import Failure, NotationError, NoValueError, Reason
+from grader.notation.problems import Failure, NotationError, NoValueError, Reason, too_large
 from grader.notation.tree import Call, Node, Number, Reduction
 
 _ALTERNATIVES = Separator(rf",?\s+or\s|,(?!{ALL_OVER})\s")
@@ -118,8 +118,7 @@ def _agreed(trees: list[Node], space: Space) -> Node | None:
 
 def _last_place(tree: Node) -> fmpq:
     """How far from its true value a number may have been rounded. Few figures are exact."""
-    while isinstance(tree, Call) and tree.function == "neg":
-        tree = tree.arguments[0]
+    tree = unsigned(tree)
     if not isinstance(tree, Number):
         return fmpq(0)
     if tree.decimal is None:
@@ -145,7 +144,7 @@ def require_value(formula: MeteredFormula, space: Space, at: int) -> None:
     except OverworkedError:
         failure = NoValueError("It takes too much work.", Failure.TOO_LARGE)
     if failure and failure.reason is Failure.TOO_LARGE:
-        raise NotationError(failure.cause, "Write it more simply.", at, Reason.TOO_LARGE)
+        raise too_large(failure.cause, at)
     if failure:
         raise NotationError("This has no real value.", failure.cause, at, Reason.NO_REAL_VALUE)
 
@@ -202,7 +201,7 @@ def _refuse_huge_constants(tree: Node, at: int) -> bool:
         huge = error.reason is Failure.TOO_LARGE
     if huge:
         cause = f"A value here is past the limit of 10^{LARGEST_EXPONENT}, or of one over that."
-        raise NotationError(cause, "Write it more simply.", tree.at or at, Reason.TOO_LARGE)
+        raise too_large(cause, tree.at or at)
     return True
 
 

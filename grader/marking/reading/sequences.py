@@ -13,7 +13,7 @@ from grader.notation.characters import FRACTIONS, GREEK_LETTER
 from grader.notation.parse.ambiguity import AmbiguityError
 from grader.notation.parse.reader import read_list
 from grader.notation.parse.tex import AnswerScanner
-from grader.notation.parse.typed import spelling
+from grader.notation.parse.words import spelling
 from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from grader.notation.defined.formulas import as_sums, bound_call
+from grader.notation.defined.formulas import Keywords, as_sums, bound_call
 from grader.notation.defined.table import DEFINITIONS, STATISTICS
 from grader.notation.edit import (
     call,
@@ -24,7 +24,6 @@ from grader.notation.functions import (
 from grader.notation.problems import NotationError
 from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
 
-Keywords = Sequence[tuple[str, Node]]
 Limits = tuple[Node, Node]
 
 # These stand only inside a sum: `[body for i in …]`, `1..N`, `…`, `range(N)` and `zip(x, y)`.

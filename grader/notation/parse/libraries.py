@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from grader.notation.defined.definition import LOWER_TAIL
-from grader.notation.defined.formulas import formula_tree
+from grader.notation.defined.formulas import Keywords, formula_tree
 from grader.notation.edit import call, number, substitute
-from grader.notation.parse.calls import Keywords
 from grader.notation.problems import NotationError
 from grader.notation.tree import Call, Node
 
@@ -68,7 +67,7 @@ NUMPY_SPELLINGS = {
 }
 
 
-class _LibraryLaw(NamedTuple):
+class _ScipyFamily(NamedTuple):
     """A distribution of scipy.stats, in terms of R's."""
 
     name: str
@@ -77,28 +76,28 @@ class _LibraryLaw(NamedTuple):
     least: int | None = None  # of a count: what SciPy calls the value that R calls 0
 
 
-_LAWS = {
-    "norm": _LibraryLaw("norm"),
-    "t": _LibraryLaw("t", ("df",)),
-    "chi2": _LibraryLaw("chisq", ("df",)),
-    "f": _LibraryLaw("f", ("dfn", "dfd")),
-    "beta": _LibraryLaw("beta", ("a", "b")),
-    "gamma": _LibraryLaw("gamma", ("a",)),
-    "expon": _LibraryLaw("exp"),
-    "uniform": _LibraryLaw("unif"),
-    "cauchy": _LibraryLaw("cauchy"),
-    "logistic": _LibraryLaw("logis"),
-    "weibull_min": _LibraryLaw("weibull", ("c",)),
-    "binom": _LibraryLaw("binom", ("n", "p"), least=0),
-    "poisson": _LibraryLaw("pois", ("mu",), least=0),
-    "geom": _LibraryLaw("geom", ("p",), least=1),
-    "nbinom": _LibraryLaw("nbinom", ("n", "p"), least=0),
-    "hypergeom": _LibraryLaw("hyper", ("M", "n", "N"), ("n", "M - n", "N"), least=0),
+_SCIPY_FAMILIES = {
+    "norm": _ScipyFamily("norm"),
+    "t": _ScipyFamily("t", ("df",)),
+    "chi2": _ScipyFamily("chisq", ("df",)),
+    "f": _ScipyFamily("f", ("dfn", "dfd")),
+    "beta": _ScipyFamily("beta", ("a", "b")),
+    "gamma": _ScipyFamily("gamma", ("a",)),
+    "expon": _ScipyFamily("exp"),
+    "uniform": _ScipyFamily("unif"),
+    "cauchy": _ScipyFamily("cauchy"),
+    "logistic": _ScipyFamily("logis"),
+    "weibull_min": _ScipyFamily("weibull", ("c",)),
+    "binom": _ScipyFamily("binom", ("n", "p"), least=0),
+    "poisson": _ScipyFamily("pois", ("mu",), least=0),
+    "geom": _ScipyFamily("geom", ("p",), least=1),
+    "nbinom": _ScipyFamily("nbinom", ("n", "p"), least=0),
+    "hypergeom": _ScipyFamily("hyper", ("M", "n", "N"), ("n", "M - n", "N"), least=0),
 }
 _METHODS = {"pdf": "d", "pmf": "d", "cdf": "p", "sf": "p", "ppf": "q", "isf": "q"}
 LIBRARY_CALLS = frozenset(
-    f"{law}.{log}{method}"
-    for law in _LAWS
+    f"{family}.{log}{method}"
+    for family in _SCIPY_FAMILIES
     for method, letter in _METHODS.items()
     for log in ("", "log")[: 1 + (letter != "q")]
 )
@@ -110,26 +109,26 @@ def library_call(
     if function in FORMULAS:
         names, formula = FORMULAS[function]
         return substitute(formula_tree(formula), _bound(function, names, arguments, keywords, at))
-    family, _, spelt = function.partition(".")
-    law, method = _LAWS[family], spelt.removeprefix("log")
-    letter, is_count = _METHODS[method], law.least is not None
+    name, _, spelt = function.partition(".")
+    family, method = _SCIPY_FAMILIES[name], spelt.removeprefix("log")
+    letter, is_count = _METHODS[method], family.least is not None
     first = "q" if letter == "q" else "k" if is_count else "x"
-    names = (first, *law.shapes, "loc=0", *["scale=1"] * (not is_count))
+    names = (first, *family.shapes, "loc=0", *["scale=1"] * (not is_count))
     given = _bound(function, names, arguments, keywords, at)
-    shapes = [substitute(formula_tree(text), given) for text in law.arguments or law.shapes]
+    shapes = [substitute(formula_tree(text), given) for text in family.arguments or family.shapes]
     tail = [(LOWER_TAIL, number(0))] * method.endswith("sf")
-    origin = _unless_idle("+", given["loc"], number(law.least or 0))
+    origin = _unless_identity("+", given["loc"], number(family.least or 0))
     scale = given.get("scale", number(1))
     if letter == "q":
-        standard = apply(f"q{law.name}", [given[first], *shapes], tail, at)
-        return _unless_idle("+", _unless_idle("*", standard, scale), origin)
-    point = _unless_idle("/", _unless_idle("-", given[first], origin), scale)
-    value = apply(letter + law.name, [point, *shapes], tail, at)
-    value = _unless_idle("/", value, scale) if letter == "d" else value
+        standard = apply(f"q{family.name}", [given[first], *shapes], tail, at)
+        return _unless_identity("+", _unless_identity("*", standard, scale), origin)
+    point = _unless_identity("/", _unless_identity("-", given[first], origin), scale)
+    value = apply(letter + family.name, [point, *shapes], tail, at)
+    value = _unless_identity("/", value, scale) if letter == "d" else value
     return value if method == spelt else Call("ln", (value,), (), at)
 
 
-def _unless_idle(operator: str, left: Node, right: Node) -> Node:
+def _unless_identity(operator: str, left: Node, right: Node) -> Node:
     return left if right == number(int(operator in "*/")) else call(operator, left, right)
 
 

@@ -9,7 +9,7 @@ from grader.notation.characters import FRACTIONS
 from grader.notation.figures import read_number
 from grader.notation.functions import REDUCTIONS
 from grader.notation.parse.ambiguity import choose
-from grader.notation.parse.arrays import SEPARATING
+from grader.notation.parse.answer_calls import SEPARATING
 from grader.notation.parse.scanner import EXPONENT, Match, Scanner
 from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason

@@ -16,29 +16,33 @@ The scanner has already matched brackets, told opening bars from closing ones, a
 between factors that stand side by side. So the next token always decides.
 """
 
-from typing import TypeGuard
+from typing import NamedTuple, TypeGuard
 
-from grader.notation.edit import call, free_indices
+from grader.notation.edit import call, free_indices, unsigned
 from grader.notation.functions import BIG_OPERATORS, COMPARISONS, REDUCTIONS
 from grader.notation.parse.ambiguity import choose, chosen
-from grader.notation.parse.arrays import whole_numbers
+from grader.notation.parse.answer_calls import whole_numbers
 from grader.notation.parse.calls import Calls
-from grader.notation.parse.groups import (
-    Argument,
-    Keyword,
-    collection,
-    indexed,
-    row,
-    split_arguments,
-)
-from grader.notation.parse.runs import Factor, Factors, Prefixed, resolve, settle
+from grader.notation.parse.runs import TIMES, Factor, Factors, Prefixed, resolve, tree_of_runs
 from grader.notation.parse.tokens import END, ENDS_OPERAND, Gap, Prefix, Token
 from grader.notation.print.text import plain
 from grader.notation.problems import NotationError
-from grader.notation.tree import Call, Entry, Items, Node, Reduction
+from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Number, Reduction, Table
 
-_NO_JOIN: Token = ("JOIN", "*", 0)
 _OVER = ("over", 0)  # One choice serves every `over` in an answer.
+
+
+class _Keyword(NamedTuple):
+    name: str
+    value: Node
+
+
+class _LabelledValue(NamedTuple):
+    label: str
+    value: Node
+
+
+_Argument = Node | _Keyword | _LabelledValue
 
 
 class UnexpectedTokenError(Exception):
@@ -102,10 +106,10 @@ class _Parser:
         while sign := self.take("SIGN"):
             runs.append((sign[1], self.run()))
         self._terms = len(runs)
-        return settle(runs, self.calls)
+        return tree_of_runs(runs, self.calls)
 
     def run(self) -> Factors:
-        factors = [(_NO_JOIN, self.factor())]
+        factors = [(TIMES, self.factor())]
         while join := self.take("JOIN") or self._over_as_slash():
             factors.append((join, self.factor()))
             if self._open_sums:
@@ -200,10 +204,10 @@ class _Parser:
             elif terminal == "CHOOSE":
                 tree = Call(value, (tree, self.atom()), (), at)
             elif terminal == "METHOD":
-                given, named = split_arguments([] if self.take("CLOSE") else self.arguments(), at)
+                given, named = _split_arguments([] if self.take("CLOSE") else self.arguments(), at)
                 tree = self.calls.apply(value, [tree, *given], named, at)
             else:
-                tree = indexed(tree, self.arguments(), at, self.calls.spec)
+                tree = _indexed(tree, self.arguments(), at, self.calls.spec)
         return tree
 
     def atom(self) -> Node:
@@ -214,7 +218,9 @@ class _Parser:
         start = self.expect("OPEN")[2] if terminal == "FUNCTION" else at
         arguments = [] if self.take("CLOSE") else self.arguments()
         if terminal == "FUNCTION":
-            tree = self.calls.apply(value.removeprefix("."), *split_arguments(arguments, start), at)
+            tree = self.calls.apply(
+                value.removeprefix("."), *_split_arguments(arguments, start), at
+            )
             is_bare = value in BIG_OPERATORS and len(arguments) == 1 and not self.calls.spec
             if is_bare and isinstance(tree, Reduction):
                 self._open_sums[at] = tree
@@ -227,35 +233,33 @@ class _Parser:
             if isinstance(arguments[0], Reduction):
                 self._open_sums.pop(arguments[0].at, None)
             return arguments[0]
-        return collection(arguments, at) if arguments else Items(())
+        return _collection(arguments, at) if arguments else Items(())
 
-    def arguments(self) -> list[Argument]:
+    def arguments(self) -> list[_Argument]:
         """Up to the closing bracket, which is taken too."""
         arguments = [self.argument()]
         while self.expect("COMMA", "CLOSE")[0] == "COMMA":
             arguments.append(self.argument())
         return arguments
 
-    def argument(self) -> Argument:
+    def argument(self) -> _Argument:
         keyword, value = self.take("KEYWORD"), self.test()
         if keyword:
             dots = self.take("DOTS")
-            return Keyword(
+            return _Keyword(
                 keyword[1], Call("..", (value, self.test()), (), dots[2]) if dots else value
             )
         if not self.calls.spec and (dots := self.take("DOTS")):
             return whole_numbers(value, self.test(), dots[2])
         colon = self.take("COLON")
-        return row(value, self.test(), colon[2]) if colon else value
+        return _labelled(value, self.test(), colon[2]) if colon else value
 
 
 def _innermost(factor: Factor) -> Node:
     """A factor without its signs and prefixes."""
     while isinstance(factor, Prefixed):
         factor = factor.operand
-    while isinstance(factor, Call) and factor.function == "neg":
-        factor = factor.arguments[0]
-    return factor
+    return unsigned(factor)
 
 
 def _may_be_raised(tree: Reduction, exponent: Node) -> bool:
@@ -287,3 +291,63 @@ def _factorial(operand: Node, at: int) -> Node:
     if isinstance(operand, Call) and operand.function == "factorial" and operand.at == at - 1:
         raise NotationError("'!!' has two readings.", "Write (n!)! if you mean it.", at)
     return Call("factorial", (operand,), (), at)
+
+
+def _labelled(label: Node, value: Node, at: int) -> _LabelledValue:
+    if isinstance(label, Number):
+        return _LabelledValue(label.decimal or str(label.value), value)
+    if not isinstance(label, Label):
+        raise NotationError("A label must be in quotes.", 'Write {"a": 1}.', at)
+    return _LabelledValue(label.text, value)
+
+
+def _collection(arguments: list[_Argument], at: int) -> Node:
+    if all(isinstance(argument, _LabelledValue) for argument in arguments):
+        return Table(
+            tuple((row.label, row.value) for row in arguments if isinstance(row, _LabelledValue))
+        )
+    positional, keywords = _split_arguments(arguments, at)
+    if keywords:
+        return Call("for", tuple(positional), tuple(keywords), at)
+    return Items(tuple(positional))
+
+
+def _indexed(whole: Node, arguments: list[_Argument], at: int, spec: bool) -> Node:
+    positions, keywords = _split_arguments(arguments, at)
+    if keywords:
+        raise NotationError(f"'{keywords[0][0]}=' cannot be read here.", "", at)
+    for position in positions:
+        match whole, position:
+            case Name(name, start), Number(value) if value.q == 1 and not spec:
+                whole = Entry(name, int(value.p), start)
+            case Items(items), Number(value) if (
+                not spec and len(positions) == 2 and value in range(len(items))
+            ):
+                whole = items[int(value)]  # as in NumPy's `cov(x, y)[0, 1]`
+            case Items(items), Number(value) if not spec and value in range(len(items) + 1):
+                # R counts from 1, and Python from 0.
+                found = items[max(int(value) - 1, 0) : int(value) + 1]
+                shown = list(map(plain, found))
+                whole = found[choose(("position", at), shown) if len(found) > 1 else 0]
+            case _:
+                whole = Call("at", (whole, position), (), at)
+    return whole
+
+
+def _split_arguments(
+    arguments: list[_Argument], at: int
+) -> tuple[list[Node], list[tuple[str, Node]]]:
+    positional: list[Node] = []
+    keywords: list[tuple[str, Node]] = []
+    named: set[str] = set()
+    for argument in arguments:
+        if not isinstance(argument, tuple):
+            positional.append(argument)
+        elif isinstance(argument, _LabelledValue):
+            raise NotationError("Only some entries here have a label.", "", at)
+        elif argument.name in named:
+            raise NotationError(f"'{argument.name}' is given twice.", "Remove one.", at)
+        else:
+            named.add(argument.name)
+            keywords.append((argument.name, argument.value))
+    return positional, keywords

@@ -7,13 +7,13 @@ from collections.abc import Collection
 from grader.notation.characters import fold
 from grader.notation.edit import children, free_indices, map_children, uses_index
 from grader.notation.functions import OF_VECTORS
-from grader.notation.parse.arrays import entries_of
+from grader.notation.parse.answer_calls import entries_of
 from grader.notation.parse.calls import SUM_PARTS
 from grader.notation.parse.parser import UnexpectedTokenError, parse
 from grader.notation.parse.scanner import Scanner, SpecScanner
 from grader.notation.parse.tokens import END, ENDS_OPERAND, Token
 from grader.notation.parse.vocabulary import SpecVocabulary, Vocabulary
-from grader.notation.problems import NotationError, Reason
+from grader.notation.problems import NotationError, Reason, too_large
 from grader.notation.tree import (
     Call,
     Entry,
@@ -71,14 +71,14 @@ def read(scanner: Scanner, start: int, end: int, entrywise: bool = False) -> Nod
     tree, vocabulary = _parsed(scanner, start, end), scanner.vocabulary
     if entrywise and isinstance(vocabulary, Vocabulary):
         tree = vocabulary.calls.entry(tree)
-    return _settled(tree, vocabulary, frozenset())
+    return _checked(tree, vocabulary, frozenset())
 
 
 def read_list(scanner: Scanner, start: int, end: int) -> tuple[Node, ...]:
     """The entries of arithmetic on lists, such as `(c(0, 1, 2) + 1)/6`."""
     tree = _parsed(scanner, start, end)
     entries = entries_of(tree, start) or (tree,)
-    return tuple(_settled(entry, scanner.vocabulary, frozenset()) for entry in entries)
+    return tuple(_checked(entry, scanner.vocabulary, frozenset()) for entry in entries)
 
 
 def _parsed(scanner: Scanner, start: int, end: int) -> Node:
@@ -94,13 +94,13 @@ def _parsed(scanner: Scanner, start: int, end: int) -> Node:
         raise _unexpected(tokens, len(tokens) - error.left, scanner.text) from None
     if deep:
         _refuse_deep_tree(tree)
-    return vocabulary.calls.finished(tree) if isinstance(vocabulary, Vocabulary) else tree
+    return (
+        vocabulary.calls.with_inner_products(tree) if isinstance(vocabulary, Vocabulary) else tree
+    )
 
 
 def _too_deep(at: int) -> NotationError:
-    return NotationError(
-        "This is nested too deeply.", "Write it more simply.", at, Reason.TOO_LARGE
-    )
+    return too_large("This is nested too deeply.", at)
 
 
 def _nesting(tokens: list[Token]) -> int:
@@ -146,7 +146,7 @@ def _unexpected(tokens: list[Token], position: int, text: str) -> NotationError:
     return NotationError(f"'{text[at : at + 1]}' cannot be read here.", "", at)
 
 
-def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozenset[str]) -> Node:
+def _checked(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozenset[str]) -> Node:
     """Check what depends on the sums around it, and read `x_N` as the last entry."""
     typed = isinstance(vocabulary, Vocabulary)
     match tree:
@@ -166,17 +166,17 @@ def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozens
             if index in free_indices(given) or (index in bound and uses_index(given, index)):
                 fix = "Give the sum another index."
                 raise NotationError(f"The limits of '{index}' depend on '{index}' itself.", fix, at)
-            ends = [_settled(end, vocabulary, bound) for end in limits or ()]
-            body = _settled(body, vocabulary, bound | {index})
+            ends = [_checked(end, vocabulary, bound) for end in limits or ()]
+            body = _checked(body, vocabulary, bound | {index})
             return Reduction(function, index, body, (ends[0], ends[1]) if ends else None, at)
         case Call("at", (Call("sort", (Name(name),)) as ordered, rank)) if (
             name in vocabulary.vectors
         ):
-            return Call("at", (ordered, _settled(rank, vocabulary, bound)), (), tree.at)
+            return Call("at", (ordered, _checked(rank, vocabulary, bound)), (), tree.at)
         case Call("at" | "len" | "quantile", (Name(name) as vector, *rest)) if (
             name in vocabulary.vectors
         ):
-            positions = (_settled(position, vocabulary, bound) for position in rest)
+            positions = (_checked(position, vocabulary, bound) for position in rest)
             return Call(tree.function, (vector, *positions), (), tree.at)
         case Call(function, at=at) if function in SUM_PARTS or (
             typed and function in OF_VECTORS - {"at"}
@@ -185,7 +185,7 @@ def _settled(tree: Node, vocabulary: Vocabulary | SpecVocabulary, bound: frozens
                 raise NotationError("This cannot be read outside a sum over a vector.", "", at)
         case Items() | Call("'" | "·") if typed:
             raise NotationError("A list stands where one value should.", "Give one answer.")
-    return map_children(tree, lambda child: _settled(child, vocabulary, bound))
+    return map_children(tree, lambda child: _checked(child, vocabulary, bound))
 
 
 def _require_declared(tree: Name, vocabulary: Vocabulary | SpecVocabulary) -> None:

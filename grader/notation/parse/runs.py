@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from grader.notation.edit import call, nodes, uses_index
+from grader.notation.edit import call, nodes, unsigned, uses_index
 from grader.notation.functions import BIG_OPERATORS, LOGARITHMS, REDUCTIONS, TRIGONOMETRIC
 from grader.notation.parse.ambiguity import choose
-from grader.notation.parse.arrays import ELLIPSIS, joined
+from grader.notation.parse.answer_calls import ELLIPSIS, joined
 from grader.notation.parse.tokens import Gap, Prefix, Slash, Token
 from grader.notation.print.text import plain, plain_factor
 from grader.notation.problems import NotationError, Reason
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # Longer runs are built flat, to keep trees shallow.
 _LONGEST_NESTED = 24
 _MOST_EXTENTS = 4  # how many of the factors after a divisor, exponent or function it may take in
-_TIMES: Token = ("JOIN", "*", 0)
+TIMES: Token = ("JOIN", "*", 0)
 
 
 class Prefixed(NamedTuple):
@@ -41,16 +41,16 @@ Tail: TypeAlias = list[tuple[Token, Node]]
 Terms: TypeAlias = list[tuple[str, Node]]
 
 
-def settle(runs: list[tuple[str, Factors]], calls: Calls) -> Node:
+def tree_of_runs(runs: list[tuple[str, Factors]], calls: Calls) -> Node:
     """Work from the right, so that an inner Σ has bound its index before an outer one looks."""
     terms: Terms = []
     for sign, run in reversed(runs):
-        term = _settle_term(run, calls, terms)
+        term = _term(run, calls, terms)
         terms.insert(0, (sign, term))
     return _total(terms[0][1], terms[1:], calls)
 
 
-def _settle_term(run: Factors, calls: Calls, later: Terms) -> Node:
+def _term(run: Factors, calls: Calls, later: Terms) -> Node:
     tail: Tail = []
     for join, factor in reversed(run):
         resolved = resolve(factor, calls, tail, later, divisor=join[1] == "/")
@@ -78,7 +78,7 @@ def resolve(
         tree = calls.apply(prefix.function, [argument], [], at)
         return call("^", tree, prefix.power) if prefix.power else tree
 
-    if tail and isinstance(tail[0][0][1], Gap) and not _are_both_circular(prefix, tail[0][1]):
+    if tail and isinstance(tail[0][0][1], Gap) and not _are_both_trigonometric(prefix, tail[0][1]):
         shown = applied(call("*", operand, tail[0][1])), call("*", applied(operand), tail[0][1])
         operand = _extended(operand, tail, calls, "function", tuple(map(plain, shown)))
     if tail and not calls.spec and _may_divide_argument(prefix.function, operand, *tail[0]):
@@ -89,7 +89,7 @@ def resolve(
     return applied(operand)
 
 
-def _are_both_circular(prefix: Prefix, following: Node) -> bool:
+def _are_both_trigonometric(prefix: Prefix, following: Node) -> bool:
     """By custom `sin z cos z` is a product of the two."""
     while isinstance(following, Call) and following.function == "^":
         following = following.arguments[0]
@@ -112,10 +112,10 @@ def _extended(start: Node, tail: Tail, calls: Calls, rule: str, shown: tuple[str
         beside += 1
     extents = sorted({*range(min(beside, _MOST_EXTENTS)), beside}, reverse=True)
     taken = extents[choose((rule, tail[0][0][2]), shown, len(extents))]
-    inside = [(_TIMES, tail[0][1]), *tail[1:taken]] if taken else []
+    inside = [(TIMES, tail[0][1]), *tail[1:taken]] if taken else []
     del tail[:taken]
     if taken < beside:
-        tail[0] = (_TIMES, tail[0][1])
+        tail[0] = (TIMES, tail[0][1])
     return _product(start, inside, calls)
 
 
@@ -148,10 +148,10 @@ def _ends_reach(join: Token, factor: Node, index: str, closed: bool) -> bool:
 def _product(first: Node, tail: Tail, calls: Calls) -> Node:
     if not tail:
         return first
-    run = [(_TIMES, first), *tail]
+    run = [(TIMES, first), *tail]
     if any(join[1] not in ("*", "/") or _is_transposed(factor) for join, factor in run):
         for bind in (_exponent, _inner_product, _divisor):
-            run = _bound(run, bind, calls)
+            run = _grouped(run, bind, calls)
     factors = [run[0][1]]
     divisors: list[Node] = []
     for (_, join, at), factor in run[1:]:
@@ -167,7 +167,7 @@ def _product(first: Node, tail: Tail, calls: Calls) -> Node:
     return call("/", top, joined("*", divisors)) if divisors else top
 
 
-def _bound(run: Tail, bind: Callable[[Tail, Tail, Calls], None], calls: Calls) -> Tail:
+def _grouped(run: Tail, bind: Callable[[Tail, Tail, Calls], None], calls: Calls) -> Tail:
     """The run, after `bind` has let each factor take in any of those that follow it."""
     done: Tail = []
     while run:
@@ -225,8 +225,7 @@ def _inner_product(done: Tail, rest: Tail, calls: Calls) -> None:
 
 
 def _is_transposed(tree: Node) -> bool:
-    while isinstance(tree, Call) and tree.function == "neg":
-        tree = tree.arguments[0]
+    tree = unsigned(tree)
     return isinstance(tree, Call) and tree.function == "'"
 
 

@@ -4,10 +4,10 @@ import re
 
 from grader.notation.figures import read_number
 from grader.notation.functions import CONSTANTS, REDUCTIONS
-from grader.notation.parse.numerals import PARTS, NumeralScanner
+from grader.notation.parse.numerals import PARTS
 from grader.notation.parse.scanner import Match
 from grader.notation.parse.tokens import Gap, Prefix
-from grader.notation.parse.vocabulary import Vocabulary
+from grader.notation.parse.words import WordScanner
 from grader.notation.patterns import regex
 from grader.notation.tree import Constant, Name, Number
 
@@ -63,12 +63,7 @@ _WHAT_FOLLOWS = Prefix("", sign=True, spoken=True)
 _PART = regex(rf"(?i)(?:{'|'.join(PARTS)})s?\s*$")
 
 
-class SpokenScanner(NumeralScanner):
-    vocabulary: Vocabulary
-
-    def word(self, lexeme: str, at: int, match: Match) -> int | None:
-        raise NotImplementedError
-
+class SpokenScanner(WordScanner):
     def summary(self, lexeme: str, at: int, match: Match) -> int | None:
         """`the largest of |r_i|`, or `the sample mean`."""
         text, end, vectors = match.string, match.end(), self.vocabulary.vectors

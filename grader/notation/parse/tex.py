@@ -6,9 +6,10 @@ from typing import ClassVar
 from grader.notation.characters import FROM_SUBSCRIPT, FROM_SUPERSCRIPT, GREEK
 from grader.notation.functions import SPELLINGS, TRIGONOMETRIC
 from grader.notation.parse.scanner import NUMBER, Match
-from grader.notation.parse.tokens import CLOSERS, Prefix
-from grader.notation.parse.typed import COMMON_LEXEMES, LOWERED, RAISED, STYLE, TypedScanner
+from grader.notation.parse.tokens import CLOSERS, Prefix, unclosed
+from grader.notation.parse.typed import COMMON_LEXEMES, TypedScanner
 from grader.notation.parse.vocabulary import suggestion
+from grader.notation.parse.words import LOWERED, RAISED, STYLE
 from grader.notation.patterns import regex
 from grader.notation.problems import NotationError
 from grader.notation.tree import Constant
@@ -62,7 +63,7 @@ _WITH_ARGUMENTS = {
 }
 _INFIX = {"choose": "binomial", "over": "/"}
 
-Span = tuple[str, int, int]  # a text, and where a part of it starts and ends
+_Excerpt = tuple[str, int, int]  # a text, and where a part of it starts and ends
 
 
 class AnswerScanner(TypedScanner):
@@ -188,13 +189,13 @@ def _group_end(text: str, start: int, limit: int) -> int:
         depth += 1 if bracket[0] == opener else -1
         if not depth:
             return bracket.end()
-    raise NotationError(f"This '{opener}' is not closed.", f"Add '{CLOSERS[opener]}'.", start)
+    raise unclosed(opener, start)
 
 
-def _scripts(match: Match) -> tuple[dict[str, Span], int]:
+def _scripts(match: Match) -> tuple[dict[str, _Excerpt], int]:
     """The subscript and superscript after a sign, by `_` and `^`, and where they end."""
     text, end = match.string, match.end()
-    scripts: dict[str, Span] = {}
+    scripts: dict[str, _Excerpt] = {}
     for pattern in (_BRACKETED_RANGE, _SPOKEN_RANGE):
         if written := pattern.match(text, end, match.endpos):
             return {"_": (text, *written.span(1))}, written.end()
@@ -215,7 +216,7 @@ def _scripts(match: Match) -> tuple[dict[str, Span], int]:
     return scripts, end
 
 
-def _range(scripts: dict[str, Span]) -> tuple[str | None, Span | None, Span | None]:
+def _range(scripts: dict[str, _Excerpt]) -> tuple[str | None, _Excerpt | None, _Excerpt | None]:
     """The index, and the first and last limits, as far as they are given."""
     if "_" not in scripts:
         return None, None, scripts.get("^")

@@ -3,7 +3,7 @@
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple, TypeAlias
 
-from grader.notation.problems import NotationError, Reason
+from grader.notation.problems import NotationError, too_large
 from grader.notation.tree import Node, Number
 
 # Its terminal, its value, and its offset in the text.
@@ -142,7 +142,7 @@ class Tokens:
                 function = function.removeprefix(".")
         if len(self.brackets) >= MOST_BRACKETS:
             cause = f"Brackets go more than {MOST_BRACKETS} levels deep."
-            raise NotationError(cause, "Write it more simply.", at, Reason.TOO_LARGE)
+            raise too_large(cause, at)
         self.brackets.append((bracket, at, function))
         self.add(terminal, bracket, at)
 
@@ -183,8 +183,10 @@ class Tokens:
     def finish(self, at: int) -> list[Token]:
         if self.brackets:
             opener, start, _ = self.brackets[-1]
-            raise NotationError(
-                f"This '{opener}' is not closed.", f"Add '{CLOSERS[opener]}'.", start
-            )
+            raise unclosed(opener, start)
         self.items.append((END, None, at))
         return self.items
+
+
+def unclosed(opener: str, at: int) -> NotationError:
+    return NotationError(f"This '{opener}' is not closed.", f"Add '{CLOSERS[opener]}'.", at)

@@ -11,12 +11,12 @@ from grader.notation.functions import (
     CONSTANTS,
     FUNCTIONS,
     REDUCTIONS,
+    SHADOWABLE,
     SPEC_FUNCTIONS,
     SPELLINGS,
-    YIELDING,
 )
 from grader.notation.parse.ambiguity import choose
-from grader.notation.parse.arrays import AnswerCalls
+from grader.notation.parse.answer_calls import AnswerCalls
 from grader.notation.parse.calls import Calls
 from grader.notation.parse.libraries import CALL_SPELLINGS
 from grader.notation.patterns import regex
@@ -78,7 +78,7 @@ class SpecVocabulary:
             return (function if word in _IN_RUNS and function else Name(word),)
         if vector in self.names and re.fullmatch("[A-Za-z]|[0-9]{1,6}", index):
             return (Entry(vector, _index(index)),)
-        if (function in FUNCTIONS and function not in YIELDING) or function == "log":
+        if (function in FUNCTIONS and function not in SHADOWABLE) or function == "log":
             return (str(function),)
         if len(word) == 1 and not called:
             return (Name(word),)
@@ -87,7 +87,7 @@ class SpecVocabulary:
     def _function(self, word: str) -> str | None:
         if word in self.functions or word in SPEC_FUNCTIONS:
             return word
-        if word in YIELDING:
+        if word in SHADOWABLE:
             return None if word in (self.names or ()) else word
         built_in = word in FUNCTIONS or word in REDUCTIONS
         return SPELLINGS.get(word) if built_in or word not in (self.names or ()) else None
@@ -145,7 +145,7 @@ class Vocabulary:
             raise self.undeclared(word)  # An expectation, and not Euler's number.
         if named := self.statistic(word):
             return (named,)
-        if (built_in := _built_in(word)) and built_in not in YIELDING:
+        if (built_in := _built_in(word)) and built_in not in SHADOWABLE:
             return (built_in,)
         if called and word.lower() in CALL_SPELLINGS and (self.vectors or is_clear):
             return (CALL_SPELLINGS[word.lower()],)

@@ -45,14 +45,14 @@ def unicode_text(tree: Node) -> str:
     return _UNICODE.text(tree)
 
 
-def decimal_text(number: Number) -> str | None:
+def _decimal_text(number: Number) -> str | None:
     """The number as typed, or as a short decimal that is exact, or None."""
     if number.decimal is not None or number.value.q == 1:
         return number.decimal or str(number.value)
     return show_decimal(number.value, 15) if 10**15 % number.value.q == 0 else None
 
 
-def is_plain_mean(tree: Reduction) -> bool:
+def _takes_whole_vector(tree: Reduction) -> bool:
     """Whether the reduction can be written with the whole vector, as `mean(x)`."""
     whole = isinstance(tree.body, Entry) and tree.body.index == tree.index == "i"
     return whole and not tree.limits and tree.function not in BIG_OPERATORS
@@ -185,7 +185,7 @@ class Printer:
 
     def reduction(self, tree: Reduction) -> Printed:
         body = self.text(tree.body)
-        if isinstance(tree.body, Entry) and is_plain_mean(tree):
+        if isinstance(tree.body, Entry) and _takes_whole_vector(tree):
             body = self.name(tree.body.name)
         elif tree.limits:
             body += f", {tree.index}={self.text(tree.limits[0])}..{self.text(tree.limits[1])}"
@@ -194,7 +194,7 @@ class Printer:
         return f"{tree.function}({body})", ATOM
 
     def number(self, number: Number) -> Printed:
-        if text := decimal_text(number):
+        if text := _decimal_text(number):
             return text, ATOM
         return self.fraction(Number(fmpq(number.value.p)), Number(fmpq(number.value.q)))
 

@@ -12,7 +12,7 @@ from grader.notation.evaluate.walk import compile_tree
 from grader.notation.figures import (
     to_float,
 )
-from grader.notation.functions import FUNCTIONS, YIELDING
+from grader.notation.functions import FUNCTIONS, SHADOWABLE
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
@@ -77,7 +77,7 @@ def test_no_value(text, reason):
         *(
             f"{name}({', '.join(['2.5 + p', '2'][:n])})"
             for name, (n, _) in FUNCTIONS.items()
-            if name != "len" and name not in YIELDING
+            if name != "len" and name not in SHADOWABLE
         ),
         "sum((x_i - mean(x))^2)/N - prod(x_i^p)*e^pi",
     ],

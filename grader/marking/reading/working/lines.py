@@ -27,7 +27,7 @@ from grader.notation.parse.ambiguity import AmbiguityError, all_readings
 from grader.notation.parse.reader import read
 from grader.notation.parse.tex import AnswerScanner
 from grader.notation.parse.vocabulary import Vocabulary
-from grader.notation.problems import NotationError, Reason
+from grader.notation.problems import NotationError, Reason, too_large
 from grader.notation.tree import Call, Entry, Name, Node
 
 MOST_LINES = 60
@@ -74,13 +74,13 @@ def read_lines(
     """A line that cannot be read says why. Raises NotationError only past a limit."""
     numbered = [(n, line) for n, line in enumerate(typed.splitlines(), 1) if line.strip()]
     if len(numbered) > MOST_LINES:
-        raise _too_large(f"This has more than {MOST_LINES} lines.")
+        raise _too_many_steps(f"This has more than {MOST_LINES} lines.")
     if long := [n for n, line in numbered if len(line) > _LONGEST_LINE]:
-        raise _too_large(f"Line {long[0]} has more than {_LONGEST_LINE:,} characters.")
+        raise _too_many_steps(f"Line {long[0]} has more than {_LONGEST_LINE:,} characters.")
     return tuple(_Reader(vocabulary, multipliers, list(_joined(numbered, vocabulary))).lines())
 
 
-def _too_large(cause: str) -> NotationError:
+def _too_many_steps(cause: str) -> NotationError:
     return NotationError(cause, "Give just the main steps.", None, Reason.TOO_LARGE)
 
 
@@ -347,7 +347,7 @@ class _Reader:
             return trees
         uses = (x for x in nodes(trees[0]) if isinstance(x, Name | Entry))
         if sum(node_count(self._defined.get(x.name, x)) for x in uses) > _LARGEST_TREE:
-            raise NotationError("This is too long.", "Write it more simply.")
+            raise too_large("This is too long.", None)
         return tuple(substitute(tree, self._defined) for tree in trees)
 
     def _readings(self, text: str, vocabulary: Vocabulary) -> tuple[Node, ...]:
@@ -366,9 +366,9 @@ class _Reader:
 
     def _require_short(self) -> None:
         if self._formulas > MOST_FORMULAS:
-            raise _too_large(f"This has more than {MOST_FORMULAS} formulas.")
+            raise _too_many_steps(f"This has more than {MOST_FORMULAS} formulas.")
         if self._effort > _MOST_EFFORT:
-            raise _too_large("This takes too much work to read.")
+            raise _too_many_steps("This takes too much work to read.")
 
 
 def _links(text: str) -> list[str]:

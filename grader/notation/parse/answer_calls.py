@@ -8,7 +8,7 @@ from typing import TypeGuard
 
 from flint import fmpq
 
-from grader.notation.defined.formulas import all_arguments, formula_tree
+from grader.notation.defined.formulas import Keywords, all_arguments, formula_tree
 from grader.notation.defined.matrices import rows_of, written_out
 from grader.notation.defined.table import DEFINITIONS, STATISTICS
 from grader.notation.edit import (
@@ -29,9 +29,9 @@ from grader.notation.functions import (
     OF_VECTORS,
     REDUCTIONS,
 )
-from grader.notation.parse.calls import Calls, Keywords, Limits
+from grader.notation.parse.calls import Calls, Limits
 from grader.notation.parse.libraries import FORMULAS, LIBRARY_CALLS, library_call
-from grader.notation.problems import NotationError, NoValueError, Reason
+from grader.notation.problems import NotationError, NoValueError, Reason, too_large
 from grader.notation.tree import Call, Constant, Entry, Items, Name, Node, Reduction
 
 ELLIPSIS = Call("...", ())
@@ -40,7 +40,7 @@ _FROM_DOTS = -1  # the offset of a reduction that stands for `x_1, …, x_N`
 _LARGEST_TREE = 20_000  # in nodes, once a list has been written out
 _ZERO, _ONE, _TWO = number(0), number(1), number(2)
 # These say how to treat what an answer never has: missing values, a second axis, a machine type.
-_IDLE_KEYWORDS = ("na.rm", "dtype", "exact")
+_IGNORED_KEYWORDS = ("na.rm", "dtype", "exact")
 _LIST_MAKERS = ("list", "rep", "full", "ones")
 _VECTOR_CALLS = ("dot", "matmul", "norm", "transpose", "inverse", "len", "np.cov", "np.cor")
 # The functions in whose brackets a comma parts arguments, and is never a decimal comma.
@@ -61,7 +61,7 @@ class AnswerCalls(Calls):
         keywords = [
             (key, value)
             for key, value in keywords
-            if key not in _IDLE_KEYWORDS and (key, value) != ("axis", _ZERO)
+            if key not in _IGNORED_KEYWORDS and (key, value) != ("axis", _ZERO)
         ]
         if function in LIBRARY_CALLS or function in FORMULAS:
             for argument in (*arguments, *(value for _, value in keywords)):
@@ -207,11 +207,11 @@ class AnswerCalls(Calls):
             return call("sqrt", self.reduction("sum", call("^", vector, _TWO), at))
         return self.reduction("sum" if degree == _ONE else "max", call("abs", vector), at)
 
-    def finished(self, tree: Node) -> Node:
+    def with_inner_products(self, tree: Node) -> Node:
         """Outside every sum, a dot between whole vectors is their inner product."""
         if not self.vectors or isinstance(tree, Reduction):
             return tree
-        tree = map_children(tree, self.finished)
+        tree = map_children(tree, self.with_inner_products)
         if isinstance(tree, Call) and tree.function == "·":
             left, right = tree.arguments
             both = self.is_vector(left) and self.is_vector(right)
@@ -326,7 +326,7 @@ def _of_sorted(tree: Node, at: int) -> Node:
 def _require_small(tree: Node, copies: int, at: int) -> None:
     """Copies of copies would otherwise grow without limit."""
     if node_count(tree) * copies > _LARGEST_TREE:
-        raise NotationError("This is too long.", "Write it more simply.", at, Reason.TOO_LARGE)
+        raise too_large("This is too long.", at)
 
 
 def _is_number(tree: Node) -> bool:
