@@ -24,7 +24,7 @@ def read_answer(typed: str, shape: Shape) -> Reading:
     if len(typed) > kind.longest:
         cause = f"This has more than {kind.longest:,} characters."
         raise too_large(cause, kind.longest)
-    span = _without_dressing(Span(fold(typed), 0, len(typed)), kind, shape)
+    span = _without_dressing(Span.of(fold(typed)), kind, shape)
     if span.start == span.end:
         raise NotationError("There is no answer here.", "", None, Reason.EMPTY)
     tree = kind.read(span, shape)

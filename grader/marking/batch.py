@@ -72,7 +72,7 @@ def mark_typed_case(reference: str, answer: str, options: Mapping[str, Any]) -> 
 
 
 def _typed_reference(text: str) -> tuple[str | None, object]:
-    span = Span(text, 0, len(text))
+    span = Span.of(text)
     listed = text.startswith(("[", "{")) and span.is_group()
     entries = (Span(text, 1, len(text) - 1) if listed else span).split(_COMMAS)
     rows = [[part.text.strip() for part in entry.split(_COLON)] for entry in entries]

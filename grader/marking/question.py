@@ -9,8 +9,6 @@ from grader.marking.shape import Shape
 from grader.marking.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.notation.tree import Node
 
-__all__ = ["Question", "Tolerance"]
-
 
 @dataclass(frozen=True)
 class Question:

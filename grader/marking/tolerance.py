@@ -110,9 +110,7 @@ class Tolerance:
         asked, fewest = (_figures_within(ends, margin * share) for share in shares)
         return replace(self, relative=fmpq(0), absolute=margin, asked=asked, fewest=fewest)
 
-    def margin_for(
-        self, right: Real, start: Real | None, rivals: Sequence[Real]
-    ) -> "Margin | None":
+    def margin_for(self, right: Real, start: Real | None, rivals: Sequence[Real]) -> Margin | None:
         """Less than is allowed, after a short move from `start` or with a wrong value close by."""
         if is_infinite(right):
             return None
@@ -126,7 +124,7 @@ class Tolerance:
         found += [Margin(x / 4, x * _SHORT_OF_HALF) for x in gaps if least < x <= 2 * allowed]
         return Margin(*map(min, zip(*found, strict=True))) if found else None
 
-    def narrowed(self, entries: Sequence[Real], margins: Sequence["Margin | None"]) -> "Tolerance":
+    def narrowed(self, entries: Sequence[Real], margins: Sequence[Margin | None]) -> "Tolerance":
         """With these margins for these entries, and the figures that they take."""
         pairs = zip(entries, margins, strict=False)
         own = [(rational(x), margin) for x, margin in pairs if margin and x and not is_infinite(x)]

@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 
 from grader.errors import ExerciseError, did_you_mean
-from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.space import NO_SYMBOLS
 from grader.marking.kinds.base import ValueKind, Verbatim
-from grader.marking.kinds.number import compare_numbers
+from grader.marking.kinds.number import compare_in_order
+from grader.marking.reading.chains import refuse_several
 from grader.marking.reading.families import FAMILY_NAMES, FamilyName, family_named, parameter_named
 from grader.marking.reading.lists import COMMAS, inside_brackets, list_contents, read_entry
-from grader.marking.reading.scalars import require_value
+from grader.marking.reading.real_value import require_value
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
 from grader.marking.values import is_real, value_of
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.edit import number, numeric, substitute
 from grader.notation.evaluate.exact import tree_of
-from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex
 from grader.notation.print.text import plain
 from grader.notation.problems import NotationError, Reason
@@ -71,15 +71,14 @@ class DistributionKind(ValueKind):
             trees = _bound(name, arguments, at)
         name, trees = _canonical(name, trees)
         for tree in trees:
-            if numeric(tree) is None:
-                require_value(MeteredFormula(tree), NO_SYMBOLS, at)
+            require_value(tree, NO_SYMBOLS, at)
         return Items((Label(name), *trees))
 
     def compare_entries(self, answer: Node, reference: Node, tolerance: Tolerance) -> list[Reason]:
         (family, *given), (right_family, *right) = self.items(answer), self.items(reference)
-        if family != right_family or len(given) != len(right):
+        if family != right_family:
             return [Reason.DIFFERENT]
-        return [compare_numbers(a, b, tolerance) for a, b in zip(given, right, strict=True)]
+        return compare_in_order(given, right, tolerance)
 
     def plain(self, tree: Node) -> str:
         title, arguments = self._named(tree)
@@ -126,8 +125,7 @@ def _family_and_arguments(span: Span) -> tuple[str, list[Span], int]:
         rest = Span(span.source, link.start, span.end).unwrapped()
         if found := _distribution(rest):
             if hedge := _HEDGE.search(span.source, span.start, link.start):
-                cause = "This seems to hold more than one answer."
-                raise NotationError(cause, "Give just one.", hedge.start(), Reason.AMBIGUOUS)
+                refuse_several(hedge.start())
             return (*found, rest.start)
     last = links[-1].stripped()
     word = re.match(r"[A-Za-z]+(?=\s*\()", last.text)
@@ -207,7 +205,7 @@ def _unsquared(family: FamilyName, place: str, tree: Node) -> Node:
 
 
 def _filled(formula: str, values: dict[str, Node]) -> Node:
-    return substitute(read_formula(formula, values), values)
+    return substitute(formula_tree(formula), values)
 
 
 def _canonical(name: str, trees: list[Node]) -> tuple[str, list[Node]]:

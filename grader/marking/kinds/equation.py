@@ -2,12 +2,12 @@
 
 from typing import TypeGuard
 
-from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.space import Space, space_of
 from grader.marking.kinds.base import Comparer, FormulaKind
 from grader.marking.reading.chains import links_of
 from grader.marking.reading.conditions import Conditioned
-from grader.marking.reading.scalars import require_value, require_written_out
+from grader.marking.reading.form import require_written_out
+from grader.marking.reading.real_value import require_value
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
@@ -37,7 +37,7 @@ class EquationKind(FormulaKind):
         if not links[-2].text:
             raise NotationError("Something is missing before '='.", "Add it.", links[-2].start)
         left, right = map(answer.read, links[-2:])
-        require_value(MeteredFormula(difference(left, right)), space, links[-2].start)
+        require_value(difference(left, right), space, links[-2].start)
         require_written_out(tree := call("=", left, right), shape)
         return tree
 

@@ -2,19 +2,14 @@
 
 import re
 
-from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.space import Space, space_of
 from grader.marking.kinds.base import Comparer, FormulaKind
 from grader.marking.reading.chains import MERE_LABEL, clauses_of
 from grader.marking.reading.conditions import Conditioned
 from grader.marking.reading.factorials import require_cancelled
-from grader.marking.reading.logarithms import require_log_taken
-from grader.marking.reading.scalars import (
-    chain_warning,
-    read_restated,
-    require_value,
-    require_written_out,
-)
+from grader.marking.reading.form import require_log_taken, require_written_out
+from grader.marking.reading.real_value import require_value
+from grader.marking.reading.scalars import chain_warning, read_restated
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
@@ -49,7 +44,7 @@ class ExpressionKind(FormulaKind):
     def read(self, span: Span, shape: Shape) -> Node:
         space = self.space(shape)
         links, tree = _formula(Conditioned(span, space, shape.entrywise), shape)
-        require_value(MeteredFormula(tree), space, links[-1].start)
+        require_value(tree, space, links[-1].start)
         require_written_out(tree, shape)
         require_cancelled(tree, shape.cancelled)
         if shape.expanded_log:
@@ -112,7 +107,7 @@ def _without_final_zero(links: list[Span]) -> list[Span]:
 
 def _without_constant(span: Span, space: Space) -> Span:
     """Drop `+ const`."""
-    if spoken := _PLUS_CONSTANT.search(span.source, span.start, span.end):
+    if spoken := span.search(_PLUS_CONSTANT):
         return span._replace(end=spoken.start())
     terms = span.split(_TERMS)
     for term in terms if len(terms) > 1 else ():

@@ -7,7 +7,7 @@ from grader.marking.equivalence.comparison import Comparison
 from grader.marking.equivalence.space import Space
 from grader.marking.kinds.base import Comparer, FormulaKind, Verbatim, by_entries
 from grader.marking.kinds.expression import KIND as EXPRESSION
-from grader.marking.kinds.matrix import Matrices
+from grader.marking.kinds.matrix import BaseMatrixKind
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape, Symbol
 from grader.marking.tolerance import Tolerance
@@ -17,7 +17,7 @@ from grader.notation.problems import NoValueError, Reason
 from grader.notation.tree import Node
 
 
-class FormulaMatrixKind(Matrices, FormulaKind):
+class FormulaMatrixKind(BaseMatrixKind, FormulaKind):
     name, noun = "formula_matrix", "a matrix of formulas"
 
     def reference(self, tree: Node) -> Node:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grader.errors import ExerciseError
 from grader.marking.kinds.base import ValueKind, Verbatim
-from grader.marking.kinds.number import compare_numbers
+from grader.marking.kinds.number import compare_in_order
 from grader.marking.kinds.vector import KIND as VECTOR
 from grader.marking.reading.chains import links_of
 from grader.marking.reading.grids import NUMERAL, printed_rows
@@ -85,8 +85,7 @@ class IntervalKind(ValueKind):
     def compare_entries(self, answer: Node, reference: Node, tolerance: Tolerance) -> list[Reason]:
         right = self.items(reference)
         tolerance = tolerance.of_width(*map(value_of, right))
-        pairs = zip(self.items(answer), right, strict=True)
-        return [compare_numbers(given, end, tolerance) for given, end in pairs]
+        return compare_in_order(self.items(answer), right, tolerance)
 
     def boxes(self, value: Value) -> list[tuple[str, Value]]:
         return list(zip(("lower end", "upper end"), members(value), strict=False))
@@ -114,9 +113,9 @@ def _labelled(span: Span) -> Sequence[Node]:
 
 
 def _ends(span: Span, shape: Shape) -> Sequence[Node]:
-    if signs := list(_PLUS_MINUS.finditer(span.source, span.start, span.end)):
+    if signs := list(span.finditer(_PLUS_MINUS)):
         return _about_centre(span, signs)
-    if _ORDER.search(span.source, span.start, span.end):
+    if span.search(_ORDER):
         return _bounds(span)
     # Either end may be open or closed: (a, b], or ]a, b[.
     enclosed = span.match(_HALF_OPEN)
@@ -156,7 +155,7 @@ def _about_centre(span: Span, signs: Sequence[re.Match[str]]) -> Sequence[Node]:
 def _bounds(span: Span) -> Sequence[Node]:
     """`a < θ < b`, `b > θ > a`, or for an interval with no end on one side, `θ > a`."""
     span = inside_brackets(span) or span
-    signs = list(_ORDER.finditer(span.source, span.start, span.end))
+    signs = list(span.finditer(_ORDER))
     starts = (span.start, *(sign.end() for sign in signs))
     stops = (*(sign.start() for sign in signs), span.end)
     parts = [Span(span.source, *ends) for ends in zip(starts, stops, strict=True)]

@@ -4,19 +4,18 @@ import re
 from collections.abc import Callable, Sequence
 
 from grader.errors import ExerciseError
-from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.kinds.base import AnswerKind, ValueKind, Verbatim
-from grader.marking.kinds.number import compare_numbers
+from grader.marking.kinds.number import compare_in_order
 from grader.marking.reading.chains import links_of
 from grader.marking.reading.grids import grid_of, printed_rows
-from grader.marking.reading.lists import read_entry
-from grader.marking.reading.scalars import require_value
+from grader.marking.reading.lists import TRANSPOSE, read_entry
+from grader.marking.reading.real_value import require_value
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
 from grader.marking.values import is_real, leaves
 from grader.notation.defined.matrices import matrix_of, rows_of, written_out
-from grader.notation.edit import call, free_names, number, numeric
+from grader.notation.edit import call, free_names, number
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex
 from grader.notation.problems import NotationError, NoValueError, Reason
@@ -28,10 +27,7 @@ MOST_ENTRIES = 200
 _OPENING = re.compile(
     r"(?:\\left\s*[(\[]\s*)?\\begin|\[|\(\s*\([^()]*,|(?:\w+\.)*(?:array|[Mm]atrix|[rc]bind|diag)\s*\("
 )
-_SUFFIX = re.compile(
-    r"(.*[)\]}])\s*(?:(\^\s*\{?(?:T|\\top|\\mathsf\{T\})\}?|ᵀ|'|\.T)|(\^\s*[({]?-1[)}]?|⁻¹))",
-    re.DOTALL,
-)
+_SUFFIX = re.compile(rf"(.*[)\]}}])\s*(?:({TRANSPOSE})|(\^\s*[({{]?-1[)}}]?|⁻¹))", re.DOTALL)
 _FUNCTION = re.compile(r"(?:\w+\.)*(?:(t|transpose)|(inv|inverse|solve))\s*(\(.*\))", re.DOTALL)
 _TIMES = re.compile(r"(.*?)\s*(?:\*|\\cdot|\\times)?\s*", re.DOTALL)
 _AFTER = Separator(r"(?<=[)\]}])\s*(?=[*/]|\\cdot|\\times)")
@@ -39,7 +35,7 @@ _PRODUCT = Separator(r"\s+|[*/]")
 _SUM = Separator(r"(?<=[\w)\]}])(?<![\d.][eE])\s*[-+]")
 
 
-class Matrices(AnswerKind):
+class BaseMatrixKind(AnswerKind):
     """What a matrix of numbers and a matrix of formulas share."""
 
     by_entry = is_long = True
@@ -55,8 +51,7 @@ class Matrices(AnswerKind):
         except NoValueError as error:
             raise NotationError(error.cause, "Give its entries.", span.start) from None
         for entry in leaves(tree):  # Dividing or inverting may have left one with no value.
-            if numeric(entry) is None:
-                require_value(MeteredFormula(entry), self.space(shape), span.start)
+            require_value(entry, self.space(shape), span.start)
         return tree
 
     def latex(self, tree: Node) -> str:
@@ -68,7 +63,7 @@ class Matrices(AnswerKind):
         return [f"row {row} column {column}" for row in rows for column in columns]
 
 
-class MatrixKind(Matrices, ValueKind):
+class MatrixKind(BaseMatrixKind, ValueKind):
     name, noun = "matrix", "a matrix"
     is_numeric = True
     with_symbols = "formula_matrix"
@@ -106,10 +101,7 @@ class MatrixKind(Matrices, ValueKind):
         return self.read_entries(span, shape, read_entry)
 
     def compare_entries(self, answer: Node, reference: Node, tolerance: Tolerance) -> list[Reason]:
-        given, right = leaves(answer), leaves(reference)
-        if len(given) != len(right):
-            return [Reason.DIFFERENT]
-        return [compare_numbers(a, b, tolerance) for a, b in zip(given, right, strict=True)]
+        return compare_in_order(leaves(answer), leaves(reference), tolerance)
 
     def boxes(self, value: Value) -> list[tuple[str, Value]]:
         return [
@@ -132,7 +124,7 @@ def _read(span: Span, rows: int, columns: int, read: Callable[[Span], Node]) -> 
     if (called := span.match(_FUNCTION)) and span.group(called).is_group():
         inner = Span(span.source, called.start(3) + 1, span.end - 1).stripped()
         return _applied(bool(called[1]), inner, rows, columns, read)
-    opening = _OPENING.search(span.source, span.start, span.end)
+    opening = span.search(_OPENING)
     if opening and not printed_rows(span, columns):
         before = Span(span.source, span.start, opening.start())
         if before.stripped().text and before.text.count("(") == before.text.count(")"):

@@ -1,6 +1,7 @@
 """A number, compared in exact terms within a tolerance."""
 
 import re
+from collections.abc import Sequence
 
 from flint import arb, fmpq
 
@@ -47,6 +48,14 @@ class NumberKind(ValueKind):
 
 
 KIND = NumberKind()
+
+
+def compare_in_order(
+    answer: Sequence[Node], reference: Sequence[Node], tolerance: Tolerance
+) -> list[Reason]:
+    if len(answer) != len(reference):
+        return [Reason.DIFFERENT]
+    return [compare_numbers(a, b, tolerance) for a, b in zip(answer, reference, strict=True)]
 
 
 def compare_numbers(answer: Node, reference: Node, tolerance: Tolerance) -> Reason:

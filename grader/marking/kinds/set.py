@@ -11,7 +11,7 @@ from grader.marking.reading.chains import links_of
 from grader.marking.reading.labels import clean_label, label_key, label_text
 from grader.marking.reading.lists import COMMAS, ENTRIES, inside_brackets, list_contents, read_entry
 from grader.marking.reading.scalars import read_constant
-from grader.marking.reading.spans import Separator, Span
+from grader.marking.reading.spans import DOTS, Separator, Span
 from grader.marking.shape import Shape
 from grader.marking.tolerance import Tolerance
 from grader.marking.values import is_real, value_of
@@ -28,7 +28,7 @@ from grader.notation.values import Value
 _Key = tuple[tuple[str, float], ...]
 
 LARGEST_SET = 2000
-_DOTS = Separator(r"\.{2,3}|…|⋯|\\[lc]?dots")
+_DOTS = Separator(DOTS)
 _WORD = regex(r"(?!(?i:inf|infinity)$)[^\W\d_](?:[\w' ]|-(?=[^\W\d]))*|</?\w+>|[^\w\s(){}\[\]∞]")
 _MEMBERS = Separator(
     rf"(?:{ENTRIES.pattern})(?:[ \t]*\n|\s+and\s+(?=[^\s,]))?|(?<=[^\s,])\s+and\s+(?=[^\s,])"
@@ -60,7 +60,7 @@ class SetKind(ValueKind):
             f"({', '.join(map(str, x))})" if isinstance(x, list | tuple) else str(x)
             for x in entries
         )
-        spans = (Span(fold(text), 0, len(text)).stripped() for text in texts)
+        spans = (Span.of(fold(text)).stripped() for text in texts)
         return Shape(self.name), Items(tuple(map(_read_member, spans)))
 
     def guide(self, shape: Shape, verbatim: Verbatim) -> str:
@@ -104,9 +104,7 @@ def _read_set(span: Span) -> Node:
         return Items(())
     entries = [entry.stripped() for entry in contents.split(_MEMBERS)]
     if contents.match(_PRINTED):
-        entries = [
-            contents.group(x) for x in _PRINTED_MEMBER.finditer(contents.source, *contents[1:])
-        ]
+        entries = [contents.group(x) for x in contents.finditer(_PRINTED_MEMBER)]
     if contents == span and any(" " in x.text and x.match(_WORD) for x in entries):
         raise NotationError("A set is asked for.", "Write it as {a, b, c}.", span.start)
     members: list[Node] = []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grader.marking.kinds.base import ValueKind, Verbatim
-from grader.marking.kinds.number import compare_numbers
+from grader.marking.kinds.number import compare_in_order
 from grader.marking.reading.sequences import read_sequence
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
@@ -46,10 +46,7 @@ class VectorKind(ValueKind):
         return Items(values)
 
     def compare_entries(self, answer: Node, reference: Node, tolerance: Tolerance) -> list[Reason]:
-        given, right = self.items(answer), self.items(reference)
-        if len(given) != len(right):
-            return [Reason.DIFFERENT]
-        return [compare_numbers(a, b, tolerance) for a, b in zip(given, right, strict=True)]
+        return compare_in_order(self.items(answer), self.items(reference), tolerance)
 
     def entry_names(self, shape: Shape) -> list[str]:
         return [f"entry {n + 1}" for n in range(shape.length or 0)]

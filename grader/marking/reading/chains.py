@@ -1,6 +1,7 @@
 """Cut an answer such as `so theta = 2/3 = 0.667` into its clauses and their links."""
 
 import re
+from typing import NoReturn
 
 from grader.marking.reading.dressing.lexicon import can_change_value
 from grader.marking.reading.spans import Separator, Span
@@ -68,8 +69,7 @@ def _links(span: Span) -> list[Span]:
     for link in links[:-1]:
         parts = link.split(_SEVERAL)
         if len(parts) > 1 and not (link is links[0] and _is_sentence(link, parts[0])):
-            cause = "This seems to hold more than one answer."
-            raise NotationError(cause, "Give just one.", parts[0].end, Reason.AMBIGUOUS)
+            refuse_several(parts[0].end)
         require_plain_label(link)
     if not links[-1].stripped().text:
         raise NotationError("Something is missing after '='.", "Add it.", links[-2].end)
@@ -86,7 +86,7 @@ def _is_sentence(label: Span, first: Span) -> bool:
 
 def require_plain_label(link: Span) -> None:
     text = re.sub(r"(?<=[0-9])\s*\\?%", lambda x: " " * len(x[0]), link.text)
-    parts = Span(text, 0, len(text)).split(_DENIAL)
+    parts = Span.of(text).split(_DENIAL)
     if len(parts) > 1:
         cause = f"'{link.stripped().text[:60]}' may change what the value after it means."
         raise NotationError(cause, "Give the answer alone.", link.start + parts[0].end)
@@ -96,5 +96,9 @@ def require_one_value(links: list[Span]) -> None:
     """Refuse `b = 12.3 sigma = 57.1`, in which a label ends a link."""
     for link in links[1:-1]:
         if link.match(_VALUE_AND_LABEL):
-            cause = "This seems to hold more than one answer."
-            raise NotationError(cause, "Give just one.", link.start, Reason.AMBIGUOUS)
+            refuse_several(link.start)
+
+
+def refuse_several(at: int) -> NoReturn:
+    cause = "This seems to hold more than one answer."
+    raise NotationError(cause, "Give just one.", at, Reason.AMBIGUOUS)

@@ -8,9 +8,9 @@ from itertools import pairwise
 from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.equivalence.space import Space, scopes
-from grader.marking.reading.chains import LINKS
+from grader.marking.reading.chains import LINKS, refuse_several
 from grader.marking.reading.dressing.lexicon import can_change_value
-from grader.marking.reading.spans import Separator, Span
+from grader.marking.reading.spans import DOTS, Separator, Span
 from grader.notation.edit import free_entries, free_names, node_count, nodes, numeric, substitute
 from grader.notation.figures import to_float
 from grader.notation.parse.ambiguity import AmbiguityError
@@ -51,11 +51,11 @@ _OTHERWISE = regex(
     r"(?i)[\s,;(]*(?:and\s+)?(?:(?:0|zero)[\s,]*(?:otherwise|elsewhere|else|if not)"
     r"|(?:otherwise|else)[\s,]*(?:it is\s+)?(?:0|zero))[\s.)]*$"
 )
-_DOTS = r"(?:\.{2,3}|…|\\[lc]?dots|\sto\s|:)"
+_UP_TO = rf"(?:{DOTS}|\sto\s|:)"
 _INDEX_RANGE = regex(
     rf"(?:(?:for\s+)?(?:all|each|every)|\\forall|∀)\s*[i-k]\b(?![\s_]*[=∈])"
     rf"|(?:(?:all|each|every)\s+)?\b[i-k]\s*(?:=|∈|\\in\b|in\b)\s*\\?\{{?\s*1(?:\s*,\s*[23])*"
-    rf"[\s,]*{_DOTS}[\s,]*(\w+)(?:\s*\\?\}})?"
+    rf"[\s,]*{_UP_TO}[\s,]*(\w+)(?:\s*\\?\}})?"
 )
 _GLOSS = regex(r"(.+?)\s+(?:is|are|denotes|=)\s+(?:the|an?)\s+([-A-Za-z_' ]+)")
 _VALUE_FOLLOWS = regex(r"(?:\bis|:)\s+[-0-9]")
@@ -128,8 +128,7 @@ class Conditioned:
                 return
         elif is_value and not must_be_used and not self.space.names:
             return  # It says where the value holds, as in `0.515 for t = 3.8`.
-        cause = "This seems to hold more than one answer."
-        raise NotationError(cause, "Give just one.", left.start, Reason.AMBIGUOUS)
+        refuse_several(left.start)
 
     def _others(self, name: Span) -> str:
         """The text that could use a name: the answer's last link, and what follows the name."""
@@ -195,7 +194,7 @@ def _comparisons(item: Span) -> Iterator[tuple[Span, object, Span]]:
 def _items(clause: Span, space: Space) -> list[Span]:
     """A clause's conditions and definitions, without any `for all i`."""
     lengths = list(space.vocabulary.vectors.values())
-    for match in _INDEX_RANGE.finditer(clause.source, clause.start, clause.end):
+    for match in clause.finditer(_INDEX_RANGE):
         last = match[1] and space.vocabulary.declared(match[1])
         end = Name(last) if last else None
         is_whole = not match[1] or end in lengths or match[1] in map(str, map(numeric, lengths))
@@ -219,7 +218,7 @@ def _split(span: Span, space: Space) -> tuple[Span, list[Span], list[Span]]:
     shorter = span
     if otherwise := _OTHERWISE.search(span.source, span.start + 1, span.end):
         shorter = span._replace(end=otherwise.start())
-    elif zero := _ZERO_CASE.search(span.source, span.start, span.end):
+    elif zero := span.search(_ZERO_CASE):
         # `0 if theta < max(x)` is harmless if the opposite always holds.
         opposite = span.blanked(*zero.span(2), ">" if zero[2] == "<" else "<")
         after = [*after, Span(opposite.source, *zero.span(1))]
@@ -267,7 +266,7 @@ def _is_formula(text: str, space: Space) -> bool:
 def _without_indicators(span: Span) -> tuple[Span, list[Span]]:
     """Put 1 for each indicator. Its condition is returned, to be shown always true."""
     conditions: list[Span] = []
-    for match in list(_INDICATOR.finditer(span.source, span.start, span.end)):
+    for match in span.finditer(_INDICATOR):
         ends = (n for n in range(match.end() + 2, span.end + 1) if span.source[n - 1] in ")]}")
         groups = (Span(span.source, match.end(), end) for end in ends)
         group = next((x for x in groups if x.is_group()), None) if len(conditions) < 3 else None

@@ -89,14 +89,14 @@ FAMILY_NAMES = {
 }
 
 
-def spelling(typed: str) -> str:
+def _name_key(typed: str) -> str:
     r"""What is left of `\text{Inv-Gamma}` or `σ²` to compare: `invgamma` and `sigma2`."""
     text = "".join(GREEK.get(letter.lower(), letter) for letter in _LATEX.sub("", typed))
     return re.sub(r"[\s\\{}_^'.,-]", "", text.replace("²", "2")).lower()
 
 
 def family_named(typed: str) -> str | None:
-    word = spelling(typed)
+    word = _name_key(typed)
     for name, family in FAMILY_NAMES.items():
         if word in (family.title.lower(), *family.spellings.split()):
             return name
@@ -105,7 +105,7 @@ def family_named(typed: str) -> str | None:
 
 def parameter_named(family: FamilyName, typed: str) -> tuple[str, str] | None:
     """The parameter that a keyword sets, and its formula in the value x."""
-    word = spelling(typed)
+    word = _name_key(typed)
     own = {f"{name} {others}": (name, "x") for name, others in family.parameters.items()}
     # A posterior's parameters are often marked as such: alpha_n, mu_1.
     words = (word, re.sub(r"(?:n|1|post|star|\*)(2?)$", r"\1", word))

@@ -4,7 +4,7 @@ import re
 from typing import TypeAlias
 
 from grader.marking.reading.lists import COMMAS, inside_brackets, list_contents
-from grader.marking.reading.spans import Separator, Span
+from grader.marking.reading.spans import ROW_BREAK, Separator, Span
 from grader.notation.patterns import regex
 from grader.notation.problems import NotationError
 
@@ -15,7 +15,7 @@ NUMERAL = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/\d+)?|[Ii]nf\b)"
 _TOKEN = regex(r"[\d.]+ %|\[\d*,\d*\]|\S+")
 _IS_NUMERAL = regex(NUMERAL)
 _HEADING = regex(r"[\d.]+ ?%|\[\d*,?\d*\]|\(?[^\W\d][\w.]*\)?|##|#>")
-_ROWS = Separator(r"(?<!\\);|\\\\(?:\[[0-9.]+[a-z]{2}\])?|\n")
+_ROWS = Separator(rf"(?<!\\);|{ROW_BREAK}|\n")
 _BETWEEN_GROUPS = Separator(r"(?<=[)\]}])\s*[,;]?\s*(?=[(\[{]|c\(|\\\{)")
 _CELLS = (Separator("&"), Separator(r"(?<!\\),\s"), COMMAS, Separator(r"\s+"))
 _CALL = regex(r"(?:\w+\.)*(array|[Mm]atrix|rbind|cbind|diag)\s*\((.*)\)", re.DOTALL)
@@ -25,7 +25,7 @@ _ENVIRONMENT = regex(r"\\begin\{(\w*matrix|array)\}(?:\{[lcr| ]+\})?(.*)\\end\{\
 
 def printed_rows(span: Span, columns: int) -> Grid:
     """The rows of numbers between a printout's headings; none if it is no such printout."""
-    tokens = [span.group(x) for x in _TOKEN.finditer(span.source, span.start, span.end)]
+    tokens = [span.group(x) for x in span.finditer(_TOKEN)]
     kinds = "".join(
         "n" if token.match(_IS_NUMERAL) else "h" if token.match(_HEADING) else "?"
         for token in tokens

@@ -15,7 +15,8 @@ from grader.notation.tree import Node
 
 COMMAS = Separator(r"(?<!\\),")
 ENTRIES = Separator(r"(?<!\\)[,;]|\\\\|\n")
-_TRANSPOSED = regex(r"(.*?)(?:\^\s*\{?(?:T|\\top|\\mathsf\{T\})\}?|ᵀ|'|\.T)", re.DOTALL)
+TRANSPOSE = r"\^\s*\{?(?:T|\\top|\\mathsf\{T\})\}?|ᵀ|'|\.T"
+_TRANSPOSED = regex(rf"(.*?)(?:{TRANSPOSE})", re.DOTALL)
 _ARRAY = regex(
     r"(?:(?:np\.|numpy\.|torch\.)?(?:array|tensor)|c|set|frozenset|list|dict|Counter"
     r"|dict_keys)\s*(\(.*\))",
@@ -29,7 +30,7 @@ _BRACKETED = regex(
     rf"{_SIZE}(\\?[(\[{{]|⟨|\\langle|\\lbrac[ek])(.*?){_SIZE}(\\?[)\]}}]|⟩|\\rangle|\\rbrac[ek])",
     re.DOTALL,
 )
-_PAIRS = CLOSERS | {"⟨": "⟩", "langle": "rangle", "lbrace": "rbrace", "lbrack": "rbrack"}
+_PAIRS = CLOSERS | {"langle": "rangle", "lbrace": "rbrace", "lbrack": "rbrack"}
 _DECORATED = regex(r"(?:\\?hat\s*)?[{\\]?[^\W\d_]{1,6}\u0302?\}?(?:_?hat)?\s*(?:\\left)?([_(\[].+)")
 _UPDATED = regex(r"(?i)(?:the\s+)?(?:new|updated|estimated|fitted)[\s_]+(.+)")
 _DENIALS = ("neg", "lnot", "ne", "neq", "bar", "overline", "c", "non")
@@ -87,7 +88,7 @@ def find_label(span: Span, labels: tuple[str, ...]) -> str | None:
         found = None if is_telling else matching_label(clean_label(updated[1]), labels)
     if found is None and (decorated := _DECORATED.fullmatch(text)):
         # As in `p_cod` or `P(good, review)`: one label, and nothing that could deny it.
-        words = Span(decorated[1], 0, len(decorated[1]))
+        words = Span.of(decorated[1])
         named = mentions(words, labels)
         others = re.findall(
             r"[A-Za-z]+|[¬~!≠]", re.sub("|".join(map(re.escape, labels)), "", words.text)

@@ -4,7 +4,6 @@ import re
 from itertools import pairwise
 
 from grader.marking.reading.dressing.lexicon import can_change_value
-from grader.marking.reading.dressing.markup import blank
 from grader.marking.reading.spans import Span
 from grader.notation.parse.ambiguity import choose
 from grader.notation.patterns import regex
@@ -32,13 +31,13 @@ def mentions(span: Span, labels: tuple[str, ...]) -> list[tuple[str, Span]]:
             match[1] if is_cased else by_spelling.get(match[1].lower(), ""),
             Span(span.source, *match.span()),
         )
-        for match in pattern.finditer(span.source, span.start, span.end)
+        for match in span.finditer(pattern)
     ]
 
 
 def rows_by_position(span: Span, labels: tuple[str, ...]) -> list[tuple[str, Span]]:
     """`cod 3, hake 4`, `3 cod, 4 hake`, or a row of labels over a row of values. None if unsure."""
-    span = blank(blank(span, _RULES), _PAIRS)
+    span = span.without_groups(_RULES).without_groups(_PAIRS)
     found = mentions(span, labels)
     if sorted(label for label, _ in found) != sorted(labels) or re.search("[0-9]", "".join(labels)):
         return []
@@ -48,7 +47,7 @@ def rows_by_position(span: Span, labels: tuple[str, ...]) -> list[tuple[str, Spa
     first, *between, last = gaps
     is_headed = first.match(_HEADINGS) and not any(map(can_change_value, first.text.split()))
     if between and is_headed and not any(gap.text for gap in between):
-        cells = re.compile(r"[^\s,]+").finditer(last.source, last.start, last.end)
+        cells = last.finditer(re.compile(r"[^\s,]+"))
         values = [last.group(cell) for cell in cells]
         values = values[1:] if len(values) > len(names) and values[0].text.isalpha() else values
     elif is_headed:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from grader.marking.reading.dressing.lexicon import stem
-from grader.marking.reading.dressing.wording import Wording, without_reason
+from grader.marking.reading.dressing.wording import Wording, without_justification
+from grader.marking.reading.justifications import JustificationReader
 from grader.marking.reading.labels import clean_label, matching_label
 from grader.marking.reading.lists import find_label, known_label, list_contents
-from grader.marking.reading.reasons import Reasons
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.shape import Shape
 from grader.notation.characters import FROM_SUPERSCRIPT, fold
@@ -53,12 +53,12 @@ def chosen_letters(span: Span, shape: Shape) -> set[str]:
         if (letters := options.named(form)) is not None:
             return letters
     for bare in _forms(span):
-        if shape.several and (letters := options.several_with_reason(bare)):
+        if shape.several and (letters := options.several_justified(bare)):
             return letters
-        if not shape.several and (letter := options.with_reason(bare)):
+        if not shape.several and (letter := options.justified(bare)):
             return {letter}
     # Read it as bare letters, so that the error names the word that is none.
-    found = re.compile(r"[^\s,;()&]+").finditer(form.source, form.start, form.end)
+    found = form.finditer(re.compile(r"[^\s,;()&]+"))
     words = [form.group(word) for word in found if word[0].lower() != "and"] or [form]
     if len(words) > 2 and not shape.several and find_label(words[0], shape.labels):
         cause = f"It is not clear that the rest of this agrees with '{words[0].text}'."
@@ -71,14 +71,11 @@ def chosen_letters(span: Span, shape: Shape) -> set[str]:
 def _forms(span: Span) -> Iterator[Span]:
     """The answer as typed, since an option's text may hold anything, and then ever barer."""
     yield span
-    for match in list(_STYLE.finditer(span.source, span.start, span.end)):
-        for group in filter(match.group, (1, 2, 3)):
-            span = span.blanked(*match.span(group))
-    span = span.unwrapped()
+    span = span.without_groups(_STYLE).unwrapped()
     while opening := span.match(_OPENING):
         span = span.group(opening)
     yield span
-    span = without_reason(span).unwrapped()
+    span = without_justification(span).unwrapped()
     yield span
     yield list_contents(span)
 
@@ -114,33 +111,33 @@ class _OptionReader:
         letter = self._one(span, True)
         return {letter} if letter else None
 
-    def with_reason(self, span: Span) -> str | None:
+    def justified(self, span: Span) -> str | None:
         """An option, and then its reason or a part of its text. Or such a part alone."""
-        reasons, both = Reasons(self.shape, self.texts), span.match(_REMARKED)
+        reader, both = JustificationReader(self.shape, self.texts), span.match(_REMARKED)
         letter = both and matching_label(both[1], self.shape.labels)
         if not letter and (both := span.match(_TEXT_REMARKED)):
-            letter = self._in_words(both[1]) or reasons.option_meant(both[1])
+            letter = self._in_words(both[1]) or reader.option_meant(both[1])
         if not both or not letter:
             last = span.match(_LETTER_LAST)
-            meant = reasons.option_meant(last[1] if last else span.text)
+            meant = reader.option_meant(last[1] if last else span.text)
             return meant if not last or meant == last[2].upper() else None
         remark, own = both[3], self.keys.get(letter, "")
         # Without a mark after it, `a` may be the article, and `no` that of `no evidence`.
-        if not (both[2] or letter == "yes" or _CLAUSE.match(remark) or reasons.fit(letter, remark)):
+        if not (both[2] or letter == "yes" or _CLAUSE.match(remark) or reader.fit(letter, remark)):
             return None
         quoted = {key for key in self.keys.values() if key in _key(remark)}
         if any(own not in quoted or key not in own for key in quoted):
             return None
-        return letter if reasons.bear_out(letter, remark) else None
+        return letter if reader.supports(letter, remark) else None
 
-    def several_with_reason(self, span: Span) -> set[str] | None:
+    def several_justified(self, span: Span) -> set[str] | None:
         """`A and B only`, or `A, B (they sum to 1)`."""
         both = span.match(_LIST_REMARKED)
         letters = both and self.named(span.group(both, 1))
         if not both or not letters:
             return None
-        reasons = Reasons(self.shape, self.texts)
-        return letters if all(reasons.bear_out(letter, both[2]) for letter in letters) else None
+        reader = JustificationReader(self.shape, self.texts)
+        return letters if all(reader.supports(letter, both[2]) for letter in letters) else None
 
     def _letter(self, span: Span) -> str | None:
         if confirmed := span.match(_CONFIRMED):

@@ -6,8 +6,8 @@ from grader.marking.equivalence.space import NO_SYMBOLS
 from grader.marking.reading.chains import LINKS, last_clause, links_of, require_plain_label
 from grader.marking.reading.dressing.lexicon import stem
 from grader.marking.reading.lists import COMMAS, ENTRIES, inside_brackets, list_contents, read_entry
-from grader.marking.reading.scalars import with_value
-from grader.marking.reading.spans import Separator, Span
+from grader.marking.reading.real_value import require_value
+from grader.marking.reading.spans import DOTS, ROW_BREAK, Separator, Span
 from grader.marking.shape import Shape
 from grader.notation.characters import FRACTIONS, GREEK_LETTER
 from grader.notation.parse.ambiguity import AmbiguityError
@@ -18,7 +18,7 @@ from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Node
 
-_ROWS = Separator(r"(?<!\\);|\\\\(?:\[[0-9.]+[a-z]{2}\])?|(?:,\s*)?&|,?[ \t]*\n")
+_ROWS = Separator(rf"(?<!\\);|{ROW_BREAK}|(?:,\s*)?&|,?[ \t]*\n")
 _IN_WORDS = Separator(r"(?<!\\),(?:\s+and\s)?|\sand\s")
 _LABELLED = Separator(
     r"(?<!\\)[,;](?:\s+and\s)?|\sand\s|\\\\|\n|\\q?quad\b|(?<=\d) +(?=[^\W\d]\w*'?=)"
@@ -34,7 +34,7 @@ _SCALED = regex(
 )
 _NUMERAL = rf"-?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+|/\d+|%)?|[Ii]nf|[{FRACTIONS}])"
 _SPACED = regex(rf"(?:(?:[^\W\d]\w*\s+)*){_NUMERAL}(?:\s+{_NUMERAL})+")
-_DOTS = regex(r"\.{2,3}|…|\\[lc]?dots")
+_DOTS = regex(DOTS)
 _FOR_ALL = regex(
     r"[^=]*(?:_\{?[i-k]\}?|[ᵢⱼ])\s*=\s*([^,=]+?)"
     r"(?:,?\s+(?:for\s+)?(?:(?:all|each|every)\s+[i-k]|[i-k]\s*=\s*1[\s,]*(?:\.{2,3}|…"
@@ -104,7 +104,7 @@ def _entries(span: Span, length: int | None) -> list[Span]:
 
 def _printed(span: Span) -> list[Span]:
     """Numbers with spaces between, after R's row of names if there is one."""
-    cells = [span.group(cell) for cell in re.compile(r"\S+").finditer(span.source, *span[1:])]
+    cells = [span.group(cell) for cell in span.finditer(re.compile(r"\S+"))]
     values = [cell for cell in cells if re.fullmatch(_NUMERAL, cell.text)]
     if len(cells) == len(values):
         return values
@@ -161,6 +161,8 @@ def _by_arithmetic(span: Span) -> tuple[Node, ...]:
     scanner.in_list = True
     try:
         entries = read_list(scanner, span.start, span.end)
-        return tuple(with_value(entry, span) for entry in entries) if entries[1:] else ()
+        for entry in entries:
+            require_value(entry, NO_SYMBOLS, span.start)
     except NotationError:
         return ()
+    return entries if entries[1:] else ()

@@ -1,12 +1,14 @@
 """Cut an answer into parts without losing their places: links of a chain, entries of a list."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from grader.notation.patterns import regex
 
+DOTS = r"(?:\.{2,3}|…|\\[lc]?dots)"
+ROW_BREAK = r"\\\\(?:\[[0-9.]+[a-z]{2}\])?"  # LaTeX's, with any gap
 _OPENER = r"[(\[{⟨]|\\begin|\\l(?:angle|brace|brack)"
 _CLOSER = r"[)\]}⟩]|\\end|\\r(?:angle|brace|brack)"
 _QUOTED = r""""[^"]*"|(?<![\w')\]}])'[^']+'(?!\w)"""
@@ -41,6 +43,10 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(text, 0, len(text))
+
     @property
     def text(self) -> str:
         return self.source[self.start : self.end]
@@ -48,10 +54,16 @@ class Span(NamedTuple):
     @property
     def is_bare(self) -> bool:
         """Whether it is one formula with no sentence around it, which spares most searches."""
-        return bool(self.match(_BARE)) and not _SPACED_WORD.search(self.source, *self[1:])
+        return bool(self.match(_BARE)) and not self.search(_SPACED_WORD)
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.fullmatch(self.source, self.start, self.end)
+
+    def search(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.search(self.source, self.start, self.end)
+
+    def finditer(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        return pattern.finditer(self.source, self.start, self.end)
 
     def group(self, match: re.Match[str], number: int = 0) -> Self:
         """The part that a group matched; by default the last group that did."""
@@ -82,6 +94,17 @@ class Span(NamedTuple):
         """With a part of the text replaced by spaces, so that every other part keeps its place."""
         source = self.source[:start] + filler.ljust(end - start) + self.source[end:]
         return type(self)(source, self.start, self.end)
+
+    def without_groups(self, pattern: re.Pattern[str]) -> Self:
+        """With spaces for each group of each match."""
+        span = self
+        for match in pattern.finditer(self.text):
+            for group in range(1, pattern.groups + 1):
+                if match[group]:
+                    span = span.blanked(
+                        self.start + match.start(group), self.start + match.end(group)
+                    )
+        return span
 
     def is_group(self) -> bool:
         """Whether the first bracket is closed by the last one."""

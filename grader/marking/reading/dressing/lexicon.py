@@ -29,15 +29,15 @@ _AFTERWARDS = """largest longest biggest highest smallest shortest lowest best i
     undefined ones see"""
 # Between two nouns in brackets, these only describe the value: `D/N (heads over tosses)`.
 JOINING = ("plus", "minus", "over", "times", "divided", "out")
-_BEARING = """not no never nor neither none nothing without except unless but or if else otherwise
-    wrong false incorrect minus negative negated plus over divided multiplied twice double triple
-    thrice halved squared cubed cubic root power exponent exponential inverse inverted reciprocal
-    reversed complement opposite factorial dozen grand percent percentage cent mille ppm odds less
-    more than least most under above below between beyond before after greater smaller larger higher
-    lower fewer exceed up down within off out against extra too cannot recurring repeating infinite
-    hundredth thousandth millionth trillion twenty thirty forty fifty logarithm logged antilog
-    absolute magnitude modulus exponentiated quadruple tenfold quotient remainder subtracted
-    transposed flipped swapped right correct"""
+_VALUE_CHANGING = """not no never nor neither none nothing without except unless but or if else
+    otherwise wrong false incorrect minus negative negated plus over divided multiplied twice double
+    triple thrice halved squared cubed cubic root power exponent exponential inverse inverted
+    reciprocal reversed complement opposite factorial dozen grand percent percentage cent mille ppm
+    odds less more than least most under above below between beyond before after greater smaller
+    larger higher lower fewer exceed up down within off out against extra too cannot recurring
+    repeating infinite hundredth thousandth millionth trillion twenty thirty forty fifty logarithm
+    logged antilog absolute magnitude modulus exponentiated quadruple tenfold quotient remainder
+    subtracted transposed flipped swapped right correct"""
 # Names of functions that are also what a value may be called.
 ALSO_NOUNS = frozenset({"mean", "average", "length", "median", "range", "sd", "product"})
 # These may say what a value is, or what is still to be done to it.
@@ -67,13 +67,18 @@ def _stems(words: str) -> frozenset[str]:
 HARMLESS, AFTERWARDS = _stems(_HARMLESS), frozenset(_AFTERWARDS.split())
 DATA_NOUNS, _OPERATION_STEMS = _stems(_DATA), _stems(_OPERATIONS)
 _METHOD = regex(r"(?i)\bmax(?:imum)?[ -](?:likelihood|a posteriori)")
-_BEARING_STEMS = _stems(" ".join([_BEARING, *NUMBER_WORDS, *PARTS, *SCALES]))
+_VALUE_CHANGING_STEMS = _stems(" ".join([_VALUE_CHANGING, *NUMBER_WORDS, *PARTS, *SCALES]))
 
 
 def can_change_value(word: str) -> bool:
     word = word.lower()
     is_function = word in CONSTANTS or (word in SPELLINGS and word not in ALSO_NOUNS)
-    return is_function or stem(word) in _BEARING_STEMS or word == "times" or word.endswith("n't")
+    return (
+        is_function
+        or stem(word) in _VALUE_CHANGING_STEMS
+        or word == "times"
+        or word.endswith("n't")
+    )
 
 
 def operations_in(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 
 from grader.marking.reading.dressing.units import unit_named
-from grader.marking.reading.spans import Span
+from grader.marking.reading.spans import ROW_BREAK, Span
 from grader.notation.patterns import regex
 
 _BEFORE_VALUE = r"(?:^|(?<=[=:≈,;(\[{|])|(?<=\bis )|(?<=\band )|(?<=[a-z]\) ))"
@@ -41,18 +41,9 @@ _ENVIRONMENT = regex(
     r".*?(\\end\{\2\3\})",
     re.DOTALL,
 )
-_CELLS = regex(r"\\begin\{\w+\}.*?\\end\{\w+\}|(\\\\(?:\[[0-9.]+[a-z]{2}\])?|(?<!\\)&)", re.S)
+_CELLS = regex(rf"\\begin\{{\w+\}}.*?\\end\{{\w+\}}|({ROW_BREAK}|(?<!\\)&)", re.S)
 _CONTINUES = regex(r"(?:[\s&]|\\q?quad)*(?:$|[-+*/^=≈·)\]}]|\\(?:cdot|times|approx|end|propto))")
 _UNFINISHED = regex(r"(?:^|[-+*/^=≈·(\[{,;:]|\\cdot|\\times)\s*$")
-
-
-def blank(span: Span, pattern: re.Pattern[str]) -> Span:
-    """The span with spaces for each group of each match."""
-    for match in list(pattern.finditer(span.text)):
-        for group in range(1, pattern.groups + 1):
-            if match[group]:
-                span = span.blanked(span.start + match.start(group), span.start + match.end(group))
-    return span
 
 
 def without_markup(span: Span) -> Span:
@@ -60,9 +51,9 @@ def without_markup(span: Span) -> Span:
     span = _compact(span)
     if span.text.lstrip("# ").startswith("[1]"):
         start = span.start + span.text.index("[1]") + 1
-        span = span._replace(source=blank(span._replace(start=start), _R_POSITION).source)
+        span = span._replace(source=span._replace(start=start).without_groups(_R_POSITION).source)
     for pattern in (*_ANY_ANSWER, _COMMENT):
-        span = blank(span, pattern)
+        span = span.without_groups(pattern)
     return _compact(span).unwrapped()
 
 
@@ -76,15 +67,15 @@ def without_typesetting(span: Span, is_one_value: bool) -> Span:
     """For maths. Rows become clauses, unless they plainly continue the row above."""
     if "\\" in span.text or "`" in span.text:
         for pattern in _MATHS:
-            span = blank(span, pattern)
-        for match in list(_RATIO_OF_UNITS.finditer(span.source, span.start, span.end)):
+            span = span.without_groups(pattern)
+        for match in span.finditer(_RATIO_OF_UNITS):
             if unit_named(match[2]) and unit_named(match[4]):
                 span = span.blanked(*match.span(1)).blanked(*match.span(3), "/")
                 span = span.blanked(*match.span(5))
-        for match in list(_ENVIRONMENT.finditer(span.source, span.start, span.end)):
+        for match in span.finditer(_ENVIRONMENT):
             span = _flattened(span.blanked(*match.span(1)).blanked(*match.span(4)), match)
     if len(_DOLLAR.findall(span.text)) % 2 == 0:
-        span = blank(span, _DOLLAR)
+        span = span.without_groups(_DOLLAR)
     if is_one_value:
         for match in list(re.finditer("\n", span.text)):
             span = _row_break(span, span.start + match.start(), span.start + match.end())

@@ -1,6 +1,5 @@
 """Drop what only repeats the question or its setting: `at least` where the least is asked for."""
 
-from grader.marking.reading.dressing.markup import blank
 from grader.marking.reading.spans import Span
 from grader.notation.patterns import regex
 
@@ -76,5 +75,9 @@ def without_echo(span: Span, prompt: str) -> Span:
             span = span.blanked(*typed.span("sign"), "=" * (not _LINKED.fullmatch(typed["label"])))
     for asked, echo in _ECHOES:
         if asked.search(prompt):
-            span = blank(span, echo)
-    return blank(span, _REMARKS).stripped() if _HAS_WORDS.search(span.text) else span.stripped()
+            span = span.without_groups(echo)
+    return (
+        span.without_groups(_REMARKS).stripped()
+        if _HAS_WORDS.search(span.text)
+        else span.stripped()
+    )

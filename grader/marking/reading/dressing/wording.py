@@ -22,7 +22,6 @@ from grader.marking.reading.dressing.lexicon import (
     operations_in,
     stem,
 )
-from grader.marking.reading.dressing.markup import blank
 from grader.marking.reading.dressing.units import unit_named
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
@@ -54,7 +53,7 @@ _NOTES = regex(
     rf"(?i)(?<=\S)(,?\s*[(\[]\s*(?:{_NOTE}|{_FIGURES})\s*[)\]]|,?\s+(?:{_NOTE}))"
     rf"|(?<=[0-9%])(,?\s+{_FIGURES})\s*$"
 )
-_REASON = regex(
+_JUSTIFICATION = regex(
     r"(?is)(?<=\S)(\s*\(\s*(?:because|since|so\s+that|as(?! an? | per))\s[^;]*\)"
     r"|(?:[,;.]?\s+(?:because|since)|,\s+as(?! an? | per))\s[^;]*)\.?$"
 )
@@ -185,14 +184,14 @@ class Wording:
         found = re.findall(r"[^\W\d]\w*|[£€$%°]", value)
         if not found or (self._is_maths and all(map(self._is_maths, found))):
             return span
-        span = blank(blank(span, _NOTES), _HEDGE)
+        span = span.without_groups(_NOTES).without_groups(_HEDGE)
         span = self._without_data_nouns(span) if self._is_maths else self._without_nouns(span)
         if self._kept.isdisjoint(("because", "since", "as")):
-            span = without_reason(span)
-        for sign in _CURRENCY.finditer(span.source, span.start, span.end):
+            span = without_justification(span)
+        for sign in span.finditer(_CURRENCY):
             if self._accepts([_Word("", sign[1], None, 0, True)], sign.start(1)):
                 span = span.blanked(*sign.span(1))
-        if gloss := _THAT_IS.search(span.source, span.start, span.end):
+        if gloss := span.search(_THAT_IS):
             shorter = self._without_phrase(span.blanked(*gloss.span(), ","), gloss.start())
             span = span if shorter.source[gloss.start() : span.end].strip() else shorter
         position = max(span.start, span.end - _LONGEST_REMARK) if self._is_maths else span.start
@@ -208,7 +207,7 @@ class Wording:
         nouns = DATA_NOUNS | {
             stem(x) for x in re.findall(r"\w{3,}", meaning) if not operations_in(x)
         }
-        for summary in _SUMMARISED.finditer(span.source, span.start, span.end):
+        for summary in span.finditer(_SUMMARISED):
             start = end = summary.start(1)
             last = ""
             for word in re.finditer(r"\w+", summary[1]):
@@ -222,11 +221,11 @@ class Wording:
         if len(self._vectors) == 1 and self._words:  # The sheet calls its data `x`.
             named = re.search(rf"{_SUMMARY} ({re.escape(self._vectors[0].name)})\s*$", span.text)
             span = span.blanked(span.start + named.start(1), span.end) if named else span
-        return blank(span, _VALUES)
+        return span.without_groups(_VALUES)
 
     def _without_nouns(self, span: Span) -> Span:
         """Loosen the noun of `8-sided`, and drop those of a label, as in `4 sides: 0`."""
-        for noun in _HYPHENATED.finditer(span.source, span.start, span.end):
+        for noun in span.finditer(_HYPHENATED):
             if (noun[1].endswith("ed") or unit_named(noun[1])) and self.is_harmless(noun[1]):
                 span = span.blanked(noun.start(1) - 1, noun.start(1))
         for label in _NUMBERED_LABEL.finditer(span.text) if self._has_labels else ():
@@ -374,9 +373,9 @@ def _powers(words: list[_Word]) -> Counter[str]:
     return powers
 
 
-def without_reason(span: Span) -> Span:
+def without_justification(span: Span) -> Span:
     """Drop a last clause that begins with `because`, unless it comes to a conclusion."""
-    reason = _REASON.search(span.source, span.start, span.end)
+    reason = span.search(_JUSTIFICATION)
     if not reason or _SECOND_THOUGHT.search(reason[0]):
         return span
     return span._replace(end=reason.start())

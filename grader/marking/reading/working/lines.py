@@ -1,14 +1,13 @@
 """Read each line of a derivation as statements: chains of formulas, with what they are called."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, product
 from typing import Any
 
 from grader.marking.reading.chains import LINKS
-from grader.marking.reading.dressing.code import function_head
 from grader.marking.reading.spans import Separator, Span
 from grader.marking.reading.working.labels import (
     StageHeading,
@@ -18,11 +17,17 @@ from grader.marking.reading.working.labels import (
     is_negated,
     role_in_words,
 )
-from grader.marking.reading.working.prose import FORMULA, ProseReader, Stretch, tidied
+from grader.marking.reading.working.prose import (
+    FORMULA,
+    ProseReader,
+    Stretch,
+    hat_remover,
+    joined_lines,
+)
 from grader.marking.reading.working.statements import ChainLink, Role, Statement, WorkingLine
 from grader.notation.characters import GREEK_LETTER
+from grader.notation.defined.table import DENSITIES
 from grader.notation.edit import free_entries, free_names, node_count, nodes, substitute
-from grader.notation.functions import DENSITIES
 from grader.notation.parse.ambiguity import AmbiguityError, all_readings
 from grader.notation.parse.reader import read
 from grader.notation.parse.tex import AnswerScanner
@@ -43,9 +48,7 @@ _PLUS_MINUS = re.compile(r"±|\\pm(?![a-z])|\+/-|\+-(?=\s)")
 _PROPORTIONAL = re.compile(r"∝|\\propto")
 _DISTRIBUTED = re.compile(r"\s[~∼]\s*[\\A-Za-z]|\\sim\b")
 _OWN_NAME = re.compile(r"(?<![\w\\/])(?:[A-Z]{2,4}|[A-Z][a-z]{2})(?=\s*:?=)")
-_UNFINISHED = re.compile(r"(?:[-+*/=(]|\\cdot|\\times)$")
 _LONG_RUN = re.compile(r"[A-Za-z]{9,}")
-_BULLET = re.compile(r"\s*-\s")
 # A letter that stands for some constant: a whole term, a logarithm, a first factor or a divisor.
 _LETTER = r"(const(?:ant)?|[A-Za-df-hm-z]|k)"
 _SPARE = re.compile(
@@ -77,73 +80,23 @@ def read_lines(
         raise _too_many_steps(f"This has more than {MOST_LINES} lines.")
     if long := [n for n, line in numbered if len(line) > _LONGEST_LINE]:
         raise _too_many_steps(f"Line {long[0]} has more than {_LONGEST_LINE:,} characters.")
-    return tuple(_Reader(vocabulary, multipliers, list(_joined(numbered, vocabulary))).lines())
+    return tuple(
+        _WorkingReader(vocabulary, multipliers, list(joined_lines(numbered, vocabulary))).lines()
+    )
 
 
 def _too_many_steps(cause: str) -> NotationError:
     return NotationError(cause, "Give just the main steps.", None, Reason.TOO_LARGE)
 
 
-def _as_equation(text: str, vocabulary: Vocabulary) -> str:
-    """`f <- function(theta) …` is `f(theta) = …`."""
-    if not (found := function_head(text, vocabulary)):
-        return text
-    head, arguments = found
-    body = text[head.end() :].strip().removesuffix("{")
-    if not head["name"]:
-        return body
-    unknowns = ", ".join(name for name in arguments if name in vocabulary.estimates)
-    return f"{head['name']}{unknowns and f'({unknowns})'} = {body}".strip()
-
-
-def _joined(
-    numbered: list[tuple[int, str]], vocabulary: Vocabulary
-) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, as typed and as tidied. A formula may run on to the next line."""
-    are_bullets = sum(bool(_BULLET.match(line)) for _, line in numbered) * 3 > 2 * len(numbered)
-    held: tuple[int, str, str] | None = None
-    for number, line in numbered:
-        text = tidied(_BULLET.sub("", line, 1) if are_bullets and _BULLET.match(line) else line)
-        text = _as_equation(text, vocabulary)
-        is_indented = line[0] in " \t&" and not are_bullets
-        goes_on = "=" not in text and text.startswith(("+", "-") if is_indented else "+")
-        if held and (_UNFINISHED.search(held[2]) or (goes_on and "=" in held[2])):
-            held = held[0], f"{held[1]}\n{line}", f"{held[2]} {text}"
-            continue
-        yield from filter(None, [held])
-        held = number, line, text
-    yield from filter(None, [held])
-
-
-def _hats(unknowns: Collection[str]) -> Callable[[str], str]:
-    """What takes the hats off the unknowns. In working, θ̂ and θ are one."""
-    letters = "".join(GREEK_LETTER.get(name, "") for name in unknowns)
-    names = sorted([*map(re.escape, unknowns), *letters], key=len, reverse=True)
-    name = rf"(?:(?<![A-Za-z])|(?<=hat))\\?(?:{'|'.join(names)})(?:_(?:[i-k]|\{{[i-k]\}}))?"
-    method = r"[_^](?:\{\s*(?:MLE?|MAP|ml[e]?|map)\s*\}|(?:MLE?|MAP|mle?|map)\b)"
-    patterns = [
-        re.compile(rf"\\(?:wide)?hat\s*\{{\s*({name}(?:\^2)?)\s*\}}"),
-        re.compile(rf"\\(?:wide)?hat\s*({name})"),
-        re.compile(rf"({name}(?:\^2|²)?)(?:\u0302|_?hat)"),
-        re.compile(rf"({name}(?:\^2|²)?){method}"),
-    ]
-
-    def bare(text: str) -> str:
-        for pattern in patterns:
-            text = pattern.sub(r" \1" if "wide" in pattern.pattern else r"\1", text)
-        return text
-
-    return bare
-
-
-class _Reader:
+class _WorkingReader:
     def __init__(
         self, vocabulary: Vocabulary, multipliers: Sequence[str], lines: list[tuple[int, str, str]]
     ) -> None:
         self._given = self._vocabulary = vocabulary
         self._multipliers = frozenset(multipliers)
-        hats = _hats(vocabulary.estimates)
-        self._lines = lines = [(n, typed, hats(text)) for n, typed, text in lines]
+        without_hats = hat_remover(vocabulary.estimates)
+        self._lines = lines = [(n, typed, without_hats(text)) for n, typed, text in lines]
         self._defined: dict[str, Node] = {}
         self._definitions: set[str] = set()  # the text of each
         self._last: Statement | None = None  # what a line that starts with `=` continues
@@ -232,7 +185,7 @@ class _Reader:
 
     def _statement(self, stretch: Stretch) -> Statement | None:
         text = re.sub(r"\s-$", "", stretch.text)
-        equalities, *beyond = Span(text, 0, len(text)).split(_ORDER)
+        equalities, *beyond = Span.of(text).split(_ORDER)
         texts = _links(equalities.text)
         statement = self._chain([text for text in texts if text.strip(".…")], stretch)
         if _PROPORTIONAL.search(text):
@@ -372,7 +325,7 @@ class _Reader:
 
 
 def _links(text: str) -> list[str]:
-    return [link.stripped().text for link in Span(text, 0, len(text)).split(LINKS)]
+    return [link.stripped().text for link in Span.of(text).split(LINKS)]
 
 
 def _alone(statement: Statement, stretch: Stretch, is_compared: bool) -> Statement | None:

@@ -1,18 +1,18 @@
-"""Find the maths among the words of a line of working."""
+"""Tidy the lines of a derivation, and find the maths among their words."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
+from grader.marking.reading.dressing.code import function_head
 from grader.marking.reading.dressing.markup import without_typesetting
-from grader.marking.reading.spans import Separator, Span
-from grader.notation.characters import fold
+from grader.marking.reading.spans import DOTS, Separator, Span
+from grader.notation.characters import GREEK_LETTER, fold
 from grader.notation.functions import SPELLINGS
 from grader.notation.parse.vocabulary import Vocabulary
 
 _LONGEST_WORD = 20  # letters that may be a product of symbols
 FORMULA = "…"  # in a sentence, where it had a formula that is more than a symbol
-_DOTS = r"(?:\.{2,3}|…|\\[lc]?dots)"
 _CONSTANT = r"(?:(?:an?|some|other)\s+)?(?:const(?:ant)?s?\s+)?(?:terms?|stuff|things|something)"
 # In order, each pattern with what takes its place.
 _LAYOUT = [
@@ -49,10 +49,10 @@ _ASIDES = [
         (r"(?<=\w)[ -](hat|bar)\b(?![({])", r"_\1"),
         (r"(?<=[^\W\d])(?:\^?(?:\*|\{\*\})|\^)(?=\s*=)", ""),
         (rf"(?i)(?:\+|\bplus)\s*(?:\({_CONSTANT}\b[^()]*\)|{_CONSTANT}\b[^,;.=]*)", "+ const "),
-        (rf"(?i)(?:\+|\bplus)\s*(?:(?:a\s+)?const(?:ant)?s?\b\.?|{_DOTS}\s*$)", "+ const "),
+        (rf"(?i)(?:\+|\bplus)\s*(?:(?:a\s+)?const(?:ant)?s?\b\.?|{DOTS}\s*$)", "+ const "),
         (
             r"(?:\bfor\s+)?(?:(?:\ball|\beach|\bevery|\\forall|∀)\s*[i-k]\b(?!\s*[=∈])"
-            rf"|(?<![_{{(])\b[i-k]\s*(?:=|∈|\\in\b|in\b)\s*\\?\{{?1[\s,23]*{_DOTS}[\s,]*\w+\\?\}}?"
+            rf"|(?<![_{{(])\b[i-k]\s*(?:=|∈|\\in\b|in\b)\s*\\?\{{?1[\s,23]*{DOTS}[\s,]*\w+\\?\}}?"
             r"(?=\s*(?:[,;.:]|$)))",
             " ",
         ),
@@ -67,7 +67,7 @@ _WORD = (
     rf"(?<![\\\w^])(?<!\w\.){_LETTER}+(?:-{_LETTER}+|'[a-z]{{1,2}}\b)*(?![\w^(\u0300-\u036f]|\.\w)"
 )
 _TOKEN = re.compile(
-    rf"(?P<maths>{_SPOKEN_SUM}|{_DOTS})|(?P<word>{_WORD})|(?P<open>[(\[{{])|(?P<close>[)\]}}])"
+    rf"(?P<maths>{_SPOKEN_SUM}|{DOTS})|(?P<word>{_WORD})|(?P<open>[(\[{{])|(?P<close>[)\]}}])"
     r"|(?P<stop>[;?]|:(?!=)|\.(?!\w)|(?<=[a-z]{3})!(?=\s|$)|\s--+\s)"
     r"|(?P<pause>,|<?==?>|<?-+>|[⇒⟹∴→⟶⇔⟺∵]"
     r"|\\(?:implies|(?:Longr|R|r|longr|Leftr|Longleftr)ightarrow|therefore|iff|to)(?![a-z]))"
@@ -81,6 +81,8 @@ _BEFORE_OPERAND = {"ln", "log", "exp", "sqrt", "sum", "prod", "partial", "del", 
 _IS_RELATION = re.compile(r"\s*(?::?=(?!>)|<- |[∝≈]|\\propto)")
 _INSIDE_REMARK = Separator(r"(?<![_{(][i-k])(?<![_{(][i-k] )=|[<>≤≥≠]|\\[lg]eq?\b|\\neq?\b")
 _TAKES_BRACKET = re.compile(r"(?:[-+*/^=·_ΣΠ∝]|\b(?:sum|prod|ln|log|exp|sqrt|cdot|times))\s*$")
+_UNFINISHED = re.compile(r"(?:[-+*/=(]|\\cdot|\\times)$")
+_BULLET = re.compile(r"\s*-\s")
 
 
 class Stretch(NamedTuple):
@@ -92,16 +94,68 @@ class Stretch(NamedTuple):
     after: str  # and the words just after it
 
 
-def tidied(line: str) -> str:
+def _tidied(line: str) -> str:
     """Without numbering, comments and typesetting."""
     line = fold(line)
     for pattern, new in _LAYOUT:
         line = pattern.sub(new, line)
     if "\\" in line or "`" in line:
-        line = without_typesetting(Span(line, 0, len(line)), False).text
+        line = without_typesetting(Span.of(line), False).text
     for pattern, new in _ASIDES:
         line = pattern.sub(new, line)
     return line.strip()
+
+
+def _as_equation(text: str, vocabulary: Vocabulary) -> str:
+    """`f <- function(theta) …` is `f(theta) = …`."""
+    if not (found := function_head(text, vocabulary)):
+        return text
+    head, arguments = found
+    body = text[head.end() :].strip().removesuffix("{")
+    if not head["name"]:
+        return body
+    unknowns = ", ".join(name for name in arguments if name in vocabulary.estimates)
+    return f"{head['name']}{unknowns and f'({unknowns})'} = {body}".strip()
+
+
+def joined_lines(
+    numbered: list[tuple[int, str]], vocabulary: Vocabulary
+) -> Iterator[tuple[int, str, str]]:
+    """Each line's number, as typed and as tidied. A formula may run on to the next line."""
+    are_bullets = sum(bool(_BULLET.match(line)) for _, line in numbered) * 3 > 2 * len(numbered)
+    held: tuple[int, str, str] | None = None
+    for number, line in numbered:
+        text = _tidied(_BULLET.sub("", line, 1) if are_bullets and _BULLET.match(line) else line)
+        text = _as_equation(text, vocabulary)
+        is_indented = line[0] in " \t&" and not are_bullets
+        goes_on = "=" not in text and text.startswith(("+", "-") if is_indented else "+")
+        if held and (_UNFINISHED.search(held[2]) or (goes_on and "=" in held[2])):
+            held = held[0], f"{held[1]}\n{line}", f"{held[2]} {text}"
+            continue
+        yield from filter(None, [held])
+        held = number, line, text
+    yield from filter(None, [held])
+
+
+def hat_remover(unknowns: Collection[str]) -> Callable[[str], str]:
+    """What takes the hats off the unknowns. In working, θ̂ and θ are one."""
+    letters = "".join(GREEK_LETTER.get(name, "") for name in unknowns)
+    names = sorted([*map(re.escape, unknowns), *letters], key=len, reverse=True)
+    name = rf"(?:(?<![A-Za-z])|(?<=hat))\\?(?:{'|'.join(names)})(?:_(?:[i-k]|\{{[i-k]\}}))?"
+    method = r"[_^](?:\{\s*(?:MLE?|MAP|ml[e]?|map)\s*\}|(?:MLE?|MAP|mle?|map)\b)"
+    patterns = [
+        re.compile(rf"\\(?:wide)?hat\s*\{{\s*({name}(?:\^2)?)\s*\}}"),
+        re.compile(rf"\\(?:wide)?hat\s*({name})"),
+        re.compile(rf"({name}(?:\^2|²)?)(?:\u0302|_?hat)"),
+        re.compile(rf"({name}(?:\^2|²)?){method}"),
+    ]
+
+    def bare(text: str) -> str:
+        for pattern in patterns:
+            text = pattern.sub(r" \1" if "wide" in pattern.pattern else r"\1", text)
+        return text
+
+    return bare
 
 
 class ProseReader:
@@ -195,4 +249,4 @@ class ProseReader:
         if before[-1:].strip() or _TAKES_BRACKET.search(before[-12:]) or "|" in inside:
             return False
         has_words = any(kind == "word" for kind, _ in self._pieces(inside))
-        return has_words or len(Span(inside, 0, len(inside)).split(_INSIDE_REMARK)) > 1
+        return has_words or len(Span.of(inside).split(_INSIDE_REMARK)) > 1

@@ -1,11 +1,20 @@
-"""Tell a log-likelihood from `ln` merely written in front of the likelihood."""
+"""Refuse a formula that is not in the form asked for, whatever its value."""
 
 from collections.abc import Collection, Iterator
 
+from grader.marking.shape import Shape
+from grader.notation.defined.table import DENSITIES
 from grader.notation.edit import free_names, nodes
 from grader.notation.functions import ADDITIVE_OPERATORS, LOGARITHMS
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Call, Node, Reduction
+
+
+def require_written_out(tree: Node, shape: Shape) -> None:
+    for node in nodes(tree) if shape.written_out else ():
+        if isinstance(node, Call) and node.function in DENSITIES:
+            cause = "The density is to be written out here, and this only names it."
+            raise NotationError(cause, "Give its formula.", node.at)
 
 
 def require_log_taken(tree: Node, parameters: Collection[str]) -> None:

@@ -1,4 +1,4 @@
-"""Whether the words that go with a choice bear it out, as in `Yes, 33 is more than 29.1`."""
+"""Whether the words that go with a choice support it, as in `Yes, 33 is more than 29.1`."""
 
 import re
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ _COMPARISON = regex(
     r"|over|inside|outside|within|beyond|exceeds?)\b"
 )
 _FILLERS = "the a an is are was be it its we i do does can could would will to of that so as since"
-_OF_REASONS = (
+_USUAL_WORDS = (
     "too enough evidence significant level null hypothesis h fit lie hold same change affect depend"
     " cancel mse aic bic error bias interval still much well one two common frequent often likely"
     " probable always valid sum add up"
@@ -36,14 +36,14 @@ def _content(text: str) -> set[str]:
     return {stem(word) for word in words if word not in _FILLERS.split()}
 
 
-class Reasons:
+class JustificationReader:
     def __init__(self, shape: Shape, texts: Mapping[str, str]) -> None:
         self.shape, self.texts = shape, texts
         words = {letter: _content(text) for letter, text in texts.items()}
         self._shared = set.intersection(*words.values()) if len(words) > 1 else set()
         if self._shared in words.values():  # Those words are all that one option has.
             self._shared = set()
-        self._telling = {letter: own - self._shared for letter, own in words.items()}
+        self._distinctive = {letter: own - self._shared for letter, own in words.items()}
 
     def option_meant(self, text: str) -> str | None:
         """The option that one or two words tell from the rest: `reject the claim`."""
@@ -53,13 +53,13 @@ class Reasons:
         found = [
             letter
             for letter, option in self.texts.items()
-            if self._telling[letter] == said
+            if self._distinctive[letter] == said
             and len(_DENIAL.findall(option)) == len(_DENIAL.findall(text))
             and not re.search(r"[^A-Za-z'., ]", option)
         ]
         return found[0] if len(found) == 1 else None
 
-    def bear_out(self, letter: str, remark: str) -> bool:
+    def supports(self, letter: str, remark: str) -> bool:
         """Every word must be known, and none may name, fit or leave room for another option."""
         own = self.texts.get(letter, "")
         if any(x.lower() not in own.lower().split() for x in _DOUBT.findall(remark)):
@@ -81,11 +81,11 @@ class Reasons:
 
     def fit(self, letter: str, remark: str) -> float:
         """The share of the words of both that the remark and the option have in common."""
-        said, own = _content(remark) - self._shared, self._telling.get(letter, set())
+        said, own = _content(remark) - self._shared, self._distinctive.get(letter, set())
         return len(said & own) / max(len(said | own), 1)
 
     def _is_known(self, remark: str, own: str) -> bool:
-        known, wording = _content(f"{own} {self.shape.prompt} {_OF_REASONS}"), Wording(self.shape)
+        known, wording = _content(f"{own} {self.shape.prompt} {_USUAL_WORDS}"), Wording(self.shape)
         return all(
             _content(word) <= known
             or len(word) == 1
