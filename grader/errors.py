@@ -56,6 +56,11 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     return f"Did you mean '{by_folded[close[0]]}'?" if close else otherwise
 
 
+def shortened(text: str, longest: int = 60) -> str:
+    """Text that is short enough to quote in a message."""
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def command(*words: str) -> str:
     """A grader command for a message to offer, ready to paste."""
     import shlex

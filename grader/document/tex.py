@@ -16,7 +16,7 @@ from grader.document.tex_symbols import (
     in_alphabet,
     symbol,
 )
-from grader.errors import ExerciseError
+from grader.errors import ExerciseError, shortened
 
 DEPTH_LIMIT = 120
 
@@ -85,8 +85,7 @@ class _TexReader:
             raise self._fault(f"'{token}' is missing", "Add it.")
 
     def _fault(self, cause: str, fix: str) -> ExerciseError:
-        shown = " ".join(SLOT.sub("{{ … }}", self.source).split())
-        shown = shown if len(shown) <= 60 else f"{shown[:59]}…"
+        shown = shortened(" ".join(SLOT.sub("{{ … }}", self.source).split()))
         return ExerciseError(f"In the formula ${shown}$, {cause}.", fix)
 
     def _row(self, until: str = "", *, after_operand: bool = False) -> Box:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grader.errors import did_you_mean
+from grader.errors import did_you_mean, shortened
 from grader.files import MEGABYTE
 from grader.handout.identity import sheet_line
 from grader.handout.quoted import (
@@ -278,30 +278,26 @@ def _fold(name: str) -> str:
 
 def _unknown_section(name: str, layout: Layout) -> str:
     fix = did_you_mean(name[:80], layout, f"The exercises are: {', '.join(layout)}.")
-    return f"There is no exercise [{_short(name)}], so the answers under it are not read. {fix}"
+    return f"There is no exercise [{shortened(name)}], so the answers under it are not read. {fix}"
 
 
 def _stray_line(line: str, in_reach: Layout) -> str:
     assignment = _ASSIGNMENT.fullmatch(line)
     if len(in_reach) > 1:
-        return f"'{_short(line)}' is not under an exercise. Put its [heading] above it."
+        return f"'{shortened(line)}' is not under an exercise. Put its [heading] above it."
     [(exercise, parts)] = in_reach.items()
     if line.startswith("["):
-        return f"'{_short(line)}' is not read. A heading is [name], on a line of its own."
+        return f"'{shortened(line)}' is not read. A heading is [name], on a line of its own."
     if assignment and assignment[2] != ":":
         name = assignment[1].strip()
         fix = did_you_mean(name, parts, f"Its parts are: {', '.join(parts)}.")
-        return f"[{exercise}] has no part '{name}', so '{_short(line)}' is not read. {fix}"
-    return f"'{_short(line)}' is not read. Write 'part = answer', or start a note with #."
+        return f"[{exercise}] has no part '{name}', so '{shortened(line)}' is not read. {fix}"
+    return f"'{shortened(line)}' is not read. Write 'part = answer', or start a note with #."
 
 
 def _conflict(first: _AnswerLine, second: _AnswerLine) -> Problem:
     message = (
-        f"'{first.part}' has two answers: '{_short(first.typed)}' on line {first.lines[0]} and "
-        f"'{_short(second.typed)}' on line {second.lines[0]}. Keep one."
+        f"'{first.part}' has two answers: '{shortened(first.typed)}' on line {first.lines[0]} and "
+        f"'{shortened(second.typed)}' on line {second.lines[0]}. Keep one."
     )
     return Problem(second.lines[0], message, first.exercise, first.part)
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 60 else f"{text[:59]}…"

@@ -70,7 +70,7 @@ def check_answer(typed: str, shape: Shape) -> AnswerCheck:
         reading = read_answer(typed, shape)
     except NotationError as error:
         return AnswerCheck(Readability.UNREADABLE, None, str(error))
-    return AnswerCheck(Readability.READABLE, reading.plain, reading.warning or "")
+    return AnswerCheck(Readability.READABLE, reading.plain, reading.warning)
 
 
 def check_folder(folder: Path) -> Checked:

@@ -107,8 +107,7 @@ def read_handout(folder: Path) -> Handout:
             )
             for e in record["exercises"]
         )
-        cover = (record[field] for field in ("course", "set", "student", "name"))
-        course, set_name, student, name = cover
+        course, set_name, student, name = (record[x] for x in ("course", "set", "student", "name"))
         due, sheet = record["due"], record.get("sheet", "")
         return Handout(course, set_name, student, name, exercises, due, sheet)
     except (KeyError, IndexError, TypeError, ValueError):

@@ -111,9 +111,9 @@ class _LatexWriter(Writer):
         return _environment("center", content)
 
     def plots(self, plots: Sequence[Plot]) -> str:
-        return _environment("center", *map(self._picture, plots, shared_axes(plots)))
+        return _environment("center", *map(self._plot, plots, shared_axes(plots)))
 
-    def _picture(self, plot: Plot, axes: tuple[Axis, Axis]) -> str:
+    def _plot(self, plot: Plot, axes: tuple[Axis, Axis]) -> str:
         # TeX's arithmetic is narrow, so data go in scaled to the unit square, with their own ticks.
         options = ["xmin=0, xmax=1, ymin=0, ymax=1, width=11cm, height=7cm, axis lines*=left"]
         for name, axis, label in zip("xy", axes, (plot.x_label, plot.y_label), strict=True):

@@ -70,15 +70,17 @@ class PdfWriter:
         cover = keys[0].cover
         papers = [list(_answer_rows(key)) for key in keys]
         common = set(papers[0]).intersection(*papers) if len(papers) > 1 else set()
-        body = _key("The same on every paper", [row for row in papers[0] if row in common])
+        body = _answer_table("The same on every paper", [row for row in papers[0] if row in common])
         for key, rows in zip(keys, papers, strict=True):
-            body += _key(key.cover.owner, [row for row in rows if row not in common])
+            body += _answer_table(key.cover.owner, [row for row in rows if row not in common])
         titles = _strings(cover.course, f"Keys to {cover.heading}")
-        return self._compile(cover, f"#keys({titles})[#signed[\n{body}]]", _solved(keys))
+        return self._compile(cover, f"#keys({titles})[#signed[\n{body}]]", _solved_passages(keys))
 
     def keys(self, keys: Sequence[KeyPaper]) -> bytes:
         """Each paper again, with its answers and worked solutions."""
-        return self._compile(keys[0].cover, "".join(map(_worked_paper, keys)), _solved(keys))
+        return self._compile(
+            keys[0].cover, "".join(map(_worked_paper, keys)), _solved_passages(keys)
+        )
 
     def _compile(self, cover: Cover, body: str, passages: Iterable[Passage]) -> bytes:
         title = _strings(f"{cover.course}: {cover.heading}")
@@ -102,7 +104,7 @@ def _path(picture: Attachment) -> str:
     return picture.digest + picture.suffix
 
 
-def _solved(keys: Sequence[KeyPaper]) -> Iterator[Passage]:
+def _solved_passages(keys: Sequence[KeyPaper]) -> Iterator[Passage]:
     for solved in (exercise for key in keys for exercise in key.exercises):
         yield from solved.sheet.passages
         for part in solved.solution.parts:
@@ -117,17 +119,17 @@ def _paper(paper: Paper) -> str:
         for number, sheet in enumerate(paper.sheets, 1)
     )
     name_line = "" if cover.student_name else "#name-line\n"
-    return _covered(cover, cover.heading, details, name_line + body)
+    return _with_cover(cover, cover.heading, details, name_line + body)
 
 
 def _worked_paper(key: KeyPaper) -> str:
     body = "".join(_worked(number, solved) for number, solved in enumerate(key.exercises, 1))
-    return _covered(
+    return _with_cover(
         key.cover, f"Key to {key.cover.heading}", "Worked solutions", f"#signed[{body}]"
     )
 
 
-def _covered(cover: Cover, title: str, details: str, body: str) -> str:
+def _with_cover(cover: Cover, title: str, details: str, body: str) -> str:
     notes = "".join(f"#note({_strings(note)})\n" for note in cover.notes)
     return f"#paper({_strings(cover.course, title, cover.owner, details)})[\n{notes}{body}]\n"
 
@@ -187,7 +189,7 @@ def _side(part: SheetPart) -> str:
     return "top" if part.shape.multiline else "horizon"
 
 
-def _key(heading: str, rows: Sequence[str]) -> str:
+def _answer_table(heading: str, rows: Sequence[str]) -> str:
     return f"#key({_strings(heading)}, {''.join(rows)})\n" if rows else ""
 
 

@@ -194,8 +194,8 @@ class Writer(ABC):
                 return self.quotation(self.indented()._blocks(blocks, values))
             case Grid(rows):
                 header, *body = ([self._inlines(cell, values) for cell in row] for row in rows)
-                sketch = [[_sketch(cell, values) for cell in row] for row in rows]
-                return WrittenTable(header, body, "", *_measured(sketch))
+                placeholders = [[_placeholder_text(cell, values) for cell in row] for row in rows]
+                return WrittenTable(header, body, "", *_measured(placeholders))
 
     def _paragraph(self, content: Inlines, values: Values) -> list[_Piece]:
         """A paragraph, split round the tables, plots and displayed formulas in it."""
@@ -277,7 +277,7 @@ def _typeset(
     return (writer.display if display else writer.formula)(formula, values)
 
 
-def _sketch(content: Inlines, values: Values) -> str:
+def _placeholder_text(content: Inlines, values: Values) -> str:
     """Text about as long as a cell will look, whatever the format."""
     items = (values[item] if isinstance(item, int) else item for item in content)
     return "".join(item if isinstance(item, str) else "formula" for item in items)

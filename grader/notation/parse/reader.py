@@ -14,14 +14,7 @@ from grader.notation.parse.scanner import Scanner, SpecScanner
 from grader.notation.parse.tokens import END, ENDS_OPERAND, Token
 from grader.notation.parse.vocabulary import SpecVocabulary, Vocabulary
 from grader.notation.problems import NotationError, Reason, too_large
-from grader.notation.tree import (
-    Call,
-    Entry,
-    Items,
-    Name,
-    Node,
-    Reduction,
-)
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 
 DEEPEST_TREE = 450
 _LONGEST_CHAIN = 50

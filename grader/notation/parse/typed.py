@@ -4,11 +4,7 @@ import re
 import unicodedata
 from typing import ClassVar
 
-from grader.notation.characters import (
-    FRACTIONS,
-    FROM_SUBSCRIPT,
-    FROM_SUPERSCRIPT,
-)
+from grader.notation.characters import FRACTIONS, FROM_SUBSCRIPT, FROM_SUPERSCRIPT
 from grader.notation.figures import read_number
 from grader.notation.functions import BIG_OPERATORS, CONSTANTS, SPELLINGS
 from grader.notation.parse.answer_calls import ELLIPSIS

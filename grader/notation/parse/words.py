@@ -4,12 +4,7 @@ import re
 import unicodedata
 from functools import cached_property
 
-from grader.notation.characters import (
-    FROM_SUBSCRIPT,
-    GREEK,
-    SUBSCRIPTS,
-    SUPERSCRIPTS,
-)
+from grader.notation.characters import FROM_SUBSCRIPT, GREEK, SUBSCRIPTS, SUPERSCRIPTS
 from grader.notation.defined.table import STATISTICS
 from grader.notation.edit import call, number
 from grader.notation.figures import read_number

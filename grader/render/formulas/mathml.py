@@ -5,14 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from itertools import zip_longest
 
-from grader.document.boxes import (
-    NAMED_OPERATORS,
-    OPERATORS,
-    Box,
-    Form,
-    flattened,
-    is_tall,
-)
+from grader.document.boxes import NAMED_OPERATORS, OPERATORS, Box, Form, flattened, is_tall
 from grader.render.formulas.line_breaks import Run, runs, width
 
 WIDE = ' class="wide-formula"'  # it may not fit a phone, even when broken
