@@ -8,8 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, product
-from math import exp, inf, prod, sqrt
-from statistics import NormalDist
+from math import prod, sqrt
 from typing import TypeAlias
 
 from flint import arb, fmpq
@@ -17,8 +16,8 @@ from flint import arb, fmpq
 from grader.inference.bayes.conjugacy import conjugate, inner_points
 from grader.inference.bayes.named import NamedLaw, no_integral
 from grader.inference.bayes.normal_model import NormalModel, normal_model
+from grader.inference.bayes.numerical import NumericalPosterior, zero_posterior
 from grader.inference.bayes.prediction import Integrand, chance_of
-from grader.inference.bayes.quadrature import Quadrature
 from grader.inference.bayes.submodels import (
     absolute_slope,
     argument_name,
@@ -53,7 +52,6 @@ _LARGEST_EXACT = 2000
 Masses: TypeAlias = Sequence[tuple[Data, Real]]
 
 _LEVEL = Name("the level")
-_ZERO_POSTERIOR = "The posterior is zero for every value of the parameters."
 _CHANCE = Name("its chance")
 
 
@@ -66,11 +64,14 @@ class Posterior:
         self._laws: dict[Node, NamedLaw | None] = {}
         self._means: dict[Node, Value] = {}
         self._marginals: dict[Name, Posterior] = {}
-        self._areas: dict[int, Quadrature] = {}
 
     @cached_property
     def objective(self) -> Objective:
         return Objective(self.model, Method.MAP, self.data)
+
+    @cached_property
+    def _numerical(self) -> NumericalPosterior:
+        return NumericalPosterior(self.objective)
 
     def under(self, model: Model) -> Posterior:
         """The posterior of another model, for the same data."""
@@ -219,7 +220,7 @@ class Posterior:
         if self._points is None:
             return None
         if not self._weights:
-            raise NoEstimate(_ZERO_POSTERIOR, "Check the data against the prior.")
+            raise zero_posterior()
         with precision(BITS):
             total = fmpq(0) + sum(weight for _, weight in self._weights)
             return [(point, weight / total) for point, weight in self._weights]
@@ -251,7 +252,7 @@ class Posterior:
         if of in unknowns:
             k = unknowns.index(of)
             exact = {to_float(x): x for x in self.objective.options.get(k, ())}
-            if 0 < len(rows := self._area(k).atoms()) <= MAX_TABLE:
+            if 0 < len(rows := self._numerical.marginal(k).atoms()) <= MAX_TABLE:
                 return [(exact.get(x, to_exact(x)), arb(chance)) for x, chance in rows]
         cause = f"This posterior has more than {MAX_TABLE} values, which is too many for a table."
         raise NoEstimate(cause, "Ask for a probability, as in posterior_mean(n > 100).")
@@ -341,7 +342,7 @@ class Posterior:
         elif self.objective.whole or len(self.objective.names) > 1:
             raise NoEstimate("This mode is found by maximising.")
         else:
-            peak = to_exact(self._area(0).mode())
+            peak = to_exact(self._numerical.marginal(0).mode())
         return self._at(of, {name.name: peak})
 
     def predictive(self, outcome: Value) -> Real:
@@ -354,16 +355,11 @@ class Posterior:
             return self._by_summing(integrand, extra)
         if laws := self.tilted(integrand, extra):
             return self._by_tilting(integrand.of, *laws, extra)
-        objective = self.objective.knowing(extra)
         tilt = _tilt(self.model, integrand)
-        if self._normal and tilt and (after := normal_model(objective, tilt)):
+        if self._normal and tilt and (after := normal_model(self.objective.knowing(extra), tilt)):
             with precision(BITS):
                 return (after.log_area - self._normal.log_area).exp()
-        area = self._area(0).integral
-        found = Quadrature(objective, integrand.of, integrand.conditions).integral
-        if found.log == -inf or abs(found.share) < 1e-9:
-            return 0
-        return arb(found.share) * arb(found.log - area.log).exp()
+        return self._numerical.average(integrand, extra)
 
     def tilted(self, integrand: Integrand, extra: Data) -> tuple[NamedLaw, NamedLaw] | None:
         """The posterior, and it times the formula, if both are of a known family."""
@@ -402,13 +398,6 @@ class Posterior:
         with precision(BITS):
             return fmpq(1) * height * before / after
 
-    def _area(self, first: int) -> Quadrature:
-        if first not in self._areas:
-            self._areas[first] = Quadrature(self.objective, first=first)
-        if self._areas[first].integral.log == -inf:
-            raise NoEstimate(_ZERO_POSTERIOR, "Check the data against the prior.")
-        return self._areas[first]
-
     # Quantiles
 
     def quantile(self, of: Node, share: Real) -> Real:
@@ -421,45 +410,19 @@ class Posterior:
             return real(next((x for x, total in below if not total < share), values[-1]))
         if (law := self.law(of)) and law.family.quantile:
             return real(law.value(law.family.quantile, share))
-        if of in (unknowns := self.objective.form.unknowns):
-            k = unknowns.index(of)
-            x = self._area(k).quantile(to_float(share))
-            return to_exact(x) if k in (*self.objective.whole, *self.objective.options) else arb(x)
-        if slope := absolute_slope(self.model, of):
+        if of not in self.objective.form.unknowns and (slope := absolute_slope(self.model, of)):
             (name,) = free_names(of) & set(self.model.names)
             rises = slope == differentiate(of, Name(name))
             end = self.quantile(Name(name), share if rises else 1 - share)
             return real(self._at(of, {name: end}))
-        return arb(self._by_search(of, to_float(share)))
+        return self._numerical.quantile(of, to_float(share), lambda: self._centre_and_spread(of))
 
-    def _by_search(self, of: Node, share: float) -> float:
-        """Secants, on the scale on which a normal's distribution function is a line."""
-        score, area = NormalDist().inv_cdf, self._area(0)
-        at_most = (call("<=", of, _LEVEL),)
-
-        def gap(level: float) -> float:
-            known = self.objective.knowing({_LEVEL.name: to_exact(level)})
-            below = exp(Quadrature(known, ONE, at_most).integral.log - area.integral.log)
-            return score(min(max(below, 1e-12), 1 - 1e-12)) - score(share)
-
+    def _centre_and_spread(self, of: Node) -> tuple[float, float]:
         try:
-            centre, step = to_float(real(self.mean(of))), sqrt(to_float(real(self.variance(of))))
+            return to_float(real(self.mean(of))), sqrt(to_float(real(self.variance(of))))
         except NoEstimate:
-            peak = self.objective.named(tuple(map(arb, area.best.tolist())))
-            centre = to_float(real(self._at(of, peak)))
-            step = abs(centre) or 1.0
-        x, slope, (low, high) = centre + score(share) * step, 1 / step, (-inf, inf)
-        missed = gap(x)
-        for _ in range(60):
-            low, high = (x, high) if missed < 0 else (low, x)
-            following = x - missed / slope
-            if abs(missed) < 1e-5:
-                return following
-            following = following if low < following < high else (low + high) / 2
-            before, missed = missed, gap(following)
-            secant = (missed - before) / (following - x) if following != x else 0.0
-            x, slope = following, secant if secant > 0 else slope / 2
-        raise no_integral()
+            centre = to_float(real(self._at(of, self.objective.named(self._numerical.high_point))))
+            return centre, abs(centre) or 1.0
 
     # The marginal likelihood
 
@@ -508,8 +471,7 @@ class Posterior:
             if self._normal:
                 point, log_area = (arb(1),) * len(objective.names), self._normal.log_area
             else:
-                area = self._area(0)
-                point, log_area = tuple(map(arb, area.best.tolist())), arb(area.integral.log)
+                point, log_area = self._numerical.high_point, arb(self._numerical.log_area)
                 exact = {to_float(x): x for each in objective.options.values() for x in each}
                 point = tuple(exact.get(to_float(x), x) for x in point)
             joint = self._at(likelihood(self.model, Method.MAP), objective.named(point))

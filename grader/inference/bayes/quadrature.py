@@ -1,4 +1,4 @@
-"""Integrate a formula against the unnormalised posterior, on arrays.
+"""Integrate a formula against any unnormalised posterior, adaptively and on arrays.
 
 A parameter's range is mapped to the whole line, cut at the integrand's kinks, and covered with
 Clenshaw–Curtis panels, which are split until they are smooth. All is held as logarithms, so the
@@ -6,7 +6,6 @@ splitting finds a peak however narrow it is. A second parameter is integrated in
 every node of the first at once, and a whole number is summed over.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf, log
@@ -15,20 +14,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from grader.inference.bayes.float_integrand import FloatIntegrand
 from grader.inference.bayes.named import no_integral
-from grader.inference.families.factor import slack
-from grader.inference.model.model import Method, Model, NoEstimate, cached_on_model
-from grader.inference.model.region import region
-from grader.inference.optimise.objective import Objective, ObjectiveForm
-from grader.inference.symbolic.algebra import ONE, TWO, depends
-from grader.inference.symbolic.intervals import never_negative
-from grader.inference.symbolic.logarithm import Facts, logarithm
-from grader.inference.symbolic.stable import stabilised, unrolled, with_weights
-from grader.inference.tape import FLOATS, Numeric, Tape
-from grader.notation.edit import call, children, nodes
+from grader.inference.bayes.prediction import Integrand
+from grader.inference.model.model import NoEstimate
+from grader.inference.optimise.objective import Objective
+from grader.inference.tape import Numeric
 from grader.notation.figures import to_float
-from grader.notation.functions import COMPARISONS
-from grader.notation.tree import Call, Node
 
 MAX_DIMENSIONS = 2
 MAX_LINKED = 3  # parameters of any sort
@@ -112,59 +104,6 @@ class _Panels(NamedTuple):
         return _Panels(*(column[chosen] for column in self))
 
 
-@dataclass(frozen=True, slots=True)
-class _Plan:
-    """The integrand's formulas, for any data."""
-
-    tape: Tape
-    factor: int
-    is_logarithm: bool
-    conditions: tuple[int, ...]
-    # Formulas that are 0 at a kink or a mixture's peak, each with the positions of its unknowns.
-    kinks: tuple[tuple[int, frozenset[int]], ...]
-
-
-@cached_on_model
-def _plan(model: Model, form: ObjectiveForm, of: Node, conditions: tuple[Node, ...]) -> _Plan:
-    names = [unknown.name for unknown in form.unknowns]
-    sizes = {name: names.count(name) for name in model.names if name in model.lengths}
-    facts = region(model, Method.MAP).facts
-    is_logarithm = never_negative(of, facts.known)
-    factor = unrolled(of, sizes)
-    if is_logarithm:
-        factor = _stable(logarithm(factor, facts), model, facts)
-    slacks = [unrolled(slack(condition), sizes) for condition in conditions]
-    tape = Tape(form.unknowns)
-    kinks = dict.fromkeys((*_kinks(form.log), *_kinks(factor), *form.joint, *slacks))
-    placed = [
-        (tape.record(tree), frozenset(k for k, u in enumerate(form.unknowns) if u in nodes(tree)))
-        for tree in kinks
-        if depends(tree, model.names)
-    ]
-    slot = tape.record(with_weights(factor, model.names))
-    return _Plan(tape, slot, is_logarithm, tuple(map(tape.record, slacks)), tuple(placed))
-
-
-def _stable(logs: Node, model: Model, facts: Facts) -> Node:
-    """Safe from overflow. Inside `exp` its constant terms are kept."""
-    if not depends(logs, model.names):
-        return logs
-    return children(stabilised(call("exp", logs), model.names, facts))[0]
-
-
-def _kinks(tree: Node, in_logarithm: bool = False) -> Iterator[Node]:
-    match tree:
-        case Call("abs" | "sign", (inner,)):
-            yield inner
-        case Call(function, (left, right)) if function in (*COMPARISONS, "min", "max"):
-            yield call("-", left, right)
-        case Call("^", (base, exponent)) if in_logarithm and exponent == TWO:
-            yield base
-    inside = in_logarithm or (isinstance(tree, Call) and tree.function in ("ln", "logsumexp"))
-    for child in children(tree):
-        yield from _kinks(child, inside)
-
-
 def _axes(posterior: Objective, first: int) -> list[ParameterRange]:
     count = len(posterior.names)
     discrete = {*posterior.whole, *posterior.options}
@@ -192,19 +131,14 @@ def _axes(posterior: Objective, first: int) -> list[ParameterRange]:
 
 
 class Quadrature:
-    """The integral of `of`, which counts as 0 wherever a condition fails.
+    """The parameter at the position `first` is outermost, and so has quantiles."""
 
-    The parameter at the position `first` is outermost, and so has quantiles.
-    """
-
-    def __init__(
-        self, posterior: Objective, of: Node = ONE, conditions: Sequence[Node] = (), first: int = 0
-    ) -> None:
+    def __init__(self, posterior: Objective, integrand: Integrand, first: int = 0) -> None:
+        self._known_edges: dict[int, Numeric] = {}  # by level
         self._posterior = posterior
         self._axes = _axes(posterior, first)
         self._several = len(self._axes) > 1
-        self._plan = _plan(posterior.model, posterior.form, of, tuple(conditions))
-        self._run = self._plan.tape.bind(posterior.statistic, FLOATS)
+        self._formula = FloatIntegrand(posterior, integrand)
         self._highest = -inf
         self._doubt = -inf  # the logarithm of the largest part that could not be integrated
         self._atoms: Numeric = np.empty(0)
@@ -219,6 +153,21 @@ class Quadrature:
         if not total < inf or self._doubt > max(total + _UNSETTLED, -inf):
             raise no_integral()
         return Integral(total, shares.item())
+
+    def of(self, posterior: Objective, integrand: Integrand) -> Integral:
+        """Another integral over the same posterior, which starts from this one's panels.
+
+        A condition may cut the posterior off just beside its peak, which splitting would not find.
+        """
+        other = Quadrature(posterior, integrand, self._axes[0].position)
+        for level, axis in enumerate(self._axes):
+            if self.integral and axis.low < axis.high:
+                with np.errstate(all="ignore"):
+                    peak = axis.coordinate(self.best[[axis.position]])
+                other._known_edges[level] = np.nan_to_num(peak)
+        if self._panels:
+            other._known_edges[0] = self._panels.left
+        return other.integral
 
     def atoms(self) -> list[tuple[float, float]]:
         """Each value of the first parameter with its share, if it is only summed over."""
@@ -304,26 +253,23 @@ class Quadrature:
         return logs.reshape(values.shape), shares.reshape(values.shape)
 
     def _integrand(self, points: Numeric, offsets: Numeric) -> tuple[Numeric, Numeric]:
-        plan = self._plan
         logs = self._posterior.float_values(points) + offsets
-        factor, *gaps = self._run([*points.T[:, :, None]], (plan.factor, *plan.conditions))
-        for gap in gaps:
-            logs = np.where((np.atleast_2d(gap) >= 0).all(axis=1), logs, -inf)
-        factor = np.broadcast_to(np.ravel(factor), logs.shape)
-        size = factor if plan.is_logarithm else np.log(abs(factor))
+        if self._formula.has_conditions:
+            logs = np.where(self._formula.least_slack(points) >= 0, logs, -inf)
+        size, signs = self._formula.logs_and_signs(points)
         if (lost := ~(size < inf)).any():
             overflow = np.where(np.isnan(size[lost]), 0, np.log(np.finfo(float).max))
             self._doubt = max(self._doubt, (logs[lost] + overflow).max())
         logs = np.where(lost, -inf, logs + size)
         if logs[peak := logs.argmax()] > self._highest:
             self._highest, self.best = logs[peak], points[peak]
-        return logs, np.ones(len(logs)) if plan.is_logarithm else np.nan_to_num(np.sign(factor))
+        return logs, signs
 
     def _first_edges(self, level: int, points: Numeric) -> Numeric:
         axis, count = self._axes[level], len(points)
         outer = {each.position for each in self._axes[: level + 1]}
-        slots = [slot for slot, used in self._plan.kinks if axis.position in used <= outer]
-        edges = np.tile(_EDGES, (count, 1))
+        slots = [slot for slot, used in self._formula.kinks if axis.position in used <= outer]
+        edges = np.tile(np.append(_EDGES, self._known_edges.get(level, ())), (count, 1))
         if slots:
             # A secant finds the root of a linear formula. Splitting finds any other.
             (one, other), _ = axis.value(np.array([-0.6, 0.7]))
@@ -338,7 +284,7 @@ class Quadrature:
     ) -> Numeric:
         points = points.copy()
         points[:, axis.position] = x
-        return np.hstack(self._run([*points.T[:, :, None]], slots))
+        return np.hstack(self._formula.read(points, slots))
 
     def _refined(self, level: int, points: Numeric, offsets: Numeric) -> _Panels:
         count, edges = len(points), self._first_edges(level, points)

@@ -1,6 +1,5 @@
 """A multi-start search for local maxima in floats, with all the starts in one array."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, permutations, product
@@ -8,8 +7,8 @@ from itertools import combinations, islice, permutations, product
 import numpy as np
 from flint import arb, fmpq
 
+from grader.inference.optimise.ascent import ascend
 from grader.inference.optimise.surface import Surface
-from grader.inference.optimise.trust_region import minimise
 from grader.inference.tape import FLOATS, Numeric
 from grader.notation.values import Real, members
 
@@ -247,8 +246,8 @@ class Search:
         """The distinct peaks that ascents from these reach, each as `valued` gives it."""
         if not starts:
             return []
-        batches = self.objective.batches(len(starts))
-        rows = np.vstack([self._ascend(starts[batch], barrier) for batch in batches])
+        xs, widths = np.array([x.x for x in starts]), np.array([x.widths for x in starts])
+        rows = ascend(self.surface, xs, widths, barrier, pull=barrier)
         ends = [*map(valued, self._peaks_at(rows))]
         # Floats may have stepped over a boundary that they cannot resolve.
         failed = ~np.isfinite(self._finite_values(rows))
@@ -257,37 +256,6 @@ class Search:
                 failed |= (rows == end.x).all(axis=1)
         stayed = [valued(starts[k]) for k in np.flatnonzero(failed)]
         return _distinct([end for end in ends if np.isfinite(end.value)] + stayed)
-
-    def _unbounded(self, x: Numeric, widths: Numeric, u: Numeric) -> tuple[Numeric, ...]:
-        """Coordinates in which any step is allowed: x moved by u, and its first two derivatives."""
-        moved, first, second = x + widths * u, widths.copy(), np.zeros_like(u)
-        for k, (low, high) in enumerate(zip(self.lows.tolist(), self.highs.tolist(), strict=True)):
-            if math.isfinite(span := high - low):
-                share = 1 / (1 + (high - x[:, k]) / (x[:, k] - low) * np.exp(-u[:, k]))
-                moved[:, k], first[:, k] = low + span * share, span * share * (1 - share)
-                second[:, k] = first[:, k] * (1 - 2 * share)
-            elif math.isfinite(edge := low if math.isfinite(low) else high):
-                gap = (x[:, k] - edge) * np.exp(u[:, k])
-                moved[:, k], first[:, k], second[:, k] = edge + gap, gap, gap
-        return moved, first, second
-
-    def _ascend(self, starts: list[Peak], barrier: float) -> Numeric:
-        xs, widths = np.array([x.x for x in starts]), np.array([x.widths for x in starts])
-        kinks, identity = self.surface.kink_widths(xs, widths), np.eye(xs.shape[1])
-
-        def cost(which: Numeric, u: Numeric) -> tuple[Numeric, Numeric, Numeric]:
-            x, first, second = self._unbounded(xs[which], widths[which], u)
-            value, gradient, hessian = self.surface.shapes(x, barrier, kinks[which])
-            # The terms in the barrier keep the ascent from wandering off along a flat stretch.
-            diagonal = (barrier - gradient * second)[:, None] * identity
-            return (
-                barrier / 2 * (u * u).sum(axis=1) - value,
-                barrier * u - gradient * first,
-                diagonal - hessian * (first[:, None] * first[:, :, None]),
-            )
-
-        ends = minimise(cost, len(starts), len(identity), flat=barrier / 100)
-        return self._unbounded(xs, widths, ends)[0]
 
     def _images(self, peak: Peak) -> list[Peak]:
         """Other peaks as high by symmetry: components relabelled, or signs changed."""
