@@ -30,12 +30,12 @@ from grader.inference.bayes.submodels import (
 )
 from grader.inference.families.factor import sides
 from grader.inference.families.table import FAMILIES
-from grader.inference.model.formulas import likelihood
+from grader.inference.model.formulas import is_linear, likelihood
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.region import region
 from grader.inference.optimise.objective import BITS, Objective, Point, real, value_at
 from grader.inference.symbolic.algebra import ONE, TWO, ZERO, depends, subtract, tidy
-from grader.inference.symbolic.calculus import NoDerivative, differentiate, has_jumps
+from grader.inference.symbolic.calculus import differentiate
 from grader.inference.symbolic.intervals import never_negative
 from grader.inference.symbolic.logarithm import Facts, logarithm
 from grader.notation.edit import call, free_indices, free_names, nodes, rename_index
@@ -165,7 +165,7 @@ class Posterior:
 
     def _line(self, of: Node) -> tuple[Real, list[Real]] | None:
         """The constant, and the weight of each unknown, of a formula for one number if linear."""
-        if not _is_linear(self.model, of) or self._entries(of):
+        if not is_linear(self.model, of) or self._entries(of):
             return None
         count = len(self.objective.names)
         origin, *units = (
@@ -266,7 +266,7 @@ class Posterior:
         return self._means[of]
 
     def _mean(self, of: Node) -> Value:
-        if self.masses is None and _is_linear(self.model, of):
+        if self.masses is None and is_linear(self.model, of):
             if law := self._laws.get(of):
                 return law.moment(law.family.mean)
             if (means := self._means_for(of)) is not None:
@@ -494,16 +494,6 @@ class _OneLaw(Posterior):
     def _mean(self, of: Node) -> Value:
         law = self._laws.get(of)
         return law.moment(law.family.mean) if law else super()._mean(of)
-
-
-@cached_on_model
-def _is_linear(model: Model, of: Node) -> bool:
-    unknowns = {n for n in nodes(of) if isinstance(n, Name | Entry) and n.name in model.names}
-    try:
-        slopes = Items(tuple(differentiate(of, unknown) for unknown in unknowns))
-    except NoDerivative:
-        return False
-    return not depends(slopes, model.names) and not has_jumps(of, model.names)
 
 
 @cached_on_model

@@ -7,8 +7,8 @@ from flint import arb, fmpq
 
 from grader.inference.estimation.derivation import Derivation
 from grader.inference.model.model import Data, Method, Model, NoEstimate, compiled
+from grader.inference.optimise.barrier_path import nearest_maximum
 from grader.inference.optimise.neighbours import is_local_maximum, whole_ties
-from grader.inference.optimise.newton import newton_maximum
 from grader.inference.optimise.objective import Objective, Point, real
 from grader.inference.optimise.surface import Surface
 from grader.notation.edit import nodes
@@ -114,7 +114,7 @@ def _quickly(
         return ()
     with np.errstate(all="ignore"):
         surface = Surface(objective.identified())
-        top = newton_maximum(surface, np.array(derivation.start)[surface.free])
+        top = nearest_maximum(surface, np.array(derivation.start)[surface.free])
     if top is None:
         return ()
     # The last figures are noise, which would turn 0.1 into 0.09999999999999999.

@@ -9,6 +9,7 @@ from grader.inference.model.region import region
 from grader.inference.symbolic.algebra import (
     ONE,
     add,
+    depends,
     distribute,
     divide,
     multiply,
@@ -16,11 +17,11 @@ from grader.inference.symbolic.algebra import (
     rewrite,
     subtract,
 )
-from grader.inference.symbolic.calculus import differentiate
+from grader.inference.symbolic.calculus import NoDerivative, differentiate, has_jumps
 from grader.inference.symbolic.logarithm import logarithm
 from grader.notation.edit import call, free_names, nodes, uses_index
 from grader.notation.print.text import plain
-from grader.notation.tree import Call, Entry, Name, Node, Reduction
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 
 
 @cached_on_model
@@ -89,3 +90,14 @@ def slope_of(model: Model, tree: Node, unknown: Name | Entry) -> Node:
 
     lengths: dict[Node, Node] = {call("len", Name(v)): size for v, size in model.lengths.items()}
     return rewrite(differentiate(tree, unknown), lambda node: lengths.get(node, node))
+
+
+@cached_on_model
+def is_linear(model: Model, of: Node) -> bool:
+    """In the model's parameters."""
+    unknowns = {n for n in nodes(of) if isinstance(n, Name | Entry) and n.name in model.names}
+    try:
+        slopes = Items(tuple(differentiate(of, unknown) for unknown in unknowns))
+    except NoDerivative:
+        return False
+    return not depends(slopes, model.names) and not has_jumps(of, model.names)

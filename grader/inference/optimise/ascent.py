@@ -47,3 +47,23 @@ def ascend(surface: Surface, xs: Numeric, widths: Numeric, barrier: float, pull:
 
     ends = minimise(cost, len(xs), len(identity), flat=pull / 100)
     return unbounded(surface, xs, widths, ends)[0]
+
+
+def peak_widths(surface: Surface, rows: Numeric, values: Numeric) -> Numeric:
+    """For each point and coordinate, about how far it moves before the value has fallen by 1.
+
+    They are found all at once, by halving the range of exponents.
+    """
+    floors, axes = values - 1 - 1e-13 * abs(values), np.eye(rows.shape[1])
+    least, most = np.full(rows.shape, -256), np.full(rows.shape, 256)
+    while (unsettled := most - least > 1).any():
+        (row, k), low, high = unsettled.nonzero(), least[unsettled], most[unsettled]
+        # Steps near 1 come first. Far out, floats cancel to noise that may look high.
+        middle = np.clip((low + high) // 2, np.minimum(2 * high - 4, 0), np.maximum(2 * low + 4, 0))
+        steps = axes[k] * 2.0 ** middle[:, None]
+        found = surface.float_values(np.vstack([rows[row] + steps, rows[row] - steps]))
+        within = found.reshape(2, -1).max(axis=0) > floors[row]
+        least[unsettled] = np.where(within, middle, low)
+        most[unsettled] = np.where(within, high, middle)
+    widths = np.where(least < 255, 2.0**least, np.maximum(abs(rows), 1.0))
+    return np.maximum(widths, np.spacing(abs(rows)))

@@ -7,6 +7,7 @@ import numpy as np
 from flint import arb
 
 from grader.inference.model.model import NoEstimate
+from grader.inference.optimise.barrier_path import has_plain_kinks
 from grader.inference.optimise.newton import newton_maximum
 from grader.inference.optimise.objective import Objective, Point
 from grader.inference.optimise.refinement import Optimum, polish
@@ -69,7 +70,10 @@ def _optima(objective: Objective) -> list[Optimum]:
     for peak in [first, *others[-1:], *others[:-1]][:_MAX_POLISHED]:
         optima.append(_polished(surface, peak))
         tied = _tied_for_best(optima)
-        if len(optima) > 2 and any(top.escape or len(top.points) > 1 for top in tied):
+        is_flat = any(len(top.points) > 1 for top in tied)
+        if is_flat and has_plain_kinks(surface):
+            break
+        if len(optima) > 2 and (is_flat or any(top.escape for top in tied)):
             break
     return optima
 

@@ -24,8 +24,7 @@ def newton_maximum(surface: Surface, start: Numeric) -> Numeric | None:
     x = surface.shared_out(start) if surface.objective.totals else start
     value, gradient, hessian = surface.local_shape(x)
     for _ in range(_MAX_ITERATIONS):
-        inverse = _inverse_if_concave(hessian)
-        step = ascent_step(hessian, gradient)[0] if inverse is None else inverse.dot(gradient)
+        step, inverse = newton_step(gradient, hessian)
         gain = gradient.dot(step)
         if not math.isfinite(gain):
             return None
@@ -46,20 +45,20 @@ def newton_maximum(surface: Surface, start: Numeric) -> Numeric | None:
     return None
 
 
-def _inverse_if_concave(hessian: Numeric) -> Numeric | None:
-    """The inverse of minus the Hessian, if the surface curves down in every direction."""
+def newton_step(gradient: Numeric, hessian: Numeric) -> tuple[Numeric, Numeric | None]:
+    """A step uphill, and the inverse of minus the Hessian if the surface curves down every way."""
     try:
         root = np.linalg.inv(np.linalg.cholesky(-hessian))
     except np.linalg.LinAlgError:
-        return None
-    return root.T.dot(root)
+        return ascent_step(hessian, gradient)[0], None
+    inverse = root.T.dot(root)
+    return inverse.dot(gradient), inverse
 
 
 def _is_parabolic(surface: Surface, x: Numeric, top: float, inverse: Numeric) -> bool:
     """Whether the value falls as it should along the ridge of each coordinate."""
     steps = _PROBE * (inverse / np.sqrt(inverse.diagonal())).T
-    points = surface.point(np.concatenate([x + steps, x - steps]))
-    falls = top - surface.objective.float_values(points)
+    falls = top - surface.float_values(np.concatenate([x + steps, x - steps]))
     return all(0.8 < fall / (_PROBE**2 / 2) < 1.25 for fall in falls.tolist())
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from flint import arb
 
 from grader.inference.model.model import NoEstimate
+from grader.inference.optimise.barrier_path import has_plain_kinks, nearest_maximum
 from grader.inference.optimise.maximum import MAX_UNKNOWNS, is_as_high, maximise
 from grader.inference.optimise.neighbours import is_local_maximum
-from grader.inference.optimise.newton import newton_maximum
 from grader.inference.optimise.objective import BITS, Objective, Point
-from grader.inference.optimise.search import Search
+from grader.inference.optimise.search import Peak, Search
 from grader.inference.optimise.surface import Surface
 from grader.inference.tape import BALLS, FLOATS
 from grader.notation.precision import precision
@@ -48,13 +48,20 @@ def pilot_search(objective: Objective) -> Pilot:
         if not peaks or search.spike(peaks[0].x) is not None:
             raise NoEstimate(f"The {objective.title} has no maximum.")
         point = surface.point(peaks[0].x).tolist()
-        floor = peaks[0].value - _STALLED * (1 + abs(peaks[0].value))
-        alone = all(other.value < floor for other in peaks[1:])
-        single = alone and newton_maximum(surface, peaks[0].x) is not None
+        single = _is_single(search, peaks)
     with precision(BITS):
         # Evaluated afresh in arbitrary precision, so that the totals hold exactly.
         free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)
         return Pilot(tuple(Surface(objective, BALLS).point(free)), tuple(point) if single else ())
+
+
+def _is_single(search: Search, peaks: list[Peak]) -> bool:
+    best = peaks[0]
+    others = [x for x in peaks[1:] if x.value >= best.value - _STALLED * (1 + abs(best.value))]
+    if has_plain_kinks(search.surface):
+        # Ascents stop a little way from a kink, or anywhere on a flat top, with no dip between.
+        return all(search.value((best.x + x.x) / 2) > x.value - 1e-6 for x in others)
+    return not others and nearest_maximum(search.surface, best.x) is not None
 
 
 def may_be_multimodal(objective: Objective) -> bool:
@@ -73,5 +80,5 @@ def may_be_multimodal(objective: Objective) -> bool:
         return False
     with np.errstate(all="ignore"):
         peaks = Search(surface).peaks(effort=0.3)
-        tops = [top for peak in peaks if (top := newton_maximum(surface, peak.x)) is not None]
+        tops = [top for peak in peaks if (top := nearest_maximum(surface, peak.x)) is not None]
     return any(np.any(abs(top - tops[0]) > 1e-3 * peaks[0].widths) for top in tops)

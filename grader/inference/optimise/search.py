@@ -7,7 +7,7 @@ from itertools import combinations, islice, permutations, product
 import numpy as np
 from flint import arb, fmpq
 
-from grader.inference.optimise.ascent import ascend
+from grader.inference.optimise.ascent import ascend, peak_widths
 from grader.inference.optimise.surface import Surface
 from grader.inference.tape import FLOATS, Numeric
 from grader.notation.values import Real, members
@@ -73,12 +73,9 @@ class Search:
     def value(self, x: Numeric) -> float:
         return self.objective.float_value(self.surface.point(x))
 
-    def _values(self, rows: Numeric) -> Numeric:
-        return self.objective.float_values(self.surface.point(rows))
-
     def _finite_values(self, rows: Numeric) -> Numeric:
         """-inf wherever an ascent cannot start."""
-        values = self._values(rows)
+        values = self.surface.float_values(rows)
         for batch in self.objective.batches(len(rows)):
             values[batch][~np.isfinite(self.surface.values(rows[batch], 1e-8))] = -np.inf
         return values
@@ -102,7 +99,7 @@ class Search:
         grid = self._grid(k)
         line = np.tile(x, (len(grid), 1))
         line[:, k] = grid
-        values = np.array([-np.inf, *self._values(line), -np.inf])
+        values = np.array([-np.inf, *self.surface.float_values(line), -np.inf])
         middle = values[1:-1]
         tops = np.flatnonzero(
             (middle >= values[:-2]) & (middle >= values[2:]) & np.isfinite(middle)
@@ -148,7 +145,9 @@ class Search:
         """The distinct points of these that an ascent can start from, with values in floats."""
         values = self._finite_values(rows)
         rows, values = rows[usable := np.isfinite(values)], values[usable]
-        return _distinct([*map(Peak, rows, values.tolist(), self._widths(rows, values))])
+        return _distinct(
+            [*map(Peak, rows, values.tolist(), peak_widths(self.surface, rows, values))]
+        )
 
     def _confirmed(self, peak: Peak) -> Peak:
         return replace(peak, value=self._true_value(peak.x))
@@ -186,24 +185,6 @@ class Search:
             points[:, positions] = self._shares(positions, total, weights)
         return points[:, self.surface.free]
 
-    def _widths(self, rows: Numeric, values: Numeric) -> Numeric:
-        """Found by halving the range of exponents, for all points and coordinates at once."""
-        floors, axes = values - 1 - 1e-13 * abs(values), np.eye(rows.shape[1])
-        least, most = np.full(rows.shape, -256), np.full(rows.shape, 256)
-        while (unsettled := most - least > 1).any():
-            (row, k), low, high = unsettled.nonzero(), least[unsettled], most[unsettled]
-            # Steps near 1 come first. Far out, floats cancel to noise that may look high.
-            middle = np.clip(
-                (low + high) // 2, np.minimum(2 * high - 4, 0), np.maximum(2 * low + 4, 0)
-            )
-            steps = axes[k] * 2.0 ** middle[:, None]
-            found = self._values(np.vstack([rows[row] + steps, rows[row] - steps]))
-            within = found.reshape(2, -1).max(axis=0) > floors[row]
-            least[unsettled] = np.where(within, middle, low)
-            most[unsettled] = np.where(within, high, middle)
-        widths = np.where(least < 255, 2.0**least, np.maximum(abs(rows), 1.0))
-        return np.maximum(widths, np.spacing(abs(rows)))
-
     def peaks(self, effort: float = 1.0) -> list[Peak]:
         """The distinct peaks reached from many starts, highest first."""
         centre = self._centre()
@@ -223,7 +204,10 @@ class Search:
 
     def _around(self, centre: Numeric, count: int) -> Numeric:
         """Starts: the centre, peaks on its axes, and random points, some chosen for their value."""
-        (widths,), half = self._widths(centre[None], self._values(centre[None])), count // 2
+        (widths,), half = (
+            peak_widths(self.surface, centre[None], self.surface.float_values(centre[None])),
+            count // 2,
+        )
         scattered = self._scatter(centre, widths, 8 * count)
         values = self._finite_values(scattered)
         scattered, values = scattered[usable := np.isfinite(values)], values[usable]
@@ -262,7 +246,10 @@ class Search:
         most = max(1, _MAX_IMAGES * 100 // (100 + self.objective.observations))
         points = np.array([*islice(self._rearranged(self.surface.point(peak.x)), most)])
         rows = points[:, self.surface.free]
-        rows = rows[(abs(self._values(rows) - self.value(peak.x)) < 1e-6) & (rows != peak.x).any(1)]
+        rows = rows[
+            (abs(self.surface.float_values(rows) - self.value(peak.x)) < 1e-6)
+            & (rows != peak.x).any(1)
+        ]
         found: list[Peak] = []
         for first in range(0, len(rows), _ENOUGH_IMAGES):
             found = _distinct(found + self._peaks_at(rows[first : first + _ENOUGH_IMAGES]))
@@ -316,7 +303,7 @@ class Search:
         near = bound + side * np.array([1e-40, 1e-80, 1e-120])
         rows = np.repeat(bases, len(near), axis=0)
         rows[:, k] = np.tile(near, len(bases))
-        values = self._values(rows).reshape(len(bases), -1)
+        values = self.surface.float_values(rows).reshape(len(bases), -1)
         first, second = np.diff(values).T
         is_infinite_there = (values[:, 0] == np.inf) & (near[0] == bound)
         is_steady = np.isfinite(values).all(axis=1) & (first > 0.01) & (second > 0.9 * first)

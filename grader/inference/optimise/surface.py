@@ -176,6 +176,10 @@ class Surface:
             hessian[k, k] -= barrier / (point[k] - at) ** 2
         return self._in_free_coordinates(gradient, hessian)
 
+    def float_values(self, rows: Numeric) -> Numeric:
+        """The objective itself, for each of many points."""
+        return self.objective.float_values(self.point(rows))
+
     def values(self, rows: Numeric, barrier: float) -> Numeric:
         """`value` in floats, for each of many points."""
         points = self.point(rows)
