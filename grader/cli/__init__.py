@@ -1,4 +1,4 @@
-"""The `grader` command. Each subcommand is a module of this package, imported only when run."""
+"""The `grader` command. Each subcommand is a module under commands/, imported only when run."""
 
 import atexit
 import gc
@@ -10,41 +10,45 @@ from typing import Any
 
 import click
 
+from grader.cli.output import inert
 from grader.errors import GraderError, did_you_mean
-from grader.platforms.repositories.workflow_log import inert
 
-COMMANDS = {
-    "For anyone": ("demo", "list", "practice", "solve", "compare"),
-    "For students": ("answer", "check", "submit", "login"),
-    "Writing exercises": ("new", "preview", "lint"),
-    "Handing out": ("init", "issue", "key", "publish", "serve", "links", "status"),
-    "Marking": ("collect", "respond", "grade", "review", "report", "return", "export", "term"),
-    "When something is amiss": ("explain", "settle", "withdraw", "rename", "merge"),
+# By folder under commands/: the heading in `grader --help`, and the commands.
+SECTIONS = {
+    "general": ("For anyone", "demo list practice solve compare"),
+    "student": ("For students", "answer check submit login"),
+    "authoring": ("Writing exercises", "new preview lint"),
+    "handing_out": ("Handing out", "init issue key publish serve links status"),
+    "marking": ("Marking", "collect respond grade review report return export term"),
+    "corrections": ("When something is amiss", "explain settle withdraw rename merge"),
 }
+FOLDERS = {name: folder for folder, (_, names) in SECTIONS.items() for name in names.split()}
 
 
 def _load(name: str) -> click.Command:
-    command: click.Command = importlib.import_module(f"{__name__}.{name}_command").command
+    module = importlib.import_module(f"{__name__}.commands.{FOLDERS[name]}.{name}_command")
+    command: click.Command = module.command
     command.name = name
     return command
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in COMMANDS.values() for name in names]
+        return list(FOLDERS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        known = self.list_commands(ctx)
-        if cmd_name in known:
+        if cmd_name in FOLDERS:
             return _load(cmd_name)
         if not ctx.resilient_parsing:
-            ctx.fail(f"No such command '{cmd_name}'. {did_you_mean(cmd_name, known)}".rstrip())
+            ctx.fail(f"No such command '{cmd_name}'. {did_you_mean(cmd_name, FOLDERS)}".rstrip())
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in COMMANDS.items():
+        for heading, names in SECTIONS.values():
             with formatter.section(heading):
-                formatter.write_dl([(f"{n:8}", _load(n).get_short_help_str(66)) for n in names])
+                formatter.write_dl(
+                    [(f"{n:8}", _load(n).get_short_help_str(66)) for n in names.split()]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         # Marking makes many small objects and few cycles, so frequent collections find nothing.

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from rich.console import Console
 from rich.text import Text
 
+from grader.cli.output import inert
 from grader.cli.terminal.keyboard import Reply, has_keyboard, read_keys, read_line
 from grader.handout.check import Readability, check_answer
 from grader.handout.record import Handout, HandoutExercise, HandoutPart, part_letter
-from grader.platforms.repositories.workflow_log import inert
 
 
 class Dialogue(ABC):
@@ -92,12 +92,12 @@ class Dialogue(ABC):
         elif changed and (reply.typed or not reply.command):
             self.save(reply.typed)
         if reply.command:
-            self.obey(*reply.command.partition(" ")[::2])
+            self.run_command(*reply.command.partition(" ")[::2])
         # Piped lines are one a part, so asking again would shift every later answer.
         elif self.respond(reply.typed) or not (self.keyboard and changed):
             self.move(1)
 
-    def obey(self, name: str, argument: str) -> None:
+    def run_command(self, name: str, argument: str) -> None:
         start = ":hint" if name == "?" else name.lower()
         matches = [known for known in self.commands if known.startswith(start)]
         if matches:

@@ -15,10 +15,10 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
+from grader.cli.output import inert, say
 from grader.handout.check import Readability, check_answer
 from grader.handout.quoted import QUOTES, opened_part, read_quoted
 from grader.handout.record import HandoutPart
-from grader.platforms.repositories.workflow_log import inert
 
 _KEYS = {":next": ("tab", "down"), ":back": ("s-tab", "up"), ":quit": ("c-c", "c-d")}
 # In an answer of several lines, Enter and the arrows are for writing.
@@ -51,7 +51,7 @@ def read_line(prompt: str, saved: str) -> Reply:
         line = ""
     typed = line.strip()
     if not (line and sys.stdin.isatty()):
-        click.echo(inert(typed))
+        say(typed)
     if not line:
         return Reply(saved, ":quit")
     if opened_part(prompt + typed):
@@ -97,8 +97,8 @@ def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
     for command, keys in (_MULTILINE_KEYS if multiline else _KEYS).items():
         for key in keys:
             bindings.add(key)(_finish_with(command))
-    is_order = Condition(lambda: is_command(get_app().current_buffer.text.strip()))
-    bindings.add("enter", filter=is_order)(_finish_with(""))
+    holds_command = Condition(lambda: is_command(get_app().current_buffer.text.strip()))
+    bindings.add("enter", filter=holds_command)(_finish_with(""))
     session: PromptSession[Any] = PromptSession(
         f"{part.id} =\n" if multiline else f"{part.id} = ",
         multiline=multiline,

@@ -3,19 +3,18 @@
 import random
 from collections import Counter
 
-from grader.cli.terminal.attached import write_attached
+from grader.cli.output import inert
+from grader.cli.output.attachments import write_attached
 from grader.cli.terminal.dialogue import Dialogue
 from grader.cli.terminal.keyboard import read_line
 from grader.document.results import Outcome, PartResult, PartSolution
 from grader.exercise.prepared import Prepared
 from grader.exercise.scoring.marks import mark_answers
 from grader.exercise.solution.worked import worked_solution
-from grader.exercise.variant.drawing import draw_variant
-from grader.exercise.variant.keys import make_key
-from grader.exercise.variant.sheets import make_sheet
+from grader.exercise.variant.drawing import draw_key
+from grader.exercise.variant.sheets import sheet_of
 from grader.files import cache_folder, read_record, write_record
 from grader.handout.record import Handout
-from grader.platforms.repositories.workflow_log import inert
 from grader.render.documents import Cover, Paper, for_marker
 from grader.render.handouts import make_handout
 from grader.render.text import plain_text, solution_text
@@ -47,9 +46,8 @@ class Practising(Dialogue):
 
     def draw(self, variant: str | None) -> Handout:
         self.variant = variant or str(random.randrange(1, 1_000_000))
-        drawn = draw_variant(self.prepared, ("practice", self.variant))
-        self.sheet = make_sheet(self.prepared, drawn)
-        self.key = make_key(self.prepared, drawn)
+        self.key = draw_key(self.prepared, ("practice", self.variant))
+        self.sheet = sheet_of(self.key)
         self.answers: dict[str, str] = {}
         self.hints_shown: Counter[str] = Counter()
         return make_handout(Paper(Cover("", "", ""), (self.sheet,)))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from grader.cli.server_report import COLOURS, catch_up, refusal_line, reply_line
+from grader.cli.server_client import COLOURS, catch_up, refusal_line, reply_line
 from grader.cli.terminal.answering import Answering
 from grader.platforms.served.client import Login, ServerError
 

@@ -33,7 +33,7 @@ def write_sheet(
 
 
 def take_in_sheets(
-    course: Course, record: Record, paths: Sequence[Path], workers: Workers
+    course: Course, record: Record, workers: Workers, paths: Sequence[Path]
 ) -> Intake:
     queue = review_queue(course, record, workers)
     issued = open_issued(course, record.problem_set)

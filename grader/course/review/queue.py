@@ -111,7 +111,7 @@ def _item(student: Student, own: OwnExercise, answer: MarkedAnswer) -> Iterator[
     )
 
 
-def chosen(
+def filter_queue(
     course: Course,
     problem_set: ProblemSet,
     queue: Sequence[ReviewItem],

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from grader.cli.output.job_summary import write_marks_summary
 from grader.course.marks import Heading, MarksFile, Status, StudentMarks, write_marks
-from grader.platforms.repositories.actions import write_marks_summary
 from grader.platforms.repositories.scaffolding import (
     COURSE_WORKFLOW,
     RESPOND_WORKFLOW,

@@ -1,0 +1,1 @@
+"""The commands that start a course and hand out its sets."""

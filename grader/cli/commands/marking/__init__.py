@@ -1,0 +1,1 @@
+"""The commands that collect, mark and return work."""
