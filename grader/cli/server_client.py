@@ -76,7 +76,7 @@ def fetch_handout(login: Login, set_name: str, folder: Path) -> None:
 
 
 def catch_up(login: Login, folder: HandoutFolder) -> Json:
-    """Bring into the file what has been handed in elsewhere since. Gives each part's state."""
+    """MakeIntake into the file what has been handed in elsewhere since. Gives each part's state."""
     reply = login.ask("sets", folder.handout.set_name)
     if folder.handout.sheet not in ("", reply["sheet"]):
         fix = f"Move this folder aside, and run `grader answer {folder.handout.set_name}`."

@@ -99,8 +99,8 @@ class Demo:
 
     def _grade(self, folder: Path, workers: Workers) -> Results:
         course = load_course(self.course.folder)
-        bring = partial(take_in, delivery=read_folder(folder, course.roster))
-        return grade_set(course, course.problem_set(DEMO_SET), workers, bring).results
+        make_intake = partial(take_in, delivery=read_folder(folder, course.roster))
+        return grade_set(course, course.problem_set(DEMO_SET), workers, make_intake).results
 
     def add_live_set(self, workers: Workers) -> Course:
         """Return the first set, and open a second with attempts, for trying the server."""

@@ -1,4 +1,4 @@
-"""The term's grades, from the marks of each set that are fit to leave."""
+"""The term's grades, from those marks of each set that pass the gate."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ TERM_FILE = Path("results/term.csv")
 
 
 @dataclass(slots=True)
-class Standing:
+class TermGrade:
     student: Student
     shares: dict[str, float] = field(default_factory=dict)  # of the sets that are settled
     excused: list[str] = field(default_factory=list)
@@ -32,20 +32,20 @@ class Standing:
         return None if self.unsettled else self.so_far
 
 
-def term_standings(course: Course, clear: Callable[[ProblemSet], Clearance]) -> list[Standing]:
-    standings = {student.key: Standing(student) for student in course.roster}
+def term_grades(course: Course, clear: Callable[[ProblemSet], Clearance]) -> list[TermGrade]:
+    grades = {student.key: TermGrade(student) for student in course.roster}
     for name in course.weights.by_set:
         for student, share, waits in _set_results(course, course.sets[name], clear):
-            standing = standings[student.key]
+            term_grade = grades[student.key]
             if student.key in course.sets[name].adjustments.excused:
-                standing.excused.append(name)
+                term_grade.excused.append(name)
             elif waits:
-                standing.unsettled[name] = waits
+                term_grade.unsettled[name] = waits
             elif share is not None:
-                standing.shares[name] = share
-    for standing in standings.values():
-        standing.so_far, standing.dropped = course.weights.percent(standing.shares)
-    return list(standings.values())
+                term_grade.shares[name] = share
+    for term_grade in grades.values():
+        term_grade.so_far, term_grade.dropped = course.weights.percent(term_grade.shares)
+    return list(grades.values())
 
 
 def _set_results(
@@ -66,7 +66,7 @@ def _set_results(
         yield student, None if row.status is Status.EXCUSED else row.share, waits
 
 
-def write_term(course: Course, standings: Sequence[Standing]) -> Path:
+def write_term(course: Course, grades: Sequence[TermGrade]) -> Path:
     sets = list(course.weights.by_set)
     # A set may have the name of one of the other columns.
     fixed = "student", "name", "section", "percent", "so_far", "dropped", "unsettled"
@@ -77,7 +77,7 @@ def write_term(course: Course, standings: Sequence[Standing]) -> Path:
             *(_cell(name, each.shares, each.excused) for name in sets),
             *(_number(each.so_far), ", ".join(each.dropped), ", ".join(each.unsettled)),
         )
-        for each in standings
+        for each in grades
     ]
     write_file(course.folder / TERM_FILE, csv_text([(*fixed[:4], *named, *fixed[4:]), *rows]))
     return course.folder / TERM_FILE

@@ -1,1 +1,1 @@
-"""GitHub, Moodle, Canvas and Gradescope."""
+"""Exchanging sheets, answers and marks with git, Moodle, Canvas, Gradescope and the server."""

@@ -1,4 +1,4 @@
-"""What an export comes to: files, and what the instructor must know before using them."""
+"""The result of an export: files, and what the instructor must know before using them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

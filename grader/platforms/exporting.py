@@ -9,7 +9,7 @@ from grader.course.config.settings import Course, ProblemSet
 from grader.course.grading.gate import current_marks
 from grader.course.marks import Status, StudentMarks
 from grader.course.submissions.record import open_record
-from grader.course.term import Standing
+from grader.course.term import TermGrade
 from grader.errors import GraderError
 from grader.files import write_file
 from grader.platforms.banks.bank import Bank, Platform
@@ -41,7 +41,7 @@ class Request:
     one_file: bool
     worked: bool
     worksheet: Path | None
-    tell: Callable[[str], None]
+    notify: Callable[[str], None]
 
     def bank(self, platform: Platform) -> Bank:
         numbered = NumberedSet(self.course, self.problem_set)
@@ -52,7 +52,7 @@ class Request:
         return ((self.course.roster.require(row.student), row) for row in marks)
 
     def gradebook(self) -> Gradebook:
-        clearance = outgoing_marks(self.course, self.problem_set, self.tell)
+        clearance = outgoing_marks(self.course, self.problem_set, self.notify)
         grades = [
             Grade(student, Status.HELD, None, row.max, 0, reason)
             if (reason := clearance.withheld.get(student.key))
@@ -95,17 +95,17 @@ FORMATS: dict[str, Callable[[Request], Export]] = {
 }
 
 
-def term_export(format_name: str, standings: Sequence[Standing]) -> Export:
+def term_export(format_name: str, grades: Sequence[TermGrade]) -> Export:
     """The term's percentages, as one more assignment out of 100."""
 
-    def grade(standing: Standing) -> Grade:
-        if sets := ", ".join(standing.unsettled):
-            return Grade(standing.student, Status.HELD, None, 100, 0, f"Unsettled: {sets}.")
-        status = Status.EXCUSED if standing.percent is None else Status.GRADED
-        return Grade(standing.student, status, standing.percent, 100, 0)
+    def grade(term_grade: TermGrade) -> Grade:
+        if sets := ", ".join(term_grade.unsettled):
+            return Grade(term_grade.student, Status.HELD, None, 100, 0, f"Unsettled: {sets}.")
+        status = Status.EXCUSED if term_grade.percent is None else Status.GRADED
+        return Grade(term_grade.student, status, term_grade.percent, 100, 0)
 
     write = canvas_gradebook if format_name == "canvas-gradebook" else moodle_gradebook
-    return write(Gradebook("term", list(map(grade, standings))))
+    return write(Gradebook("term", list(map(grade, grades))))
 
 
 def write_export(export: Export, folder: Path) -> list[Path]:

@@ -123,19 +123,6 @@ def _long_rows(students: Iterator[tuple[Student, StudentMarks]]) -> Iterator[Seq
         for part in marks.parts:
             score, points = (Decimal(show_marks(number)) for number in (part.score, part.points))
             awaited = part.outcome is Outcome.AWAITING
-            marked = (
-                part.exercise,
-                part.part,
-                part.outcome.value,
-                None if awaited else score,
-                points,
-            )
-            yield (
-                *who,
-                *marked,
-                part.typed,
-                part.read_as,
-                part.mistake,
-                part.note,
-                student.section,
-            )
+            mark = part.outcome.value, None if awaited else score, points
+            answer = part.typed, part.read_as, part.mistake, part.note
+            yield (*who, part.exercise, part.part, *mark, *answer, student.section)

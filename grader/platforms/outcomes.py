@@ -1,4 +1,4 @@
-"""What a command that goes round the class has to say about each student."""
+"""The outcome for each student of `publish`, `collect`, `return` or `status`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -40,8 +40,8 @@ class StudentOutcome:
     notes: tuple[str, ...] = ()
 
 
-def with_progress(items: Iterable[T], total: int, tell: Callable[[str], None]) -> Iterator[T]:
+def with_progress(items: Iterable[T], total: int, notify: Callable[[str], None]) -> Iterator[T]:
     for done, item in enumerate(items, 1):
         yield item
         if done % _PROGRESS_STEP == 0:
-            tell(f"{done} of {total} repositories")
+            notify(f"{done} of {total} repositories")

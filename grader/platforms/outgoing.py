@@ -1,4 +1,4 @@
-"""Marks at the gate, with a last look for work that the repositories still hold."""
+"""The marks that may be sent, once the repositories and the server are checked for more work."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +17,7 @@ from grader.platforms.served.collecting import has_server, is_collected_for_good
 def outgoing_marks(
     course: Course,
     problem_set: ProblemSet,
-    tell: Callable[[str], None],
+    notify: Callable[[str], None],
     *,
     with_feedback: bool = False,
     by_git: bool = False,
@@ -28,11 +28,13 @@ def outgoing_marks(
         student: remote
         for student, remote in (find_remotes(course) if by_git or record.uses_git else {}).items()
         if student.key not in clearance.withheld
-        and not (record.collected_since_close(student) or problem_set.adjustments.settle(student))
+        and not (
+            record.collected_since_close(student) or problem_set.adjustments.fixes_result(student)
+        )
     }
     again = f"Run {command('collect', problem_set.name)}, and grade again."
     withheld = dict(clearance.withheld)
-    for student, found in look_for_work(course, record, may_have_pushed, tell):
+    for student, found in look_for_work(course, record, may_have_pushed, notify):
         dossier = record.dossier(student)
         if not isinstance(found, GraderError):
             if found:

@@ -40,7 +40,7 @@ class _PrintJob:
 def students_pdfs(course: Course, problem_set: ProblemSet, printing: Printing) -> Export:
     issued = open_issued(course, problem_set)
     refuse_unfit(problem_set, issued.prepared)
-    scripts = (
+    jobs = (
         _PrintJob(student.id, issued.paper(student, own), [exercise.key for exercise in own])
         for student in course.roster
         if (own := issued.own_exercises(student)) is not None
@@ -49,7 +49,7 @@ def students_pdfs(course: Course, problem_set: ProblemSet, printing: Printing) -
         [student.id for student in course.roster if not is_issued(problem_set, student)],
         f"No sheet has been issued. Run `grader issue {problem_set.name}`, and export again.",
     )
-    return Export(_files(problem_set.name, scripts, printing), notes)
+    return Export(_files(problem_set.name, jobs, printing), notes)
 
 
 def numbered_pdfs(
@@ -57,7 +57,7 @@ def numbered_pdfs(
 ) -> Export:
     numbered = NumberedSet(course, problem_set)
 
-    def script(number: int) -> _PrintJob:
+    def job(number: int) -> _PrintJob:
         spare = not_picked(
             problem_set.pools, course.seed, f"{problem_set.stored_name}/paper/{number}"
         )
@@ -74,27 +74,25 @@ def numbered_pdfs(
         file = f"variant-{number:0{len(str(count))}}"
         return _PrintJob(file, paper, [exercise.key for exercise in own])
 
-    scripts = map(script, range(1, count + 1))
-    return Export(_files(f"{problem_set.name}-variants", scripts, printing))
+    jobs = map(job, range(1, count + 1))
+    return Export(_files(f"{problem_set.name}-variants", jobs, printing))
 
 
-def _files(
-    stem: str, scripts: Iterator[_PrintJob], printing: Printing
-) -> Iterator[tuple[str, bytes]]:
+def _files(stem: str, jobs: Iterator[_PrintJob], printing: Printing) -> Iterator[tuple[str, bytes]]:
     """The keys stay out of the sheets' folder, so that printing all of it cannot print them."""
     writer = PdfWriter()
     solve, write_keys = (
         (worked_solution, writer.keys) if printing.worked else (answers_only, writer.answers)
     )
-    batches = iter(lambda: list(islice(scripts, PAPERS_A_FILE)), [])
+    batches = iter(lambda: list(islice(jobs, PAPERS_A_FILE)), [])
     for volume, batch in enumerate(batches, 1):
         suffix = f"-{volume}" if volume > 1 else ""
         if printing.one_file:
-            yield f"{stem}-sheets{suffix}.pdf", writer.sheets([script.paper for script in batch])
+            yield f"{stem}-sheets{suffix}.pdf", writer.sheets([job.paper for job in batch])
         else:
-            for script in batch:
-                yield f"{stem}-sheets/{script.file}.pdf", writer.sheets([script.paper])
-        for script in batch:
-            files = script.paper.files.items()
-            yield from ((f"{stem}-sheets/{script.file}/{name}", data) for name, data in files)
-        yield f"{stem}-keys{suffix}.pdf", write_keys([script.solved(solve) for script in batch])
+            for job in batch:
+                yield f"{stem}-sheets/{job.file}.pdf", writer.sheets([job.paper])
+        for job in batch:
+            files = job.paper.files.items()
+            yield from ((f"{stem}-sheets/{job.file}/{name}", data) for name, data in files)
+        yield f"{stem}-keys{suffix}.pdf", write_keys([job.solved(solve) for job in batch])

@@ -22,7 +22,7 @@ def publishing(
     problem_set: ProblemSet,
     sheets: Mapping[Student, Sequence[str]],
     by_git: bool,
-    tell: Callable[[str], None],
+    notify: Callable[[str], None],
 ) -> Iterator[set[str]]:
     """Record each sheet, an id and then its exercises, for the students put in the yielded set."""
     record = open_record(course, problem_set)
@@ -35,7 +35,7 @@ def publishing(
     if renewed := {
         s: r for s, r in remotes.items() if s in unsent and _had_another(problem_set, s)
     }:
-        collect_from(course, [record], renewed, tell)
+        collect_from(course, [record], renewed, notify)
     delivered: set[str] = set()
     try:
         yield delivered

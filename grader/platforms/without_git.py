@@ -93,11 +93,5 @@ def _mail_rows(parcels: Mapping[Student, Parcel], folder: Path) -> Iterator[list
         if index == 0:
             attachments = (f"attachment{number}" for number, _ in enumerate(paths, 1))
             yield ["id", "name", "email", *parcel.fields, *attachments, "section"]
-        yield [
-            student.id,
-            student.name,
-            student.email,
-            *parcel.fields.values(),
-            *paths,
-            student.section,
-        ]
+        who = student.id, student.name, student.email
+        yield [*who, *parcel.fields.values(), *paths, student.section]

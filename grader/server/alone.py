@@ -1,4 +1,4 @@
-"""The same pages for one person on their own machine: a handout, or an exercise to practise."""
+"""The apps behind `answer --web` and `practice --web`, for one person on their own machine."""
 
 import secrets
 from functools import lru_cache
@@ -14,10 +14,18 @@ from grader.exercise.prepared import Prepared
 from grader.files import read_text
 from grader.handout.folder import HandoutFolder
 from grader.handout.record import SHEET_FILE
+from grader.server import Json
 from grader.server.practising import ACTIONS, PracticeVariant, fresh_variant
-from grader.server.readings import Json, reading_json
+from grader.server.readings import reading_json
 from grader.server.refusals import Refusal, not_found
-from grader.server.web import bearer_token, live_sheet, make_app, read_body, with_way_back
+from grader.server.web import (
+    bearer_token,
+    live_sheet,
+    make_app,
+    practice_sheet,
+    read_body,
+    with_back_link,
+)
 
 
 def _private_app() -> tuple[Flask, str]:
@@ -83,14 +91,13 @@ def practice_app(prepared: Prepared, first: str | None) -> tuple[Flask, str]:
     @app.get(f"/s/{token}/<variant>")
     def sheet(variant: str) -> str:
         api = f"/api/{quote(variant, safe='')}"
-        state = {"mode": "practice", "api": api, "token": token, "sheet": f"practice/{variant}"}
         links = {"solution": url_for("solution", variant=variant), "another": url_for("fresh")}
-        return live_sheet(drawn(variant).page(solved=False), state, title="Practice", **links)
+        return practice_sheet(drawn(variant).page(solved=False), api, token, variant, **links)
 
     @app.get(f"/s/{token}/<variant>/solution")
     def solution(variant: str) -> str:
         back = url_for("sheet", variant=variant)
-        return with_way_back(drawn(variant).page(solved=True), back, "Your answers")
+        return with_back_link(drawn(variant).page(solved=True), back, "Your answers")
 
     @app.post(f"/api/<variant>/<exercise>/<part>/<{ACTIONS}:action>")
     def act(variant: str, exercise: str, part: str, action: str) -> Json:

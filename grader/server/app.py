@@ -4,7 +4,7 @@ from flask import Flask, render_template
 
 from grader.server.lti import routes as lti
 from grader.server.lti.tool import Tool
-from grader.server.routes import api, practice, reviewing, staff, student
+from grader.server.routes import api, practice, review, staff, student
 from grader.server.service import Service
 from grader.server.web import make_app
 
@@ -12,7 +12,7 @@ from grader.server.web import make_app
 def course_app(service: Service) -> Flask:
     app = make_app()
     app.extensions["grader"] = service
-    for routes in (api.routes, student.routes, staff.routes, reviewing.routes, practice.routes):
+    for routes in (api.routes, student.routes, staff.routes, review.routes, practice.routes):
         app.register_blueprint(routes)
     app.extensions["lti"] = Tool(service)
     app.register_blueprint(lti.routes)

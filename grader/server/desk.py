@@ -1,4 +1,4 @@
-"""The work behind each request that needs the exercises. It runs in a marking process."""
+"""The jobs that need a set's exercises, such as reading and marking. They run in the pool."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,21 +22,21 @@ from grader.exercise.prepared import Prepared, prepare
 from grader.handout.answers import ANSWERS_FILE, answers_text
 from grader.handout.record import HANDOUT_FILE, SHEET_FILE, handout_json
 from grader.platforms.served.answers import ServedAnswer
-from grader.render.documents import Paper
 from grader.render.handouts import make_handout
 from grader.render.pages import sheet_page
+from grader.server import Json
 from grader.server.practising import PracticeVariant
-from grader.server.readings import Json, reading_json
+from grader.server.readings import reading_json
 from grader.server.refusals import Refusal
-from grader.server.sitting import Sitting
-from grader.server.watching import Watched, watch_course
+from grader.server.sitting import StudentWork
+from grader.server.watching import Reloader, ServedSet, course_reloader
 
 STUDENTS_REMEMBERED = 2500  # whose keys stay evaluated
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
-    """A student at a set, with what the database holds of their work on it."""
+class StudentSet:
+    """Which student and set a job is for, with what the database holds of their work."""
 
     set_name: str
     student: str  # Student.key
@@ -56,49 +56,52 @@ class Released:
     first_solutions: bool = False  # the page shows them, and the student has not had them before
 
 
-class Desk:
+class Worker:
     def __init__(self, folder: Path) -> None:
-        self.served = watch_course(folder)
+        self.served = course_reloader(folder)
         self._sheets = lru_cache(STUDENTS_REMEMBERED)(self._read_sheet)
-        self._practised: dict[Path, Watched[Prepared]] = {}
+        self._practised: dict[Path, Reloader[Prepared]] = {}
         self._variants = lru_cache(STUDENTS_REMEMBERED)(PracticeVariant)
 
+    def served_set(self, set_name: str) -> ServedSet:
+        return self.served.get().set_named(set_name)
+
     def load(self, set_name: str) -> None:
-        served = self.served.get().set_named(set_name)
+        served = self.served_set(set_name)
         served.issued.get()
         served.record.get()
 
     def check_fitness(self, set_name: str) -> bool:
-        served = self.served.get().set_named(set_name)
+        served = self.served_set(set_name)
         refuse_unfit(served.problem_set, served.issued.get().prepared)
         return True
 
-    def read(self, seat: Seat, exercise: str, part: str, typed: str) -> Json:
-        return reading_json(typed, self.sitting(seat, Dossier()).part(exercise, part).shape)
+    def read(self, student_set: StudentSet, exercise: str, part: str, typed: str) -> Json:
+        return reading_json(typed, self.work(student_set, Dossier()).part(exercise, part).shape)
 
-    def check_part(self, seat: Seat, exercise: str, part: str) -> str:
+    def check_part(self, student_set: StudentSet, exercise: str, part: str) -> str:
         """Refuses a part that is not on the student's sheet. Gives the sheet's id."""
-        sitting = self.sitting(seat, Dossier())
-        sitting.part(exercise, part)
-        return sitting.record.latest.id
+        work = self.work(student_set, Dossier())
+        work.part(exercise, part)
+        return work.sheet_id
 
     def submit(
-        self, seat: Seat, exercise: str, part: str, typed: str, time: datetime
+        self, student_set: StudentSet, exercise: str, part: str, typed: str, time: datetime
     ) -> tuple[Json, ServedAnswer | None]:
-        return self.sitting(seat).submit(exercise, part, typed, time, seat.answers)
+        return self.work(student_set).submit(exercise, part, typed, time, student_set.answers)
 
-    def states(self, seat: Seat) -> tuple[str, dict[str, Json]]:
+    def states(self, student_set: StudentSet) -> tuple[str, dict[str, Json]]:
         """The sheet's id, and where each part stands."""
-        sitting = self.sitting(seat)
-        return sitting.record.latest.id, sitting.part_states()
+        work = self.work(student_set)
+        return work.sheet_id, work.part_states()
 
-    def sheet(self, seat: Seat) -> tuple[str, str, dict[str, Json]]:
+    def sheet(self, student_set: StudentSet) -> tuple[str, str, dict[str, Json]]:
         """The sheet's id, its page, and where each part stands."""
-        sitting = self.sitting(seat)
-        return sitting.record.latest.id, sheet_page(self.paper(sitting)), sitting.part_states()
+        work = self.work(student_set)
+        return work.sheet_id, sheet_page(work.paper()), work.part_states()
 
-    def handout(self, seat: Seat) -> dict[str, bytes]:
-        paper = self.paper(self.sitting(seat, Dossier()))
+    def handout(self, student_set: StudentSet) -> dict[str, bytes]:
+        paper = self.work(student_set, Dossier()).paper()
         handout = make_handout(paper)
         texts = {
             SHEET_FILE: sheet_page(paper),
@@ -107,24 +110,22 @@ class Desk:
         }
         return {name: text.encode(errors="replace") for name, text in texts.items()} | paper.files
 
-    def paper(self, sitting: Sitting) -> Paper:
-        own, sheet = sitting.exercises.values(), sitting.record.latest.id
-        return sitting.issued.paper(sitting.student, own, sheet)
-
-    def released(self, seat: Seat, with_page: bool) -> Released:
-        """The mark leaves once the instructor returns it, or the set closes on work done here."""
-        sitting, time = self.sitting(seat), now()
-        student, problem_set = sitting.student, sitting.issued.problem_set
-        record = self.served.get().set_named(seat.set_name).record.get()
+    def released(self, student_set: StudentSet, with_page: bool) -> Released:
+        """A mark is shown once it is returned, or once the set closes if they answered here."""
+        work, time = self.work(student_set), now()
+        student, problem_set = work.student, work.issued.problem_set
+        record = self.served_set(student_set.set_name).record.get()
         returned = open_marks(problem_set.returned, record.roster)
         sent = returned.get(student.id) if returned else None
-        works_here = seat.answers and (not record.uses_git or record.collected_since_close(student))
+        works_here = student_set.answers and (
+            not record.uses_git or record.collected_since_close(student)
+        )
         if still_open(problem_set, student, time):
             return Released(waiting="Your mark comes after the deadline.")
         if not (sent or (works_here and problem_set.deadlines.due)):
             return Released(waiting="Your mark comes when your instructor returns the set.")
         solutions = problem_set.deadlines.solutions_released(time) if with_page else None
-        marked = mark_student(sitting.issued, student, sitting.dossier, solutions)
+        marked = mark_student(work.issued, student, work.dossier, solutions)
         marks = marked.marks
         if marks.status in PENDING:
             return Released(waiting="Your mark is waiting for your instructor.")
@@ -133,36 +134,34 @@ class Desk:
         if sent and (is_newer or (marks.share or 0) < (sent.share or 0)):
             waiting = f"It was returned as {show_marks(sent.score)}, and is to be marked again."
             return Released(sent.score, sent.max, waiting=waiting)
-        first = bool(solutions and not sitting.dossier.solutions_sent)
+        first = bool(solutions and not work.dossier.solutions_sent)
         return Released(marks.score, marks.max, marked.page, first_solutions=first)
 
     def record(self, set_name: str, served: Sequence[RecordEntry]) -> Record:
         """The set's record as it will be once these are collected."""
-        record = self.served.get().set_named(set_name).record.get()
+        record = self.served_set(set_name).record.get()
         return record.with_entries(record.lacks(served))
 
     def practice(self, spec: Path, variant: int) -> PracticeVariant:
         if spec not in self._practised:
-            self._practised[spec] = Watched(lambda: prepare(load_exercise(spec)), lambda: [spec])
+            self._practised[spec] = Reloader(lambda: prepare(load_exercise(spec)), lambda: [spec])
         return self._variants(self._practised[spec].get(), str(variant))
 
-    def sitting(self, seat: Seat, dossier: Dossier | None = None) -> Sitting:
+    def work(self, student_set: StudentSet, dossier: Dossier | None = None) -> StudentWork:
         course = self.served.get()
-        served, student = (
-            course.set_named(seat.set_name),
-            course.course.roster.require(seat.student),
-        )
+        served = course.set_named(student_set.set_name)
+        student = course.course.roster.require(student_set.student)
         issued, path = served.issued.get(), served.problem_set.draws_file(student)
         try:
             status = path.stat()
         except FileNotFoundError:
             raise Refusal(HTTPStatus.NOT_FOUND, "You have no sheet for this set yet.") from None
         record, exercises = self._sheets(issued, student, status.st_mtime_ns, status.st_ino)
-        if seat.sheet and seat.sheet != record.latest.id:
+        if student_set.sheet and student_set.sheet != record.latest.id:
             raise Refusal(HTTPStatus.PRECONDITION_FAILED, "You have a new sheet. Reload the page.")
         if dossier is None:
-            dossier = _with_served(served.record.get().dossier(student), seat)
-        return Sitting(issued, student, record, exercises, dossier)
+            dossier = _with_served(served.record.get().dossier(student), student_set)
+        return StudentWork(issued, student, record, exercises, dossier)
 
     def _read_sheet(
         self, issued: IssuedSet, student: Student, *_: int
@@ -172,8 +171,10 @@ class Desk:
         return record, {own.name: own for own in issued.exercises_in(record, record.latest)}
 
 
-def _with_served(dossier: Dossier, seat: Seat) -> Dossier:
+def _with_served(dossier: Dossier, student_set: StudentSet) -> Dossier:
     """The dossier as it will be once the server's answers are collected."""
     collected = {version.file.id for version in dossier.versions}
-    new = [Version(a.submission(), told=a.told) for a in seat.answers if a.id not in collected]
-    return dossier.adding(new, seat.reviews)
+    new = [
+        Version(a.submission(), told=a.told) for a in student_set.answers if a.id not in collected
+    ]
+    return dossier.adding(new, student_set.reviews)

@@ -1,4 +1,4 @@
-"""Each person's fair share: one job at a time, and only so many requests and seconds of marking."""
+"""Rate limits: a student has one job at a time, and a quota of requests and marking time."""
 
 import time
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ class Bucket:
             raise _too_many(1 + int((self.spent - self.size) / self.refill))
 
 
-class Share:
+class Quota:
     def __init__(self) -> None:
         self.requests = Bucket(2000, 20)
         self.marking = Bucket(5, 0.25)  # seconds of CPU

@@ -19,7 +19,7 @@ CONNECTIONS = 900  # within the usual limit of 1,024 open files; more wait in th
 CONNECTIONS_KEPT = 48  # open between requests, which is enough for a proxy
 
 
-class SparingChannel(HTTPChannel):
+class IdleClosingChannel(HTTPChannel):
     """Waitress polls every open connection for each request, so a class's idle ones are closed."""
 
     def service(self) -> None:
@@ -61,7 +61,7 @@ def listen(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> No
         raise GraderError(cause, "Choose another with --host or --port.") from None
     for listener in sockets.values():
         if isinstance(listener, BaseWSGIServer):
-            listener.channel_class = SparingChannel
+            listener.channel_class = IdleClosingChannel
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     gc.freeze()
     bound = getattr(server, "effective_port", port)

@@ -1,4 +1,4 @@
-"""The processes that read and mark, so that a slow answer holds up nobody else."""
+"""The pool of processes that read and mark, so that a slow answer holds up nobody else."""
 
 import gc
 import logging
@@ -17,13 +17,13 @@ from threading import Lock, Thread
 from typing import Any, TypeVar
 
 from grader.errors import GraderError
-from grader.server.desk import Desk
+from grader.server.desk import Worker
 from grader.server.refusals import LOG_FORMAT, Refusal
 
 Result = TypeVar("Result")
 
 
-class MarkingProcess:
+class WorkerProcess:
     """A request's own thread writes to it. An executor's threads cost as much as the marking."""
 
     def __init__(self, folder: Path, set_names: Sequence[str]) -> None:
@@ -55,24 +55,24 @@ class MarkingProcess:
         self._pipe.close()
 
 
-class Markers:
+class WorkerPool:
     """With no processes, jobs are done in this one, in turn."""
 
     def __init__(self, folder: Path, processes: int, set_names: Sequence[str] = ()) -> None:
         """The processes load these sets at once, and nothing waits for that."""
         self._lock = Lock()
-        self._desk = None if processes else Desk(folder)
-        self._processes = [MarkingProcess(folder, set_names) for _ in range(processes)]
+        self._worker = None if processes else Worker(folder)
+        self._processes = [WorkerProcess(folder, set_names) for _ in range(processes)]
         # The one that worked last is the likeliest to remember a student's keys and answers.
-        self._idle: LifoQueue[MarkingProcess] = LifoQueue()
+        self._idle: LifoQueue[WorkerProcess] = LifoQueue()
         for process in self._processes:
             self._idle.put(process)
 
     def run(self, set_name: str, job: Callable[..., Result], *args: Any) -> tuple[Result, float]:
         """The job's result, and the seconds of CPU that it took once the set was loaded."""
-        if self._desk:
+        if self._worker:
             with self._lock:
-                return _timed(self._desk, set_name, job, args)
+                return _timed(self._worker, set_name, job, args)
         process = self._idle.get()
         try:
             timed: tuple[Result, float] = process.ask(set_name, job, args)
@@ -93,16 +93,16 @@ def _work(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops these
     logging.basicConfig(format=LOG_FORMAT)
     Thread(target=_die_with_server, daemon=True).start()
-    desk = Desk(folder)
+    worker = Worker(folder)
     for name in set_names:
         with suppress(Exception):  # a job for that set will meet it again, and report it
-            desk.load(name)
+            worker.load(name)
     gc.freeze()
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()
             try:
-                pipe.send(_timed(desk, *job))
+                pipe.send(_timed(worker, *job))
             except (GraderError, Refusal) as error:
                 pipe.send(error)
             except Exception:
@@ -116,9 +116,9 @@ def _die_with_server() -> None:
 
 
 def _timed(
-    desk: Desk, set_name: str, job: Callable[..., Result], args: Any
+    worker: Worker, set_name: str, job: Callable[..., Result], args: Any
 ) -> tuple[Result, float]:
     if set_name:
-        desk.load(set_name)
+        worker.load(set_name)
     started = time.thread_time()
-    return job(desk, *args), time.thread_time() - started
+    return job(worker, *args), time.thread_time() - started

@@ -14,7 +14,8 @@ from grader.notation.precision import thread_safe
 from grader.render.documents import Cover, Paper
 from grader.render.html import page_html
 from grader.render.pages import sheet_page, solution_page
-from grader.server.readings import Json, reading_json, verdict_json
+from grader.server import Json
+from grader.server.readings import reading_json, verdict_json
 from grader.server.refusals import not_found
 
 ACTIONS = "any(read, submit, hints)"  # as a route writes them

@@ -1,7 +1,5 @@
 """What a student is shown of one answer: how it is read, and its verdict. Reading needs no key."""
 
-from typing import Any
-
 from grader.document.results import PartResult
 from grader.marking.answers import read_answer
 from grader.marking.kinds import answer_kind
@@ -12,8 +10,7 @@ from grader.notation.precision import thread_safe
 from grader.notation.problems import NotationError
 from grader.render.documents import is_typeset, outcome_in_words
 from grader.render.html import page_maths
-
-Json = dict[str, Any]
+from grader.server import Json
 
 
 @thread_safe

@@ -14,7 +14,7 @@ from grader.platforms.served.database import Database, DatabaseError
 from grader.server.app import course_app
 from grader.server.listening import listen
 from grader.server.lti.passback import Passback
-from grader.server.markers import Markers
+from grader.server.markers import WorkerPool
 from grader.server.service import Service
 
 
@@ -29,8 +29,8 @@ def open_service(course: Course, url: str | None, processes: int) -> Iterator[Se
             _refuse_leaving_behind(course, last, database)
         location.remember_database(folder, url)
         issued = [name for name, each in course.sets.items() if issued_keys(each)]
-        with closing(Markers(folder, processes, issued)) as markers:
-            yield Service(folder, database, markers)
+        with closing(WorkerPool(folder, processes, issued)) as pool:
+            yield Service(folder, database, pool)
 
 
 def _refuse_leaving_behind(course: Course, url: str, new: Database) -> None:

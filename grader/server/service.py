@@ -1,4 +1,4 @@
-"""What every request to a course's server goes through: who asks, for which set, and their turn."""
+"""What the routes share: identifying the user, opening a set, running jobs, storing answers."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -16,13 +16,13 @@ from grader.course.issue.stored import is_issued
 from grader.platforms.served.access import STAFF
 from grader.platforms.served.accounts import Accounts
 from grader.platforms.served.database import Database
-from grader.server.desk import Desk, Seat
-from grader.server.limits import ANSWERS_AN_EXERCISE, Share
-from grader.server.markers import Markers
-from grader.server.readings import Json
+from grader.server import Json
+from grader.server.desk import StudentSet, Worker
+from grader.server.limits import ANSWERS_AN_EXERCISE, Quota
+from grader.server.markers import WorkerPool
 from grader.server.refusals import Refusal
 from grader.server.sessions import SESSION, session_holder
-from grader.server.watching import ServedCourse, ServedSet, Watched, watch_course
+from grader.server.watching import Reloader, ServedCourse, ServedSet, course_reloader
 from grader.server.web import Body
 
 Arguments = ParamSpec("Arguments")
@@ -30,14 +30,17 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, slots=True)
-class Visitor:
-    holder: str  # Student.key, or STAFF
+class User:
+    holder: str  # of the token: Student.key, or STAFF
     token: str
     served: ServedCourse
 
     @property
     def course(self) -> Course:
         return self.served.course
+
+    def problem_set(self, name: str) -> ProblemSet:
+        return self.served.set_named(name).problem_set
 
     @property
     def is_staff(self) -> bool:
@@ -51,28 +54,28 @@ class Visitor:
 
 
 class Service:
-    def __init__(self, folder: Path, database: Database, markers: Markers) -> None:
-        self.served = watch_course(folder)
+    def __init__(self, folder: Path, database: Database, pool: WorkerPool) -> None:
+        self.served = course_reloader(folder)
         self.database = database
         self.accounts = Accounts(database)
-        self.markers = markers
-        self.shares: dict[str, Share] = defaultdict(Share)
-        self._fitness: WeakKeyDictionary[ServedSet, Watched[bool]] = WeakKeyDictionary()
+        self.pool = pool
+        self.quotas: dict[str, Quota] = defaultdict(Quota)
+        self._fitness: WeakKeyDictionary[ServedSet, Reloader[bool]] = WeakKeyDictionary()
 
-    def visitor(self, token: str) -> Visitor:
+    def user(self, token: str) -> User:
         served = self.served.get()
         if holder := served.holders.get(token.lower()):
-            return Visitor(holder, token, served)
+            return User(holder, token, served)
         if session := SESSION.fullmatch(token):
-            return Visitor(session_holder(session, served, self.accounts), token, served)
+            return User(session_holder(session, served, self.accounts), token, served)
         message = (
             "This link is not known here, or has been replaced. Ask your instructor for yours."
         )
         raise Refusal(HTTPStatus.UNAUTHORIZED, message)
 
-    def open_set(self, visitor: Visitor, name: str) -> ProblemSet:
+    def open_set(self, user: User, name: str) -> ProblemSet:
         """The set, if this student may see it now."""
-        served, student = visitor.served.set_named(name), visitor.student
+        served, student = user.served.set_named(name), user.student
         problem_set = served.problem_set
         if opens := problem_set.deadlines.yet_to_open(student, now()):
             raise Refusal(HTTPStatus.FORBIDDEN, f"This set opens at {show_time(opens)}.")
@@ -85,8 +88,8 @@ class Service:
         """No sheet goes out that gives an answer away. Lint runs again only after an edit."""
         name, sources = served.problem_set.name, served.sources
         if served not in self._fitness:
-            self._fitness[served] = Watched(
-                lambda: self.markers.run(name, Desk.check_fitness, name)[0],
+            self._fitness[served] = Reloader(
+                lambda: self.pool.run(name, Worker.check_fitness, name)[0],
                 lambda: sources,
                 keeps_last=False,
             )
@@ -94,39 +97,39 @@ class Service:
 
     def run(
         self,
-        visitor: Visitor,
+        user: User,
         set_name: str,
-        job: Callable[Concatenate[Desk, Arguments], Result],
+        job: Callable[Concatenate[Worker, Arguments], Result],
         *args: Arguments.args,
         **_: Arguments.kwargs,
     ) -> Result:
-        """Do the job at a marking desk, and charge its time to the visitor."""
-        result, seconds = self.markers.run(set_name, job, *args)
-        self.shares[visitor.holder].marking.spend(0 if visitor.is_staff else seconds)
+        """Do the job in the pool, and charge its time to the user."""
+        result, seconds = self.pool.run(set_name, job, *args)
+        self.quotas[user.holder].marking.spend(0 if user.is_staff else seconds)
         return result
 
-    def seat(self, problem_set: ProblemSet, student: Student) -> Seat:
+    def student_set(self, problem_set: ProblemSet, student: Student) -> StudentSet:
         """With all of the student's work on the set."""
         key = problem_set.stored_name, student.key
-        return Seat(
+        return StudentSet(
             problem_set.name, student.key, self.database.answers(*key), self.database.reviews(*key)
         )
 
     def submit(
-        self, visitor: Visitor, set_name: str, exercise: str, part: str, body: Body, time: datetime
+        self, user: User, set_name: str, exercise: str, part: str, body: Body, time: datetime
     ) -> Json:
         """The reply goes out only once the answer is stored, after all that it was marked with."""
-        problem_set = self.open_set(visitor, set_name)
+        problem_set = self.open_set(user, set_name)
         while True:
-            earlier = self.database.answers(problem_set.stored_name, visitor.holder, exercise)
+            earlier = self.database.answers(problem_set.stored_name, user.holder, exercise)
             if len(earlier) >= ANSWERS_AN_EXERCISE:
                 message = (
                     f"You have given {ANSWERS_AN_EXERCISE:,} answers here, which is the limit."
                 )
                 raise Refusal(HTTPStatus.FORBIDDEN, message)
-            seat = Seat(set_name, visitor.holder, earlier, sheet=body.sheet)
+            student_set = StudentSet(set_name, user.holder, earlier, sheet=body.sheet)
             reply, answer = self.run(
-                visitor, set_name, Desk.submit, seat, exercise, part, body.answer, time
+                user, set_name, Worker.submit, student_set, exercise, part, body.answer, time
             )
             if answer is None or self.database.add_answer(answer):
                 return reply

@@ -1,4 +1,4 @@
-"""One student at one set: what they have answered, and what a new answer comes to."""
+"""One student's work on a set: the state of each part, and the reply to a new answer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,17 +18,19 @@ from grader.course.issue.stored import StudentRecord
 from grader.course.submissions.record import Dossier
 from grader.errors import ExerciseError
 from grader.exercise.parts.base import PartKey
-from grader.handout.answers import read_answers, with_answer
+from grader.handout.answers import with_answer
 from grader.handout.identity import sheet_line
 from grader.platforms.served.answers import ServedAnswer, typed_digest
-from grader.server.readings import Json, reading_json, verdict_json
+from grader.render.documents import Paper
+from grader.server import Json
+from grader.server.readings import reading_json, verdict_json
 from grader.server.refusals import Refusal, log, not_found
 
-_KEPT = {"outcome": "received", "heading": "Handed in", "message": "Your answer is handed in."}
+_RECEIVED = {"outcome": "received", "heading": "Handed in", "message": "Your answer is handed in."}
 
 
 @dataclass(frozen=True)
-class Sitting:
+class StudentWork:
     issued: IssuedSet
     student: Student
     record: StudentRecord
@@ -44,6 +46,13 @@ class Sitting:
         """Those on their latest sheet that are in no doubt, whichever way they came."""
         sure = Selector(self.marker, self.dossier).undoubted
         return [candidate for candidate in sure if candidate.sheet is self.record.latest]
+
+    @property
+    def sheet_id(self) -> str:
+        return self.record.latest.id
+
+    def paper(self) -> Paper:
+        return self.issued.paper(self.student, self.exercises.values(), self.sheet_id)
 
     def part(self, exercise: str, part: str) -> PartKey:
         if exercise not in self.exercises or part not in self.exercises[exercise].parts:
@@ -75,9 +84,7 @@ class Sitting:
                 older = set(map(typed_digest, filter(None, given))) - {typed_digest(last)}
                 state: Json = {"handed_in": last, "superseded": sorted(older)}
                 if attempts and not own.key.part(part).kind.needs_person:
-                    told = [
-                        self.marker.mark_attempt(attempts, each) for each in attempts.told(part)
-                    ]
+                    told = self.marker.mark_told(attempts, part)
                     state |= self._progress(attempts, part, told)
                     state |= {"verdict": self._verdict(name, told[-1])} if told else {}
                 states[f"{name}/{part}"] = state
@@ -90,17 +97,16 @@ class Sitting:
         key, problem_set = self.part(exercise, part), self.issued.problem_set
         if (closes := problem_set.deadlines.closes_for(self.student)) and time > closes:
             raise Refusal(HTTPStatus.FORBIDDEN, f"This set closed at {show_time(closes)}.")
-        layout, sheet = self.issued.file_layout, self.record.latest.id
-        heading, multiline = sheet_line(sheet) if sheet else "", self.issued.multiline
-        text = with_answer(heading, layout, exercise, part, typed, multiline)
-        typed = read_answers(text, layout, multiline).answers[exercise][part]
+        issued, heading = self.issued, sheet_line(self.sheet_id) if self.sheet_id else ""
+        text = with_answer(heading, issued.file_layout, exercise, part, typed, issued.multiline)
+        typed = issued.read_answers(text).answers[exercise][part]
         # Another machine's clock may be ahead, and the order of answers must not change.
         time = max([time, *(each.time + timedelta(microseconds=1) for each in earlier[-1:])])
         where = problem_set.stored_name, self.student.key, exercise, len(earlier), part
         answer = ServedAnswer(*where, text, time, told=False)
         is_new = bool(typed) and typed != self.standing(exercise, part)
         reading = reading_json(typed, key.shape)
-        reply = _KEPT | {"typed": typed, "read_as": reading["read_as"]}
+        reply = _RECEIVED | {"typed": typed, "read_as": reading["read_as"]}
         if not reading["readable"]:
             reply |= {
                 "outcome": "invalid",
@@ -111,7 +117,7 @@ class Sitting:
         if attempts is None:
             return reply, answer if is_new else None
         try:
-            told = [self.marker.mark_attempt(attempts, each) for each in attempts.told(part)]
+            told = self.marker.mark_told(attempts, part)
             if not attempts.left(part):
                 last = {"verdict": self._verdict(exercise, told[-1])}
                 details = self._progress(attempts, part, told) | last
@@ -129,7 +135,7 @@ class Sitting:
         except ExerciseError as error:
             log.error("%s", error)
             later = "Your answer is handed in, but cannot be marked now. It has cost no attempt."
-            return reply | _KEPT | {"message": later}, replace(answer, told=False)
+            return reply | _RECEIVED | {"message": later}, replace(answer, told=False)
         return reply, answer if is_new else None
 
     def _verdict(self, exercise: str, answer: MarkedAnswer) -> Json:

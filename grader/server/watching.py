@@ -1,4 +1,4 @@
-"""The course's files as they now stand. Each is read again when it changes on disk."""
+"""The course and its sets, reloaded when their files change on disk."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ from grader.server.refusals import NotReady, log, not_found
 T = TypeVar("T")
 
 
-class Watched(Generic[T]):
+class Reloader(Generic[T]):
     """A value made from files. If an edit breaks it, the last good one can stay in use."""
 
     def __init__(
@@ -61,10 +61,10 @@ class ServedSet:
         self.problem_set = problem_set
         self.sources = [*own_paths(problem_set).values(), problem_set.exercise_records]
         recorded = [problem_set.received, problem_set.returned]
-        self.issued: Watched[IssuedSet] = Watched(
+        self.issued: Reloader[IssuedSet] = Reloader(
             lambda: open_issued(course, problem_set), lambda: self.sources
         )
-        self.record: Watched[Record] = Watched(
+        self.record: Reloader[Record] = Reloader(
             lambda: open_record(course, problem_set), lambda: recorded
         )
 
@@ -92,7 +92,7 @@ class ServedCourse:
         return self._sets[name]
 
 
-def watch_course(folder: Path) -> Watched[ServedCourse]:
+def course_reloader(folder: Path) -> Reloader[ServedCourse]:
     paths = [folder / name for name in (COURSE_FILE, ACCESS_FILE, RENAMES_FILE)]
     paths.append(load_course(folder).roster_path)
 
@@ -101,4 +101,4 @@ def watch_course(folder: Path) -> Watched[ServedCourse]:
         paths[-1] = course.roster_path
         return ServedCourse(course, course_access(folder))
 
-    return Watched(load, lambda: paths)
+    return Reloader(load, lambda: paths)

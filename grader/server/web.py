@@ -1,4 +1,4 @@
-"""What the course's server and the one-person pages share: the app, its pages and its guards."""
+"""What the course's app and the local ones share: headers, error pages, bodies and sheets."""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ from grader.server.limits import BODY_LIMIT
 from grader.server.refusals import NotReady, Refusal, log
 
 # A page's address holds its token and no cookie is set, so a page works in another site's frame,
-# and no other site can act for its visitor.
+# and no other site can act for its user.
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "
     "style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'",
@@ -34,8 +34,8 @@ def make_app() -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.add_template_filter(marks)
     app.add_url_rule("/styles/<any(page, sheet, solution):name>.css", "style", _style)
-    app.after_request(_guarded)
-    app.register_error_handler(Exception, _refused)
+    app.after_request(_add_headers)
+    app.register_error_handler(Exception, _error_response)
     return app
 
 
@@ -43,14 +43,14 @@ def _style(name: str) -> Response:
     return send_file(TEMPLATES / f"{name}.css", "text/css")
 
 
-def _guarded(response: Response) -> Response:
+def _add_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 
 
-def _refused(error: Exception) -> Response:
+def _error_response(error: Exception) -> Response:
     refusal = error if isinstance(error, Refusal) else _as_refusal(error)
     if request.path.startswith("/api/"):
         response = jsonify({"outcome": "refused", "message": refusal.message, **refusal.details})
@@ -108,7 +108,12 @@ def live_sheet(page: str, state: Mapping[str, Any], **context: object) -> str:
     return render_template("sheet.html", exercises=Markup(page[start:end]), state=state, **context)
 
 
-def with_way_back(page: str, address: str, label: str) -> str:
+def practice_sheet(page: str, api: str, token: str, variant: str, **links: str) -> str:
+    state = {"mode": "practice", "api": api, "token": token, "sheet": f"practice/{variant}"}
+    return live_sheet(page, state, title="Practice", **links)
+
+
+def with_back_link(page: str, address: str, label: str) -> str:
     """A page that was made to stand alone, with a link at its top. A frame has no Back button."""
     link = Markup('<body>\n<nav style="margin-bottom: 1em"><a href="{}">← {}</a></nav>').format(
         address, label

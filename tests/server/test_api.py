@@ -209,7 +209,7 @@ def test_only_exercises_with_no_secrets_can_be_practised(course, serve, time_mac
 
 def test_one_student_is_slowed_down_and_the_others_are_not(serve):
     site = serve()
-    site.client.application.extensions["grader"].shares["s1"].marking.spend(60)
+    site.client.application.extensions["grader"].quotas["s1"].marking.spend(60)
     assert site.submit("s1", "sum", 1, status=429)["retry_after"] > 1
     site.submit("s2", "sum", 1)
 

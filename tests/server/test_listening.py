@@ -3,13 +3,13 @@ import socket
 from waitress import wasyncore
 from waitress.server import create_server
 
-from grader.server.listening import SparingChannel
+from grader.server.listening import IdleClosingChannel
 
 
 def test_a_connection_that_comes_as_an_idle_one_times_out_is_kept():
     sockets = {}
     server = create_server(lambda *_: [], map=sockets, host="127.0.0.1", port=0, threads=1)
-    server.channel_class = SparingChannel
+    server.channel_class = IdleClosingChannel
     address = "127.0.0.1", int(server.effective_port)
     with socket.socket() as idle, socket.socket() as arriving:
         try:

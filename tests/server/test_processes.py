@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from grader.server.desk import Desk, Seat
+from grader.server.desk import StudentSet, Worker
 from grader.server.listening import CONNECTIONS_KEPT
-from grader.server.markers import Markers
+from grader.server.markers import WorkerPool
 from grader.server.refusals import Refusal
 from tests.server.conftest import Visits, running, tokens_of
 
@@ -83,21 +83,21 @@ def test_a_database_is_not_left_behind_or_shared_with_another_course(course, ser
     assert "another course" in course.run("serve", status=1).output
 
 
-def _end_process(desk):
+def _end_process(worker):
     os._exit(1)
 
 
 def test_a_marking_process_passes_refusals_on_and_is_replaced_if_it_dies(course, monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2])
     course.issue()
-    with closing(Markers(Path.cwd(), 1, ["week1", "gone"])) as markers:
+    with closing(WorkerPool(Path.cwd(), 1, ["week1", "gone"])) as pool:
         with pytest.raises(Refusal, match="no such part"):
-            markers.run("week1", Desk.check_part, Seat("week1", "s1"), "sums", "other")
+            pool.run("week1", Worker.check_part, StudentSet("week1", "s1"), "sums", "other")
         with pytest.raises(RuntimeError, match="TypeError"):
-            markers.run("week1", Desk.read)
+            pool.run("week1", Worker.read)
         with pytest.raises(Refusal, match="Try again"):
-            markers.run("", _end_process)
-        assert markers.run("week1", Desk.check_fitness, "week1")[0]
+            pool.run("", _end_process)
+        assert pool.run("week1", Worker.check_fitness, "week1")[0]
 
 
 def test_idle_connections_do_not_fill_the_server(course):

@@ -55,7 +55,7 @@ class CopyMatch:
         return self.expected < FLAG_BELOW
 
 
-class Pool:
+class ClassResponses:
     """A class's responses at one exercise. `fresh_keys(n)` gives the keys of n new variants."""
 
     def __init__(
@@ -141,25 +141,25 @@ class Pool:
         return agreement_floors(self._sample[:SAMPLE_SIZE])
 
 
-def find_matches(pools: Mapping[str, Pool]) -> list[CopyMatch]:
+def find_matches(exercises: Mapping[str, ClassResponses]) -> list[CopyMatch]:
     """Each student's most striking match, if they have one, the most striking first.
 
-    Every pool lists the same students in the same order.
+    Every exercise lists the same students in the same order.
     """
-    size = max((len(pool.responses) for pool in pools.values()), default=0)
-    candidates = {row: found for row in range(size) if (found := list(_candidates(pools, row)))}
+    size = max((len(each.responses) for each in exercises.values()), default=0)
+    candidates = {row: found for row in range(size) if (found := list(_candidates(exercises, row)))}
     if not candidates:
         return []
     chances = sorted(
-        math.prod(pools[name].chance(row) for name in names)
+        math.prod(exercises[name].chance(row) for name in names)
         for row in range(size)
-        for names in _trials(pools, row)
+        for names in _trials(exercises, row)
     )
     sums = list(accumulate(chances, initial=0.0))
 
     def weigh(student: int, source: int, names: tuple[str, ...]) -> CopyMatch:
-        slips = {name: pools[name].shared_slips(student, source) for name in names}
-        chance = math.prod(pools[name].chance(student, slips[name]) for name in names)
+        slips = {name: exercises[name].shared_slips(student, source) for name in names}
+        chance = math.prod(exercises[name].chance(student, slips[name]) for name in names)
         # Only numbers at least this rare can match so strikingly, unless slips may be among them.
         rare = chance * len(chances) if any(slips.values()) else sums[bisect_right(chances, chance)]
         return CopyMatch(student, source, names, chance, (size - 1) * rare)
@@ -171,17 +171,19 @@ def find_matches(pools: Mapping[str, Pool]) -> list[CopyMatch]:
     return sorted(best, key=lambda match: match.expected)
 
 
-def _trials(pools: Mapping[str, Pool], student: int) -> list[tuple[str, ...]]:
+def _trials(exercises: Mapping[str, ClassResponses], student: int) -> list[tuple[str, ...]]:
     """What might have been copied: each exercise with wrong numbers, or all of them together."""
-    names = tuple(name for name, pool in pools.items() if pool.responses[student].unexplained)
+    names = tuple(name for name, each in exercises.items() if each.responses[student].unexplained)
     return [(name,) for name in names] + ([names] if len(names) > 1 else [])
 
 
-def _candidates(pools: Mapping[str, Pool], student: int) -> Iterator[tuple[int, tuple[str, ...]]]:
+def _candidates(
+    exercises: Mapping[str, ClassResponses], student: int
+) -> Iterator[tuple[int, tuple[str, ...]]]:
     found = []
-    for names in _trials(pools, student):
+    for names in _trials(exercises, student):
         if len(names) == 1:
-            rows = pools[names[0]].sources(student)
+            rows = exercises[names[0]].sources(student)
             found.append(rows)
         else:
             rows, times = np.unique(np.concatenate(found), return_counts=True)

@@ -22,7 +22,7 @@ from grader.course.analysis.tallies import (
     group_unreadable,
     settled_totals,
 )
-from grader.course.analysis.variant_review import Copying, VariantReview
+from grader.course.analysis.variants import Copying, VariantAnalysis
 from grader.course.config.adjustments import column
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.grading.gate import current_marks
@@ -70,7 +70,7 @@ def _plain(value: Any) -> Any:
 def make_report(course: Course, problem_set: ProblemSet) -> Report:
     marks = current_marks(course, open_record(course, problem_set))
     issued = open_issued(course, problem_set)
-    review = VariantReview(issued, marks)
+    variants = VariantAnalysis(issued, marks)
     choices = _choices(issued)
     tallies = {
         name: PartTally(name, points, name in choices) for name, points in marks.columns.items()
@@ -81,7 +81,7 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
         lines.append(student_line(problem_set, student, graded))
         exercises = graded.status is not Status.NOT_ISSUED and issued.own_exercises(student)
         if exercises:
-            review.add(exercises, graded)
+            variants.add(exercises, graded)
             for own in exercises:
                 questions.add(student.id, own)
         # The zeros of those who were absent would make every part look hard and discriminating.
@@ -91,7 +91,7 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
                 unreadable.append((student.id, part))
     scores, sums = totals(lines), settled_totals(tallies.values(), len(lines))
     asked = {name: plain_text(found.part.prompt) for name, found in questions.parts.items()}
-    points = issued.most
+    points = issued.max_score
     mistakes = [mistake for tally in tallies.values() for mistake in tally.mistakes()]
     return Report(
         course=course.title,
@@ -105,8 +105,8 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.students)),
         unreadable=tuple(group_unreadable(unreadable)),
         unreadable_files=tuple(x.student for x in lines if x.status is Status.UNREADABLE),
-        harder=review.harder(),
-        copying=review.copying(),
+        harder=variants.harder(),
+        copying=variants.copying(),
         students=tuple(lines),
         sections=section_summaries(lines),
         rehearsal=marks.heading.rehearsal,

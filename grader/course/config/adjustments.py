@@ -38,7 +38,7 @@ class Adjustments:
         given = part_column in self.full_marks and part_column not in self.dropped
         return given and not self.override(student, part_column)
 
-    def settle(self, student: Student) -> bool:
+    def fixes_result(self, student: Student) -> bool:
         """Whether the student's result stands whatever their answers are."""
         return student.key in self.excused or self.override(student) is not None
 

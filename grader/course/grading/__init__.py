@@ -1,1 +1,1 @@
-"""From the record to marks, and the gate that they leave by."""
+"""Marking a set's record of work, and checking the marks before they are sent."""

@@ -13,7 +13,7 @@ from grader.course.issue.stored import issued_keys, read_student_record
 from grader.course.marks import MARKS_FILE, StudentMarks, open_marks
 from grader.course.submissions.record import Version, open_record
 from grader.errors import GraderError
-from grader.handout.answers import Answers, read_answers
+from grader.handout.answers import Answers
 from grader.render.documents import Paper
 
 
@@ -55,9 +55,7 @@ def gather_appeal(course: Course, problem_set: ProblemSet, student_id: str) -> A
             lacks_time=lacks_time(problem_set, student, version.file),
             counts=version.file is marked.file,
             may_count=by_part and version.is_work,
-            answers=read_answers(
-                version.file.content.text, issued.file_layout, issued.multiline
-            ).answers,
+            answers=issued.read_answers(version.file.content.text).answers,
         )
         for version in dossier.versions
     )

@@ -1,4 +1,4 @@
-"""The versions of a student's answers that might count, and what they come to together."""
+"""The versions of a student's answers that might count, merged and marked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from grader.course.grading.scripts import Script, ScriptMarker
 from grader.course.issue.issued import OwnExercise
 from grader.course.issue.stored import IssuedSheet
 from grader.course.submissions.record import Version
-from grader.handout.answers import AnswerFile, read_answers
+from grader.handout.answers import AnswerFile
 
 _Typed = dict[tuple[str, str], str]  # by exercise and part
 
@@ -26,7 +26,7 @@ class Candidate:
     @cached_property
     def answers(self) -> AnswerFile:
         text = self.version.file.content.text if self.version else ""
-        return read_answers(text, self.marker.issued.file_layout, self.marker.issued.multiline)
+        return self.marker.issued.read_answers(text)
 
     @property
     def has_answers(self) -> bool:
@@ -54,7 +54,7 @@ class Candidate:
         return self.script.score(self.penalty)
 
 
-def stack(candidates: Sequence[Candidate]) -> list[Candidate]:
+def merge_versions(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Lay each version over those before it on its sheet.
 
     A single answer changes one part. A file changes every part, but for single answers that it
@@ -88,7 +88,7 @@ def stack(candidates: Sequence[Candidate]) -> list[Candidate]:
     return list(dict.fromkeys(contested.values()))
 
 
-def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
+def last_at_each_penalty(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The last on time, then the last at each penalty.
 
     So a late version cannot do harm, and many guesses are no better than one.
@@ -113,7 +113,7 @@ def by_attempts(candidates: Sequence[Candidate], rules: AttemptRules) -> list[Ca
 def attempt_log(
     own: OwnExercise, rules: AttemptRules, candidates: Sequence[Candidate]
 ) -> AttemptLog:
-    log, closing = AttemptLog(own, rules), contenders(candidates)
+    log, closing = AttemptLog(own, rules), last_at_each_penalty(candidates)
     for candidate in candidates:
         if candidate.version and candidate.version.told:
             log.tell(candidate.answers.answers[own.name], candidate.penalty)

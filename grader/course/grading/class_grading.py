@@ -51,8 +51,8 @@ class Shard:
         return problem_set.shards / str(self)
 
 
-# What a command brings to a grading, given the record as it stands.
-Bring = Callable[[Record], Intake]
+# What a command adds before grading, given the record as it stands.
+MakeIntake = Callable[[Record], Intake]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,22 +66,26 @@ def grade_set(
     course: Course,
     problem_set: ProblemSet,
     workers: Workers,
-    bring: Bring | None = None,
+    make_intake: MakeIntake | None = None,
     allow_lower: bool = False,
 ) -> Grading:
     with problem_set.locked():
-        run = _GradingRun(course, problem_set, list(course.roster), bring)
+        run = _GradingRun(course, problem_set, list(course.roster), make_intake)
         with run.draft(".draft", workers) as draft:
             results = install_results(course, run.problem_set, [draft], allow_lower)
     return Grading(run.problem_set, results, run.intake)
 
 
 def grade_shard(
-    course: Course, problem_set: ProblemSet, shard: Shard, workers: Workers, bring: Bring | None
+    course: Course,
+    problem_set: ProblemSet,
+    shard: Shard,
+    workers: Workers,
+    make_intake: MakeIntake | None,
 ) -> Grading:
     # Each shard has its own lock, so that several can run side by side in one course.
     with locked(problem_set.locks / str(shard)):
-        run = _GradingRun(course, problem_set, shard.share(list(course.roster)), bring)
+        run = _GradingRun(course, problem_set, shard.share(list(course.roster)), make_intake)
         with run.draft(f".draft-{shard}", workers) as draft, problem_set.locked(wait=True):
             results = keep_shard(run.problem_set, draft, shard.folder(run.problem_set))
     return Grading(run.problem_set, results, run.intake)
@@ -139,14 +143,14 @@ class _GradingRun:
         course: Course,
         problem_set: ProblemSet,
         students: Sequence[Student],
-        bring: Bring | None,
+        make_intake: MakeIntake | None,
     ) -> None:
         self.students = students
         self.has_sections = course.roster.has_sections
         self.basis = basis(course, problem_set)
         self.issued = open_issued(course, problem_set, students)
         before = open_record(course, problem_set)
-        self.intake = bring(before) if bring else Intake()
+        self.intake = make_intake(before) if make_intake else Intake()
         self.record = before.with_entries(self.intake.entries)
         self.keys = Record(problem_set, course.roster, self.intake.keys)
         has_results = before.has_work or problem_set.returned.exists()

@@ -1,4 +1,4 @@
-"""The one gate that marks pass on their way to students and gradebooks."""
+"""The gate: the checks that marks must pass before they go to students or gradebooks."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ def clear_marks(course: Course, record: Record, with_feedback: bool) -> Clearanc
         reason = _why_pending(problem_set, row) or (
             "" if early else still_open(problem_set, student, now())
         )
-        if not (reason or has_work or problem_set.adjustments.settle(student)):
+        if not (reason or has_work or problem_set.adjustments.fixes_result(student)):
             reason = _nobody_answered(problem_set.name)
         if reason:
             withheld[student.key] = reason

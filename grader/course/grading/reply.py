@@ -63,16 +63,12 @@ class Responder:
                 yield f"{part}:\n" + indent("\n".join(lines), "    ")
 
     def _verdicts(self, attempts: AttemptLog, part: str, typed: str) -> Iterator[str]:
-        name = attempts.own.name
-        for number, attempt in enumerate(attempts.told(part), 1):
-            result = self.marker.adjusted(name, self.marker.mark_attempt(attempts, attempt)).result
-            heading, marks = (
-                outcome_in_words(result),
-                map(show_marks, (result.score, result.points)),
-            )
+        for number, answer in enumerate(self.marker.mark_told(attempts, part), 1):
+            result = self.marker.adjusted(attempts.own.name, answer).result
+            heading = outcome_in_words(result)
             said = result.message.removeprefix(f"{heading}.")
-            verdict = f"{heading}, {' out of '.join(marks)}. {said.strip()}"
-            yield f"Attempt {number}, {result.typed}: {verdict}".strip()
+            verdict = f"{heading}, {show_marks(result.score)} out of {show_marks(result.points)}."
+            yield f"Attempt {number}, {result.typed}: {verdict} {said.strip()}".strip()
         if not isinf(left := attempts.left(part)):
             is_ignored = typed and not left and not attempts.repeated(part, typed)
             yield f"Attempts left: {left:g}." + (" This answer is ignored." if is_ignored else "")

@@ -102,6 +102,10 @@ class ScriptMarker:
         note, late = " ".join(filter(None, notes)), attempt.late is not None
         return MarkedAnswer(replace(result, score=score), note, answer.review, late)
 
+    def mark_told(self, log: AttemptLog, part: str) -> list[MarkedAnswer]:
+        """The attempts at a part whose verdicts the student has had, oldest first."""
+        return [self.mark_attempt(log, attempt) for attempt in log.told(part)]
+
     def _script(self, exercises: Sequence[ScriptExercise]) -> Script:
         own = {column(each.own.name, a.result.part) for each in exercises for a in each.counted}
         return Script(exercises, sum(self.issued.points[name] for name in own & self.free))

@@ -6,7 +6,12 @@ from datetime import datetime
 
 from grader.course.config.roster import Student
 from grader.course.config.settings import ProblemSet
-from grader.course.grading.candidates import Candidate, by_attempts, contenders, stack
+from grader.course.grading.candidates import (
+    Candidate,
+    by_attempts,
+    last_at_each_penalty,
+    merge_versions,
+)
 from grader.course.grading.doubts import Doubts
 from grader.course.grading.scripts import Script, ScriptMarker
 from grader.course.issue.stored import IssuedSheet
@@ -48,12 +53,12 @@ class Selector:
         ]
         self._doubted = {c: self._doubt(v, c, usable) for v, c in usable}
         self.undoubted = [c for _, c in usable if not self._doubted[c]]  # oldest first
-        self._contested = stack(self.undoubted)
+        self._contested = merge_versions(self.undoubted)
         self.sure = [c for v, c in usable if not (self._doubted[c] or self._after_solutions(v))]
 
     def select(self) -> Selection:
         live, usable, sure, rules = self._live, self._usable, self.sure, self.problem_set.attempts
-        rivals = by_attempts(sure, rules) if rules else contenders(sure)
+        rivals = by_attempts(sure, rules) if rules else last_at_each_penalty(sure)
         unusable = [c for v, c in live if not c.has_answers and not v.for_other_set]
         unread = [c for c in unusable if c.version and c.version.is_work]
         nothing = Candidate(self.marker, None, self.record.latest)

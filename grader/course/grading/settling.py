@@ -11,10 +11,10 @@ from grader.course.submissions.entries import Decision, Ruling, Submission
 from grader.course.submissions.record import Record, Version
 from grader.errors import GraderError, command
 
-Receipt = datetime | Literal["seen", "due"]
+ReceiptTime = datetime | Literal["seen", "due"]
 
 
-def give_time(record: Record, names: Sequence[str], time: Receipt) -> list[Decision]:
+def give_time(record: Record, names: Sequence[str], time: ReceiptTime) -> list[Decision]:
     """Say when files came: at a time, when each was first seen, or when its sender was due.
 
     It reaches the named files that lack a time. With none of those it corrects the time of the
@@ -45,7 +45,7 @@ def give_time(record: Record, names: Sequence[str], time: Receipt) -> list[Decis
     ]
 
 
-def _received(record: Record, file: Submission, time: Receipt) -> datetime:
+def _received(record: Record, file: Submission, time: ReceiptTime) -> datetime:
     if isinstance(time, datetime):
         return time
     student = record.roster.find(file.student)

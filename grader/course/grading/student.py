@@ -1,4 +1,4 @@
-"""From a student's part of the record to their marks and feedback."""
+"""Marking one student's dossier, and making their feedback."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -43,7 +43,7 @@ def mark_student(
     """With `solutions`, which says whether they are shown, there is a feedback page too."""
     record = read_student_record(issued.problem_set, student)
     if record is None:
-        return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, issued.most))
+        return Marked(StudentMarks(student.id, Status.NOT_ISSUED, None, issued.max_score))
     total = _set_total(issued, student, dossier)
     try:
         marked = _with_page(student, _marked(issued, student, record, dossier, total), solutions)
@@ -102,7 +102,9 @@ def _set_total(issued: IssuedSet, student: Student, dossier: Dossier) -> Overrid
     override = issued.problem_set.adjustments.override(student)
     if override or not review or review.share is None:
         return override
-    return Override(round(review.share * issued.most, 4), review.comment, issued.problem_set.place)
+    return Override(
+        round(review.share * issued.max_score, 4), review.comment, issued.problem_set.place
+    )
 
 
 def _marked(
@@ -123,7 +125,7 @@ def _marked(
         student=student.id,
         status=_status(counts),
         score=counts.score,
-        max=issued.most,
+        max=issued.max_score,
         parts=marker.part_marks(counts.script),
         penalty=counts.penalty or 0,
         submission=describe(file) if file else "",
@@ -154,14 +156,14 @@ def _unmarked(
     total: Override | None,
 ) -> Marked:
     """The result for answers that cannot be marked: none, unless the instructor has set one."""
-    if not (total or issued.problem_set.adjustments.settle(student)):
+    if not (total or issued.problem_set.adjustments.fixes_result(student)):
         return Marked(marks)
     marked = _marked(issued, student, record, Dossier(complete=True), total)
     return replace(marked, marks=replace(marked.marks, notes=marked.marks.notes[-1:]))
 
 
 def _without_score(issued: IssuedSet, student: Student, status: Status, why: str) -> StudentMarks:
-    return StudentMarks(student.id, status, None, issued.most, notes=(why,))
+    return StudentMarks(student.id, status, None, issued.max_score, notes=(why,))
 
 
 def describe(file: Submission) -> str:

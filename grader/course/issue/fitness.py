@@ -1,4 +1,4 @@
-"""What lint finds in a set's exercises that no redraw avoids."""
+"""Linting a set's exercises before their sheets go out."""
 
 from collections.abc import Iterator, Mapping
 

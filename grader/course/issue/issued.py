@@ -27,6 +27,7 @@ from grader.exercise.prepared import Prepared
 from grader.exercise.variant.keys import Key, make_key
 from grader.exercise.variant.sheets import sheet_of
 from grader.exercise.variant.variant import Variant, variant_from_json
+from grader.handout.answers import AnswerFile, read_answers
 from grader.render.documents import Cover, Paper
 
 
@@ -115,7 +116,7 @@ class IssuedSet:
         return {name: points for name, points in self.points.items() if name not in dropped}
 
     @cached_property
-    def most(self) -> float:
+    def max_score(self) -> float:
         return round(total_points(self.problem_set, self.columns), 4)
 
     @cached_property
@@ -128,6 +129,9 @@ class IssuedSet:
     @property
     def prepared(self) -> dict[str, Prepared]:
         return {name: exercise.prepared for name, exercise in self.exercises.items()}
+
+    def read_answers(self, text: str) -> AnswerFile:
+        return read_answers(text, self.file_layout, self.multiline)
 
     def corrected(self, name: str) -> list[str]:
         """The exercise's parts that have an erratum."""

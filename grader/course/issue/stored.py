@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 from grader.course.config.roster import Student
@@ -22,11 +23,8 @@ class Edition:
     pictures: Mapping[str, str] = field(default_factory=dict)  # each itself, in base 64
 
     def is_like(self, other: "Edition") -> bool:
-        return (self.source, self.files, self.pictures) == (
-            other.source,
-            other.files,
-            other.pictures,
-        )
+        made_from = attrgetter("source", "files", "pictures")
+        return made_from(self) == made_from(other)
 
 
 @dataclass(frozen=True, slots=True)

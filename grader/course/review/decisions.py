@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from grader.course.config.times import now
 from grader.course.issue.issued import IssuedSet
 from grader.course.marks import show_marks
-from grader.course.review.queue import Need, ReviewItem, wording
+from grader.course.review.queue import Need, ReviewItem, answer_text
 from grader.course.submissions.entries import Review, short_digest
 from grader.errors import GraderError
 from grader.handout.check import Readability, check_answer
@@ -41,7 +41,7 @@ def fingerprint(item: ReviewItem, review: Review | None) -> str:
     return short_digest(score, meant.split(), re.findall("[A-Za-z0-9]+", comment))[:6]
 
 
-def is_news(item: ReviewItem, review: Review, shown: str) -> bool:
+def is_changed(item: ReviewItem, review: Review, shown: str) -> bool:
     """Whether the marker changed the decision that they were shown, whose fingerprint this is.
 
     Raises Overtaken if another marker has decided otherwise since.
@@ -92,15 +92,15 @@ class Decided:
 def with_identical(queue: Sequence[ReviewItem], given: Sequence[Review]) -> Decided:
     """What is new among the decisions, and the same for each identical answer that has none."""
     items = {item.ref: item for item in queue}
-    by_wording: dict[tuple[str, str], list[tuple[str, Review]]] = defaultdict(list)
+    by_text: dict[tuple[str, str], list[tuple[str, Review]]] = defaultdict(list)
     for review in given:
         item = items[review.ref]
-        by_wording[item.column, wording(item)].append((item.key, review))
+        by_text[item.column, answer_text(item)].append((item.key, review))
     own = {review.ref: review for review in given}
     reviews = []
     for item in queue:
         # A score is for the answer and its key; what was meant holds whatever the key.
-        alike = by_wording[item.column, wording(item)]
+        alike = by_text[item.column, answer_text(item)]
         fitting = {
             r.decided: r for key, r in alike if key == item.key or (r.meant and r.share is None)
         }

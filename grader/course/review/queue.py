@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from itertools import chain
 
 from grader.course.config.adjustments import column
@@ -19,7 +20,7 @@ from grader.document.results import Outcome
 from grader.errors import GraderError, did_you_mean
 from grader.render.handouts import handout_exercise
 
-_WHOLE = (Status.HELD, Status.UNREADABLE, Status.NOT_MARKED)
+_NEEDS_TOTAL = (Status.HELD, Status.UNREADABLE, Status.NOT_MARKED)
 
 
 class Need(StrEnum):
@@ -57,33 +58,28 @@ def review_queue(course: Course, record: Record, workers: Workers) -> list[Revie
     """In the order of the sheet, with identical answers together and the totals last."""
     issued = open_issued(course, record.problem_set)
     tasks = [(student, record.dossier(student)) for student in course.roster]
-    items = chain.from_iterable(workers.map(_Queuer(issued).items, tasks))
+    items = chain.from_iterable(workers.map(partial(_student_items, issued), tasks))
     order = {name: number for number, name in enumerate(issued.points)}
     return sorted(
-        items, key=lambda i: (order.get(i.column, len(order)), i.column, wording(i), i.key)
+        items, key=lambda i: (order.get(i.column, len(order)), i.column, answer_text(i), i.key)
     )
 
 
-def wording(item: ReviewItem) -> str:
+def answer_text(item: ReviewItem) -> str:
     """What identical answers have in common. Other items have it to themselves."""
     return " ".join(item.typed.split()) or item.ref
 
 
-@dataclass(frozen=True, slots=True)
-class _Queuer:
-    issued: IssuedSet
-
-    def items(self, task: tuple[Student, Dossier]) -> list[ReviewItem]:
-        return student_items(self.issued, *task)
-
-
-def student_items(issued: IssuedSet, student: Student, dossier: Dossier) -> list[ReviewItem]:
-    if issued.problem_set.adjustments.settle(student):
+def _student_items(issued: IssuedSet, task: tuple[Student, Dossier]) -> list[ReviewItem]:
+    student, dossier = task
+    if issued.problem_set.adjustments.fixes_result(student):
         return []
     marked, ref = mark_student(issued, student, dossier), total_ref(student, dossier)
-    if marked.marks.status in _WHOLE or ref in dossier.reviews:
+    if marked.marks.status in _NEEDS_TOTAL or ref in dossier.reviews:
         why = next(iter(marked.marks.notes), "")
-        return [ReviewItem(ref, student, Need.TOTAL, issued.most, dossier.reviews.get(ref), why)]
+        return [
+            ReviewItem(ref, student, Need.TOTAL, issued.max_score, dossier.reviews.get(ref), why)
+        ]
     exercises = (exercise for script in marked.in_play for exercise in script.exercises)
     items = (i for each in exercises for a in each.in_play for i in _item(student, each.own, a))
     return list({item.ref: item for item in items}.values())

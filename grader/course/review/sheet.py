@@ -11,8 +11,8 @@ from secrets import token_hex
 from grader.course.config.roster import Roster, fold
 from grader.course.issue.issued import IssuedSet
 from grader.course.marks import show_marks
-from grader.course.review.decisions import Overtaken, decide, fingerprint, is_news
-from grader.course.review.queue import ReviewItem, wording
+from grader.course.review.decisions import Overtaken, decide, fingerprint, is_changed
+from grader.course.review.queue import ReviewItem, answer_text
 from grader.course.submissions.entries import Review
 from grader.errors import GraderError, Place, raise_all
 from grader.spreadsheet import csv_text, read_rows, reading_note
@@ -38,14 +38,14 @@ def review_sheet(items: Sequence[ReviewItem], queue: Sequence[ReviewItem]) -> st
 
 
 def _rows(items: Sequence[ReviewItem], queue: Sequence[ReviewItem]) -> Iterator[Sequence[object]]:
-    identical, sheet = Counter((item.column, wording(item)) for item in queue), token_hex(4)
+    identical, sheet = Counter((item.column, answer_text(item)) for item in queue), token_hex(4)
     for item in items:
         student, review = item.student, item.review
         share, meant, comment = review.decided if review else (None, "", "")
         score = "" if share is None else Decimal(show_marks(share * item.points))
         yield (
             *(student.id, student.name, student.section, item.exercise, item.part, item.need.value),
-            *(identical[item.column, wording(item)], _cut(item.typed), score),
+            *(identical[item.column, answer_text(item)], _cut(item.typed), score),
             *(Decimal(show_marks(item.points)), meant, comment, item.why, _cut(item.question)),
             *(_cut(item.key), item.rubric),
             f"r{SHEET_FORMAT}-{item.ref}-{fingerprint(item, review)}-{sheet}",
@@ -127,7 +127,7 @@ def read_sheets(
         try:
             _check_row(cells, item, roster)
             review = replace(decide(issued, item, *fields), sheet=sheet)
-            if not is_news(item, review, shown):
+            if not is_changed(item, review, shown):
                 continue
             first, earlier = decided.setdefault(item.ref, (place, review))
             if earlier.decided != review.decided:

@@ -24,11 +24,8 @@ class Intake:
 def take_in(record: Record, delivery: Delivery, received: datetime | None = None) -> Intake:
     """`received` is the instructor's word on when the files that are new came in."""
     name, seen = record.problem_set.name, now()
-    files = list(
-        {
-            s.id: s for s in (submission_of(file, seen) for file in _with_leavers(record, delivery))
-        }.values()
-    )
+    read = (submission_of(file, seen) for file in _with_leavers(record, delivery))
+    files = list({file.id: file for file in read}.values())
     versions = Record(record.problem_set, record.roster, files).versions
     found = list(filter(_matters, versions))
     strangers = (f"{v.file.source}: matches no student" for v in versions if not _matters(v))

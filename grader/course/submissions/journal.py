@@ -13,11 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 from grader.course.config.settings import ProblemSet
-from grader.course.submissions.entries import (
-    Content,
-    RecordEntry,
-    Ruling,
-)
+from grader.course.submissions.entries import Content, RecordEntry, Ruling
 from grader.course.submissions.format1 import format1_entries
 from grader.errors import Place
 from grader.files import damaged, json_text, parse_record, record_text, replacing
@@ -68,12 +64,8 @@ def write_journal(path: Path, entries: Sequence[RecordEntry]) -> None:
 
 
 def entry_json(entry: RecordEntry) -> dict[str, Any]:
-    fields = {"kind": type(entry).__name__.lower()}
+    fields: dict[str, Any] = {"kind": type(entry).__name__.lower()}
     fields |= {name: getattr(entry, name) for name in entry.__slots__}
-    return _flattened(fields)
-
-
-def _flattened(fields: dict[str, Any]) -> dict[str, Any]:
     if content := fields.pop("content", None):
         fields |= {"problem": content.problem, "text": content.text}
     return fields | {n: fields[n].astimezone(UTC).isoformat() for n in _TIMES if fields.get(n)}

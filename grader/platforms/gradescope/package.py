@@ -108,7 +108,7 @@ def _notes(course: Course, issued: IssuedSet) -> list[Note]:
         if part.task.kind and answer_kind(part.task.kind).needs_person
         if part.id not in issued.unmarked[name]
     }
-    points = show_marks(issued.most - total_points(problem_set, by_hand))
+    points = show_marks(issued.max_score - total_points(problem_set, by_hand))
     due = problem_set.deadlines.due
     lateness = (
         f"Lateness is judged by course.yaml (due {show_time(due)}), not by Gradescope's dates."

@@ -20,7 +20,7 @@ def login_of(student: Student) -> str | None:
 
 
 def set_up_repositories(
-    course: Course, fill: Callable[[], Collection[str]], tell: Callable[[str], None]
+    course: Course, fill: Callable[[], Collection[str]], notify: Callable[[str], None]
 ) -> list[StudentOutcome]:
     """Create what is missing, `fill` them all, and invite the students whose ids it returns.
 
@@ -31,7 +31,7 @@ def set_up_repositories(
         fix = "Add 'github' to course.yaml, with an 'organisation' and a 'prefix'."
         raise GraderError("No student's repository is on GitHub, so none can be created.", fix)
     _refuse_shared_logins(course)
-    github = GitHub(tell)
+    github = GitHub(notify)
     for organisation in sorted({remote.owner for remote in remotes.values()}):
         _refuse_open_organisation(github, organisation, course)
     outcomes: dict[Student, StudentOutcome] = {}
@@ -41,7 +41,7 @@ def set_up_repositories(
     ) -> None:
         # One at a time, as GitHub asks.
         chosen = [student for student in remotes if student.id in ids]
-        for student in with_progress(chosen, len(chosen), tell):
+        for student in with_progress(chosen, len(chosen), notify):
             try:
                 outcomes[student] = step(github, student, remotes[student])
             except ApiError as error:

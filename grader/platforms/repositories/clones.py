@@ -133,11 +133,11 @@ def _counted(data: bytes) -> bytes:
 def visit_all(
     remotes: Mapping[Student, Remote],
     visit: Callable[[Student, Clone], T],
-    tell: Callable[[str], None],
+    notify: Callable[[str], None],
 ) -> Iterator[tuple[Student, T | GraderError]]:
     """Visit several repositories at once. One that fails gives its error, and stops no other."""
     on_github = any(isinstance(remote, OnGitHub) for remote in remotes.values())
-    github = GitHub(tell) if on_github else None
+    github = GitHub(notify) if on_github else None
 
     def attempt(student: Student) -> tuple[Student, T | GraderError]:
         try:
@@ -148,7 +148,7 @@ def visit_all(
 
     pool = ThreadPoolExecutor(AT_ONCE)
     try:
-        yield from with_progress(pool.map(attempt, remotes), len(remotes), tell)
+        yield from with_progress(pool.map(attempt, remotes), len(remotes), notify)
     finally:
         if github:
             github.stopped.set()

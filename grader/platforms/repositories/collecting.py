@@ -57,7 +57,7 @@ class _Found:
 
 
 def collect(
-    course: Course, sets: Sequence[ProblemSet], tell: Callable[[str], None]
+    course: Course, sets: Sequence[ProblemSet], notify: Callable[[str], None]
 ) -> dict[str, list[StudentOutcome]]:
     remotes = require_remotes(course, "Without git, use `grader grade SET --submissions`.")
     with ExitStack() as stack:
@@ -67,7 +67,7 @@ def collect(
         # So that a run that is killed or refused leaves no work looking absent.
         for problem_set in sets:
             write_file(problem_set.collecting, "")
-        outcomes = collect_from(course, records, remotes, tell)
+        outcomes = collect_from(course, records, remotes, notify)
         for problem_set in sets:
             problem_set.collecting.unlink()
     return outcomes
@@ -77,7 +77,7 @@ def collect_from(
     course: Course,
     records: Sequence[Record],
     remotes: Mapping[Student, Remote],
-    tell: Callable[[str], None],
+    notify: Callable[[str], None],
 ) -> dict[str, list[StudentOutcome]]:
     """Add to each record what is new in these repositories."""
     started = now()
@@ -86,29 +86,33 @@ def collect_from(
         reader = AnswerReader(course, clone)
         return {record: _found(reader, record, student) for record in records}
 
-    visited = dict(visit_all(remotes, visit, tell))
+    visited = dict(visit_all(remotes, visit, notify))
     outcomes: dict[str, list[StudentOutcome]] = {}
     for record in records:
         entries: list[RecordEntry] = []
-        told = outcomes[record.problem_set.name] = []
+        of_set = outcomes[record.problem_set.name] = []
         for student in course.roster:
             found = visited.get(student)
             if isinstance(found, GraderError):
-                entries += _if_news(record, student, Visit(student.key, started, str(found)))
-                told.append(unreached(student, found))
+                entries += _unless_repeated(
+                    record, student, Visit(student.key, started, str(found))
+                )
+                of_set.append(unreached(student, found))
             elif found:
                 entries += [
                     *found[record].new,
-                    *_if_news(record, student, Visit(student.key, started, found[record].stray)),
+                    *_unless_repeated(
+                        record, student, Visit(student.key, started, found[record].stray)
+                    ),
                 ]
-                told.append(found[record].outcome)
+                of_set.append(found[record].outcome)
             else:
-                told.append(StudentOutcome(student.id, State.NO_REPOSITORY))
+                of_set.append(StudentOutcome(student.id, State.NO_REPOSITORY))
         add_entries(record.problem_set, _as_batch(entries, started))
     return outcomes
 
 
-def _if_news(record: Record, student: Student, visit: Visit) -> list[Visit]:
+def _unless_repeated(record: Record, student: Student, visit: Visit) -> list[Visit]:
     """The visit, unless it only repeats the last: a daily run must not swell the record."""
     earlier = record.visits.get(student.key)
     closes = record.problem_set.deadlines.closes_for(student)
@@ -123,14 +127,14 @@ def _as_batch(entries: list[RecordEntry], started: datetime) -> list[RecordEntry
 
 
 def look_for_work(
-    course: Course, record: Record, remotes: Mapping[Student, Remote], tell: Callable[[str], None]
+    course: Course, record: Record, remotes: Mapping[Student, Remote], notify: Callable[[str], None]
 ) -> Iterator[tuple[Student, list[Submission] | GraderError]]:
     """What `collect` would add for each of these students. Nothing is changed."""
 
     def visit(student: Student, clone: Clone) -> list[Submission]:
         return new_versions(AnswerReader(course, clone), record, student)
 
-    return visit_all(remotes, visit, tell)
+    return visit_all(remotes, visit, notify)
 
 
 def unreached(student: Student, error: GraderError) -> StudentOutcome:

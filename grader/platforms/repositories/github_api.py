@@ -78,7 +78,7 @@ def _json(response: httpx.Response) -> Any:
 
 @dataclass(slots=True)
 class GitHub:
-    tell: Callable[[str], None]
+    notify: Callable[[str], None]
     token: str = field(default_factory=_find_token, repr=False)
     address: str = field(default_factory=_api_url)
     stopped: Event = field(default_factory=Event)  # ends any wait, as after Ctrl-C
@@ -126,7 +126,7 @@ class GitHub:
             wait = _wait_after(response, attempt)
             if wait is None or wait > WAIT_LIMIT or attempt == ATTEMPTS - 1:
                 break
-            self.tell(f"GitHub is busy or limiting requests. Waiting {wait:.0f} seconds.")
+            self.notify(f"GitHub is busy or limiting requests. Waiting {wait:.0f} seconds.")
             if self.stopped.wait(wait):
                 break
         raise _failure(response)
@@ -137,7 +137,7 @@ class GitHub:
             wait = self._wait_to_write()
             if wait >= _LONG_WAIT:
                 length = f"{wait / 60:.0f} minutes" if wait >= 120 else f"{wait:.0f} seconds"
-                self.tell(f"GitHub limits how fast things are created. Waiting {length}.")
+                self.notify(f"GitHub limits how fast things are created. Waiting {length}.")
             if wait and self.stopped.wait(wait):
                 raise ApiError("Stopped while waiting for GitHub.", "Run this again.")
             try:

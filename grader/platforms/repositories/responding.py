@@ -49,7 +49,7 @@ def record_replies(course: Course, problem_set: ProblemSet) -> None:
 
 
 def send_replies(
-    course: Course, problem_set: ProblemSet, tell: Callable[[str], None]
+    course: Course, problem_set: ProblemSet, notify: Callable[[str], None]
 ) -> list[StudentOutcome]:
     with problem_set.locked():
         record, issued = open_record(course, problem_set), open_issued(course, problem_set)
@@ -60,7 +60,7 @@ def send_replies(
                 waiting[student.id] = owed
                 text = responder.text(owed.file)
                 parcels[student] = Parcel({REPLY_FILE: partial(text.encode, errors="replace")})
-        outcomes = list(push_feedback(course, problem_set, parcels, tell)) if parcels else []
+        outcomes = list(push_feedback(course, problem_set, parcels, notify)) if parcels else []
         arrived = (waiting[each.student] for each in outcomes if each.state in DELIVERED)
         add_entries(problem_set, [replace(each, time=now(), delivered=True) for each in arrived])
     return outcomes

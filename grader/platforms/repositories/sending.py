@@ -32,7 +32,7 @@ def push_handouts(
     course: Course,
     problem_set: ProblemSet,
     parcels: Mapping[Student, Parcel],
-    tell: Callable[[str], None],
+    notify: Callable[[str], None],
 ) -> Iterator[StudentOutcome]:
     workflow = student_workflow_files(course.check_pushes) | reply_schedule(course.folder)
     folder = f"{problem_set.stored_name}/"
@@ -50,7 +50,7 @@ def push_handouts(
 
         return clone.push(plan, _MESSAGE.format(f"Hand out {problem_set.name}"), WHEEL_FOLDER)
 
-    return _push_all(course, parcels, visit, tell)
+    return _push_all(course, parcels, visit, notify)
 
 
 def _is_outdated_blank(
@@ -68,7 +68,7 @@ def push_feedback(
     course: Course,
     problem_set: ProblemSet,
     parcels: Mapping[Student, Parcel],
-    tell: Callable[[str], None],
+    notify: Callable[[str], None],
 ) -> Iterator[StudentOutcome]:
     def visit(student: Student, clone: Clone) -> bool:
         if clone.public:
@@ -76,21 +76,21 @@ def push_feedback(
         files = parcels[student].read(f"{problem_set.stored_name}/")
         return clone.push(lambda _: files, _MESSAGE.format(f"Feedback on {problem_set.name}"))
 
-    return _push_all(course, parcels, visit, tell)
+    return _push_all(course, parcels, visit, notify)
 
 
 def _push_all(
     course: Course,
     parcels: Mapping[Student, Parcel],
     visit: Callable[[Student, Clone], bool],
-    tell: Callable[[str], None],
+    notify: Callable[[str], None],
 ) -> Iterator[StudentOutcome]:
     remotes = require_remotes(course, "Without git, use --moodle-zip or --mail-merge.")
     for student in parcels:
         if student not in remotes:
             yield StudentOutcome(student.id, State.NO_REPOSITORY)
     wanted = {student: remotes[student] for student in parcels if student in remotes}
-    for student, changed in visit_all(wanted, visit, tell):
+    for student, changed in visit_all(wanted, visit, notify):
         if isinstance(changed, GraderError):
             yield StudentOutcome(student.id, State.FAILED, (str(changed),))
         else:

@@ -18,7 +18,7 @@ from grader.platforms.repositories.remotes import find_remotes
 
 
 def class_status(
-    course: Course, sets: Sequence[ProblemSet], tell: Callable[[str], None]
+    course: Course, sets: Sequence[ProblemSet], notify: Callable[[str], None]
 ) -> dict[str, list[StudentOutcome]]:
     remotes = find_remotes(course)
     uses_github = any(student.github for student in course.roster)
@@ -36,7 +36,7 @@ def class_status(
         }
 
     waited_for = {student for (_, student), state in known.items() if state is None}
-    visited = dict(visit_all({s: r for s, r in remotes.items() if s in waited_for}, visit, tell))
+    visited = dict(visit_all({s: r for s, r in remotes.items() if s in waited_for}, visit, notify))
 
     def outcome(student: Student, set_name: str) -> StudentOutcome:
         if state := known[set_name, student]:

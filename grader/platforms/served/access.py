@@ -23,11 +23,8 @@ class Access:
     def token(self, holder: str) -> str:
         """160 bits, in letters and digits that survive any mail program."""
         signed = f"link/{holder}/{self.revoked.get(holder, 0)}".encode()
-        return (
-            base64.b32encode(hmac.digest(self.secret.encode(), signed, "sha256")[:20])
-            .decode()
-            .lower()
-        )
+        digest = hmac.digest(self.secret.encode(), signed, "sha256")
+        return base64.b32encode(digest[:20]).decode().lower()
 
     def link(self, holder: str, url: str = "") -> str:
         return f"{url or self.url}/s/{self.token(holder)}"

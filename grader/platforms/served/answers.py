@@ -43,5 +43,5 @@ class ServedAnswer:
 
 
 def typed_digest(typed: str) -> str:
-    """By which a copy of an answer is known to be one that has since been replaced."""
+    """Identifies an answer's text, to tell a saved copy that has since been superseded."""
     return short_digest(typed.split())

@@ -50,8 +50,8 @@ _ANSWERS = sql.Table(
 _REVIEWS = sql.Table(
     "grader_reviews",
     SCHEMA,
-    text_column("set_name", True),
-    text_column("id", True),
+    text_column("set_name", key=True),
+    text_column("id", key=True),
     text_column("student"),
     text_column("entry"),
 )
@@ -59,7 +59,7 @@ _DRAFT_KEY = ("set_name", "student", "exercise", "part")
 _DRAFTS = sql.Table(
     "grader_drafts",
     SCHEMA,
-    *(text_column(name, True) for name in _DRAFT_KEY),
+    *(text_column(name, key=True) for name in _DRAFT_KEY),
     text_column("sheet"),
     text_column("text"),
 )
@@ -73,6 +73,7 @@ _NARROWING = ("set_name", "student", "exercise")
 _SELECT_ANSWERS = [_where(_ANSWERS, *_NARROWING[:count]) for count in (1, 2, 3)]
 _SELECT_REVIEWS = [_where(_REVIEWS, *_NARROWING[:count]) for count in (1, 2)]
 _SELECT_DRAFTS = _where(_DRAFTS, *_NARROWING[:2])
+_ADD_ANSWER = sql.insert(_ANSWERS)
 
 
 class Database:
@@ -176,9 +177,6 @@ class Database:
     def _rows(self, query: sql.Select[Any], narrowing: Sequence[str]) -> Sequence[sql.Row[Any]]:
         with self.transaction() as connection:
             return connection.execute(query, dict(zip(_NARROWING, narrowing, strict=False))).all()
-
-
-_ADD_ANSWER = sql.insert(_ANSWERS)
 
 
 def _answer(row: sql.Row[Any]) -> ServedAnswer:

@@ -9,8 +9,8 @@ import httpx
 import jwt
 
 from grader.course.config.lti import LtiRegistration
+from grader.server import Json
 from grader.server.lti.keys import ToolKey
-from grader.server.readings import Json
 
 SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 TIMEOUT = 10  # seconds

@@ -13,7 +13,7 @@ from jwt.algorithms import RSAAlgorithm
 
 from grader.course.submissions.entries import short_digest
 from grader.platforms.served.database import SCHEMA, Database, text_column
-from grader.server.readings import Json
+from grader.server import Json
 
 _KEYS = sql.Table("grader_lti_keys", SCHEMA, text_column("secret", key=True), text_column("pem"))
 _CLOCK_LEAD = 30  # seconds: a platform refuses a message from what is to it the future

@@ -17,9 +17,9 @@ from grader.course.config.roster import fold
 from grader.course.config.settings import Course, ProblemSet
 from grader.platforms.served.accounts import PlatformAccount
 from grader.platforms.served.database import SCHEMA, text_column
+from grader.server import Json
 from grader.server.lti.client import SCORE_SCOPE
 from grader.server.lti.tool import Tool
-from grader.server.readings import Json
 from grader.server.refusals import Refusal, log
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from grader.course.config.settings import ProblemSet
 from grader.errors import GraderError
-from grader.server.desk import Desk
+from grader.server import Json
+from grader.server.desk import Worker
 from grader.server.lti.client import SCORE_SCOPE
 from grader.server.lti.launch import CLAIM, LAUNCH_PATH, LINKING_CLAIM, Launch
 from grader.server.lti.tool import Tool
-from grader.server.readings import Json
 
 _PERCENT = 100
 
@@ -54,7 +54,7 @@ def _link(tool: Tool, problem_set: ProblemSet) -> Json:
 def _column_maximum(tool: Tool, name: str) -> float:
     """Each score is sent with its own maximum, and the platform scales it to this one."""
     try:
-        most, _ = tool.service.markers.run(name, _most, name)
+        most, _ = tool.service.pool.run(name, _max_score, name)
     except GraderError:
         return _PERCENT
     if most == round(most) and 0 < most <= _PERCENT:
@@ -63,8 +63,8 @@ def _column_maximum(tool: Tool, name: str) -> float:
     return most if most and tool.registration.is_canvas else _PERCENT
 
 
-def _most(desk: Desk, name: str) -> float:
-    return round(desk.served.get().set_named(name).issued.get().most, 4)
+def _max_score(worker: Worker, name: str) -> float:
+    return round(worker.served_set(name).issued.get().max_score, 4)
 
 
 def tool_description(tool: Tool) -> Json:

@@ -18,13 +18,13 @@ from grader.course.config.roster import Roster, Student
 from grader.course.config.times import now
 from grader.errors import GraderError
 from grader.platforms.served.accounts import PlatformAccount
+from grader.server import Json
 from grader.server.lti.client import PlatformFault
 from grader.server.lti.ledger import LineItem, ScoreDelivery
 from grader.server.lti.scores import BLANK, GradebookEntry, gradebook_entry
 from grader.server.lti.tool import Tool
-from grader.server.readings import Json
 from grader.server.refusals import NotReady, Refusal, log
-from grader.server.watching import ServedCourse, ServedSet, Watched
+from grader.server.watching import Reloader, ServedCourse, ServedSet
 
 ROUND_SECONDS = 3
 LONGEST_WAIT = 900  # seconds between tries
@@ -35,7 +35,7 @@ class _Interrupted(Exception):
 
 
 @dataclass(eq=False)
-class _CourseStamp:
+class _SetCache:
     """What is known of a set for as long as none of its files changes."""
 
     closings: list[datetime]  # at which a mark may be released with no other change
@@ -49,7 +49,7 @@ class Passback:
         self._server = secrets.token_hex(8)
         self._stopping = Event()
         self._course: ServedCourse | None = None
-        self._editions: dict[str, Watched[_CourseStamp]] = {}
+        self._caches: dict[str, Reloader[_SetCache]] = {}
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -83,7 +83,7 @@ class Passback:
             self._course = None
             return
         if served is not self._course:
-            self._course, self._editions = served, {}
+            self._course, self._caches = served, {}
         accounts = self._service.accounts.of(registration.issuer)
         with suppress(_Interrupted):
             for name in (each.stored_name for each in served.course.sets.values()):
@@ -91,32 +91,30 @@ class Passback:
                     i for i in items if i.set_name == name and i.context in registration.contexts
                 ]
                 if own:
-                    self._follow(served.set_named(name), served.course.roster, own, accounts)
+                    self._send_set(served.set_named(name), served.course.roster, own, accounts)
 
-    def _edition(self, served: ServedSet, roster: Roster) -> _CourseStamp:
+    def _cache(self, served: ServedSet, roster: Roster) -> _SetCache:
         problem_set = served.problem_set
-        if problem_set.name not in self._editions:
+        if problem_set.name not in self._caches:
             paths = [*served.sources, problem_set.received, problem_set.returned, problem_set.draws]
             closings = sorted(set(filter(None, map(problem_set.deadlines.closes_for, roster))))
-            self._editions[problem_set.name] = Watched(
-                lambda: _CourseStamp(closings), lambda: paths
-            )
-        return self._editions[problem_set.name].get()
+            self._caches[problem_set.name] = Reloader(lambda: _SetCache(closings), lambda: paths)
+        return self._caches[problem_set.name].get()
 
-    def _follow(
+    def _send_set(
         self,
         served: ServedSet,
         roster: Roster,
         items: list[LineItem],
         accounts: Sequence[PlatformAccount],
     ) -> None:
-        edition = self._edition(served, roster)
-        closed = bisect_left(edition.closings, now())
+        cache = self._cache(served, roster)
+        closed = bisect_left(cache.closings, now())
         counts = self._service.database.entry_counts(served.problem_set.stored_name)
         state = closed, counts, items, accounts
-        if state == edition.settled:
+        if state == cache.settled:
             return
-        edition.settled, is_settled = None, True
+        cache.settled, is_settled = None, True
         for item in items:
             deliveries = self._ledger.deliveries(item)
             for account in accounts:
@@ -133,25 +131,25 @@ class Passback:
                     continue
                 try:
                     basis = closed, counts.get(account.student or "")
-                    entry = self._entry(served, edition, student, basis) if student else BLANK
+                    entry = self._entry(served, cache, student, basis) if student else BLANK
                 except (GraderError, Refusal) as error:
                     cause = error.message if isinstance(error, Refusal) else str(error)
                     is_logged, is_settled = isinstance(error, NotReady), False
                     self._failed(delivery, f"It cannot be marked. {cause}", is_logged)
                 else:
                     is_settled &= self._deliver(delivery, account, entry)
-        edition.settled = state if is_settled else None
+        cache.settled = state if is_settled else None
 
     def _entry(
-        self, served: ServedSet, edition: _CourseStamp, student: Student, basis: object
+        self, served: ServedSet, cache: _SetCache, student: Student, basis: object
     ) -> GradebookEntry:
-        known = edition.entries.get(student.key)
+        known = cache.entries.get(student.key)
         if known is None or known[0] != basis:
             if self._stopping.is_set():
                 raise _Interrupted
-            seat = self._service.seat(served.problem_set, student)
-            entry, _ = self._service.markers.run(seat.set_name, gradebook_entry, seat)
-            edition.entries[student.key] = known = basis, entry
+            student_set = self._service.student_set(served.problem_set, student)
+            entry, _ = self._service.pool.run(student_set.set_name, gradebook_entry, student_set)
+            cache.entries[student.key] = known = basis, entry
         return known[1]
 
     def _deliver(

@@ -9,16 +9,16 @@ from werkzeug import Response
 
 from grader.course.config.roster import fold
 from grader.platforms.served.accounts import PlatformAccount
+from grader.server import Json
 from grader.server.lti.client import PlatformFault
 from grader.server.lti.launch import LAUNCH_PATH, begin_login, finish_login
 from grader.server.lti.ledger import LineItem
 from grader.server.lti.linking import linking_request, linking_response, tool_description
 from grader.server.lti.matching import IDENTIFIERS, student_of
 from grader.server.lti.tool import Tool
-from grader.server.readings import Json
 from grader.server.refusals import Refusal, log, not_found
-from grader.server.routes.visiting import visited
-from grader.server.service import Service, Visitor
+from grader.server.routes.auth import authenticated
+from grader.server.service import Service, User
 from grader.server.sessions import session_token
 
 routes = Blueprint("lti", __name__)
@@ -98,8 +98,8 @@ def launched() -> Response | str:
 
 
 @routes.post("/s/<token>/lti/link")
-@visited(staff=True)
-def link(service: Service, visitor: Visitor) -> str:
+@authenticated(staff=True)
+def link(service: Service, user: User) -> str:
     """The response is signed only now, as a platform refuses one that is minutes old."""
     try:
         asked = json.loads(request.form["asked"])
@@ -110,15 +110,15 @@ def link(service: Service, visitor: Visitor) -> str:
         raise Refusal(
             HTTPStatus.BAD_REQUEST, "The platform gave no address to return to."
         ) from None
-    sets = [visitor.served.set_named(name).problem_set for name in request.form.getlist("set")]
+    sets = [user.problem_set(name) for name in request.form.getlist("set")]
     signed = linking_response(_tool(), echoed, sets)
     return render_template("lti_return.html", title="Linking", url=return_url, signed=signed)
 
 
 @routes.get("/s/<token>/lti")
-@visited(staff=True)
-def overview(service: Service, visitor: Visitor) -> str:
-    tool, roster = _tool(), visitor.course.roster
+@authenticated(staff=True)
+def overview(service: Service, user: User) -> str:
+    tool, roster = _tool(), user.course.roster
     accounts = service.accounts.of(tool.registration.issuer)
     bound = {each.student for each in accounts}
     rows = [_account_row(tool, each, bound) for each in accounts]
@@ -127,7 +127,7 @@ def overview(service: Service, visitor: Visitor) -> str:
     return render_template(
         "lti.html",
         title="Sign-ins and marks sent",
-        columns=_columns(tool, visitor, accounts),
+        columns=_columns(tool, user, accounts),
         waiting=[row for row in rows if not (row["student"] or row["account"].settled)],
         found=found[:ACCOUNTS_SHOWN],
         absent=[student for student in roster if student.key not in bound],
@@ -146,10 +146,10 @@ def _account_row(tool: Tool, account: PlatformAccount, bound: set[str | None]) -
     }
 
 
-def _columns(tool: Tool, visitor: Visitor, accounts: list[PlatformAccount]) -> list[Json]:
+def _columns(tool: Tool, user: User, accounts: list[PlatformAccount]) -> list[Json]:
     items, columns = tool.ledger.line_items(tool.registration.issuer), []
     names = {each.id: each.student or each.claims.get("name", each.sub) for each in accounts}
-    for problem_set in visitor.course.sets.values():
+    for problem_set in user.course.sets.values():
         own = [item for item in items if item.set_name == problem_set.stored_name]
         deliveries = [each for item in own for each in tool.ledger.deliveries(item).values()]
         faults: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -161,18 +161,18 @@ def _columns(tool: Tool, visitor: Visitor, accounts: list[PlatformAccount]) -> l
 
 
 @routes.post("/s/<token>/lti")
-@visited(staff=True)
-def settle(service: Service, visitor: Visitor) -> Response:
+@authenticated(staff=True)
+def settle(service: Service, user: User) -> Response:
     tool, form = _tool(), request.form
     if "account" in form:
         if form["account"] not in (a.id for a in service.accounts.of(tool.registration.issuer)):
             raise not_found("account")
         given = "" if "nobody" in form else form["student"]
-        if not (student := visitor.course.roster.find(given)) and "nobody" not in form:
+        if not (student := user.course.roster.find(given)) and "nobody" not in form:
             message = f"There is no student '{given}'. Go back, and give an id from the roster."
             raise Refusal(HTTPStatus.BAD_REQUEST, message)
         service.accounts.settle(form["account"], student.key if student else None)
     if "forget" in form:
         tool.ledger.forget(form["forget"])
     tool.ledger.retry_now()
-    return redirect(url_for(".overview", token=visitor.token), 303)
+    return redirect(url_for(".overview", token=user.token), 303)

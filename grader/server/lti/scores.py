@@ -1,4 +1,4 @@
-"""What the platform's gradebook may show of one student's set. It runs in a marking process."""
+"""What the platform's gradebook may show of one student's set. It runs in the pool."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -6,10 +6,10 @@ from http import HTTPStatus
 
 from grader.course.grading.student import mark_student
 from grader.course.marks import PENDING, Status
-from grader.server.desk import Desk, Seat
-from grader.server.readings import Json
+from grader.server import Json
+from grader.server.desk import StudentSet, Worker
 from grader.server.refusals import Refusal
-from grader.server.sitting import Sitting
+from grader.server.sitting import StudentWork
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,44 +33,44 @@ class GradebookEntry:
 BLANK = GradebookEntry()
 
 
-def gradebook_entry(desk: Desk, seat: Seat) -> GradebookEntry:
+def gradebook_entry(worker: Worker, student_set: StudentSet) -> GradebookEntry:
     """Never more than the student's own pages tell them."""
     try:
-        sitting = desk.sitting(seat)
+        work = worker.work(student_set)
     except Refusal as refusal:
         if refusal.status is HTTPStatus.NOT_FOUND:  # they have no sheet
             return BLANK
         raise
-    work = (version.file.came_by for version in sitting.dossier.versions if version.is_work)
-    submitted, released = max(work, default=None), desk.released(seat, with_page=False)
-    problem_set = sitting.issued.problem_set
+    times = (version.file.came_by for version in work.dossier.versions if version.is_work)
+    submitted, released = max(times, default=None), worker.released(student_set, with_page=False)
+    problem_set = work.issued.problem_set
     if released.score is not None and released.max:
         return GradebookEntry("Completed", "FullyGraded", released.score, released.max, submitted)
-    is_excused = sitting.student.key in problem_set.adjustments.excused
-    if not (submitted and sitting.issued.most) or is_excused:
+    is_excused = work.student.key in problem_set.adjustments.excused
+    if not (submitted and work.issued.max_score) or is_excused:
         return BLANK
-    status, so_far = _so_far(sitting) if problem_set.attempts else (None, None)
+    status, so_far = _so_far(work) if problem_set.attempts else (None, None)
     # A total without the written answers would pass for the whole mark.
-    if status is Status.AWAITING or _has_written(sitting):
+    if status is Status.AWAITING or _has_written(work):
         return GradebookEntry("Submitted", "PendingManual", submitted=submitted)
     if status in PENDING or so_far is None:
         return GradebookEntry("Submitted", "Pending", submitted=submitted)
     # Moodle drops any score that is not FullyGraded.
-    return GradebookEntry("InProgress", "FullyGraded", so_far, sitting.issued.most, submitted)
+    return GradebookEntry("InProgress", "FullyGraded", so_far, work.issued.max_score, submitted)
 
 
-def _so_far(sitting: Sitting) -> tuple[Status, float | None]:
+def _so_far(work: StudentWork) -> tuple[Status, float | None]:
     """The total of the verdicts given. A zero says nothing while untold answers may earn marks."""
-    marks = mark_student(sitting.issued, sitting.student, sitting.dossier).marks
-    parts = sitting.part_states().values()
+    marks = mark_student(work.issued, work.student, work.dossier).marks
+    parts = work.part_states().values()
     told = [part["best"] for part in parts if "verdict" in part]
     has_untold = any(part["handed_in"] and "verdict" not in part for part in parts)
     return marks.status, sum(told) if any(told) or (told and not has_untold) else None
 
 
-def _has_written(sitting: Sitting) -> bool:
+def _has_written(work: StudentWork) -> bool:
     return any(
-        own.key.part(part).kind.needs_person and sitting.standing(name, part)
-        for name, own in sitting.exercises.items()
+        own.key.part(part).kind.needs_person and work.standing(name, part)
+        for name, own in work.exercises.items()
         for part in own.key.ids
     )

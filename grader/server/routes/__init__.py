@@ -1,1 +1,1 @@
-"""The addresses of a course's server, a module for each kind of visitor or page."""
+"""The addresses of a course's server, a module for each kind of user or page."""

@@ -1,9 +1,10 @@
-"""The staff's pages: progress, one student's history, and the review queue."""
+"""The staff's pages: the sets, a set's progress, and one student's history."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 
 from flask import Blueprint, render_template, request, url_for
 
@@ -18,19 +19,18 @@ from grader.course.issue.stored import issued_keys
 from grader.course.marks import StudentMarks
 from grader.course.submissions.entries import RecordEntry
 from grader.errors import GraderError
-from grader.handout.answers import read_answers
-from grader.server.desk import Desk, Seat
+from grader.server.desk import StudentSet, Worker
 from grader.server.refusals import not_found
-from grader.server.routes.visiting import visited
-from grader.server.service import Service, Visitor
-from grader.server.web import with_way_back
+from grader.server.routes.auth import authenticated
+from grader.server.service import Service, User
+from grader.server.web import with_back_link
 
 routes = Blueprint("staff", __name__, url_prefix="/s/<token>/staff/<name>")
 
 
-def staff_home(service: Service, visitor: Visitor) -> str:
+def staff_home(service: Service, user: User) -> str:
     sets = []
-    for problem_set in visitor.course.sets.values():
+    for problem_set in user.course.sets.values():
         answers = service.database.answers(problem_set.stored_name)
         deadlines = problem_set.deadlines
         row = {
@@ -39,22 +39,22 @@ def staff_home(service: Service, visitor: Visitor) -> str:
             "due": deadlines.due and show_time(deadlines.due),
             "issued": len(issued_keys(problem_set)),
             "started": len({answer.student for answer in answers}),
-            "fault": _fault(service, visitor, problem_set),
+            "fault": _fault(service, user, problem_set),
         }
         sets.append(row)
     return render_template("staff_home.html", title="Sets", sets=sets)
 
 
-def _fault(service: Service, visitor: Visitor, problem_set: ProblemSet) -> str:
+def _fault(service: Service, user: User, problem_set: ProblemSet) -> str:
     try:
-        service.check_fitness(visitor.served.set_named(problem_set.name))
+        service.check_fitness(user.served.set_named(problem_set.name))
     except GraderError as error:
         return str(error)
     return ""
 
 
-def _entries(service: Service, visitor: Visitor, name: str) -> list[RecordEntry]:
-    return service.database.entries(visitor.served.set_named(name).problem_set.stored_name)
+def _entries(service: Service, user: User, name: str) -> list[RecordEntry]:
+    return service.database.entries(user.problem_set(name).stored_name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,47 +65,39 @@ class Activity:
 
 
 def _progress(
-    desk: Desk, name: str, served: Sequence[RecordEntry]
+    worker: Worker, name: str, served: Sequence[RecordEntry]
 ) -> tuple[list[Activity], dict[str, int]]:
     """Who has answered how much, and how many have answered each part. Nothing is marked."""
-    record, issued = desk.record(name, served), desk.served.get().set_named(name).issued.get()
+    record, issued = worker.record(name, served), worker.served_set(name).issued.get()
     activity, by_part = [], Counter(dict.fromkeys(issued.columns, 0))
     for student in record.roster:
         files = [version.file for version in record.dossier(student).versions if version.is_work]
         answered = {name for file in files for name, _ in _typed(file.content.text, issued)}
         by_part.update(answered & by_part.keys())
         activity.append(
-            Activity(student, len(answered), _second(files[-1].came_by) if files else "")
+            Activity(student, len(answered), _to_the_second(files[-1].came_by) if files else "")
         )
     return activity, by_part
 
 
 def _typed(text: str, issued: IssuedSet) -> list[tuple[str, str]]:
-    answers = read_answers(text, issued.file_layout, issued.multiline).answers
+    answers = issued.read_answers(text).answers
     return [
         (column(e, p), typed) for e, parts in answers.items() for p, typed in parts.items() if typed
     ]
 
 
-def _second(time: datetime) -> str:
+def _to_the_second(time: datetime) -> str:
     return show_time(time.replace(microsecond=0))
 
 
 @routes.get("")
-@visited(staff=True)
-def progress(service: Service, visitor: Visitor, name: str) -> str:
-    activity, by_part = service.run(
-        visitor, name, _progress, name, _entries(service, visitor, name)
-    )
+@authenticated(staff=True)
+def progress(service: Service, user: User, name: str) -> str:
+    activity, by_part = service.run(user, name, _progress, name, _entries(service, user, name))
     sought = request.args.get("find", "")
-    shown = [
-        each
-        for each in activity
-        if fold(sought)
-        in fold(
-            " ".join((each.student.id, each.student.name, each.student.email, each.student.section))
-        )
-    ]
+    details = attrgetter("id", "name", "email", "section")
+    shown = [each for each in activity if fold(sought) in fold(" ".join(details(each.student)))]
     started = sum(bool(each.answered) for each in activity)
     counts = {"started": started, "students": len(activity), "by_part": by_part}
     return render_template(
@@ -122,13 +114,13 @@ class Event:
 
 
 def _history(
-    desk: Desk, seat: Seat, with_page: bool
+    worker: Worker, student_set: StudentSet, with_page: bool
 ) -> tuple[StudentMarks, str | None, list[Event]]:
-    sitting = desk.sitting(seat)
-    issued, student = sitting.issued, sitting.student
-    marked = mark_student(issued, student, sitting.dossier, True if with_page else None)
+    work = worker.work(student_set)
+    issued, student = work.issued, work.student
+    marked = mark_student(issued, student, work.dossier, True if with_page else None)
     events = []
-    for version in sitting.dossier.versions:
+    for version in work.dossier.versions:
         file = version.file
         facts = {
             "late": penalty_of(issued.problem_set, student, file) is not None,
@@ -139,22 +131,24 @@ def _history(
         source = "server" if file.partial else file.source
         remarks = [fact for fact, holds in facts.items() if holds]
         events.append(
-            Event(_second(file.came_by), source, _typed(file.content.text, issued), remarks)
+            Event(_to_the_second(file.came_by), source, _typed(file.content.text, issued), remarks)
         )
     return marked.marks, marked.page, events
 
 
-def _seat(service: Service, visitor: Visitor, name: str, student_id: str) -> tuple[Student, Seat]:
-    if not (student := visitor.course.roster.find(student_id)):
+def _student_set(
+    service: Service, user: User, name: str, student_id: str
+) -> tuple[Student, StudentSet]:
+    if not (student := user.course.roster.find(student_id)):
         raise not_found("student")
-    return student, service.seat(visitor.served.set_named(name).problem_set, student)
+    return student, service.student_set(user.problem_set(name), student)
 
 
 @routes.get("/students/<student_id>")
-@visited(staff=True)
-def history(service: Service, visitor: Visitor, name: str, student_id: str) -> str:
-    student, seat = _seat(service, visitor, name, student_id)
-    marks, _, events = service.run(visitor, name, _history, seat, False)
+@authenticated(staff=True)
+def history(service: Service, user: User, name: str, student_id: str) -> str:
+    student, student_set = _student_set(service, user, name, student_id)
+    marks, _, events = service.run(user, name, _history, student_set, False)
     title = f"{name}: {student.name or student.id}"
     return render_template(
         "history.html", title=title, name=name, student=student, marks=marks, events=events
@@ -162,12 +156,12 @@ def history(service: Service, visitor: Visitor, name: str, student_id: str) -> s
 
 
 @routes.get("/students/<student_id>/feedback")
-@visited(staff=True)
-def feedback(service: Service, visitor: Visitor, name: str, student_id: str) -> str:
+@authenticated(staff=True)
+def feedback(service: Service, user: User, name: str, student_id: str) -> str:
     _, page, _ = service.run(
-        visitor, name, _history, _seat(service, visitor, name, student_id)[1], True
+        user, name, _history, _student_set(service, user, name, student_id)[1], True
     )
     if not page:
         raise not_found("page, as this student has no mark yet")
-    back = url_for(".history", token=visitor.token, name=name, student_id=student_id)
-    return with_way_back(page, back, "Their history")
+    back = url_for(".history", token=user.token, name=name, student_id=student_id)
+    return with_back_link(page, back, "Their history")

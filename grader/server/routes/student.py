@@ -8,35 +8,35 @@ from grader.course.issue.stored import is_issued
 from grader.course.submissions.entries import SolutionsSeen
 from grader.errors import GraderError
 from grader.platforms.served.answers import typed_digest
-from grader.server.desk import Desk, Released, Seat
-from grader.server.readings import Json
+from grader.server import Json
+from grader.server.desk import Released, StudentSet, Worker
+from grader.server.routes.auth import authenticated
 from grader.server.routes.practice import practice_exercises
 from grader.server.routes.staff import staff_home
-from grader.server.routes.visiting import visited
-from grader.server.service import Service, Visitor
-from grader.server.web import live_sheet, with_way_back
+from grader.server.service import Service, User
+from grader.server.web import live_sheet, with_back_link
 
 routes = Blueprint("student", __name__, url_prefix="/s/<token>")
 
 
 @routes.get("", strict_slashes=False)
-@visited()
-def home(service: Service, visitor: Visitor) -> str:
-    if visitor.is_staff:
-        return staff_home(service, visitor)
-    practice = list(practice_exercises(visitor.course))
+@authenticated()
+def home(service: Service, user: User) -> str:
+    if user.is_staff:
+        return staff_home(service, user)
+    practice = list(practice_exercises(user.course))
     return render_template(
-        "home.html", title="Your sets", sets=overview(service, visitor), practice=practice
+        "home.html", title="Your sets", sets=overview(service, user), practice=practice
     )
 
 
-def overview(service: Service, visitor: Visitor) -> list[Json]:
-    issued = (each for each in visitor.course.sets.values() if is_issued(each, visitor.student))
-    return [_times(each, visitor) | _progress(service, visitor, each) for each in issued]
+def overview(service: Service, user: User) -> list[Json]:
+    issued = (each for each in user.course.sets.values() if is_issued(each, user.student))
+    return [_times(each, user) | _progress(service, user, each) for each in issued]
 
 
-def _times(problem_set: ProblemSet, visitor: Visitor) -> Json:
-    deadlines, student, time = problem_set.deadlines, visitor.student, now()
+def _times(problem_set: ProblemSet, user: User) -> Json:
+    deadlines, student, time = problem_set.deadlines, user.student, now()
     opens, due = deadlines.yet_to_open(student, time), deadlines.due_for(student)
     closes = deadlines.closes_for(student)
     return {
@@ -50,13 +50,13 @@ def _times(problem_set: ProblemSet, visitor: Visitor) -> Json:
     }
 
 
-def _progress(service: Service, visitor: Visitor, problem_set: ProblemSet) -> Json:
-    if problem_set.deadlines.yet_to_open(visitor.student, now()):
+def _progress(service: Service, user: User, problem_set: ProblemSet) -> Json:
+    if problem_set.deadlines.yet_to_open(user.student, now()):
         return {}
     try:
-        service.open_set(visitor, problem_set.name)
-        seat = service.seat(problem_set, visitor.student)
-        states, released = service.run(visitor, problem_set.name, _standing, seat)
+        service.open_set(user, problem_set.name)
+        student_set = service.student_set(problem_set, user.student)
+        states, released = service.run(user, problem_set.name, _standing, student_set)
     except GraderError:  # one broken set must not hide the others
         return {"waiting": "This set cannot be opened just now."}
     parts = states.values()
@@ -71,22 +71,22 @@ def _progress(service: Service, visitor: Visitor, problem_set: ProblemSet) -> Js
     }
 
 
-def _standing(desk: Desk, seat: Seat) -> tuple[dict[str, Json], Released]:
-    return desk.states(seat)[1], desk.released(seat, with_page=False)
+def _standing(worker: Worker, student_set: StudentSet) -> tuple[dict[str, Json], Released]:
+    return worker.states(student_set)[1], worker.released(student_set, with_page=False)
 
 
 @routes.get("/sets/<name>")
-@visited()
-def sheet(service: Service, visitor: Visitor, name: str) -> str:
-    problem_set = service.open_set(visitor, name)
-    seat = service.seat(problem_set, visitor.student)
-    identity, page, parts = service.run(visitor, name, Desk.sheet, seat)
-    add_drafts(service, problem_set, visitor, identity, parts)
-    times, rules = _times(problem_set, visitor), problem_set.attempts
+@authenticated()
+def sheet(service: Service, user: User, name: str) -> str:
+    problem_set = service.open_set(user, name)
+    student_set = service.student_set(problem_set, user.student)
+    identity, page, parts = service.run(user, name, Worker.sheet, student_set)
+    add_drafts(service, problem_set, user, identity, parts)
+    times, rules = _times(problem_set, user), problem_set.attempts
     state = {
         "mode": "attempts" if rules else "hand in",
         "api": url_for("api.states", name=name),
-        "token": visitor.token,
+        "token": user.token,
         "sheet": identity,
         "closed": times["closed"],
         "parts": parts,
@@ -96,9 +96,9 @@ def sheet(service: Service, visitor: Visitor, name: str) -> str:
 
 
 def add_drafts(
-    service: Service, problem_set: ProblemSet, visitor: Visitor, sheet: str, parts: dict[str, Json]
+    service: Service, problem_set: ProblemSet, user: User, sheet: str, parts: dict[str, Json]
 ) -> None:
-    drafts = service.database.drafts(problem_set.stored_name, visitor.holder)
+    drafts = service.database.drafts(problem_set.stored_name, user.holder)
     for key, part in parts.items():
         exercise, _, part_id = key.rpartition("/")
         draft = drafts.get((sheet, exercise, part_id))
@@ -108,14 +108,14 @@ def add_drafts(
 
 
 @routes.get("/sets/<name>/feedback")
-@visited()
-def feedback(service: Service, visitor: Visitor, name: str) -> str:
-    problem_set = service.open_set(visitor, name)
-    seat = service.seat(problem_set, visitor.student)
-    released = service.run(visitor, name, Desk.released, seat, True)
+@authenticated()
+def feedback(service: Service, user: User, name: str) -> str:
+    problem_set = service.open_set(user, name)
+    student_set = service.student_set(problem_set, user.student)
+    released = service.run(user, name, Worker.released, student_set, True)
     if released.first_solutions:  # a later extension must not let them hand these in
-        seen = SolutionsSeen(visitor.holder, now())
+        seen = SolutionsSeen(user.holder, now())
         service.database.add_reviews(problem_set.stored_name, [seen])
     if not released.page:
         return render_template("notice.html", title="No feedback yet", message=released.waiting)
-    return with_way_back(released.page, url_for(".home", token=visitor.token), "Your sets")
+    return with_back_link(released.page, url_for(".home", token=user.token), "Your sets")

@@ -47,7 +47,7 @@ def command(
         raise click.UsageError("Name one student for --accept, or one or more for --complete.")
     if sheet and not accept:
         raise click.UsageError("--sheet goes with --accept.")
-    words: dict[str | None, settling.Receipt] = {"due": "due", "seen": "seen"}
+    words: dict[str | None, settling.ReceiptTime] = {"due": "due", "seen": "seen"}
     time = words.get(received) or received_time(received) or "seen"
 
     def decide(_course: object, record: Record, _workers: object) -> Intake:

@@ -70,16 +70,16 @@ def command(
     time = received_time(received)
     course, problem_set = open_set(set_name)
     with ExitStack() as stack:
-        bring = None
+        make_intake = None
         if submissions:
             delivery = stack.enter_context(open_submissions(submissions, course.roster))
-            bring = partial(take_in, delivery=delivery, received=time)
+            make_intake = partial(take_in, delivery=delivery, received=time)
         pool = stack.enter_context(workers(jobs, "Grading"))
         if shard is None:
-            grading = class_grading.grade_set(course, problem_set, pool, bring, allow_lower)
+            grading = class_grading.grade_set(course, problem_set, pool, make_intake, allow_lower)
         else:
             share = class_grading.Shard(*shard)
-            grading = class_grading.grade_shard(course, problem_set, share, pool, bring)
+            grading = class_grading.grade_shard(course, problem_set, share, pool, make_intake)
     placed, results = grading.problem_set, grading.results
     if shard and not no_merge:
         results = (

@@ -28,7 +28,7 @@ def command(format_name: str | None, out: Path | None, as_json: bool) -> None:
     from dataclasses import asdict
 
     from grader.course.issue.issuing import refuse_among_handouts
-    from grader.course.term import term_standings, write_term
+    from grader.course.term import term_grades, write_term
     from grader.platforms.exporting import term_export, write_export
     from grader.platforms.outgoing import outgoing_marks
 
@@ -38,30 +38,30 @@ def command(format_name: str | None, out: Path | None, as_json: bool) -> None:
     if out:
         for problem_set in course.sets.values():
             refuse_among_handouts(problem_set, out)
-    standings = term_standings(course, lambda each: outgoing_marks(course, each, say_progress))
-    files, notes = [write_term(course, standings)], []
+    grades = term_grades(course, lambda each: outgoing_marks(course, each, say_progress))
+    files, notes = [write_term(course, grades)], []
     if format_name:
-        export = term_export(format_name, standings)
+        export = term_export(format_name, grades)
         files, notes = files + write_export(export, out or files[0].parent), list(export.notes)
     waiting = defaultdict(list)
-    for standing in standings:
-        for name, why in standing.unsettled.items():
-            waiting[name, why].append(standing.student.id)
+    for term_grade in grades:
+        for name, why in term_grade.unsettled.items():
+            waiting[name, why].append(term_grade.student.id)
     unweighted = [name for name in course.sets if name not in course.weights.by_set]
     if as_json:
         report = {
             "files": list(map(str, files)),
-            "percent": {each.student.id: each.percent for each in standings},
+            "percent": {each.student.id: each.percent for each in grades},
             "unsettled": [{"set": n, "why": why, "students": s} for (n, why), s in waiting.items()],
             "unweighted": unweighted,
             "notes": list(map(asdict, notes)),
         }
         say_json(report)
         return
-    final = sum(not each.unsettled for each in standings)
-    say(f"Final for {final:,} of {counted(len(standings), 'student')}.")
+    final = sum(not each.unsettled for each in grades)
+    say(f"Final for {final:,} of {counted(len(grades), 'student')}.")
     for (name, why), ids in waiting.items():
-        who = "everyone" if len(ids) == len(standings) else few(ids)
+        who = "everyone" if len(ids) == len(grades) else few(ids)
         say(f"Unsettled: {name}, for {who}. {why}")
     if unweighted:
         say(f"No weight, so not counted: {few(unweighted)}.")

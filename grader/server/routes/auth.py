@@ -1,4 +1,4 @@
-"""The decorator that gives a view its visitor, once their token is checked and it is their turn."""
+"""The decorator that checks a request's token and quota, and gives the view its user."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -15,21 +15,21 @@ from grader.server.web import bearer_token
 View = Callable[..., Any]
 
 
-def visited(*, staff: bool = False) -> Callable[[View], View]:
-    """The view takes the service and the visitor first. A page has its token in its address."""
+def authenticated(*, staff: bool = False) -> Callable[[View], View]:
+    """The view takes the service and the user first. A page has its token in its address."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(token: str = "", **names: str) -> Any:
             g.arrived = now()  # waiting for a turn must not make an answer late
             service: Service = current_app.extensions["grader"]
-            g.visitor = visitor = service.visitor(token or bearer_token())
-            if staff and not visitor.is_staff:
+            g.user = user = service.user(token or bearer_token())
+            if staff and not user.is_staff:
                 raise Refusal(HTTPStatus.FORBIDDEN, "This is for staff.")
-            if visitor.is_staff:  # several people may share that link
-                return view(service, visitor, **names)
-            with service.shares[visitor.holder].turn():
-                return view(service, visitor, **names)
+            if user.is_staff:  # several people may share that link
+                return view(service, user, **names)
+            with service.quotas[user.holder].turn():
+                return view(service, user, **names)
 
         return guarded
 

@@ -7,7 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from grader.course.analysis.copying import NOT_GIVEN, CopyMatch, Pool, Response, find_matches
+from grader.course.analysis.copying import (
+    NOT_GIVEN,
+    ClassResponses,
+    CopyMatch,
+    Response,
+    find_matches,
+)
 from grader.course.analysis.items import Feature, HarderVariants, harder_variants
 from grader.course.analysis.rarity import Numbers
 from grader.course.analysis.responses import key_numbers, make_response, variant_features
@@ -46,7 +52,7 @@ class Copying:
     too_few_keys: tuple[str, ...]  # exercises in which a copy cannot be told from chance
 
 
-class VariantReview:
+class VariantAnalysis:
     def __init__(self, issued: IssuedSet, marks: MarksFile) -> None:
         self._issued = issued
         self._marks = marks
@@ -87,15 +93,15 @@ class VariantReview:
         return harder_variants(shares, features, len(self._shares))
 
     def copying(self) -> Copying:
-        pools = {
-            name: Pool(responses, partial(self._fresh_keys, name))
+        exercises = {
+            name: ClassResponses(responses, partial(self._fresh_keys, name))
             for name, responses in self._responses.items()
         }
-        matches = find_matches(pools)
+        matches = find_matches(exercises)
         flags = tuple(self._flag(match) for match in matches if match.flagged)
         rows = zip(*self._responses.values(), strict=True)
         compared = sum(any(response.unexplained for response in row) for row in rows)
-        blind = tuple(name for name, pool in pools.items() if pool.hides_copies())
+        blind = tuple(name for name, each in exercises.items() if each.hides_copies())
         return Copying(flags, compared, len(matches) - len(flags), blind)
 
     def _fresh_keys(self, name: str, count: int) -> Sequence[Numbers]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from grader.course.analysis.copying import Pool, Response, find_matches
+from grader.course.analysis.copying import ClassResponses, Response, find_matches
 from grader.course.analysis.rarity import Window, agreement_floors
 
 
@@ -84,8 +84,8 @@ def fresh_keys(name):
 
 
 def flags(attempts):
-    pools = {name: Pool(rows, fresh_keys(name)) for name, rows in attempts.items()}
-    return [match for match in find_matches(pools) if match.flagged]
+    exercises = {name: ClassResponses(rows, fresh_keys(name)) for name, rows in attempts.items()}
+    return [match for match in find_matches(exercises) if match.flagged]
 
 
 def plant(attempts, name, student, source):
@@ -135,14 +135,18 @@ def test_parts_that_follow_from_others_add_little_evidence(name, least, most):
 
 
 def test_an_exercise_with_too_few_keys_is_known_to_hide_copies():
-    pools = {name: Pool(rows, fresh_keys(name)) for name, rows in simulate(200, 9).items()}
-    assert [name for name, pool in pools.items() if pool.hides_copies()] == ["coin"]
+    exercises = {
+        name: ClassResponses(rows, fresh_keys(name)) for name, rows in simulate(200, 9).items()
+    }
+    assert [name for name, each in exercises.items() if each.hides_copies()] == ["coin"]
 
 
 @pytest.mark.parametrize("size", [1, 2, 30])
 def test_without_fresh_variants_a_small_class_still_has_no_flag(size):
-    pools = {name: Pool(rows, lambda _: []) for name, rows in simulate(size, 10).items()}
-    assert not any(match.flagged for match in find_matches(pools))
+    exercises = {
+        name: ClassResponses(rows, lambda _: []) for name, rows in simulate(size, 10).items()
+    }
+    assert not any(match.flagged for match in find_matches(exercises))
 
 
 def test_no_students_and_no_exercises():

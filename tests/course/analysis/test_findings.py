@@ -10,6 +10,7 @@ import pytest
 from grader.course.analysis.items import discrimination, harder_variants, spread
 from grader.course.analysis.report_page import odds
 from tests.browser import PHONE, accessibility_faults, chromium, open_page, scrolls_sideways
+from tests.platforms.exports.conftest import make_course as make_course
 
 __all__ = ["chromium", "open_page"]
 
