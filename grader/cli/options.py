@@ -47,9 +47,14 @@ allow_lower_option = click.option(
 
 
 def received_time(text: str | None) -> datetime | None:
-    from grader.course.config.times import parse_time
+    from grader.course.config.times import now, parse_time, show_time
 
     try:
-        return parse_time(text) if text else None
+        time = parse_time(text) if text else None
+        if time and time > now():
+            clock = show_time(now().astimezone(time.tzinfo).replace(microsecond=0))
+            cause = f"'{text}' is in the future: it is now {clock}."
+            raise GraderError(cause, "Give the time at which the work came in.")
     except GraderError as error:
         raise click.BadParameter(str(error), param_hint="--received") from None
+    return time

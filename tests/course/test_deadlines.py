@@ -160,3 +160,16 @@ def test_solutions_wait_for_the_last_deadline(course, settings, released):
     assert (key in course.page("s1")) == released
     assert ("Worked solutions " in course.page("s1")) != released
     assert "f00dfeed" not in course.page("s1")
+
+
+def test_a_time_of_receipt_in_the_future_is_refused(course, time_machine):
+    time_machine.move_to("2030-06-01T12:00Z", tick=False)
+    course.issue()
+    ahead, present = "2030-06-01 13:01 Europe/London", "2030-06-01 13:00 Europe/London"
+    refusal = f"in the future: it is now {present}"
+    assert refusal in course.grade("--submissions", "k", "--received", ahead, status=2)
+    assert course.files("received") == {}
+    course.grade("--submissions", "k", "--received", present)
+    record = course.files("received")
+    assert refusal in course.run("settle", "week1", "s1", "--received", ahead, status=2).output
+    assert course.files("received") == record
