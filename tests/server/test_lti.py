@@ -150,6 +150,19 @@ def test_only_a_fresh_message_from_this_platform_and_course_is_taken(start, lms,
     assert not any(token in caplog.text for token in lms.tokens)
 
 
+def test_a_launch_for_another_client_or_course_is_logged(start, lms, caplog):
+    site = start()
+    query = {"iss": lms.url, "login_hint": "1", "client_id": "tool-2\n"}
+    assert site.client.get("/lti/login", query_string=query).status_code == 403
+    site.launch("11", "s1", claims={"aud": "tool-2"}, status=401)
+    site.launch("11", "s1", context="9", status=403)
+    assert [line.removeprefix("An LTI launch was refused: ") for line in caplog.messages] == [
+        "its client_id is 'tool-2\\n', and course.yaml has 'tool-1'.",
+        "it is not for the client_id 'tool-1' of course.yaml.",
+        "its course is '9', and course.yaml has ['2'].",
+    ]
+
+
 def test_users_are_matched_by_what_they_cannot_edit_and_staff_settle_the_rest(course, start):
     site = start()
     assert "not yet matched" in site.launch("20", "x", id_number="s1", status=403)

@@ -30,6 +30,7 @@ LOGIN_SECONDS = 600
 
 _MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 _CLOCK_SKEW = 60  # seconds
+_LOGGED = 100  # characters of a value that anyone can send
 _AGAIN = "Open it again from your course's page."
 _LOGINS = sql.Table(
     "grader_lti_logins",
@@ -108,6 +109,7 @@ def begin_login(tool: Tool, asked: Mapping[str, str]) -> str:
     for name, value in given.items():
         own = getattr(registration, name)
         if not own or (value and value != own):
+            _log_refusal(f"its {name} is {(value or '')[:_LOGGED]!r}, and course.yaml has {own!r}")
             message = (
                 f"This request has the {name} '{value or ''}', and 'lti' in course.yaml has "
                 f"{'another' if own else 'none'}. Tell your instructor."
@@ -147,6 +149,8 @@ def finish_login(tool: Tool, form: Mapping[str, str]) -> Launch:
     if not (is_link or launch.is_deep_linking) or launch.claims[CLAIM + "version"] != "1.3.0":
         raise Refusal(HTTPStatus.BAD_REQUEST, "grader takes only LTI 1.3 links and deep linking.")
     if not launch.context or launch.context not in tool.registration.contexts:
+        served = list(tool.registration.contexts)
+        _log_refusal(f"its course is {launch.context[:_LOGGED]!r}, and course.yaml has {served}")
         message = "This link is in a course that this server does not serve."
         if launch.context and launch.has_role("Instructor"):
             message += f" If it should, put `course: {launch.context}` under 'lti' in course.yaml."
@@ -176,10 +180,15 @@ def _verified(tool: Tool, token: str) -> Json:
             raise jwt.MissingRequiredClaimError("sub")
     except jwt.PyJWTError as error:
         cause = f"{type(error).__name__} {getattr(error, 'claim', '')}".strip()
-        log.warning("An LTI launch was refused: %s.", cause)
+        wrong_client = f"it is not for the client_id {registration.client_id!r} of course.yaml"
+        _log_refusal(wrong_client if isinstance(error, jwt.InvalidAudienceError) else cause)
         message = f"The platform's message is not valid ({cause}). {_AGAIN}"
         raise Refusal(HTTPStatus.UNAUTHORIZED, message) from None
     return claims
+
+
+def _log_refusal(cause: str) -> None:
+    log.warning("An LTI launch was refused: %s.", cause)
 
 
 def _text(value: Any) -> str:
