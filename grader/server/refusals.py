@@ -17,12 +17,17 @@ class NotReady(GraderError):
 
 class Refusal(Exception):
     def __init__(
-        self, status: HTTPStatus, message: str, details: dict[str, Any] | None = None
+        self,
+        status: HTTPStatus,
+        message: str,
+        details: dict[str, Any] | None = None,
+        title: str = "",
     ) -> None:
-        super().__init__(status, message, details)
+        super().__init__(status, message, details, title)
         self.status = status
         self.message = message
         self.details = details or {}
+        self.title = title or status.phrase  # of its page
 
 
 def not_found(what: str) -> Refusal:

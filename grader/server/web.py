@@ -55,7 +55,7 @@ def _error_response(error: Exception) -> Response:
     if request.path.startswith("/api/"):
         response = jsonify({"outcome": "refused", "message": refusal.message, **refusal.details})
     else:
-        page = render_template("notice.html", title=refusal.status.phrase, message=refusal.message)
+        page = render_template("notice.html", title=refusal.title, message=refusal.message)
         response = make_response(page)
     response.status_code = refusal.status
     if seconds := refusal.details.get("retry_after"):

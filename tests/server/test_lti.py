@@ -165,7 +165,9 @@ def test_a_launch_for_another_client_or_course_is_logged(start, lms, caplog):
 
 def test_users_are_matched_by_what_they_cannot_edit_and_staff_settle_the_rest(course, start):
     site = start()
-    assert "not yet matched" in site.launch("20", "x", id_number="s1", status=403)
+    page = site.launch("20", "x", id_number="s1", status=403)
+    assert "<h1>Account not yet matched</h1>" in page
+    assert "Forbidden" not in page
     assert "more than one" in site.launch("21", "s1", email="two@example.edu", status=403)
     site.launch("22", "not-zoe", email="zoe@example.edu", status=403)
     first = site.launch("23", "y", email="One@example.edu")
@@ -381,7 +383,7 @@ def test_the_whole_path_in_another_sites_frame_without_cookies(course, lms, chro
         frame.get_by_role("button", name="Mark").first.click()
         expect(frame.get_by_text("Best: 1 of 1")).to_be_visible()
         wait_for(lambda: lms.history("11") == [1])
-        expect(framed("12", "x", id_number="s2").get_by_text("not yet matched")).to_be_visible()
+        expect(framed("12", "x", id_number="s2").get_by_text("is not yet matched")).to_be_visible()
         page.goto(f"{lms.tool}/s/{tokens['staff']}")
         page.get_by_role("link", name="Sign-ins").click()
         look(page, "lti")

@@ -60,4 +60,4 @@ def student_of(
     else:
         cause = "Your account is not yet matched to a student on this course's roster."
     fix = "Tell your instructor, who can now see it and settle it. Then open this link again."
-    raise Refusal(HTTPStatus.FORBIDDEN, f"{cause} {fix}")
+    raise Refusal(HTTPStatus.FORBIDDEN, f"{cause} {fix}", title="Account not yet matched")
