@@ -50,7 +50,7 @@ class Lms(LTI1P3PlatformConfAbstract):
         self._registration = Registration().set_client_id("tool-1").set_deployment_id("7")
         self.change_key()
         self.launches, self.scores, self.links, self.failures = [], [], [], []
-        self.tokens = []
+        self.tokens, self.token_failures = [], []
 
     def get_registration_by_params(self):
         return self._registration
@@ -129,6 +129,8 @@ class Lms(LTI1P3PlatformConfAbstract):
         @app.post("/mod/lti/token.php")
         def token():
             assert request.form["client_assertion_type"].endswith(":jwt-bearer")
+            if self.token_failures:
+                return {"error": "invalid_client"}, self.token_failures.pop()
             reply = self.get_access_token(request.form.to_dict())
             self.tokens += [request.form["client_assertion"], reply["access_token"]]
             return reply

@@ -249,6 +249,23 @@ def test_verdicts_are_sent_as_given_and_a_retry_sends_the_newest(course, start, 
     assert not any(token in caplog.text for token in lms.tokens)
 
 
+def test_only_a_column_that_refuses_its_scores_can_be_called_deleted(course, start, lms):
+    site = start("attempts: 3")
+    site.submit(site.launch("11", "s1"), "sum", 1)
+    lms.token_failures, lms.failures = [404, 400], [404, 503, 429, 401]
+    offered = []
+    for _ in range(6):
+        site.staff_post("/lti")
+        site.send()
+        page = site.page("staff", "/lti")
+        assert "Try again now" in page
+        offered.append("That link is deleted" in page)
+    assert offered == [False] * 5 + [True]
+    site.staff_post("/lti", forget=html.unescape(re.search(r'"forget" value="(.*?)"', page)[1]))
+    site.send()
+    assert lms.scores == []
+
+
 def test_an_exam_sends_no_mark_until_the_close_and_then_follows_the_record(course, start, lms):
     site, (a, b) = start(due_tomorrow()), course.numbers("s1")
     token, _ = site.launch("11", "s1"), site.launch("12", "s2")

@@ -1,5 +1,6 @@
 """Requests to the platform: for its keys, for an access token, and to post a score."""
 
+import re
 import time
 from threading import Lock
 from typing import Any
@@ -76,11 +77,9 @@ class PlatformClient:
         return self._token
 
     def post_score(self, token: str, line_item: str, score: Json) -> None:
-        parts = urlsplit(line_item)  # Moodle's has a query, which must stay last
-        url = parts._replace(path=f"{parts.path.rstrip('/')}/scores").geturl()
         headers = {"Content-Type": "application/vnd.ims.lis.v1.score+json"}
         try:
-            self._request("POST", url, token, json=score, headers=headers)
+            self._request("POST", _scores_url(line_item), token, json=score, headers=headers)
         except PlatformFault as fault:
             if fault.status == httpx.codes.UNAUTHORIZED:
                 self._token_ends = float("-inf")
@@ -118,3 +117,14 @@ class PlatformClient:
         said = " ".join(f"{response.reason_phrase} {said}".replace("\0", "").split())
         status = response.status_code
         raise PlatformFault(f"{url} answered {status} {said[:_REPLY_SHOWN].rstrip('.')}.", status)
+
+
+def _scores_url(line_item: str) -> str:
+    parts = urlsplit(line_item)  # Moodle's has a query, which must stay last
+    return parts._replace(path=f"{parts.path.rstrip('/')}/scores").geturl()
+
+
+def may_be_deleted(line_item: str, fault: str) -> bool:
+    """Whether the column itself refused a score, and not for a bad token or too many requests."""
+    refusal = rf"{re.escape(_scores_url(line_item))} answered 4(?!01|29)"
+    return bool(re.match(refusal, fault))

@@ -10,7 +10,7 @@ from werkzeug import Response
 from grader.course.config.roster import fold
 from grader.platforms.served.accounts import PlatformAccount
 from grader.server import Json
-from grader.server.lti.client import PlatformFault
+from grader.server.lti.client import PlatformFault, may_be_deleted
 from grader.server.lti.launch import LAUNCH_PATH, begin_login, finish_login
 from grader.server.lti.ledger import LineItem
 from grader.server.lti.linking import linking_request, linking_response, tool_description
@@ -129,6 +129,7 @@ def overview(service: Service, user: User) -> str:
         title="Sign-ins and marks sent",
         columns=_columns(tool, user, accounts),
         waiting=[row for row in rows if not (row["student"] or row["account"].settled)],
+        may_be_deleted=may_be_deleted,
         found=found[:ACCOUNTS_SHOWN],
         absent=[student for student in roster if student.key not in bound],
     )
