@@ -71,6 +71,11 @@ class Worker:
         served.issued.get()
         served.record.get()
 
+    def reload_faults(self, set_name: str) -> list[str]:
+        """Why the set's exercises or record are still served as they were before an edit."""
+        served = self.served_set(set_name)
+        return list(filter(None, (served.issued.fault, served.record.fault)))
+
     def check_fitness(self, set_name: str) -> bool:
         served = self.served_set(set_name)
         refuse_unfit(served.problem_set, served.issued.get().prepared)

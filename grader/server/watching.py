@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Generic, TypeVar
 
 from grader.course.config.renames import RENAMES_FILE
-from grader.course.config.settings import COURSE_FILE, Course, ProblemSet, load_course
+from grader.course.config.settings import COURSE_FILE, ROSTER_FILE, Course, ProblemSet, load_course
 from grader.course.config.specs import own_paths
 from grader.course.issue.issued import IssuedSet, open_issued
 from grader.course.submissions.record import Record, open_record
@@ -30,21 +30,26 @@ class Reloader(Generic[T]):
         self._lock = Lock()
         self._stamp: list[tuple[int, ...] | None] | None = None
         self._value: T | None = None
-        self._fault: GraderError | None = None
+        self.fault = ""  # why the last load failed, if it did
+        self._at_fault: list[Path] = []  # a file that the edit names may be the one to mend
 
     def get(self) -> T:
         with self._lock:
-            if (stamp := list(map(_stamp, self._paths()))) != self._stamp:
-                try:
-                    self._value = self._load()
-                except GraderError as error:
-                    log.error("%s", error)
-                    self._fault = error
-                    self._value = self._value if self._keeps_last else None
+            if (stamp := list(map(_stamp, (*self._paths(), *self._at_fault)))) != self._stamp:
+                self._reload()
                 self._stamp = stamp
             if self._value is None:
-                raise NotReady(str(self._fault))
+                raise NotReady(self.fault)
             return self._value
+
+    def _reload(self) -> None:
+        try:
+            self._value, self.fault, self._at_fault = self._load(), "", []
+        except GraderError as error:
+            if str(error) != self.fault:
+                log.error("%s", error)
+            self.fault, self._at_fault = str(error), [Path(error.place.path)] if error.place else []
+            self._value = self._value if self._keeps_last else None
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
@@ -93,12 +98,13 @@ class ServedCourse:
 
 
 def course_reloader(folder: Path) -> Reloader[ServedCourse]:
-    paths = [folder / name for name in (COURSE_FILE, ACCESS_FILE, RENAMES_FILE)]
-    paths.append(load_course(folder).roster_path)
+    paths = [folder / name for name in (COURSE_FILE, ACCESS_FILE, RENAMES_FILE, ROSTER_FILE)]
 
     def load() -> ServedCourse:
         course = load_course(folder)
         paths[-1] = course.roster_path
         return ServedCourse(course, course_access(folder))
 
-    return Reloader(load, lambda: paths)
+    reloader = Reloader(load, lambda: paths)
+    reloader.get()  # so that there is a good one to keep, if the first edit is broken
+    return reloader

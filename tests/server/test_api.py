@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -183,6 +184,33 @@ def test_an_edit_is_served_at_once_and_a_broken_one_changes_nothing(course, serv
     assert site.submit("s1", "sum", 1)["attempts_left"] == 1
     course.decide("nonsense: [")
     assert site.submit("s1", "sum", 2)["attempts_left"] == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("course.yaml", "sets:", "nonsense: [\nsets:"),
+        ("roster.csv", "s2,", "S1,"),
+        ("exercises/sums.yaml", "answer: a*b", "answer: a*c"),
+    ],
+)
+def test_staff_and_no_student_are_told_of_a_broken_edit(course, serve, path, old, new):
+    site = serve()
+    site.page("s1", "/sets/week1")
+    course.edit(path, old, new)
+    assert re.search(rf"before the edit\. \S*{Path(path).name}:\d", site.page("staff"))
+    assert "before the edit" not in site.page("s1") + site.page("s1", "/sets/week1")
+    course.edit(path, new, old)
+    assert "before the edit" not in site.page("staff")
+
+
+def test_a_roster_that_is_named_before_it_is_there_is_read_when_it_comes(course, serve):
+    site = serve()
+    course.edit("course.yaml", "roster.csv", "class.csv")
+    for path in ("", "/staff/week1"):
+        assert "class.csv: There is no such file" in site.page("staff", path)
+    course.write("class.csv", course.read("roster.csv"))
+    assert "before the edit" not in site.page("staff")
 
 
 def test_a_sheet_that_shows_its_answer_is_not_served(course, serve):

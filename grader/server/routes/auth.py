@@ -27,6 +27,7 @@ def authenticated(*, staff: bool = False) -> Callable[[View], View]:
             if staff and not user.is_staff:
                 raise Refusal(HTTPStatus.FORBIDDEN, "This is for staff.")
             if user.is_staff:  # several people may share that link
+                g.course_fault = service.served.fault
                 return view(service, user, **names)
             with service.quotas[user.holder].turn():
                 return view(service, user, **names)

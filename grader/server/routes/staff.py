@@ -10,7 +10,6 @@ from flask import Blueprint, render_template, request, url_for
 
 from grader.course.config.adjustments import column
 from grader.course.config.roster import Student, fold
-from grader.course.config.settings import ProblemSet
 from grader.course.config.times import show_time
 from grader.course.grading.selection import penalty_of
 from grader.course.grading.student import mark_student
@@ -19,6 +18,7 @@ from grader.course.issue.stored import issued_keys
 from grader.course.marks import StudentMarks
 from grader.course.submissions.entries import RecordEntry
 from grader.errors import GraderError
+from grader.server import Json
 from grader.server.desk import StudentSet, Worker
 from grader.server.refusals import not_found
 from grader.server.routes.auth import authenticated
@@ -39,18 +39,18 @@ def staff_home(service: Service, user: User) -> str:
             "due": deadlines.due and show_time(deadlines.due),
             "issued": len(issued_keys(problem_set)),
             "started": len({answer.student for answer in answers}),
-            "fault": _fault(service, user, problem_set),
         }
-        sets.append(row)
+        sets.append(row | _faults(service, user, problem_set.name))
     return render_template("staff_home.html", title="Sets", sets=sets)
 
 
-def _fault(service: Service, user: User, problem_set: ProblemSet) -> str:
+def _faults(service: Service, user: User, name: str) -> Json:
+    """What keeps students from opening the set, or else what keeps an edit from being served."""
     try:
-        service.check_fitness(user.served.set_named(problem_set.name))
+        service.check_fitness(user.served.set_named(name))
+        return {"reload_faults": service.run(user, name, Worker.reload_faults, name)}
     except GraderError as error:
-        return str(error)
-    return ""
+        return {"fault": str(error)}
 
 
 def _entries(service: Service, user: User, name: str) -> list[RecordEntry]:
