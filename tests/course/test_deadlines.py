@@ -129,11 +129,13 @@ def test_the_instructor_says_when_a_folder_came(course):
     assert "s2: The answers were late, which costs 25%" in output
 
 
-def test_a_file_is_not_late_if_it_was_held_before_the_time_given(course):
+def test_a_file_is_not_late_if_it_was_held_before_the_time_given(course, time_machine):
     course.decide(PAST)
     course.issue()
+    time_machine.move_to("2030-01-01T12:00Z")
     course.grade("--submissions", "k")
-    course.grade("--submissions", "k", "--received", FUTURE)
+    time_machine.move_to("2030-01-03T12:00Z")
+    course.grade("--submissions", "k", "--received", "2030-01-02 12:00 UTC")
     assert set(course.scores().values()) == {"4"}
 
 
