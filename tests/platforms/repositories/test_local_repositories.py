@@ -56,7 +56,7 @@ def test_a_student_gets_their_handout_and_a_checker_but_no_spec(course, grader):
     ]
     data = subprocess.check_output(["git", "-C", repository, "show", f"HEAD:{wheel}"])
     names = zipfile.ZipFile(io.BytesIO(data)).namelist()
-    assert "grader/cli/check_command.py" in names
+    assert "grader/cli/commands/student/check_command.py" in names
     assert not [name for name in names if name.startswith("grader/exercises/")]
 
 
