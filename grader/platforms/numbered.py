@@ -1,10 +1,10 @@
 """Variants that belong to no student, for an exam room or a question bank."""
 
-from grader.course.config.adjustments import column
 from grader.course.config.settings import Course, ProblemSet
-from grader.course.config.specs import prepare_set
+from grader.course.config.specs import load_set, parts_by_column
 from grader.course.issue.fitness import refuse_unfit
 from grader.course.issue.issued import OwnExercise
+from grader.exercise.prepared import prepare
 from grader.exercise.variant.drawing import draw_key
 from grader.exercise.variant.variant import variant_to_json
 
@@ -12,13 +12,9 @@ from grader.exercise.variant.variant import variant_to_json
 class NumberedSet:
     def __init__(self, course: Course, problem_set: ProblemSet) -> None:
         self.problem_set = problem_set
-        self.exercises = prepare_set(problem_set)
+        self.exercises = {name: prepare(each) for name, each in load_set(problem_set).items()}
         self._seed = course.seed
-        self.points = {
-            column(name, part.id): part.points
-            for name, prepared in self.exercises.items()
-            for part in prepared.exercise.parts
-        }
+        self.points = {name: part.points for name, part in parts_by_column(self.exercises).items()}
         problem_set.adjustments.check_columns(self.points)
         refuse_unfit(problem_set, self.exercises)
 

@@ -23,10 +23,10 @@ from grader.course.analysis.tallies import (
     settled_totals,
 )
 from grader.course.analysis.variants import Copying, VariantAnalysis
-from grader.course.config.adjustments import column
 from grader.course.config.settings import Course, ProblemSet
+from grader.course.config.specs import parts_by_column
 from grader.course.grading.gate import current_marks
-from grader.course.issue.issued import IssuedSet, open_issued
+from grader.course.issue.issued import open_issued
 from grader.course.marks import Status
 from grader.course.submissions.record import open_record
 from grader.document.results import Outcome
@@ -71,9 +71,10 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
     marks = current_marks(course, open_record(course, problem_set))
     issued = open_issued(course, problem_set)
     variants = VariantAnalysis(issued, marks)
-    choices = _choices(issued)
+    parts = parts_by_column(issued.prepared)
     tallies = {
-        name: PartTally(name, points, name in choices) for name, points in marks.columns.items()
+        name: PartTally(name, points, parts[name].task.has_options)
+        for name, points in marks.columns.items()
     }
     questions, lines, unreadable = Questions(issued), [], []
     for row, graded in enumerate(marks):
@@ -112,12 +113,3 @@ def make_report(course: Course, problem_set: ProblemSet) -> Report:
         rehearsal=marks.heading.rehearsal,
         questions=questions,
     )
-
-
-def _choices(issued: IssuedSet) -> set[str]:
-    return {
-        column(name, part.id)
-        for name, exercise in issued.exercises.items()
-        for part in exercise.prepared.exercise.parts
-        if part.task.has_options
-    }

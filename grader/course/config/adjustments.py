@@ -66,15 +66,12 @@ class Adjustments:
     def check_columns(self, columns: Mapping[str, float]) -> None:
         """Refuse a decision about a part that is not in the set, as it would do nothing."""
         listed = f"The parts are: {', '.join(columns)}."
-        raise_all(
-            [
-                GraderError(
-                    f"The set has no part '{name}'.", did_you_mean(name, columns, listed), at
-                )
-                for name, at in self.columns_named
-                if name not in columns
-            ]
-        )
+        faults = [
+            GraderError(f"The set has no part '{name}'.", did_you_mean(name, columns, listed), at)
+            for name, at in self.columns_named
+            if name not in columns
+        ]
+        raise_all(faults)
         total = sum(points for name, points in columns.items() if name not in self.dropped)
         for (_, name), override in self.overrides.items():
             most = round(columns[name] if name else total, 6)

@@ -159,10 +159,8 @@ def _id_fault(student: Student, first_row: int, row: int) -> tuple[str, str] | N
     shown = repr(student.id[:ID_LIMIT])
     if not student.id:
         who = student.name or student.email
-        return (
-            f"({who[:ID_LIMIT]!r}) has no id." if who else "has no id.",
-            "Add it, or remove the row.",
-        )
+        cause = f"({who[:ID_LIMIT]!r}) has no id." if who else "has no id."
+        return cause, "Add it, or remove the row."
     if _SPREADSHEET_NUMBER.fullmatch(student.id):
         fix = "Format the column as text, and enter the ids again."
         return f"has the id {shown}, which a spreadsheet has rewritten as a number.", fix

@@ -10,8 +10,8 @@ from grader.course.config.roster import fold
 from grader.course.config.settings import EXERCISES_FOLDER, ISSUED_FORMAT, Course, ProblemSet
 from grader.errors import GraderError, Place
 from grader.exercise.loading import load_exercise
-from grader.exercise.prepared import Prepared, prepare
-from grader.exercise.spec.exercise import Exercise
+from grader.exercise.prepared import Prepared
+from grader.exercise.spec.exercise import Exercise, Part
 from grader.exercise.spec.library import SPEC_SUFFIXES, find_exercise
 from grader.files import damaged, read_bytes, read_record, write_file
 
@@ -64,9 +64,8 @@ def course_spec_paths(course: Course) -> list[Path]:
     return list(dict.fromkeys([*listed, *(path for path in own if path.suffix in SPEC_SUFFIXES)]))
 
 
-def prepare_set(problem_set: ProblemSet) -> dict[str, Prepared]:
-    """The set's exercises as they now stand, whether or not it has been issued."""
-    return {name: prepare(exercise) for name, exercise in load_set(problem_set).items()}
+def parts_by_column(exercises: Mapping[str, Prepared]) -> dict[str, Part]:
+    return {column(n, part.id): part for n, x in exercises.items() for part in x.exercise.parts}
 
 
 def load_set(problem_set: ProblemSet, afresh: Collection[str] = ()) -> dict[str, Exercise]:

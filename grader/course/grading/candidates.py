@@ -67,12 +67,8 @@ def merge_versions(candidates: Sequence[Candidate]) -> list[Candidate]:
         singles: _Typed = {}
         last_file: _Typed = {}
         for candidate in (each for each in candidates if each.sheet.id == sheet):
-            own = {
-                (e, p): t
-                for e, parts in candidate.answers.answers.items()
-                for p, t in parts.items()
-                if t
-            }
+            typed = candidate.answers.answers
+            own = {(e, p): t for e, parts in typed.items() for p, t in parts.items() if t}
             if candidate.is_partial:
                 singles, standing = singles | own, standing | own
                 contested = {part: file for part, file in contested.items() if part not in own}
@@ -82,7 +78,7 @@ def merge_versions(candidates: Sequence[Candidate]) -> list[Candidate]:
                 }
                 if candidate.version and not candidate.version.file.received:
                     contested |= {part: candidate for part in changed if own[part] != singles[part]}
-                singles = {part: typed for part, typed in singles.items() if part not in changed}
+                singles = {part: text for part, text in singles.items() if part not in changed}
                 standing, last_file = own | singles, own
             candidate.merged = standing if singles else None
     return list(dict.fromkeys(contested.values()))

@@ -167,13 +167,8 @@ class _GradingRun:
             solutions = self.problem_set.deadlines.solutions_released(now())
             grader = _Grader(self.issued, folder, solutions)
             marks = workers.map_batches(grader.grade, list(map(self._task, self.students)))
-            heading = Heading(
-                self.issued.columns,
-                solutions,
-                self.basis,
-                bool(self.intake.keys),
-                self.has_sections,
-            )
+            rehearsal, columns = bool(self.intake.keys), self.issued.columns
+            heading = Heading(columns, solutions, self.basis, rehearsal, self.has_sections)
             write_marks(folder / MARKS_FILE, heading, marks)
             yield folder
         finally:

@@ -51,7 +51,7 @@ class Selector:
         self._usable = usable = [
             (v, c) for v, c in self._live if c.has_answers and (v.accepted or not v.for_other_set)
         ]
-        self._doubted = {c: self._doubt(v, c, usable) for v, c in usable}
+        self._doubted = {c: self._doubt(v, c) for v, c in usable}
         self.undoubted = [c for _, c in usable if not self._doubted[c]]  # oldest first
         self._contested = merge_versions(self.undoubted)
         self.sure = [c for v, c in usable if not (self._doubted[c] or self._after_solutions(v))]
@@ -64,7 +64,7 @@ class Selector:
         nothing = Candidate(self.marker, None, self.record.latest)
         counts = max(rivals or (unread or unusable)[-1:] or [nothing], key=lambda c: c.score)
         holds = (
-            *self._version_holds(usable, self._doubted, sure, counts),
+            *self._version_holds(counts),
             *(self.doubts.other_set(v.file) for v, _ in live if _stray(v) and not usable),
             *(
                 self.doubts.no_order(c.version.file)
@@ -73,7 +73,7 @@ class Selector:
             ),
             *self._other_holds(counts, bool(sure)),
         )
-        notes = self._notes(counts, rivals, [c for v, c in live if v.is_work][-1:], usable)
+        notes = self._notes(counts, rivals)
         in_play = [candidate.script for candidate in rivals if candidate.penalty != 1]
         return Selection(counts, next(iter(holds), ""), tuple(notes), in_play)
 
@@ -103,9 +103,7 @@ class Selector:
         sent = [each.sheet for each in self.dossier.sheets_sent if each.time <= time][-1:]
         return next((sheet for sheet in self.record.sheets if [sheet.id] == sent), None)
 
-    def _doubt(
-        self, version: Version, candidate: Candidate, usable: Sequence[tuple[Version, Candidate]]
-    ) -> str:
+    def _doubt(self, version: Version, candidate: Candidate) -> str:
         file = version.file
         if file.partial:  # the server knows who gave it, on which sheet and when
             return ""
@@ -114,7 +112,7 @@ class Selector:
             doubt = self.doubts.no_time(file)
         rivals = (
             self.doubts.rival(file, other.file)
-            for other, marked in usable
+            for other, marked in self._usable
             if not (file.commit or other.file.partial)
             and (other.file.seen, other.file.commit) == (file.seen, "")
             and marked.answers.answers != candidate.answers.answers
@@ -149,16 +147,11 @@ class Selector:
         sent = self.dossier.solutions_sent
         return bool(sent and version.file.came_by > sent and not version.accepted)
 
-    def _version_holds(
-        self,
-        usable: Sequence[tuple[Version, Candidate]],
-        doubts: dict[Candidate, str],
-        sure: Sequence[Candidate],
-        counts: Candidate,
-    ) -> Iterator[str]:
+    def _version_holds(self, counts: Candidate) -> Iterator[str]:
         """The doubts that could change the mark, the latest first."""
-        for version, candidate in reversed(usable):
-            file, doubt = version.file, doubts[candidate]
+        sure = self.sure
+        for version, candidate in reversed(self._usable):
+            file, doubt = version.file, self._doubted[candidate]
             if candidate in sure and candidate.penalty is None and not file.partial:
                 return
             if candidate in sure or (sure and candidate.penalty == 1):
@@ -200,17 +193,12 @@ class Selector:
             if added and name not in seen and not any(answers.answers[name].values()):
                 yield name
 
-    def _notes(
-        self,
-        counts: Candidate,
-        rivals: Sequence[Candidate],
-        last: Sequence[Candidate],
-        usable: Sequence[tuple[Version, Candidate]],
-    ) -> Iterator[str]:
+    def _notes(self, counts: Candidate, rivals: Sequence[Candidate]) -> Iterator[str]:
         if counts.version is None:
             yield "No answers were received."
             return
-        file = counts.version.file
+        file, usable = counts.version.file, self._usable
+        last = [c for v, c in self._live if v.is_work][-1:]
         if file.content.problem:
             yield f"{file.source} could not be read. {file.content.problem}"
         elif usable and last[0].version and last[0] is not usable[-1][1]:

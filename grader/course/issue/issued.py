@@ -8,7 +8,7 @@ from typing import Any
 from grader.course.config.adjustments import column
 from grader.course.config.roster import Student
 from grader.course.config.settings import Course, ProblemSet
-from grader.course.config.specs import load_set
+from grader.course.config.specs import load_set, parts_by_column
 from grader.course.config.times import show_time
 from grader.course.issue.continuity import refuse_renamed_set, refuse_renamed_students
 from grader.course.issue.editions import IssuedExercise, prepare_current
@@ -103,11 +103,7 @@ class IssuedSet:
     @cached_property
     def points(self) -> dict[str, float]:
         """Of every part, by its column."""
-        return {
-            column(name, part.id): part.points
-            for name, exercise in self.exercises.items()
-            for part in exercise.prepared.exercise.parts
-        }
+        return {name: part.points for name, part in parts_by_column(self.prepared).items()}
 
     @cached_property
     def columns(self) -> dict[str, float]:

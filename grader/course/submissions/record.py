@@ -108,13 +108,11 @@ class Record:
 
     def lacks(self, entries: Iterable[RecordEntry]) -> list[RecordEntry]:
         known = {entry for entry in self.entries if not isinstance(entry, Submission | Publication)}
-        return [
-            entry
-            for entry in entries
-            if not (
-                entry.id in self.submissions if isinstance(entry, Submission) else entry in known
-            )
-        ]
+
+        def is_known(entry: RecordEntry) -> bool:
+            return entry.id in self.submissions if isinstance(entry, Submission) else entry in known
+
+        return [entry for entry in entries if not is_known(entry)]
 
     @cached_property
     def versions(self) -> list[Version]:
@@ -137,11 +135,8 @@ class Record:
     @property
     def uses_git(self) -> bool:
         pushed = any(each.by_git for sent in self.publications.values() for each in sent)
-        return (
-            pushed
-            or bool(self.visits.keys() - {SERVER})
-            or any(s.commit for s in self.submissions.values())
-        )
+        visited = bool(self.visits.keys() - {SERVER})
+        return pushed or visited or any(file.commit for file in self.submissions.values())
 
     def dossier(self, student: Student) -> Dossier:
         own = self._by_student.get(student.key, [])

@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,14 +15,7 @@ from grader.cli.output import say_progress
 )
 @delivery_options
 @json_option
-def command(
-    set_name: str,
-    create: bool,
-    moodle_zip: Path | None,
-    worksheet: Path | None,
-    mail_merge: Path | None,
-    as_json: bool,
-) -> None:
+def command(set_name: str, as_json: bool, **route_options: Any) -> None:
     """Send each student their handout.
 
     Their answers are never overwritten, so it is safe to run again. Who was sent which sheet is
@@ -39,7 +32,7 @@ def command(
     from grader.platforms.repositories.sending import push_handouts
     from grader.platforms.without_git import MOODLE_FEEDBACK_TYPES
 
-    route = DeliveryRoute(moodle_zip, worksheet, mail_merge, create)
+    route = DeliveryRoute(**route_options)
     course, problem_set = open_set(set_name)
     route = route.in_course(course)
     report: dict[str, list[StudentOutcome]] = {}
@@ -59,7 +52,7 @@ def command(
         unopened = not_yet_open(problem_set, sheets)
         sheets = {student: sheet for student, sheet in sheets.items() if student not in unopened}
         parcels = {student: handout_parcel(problem_set, student) for student in sheets}
-        if create:
+        if route.create:
             report["invitations"] = set_up_repositories(course, send, say_progress)
         else:
             send()
@@ -79,7 +72,7 @@ def command(
         )
     if overdue := overdue_note(problem_set, sheets):
         click.echo(overdue, err=True)
-    if moodle_zip:
+    if route.moodle_zip:
         click.echo(MOODLE_FEEDBACK_TYPES, err=as_json)
     if any(outcome.state is State.FAILED for found in report.values() for outcome in found):
         raise SystemExit(1)

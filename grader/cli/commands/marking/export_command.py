@@ -1,5 +1,6 @@
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -43,16 +44,7 @@ VARIANT_LIMIT = 2000
     help="A Moodle assignment's grading worksheet, to fill in.",
 )
 @json_option
-def command(
-    format_name: str,
-    set_name: str,
-    out: Path,
-    variants: int | None,
-    one_file: bool,
-    worked: bool,
-    worksheet: Path | None,
-    as_json: bool,
-) -> None:
+def command(format_name: str, set_name: str, out: Path, as_json: bool, **given: Any) -> None:
     """Export a set as PDF, a quiz or an autograder, or export its marks.
 
     \b
@@ -71,13 +63,12 @@ def command(
     from grader.course.issue.issuing import refuse_among_handouts
     from grader.platforms.exporting import FORMATS, Request, write_export
 
-    given = {"variants": variants, "one_file": one_file, "worked": worked, "worksheet": worksheet}
     for name, value in given.items():
         if value and name not in OPTIONS[format_name]:
             raise click.UsageError(f"--{name.replace('_', '-')} does not apply to {format_name}.")
     course, problem_set = open_set(set_name)
     refuse_among_handouts(problem_set, out)
-    request = Request(course, problem_set, variants, one_file, worked, worksheet, say_progress)
+    request = Request(course, problem_set, notify=say_progress, **given)
     with progress_bar("Exporting"):
         export = FORMATS[format_name](request)
         paths = write_export(export, out)

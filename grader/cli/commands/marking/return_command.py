@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,13 +12,7 @@ from grader.cli.output import say_progress
 @set_argument
 @delivery_options
 @json_option
-def command(
-    set_name: str,
-    moodle_zip: Path | None,
-    worksheet: Path | None,
-    mail_merge: Path | None,
-    as_json: bool,
-) -> None:
+def command(set_name: str, as_json: bool, **route_options: Any) -> None:
     """Send each student their own feedback.
 
     The marks that went out are recorded in returned/. Commit it.
@@ -31,7 +25,7 @@ def command(
     from grader.platforms.repositories.sending import push_feedback
     from grader.platforms.without_git import MOODLE_FEEDBACK_TYPES, MOODLE_ORDER
 
-    route = DeliveryRoute(moodle_zip, worksheet, mail_merge)
+    route = DeliveryRoute(**route_options)
     course, problem_set = open_set(set_name)
     route = route.in_course(course)
     with problem_set.locked():
@@ -48,7 +42,7 @@ def command(
     if delivered and not as_json:
         shows = "shows the" if clearance.marks.solutions else "holds no"
         click.echo(f"The feedback {shows} solutions.")
-    if delivered and moodle_zip:
+    if delivered and route.moodle_zip:
         click.echo(f"{MOODLE_ORDER} {MOODLE_FEEDBACK_TYPES}", err=as_json)
     if any(outcome.state in (State.FAILED, State.HELD) for outcome in sent):
         raise SystemExit(1)
