@@ -94,3 +94,11 @@ def joined(passages: Iterable[Passage], separator: str = "\n\n") -> Passage:
 
 def _renumbered(source: str, offset: int) -> str:
     return SLOT.sub(lambda mark: slot(int(mark[1]) + offset), source)
+
+
+def maths(tree: Node) -> str:
+    return f"${latex(tree)}$"
+
+
+def listed(items: list[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

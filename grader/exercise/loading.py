@@ -16,7 +16,7 @@ from grader.exercise.spec.data_files import with_files
 from grader.exercise.spec.exercise import VARIANT_BUDGET, Exercise, Part, Requirement, draw_samples
 from grader.exercise.spec.fields import Field
 from grader.exercise.spec.library import find_exercise
-from grader.exercise.spec.pictures import PictureShelf
+from grader.exercise.spec.pictures import PictureLoader
 from grader.files import read_text
 from grader.inference.model.model import Model
 from grader.inference.model.reading import read_model
@@ -64,7 +64,7 @@ def parse_exercise(text: str, path: Path, pictures: Mapping[str, bytes] | None =
     data = read_data(document, path.parent)
     block = document.data.get("model", {})
     parameters = frozenset(block.get("parameters", ()))
-    shelf = PictureShelf(path.parent, pictures or {})
+    shelf = PictureLoader(path.parent, pictures or {})
     root = Field(document, (), document.data, frozenset(data.names), parameters, shelf.load)
     require = tuple(Requirement(field.formula(), field.place) for field in root.each("require"))
     with placed(root.place), operation_budget(VARIANT_BUDGET):
@@ -79,7 +79,7 @@ def parse_exercise(text: str, path: Path, pictures: Mapping[str, bytes] | None =
     except ExerciseError as error:
         errors.append(error)
     names = _model_symbols(model)
-    symbols = root.knowing(names).symbols()
+    symbols = root.with_names(names).symbols()
     parts = _read_parts(root, model, names, symbols, errors)
     raise_all(errors)
     return Exercise(

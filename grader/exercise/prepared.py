@@ -7,9 +7,9 @@ from typing import Any
 
 from grader.document.passage import Passage
 from grader.errors import ExerciseError, GraderError, raise_all
+from grader.exercise.compile.caching import CacheOwner
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.guides import Guides
-from grader.exercise.compile.memory import CacheOwner
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.data.formulas import placed
 from grader.exercise.parts.base import CompiledPart

@@ -5,10 +5,10 @@ import re
 from grader.marking.kinds import answer_kind
 from grader.marking.kinds.base import AnswerKind
 from grader.marking.outcome import Reading
-from grader.marking.reading.dressing.code import function_head
-from grader.marking.reading.dressing.markup import without_markup, without_typesetting
-from grader.marking.reading.dressing.prompted import without_echo
-from grader.marking.reading.dressing.wording import Wording, require_no_operation_dropped
+from grader.marking.reading.cleaning.code import function_head
+from grader.marking.reading.cleaning.markup import without_markup, without_typesetting
+from grader.marking.reading.cleaning.prompted import without_echo
+from grader.marking.reading.cleaning.wording import Wording, require_no_operation_dropped
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.notation.characters import fold
@@ -24,7 +24,7 @@ def read_answer(typed: str, shape: Shape) -> Reading:
     if len(typed) > kind.longest:
         cause = f"This has more than {kind.longest:,} characters."
         raise too_large(cause, kind.longest)
-    span = _without_dressing(Span.of(fold(typed)), kind, shape)
+    span = _cleaned(Span.of(fold(typed)), kind, shape)
     if span.start == span.end:
         raise NotationError("There is no answer here.", "", None, Reason.EMPTY)
     tree = kind.read(span, shape)
@@ -42,9 +42,9 @@ def possible_readings(typed: str, shape: Shape) -> tuple[str, ...]:
     return tuple(dict.fromkeys(x.plain for x in all_readings(lambda: read_answer(typed, shape))))
 
 
-def _without_dressing(span: Span, kind: AnswerKind, shape: Shape) -> Span:
+def _cleaned(span: Span, kind: AnswerKind, shape: Shape) -> Span:
     """Without the markup and words that cannot change the value. Every part keeps its place."""
-    if span.match(_PLAIN_NUMBER) or not kind.is_dressed:
+    if span.match(_PLAIN_NUMBER) or not kind.is_cleaned:
         return span.stripped() if kind.in_symbols else span.unwrapped()
     is_maths = kind.space(shape).vocabulary.can_read if kind.in_symbols else None
     if is_maths and span.is_bare and all(map(is_maths, re.findall(r"[^\W\d]\w*", span.text))):

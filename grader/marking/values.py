@@ -1,6 +1,6 @@
 """The numbers in a value or in a constant tree."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TypeGuard
 
@@ -24,6 +24,14 @@ def reals(value: Value) -> Iterator[Real]:
     if isinstance(value, (tuple, dict)):
         return chain.from_iterable(map(reals, members(value)))
     return iter(() if isinstance(value, str) else (value,))
+
+
+def map_reals(value: Value, change: Callable[[Real], Real]) -> Value:
+    if isinstance(value, dict):
+        return {label: map_reals(entry, change) for label, entry in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map_reals(entry, change) for entry in value)
+    return value if isinstance(value, str) else change(value)
 
 
 def leaves(tree: Node) -> list[Node]:

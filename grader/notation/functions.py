@@ -3,7 +3,6 @@
 import sys
 
 from grader.notation.defined.table import DEFINITIONS
-from grader.notation.defined.table import DENSITIES as DENSITIES
 
 MANY = sys.maxsize
 

@@ -8,7 +8,7 @@ from grader.document.results import WorkedSolution
 from grader.document.sheet import SheetPart
 from grader.marking.kinds.written import WrittenKind
 from grader.render.documents import Feedback, Paper, SolvedExercise, solution_sections
-from grader.render.frame import render_page
+from grader.render.environment import render_page
 
 TYPED_LIMIT = 2000  # characters of an answer that feedback repeats
 

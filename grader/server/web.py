@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from grader.errors import GraderError
 from grader.render.documents import marks
-from grader.render.frame import TEMPLATES
+from grader.render.environment import TEMPLATES
 from grader.server.limits import BODY_LIMIT
 from grader.server.refusals import NotReady, Refusal, log
 

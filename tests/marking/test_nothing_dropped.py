@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.marking.answers import possible_readings, read_answer
-from grader.marking.reading.dressing.wording import words_of
+from grader.marking.reading.cleaning.wording import words_of
 from grader.marking.shape import Shape
 from grader.marking.symbols import read_symbols
 from grader.notation.problems import NotationError

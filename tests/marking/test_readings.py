@@ -9,7 +9,7 @@ import pytest
 
 from grader import ExerciseError, compare
 from grader.marking.answers import possible_readings, read_answer
-from grader.marking.reading.dressing.wording import words_of
+from grader.marking.reading.cleaning.wording import words_of
 from grader.marking.shape import Shape, shape_from_json, shape_to_json
 from grader.marking.symbols import read_symbols
 from grader.marking.values import value_of

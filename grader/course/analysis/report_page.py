@@ -10,7 +10,7 @@ from grader.course.config.settings import ProblemSet
 from grader.course.marks import Status, show_marks
 from grader.document.passage import Passage, Plot, Series, joined, literal
 from grader.files import write_file
-from grader.render.frame import render_page
+from grader.render.environment import render_page
 
 _MOST_NAMED = 10  # students in a headline, or parts by their ids in a plot
 _SMALLEST_CHANCE = 1e-12  # the estimates are not good enough to tell smaller ones apart

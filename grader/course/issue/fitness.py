@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from grader.course.config.adjustments import column
 from grader.course.config.settings import COURSE_FILE, ProblemSet
 from grader.errors import GraderError, SeveralErrors, command
-from grader.exercise.lint.trial import Finding
+from grader.exercise.lint.findings import Finding
 from grader.exercise.prepared import Prepared
 from grader.exercise.spec.library import library_names
 from grader.exercise.variant.defects import Code

@@ -7,12 +7,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, fields, replace
 from typing import ClassVar, Protocol, Self, TypeAlias, TypeVar
 
-from grader.document.passage import Passage
+from grader.document.passage import Passage, listed, maths
 from grader.errors import ExerciseError
 from grader.exercise.asks.hints import starting_point
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.forms import AnswerForm
-from grader.exercise.compile.guides import listed, maths
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.compile.symbols import needs, with_data_symbols
 from grader.exercise.data.formulas import placed
@@ -400,7 +399,7 @@ class FormulaAsk(Ask):
 
 
 def _read_of(field: Field, unknowns: Set[str]) -> Node:
-    tree = field.knowing(field.parameters | unknowns).formula()
+    tree = field.with_names(field.parameters | unknowns).formula()
     if not free_names(tree) & unknowns:
         cause = f"'of: {field.raw}' holds no parameter that is unknown here."
         raise field.error(cause, f"Use {' or '.join(sorted(unknowns))}.")

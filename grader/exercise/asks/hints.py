@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.exercise.compile.guides import listed, maths
+from grader.document.passage import listed, maths
 from grader.inference.estimation.derivation import Derivation
 from grader.inference.families.factor import Factor
 from grader.inference.model.formulas import log_likelihood, multipliers
@@ -25,10 +25,6 @@ def _family(factor: Factor) -> str:
         name = factor.written.function if factor.written.function.isidentifier() else ""
     name = "categorical" if name == "choice" else name.replace("_", " ")
     return f"{name.capitalize() if name in _PROPER_NOUNS.split() else name} ".lstrip()
-
-
-def _is_censored(factor: Factor) -> bool:
-    return isinstance(factor.written, Call) and "censored" in dict(factor.written.keywords)
 
 
 def _each(trees: Sequence[Node], last: str = "and") -> str:
@@ -67,7 +63,7 @@ def starting_point(model: Model, method: Method) -> str:
 def for_likelihood(model: Model, method: Method) -> Iterator[str]:
     for factor in model.likelihood:
         seen = maths(factor.observed) if factor.observed else "one observation"
-        if _is_censored(factor):
+        if factor.is_censored:
             yield (
                 f"A censored {seen} is only a bound. It contributes the probability of lying beyond"
                 " that bound, and not a density."

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import ClassVar, Self
 
+from grader.document.passage import listed, maths
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask, FormulaAsk, UsualMistake, Varies
 from grader.exercise.asks.hints import for_likelihood, for_logarithm
@@ -29,7 +30,6 @@ from grader.exercise.asks.prompts import (
 )
 from grader.exercise.asks.rules import instead
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.guides import listed, maths
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import model_call
 from grader.inference.model.formulas import (

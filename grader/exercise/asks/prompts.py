@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from grader.exercise.compile.guides import listed, maths
+from grader.document.passage import listed, maths
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import (
     is_estimate,
@@ -13,7 +13,8 @@ from grader.exercise.spec.model_calls import (
 )
 from grader.inference.model.formulas import multipliers
 from grader.inference.model.model import Method, Model
-from grader.inference.model.statement import is_excluded, likelihood_statement
+from grader.inference.model.region import is_excluded
+from grader.inference.model.statement import likelihood_statement
 from grader.marking.shape import Symbol
 from grader.notation.edit import call, free_names
 from grader.notation.print.latex import latex, latex_hat, latex_name, latex_with

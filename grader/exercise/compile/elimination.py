@@ -16,6 +16,7 @@ from grader.exercise.compile.samples import nudged, with_entries
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import LENGTH, Values
 from grader.exercise.spec.model_calls import is_model_call, model_calls
+from grader.inference.symbolic.algebra import is_sum
 from grader.marking.values import reals
 from grader.notation.edit import (
     call,
@@ -91,14 +92,10 @@ def eliminations(
     for part in equations:
         yield from search.routes(equations[part], {part: earlier[part]})
     singles = [part for part in reversed(equations) if len(equations[part]) == 1]
-    sums = [part for part in singles if _is_a_sum(equations[part][0][1])]
+    sums = [part for part in singles if is_sum(equations[part][0][1])]
     for pair in islice(combinations(sums, 2), _MOST_PAIRS):
         both = [equation for part in pair for equation in equations[part]]
         yield from search.routes(both, {part: earlier[part] for part in pair})
-
-
-def _is_a_sum(tree: Node) -> bool:
-    return isinstance(tree, Call) and tree.function in ("+", "-")
 
 
 class _Elimination:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.errors import ExerciseError
-from grader.exercise.compile.memory import CacheOwner, remembered
+from grader.exercise.compile.caching import CacheOwner, remembered
 from grader.exercise.spec.exercise import Exercise, Settings
 from grader.exercise.spec.model_calls import (
     MODEL_FUNCTIONS,
@@ -15,7 +15,7 @@ from grader.exercise.spec.model_calls import (
     setting,
 )
 from grader.inference.estimation.derivation import Derivation, derive
-from grader.inference.estimation.steps import SolvingSteps, solving_steps
+from grader.inference.estimation.solving_steps import SolvingSteps, solving_steps
 from grader.inference.expectation.formulas import Derive, Formulas, derived
 from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.frequentist.moments import MomentDerivation, derive_moments

@@ -12,6 +12,7 @@ import numpy as np
 from grader.errors import ExerciseError
 from grader.exercise.compile.fingerprints import Fingerprints, Series, digest
 from grader.exercise.compile.routes import Route, answer_name, formula_at, slope_in, through
+from grader.exercise.compile.samples import SAME
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import LENGTH, SpecFormula, read_spec_formula
 from grader.exercise.spec.model_calls import estimates_of, is_estimate
@@ -23,7 +24,6 @@ from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Number, 
 from grader.notation.values import Value, members
 
 POOL_LIMIT = 12
-SAME = 1e-7  # the accuracy of a numerical maximum
 _MOST_POINTS = 40
 
 # What a student may do with earlier answers, however the spec's own formula goes about it.

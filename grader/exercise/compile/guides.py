@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 
-from grader.document.passage import Passage, slot
+from grader.document.passage import Passage, listed, maths, slot
 from grader.document.sheet import unit_text
 from grader.exercise.compile.forms import AnswerForm
 from grader.exercise.compile.symbols import with_definitions
@@ -15,23 +15,15 @@ from grader.marking.shape import Shape, Symbol
 from grader.marking.tolerance import Tolerance
 from grader.notation.edit import free_names, indexed_vectors
 from grader.notation.figures import show_exact
-from grader.notation.print.latex import latex, latex_name
+from grader.notation.print.latex import latex_name
 from grader.notation.print.text import plain
-from grader.notation.tree import Entry, Name, Node
+from grader.notation.tree import Entry, Name
 
 _SHORT_FORMS = {
     ", or arithmetic that gives it": "",
     ". If you round, keep": "; keep",
     " Round only at the end.": "",
 }
-
-
-def maths(tree: Node) -> str:
-    return f"${latex(tree)}$"
-
-
-def listed(items: list[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 class Guides:

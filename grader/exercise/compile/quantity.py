@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from flint import arb
 
 from grader.errors import Place
+from grader.exercise.compile.caching import CacheOwner, remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.data.formulas import LENGTH, SpecFormula, Values, placed
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import (

@@ -11,9 +11,9 @@ from functools import cached_property
 from itertools import chain
 
 from grader.errors import Place
+from grader.exercise.compile.caching import CacheOwner, remembered
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.fingerprints import Fingerprints
-from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.samples import with_entries
 from grader.exercise.compile.symbols import definitions

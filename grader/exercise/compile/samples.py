@@ -9,8 +9,8 @@ from itertools import islice
 from flint import fmpq
 
 from grader.errors import ExerciseError, GraderError
+from grader.exercise.compile.caching import CacheOwner, remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.data.block import restore_data
 from grader.exercise.data.formulas import Values
@@ -21,7 +21,7 @@ from grader.notation.figures import to_float
 from grader.notation.values import Value
 
 _MOST = 24  # for a claim that the first few bear out
-_SAME = 1e-7  # the accuracy of a numerical maximum
+SAME = 1e-7  # the accuracy of a numerical maximum
 _NUDGED = 3
 
 
@@ -75,7 +75,7 @@ class Samples(CacheOwner):
 
 
 def _are_close(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=_SAME)
+    return math.isclose(first, second, rel_tol=SAME)
 
 
 def nudged(value: Value, step: int, position: int = 0) -> Value:

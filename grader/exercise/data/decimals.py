@@ -8,9 +8,10 @@ from itertools import accumulate, cycle, islice, pairwise
 from flint import fmpq
 
 from grader.errors import ExerciseError
-from grader.inference.families.family import Family, family_formula
+from grader.inference.families.family import Family
 from grader.inference.text.arguments import as_real
 from grader.inference.text.counts import entries
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.figures import rational
 from grader.notation.tree import Call, Name, Number
 from grader.notation.values import Value
@@ -48,7 +49,7 @@ def _limits(family: Family, arguments: Sequence[Value], scale: fmpq, side: str) 
 
     An end that is an argument may be met, as in uniform(20, 60). A fixed end may not.
     """
-    for condition in map(family_formula, family.support):
+    for condition in map(formula_tree, family.support):
         if isinstance(condition, Call) and condition.function.startswith(side):
             end = condition.arguments[1]
             if isinstance(end, Number):

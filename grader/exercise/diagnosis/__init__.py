@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.document.results import Outcome, PartResult
 from grader.errors import GraderError
-from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.caching import remembered
 from grader.exercise.diagnosis import value_facts
 from grader.exercise.diagnosis.base import Diagnosis
 from grader.exercise.diagnosis.formulas import FormulaDiagnoser

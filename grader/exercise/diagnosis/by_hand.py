@@ -10,11 +10,11 @@ from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.compile.routes import Route, answer_name
 from grader.exercise.diagnosis.base import Slip
+from grader.exercise.diagnosis.rules import SlipContext
 from grader.exercise.diagnosis.slips import slips_in
-from grader.exercise.diagnosis.steps import SlipContext
 from grader.exercise.spec.model_calls import MODEL_FUNCTIONS, is_model_call, setting
-from grader.inference.families.family import family_formula
 from grader.inference.symbolic.algebra import ONE, ZERO
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.edit import call, substitute
 from grader.notation.tree import Call, Items, Name, Node
 
@@ -65,7 +65,7 @@ def by_hand(tree: Node, estimates: Estimates) -> list[HandFormula]:
 def _formulas(tree: Call, estimates: Estimates) -> Iterator[HandFormula]:
     if tree.function in _MEASURES and all(isinstance(x, Name) for x in tree.arguments):
         lists = dict(zip("pq", tree.arguments, strict=False))
-        yield HandFormula(substitute(family_formula(_MEASURES[tree.function]), lists))
+        yield HandFormula(substitute(formula_tree(_MEASURES[tree.function]), lists))
     elif tree.function in _SMOOTHED and dict(tree.keywords).keys() <= {"k", "vocabulary"}:
         yield _as_counts(tree)
     elif tree.function in (*_SUMMARIES, "posterior_distribution") and tree.arguments:
@@ -76,7 +76,7 @@ def _formulas(tree: Call, estimates: Estimates) -> Iterator[HandFormula]:
                 yield HandFormula(Items(law.formulas))
             elif text := getattr(law.family, _SUMMARIES[tree.function]):
                 arguments = dict(zip(law.family.arguments, law.formulas, strict=True))
-                yield HandFormula(substitute(family_formula(text), arguments))
+                yield HandFormula(substitute(formula_tree(text), arguments))
     elif is_model_call(tree) and (others := MODEL_FUNCTIONS[tree.function].equivalents):
         for other in others(tree, estimates):
             yield from map(HandFormula, dict.fromkeys([other, estimates.closed(other)]))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.exercise.compile.caching import CacheOwner, remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.diagnosis.floats import FloatPoint, Floats, FloatTape, as_rows
 from grader.exercise.parts.own_numbers import with_wholes_as_rounded
 from grader.marking.equivalence.meter import LEAST_FIGURES

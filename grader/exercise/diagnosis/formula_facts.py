@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 from flint import fmpq
 
-from grader.exercise.compile.guides import listed
+from grader.document.passage import listed
 from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.diagnosis.base import Diagnosis
 from grader.exercise.diagnosis.comparing import CLOSE, Comparer, is_steady

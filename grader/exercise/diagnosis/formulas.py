@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.errors import GraderError
-from grader.exercise.compile.memory import CacheOwner, remembered
+from grader.exercise.compile.caching import CacheOwner, remembered
 from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.data.formulas import SpecFormula, Values
 from grader.exercise.diagnosis.base import Diagnosis, Slip
@@ -27,9 +27,9 @@ from grader.exercise.diagnosis.floats import (
 )
 from grader.exercise.diagnosis.formula_facts import FormulaFacts
 from grader.exercise.diagnosis.rewritings import as_students_write, textbook_lines
+from grader.exercise.diagnosis.rules import SlipContext, slips_of_whole
 from grader.exercise.diagnosis.slips import LARGEST, context_for, slips_in
 from grader.exercise.diagnosis.stages import StageSlips
-from grader.exercise.diagnosis.steps import SlipContext, slips_of_whole
 from grader.exercise.parts.formula import CompiledFormula
 from grader.exercise.prepared import Prepared
 from grader.inference.symbolic.algebra import add, depends, terms

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from grader.exercise.compile.guides import listed
+from grader.document.passage import listed
 from grader.exercise.diagnosis.floats import is_open
 from grader.exercise.spec.model_calls import is_estimate, is_model_call
 from grader.inference.symbolic.algebra import (

@@ -17,7 +17,7 @@ from grader.exercise.diagnosis.pieces import (
     pieces,
     spliced,
 )
-from grader.exercise.diagnosis.steps import SlipContext, slips_at
+from grader.exercise.diagnosis.rules import SlipContext, slips_at
 from grader.inference.model.formulas import log_likelihood
 from grader.inference.symbolic.algebra import depends
 from grader.notation.edit import children, free_names, map_children, node_count, nodes

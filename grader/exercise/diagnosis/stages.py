@@ -12,8 +12,8 @@ from grader.exercise.asks.likelihood import LikelihoodAsk, LogLikelihoodAsk
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.diagnosis.base import RARE, Slip
 from grader.exercise.diagnosis.pieces import called, spliced
+from grader.exercise.diagnosis.rules import SlipContext
 from grader.exercise.diagnosis.slips import LARGEST, slips_in
-from grader.exercise.diagnosis.steps import SlipContext
 from grader.exercise.wrong_methods.models import rewritten
 from grader.inference.families.factor import Factor
 from grader.inference.model.formulas import joint_density, likelihood, log_likelihood

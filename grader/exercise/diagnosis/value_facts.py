@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.exercise.compile.guides import listed
+from grader.document.passage import listed
 from grader.exercise.diagnosis.base import Diagnosis
 from grader.exercise.diagnosis.floats import Floats
 from grader.exercise.diagnosis.numerals import Numerals

@@ -25,9 +25,9 @@ from grader.exercise.diagnosis.floats import (
 from grader.exercise.diagnosis.numerals import Numerals
 from grader.exercise.diagnosis.pieces import called, everywhere, open_nodes
 from grader.exercise.diagnosis.rewritings import as_students_write, textbook_lines
+from grader.exercise.diagnosis.rules import slips_of_whole
 from grader.exercise.diagnosis.slips import LARGEST, context_for, slips_in
 from grader.exercise.diagnosis.stages import StageSlips
-from grader.exercise.diagnosis.steps import slips_of_whole
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.prepared import Prepared
 from grader.exercise.spec.model_calls import (

@@ -8,18 +8,11 @@ from collections.abc import Iterator, Sequence
 from grader.errors import ExerciseError, GraderError, Place, SeveralErrors
 from grader.exercise.data.formulas import placed
 from grader.exercise.lint.close_mistakes import close_mistake_findings
+from grader.exercise.lint.findings import Finding, LintReport, part_finding
 from grader.exercise.lint.follow_through import follow_through_findings
 from grader.exercise.lint.leaks import leaks
 from grader.exercise.lint.misspelt import misspelt_labels
-from grader.exercise.lint.trial import (
-    ENOUGH,
-    Finding,
-    LintReport,
-    Progress,
-    Trial,
-    how_often,
-    part_finding,
-)
+from grader.exercise.lint.trial import ENOUGH, Progress, Trial, how_often
 from grader.exercise.lint.visibility import Visibility, mentions
 from grader.exercise.loading import load_exercise
 from grader.exercise.parts.base import CompiledPart, PartKey

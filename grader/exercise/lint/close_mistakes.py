@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from grader.exercise.compile.guides import listed
-from grader.exercise.lint.trial import FAULT_SHARES, Finding, how_often, part_finding
+from grader.document.passage import listed
+from grader.exercise.lint.findings import Finding, part_finding
+from grader.exercise.lint.trial import FAULT_SHARES, how_often
 from grader.exercise.spec.exercise import Concern
 from grader.exercise.variant.defects import Code, PartMistake, passing_mistakes
 from grader.exercise.variant.drawing import surveyed, varies

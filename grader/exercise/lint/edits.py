@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.document.display import show
-from grader.errors import ExerciseError, raise_all
+from grader.errors import ExerciseError, raise_all, shortened
 from grader.exercise.compile.references import form_of
 from grader.exercise.data.block import DataEntry, restore_data
 from grader.exercise.lint.visibility import Visibility, is_stated, needed_entries
@@ -101,15 +101,11 @@ def _data_changes(old: Key, new: Key, watched: Collection[str]) -> Iterator[Exer
         was = old.variant.values.get(entry.name)
         if entry.name in watched and was is not None and show(was) != show(now[entry.name]):
             cause = (
-                f"'{entry.name}' was {_short(show(was))} when the sheets were made, and would now"
-                f" be {_short(show(now[entry.name]))}."
+                f"'{entry.name}' was {shortened(show(was), 40)} when the sheets were made,"
+                f" and would now be {shortened(show(now[entry.name]), 40)}."
             )
             yield ExerciseError(cause, "Undo that edit.", entry.place)
             return
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 40 else f"{text[:39]}…"
 
 
 def _part_changes(old: Key, new: Key, parts: list[str]) -> Iterator[ExerciseError]:

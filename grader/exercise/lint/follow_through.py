@@ -11,7 +11,7 @@ from grader.exercise.compile.routes import CompiledRoute
 from grader.exercise.compile.samples import with_entries
 from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.data.formulas import SpecFormula
-from grader.exercise.lint.trial import Finding, part_finding
+from grader.exercise.lint.findings import Finding, part_finding
 from grader.exercise.parts.base import PartKey
 from grader.exercise.scoring.follow_through import gives_key
 from grader.exercise.scoring.marks import mark_answers

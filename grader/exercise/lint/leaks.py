@@ -9,7 +9,7 @@ from grader.document.passage import SLOT
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.symbols import inlined
-from grader.exercise.lint.trial import Finding
+from grader.exercise.lint.findings import Finding
 from grader.exercise.lint.visibility import Visibility, numerals
 from grader.exercise.parts.base import PartKey
 from grader.exercise.parts.choice import text_of

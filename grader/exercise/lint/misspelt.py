@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from itertools import pairwise
 
 from grader.errors import ExerciseError, did_you_mean
-from grader.exercise.lint.trial import Finding
+from grader.exercise.lint.findings import Finding
 from grader.exercise.variant.defects import Code
 from grader.exercise.variant.keys import Key
 from grader.notation.edit import nodes

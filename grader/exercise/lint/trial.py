@@ -1,13 +1,12 @@
-"""Lint's findings, and the trial of many variants that counts their defects."""
+"""Draw many variants, and count their defects."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import TypeAlias
 
-from grader.errors import ExerciseError, GraderError, Place
+from grader.errors import ExerciseError, Place
 from grader.exercise.data.formulas import placed
-from grader.exercise.parts.base import CompiledPart
+from grader.exercise.lint.findings import Finding
 from grader.exercise.prepared import Prepared
 from grader.exercise.spec.exercise import VARIANT_BUDGET
 from grader.exercise.variant.defects import Code, Defect, defect_of, defects
@@ -30,46 +29,6 @@ _SUBJECTS = {
     Code.TIE: "{} is a tie",
     Code.KEY_REJECTED: "{} earns no marks",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    code: Code
-    part: str | None
-    fault: bool  # otherwise it is a note
-    error: GraderError
-
-
-def part_finding(
-    compiled: CompiledPart, code: Code, cause: str, fix: str, fault: bool = True
-) -> Finding:
-    return Finding(code, compiled.spec.id, fault, ExerciseError(cause, fix, compiled.spec.place))
-
-
-@dataclass(frozen=True, slots=True)
-class LintReport:
-    findings: tuple[Finding, ...]
-    variants: int  # that were tried, having met `require`
-    redrawn: int  # those of them that would not be handed out
-
-    @property
-    def faults(self) -> int:
-        return sum(finding.fault for finding in self.findings)
-
-    def to_json(self) -> dict[str, object]:
-        findings = [
-            {
-                "level": "fault" if finding.fault else "note",
-                "code": finding.code,
-                "part": finding.part,
-                "file": finding.error.place and finding.error.place.path,
-                "line": finding.error.place and finding.error.place.line,
-                "cause": finding.error.cause,
-                "fix": finding.error.fix,
-            }
-            for finding in self.findings
-        ]
-        return {"variants": self.variants, "redrawn": self.redrawn, "findings": findings}
 
 
 class Trial:

@@ -18,7 +18,7 @@ from grader.inference.model.formulas import multipliers
 from grader.inference.model.model import Method, Model
 from grader.inference.model.symbols import default_symbols
 from grader.marking.kinds import answer_kind
-from grader.marking.reading.factorials import factorials
+from grader.marking.reading.form import factorials
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names
 from grader.notation.print.text import plain
@@ -75,7 +75,7 @@ def _has_symbols(field: Field, symbols: Set[str]) -> bool:
     """Whether the part declares symbols, or its key leaves a parameter unestimated."""
     if "symbols" in field:
         return True
-    names = outside_model_calls(field["answer"].knowing(symbols).formula())
+    names = outside_model_calls(field["answer"].with_names(symbols).formula())
     return not names.isdisjoint(field.parameters)
 
 

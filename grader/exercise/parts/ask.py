@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.exercise.asks import ASKS
 from grader.exercise.asks.base import Ask
-from grader.exercise.asks.frequentist.working import conditions_text
+from grader.exercise.asks.passages import conditions_text
 from grader.exercise.parts.base import CompiledPart, Task
 from grader.exercise.parts.compiler import PartCompiler
 from grader.exercise.parts.formula import CompiledFormula

@@ -12,8 +12,8 @@ from grader.document.passage import Passage, literal
 from grader.document.sheet import SheetPart
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
+from grader.exercise.compile.caching import CacheOwner, remembered
 from grader.exercise.compile.guides import Guides, precision_guide, value_guide
-from grader.exercise.compile.memory import CacheOwner, remembered
 from grader.exercise.compile.quantity import Dataset, Quantity
 from grader.exercise.compile.references import question_of
 from grader.exercise.compile.routes import CompiledRoute, Route
@@ -28,7 +28,7 @@ from grader.marking.kinds.base import AnswerKind
 from grader.marking.marker import is_right, mark_reading, reading_of
 from grader.marking.outcome import Mark, Reading, Verdict
 from grader.marking.question import Question
-from grader.marking.reading.dressing.wording import prose_of
+from grader.marking.reading.cleaning.wording import prose_of
 from grader.marking.shape import Shape, Symbol
 from grader.marking.tolerance import USUAL_FIGURES, Tolerance
 from grader.marking.values import evaluated, leaves, reals
@@ -68,7 +68,9 @@ class Task(ABC):
         if self.kind is None:
             return entry.condition()
         kind = answer_kind(self.kind)
-        return kind.reference(entry.knowing(self._symbols if kind.in_symbols else ()).condition())
+        return kind.reference(
+            entry.with_names(self._symbols if kind.in_symbols else ()).condition()
+        )
 
     @abstractmethod
     def compile(self, spec: Part, compiler: PartCompiler) -> CompiledPart: ...

@@ -30,7 +30,7 @@ from grader.exercise.wrong_methods import wrong_methods
 from grader.inference.model.model import Method
 from grader.inference.model.statement import prior_statement
 from grader.inference.symbolic.algebra import terms
-from grader.marking.reading.dressing.wording import words_of
+from grader.marking.reading.cleaning.wording import words_of
 from grader.marking.values import is_real
 from grader.notation.edit import free_names, nodes, replace_nodes
 from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Table

@@ -10,9 +10,9 @@ from grader.document.sheet import SheetPart
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
 from grader.exercise.asks.prompts import hat_for
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.forms import AnswerForm
 from grader.exercise.compile.guides import Guides
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.data.formulas import SpecFormula
@@ -35,8 +35,8 @@ from grader.marking.outcome import Mark, Verdict
 from grader.marking.question import Question
 from grader.marking.shape import Shape, Symbol
 from grader.marking.values import leaves
+from grader.notation.defined.table import DENSITIES
 from grader.notation.edit import free_indices, free_names, node_count, nodes
-from grader.notation.functions import DENSITIES
 from grader.notation.tree import Call, Entry, Name, Node
 from grader.notation.values import Value
 

@@ -29,7 +29,7 @@ def read_part(
 ) -> Part:
     task_type = _task_type(field)
     shared = {symbol.name for symbol in shared_symbols}
-    symbols = shared_symbols + field.knowing({*model_symbols, *shared}).symbols()
+    symbols = shared_symbols + field.with_names({*model_symbols, *shared}).symbols()
     task = task_type(field, {*model_symbols, *(symbol.name for symbol in symbols)}, model)
     return Part(
         id=part_id,

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from grader.document.passage import Passage
+from grader.document.passage import Passage, listed, maths
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import Ask
 from grader.exercise.asks.derivative import DerivativeAsk
 from grader.exercise.asks.prompts import LOGARITHM_WORDS
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.forms import AnswerForm
-from grader.exercise.compile.guides import Guides, listed, maths, share_in_words
-from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.guides import Guides, share_in_words
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.data.formulas import placed
 from grader.exercise.parts.base import Fill, Judged, PartKey
@@ -23,8 +23,8 @@ from grader.exercise.working.checker import Checker
 from grader.exercise.working.findings import Credit, credit
 from grader.exercise.working.functions import work_budget
 from grader.exercise.working.model_answer import ModelAnswer, model_answers
-from grader.exercise.working.recipe import TrueStages
 from grader.exercise.working.report import WorkingReport
+from grader.exercise.working.stages import TrueStages
 from grader.exercise.working.trials import LineComparer, Trials, with_required
 from grader.inference.symbolic.algebra import ZERO
 from grader.marking.equivalence.formula import FIRST_BITS
@@ -60,8 +60,8 @@ class CompiledWorking(CompiledFormula):
         symbols = ask.changed_to(DerivativeAsk).symbols(spec.symbols, self.estimates)
         self.symbols = tuple(({x.name: x for x in form.shape.symbols} | symbols).values())
         with precision(FIRST_BITS):
-            recipe = with_required(TrueStages.for_ask(ask, self.symbols, form, self.estimates))
-        self.recipes = (recipe, *[recipe.with_other_sign()] * bool(recipe.multipliers))
+            stages = with_required(TrueStages.for_ask(ask, self.symbols, form, self.estimates))
+        self.true_stages = (stages, *[stages.with_other_sign()] * bool(stages.multipliers))
         self.objective = LOGARITHM_WORDS[ask.method]
         self.solved: tuple[ModelAnswer, Mark] | None = None  # the same for every student
 
@@ -70,7 +70,7 @@ class CompiledWorking(CompiledFormula):
 
     @cached_property
     def public_shape(self) -> Shape:
-        unknowns = self.recipes[0].unknowns
+        unknowns = self.true_stages[0].unknowns
         # A parameter's bound may be the answer, as max(x) is for a uniform's upper end.
         symbols = (
             replace(x, min=None, max=None) if x.name in unknowns else x for x in self.symbols
@@ -82,9 +82,9 @@ class CompiledWorking(CompiledFormula):
         return reading_of(typed, self.public_shape)
 
     def guide(self, guides: Guides, follow_through: str) -> Passage:
-        recipe = self.recipes[0]
-        slopes = listed([maths(recipe.variable(name)) for name in recipe.required])
-        subject = "the Lagrangian's" if recipe.multipliers else "its"
+        stages = self.true_stages[0]
+        slopes = listed([maths(stages.variable(name)) for name in stages.required])
+        subject = "the Lagrangian's" if stages.multipliers else "its"
         share = self.spec.follow_through
         notes = [
             *self.conventions,
@@ -94,16 +94,16 @@ class CompiledWorking(CompiledFormula):
             f"One that follows from your own wrong line earns {share_in_words(share)} its marks."
             * bool(share),
         ]
-        form = replace(self.form, shape=self.public_shape, reference=recipe.lagrangian)
+        form = replace(self.form, shape=self.public_shape, reference=stages.lagrangian)
         return guides.formula(form, notes, "")
 
     def model_answers(self) -> Iterator[ModelAnswer]:
         assert self.ask
-        return model_answers(self.recipes[0], self.ask, self.question.reference, self.estimates)
+        return model_answers(self.true_stages[0], self.ask, self.question.reference, self.estimates)
 
     @remembered
-    def trials(self, recipe: TrueStages, symbols: tuple[Symbol, ...], count: int) -> Trials:
-        return Trials(recipe, symbols, count)
+    def trials(self, stages: TrueStages, symbols: tuple[Symbol, ...], count: int) -> Trials:
+        return Trials(stages, symbols, count)
 
 
 class WorkingKey(FormulaKey):
@@ -142,21 +142,21 @@ class WorkingKey(FormulaKey):
             return reading, None
         with placed(self.compiled.spec.place):
             marks = []
-            for recipe in self.compiled.recipes:
-                marks.append(self._marked(reading, recipe))
+            for stages in self.compiled.true_stages:
+                marks.append(self._marked(reading, stages))
                 if marks[-1][0].verdict is Verdict.CORRECT:
                     break
             mark, earned = max(marks, key=lambda pair: pair[1].share)
             is_wrong = earned.final and not self._is_key(earned.final)
             return mark, self.diagnose(earned.final) if is_wrong and earned.final else None
 
-    def _marked(self, reading: Reading, recipe: TrueStages) -> tuple[Mark, Credit]:
+    def _marked(self, reading: Reading, stages: TrueStages) -> tuple[Mark, Credit]:
         compiled = self.compiled
-        budget = work_budget(MOST_WORK / len(compiled.recipes))
-        checker = Checker(recipe, lambda tree: self._comparer(recipe, tree), budget)
+        budget = work_budget(MOST_WORK / len(compiled.true_stages))
+        checker = Checker(stages, lambda tree: self._comparer(stages, tree), budget)
         with precision(FIRST_BITS):
             unchecked = checker.check(reading.lines)
-        earned = credit(checker.findings, recipe, compiled.spec.follow_through, self._is_key)
+        earned = credit(checker.findings, stages, compiled.spec.follow_through, self._is_key)
         if earned.final and not compiled.form.allows(earned.final):  # it holds a spare constant
             earned = replace(earned, final=None)
         if unchecked:  # A line that was not checked may contradict the answer.
@@ -179,18 +179,18 @@ class WorkingKey(FormulaKey):
             return False
         return any(self.matches(x, final) for x in (self.question, *self.accepted()))
 
-    def _comparer(self, recipe: TrueStages, tree: Node) -> LineComparer:
+    def _comparer(self, stages: TrueStages, tree: Node) -> LineComparer:
         """A line in symbols must hold for all data, and one in numbers for the student's own."""
-        data = frozenset(x.name for x in recipe.symbols).difference(recipe.unknowns)
-        groups = [self._trials(recipe, self.compiled.form.own_numbers, _TRIALS)]
-        if uses_own_numbers(tree, recipe.log_likelihood, data):
-            groups.append(self._trials(recipe, data, 1))
+        data = frozenset(x.name for x in stages.symbols).difference(stages.unknowns)
+        groups = [self._trials(stages, self.compiled.form.own_numbers, _TRIALS)]
+        if uses_own_numbers(tree, stages.log_likelihood, data):
+            groups.append(self._trials(stages, data, 1))
         decimals = (x.decimal for x in nodes(tree) if isinstance(x, Number) and x.decimal)
         is_rounded = any(x != "0.5" or not free_names(tree) & data for x in decimals)
-        return LineComparer(tuple(groups), recipe.unknowns, is_rounded)
+        return LineComparer(tuple(groups), stages.unknowns, is_rounded)
 
     @remembered
-    def _trials(self, recipe: TrueStages, own: frozenset[str], count: int) -> Trials:
-        private = replace(self.shape, symbols=recipe.symbols)
+    def _trials(self, stages: TrueStages, own: frozenset[str], count: int) -> Trials:
+        private = replace(self.shape, symbols=stages.symbols)
         symbols = with_own_numbers(private, own, self.dataset.values).symbols
-        return self.compiled.trials(recipe, symbols, count)
+        return self.compiled.trials(stages, symbols, count)

@@ -8,7 +8,7 @@ from itertools import dropwhile
 
 from grader.errors import GraderError
 from grader.exercise.asks.base import Ask
-from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.routes import Route
 from grader.exercise.compile.symbols import with_definitions

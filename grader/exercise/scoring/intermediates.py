@@ -12,7 +12,7 @@ from functools import cached_property
 from flint import fmpq
 
 from grader.errors import ExerciseError
-from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import SpecFormula

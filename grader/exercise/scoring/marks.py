@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
+from grader.document.passage import listed
 from grader.document.results import Outcome, PartResult
-from grader.exercise.compile.guides import listed
 from grader.exercise.data.formulas import placed
 from grader.exercise.diagnosis import diagnose
 from grader.exercise.diagnosis.numerals import Numerals, number_entries

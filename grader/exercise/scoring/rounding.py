@@ -5,16 +5,17 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from grader.exercise.compile.guesses import POOL_LIMIT, SAME, ways_to
+from grader.exercise.compile.guesses import POOL_LIMIT, ways_to
+from grader.exercise.compile.samples import SAME
 from grader.exercise.diagnosis.numerals import number_entries
 from grader.exercise.parts.base import PartKey
 from grader.exercise.scoring.accounts import Account, rounds
 from grader.exercise.scoring.intermediates import rounded_on_the_way
 from grader.exercise.variant.keys import Key
-from grader.marking.values import reals, value_of
+from grader.marking.values import map_reals, reals, value_of
 from grader.notation.figures import round_figures, to_exact, to_float
 from grader.notation.tree import Node
-from grader.notation.values import Value
+from grader.notation.values import Real, Value
 
 _TRACE = 1e-12
 
@@ -49,12 +50,10 @@ def carried_further(answers: Mapping[str, tuple[Value, Value]]) -> Iterator[dict
 
 
 def _rounded(value: Value, figures: int) -> Value:
-    if isinstance(value, dict):
-        return {label: _rounded(entry, figures) for label, entry in value.items()}
-    if isinstance(value, tuple):
-        return tuple(_rounded(entry, figures) for entry in value)
-    finite = not isinstance(value, str) and math.isfinite(to_float(value))
-    return round_figures(value, figures) if finite and not isinstance(value, str) else value
+    def rounded(x: Real) -> Real:
+        return round_figures(x, figures) if math.isfinite(to_float(x)) else x
+
+    return map_reals(value, rounded)
 
 
 def _error(value: Value, right: Value) -> float:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from grader.document.results import PartResult
-from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.caching import remembered
 from grader.exercise.parts.base import PartKey
 from grader.marking.marker import mark_reading
 from grader.marking.outcome import Mark, Reading, Verdict

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterator
 from flint import fmpq
 
 from grader.document.display import show
-from grader.document.passage import Maths, Passage, joined, slot
+from grader.document.passage import Maths, Passage, joined, listed, slot
 from grader.exercise.asks.prompts import with_hats
-from grader.exercise.compile.guides import listed
 from grader.exercise.solution.definitions import ValueOf, definition
 from grader.exercise.spec.model_calls import is_estimate, is_model_call, method_of
 from grader.inference.text.functions import FUNCTIONS

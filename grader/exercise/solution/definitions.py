@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from grader.document.display import show
 from grader.document.passage import DataTable, Passage, literal
-from grader.exercise.asks.frequentist.working import filled, numeral
+from grader.exercise.asks.passages import filled, numeral
 from grader.inference.optimise.objective import real
 from grader.inference.text.arguments import as_label
 from grader.inference.text.language import ngrams, words

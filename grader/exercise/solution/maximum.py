@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.document.passage import Passage
+from grader.document.passage import Passage, listed
 from grader.errors import GraderError
-from grader.exercise.asks.frequentist.working import filled, matrix_table
-from grader.exercise.compile.guides import listed
+from grader.exercise.asks.passages import filled, matrix_table, without_noise
 from grader.inference.estimation.fitting import Fit
 from grader.inference.model.formulas import derivative, log_likelihood, multipliers, slope_of
 from grader.inference.model.model import Data, Method, Model, cached_on_model
@@ -19,7 +18,7 @@ from grader.inference.optimise.surface import Surface
 from grader.inference.symbolic.algebra import ONE, ZERO, depends, factors, terms
 from grader.inference.symbolic.calculus import NoDerivative, has_jumps
 from grader.inference.symbolic.intervals import Known, never_negative
-from grader.inference.symbolic.rearranging import collected, negated
+from grader.inference.symbolic.rearranging import collected, negate_terms
 from grader.inference.tape import Numeric
 from grader.marking.values import reals
 from grader.notation.edit import node_count, nodes
@@ -113,10 +112,10 @@ def _concavity(model: Model, method: Method) -> _Concavity | None:
         if any(depends(n, model.names) or not _is_log_of_total(x) for x, n in counted):
             return None
         claim = "The logarithm is concave, and no count is negative."
-        return _Concavity(Passage(f"{claim} {ending}"), [negated(n) for _, n in counted])
+        return _Concavity(Passage(f"{claim} {ending}"), [negate_terms(n) for _, n in counted])
     lines, weights = [], list[Node]()
     for name in model.names:
-        unknown = Entry(name, "i") if name in model.lengths else Name(name)
+        unknown = model.variable(name)
         second = _second_derivative(model, method, unknown)
         if not second or second == ZERO or _is_linked(model, method, unknown):
             return None
@@ -181,9 +180,7 @@ def _by_numbers(objective: Objective, found: Fit) -> Iterator[Passage]:
             hessian.item(),
         )
     elif len(unknowns) <= _LARGEST_MATRIX:
-        scales = np.sqrt(np.outer(hessian.diagonal(), hessian.diagonal()))
-        # Rounding leaves a tiny number where a mixed derivative is zero.
-        hessian = np.where(abs(hessian) < _NEGLIGIBLE * scales, 0.0, hessian)
+        hessian = without_noise(hessian)
         minors = [float(np.linalg.det(hessian[:k, :k])) for k in range(1, len(unknowns) + 1)]
         yield Passage(r"At the estimates, the second derivatives of $\ell$ are:")
         yield matrix_table(unknowns, hessian.tolist())

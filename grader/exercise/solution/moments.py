@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from grader.document.passage import Passage, joined, literal
 from grader.document.results import Section
-from grader.exercise.asks.frequentist.working import conditions_text, filled, hat
+from grader.exercise.asks.passages import conditions_text, filled, hat
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.solution.recipe import line_text
 from grader.inference.estimation.isolation import Isolation
-from grader.inference.estimation.steps import witnesses_of
+from grader.inference.estimation.solving_steps import witnesses_of
 from grader.inference.frequentist.moments import MomentDerivation
 from grader.inference.model.model import Method, Model, cached_on_model, compiled
 from grader.inference.model.region import region

@@ -6,8 +6,8 @@ from functools import cache, partial
 from grader.document.passage import Passage, joined
 from grader.errors import GraderError
 from grader.exercise.asks.prompts import with_hats
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.parts.base import CompiledPart, PartKey

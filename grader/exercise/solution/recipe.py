@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from grader.document.passage import Passage, joined, literal, slot
+from grader.document.passage import Passage, joined, listed, literal, maths, slot
 from grader.document.results import Section
 from grader.exercise.asks.bayes.working import named_law, posterior_section
-from grader.exercise.asks.frequentist.working import numeral
+from grader.exercise.asks.passages import numeral
 from grader.exercise.asks.prompts import with_hats
-from grader.exercise.compile.guides import listed, maths
 from grader.exercise.solution.arithmetic import Calculation, result_line
 from grader.exercise.solution.maximum import is_stationary, why_a_maximum, with_exact_zeros
 from grader.exercise.solution.recipe_plots import parameter_plots
@@ -18,7 +17,7 @@ from grader.inference.bayes.posterior import Posterior
 from grader.inference.estimation.derivation import Derivation
 from grader.inference.estimation.fitting import Fit, Fitter
 from grader.inference.estimation.isolation import Line
-from grader.inference.estimation.steps import SolvingSteps
+from grader.inference.estimation.solving_steps import SolvingSteps
 from grader.inference.model.formulas import (
     constraints,
     derivative,
@@ -205,10 +204,6 @@ def _constant_first(tree: Node) -> Node:
     return map_children(tree, _constant_first)
 
 
-def _unknown(model: Model, name: str) -> Name | Entry:
-    return Entry(name, "i") if name in model.lengths else Name(name)
-
-
 def line_text(line: Line, model: Model) -> str:
     hats = model.names if line.is_result else ()
     return "\n\n".join([line.words, *(f"$${with_hats(x, hats)}$$" for x in line.equations)])
@@ -231,7 +226,7 @@ def _added_names(model: Model, method: Method) -> Iterator[Passage]:
             start = f"The sums start at value {factor.lag + 1}"
             yield Passage(f"{start}, and have {maths(factor.size)} terms.")
     glosses = [
-        f"{maths(_unknown(model, symbol.name))} is {symbol.meaning.rstrip('.')}"
+        f"{maths(model.variable(symbol.name))} is {symbol.meaning.rstrip('.')}"
         for symbol in model.derived
         if symbol.name in used and symbol.meaning and not source_of(symbol)
     ]
@@ -294,7 +289,7 @@ def _entries(model: Model, method: Method, name: str) -> list[Name | Entry]:
     """The parameter; or its entries one by one, if the model treats them differently."""
     entries = (node for node in nodes(log_likelihood(model, method)) if isinstance(node, Entry))
     numbered = {e.index for e in entries if e.name == name and isinstance(e.index, int)}
-    return [Entry(name, k) for k in sorted(numbered)] or [_unknown(model, name)]
+    return [Entry(name, k) for k in sorted(numbered)] or [model.variable(name)]
 
 
 def _named_posterior(objective: Objective) -> Iterator[Passage]:

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from grader.document.passage import Passage
 from grader.document.results import PartSolution, Section, WorkedSolution
-from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.caching import remembered
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.solution.moments import moment_sections
 from grader.exercise.solution.part_working import part_working
@@ -95,6 +95,7 @@ def _part(key: Key, part: PartKey) -> PartSolution:
     advice = ask.advice(key.prepared.estimates) if ask and not spec.hints else ()
     hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, advice))
     working = part_working(key, part)
-    if working and (model := key.prepared.exercise.model):
-        working = with_lags(working, model)
+    if model := key.prepared.exercise.model:
+        working = working and with_lags(working, model)
+        hints = tuple(with_lags(hint, model) for hint in hints)
     return PartSolution(part.id, part.shown(), hints, working, part.shown_rubric())

@@ -35,7 +35,7 @@ class Requirement:
     def text(self) -> str:
         return plain(self.tree)
 
-    def insist(self, value: Value) -> None:
+    def check(self, value: Value) -> None:
         """Raise unless the condition is true."""
         if not isinstance(value, bool):
             cause = f"'{self.text}' is not one condition."
@@ -116,7 +116,7 @@ def draw_samples(data: DataBlock, require: tuple[Requirement, ...]) -> Iterator[
         try:
             values = draw_data(data, ("sample", str(attempt)), ())
             for condition in conditions:
-                condition.insist(evaluate_formula(condition.tree, values, condition.place))
+                condition.check(evaluate_formula(condition.tree, values, condition.place))
         except ExerciseError as error:
             errors.append(error)
         else:

@@ -76,7 +76,7 @@ class Field:
         if key in self:
             yield from ((name, self[key][name]) for name in self.raw[key])
 
-    def knowing(self, names: Iterable[str]) -> Field:
+    def with_names(self, names: Iterable[str]) -> Field:
         """This field, with more names allowed in its formulas."""
         return replace(self, data_names=self.data_names.union(names))
 
@@ -122,7 +122,7 @@ class Field:
         """What is declared under this field's `symbols`."""
         entries = dict(self.named("symbols"))
         names = {*entries, *self.parameters}
-        return tuple(field.knowing(names)._symbol(name) for name, field in entries.items())
+        return tuple(field.with_names(names)._symbol(name) for name, field in entries.items())
 
     def _symbol(self, name: str) -> Symbol:
         if isinstance(self.raw, str):

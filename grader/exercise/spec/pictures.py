@@ -21,7 +21,7 @@ _JPEG_FRAMES = (0xC0, 0xC1, 0xC2)  # the kinds that browsers show
 _SMALLER = "Scale it down: about 1,000 pixels fill the width of a sheet."
 
 
-class PictureShelf:
+class PictureLoader:
     def __init__(self, folder: Path, issued: Mapping[str, bytes]) -> None:
         """The pictures that were `issued` stand, whatever has become of their files."""
         self._folder, self._issued = folder, issued

@@ -61,7 +61,7 @@ def defects(key: Key) -> Iterator[Defect]:
     """Why the variant cannot be issued, cheapest test first."""
     for requirement, quantity in key.prepared.requirements:
         try:
-            requirement.insist(quantity(key.dataset))
+            requirement.check(quantity(key.dataset))
         except ExerciseError as error:
             yield Defect(Code.REQUIREMENT, error)
             return

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from grader.errors import ExerciseError, Place
-from grader.exercise.compile.memory import remembered
+from grader.exercise.compile.caching import remembered
 from grader.exercise.data.block import draw_data, draw_defined
 from grader.exercise.data.formulas import LENGTH, evaluate_formula, placed
 from grader.exercise.data.streams import generator
@@ -82,7 +82,7 @@ def _insist_on_what_is_defined(prepared: Prepared, stream: tuple[str, ...]) -> N
         tree = requirement.tree
         if free_names(tree) - {LENGTH} <= values.keys() and not model_calls(tree):
             try:
-                requirement.insist(evaluate_formula(tree, values, requirement.place))
+                requirement.check(evaluate_formula(tree, values, requirement.place))
             except ExerciseError as error:
                 raise UnmetRequirementError(error.cause, error.fix, error.place) from None
 

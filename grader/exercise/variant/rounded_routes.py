@@ -1,11 +1,12 @@
 """What a part comes to when it is worked from the earlier keys, rounded as the sheet allows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from grader.errors import ExerciseError
 from grader.exercise.variant.keys import Key, PartKey
-from grader.notation.values import Real, Value
+from grader.marking.values import map_reals
+from grader.notation.values import Value
 
 
 def from_rounded_keys(key: Key, part: PartKey) -> Iterator[Value]:
@@ -23,12 +24,4 @@ def from_rounded_keys(key: Key, part: PartKey) -> Iterator[Value]:
 def _as_typed(part: PartKey) -> Value:
     if part.value is None:
         return part.compiled.in_data(part.reference, ())(part.dataset.values)
-    return _each(part.value, part.tolerance.as_promised)
-
-
-def _each(value: Value, change: Callable[[Real], Real]) -> Value:
-    if isinstance(value, dict):
-        return {label: _each(entry, change) for label, entry in value.items()}
-    if isinstance(value, tuple):
-        return tuple(_each(entry, change) for entry in value)
-    return value if isinstance(value, str) else change(value)
+    return map_reals(part.value, part.tolerance.as_promised)

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import islice, product
 
 from grader.exercise.working.findings import LineFinding, LineStatus, Stage
-from grader.exercise.working.recipe import TrueStages
 from grader.exercise.working.recognising import LineFormula, Recogniser
+from grader.exercise.working.stages import TrueStages
 from grader.exercise.working.trials import LineComparer
 from grader.inference.symbolic.algebra import depends
 from grader.marking.equivalence.meter import OverworkedError

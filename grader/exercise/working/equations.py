@@ -7,7 +7,7 @@ from flint import arb
 
 from grader.exercise.working.findings import LineFinding, LineStatus, Stage
 from grader.exercise.working.functions import INCREMENT, POSITION, Function
-from grader.exercise.working.recipe import TrueStages
+from grader.exercise.working.stages import TrueStages
 from grader.exercise.working.trials import LineComparer, vanishes
 from grader.notation.budget import Budget
 from grader.notation.evaluate.walk import Scope

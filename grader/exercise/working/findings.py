@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 
 from grader.exercise.working.functions import Function
-from grader.exercise.working.recipe import TrueStages
+from grader.exercise.working.stages import TrueStages
 from grader.notation.tree import Node
 
 # Of the part's marks, for any false lines that belong to none of the stages.

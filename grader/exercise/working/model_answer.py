@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.document.passage import Passage, joined
 from grader.exercise.asks.base import Ask
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.working.recipe import TrueStages
+from grader.exercise.working.stages import TrueStages
 from grader.inference.estimation.isolation import Line
 from grader.inference.model.model import Method
 from grader.notation.edit import call

@@ -12,7 +12,7 @@ from itertools import product
 from grader.exercise.working.equations import EquationSystem
 from grader.exercise.working.findings import LineFinding, LineStatus, Stage
 from grader.exercise.working.functions import Function
-from grader.exercise.working.recipe import TrueStages
+from grader.exercise.working.stages import TrueStages
 from grader.exercise.working.trials import LineComparer
 from grader.inference.symbolic.algebra import TWO
 from grader.marking.reading.working.statements import Role, Statement

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.exercise.compile.guides import listed
+from grader.document.passage import listed
 from grader.exercise.working.findings import Credit, LineFinding, LineStatus, Stage
 from grader.marking.outcome import LineMark
 from grader.marking.reading.working.statements import WorkingLine

@@ -10,7 +10,7 @@ from flint import arb
 
 from grader.errors import ExerciseError
 from grader.exercise.working.functions import POSITION, Function, work_budget
-from grader.exercise.working.recipe import TrueStages
+from grader.exercise.working.stages import TrueStages
 from grader.marking.equivalence.domain import Domain
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names

@@ -8,9 +8,9 @@ from grader.exercise.compile.estimates import Estimates
 from grader.exercise.spec.exercise import Concern
 from grader.exercise.wrong_methods.base import FittedModel, WrongMethod, in_calls, instead_of_mle
 from grader.exercise.wrong_methods.regressions import own_parameters, regressions
-from grader.inference.families.family import family_formula
 from grader.inference.model.model import Method
 from grader.inference.symbolic.algebra import ONE, TWO, depends, tidy
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.edit import call, free_names, nodes, rename_index, replace_nodes, substitute
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 
@@ -63,7 +63,7 @@ def _average(text: str) -> Rule:
                 found[line.intercept] = line.formula(text)
         return found
 
-    formula = family_formula(text)
+    formula = formula_tree(text)
     return instead_of_mle(estimator)
 
 
@@ -94,7 +94,7 @@ def _for_largest(text: str) -> Rule:
     def change(tree: Node, summary: Reduction, size: Node) -> Node | None:
         if summary.function != "max":
             return None
-        new = substitute(family_formula(text), {"y": summary.body, "N": size})
+        new = substitute(formula_tree(text), {"y": summary.body, "N": size})
         return replace_nodes(tree, lambda node: new if node == summary else None)
 
     return _rewriting(change)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grader.inference.families.factor import Factor
-from grader.inference.families.family import family_formula
 from grader.inference.model.model import Model, cached_on_model
 from grader.inference.symbolic.algebra import (
     ONE,
@@ -20,6 +19,7 @@ from grader.inference.symbolic.algebra import (
     tidy,
 )
 from grader.inference.symbolic.calculus import NoDerivative, differentiate
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.edit import call, free_names, nodes, substitute, uses_index
 from grader.notation.tree import Call, Name, Node
 
@@ -51,7 +51,7 @@ class Regression:
 
     def formula(self, text: str, **others: Node) -> Node:
         """A formula in `y_i`, `N` and the others, for these observations."""
-        return substitute(family_formula(text), {"y": self.y, "N": self.size, **others})
+        return substitute(formula_tree(text), {"y": self.y, "N": self.size, **others})
 
     def with_scale(self, scale: Node) -> dict[str, Node]:
         match self.scale:

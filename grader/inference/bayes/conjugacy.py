@@ -16,7 +16,6 @@ from flint import arb, fmpq
 from grader.inference.bayes.named import NamedLaw
 from grader.inference.bayes.quadrature import ParameterRange
 from grader.inference.bayes.submodels import absolute_slope
-from grader.inference.families.family import family_formula
 from grader.inference.families.table import FAMILIES
 from grader.inference.model.formulas import log_likelihood, slope_of
 from grader.inference.model.model import Method, Model, cached_on_model, compiled
@@ -40,8 +39,9 @@ from grader.inference.symbolic.algebra import (
 )
 from grader.inference.symbolic.calculus import NoDerivative, has_jumps
 from grader.inference.symbolic.intervals import never_negative
-from grader.inference.symbolic.stable import unrolled
+from grader.inference.symbolic.unrolling import unrolled
 from grader.inference.tape import FLOATS, Tape
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.edit import call, nodes, substitute
 from grader.notation.figures import to_exact
 from grader.notation.functions import ARITHMETIC_OPERATORS
@@ -221,11 +221,11 @@ class _KernelMatch:
     def _line(self) -> list[tuple[Node, Node]]:
         """The term and the scaled slope at each point."""
         scale, term = (
-            substitute(family_formula(text), {"x": Name("kernel x")})
+            substitute(formula_tree(text), {"x": Name("kernel x")})
             for text in (self.kernel.scale, self.kernel.term)
         )
         scaled, at = call("*", scale, self.scalar.slope), self.scalar.at
-        return [(at(term, x), at(scaled, x)) for x in map(family_formula, self.kernel.points)]
+        return [(at(term, x), at(scaled, x)) for x in map(formula_tree, self.kernel.points)]
 
     @cached_property
     def _coefficients(self) -> tuple[Node, Node]:
@@ -243,7 +243,7 @@ class _KernelMatch:
 
     @cached_property
     def _texts(self) -> Node:
-        return Items(tuple(map(family_formula, self.kernel.arguments)))
+        return Items(tuple(map(formula_tree, self.kernel.arguments)))
 
     @cached_property
     def formulas(self) -> tuple[Node, ...]:
@@ -253,7 +253,7 @@ class _KernelMatch:
         low, high = ends if scalar.rises else ends[::-1]
         c, d = self._coefficients
         names = {"c": c, "d": d, "low": low, "high": high}
-        return tuple(tidy(substitute(family_formula(t), names)) for t in self.kernel.arguments)
+        return tuple(tidy(substitute(formula_tree(t), names)) for t in self.kernel.arguments)
 
     def law(self, posterior: Objective) -> NamedLaw | None:
         try:

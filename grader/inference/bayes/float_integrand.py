@@ -11,9 +11,11 @@ from grader.inference.model.model import Method, Model, cached_on_model
 from grader.inference.model.region import region
 from grader.inference.optimise.objective import Objective, ObjectiveForm
 from grader.inference.symbolic.algebra import TWO, depends
+from grader.inference.symbolic.facts import Facts
 from grader.inference.symbolic.intervals import never_negative
-from grader.inference.symbolic.logarithm import Facts, logarithm
-from grader.inference.symbolic.stable import stabilised, unrolled, with_weights
+from grader.inference.symbolic.logarithm import logarithm
+from grader.inference.symbolic.stable import stabilised, with_weights
+from grader.inference.symbolic.unrolling import unrolled
 from grader.inference.tape import FLOATS, Numeric, Tape
 from grader.notation.edit import call, children, nodes
 from grader.notation.functions import COMPARISONS

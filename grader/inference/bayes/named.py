@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from grader.inference.families.family import Family, family_formula
+from grader.inference.families.family import Family
 from grader.inference.model.model import NoEstimate, compiled
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.evaluate.arithmetic import is_infinite
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Node
@@ -24,7 +25,7 @@ class NamedLaw:
     def value(self, text: str, x: Value = 0) -> Value:
         """One of the family's formulas."""
         named = dict(zip(self.family.arguments, self.arguments, strict=True))
-        return compiled(family_formula(text))({**named, "x": x})
+        return compiled(formula_tree(text))({**named, "x": x})
 
     def moment(self, text: str) -> Value:
         if not text:

@@ -36,8 +36,9 @@ from grader.inference.model.region import region
 from grader.inference.optimise.objective import BITS, Objective, Point, real, value_at
 from grader.inference.symbolic.algebra import ONE, TWO, ZERO, depends, subtract, tidy
 from grader.inference.symbolic.calculus import differentiate
+from grader.inference.symbolic.facts import Facts
 from grader.inference.symbolic.intervals import never_negative
-from grader.inference.symbolic.logarithm import Facts, logarithm
+from grader.inference.symbolic.logarithm import logarithm
 from grader.notation.edit import call, free_indices, free_names, nodes, rename_index
 from grader.notation.figures import rational, to_exact, to_float
 from grader.notation.functions import ORDERINGS

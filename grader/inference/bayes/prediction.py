@@ -11,7 +11,7 @@ from grader.inference.model.model import Data, Method, Model, NoEstimate, cached
 from grader.inference.model.region import region
 from grader.inference.optimise.objective import check_data
 from grader.inference.symbolic.algebra import depends
-from grader.inference.symbolic.logarithm import Facts
+from grader.inference.symbolic.facts import Facts
 from grader.notation.edit import call, free_entries, free_names, substitute
 from grader.notation.print.text import plain
 from grader.notation.tree import Name, Node

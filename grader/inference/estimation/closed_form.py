@@ -57,9 +57,7 @@ class _Solver:
 
     def equations(self) -> _Equations:
         objective = lagrangian(self.model, self.method)
-        unknowns = [
-            Name(p.name) if p.length is None else Entry(p.name, "i") for p in self.model.parameters
-        ]
+        unknowns = map(self.model.variable, self.model.names)
         slopes = {unknown: slope_of(self.model, objective, unknown) for unknown in unknowns}
         return slopes | {Name(name): gap for name, gap in constraints(self.model).items()}
 

@@ -24,8 +24,8 @@ from grader.inference.symbolic.algebra import (
     subtract,
     terms,
 )
+from grader.inference.symbolic.facts import Facts
 from grader.inference.symbolic.intervals import never_negative
-from grader.inference.symbolic.logarithm import Facts
 from grader.inference.symbolic.rearranging import (
     balanced,
     collected,
@@ -33,7 +33,7 @@ from grader.inference.symbolic.rearranging import (
     denominator,
     in_book_order,
     multiplied_out,
-    negated,
+    negate_terms,
     times,
     unordered,
 )
@@ -192,11 +192,11 @@ class Isolation:
         if set(variables) <= set(powers):
             variables.sort(key=powers.index)
         if sum(self._witnesses.values(coefficients[variables[0]])) < 0:
-            coefficients = {x: negated(c) for x, c in coefficients.items()}
+            coefficients = {x: negate_terms(c) for x, c in coefficients.items()}
         constant = coefficients.get(ONE, ZERO)
         words = f"Collect the terms in ${latex(self._unknown)}$:"
         if len(variables) == 1 and not _hides(variables[0], self._name):
-            self._divide(words, coefficients[variables[0]], variables[0], negated(constant))
+            self._divide(words, coefficients[variables[0]], variables[0], negate_terms(constant))
         elif set(variables) <= set(powers):
             left = call("+", *(times(coefficients[x], x) for x in variables), *terms(constant))
             self._write(words, call("=", add(left), ZERO))
@@ -207,7 +207,7 @@ class Isolation:
         self._write(words, call("=", times(coefficient, variable), right))
         divisor = latex(in_book_order(coefficient))
         if all(map(is_negated, terms(coefficient))):
-            coefficient, right = negated(coefficient), negated(right)
+            coefficient, right = negate_terms(coefficient), negate_terms(right)
         quotient = divide(right, coefficient)
         self._write(f"Divide by ${divisor}$:", call("=", variable, quotient))
         match variable:
@@ -221,14 +221,14 @@ class Isolation:
                 self._closing = "Take exponentials:"
 
     def _quadratic(self, a: Node, b: Node, c: Node) -> None:
-        size = negated(b) if all(map(is_negated, terms(b))) else b
+        size = negate_terms(b) if all(map(is_negated, terms(b))) else b
         root = apply("sqrt", add(power(size, TWO), multiply(number(-4), a, c)))
         symbol = latex(self._unknown)
-        lead = latex(in_book_order(negated(b)))
+        lead = latex(in_book_order(negate_terms(b)))
         both = rf"\frac{{{lead} \pm {latex(in_book_order(root))}}}{{{latex(multiply(TWO, a))}}}"
         self._closing = f"This is a quadratic, whose roots are $${symbol} = {both}$$ "
         known = self._facts.known
-        if all(never_negative(x, known) for x in (a, negated(c), self._unknown)):
+        if all(never_negative(x, known) for x in (a, negate_terms(c), self._unknown)):
             self._closing += (
                 f"Their product, ${latex(divide(c, a))}$, is not positive. So only the larger"
                 f" root can be above 0, and ${symbol}$ cannot be below it:"

@@ -22,8 +22,8 @@ from grader.inference.symbolic.algebra import (
     terms,
     tidy,
 )
+from grader.inference.symbolic.facts import Facts
 from grader.inference.symbolic.intervals import interval, never_negative
-from grader.inference.symbolic.logarithm import Facts
 from grader.notation.edit import (
     call,
     free_names,
@@ -37,15 +37,7 @@ from grader.notation.evaluate.symbolic import Expr, from_sympy, to_sympy
 from grader.notation.functions import RATIONAL_OPERATORS
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
-from grader.notation.tree import (
-    Call,
-    Constant,
-    Entry,
-    Name,
-    Node,
-    Number,
-    Reduction,
-)
+from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
 from grader.notation.values import Value
 
 # SymPy stores every coefficient of a polynomial, so a huge power would fill the memory.

@@ -12,8 +12,9 @@ from grader.inference.families.family import Distribution
 from grader.inference.model.model import Data, Method, Model, compiled
 from grader.inference.model.region import region
 from grader.inference.symbolic.algebra import ONE, is_negated, rewrite, terms
+from grader.inference.symbolic.facts import Facts
 from grader.inference.symbolic.intervals import ANY, POSITIVE, never_negative
-from grader.inference.symbolic.logarithm import Facts, logarithm
+from grader.inference.symbolic.logarithm import logarithm
 from grader.notation.edit import call, free_entries, free_names, map_children
 from grader.notation.figures import rational
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction

@@ -30,7 +30,7 @@ from grader.inference.model.region import bound_on, extreme, region, tightest
 from grader.inference.optimise.objective import real
 from grader.inference.symbolic.algebra import ONE, ZERO, add, depends, multiply, negate, rewrite
 from grader.inference.symbolic.calculus import differentiate
-from grader.inference.symbolic.stable import unrolled
+from grader.inference.symbolic.unrolling import unrolled
 from grader.notation.edit import call, free_entries, nodes, number, numeric, substitute
 from grader.notation.evaluate.exact import tree_of
 from grader.notation.figures import round_figures, to_float
@@ -165,7 +165,7 @@ class SamplingModel:
         return [name for name in dict.fromkeys(names) if name not in self.model.names]
 
     def _observation(self, factor: Factor) -> Observation:
-        if isinstance(factor.written, Call) and "censored" in dict(factor.written.keywords):
+        if factor.is_censored:
             cause = (
                 "The model does not say how values come to be censored, so it gives no expectation."
             )

@@ -3,7 +3,7 @@
 from grader.errors import ExerciseError
 from grader.inference.expectation.sampling_model import SamplingModel
 from grader.inference.symbolic.algebra import ONE, TWO, depends
-from grader.inference.symbolic.stable import unrolled
+from grader.inference.symbolic.unrolling import unrolled
 from grader.notation.edit import call, free_indices, map_children
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Entry, Name, Node, Reduction

@@ -14,8 +14,8 @@ from grader.inference.expectation.observation import vector_of
 from grader.inference.expectation.quadrature import float_of
 from grader.inference.model.model import Data
 from grader.inference.symbolic.algebra import multiply, tidy
+from grader.inference.symbolic.facts import Facts
 from grader.inference.symbolic.intervals import never_negative
-from grader.inference.symbolic.logarithm import Facts
 from grader.inference.symbolic.time_limit import OutOfTime, time_limit
 from grader.notation.edit import call, number, replace_nodes, substitute
 from grader.notation.evaluate.symbolic import Expr, from_sympy, to_sympy

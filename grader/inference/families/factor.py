@@ -51,6 +51,10 @@ class Factor:
     line: Node | None = None
     place: Place | None = None
 
+    @property
+    def is_censored(self) -> bool:
+        return isinstance(self.written, Call) and "censored" in dict(self.written.keywords)
+
     def changed(self, change: Callable[[Node], Node]) -> Factor:
         def each(trees: tuple[Node, ...]) -> tuple[Node, ...]:
             return tuple(map(change, trees))

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from grader.inference.symbolic.algebra import tidy
 from grader.inference.tape import FLOATS, Numeric, Tape
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.edit import substitute
 from grader.notation.evaluate.exact import evaluate
-from grader.notation.parse.reader import read_formula
 from grader.notation.tree import Name, Node
 from grader.notation.values import Value
 
@@ -62,7 +62,7 @@ class Family:
     @cached_property
     def _requirements(self) -> Callable[[Sequence[Numeric]], list[Numeric]]:
         tape = Tape([*map(Name, self.arguments)])
-        slots = [tape.record(family_formula(text)) for text in self.requires]
+        slots = [tape.record(formula_tree(text)) for text in self.requires]
         run = tape.bind(evaluate, FLOATS)
         return lambda arguments: run([*map(np.asarray, arguments)], slots)
 
@@ -75,9 +75,4 @@ class Distribution:
     def formula(self, text: str, x: Node) -> Node:
         """One of the family's formulas, for these arguments and the value `x`."""
         names = dict(zip(self.family.arguments, self.arguments, strict=False))
-        return tidy(substitute(family_formula(text), {**names, "x": x}))
-
-
-@cache
-def family_formula(text: str) -> Node:
-    return read_formula(text)
+        return tidy(substitute(formula_tree(text), {**names, "x": x}))

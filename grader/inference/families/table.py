@@ -3,9 +3,10 @@
 from grader.errors import ExerciseError, did_you_mean
 from grader.inference.families.categorical import CHOICE, MULTINOMIAL
 from grader.inference.families.dirichlet import DIRICHLET
-from grader.inference.families.family import Distribution, family_formula
+from grader.inference.families.family import Distribution
 from grader.inference.families.multivariate import MULTIVARIATE_NORMAL
 from grader.inference.families.scalar import CONTINUOUS, DISCRETE
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.edit import number, substitute
 from grader.notation.tree import Call, Name
 
@@ -32,7 +33,7 @@ def bind(call: Call) -> Distribution:
             raise ExerciseError(f"'{family.name}' has no argument '{keyword}'.", fix)
         if name in given:
             raise ExerciseError(f"'{family.name}' is given its {name} twice.", usage)
-        tree = family_formula(formula) if formula else Name(keyword)
+        tree = formula_tree(formula) if formula else Name(keyword)
         given[name] = substitute(tree, {keyword: value})
     given = {name: number(value) for name, value in family.defaults.items()} | given
     if missing := [name for name in family.arguments if name not in (*given, *family.optional)]:

@@ -7,7 +7,7 @@ from grader.inference.model.formulas import log_likelihood
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.optimise.objective import Objective, real
 from grader.inference.symbolic.calculus import differentiate
-from grader.inference.symbolic.stable import unrolled
+from grader.inference.symbolic.unrolling import unrolled
 from grader.notation.figures import rational, round_figures
 from grader.notation.tree import Entry, Name, Node
 

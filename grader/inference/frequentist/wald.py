@@ -15,7 +15,7 @@ from grader.inference.model.model import Data, Method, Model, NoEstimate, cached
 from grader.inference.optimise.objective import Objective
 from grader.inference.optimise.surface import Surface
 from grader.inference.symbolic.calculus import differentiate
-from grader.inference.symbolic.stable import entry_by_entry, unrolled
+from grader.inference.symbolic.unrolling import entry_by_entry, unrolled
 from grader.inference.tape import Numeric
 from grader.notation.edit import free_indices, nodes, substitute
 from grader.notation.figures import to_exact, to_float

@@ -13,6 +13,7 @@ from grader.inference.symbolic.algebra import (
     distribute,
     divide,
     multiply,
+    plain_product,
     power,
     rewrite,
     subtract,
@@ -27,8 +28,7 @@ from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 @cached_on_model
 def likelihood(model: Model, method: Method) -> Node:
     """The likelihood inside its support; for MAP, times the prior."""
-    parts = tuple(map(joint_density, model.factors(method)))
-    return parts[0] if len(parts) == 1 else Call("*", parts)
+    return plain_product([joint_density(factor) for factor in model.factors(method)])
 
 
 def joint_density(factor: Factor) -> Node:
@@ -74,8 +74,7 @@ def lagrangian(model: Model, method: Method) -> Node:
 def derivative(model: Model, method: Method, of: Node) -> Node:
     """The slope of the Lagrangian in a parameter, or in a formula of one such as `sigma^2`."""
     unknowns = {*model.names, *multipliers(model).values()}
-    if isinstance(of, Name) and of.name in model.lengths:
-        of = Entry(of.name, "i")
+    of = model.variable(of.name) if isinstance(of, Name) else of
     inner = {n for n in nodes(of) if isinstance(n, Name | Entry) and n.name in unknowns}
     if len(inner) != 1 or not free_names(of):
         cause = f"A derivative cannot be taken with respect to '{plain(of)}'."
@@ -87,7 +86,6 @@ def derivative(model: Model, method: Method, of: Node) -> Node:
 
 def slope_of(model: Model, tree: Node, unknown: Name | Entry) -> Node:
     """A derivative, with the model's own symbols for the lengths of vectors."""
-
     lengths: dict[Node, Node] = {call("len", Name(v)): size for v, size in model.lengths.items()}
     return rewrite(differentiate(tree, unknown), lambda node: lengths.get(node, node))
 

@@ -15,7 +15,7 @@ from grader.inference.text.functions import FUNCTIONS
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names, substitute
 from grader.notation.evaluate.exact import evaluator
-from grader.notation.tree import Node
+from grader.notation.tree import Entry, Name, Node
 from grader.notation.values import Value
 
 Data: TypeAlias = Mapping[str, Value]
@@ -69,6 +69,10 @@ class Model:
     @property
     def methods(self) -> tuple[Method, ...]:
         return (Method.MLE, Method.MAP) if self.prior else (Method.MLE,)
+
+    def variable(self, name: str) -> Name | Entry:
+        """A scalar itself, or a vector's entry i."""
+        return Entry(name, "i") if name in self.lengths else Name(name)
 
     def factors(self, method: Method) -> tuple[Factor, ...]:
         return self.likelihood + (self.prior if method is Method.MAP else ())

@@ -20,8 +20,10 @@ from grader.inference.symbolic.algebra import (
     split,
     subtract,
     terms,
+    tidy,
 )
 from grader.inference.symbolic.calculus import NoDerivative, differentiate
+from grader.inference.symbolic.facts import Facts
 from grader.inference.symbolic.intervals import (
     ANY,
     POSITIVE,
@@ -31,8 +33,16 @@ from grader.inference.symbolic.intervals import (
     never_negative,
     overlap,
 )
-from grader.inference.symbolic.logarithm import Facts, logarithm
-from grader.notation.edit import call, free_indices, free_names, nodes, numeric, uses_index
+from grader.inference.symbolic.logarithm import logarithm
+from grader.notation.edit import (
+    call,
+    free_indices,
+    free_names,
+    nodes,
+    numeric,
+    substitute,
+    uses_index,
+)
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
 
 
@@ -105,7 +115,7 @@ def _needed_by(node: Node, real: Collection[str]) -> list[Node]:
 
 def _declared(model: Model) -> Iterable[Node]:
     for parameter in model.parameters:
-        own = Name(parameter.name) if parameter.length is None else Entry(parameter.name, "i")
+        own = model.variable(parameter.name)
         if parameter.min is not None:
             yield call(">=", own, parameter.min)
         if parameter.max is not None:
@@ -140,6 +150,30 @@ def _known(conditions: Iterable[Node]) -> Known:
         learn(lesser, (ANY[0], interval(greater, known)[1]))
         learn(slack(condition), POSITIVE)
     return known
+
+
+def is_excluded(model: Model, name: str, bound: Node) -> bool:
+    """Whether the model is no distribution with the parameter at this bound, as with sd = 0."""
+
+    def vanishes(tree: Node) -> bool:
+        if isinstance(tree, Call) and tree.function == "sqrt":
+            return vanishes(tree.arguments[0])
+        is_divided = any(isinstance(x, Call) and x.function == "/" for x in nodes(tree))
+        return not is_divided and tidy(substitute(tree, {name: bound})) == ZERO
+
+    for factor in model.likelihood:
+        strict = (c for c in factor.conditions if isinstance(c, Call) and c.function in ("<", ">"))
+        # The density of one observation cannot be 0 whatever is observed, nor be infinite.
+        bases = [
+            base
+            for base, exponent in factors(factor.density)[1]
+            if free_names(exponent) <= set(model.names) and (factor.index or is_negated(exponent))
+        ]
+        inner = (x for x in nodes(factor.density) if isinstance(x, Call) and x.function == "/")
+        bases += (x.arguments[1] for x in inner if isinstance(x.arguments[1], Name))
+        if any(map(vanishes, (*map(slack, strict), *bases))):
+            return True
+    return False
 
 
 def bound_on(name: str, condition: Node, vector: bool) -> tuple[bool, Node] | None:

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from grader.inference.families.factor import Factor, slack
+from grader.inference.families.factor import Factor
 from grader.inference.families.table import FAMILIES
 from grader.inference.model.model import Method, Model
-from grader.inference.symbolic.algebra import ZERO, depends, is_negated, tidy
-from grader.inference.symbolic.algebra import factors as powers_of
-from grader.notation.edit import free_names, nodes, substitute
-from grader.notation.print.latex import latex, latex_name
-from grader.notation.tree import Call, Entry, Items, Label, Name, Node, Table
+from grader.inference.symbolic.algebra import depends, is_sum
+from grader.notation.edit import free_names, nodes
+from grader.notation.print.latex import latex, latex_matrix, latex_name
+from grader.notation.tree import Call, Entry, Items, Label, Node, Table
 
 _EVIDENT = ("low", "high", "labels", "alpha", "mu", "sigma")
 
@@ -61,30 +60,6 @@ def support_statement(model: Model) -> str:
         and depends(condition, model.names)
     )
     return " and ".join(f"${latex(condition)}$" for condition in dict.fromkeys(conditions))
-
-
-def is_excluded(model: Model, name: str, bound: Node) -> bool:
-    """Whether the model is no distribution with the parameter at this bound, as with sd = 0."""
-
-    def vanishes(tree: Node) -> bool:
-        if isinstance(tree, Call) and tree.function == "sqrt":
-            return vanishes(tree.arguments[0])
-        is_divided = any(isinstance(x, Call) and x.function == "/" for x in nodes(tree))
-        return not is_divided and tidy(substitute(tree, {name: bound})) == ZERO
-
-    for factor in model.likelihood:
-        strict = (c for c in factor.conditions if isinstance(c, Call) and c.function in ("<", ">"))
-        # The density of one observation cannot be 0 whatever is observed, nor be infinite.
-        bases = [
-            base
-            for base, exponent in powers_of(factor.density)[1]
-            if free_names(exponent) <= set(model.names) and (factor.index or is_negated(exponent))
-        ]
-        inner = (x for x in nodes(factor.density) if isinstance(x, Call) and x.function == "/")
-        bases += (x.arguments[1] for x in inner if isinstance(x.arguments[1], Name))
-        if any(map(vanishes, (*map(slack, strict), *bases))):
-            return True
-    return False
 
 
 def density_letter(model: Model) -> str:
@@ -153,12 +128,12 @@ def _written(call: Call) -> str:
     keywords = {key: value for key, value in call.keywords if key != "censored"}
     family = FAMILIES[call.function]
     named = dict(zip(family.arguments, call.arguments, strict=False)) | keywords
-    return distribution_latex(family.name, {name: latex(tree) for name, tree in named.items()})
+    shown = {name: latex_matrix(tree) or latex(tree) for name, tree in named.items()}
+    return distribution_latex(family.name, shown)
 
 
 def _bracketed(tree: Node) -> str:
-    is_sum = isinstance(tree, Call) and tree.function in ("+", "-")
-    return f"\\left({latex(tree)}\\right)" if is_sum else latex(tree)
+    return f"\\left({latex(tree)}\\right)" if is_sum(tree) else latex(tree)
 
 
 def distribution_latex(family: str, arguments: dict[str, str]) -> str:

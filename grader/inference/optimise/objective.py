@@ -14,7 +14,8 @@ from grader.inference.model.model import Data, Method, Model, NoEstimate, cached
 from grader.inference.model.region import region
 from grader.inference.symbolic.algebra import depends
 from grader.inference.symbolic.calculus import differentiate
-from grader.inference.symbolic.stable import entry_by_entry, stabilised, unrolled, with_weights
+from grader.inference.symbolic.stable import stabilised, with_weights
+from grader.inference.symbolic.unrolling import entry_by_entry, unrolled
 from grader.inference.tape import BALLS, FLOATS, MINUS_INFINITY, BoundTape, Numeric, Tape
 from grader.notation.edit import call, free_names
 from grader.notation.figures import rational, to_float

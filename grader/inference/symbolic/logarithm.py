@@ -1,7 +1,5 @@
 """Taking the logarithm of a likelihood, by rules that hold on the whole domain."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from math import lcm
 
 from flint import fmpq
@@ -20,26 +18,12 @@ from grader.inference.symbolic.algebra import (
     negate,
     product,
     split,
-    summed,
     terms,
 )
-from grader.inference.symbolic.intervals import Known, never_negative
-from grader.notation.edit import free_names, indexed_vectors, number, numeric
+from grader.inference.symbolic.facts import Facts
+from grader.inference.symbolic.intervals import never_negative
+from grader.notation.edit import free_names, number, numeric
 from grader.notation.tree import Call, Node, Reduction
-
-
-@dataclass(frozen=True, slots=True)
-class Facts:
-    """What the spec says of its names: where they lie, and how long the vectors are."""
-
-    known: Known
-    lengths: Mapping[str, Node]
-
-    def total(self, index: str, body: Node, over: Node) -> Node:
-        """The sum of the body, for as many values of the index as the vectors in `over` have."""
-        vectors = indexed_vectors(over, index)
-        size = next((self.lengths[name] for name in vectors if name in self.lengths), None)
-        return Reduction("sum", index, body) if size is None else summed(index, body, size)
 
 
 def logarithm(tree: Node, facts: Facts) -> Node:

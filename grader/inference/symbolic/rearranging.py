@@ -19,7 +19,7 @@ from grader.inference.symbolic.algebra import (
     split,
     terms,
 )
-from grader.inference.symbolic.logarithm import Facts
+from grader.inference.symbolic.facts import Facts
 from grader.notation.edit import call, children, map_children, number, numeric
 from grader.notation.tree import Call, Node, Reduction
 
@@ -27,7 +27,7 @@ _HIGHEST_POWER = 4
 _MOST_TERMS = 60
 
 
-def negated(tree: Node) -> Node:
+def negate_terms(tree: Node) -> Node:
     return add(*map(negate, terms(tree)))
 
 
@@ -103,7 +103,7 @@ def times(coefficient: Node, variable: Node) -> Node:
     if variable == ONE:
         return coefficient
     if all(map(is_negated, terms(coefficient))):
-        return negate(times(negated(coefficient), variable))
+        return negate(times(negate_terms(coefficient), variable))
     sums, rest = split(coefficient, lambda node: isinstance(node, Reduction))
     return multiply(rest, variable, sums)
 

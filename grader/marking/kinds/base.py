@@ -39,7 +39,7 @@ class AnswerKind(ABC):
     is_typeset = True  # its reading is shown as maths, not as words
     boxes_note = ""  # what a question bank's boxes change about the question
     needs_person = False  # no program can mark it
-    is_dressed = True  # markup and words are dropped before it is read
+    is_cleaned = True  # markup and words are dropped before it is read
     longest = 4000  # characters in an answer
     is_long = False  # it needs a taller box on paper
     with_symbols = ""  # the kind that it becomes if the author's key holds symbols

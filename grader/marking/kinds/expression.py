@@ -6,8 +6,7 @@ from grader.marking.equivalence.space import Space, space_of
 from grader.marking.kinds.base import Comparer, FormulaKind
 from grader.marking.reading.chains import MERE_LABEL, clauses_of
 from grader.marking.reading.conditions import Conditioned
-from grader.marking.reading.factorials import require_cancelled
-from grader.marking.reading.form import require_log_taken, require_written_out
+from grader.marking.reading.form import require_cancelled, require_log_taken, require_written_out
 from grader.marking.reading.real_value import require_value
 from grader.marking.reading.scalars import chain_warning, read_restated
 from grader.marking.reading.spans import Separator, Span

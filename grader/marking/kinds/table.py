@@ -8,7 +8,7 @@ from grader.errors import ExerciseError
 from grader.marking.kinds.base import ValueKind, Verbatim
 from grader.marking.kinds.number import compare_numbers
 from grader.marking.reading.chains import LINKS
-from grader.marking.reading.dressing.lexicon import can_change_value
+from grader.marking.reading.cleaning.lexicon import can_change_value
 from grader.marking.reading.labels import label_text
 from grader.marking.reading.lists import (
     ENTRIES,

@@ -17,7 +17,7 @@ from grader.notation.tree import Node
 
 class WorkingKind(FormulaKind):
     name, noun = "working", "lines of working"
-    is_dressed = False
+    is_cleaned = False
     longest = 6000
 
     def space(self, shape: Shape) -> Space:

@@ -15,7 +15,7 @@ WRITTEN = Shape("written", multiline=True)
 class WrittenKind(AnswerKind):
     name, noun = "written", "a written answer"
     needs_person = True
-    is_typeset = is_dressed = False
+    is_typeset = is_cleaned = False
     longest = 20_000  # a spreadsheet's cell holds 32,767 characters
 
     def guide(self, shape: Shape, verbatim: Verbatim) -> str:

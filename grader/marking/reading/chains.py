@@ -3,7 +3,7 @@
 import re
 from typing import NoReturn
 
-from grader.marking.reading.dressing.lexicon import can_change_value
+from grader.marking.reading.cleaning.lexicon import can_change_value
 from grader.marking.reading.spans import Separator, Span
 from grader.notation.patterns import regex
 from grader.notation.problems import NotationError, Reason

@@ -9,7 +9,7 @@ from grader.marking.equivalence.formula import MeteredFormula
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.equivalence.space import Space, scopes
 from grader.marking.reading.chains import LINKS, refuse_several
-from grader.marking.reading.dressing.lexicon import can_change_value
+from grader.marking.reading.cleaning.lexicon import can_change_value
 from grader.marking.reading.spans import DOTS, Separator, Span
 from grader.notation.edit import free_entries, free_names, node_count, nodes, numeric, substitute
 from grader.notation.figures import to_float

@@ -9,6 +9,8 @@ from grader.notation.functions import ADDITIVE_OPERATORS, LOGARITHMS
 from grader.notation.problems import NotationError, Reason
 from grader.notation.tree import Call, Node, Reduction
 
+_FACTORIALS = ("binomial", "factorial", "gamma", "lgamma")
+
 
 def require_written_out(tree: Node, shape: Shape) -> None:
     for node in nodes(tree) if shape.written_out else ():
@@ -58,3 +60,16 @@ def _splits(factor: Node) -> bool:
 
 def _is_curved(factors: list[Node]) -> bool:
     return len(factors) > 1 or any(_is_power(node) for x in factors for node in nodes(x))
+
+
+def factorials(tree: Node) -> list[Call]:
+    return [node for node in nodes(tree) if isinstance(node, Call) and node.function in _FACTORIALS]
+
+
+def require_cancelled(tree: Node, names: Collection[str]) -> None:
+    """`binomial(T, 2)` may stay, as a way to write a product. Two in T have yet to cancel."""
+    left = [call for call in factorials(tree) if not free_names(call).isdisjoint(names)]
+    if len(left) > 1:
+        cause = "This has been written down, but not simplified."
+        fix = "Cancel the factorials and binomial coefficients."
+        raise NotationError(cause, fix, left[0].at, Reason.NOT_SIMPLIFIED)

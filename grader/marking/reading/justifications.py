@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from grader.marking.reading.dressing.lexicon import stem
-from grader.marking.reading.dressing.wording import Wording
+from grader.marking.reading.cleaning.lexicon import stem
+from grader.marking.reading.cleaning.wording import Wording
 from grader.marking.shape import Shape
 from grader.notation.characters import GREEK_LETTER
 from grader.notation.patterns import regex

@@ -3,7 +3,7 @@
 import re
 
 from grader.errors import did_you_mean
-from grader.marking.reading.dressing.lexicon import can_change_value
+from grader.marking.reading.cleaning.lexicon import can_change_value
 from grader.marking.reading.labels import clean_label, matching_label
 from grader.marking.reading.mentions import mentions
 from grader.marking.reading.scalars import read_value

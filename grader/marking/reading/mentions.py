@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from grader.marking.reading.dressing.lexicon import can_change_value
+from grader.marking.reading.cleaning.lexicon import can_change_value
 from grader.marking.reading.spans import Span
 from grader.notation.parse.ambiguity import choose
 from grader.notation.patterns import regex

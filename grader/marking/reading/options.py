@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from grader.marking.reading.dressing.lexicon import stem
-from grader.marking.reading.dressing.wording import Wording, without_justification
+from grader.marking.reading.cleaning.lexicon import stem
+from grader.marking.reading.cleaning.wording import Wording, without_justification
 from grader.marking.reading.justifications import JustificationReader
 from grader.marking.reading.labels import clean_label, matching_label
 from grader.marking.reading.lists import find_label, known_label, list_contents

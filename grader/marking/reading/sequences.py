@@ -4,7 +4,7 @@ import re
 
 from grader.marking.equivalence.space import NO_SYMBOLS
 from grader.marking.reading.chains import LINKS, last_clause, links_of, require_plain_label
-from grader.marking.reading.dressing.lexicon import stem
+from grader.marking.reading.cleaning.lexicon import stem
 from grader.marking.reading.lists import COMMAS, ENTRIES, inside_brackets, list_contents, read_entry
 from grader.marking.reading.real_value import require_value
 from grader.marking.reading.spans import DOTS, ROW_BREAK, Separator, Span

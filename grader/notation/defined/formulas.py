@@ -26,7 +26,7 @@ _LIMITS = {"dt": "dnorm", "pt": "pnorm", "qt": "qnorm"}
 
 @cache
 def formula_tree(text: str) -> Node:
-    """One of the fixed formulas of the table of definitions."""
+    """The tree of a formula that is written in our own source, and so is read once."""
     from grader.notation.parse.reader import read_formula  # which imports this module
 
     return read_formula(text)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from grader.notation.characters import GREEK_LETTER
 from grader.notation.defined.definition import FLAGS
+from grader.notation.edit import children
 from grader.notation.functions import BIG_OPERATORS
 from grader.notation.print.text import ATOM, POWER, PRODUCT, SIGNED, Printed, Printer, split_name
-from grader.notation.tree import Call, Entry, Name, Node, Number, Reduction, Table
+from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction, Table
 
 _COMMANDS = {
     "ln": r"\ln",
@@ -57,6 +58,15 @@ def latex_hat(of: Name | Entry, tag: str = "") -> str:
     scripts = [x if x.isdigit() else latex_name(x) for x in (own, index) if x]
     scripts += [rf"\text{{{tag}}}"] * bool(tag)
     return rf"\hat{{{latex_name(stem)}}}" + f"_{{{','.join(scripts)}}}" * bool(scripts)
+
+
+def latex_matrix(tree: Node) -> str | None:
+    """None unless the tree is a list of lists."""
+    rows = [row.items for row in children(tree) if isinstance(row, Items)]
+    if not isinstance(tree, Items) or not rows or len(rows) < len(tree.items):
+        return None
+    cells = r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
+    return rf"\begin{{pmatrix}} {cells} \end{{pmatrix}}"
 
 
 def latex_name(name: str) -> str:

@@ -47,3 +47,28 @@ def test_the_information_at_a_point_is_a_matrix(working):
     last = working("information").values[-1]
     assert isinstance(last, Maths)
     assert last.tex == r"\begin{pmatrix} 11.5 & 0 \\ 0 & 2 \end{pmatrix}"
+
+
+def test_hints_name_earlier_values_by_their_subscripts(student):
+    spec = """
+    title: A series
+    data: {x: [2, 1, 2, 1.5, 0.5, 1]}
+    model: {parameters: {b: {}}, likelihood: 'x_i ~ normal(b*x[i - 1], 1)'}
+    text: '{{ x }}'
+    parts: {slope: {ask: derivative}}
+    """
+    (part,) = worked_solution(student(spec).key).parts
+    assert "$x_{i} - b x_{i - 1}$" in part.hints[-1].source
+
+
+def test_a_covariance_matrix_is_typeset_in_the_prompt(student):
+    spec = """
+    title: Pairs
+    data: {x: [1, 2, 4], y: [2, 2, 5]}
+    model:
+      parameters: {m: {}}
+      likelihood: '[x_i, y_i] ~ multivariate_normal([m, m], [[2, 1], [1, 2]])'
+    text: '{{ x }} {{ y }}'
+    parts: {m: {ask: estimate}}
+    """
+    assert "covariance = (2, 1; 1, 2)" in student(spec).reads("m")

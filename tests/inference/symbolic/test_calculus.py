@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from grader.inference.symbolic.algebra import tidy
 from grader.inference.symbolic.calculus import differentiate
-from grader.inference.symbolic.logarithm import Facts, logarithm
+from grader.inference.symbolic.facts import Facts
+from grader.inference.symbolic.logarithm import logarithm
 from grader.notation.edit import call
 from grader.notation.evaluate.exact import evaluate
 from grader.notation.figures import rational

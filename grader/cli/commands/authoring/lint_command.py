@@ -8,7 +8,7 @@ from grader.cli.options import number_option
 from grader.cli.output import counted, inert, say, say_json
 
 if TYPE_CHECKING:
-    from grader.exercise.lint.trial import LintReport
+    from grader.exercise.lint.findings import LintReport
 
 
 @click.command()

@@ -7,7 +7,7 @@ from grader.cli.options import FILE, number_option
 from grader.cli.output import inert, say_json
 
 if TYPE_CHECKING:
-    from grader.exercise.solution.recipe_report import Solved
+    from grader.exercise.solution.solve_report import Solved
     from grader.exercise.spec.exercise import Exercise
     from grader.exercise.variant.keys import Key
 
@@ -28,7 +28,7 @@ def command(exercise: str, as_json: bool, latex: bool, page: Path | None, varian
     from grader.cli.output.progress import progress_bar
     from grader.errors import GraderError, Place
     from grader.exercise.loading import load_exercise
-    from grader.exercise.solution.recipe_report import solve_model, solved_json
+    from grader.exercise.solution.solve_report import solve_model, solved_json
 
     if as_json and latex:
         raise click.UsageError("Give --json or --latex, not both.")
@@ -66,7 +66,7 @@ def _show(
     form: str | None,
 ) -> None:
     from grader.document.results import WorkedSolution
-    from grader.exercise.solution.recipe_report import solved_sections
+    from grader.exercise.solution.solve_report import solved_sections
     from grader.exercise.solution.worked import worked_solution
     from grader.exercise.variant.sheets import sheet_of
     from grader.files import write_file

@@ -10,8 +10,8 @@ from typing import ClassVar, TypeAlias
 from grader.document.results import Section
 from grader.exercise.asks.bayes.working import posterior_section
 from grader.exercise.asks.function import FunctionAsk
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
 from grader.exercise.data.formulas import Values
 from grader.exercise.spec.model_calls import MODEL_FUNCTIONS

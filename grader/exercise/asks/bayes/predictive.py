@@ -11,8 +11,8 @@ from grader.exercise.asks.bayes.mistakes import PLUGGED_IN, WRONG_POSTERIOR
 from grader.exercise.asks.bayes.working import predictive_working
 from grader.exercise.asks.mistakes import LOST_SIGN
 from grader.exercise.asks.prompts import settings_text
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Dataset, ModelCall
 from grader.exercise.data.formulas import Values
 from grader.exercise.spec.exercise import Settings

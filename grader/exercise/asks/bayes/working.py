@@ -8,14 +8,22 @@ import numpy as np
 from flint import fmpq
 
 from grader.document.display import show
-from grader.document.passage import DataTable, Maths, Passage, Plot, Series, joined, literal, slot
+from grader.document.passage import (
+    DataTable,
+    Maths,
+    Passage,
+    Plot,
+    Series,
+    joined,
+    literal,
+    maths,
+    slot,
+)
 from grader.document.results import Section
-from grader.exercise.compile.guides import maths
 from grader.inference.bayes.named import NamedLaw
 from grader.inference.bayes.posterior import Posterior
 from grader.inference.bayes.prediction import Integrand, chance_of
 from grader.inference.expectation.quadrature import float_of
-from grader.inference.families.family import family_formula
 from grader.inference.model.formulas import joint_density, likelihood
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model, compiled
 from grader.inference.model.statement import density_letter, statement, support_statement
@@ -23,6 +31,7 @@ from grader.inference.optimise.objective import real
 from grader.inference.symbolic.algebra import ONE, TWO, depends, split, tidy
 from grader.inference.symbolic.rearranging import in_book_order
 from grader.marking.reading.families import FAMILY_NAMES
+from grader.notation.defined.formulas import formula_tree
 from grader.notation.edit import (
     call,
     free_indices,
@@ -188,9 +197,9 @@ def _recognised(posterior: Posterior, of: Node, law: NamedLaw) -> Iterator[Passa
     family = law.family
     x = Entry(of.name, "i") if isinstance(of, Name) and family.on_simplex else of
     symbols = {name: _symbol(name) for name in family.arguments}
-    kernel = split(family_formula(family.density), lambda node: depends(node, ["x"]))[0]
+    kernel = split(formula_tree(family.density), lambda node: depends(node, ["x"]))[0]
     if family.on_simplex:
-        kernel = family_formula("prod(x_i^(alpha_i - 1))")
+        kernel = formula_tree("prod(x_i^(alpha_i - 1))")
     per = f" For a density of {maths(of)}, divide by its derivative." * (not isinstance(of, Name))
     yield Passage(
         f"Drop each factor that is free of {maths(Name(posterior.model.names[0]))}.{per}"
@@ -238,7 +247,7 @@ def law_working(posterior: Posterior, of: Node) -> Passage | None:
 
 
 def _by_formula(left: str, law: NamedLaw, text: str, value: Value) -> Passage:
-    formula = family_formula(text)
+    formula = formula_tree(text)
     if isinstance(formula, Call) and formula.function == "if":
         formula = formula.arguments[1]
     names = dict(zip(law.family.arguments, law.arguments, strict=True))
@@ -311,7 +320,7 @@ def _multiple(
     """The formula's constant times one density's over the other's, if that is all there is."""
     if of is None or before.family.on_simplex or free_names(of) - {*posterior.model.names}:
         return []
-    constant = split(family_formula(before.family.density), lambda node: depends(node, ["x"]))[1]
+    constant = split(formula_tree(before.family.density), lambda node: depends(node, ["x"]))[1]
     top, bottom = (
         _with_numbers(constant, dict(zip(law.family.arguments, law.arguments, strict=True)))
         for law in (before, after)
@@ -347,7 +356,7 @@ def interval_working(posterior: Posterior, of: Node, tails: Sequence[Real]) -> P
             steps = [call(function, *map(_numeral, (share, *law.arguments)))]
         elif law:
             names = dict(zip(law.family.arguments, law.arguments, strict=True))
-            steps = [_with_numbers(family_formula(law.family.quantile), {**names, "x": share})]
+            steps = [_with_numbers(formula_tree(law.family.quantile), {**names, "x": share})]
         lines.append(_equalities(f"q_{{{_shown(share)}}}", steps, posterior.quantile(of, share)))
     if not law:
         how = "by adding up the probabilities in order" if is_table else "numerically"

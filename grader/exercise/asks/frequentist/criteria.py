@@ -8,9 +8,9 @@ from grader.document.passage import Passage
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
 from grader.exercise.asks.frequentist.hypothesis import at_maximum
-from grader.exercise.asks.frequentist.working import filled, operand
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.mistakes import BASE_TEN
+from grader.exercise.asks.passages import filled, operand
 from grader.exercise.asks.rules import instead
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, model_function

@@ -4,17 +4,16 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Self
 
-from grader.document.passage import Passage, joined
+from grader.document.passage import Passage, joined, listed, maths
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
-from grader.exercise.asks.frequentist.working import filled, operand, point_text
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.mistakes import LOST_SIGN, WHOLE_IN_BASE_TEN
 from grader.exercise.asks.options import Option
+from grader.exercise.asks.passages import filled, operand, point_text
 from grader.exercise.asks.prompts import settings_text
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.guides import listed, maths
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, Quantity, from_float
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.fields import Field
@@ -50,7 +49,7 @@ class _Hypothesis(Option):
         }
 
     def read(self, field: Field) -> Node:
-        return Table(field.knowing(field.parameters).settings(self.name, field.parameters))
+        return Table(field.with_names(field.parameters).settings(self.name, field.parameters))
 
     def check(self, value: Node, model: Model) -> None:
         if not isinstance(value, Table):

@@ -5,16 +5,15 @@ from dataclasses import replace
 from itertools import combinations_with_replacement
 from typing import Self
 
-from grader.document.passage import Passage
+from grader.document.passage import Passage, maths
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
 from grader.exercise.asks.frequentist.parametric import RATE_FOR_SCALE, ParametricAsk
-from grader.exercise.asks.frequentist.working import filled, is_asked
 from grader.exercise.asks.mistakes import LOST_SIGN
 from grader.exercise.asks.options import WordOption
+from grader.exercise.asks.passages import filled, is_asked
 from grader.exercise.asks.rules import instead
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.guides import maths
 from grader.exercise.compile.quantity import from_float
 from grader.inference.expectation.formulas import Formulas
 from grader.inference.expectation.quadrature import float_of

@@ -8,12 +8,12 @@ from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
 from grader.exercise.asks.critical_values import ONE_TAIL, normal_critical_value
 from grader.exercise.asks.frequentist.standard_error import StandardErrorAsk, of_one_observation
-from grader.exercise.asks.frequentist.working import filled, hat, is_asked
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.options import LEVEL, WordOption
+from grader.exercise.asks.passages import filled, hat, is_asked
 from grader.exercise.asks.rules import instead
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, from_float, model_function
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import model_call

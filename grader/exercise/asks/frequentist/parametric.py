@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import ClassVar, Self
 
-from grader.document.passage import Passage, joined
+from grader.document.passage import Passage, joined, listed
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, UsualMistake, Varies, points
-from grader.exercise.asks.frequentist.working import conditions_text, filled, point_text
 from grader.exercise.asks.function import FunctionAsk
+from grader.exercise.asks.passages import conditions_text, filled, point_text
 from grader.exercise.asks.prompts import settings_text
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.compile.forms import AnswerForm
-from grader.exercise.compile.guides import listed
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall
 from grader.exercise.compile.symbols import needs, with_data_symbols, without
 from grader.exercise.spec.exercise import Settings

@@ -5,17 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from grader.document.passage import Passage
+from grader.document.passage import Passage, maths
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, Rule, UsualMistake
 from grader.exercise.asks.frequentist.parametric import RATE_FOR_SCALE, ParametricAsk
-from grader.exercise.asks.frequentist.working import filled
 from grader.exercise.asks.mistakes import LOST_SIGN, SD_FOR_VARIANCE
 from grader.exercise.asks.options import Option
+from grader.exercise.asks.passages import filled
 from grader.exercise.asks.prompts import BIAS, METHOD_WORDS, with_capitals
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.guides import maths
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import from_float
 from grader.exercise.compile.samples import Samples
 from grader.exercise.compile.symbols import inlined

@@ -4,19 +4,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Self
 
-import numpy as np
-
-from grader.document.passage import Passage, joined
+from grader.document.passage import Passage, joined, maths
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import UsualMistake
 from grader.exercise.asks.frequentist.information import CramerRaoAsk
-from grader.exercise.asks.frequentist.working import filled, hat, matrix_table, with_constants
 from grader.exercise.asks.function import FunctionAsk
+from grader.exercise.asks.passages import filled, hat, matrix_table, with_constants, without_noise
 from grader.exercise.asks.prompts import with_hats
 from grader.exercise.asks.rules import each_number
+from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.guides import maths
-from grader.exercise.compile.memory import remembered
 from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, from_float
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import estimates_of
@@ -26,7 +23,6 @@ from grader.inference.model.formulas import derivative, slope_of
 from grader.inference.model.model import Data, Method, Model
 from grader.inference.symbolic.algebra import ONE, TWO, add, negate
 from grader.inference.symbolic.calculus import differentiate
-from grader.inference.tape import Numeric
 from grader.notation.edit import call, free_names, substitute
 from grader.notation.tree import Entry, Name, Node
 from grader.notation.values import Value
@@ -45,12 +41,6 @@ def _observed_information(model: Model) -> Node | None:
         return None
     name = Name(model.names[0])
     return add(negate(slope_of(model, derivative(model, Method.MLE, name), name)))
-
-
-def _without_noise(matrix: Numeric) -> Numeric:
-    """An entry that is 0 in theory comes out of floats as, say, 1e-15."""
-    scales = np.sqrt(np.outer(matrix.diagonal(), matrix.diagonal()))
-    return np.where(abs(matrix) < 1e-9 * scales, 0.0, matrix)
 
 
 def of_one_observation(error: Node, model: Model) -> Node:
@@ -176,9 +166,9 @@ class StandardErrorAsk(FunctionAsk):
         yield Passage(
             "The observed information $J$ is minus the second derivatives at the estimate:"
         )
-        yield matrix_table(free, _without_noise(peak.information))
+        yield matrix_table(free, without_noise(peak.information))
         yield Passage("Its inverse estimates the variances and covariances of the estimates:")
-        yield matrix_table(free, _without_noise(peak.covariance))
+        yield matrix_table(free, without_noise(peak.covariance))
 
     def error_working(self, dataset: Dataset) -> Iterator[Passage]:
         peak = _curvature_of(dataset, self.given)

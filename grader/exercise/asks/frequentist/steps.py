@@ -11,10 +11,10 @@ from flint import fmpq
 from grader.document.passage import Passage, joined
 from grader.errors import ExerciseError
 from grader.exercise.asks.base import RightAnswer, UsualMistake
-from grader.exercise.asks.frequentist.working import filled, matrix_table, point_text
 from grader.exercise.asks.function import FunctionAsk
 from grader.exercise.asks.mistakes import WRONG_METHOD
 from grader.exercise.asks.options import STEPS, Option
+from grader.exercise.asks.passages import filled, matrix_table, point_text
 from grader.exercise.asks.prompts import LOGARITHM_WORDS, iteration_text
 from grader.exercise.asks.rules import each_number, instead
 from grader.exercise.compile.estimates import Estimates

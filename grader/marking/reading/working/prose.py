@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from grader.marking.reading.dressing.code import function_head
-from grader.marking.reading.dressing.markup import without_typesetting
+from grader.marking.reading.cleaning.code import function_head
+from grader.marking.reading.cleaning.markup import without_typesetting
 from grader.marking.reading.spans import DOTS, Separator, Span
 from grader.notation.characters import GREEK_LETTER, fold
 from grader.notation.functions import SPELLINGS

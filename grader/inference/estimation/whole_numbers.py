@@ -23,7 +23,7 @@ from grader.inference.symbolic.rearranging import (
     collected,
     denominator,
     multiplied_out,
-    negated,
+    negate_terms,
     times,
 )
 from grader.notation.edit import call, substitute
@@ -44,7 +44,7 @@ def by_neighbours(
     coefficients = collected(gap, name)
     if coefficients.keys() != {unknown, ONE}:
         return []
-    slope, limit = coefficients[unknown], negated(coefficients[ONE])
+    slope, limit = coefficients[unknown], negate_terms(coefficients[ONE])
     agreements = [
         *witnesses.values(call("/", call("*", ratio, substitute(whole, before)), whole)),
         *witnesses.values(call("/", call("/", limit, slope), level)),

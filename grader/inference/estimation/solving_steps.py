@@ -14,8 +14,8 @@ from grader.errors import GraderError
 from grader.inference.estimation.derivation import Derivation
 from grader.inference.estimation.fitting import Fitter
 from grader.inference.estimation.isolation import BY_TERMS, Isolation, Line, Witnesses
-from grader.inference.estimation.neighbours import by_neighbours
 from grader.inference.estimation.shares import by_shares
+from grader.inference.estimation.whole_numbers import by_neighbours
 from grader.inference.model.formulas import constraints, derivative, multipliers
 from grader.inference.model.model import Data, Method, Model, compiled
 from grader.inference.model.region import region
@@ -23,7 +23,7 @@ from grader.inference.optimise.objective import real
 from grader.inference.symbolic.algebra import depends
 from grader.inference.symbolic.calculus import NoDerivative
 from grader.inference.symbolic.intervals import POSITIVE, never_negative
-from grader.inference.symbolic.rearranging import negated, unordered
+from grader.inference.symbolic.rearranging import negate_terms, unordered
 from grader.notation.edit import call, indexed_vectors
 from grader.notation.print.latex import latex
 from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
@@ -223,7 +223,7 @@ class _StepFinder:
         symbol = f"${latex(Name(name))}$"
         is_least = self.roots[name] == self.region.bounds(name)[0]
         end = f"the {'least' if is_least else 'greatest'} {symbol} that the data allow"
-        if slope and never_negative(negated(slope) if is_least else slope, self.facts.known):
+        if slope and never_negative(negate_terms(slope) if is_least else slope, self.facts.known):
             sign, way = ("negative", "falls") if is_least else ("positive", "rises")
             if name in self.model.whole_names:
                 return f"The likelihood {way} as {symbol} grows, so the maximum is at {end}:"

@@ -11,12 +11,12 @@ from grader.inference.estimation.derivation import Derivation, derive
 from grader.inference.estimation.em import em_steps
 from grader.inference.estimation.fitting import Fit, Fitter
 from grader.inference.estimation.solution import substituted
-from grader.inference.estimation.steps import solving_steps
+from grader.inference.estimation.solving_steps import solving_steps
 from grader.inference.model.lags import unshifted
 from grader.inference.model.model import Data, Method, Model, compiled
 from grader.inference.optimise.objective import Objective, real, value_at
 from grader.inference.symbolic.algebra import depends
-from grader.inference.symbolic.stable import entry_by_entry, unrolled
+from grader.inference.symbolic.unrolling import entry_by_entry, unrolled
 from grader.notation.edit import free_indices, free_names, number, substitute
 from grader.notation.figures import show_exact, to_float
 from grader.notation.print.text import plain, unicode_text

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.marking.reading.dressing.lexicon import (
+from grader.marking.reading.cleaning.lexicon import (
     AFTERWARDS,
     ALSO_NOUNS,
     DATA_NOUNS,
@@ -22,7 +22,7 @@ from grader.marking.reading.dressing.lexicon import (
     operations_in,
     stem,
 )
-from grader.marking.reading.dressing.units import unit_named
+from grader.marking.reading.cleaning.units import unit_named
 from grader.marking.reading.spans import Span
 from grader.marking.shape import Shape
 from grader.notation.characters import FRACTIONS, FROM_SUPERSCRIPT, GREEK_LETTER, fold

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from grader.document.passage import DataTable, Maths, Passage, literal, slot
+import numpy as np
+
+from grader.document.passage import DataTable, Maths, Passage, listed, literal, maths, slot
 from grader.exercise.asks.base import Ask
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.guides import listed, maths
 from grader.exercise.compile.quantity import Dataset
 from grader.exercise.spec.exercise import Settings
 from grader.inference.model.model import Data
 from grader.inference.optimise.objective import real
+from grader.inference.tape import Numeric
 from grader.marking.values import is_real
-from grader.notation.edit import children, free_names, substitute
+from grader.notation.edit import free_names, substitute
 from grader.notation.figures import show_exact, show_rounded
 from grader.notation.parse.reader import read_formula
-from grader.notation.print.latex import latex, latex_hat
+from grader.notation.print.latex import latex, latex_hat, latex_matrix
 from grader.notation.print.text import unicode_text
 from grader.notation.tree import Entry, Items, Name, Node
 from grader.notation.values import Value
@@ -35,15 +37,7 @@ def filled(source: str, *values: Node | Value | float) -> Passage:
 
 def _shown(value: Node | Value | float) -> Maths | str:
     value = operand(value) if isinstance(value, tuple) else value
-    return Maths(value, _as_matrix) if isinstance(value, Node) else numeral(value)
-
-
-def _as_matrix(tree: Node) -> str | None:
-    rows = [x.items for x in children(tree) if isinstance(x, Items)]
-    if not isinstance(tree, Items) or not rows or len(rows) < len(tree.items):
-        return None
-    cells = r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
-    return rf"\begin{{pmatrix}} {cells} \end{{pmatrix}}"
+    return Maths(value, latex_matrix) if isinstance(value, Node) else numeral(value)
 
 
 def operand(value: Value | float) -> Node:
@@ -90,3 +84,9 @@ def is_asked(estimates: Estimates, ask: type[Ask], given: Settings) -> bool:
 
 def conditions_text(conditions: Iterable[Node]) -> str:
     return listed([*map(maths, conditions)])
+
+
+def without_noise(matrix: Numeric) -> Numeric:
+    """An entry that is 0 in theory comes out of floats as, say, 1e-15."""
+    scales = np.sqrt(np.outer(matrix.diagonal(), matrix.diagonal()))
+    return np.where(abs(matrix) < 1e-9 * scales, 0.0, matrix)

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.marking.reading.dressing.units import unit_named
+from grader.marking.reading.cleaning.units import unit_named
 from grader.marking.reading.spans import ROW_BREAK, Span
 from grader.notation.patterns import regex
 

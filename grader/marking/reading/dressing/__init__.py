@@ -1,1 +1,0 @@
-"""What stands around an answer and cannot change its value: markup, units and words."""
