@@ -36,9 +36,10 @@ Operation: TypeAlias = Callable[..., Numeric]
 BoundTape: TypeAlias = Callable[[Sequence[Numeric], Sequence[int]], list[Numeric]]
 
 MINUS_INFINITY = arb("-inf")
+_REALS = frozenset({int, fmpq, arb})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Arithmetic:
     scalar: Callable[[Real], Numeric]
     dtype: type
@@ -46,6 +47,9 @@ class Arithmetic:
 
     def convert(self, value: Value) -> Numeric:
         if isinstance(value, tuple):
+            entries: Any = value
+            if self.dtype is float and _REALS.issuperset(map(type, entries)):
+                return np.array([*map(to_float, entries)])
             return np.array(list(map(self.convert, value)), dtype=self.dtype)
         if not isinstance(value, (int, fmpq, arb)):
             raise ExerciseError(f"The model needs a number where the data have {value!r}.")

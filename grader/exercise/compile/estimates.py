@@ -36,6 +36,7 @@ class Estimates(CacheOwner):
         self._samplings: dict[Settings, SamplingModel] = {}
         self._formulas: dict[str, Formulas] = {}
         self._moments: dict[Settings, Derivation] = {}
+        self._tokens: dict[Call, object] = {}
         self.others: dict[str, Estimates | None] = {}  # under wrong models, by their names
         self._stored_others: Mapping[str, Any] = {}
         if stored and stored["model"] == exercise.model_source:
@@ -64,6 +65,10 @@ class Estimates(CacheOwner):
             exercise = replace(self.exercise, model=model)
             self.others[name] = Estimates(exercise, stored) if model else None
         return self.others[name]
+
+    def token(self, call: Call) -> object:
+        """The same for equal calls on the model, and quick to look up, which a tree is not."""
+        return self._tokens.setdefault(call, object())
 
     def model(self, given: Settings = ()) -> Model:
         whole = self.exercise.model

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from flint import arb
 
@@ -28,7 +28,7 @@ from grader.inference.frequentist.moments import MomentDerivation
 from grader.inference.model.model import Method, Model
 from grader.inference.optimise.objective import Objective, value_at
 from grader.notation.edit import free_indices, free_names
-from grader.notation.evaluate.exact import KNOWN_SUMS
+from grader.notation.evaluate.shared import KNOWN_SUMS
 from grader.notation.figures import to_exact, to_float
 from grader.notation.tree import Call, Node, Table
 from grader.notation.values import Real, Value
@@ -40,7 +40,7 @@ class Dataset(Fitter, CacheOwner):
     def __init__(self, estimates: Estimates, data: Values, thorough: bool = False) -> None:
         super().__init__(data, thorough)
         self.estimates = estimates
-        self.sums: Any = {}  # A key and its wrong methods are mostly made of the same few.
+        self.calls: dict[object, Value] = {}  # the value of each call on the model
 
     def fit(self, model: Model, derivation: Derivation) -> Fit:
         if isinstance(derivation, MomentDerivation):
@@ -53,6 +53,13 @@ class Dataset(Fitter, CacheOwner):
 
     def fit_by(self, method: Method, given: Settings) -> Fit:
         return self.fit(self.estimates.model(given), self.estimates.derivation(method, given))
+
+    @remembered
+    def under(self, estimates: Estimates) -> Dataset:
+        """The same data, for another model."""
+        other = Dataset(estimates, self.data)
+        other.sums = self.sums
+        return other
 
     @cached_property
     def values(self) -> Values:
@@ -82,7 +89,9 @@ class Quantity:
         return _own_quantity(estimates, tree)
 
     def __call__(self, dataset: Dataset, extra: Values | None = None) -> Value:
-        values = {**dataset.values, **extra} if extra else dataset.values
+        values = dataset.values
+        if extra and extra is not values:
+            values = {**values, **extra}
         found = {**values, KNOWN_SUMS: dataset.sums}
         if self._calls:
             with placed(self.place):
@@ -92,9 +101,20 @@ class Quantity:
 
     def _lift(self, call: Call) -> Node:
         name = f"{call.function} {len(self._calls)}"
-        self._calls[name] = MODEL_FUNCTIONS[call.function].compile(
+        compute = MODEL_FUNCTIONS[call.function].compile(
             ModelCall(call, self.place, self._estimates)
         )
+        token = self._estimates.token(call)
+
+        def once(dataset: Dataset, values: Values) -> Value:
+            if values is not dataset.values:
+                return compute(dataset, values)
+            if token not in dataset.calls:
+                dataset.calls[token] = compute(dataset, values)
+            found: Value = dataset.calls[token]
+            return found
+
+        self._calls[name] = once
         return stand_in(name, free_indices(call))
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from grader.exercise.asks.base import RightAnswer, Rule
 from grader.exercise.compile.estimates import Estimates
-from grader.exercise.compile.quantity import Compute, Dataset, ModelCall, Quantity, model_function
+from grader.exercise.compile.quantity import Compute, ModelCall, Quantity, model_function
 from grader.exercise.spec.model_calls import (
     is_estimate,
     method_of,
@@ -73,7 +73,7 @@ def _under(call: ModelCall) -> Compute:
     other = call.estimates.others[name.text]
     assert other is not None
     quantity = Quantity(tree, call.place, other)
-    return lambda dataset, _: quantity(Dataset(other, dataset.data))
+    return lambda dataset, _: quantity(dataset.under(other))
 
 
 def _scope(model: Model) -> LineScope:

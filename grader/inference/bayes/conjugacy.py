@@ -169,7 +169,7 @@ class _Scalar:
             return None
         bounds = np.concatenate(posterior.float_bounds)
         with np.errstate(all="ignore"):
-            (ends,) = self.tape.bind(posterior.statistic, FLOATS)([bounds], [self.slot])
+            (ends,) = posterior.bind(self.tape, FLOATS)([bounds], [self.slot])
         if not bounds[0] < bounds[1] or np.shape(ends) != (2,):
             return None
         low, high = sorted(ends.tolist())
@@ -281,7 +281,9 @@ class _KernelMatch:
                 )
                 density = arb(real(law.value(self.family.density, x)))
                 gaps.append(posterior.value((point,)) + tilt - (density * stretch).log())
-            return all(abs(gap - gaps[0]) < _MISMATCH for gap in gaps[1:])
+                if len(gaps) > 1 and not abs(gaps[-1] - gaps[0]) < _MISMATCH:
+                    return False
+        return True
 
 
 class _Proportions:

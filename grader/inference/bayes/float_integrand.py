@@ -29,7 +29,7 @@ class FloatIntegrand:
         self._recording = _record(
             objective.model, objective.form, integrand.of, integrand.conditions
         )
-        self._run = self._recording.tape.bind(objective.statistic, FLOATS)
+        self._run = objective.bind(self._recording.tape, FLOATS)
         self.has_conditions = bool(integrand.conditions)
         self.kinks = self._recording.kinks
 

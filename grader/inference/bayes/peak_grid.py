@@ -31,7 +31,7 @@ _SAME_PEAK = 1e-3  # in standard deviations
 _SUBDIVISION = np.linspace(0, 1, 17)
 
 
-class _Grid(NamedTuple):
+class _Nodes(NamedTuple):
     positions: Numeric  # rows by columns by 2
     points: Numeric  # the parameters at each position, a row each
     logs: Numeric  # of the posterior times the area that each stands for
@@ -42,7 +42,7 @@ class PeakGrid:
         """`root` times its transpose is the covariance of the unbounded coordinates."""
         self._surface, self.peak, self._root = surface, peak, root
         self._coarse = self._grid(_COARSE, _COARSE, _COARSE[1] - _COARSE[0])
-        self._fine: dict[float, _Grid] = {}
+        self._fine: dict[float, _Nodes] = {}
 
     @staticmethod
     def of(objective: Objective) -> "PeakGrid | None":
@@ -89,12 +89,12 @@ class PeakGrid:
             return None
         return counted.min(axis=0) - step, counted.max(axis=0) + step
 
-    def _grid(self, rows: Numeric, columns: Numeric, spacing: float) -> _Grid:
+    def _grid(self, rows: Numeric, columns: Numeric, spacing: float) -> _Nodes:
         positions = np.stack(np.meshgrid(rows, columns, indexing="ij"), axis=-1)
         points, slopes = self._at(positions.reshape(-1, 2))
         area = np.log(slopes).sum(axis=1) + np.log(spacing**2 * abs(np.linalg.det(self._root)))
         logs = self._surface.objective.float_values(points) + area
-        return _Grid(positions, points, np.fmax(logs, -np.inf))
+        return _Nodes(positions, points, np.fmax(logs, -np.inf))
 
     def _at(self, positions: Numeric) -> tuple[Numeric, Numeric]:
         """The parameters, and a slope for each, whose product is the Jacobian but for `root`."""
@@ -104,7 +104,7 @@ class PeakGrid:
         points, slopes, _ = unbounded(self._surface, self.peak[None], np.ones(2), moves)
         return points, abs(slopes) * stretch
 
-    def _sum(self, grid: _Grid, formula: FloatIntegrand) -> tuple[Integral, float]:
+    def _sum(self, grid: _Nodes, formula: FloatIntegrand) -> tuple[Integral, float]:
         """The integral, and the relative error of the rule on alternate points."""
         sizes, signs = formula.logs_and_signs(grid.points)
         logs = np.where(grid.logs > -np.inf, grid.logs + sizes, -np.inf)
@@ -119,7 +119,7 @@ class PeakGrid:
         return Integral(float(top + np.log(size)), float(value / size)), error / size
 
     def _where_conditions_hold(
-        self, grid: _Grid, formula: FloatIntegrand, terms: Numeric
+        self, grid: _Nodes, formula: FloatIntegrand, terms: Numeric
     ) -> Numeric:
         """The integral along each row, or each column if those cross the boundary more squarely."""
         positions, holds = grid.positions, formula.least_slack(grid.points) >= 0

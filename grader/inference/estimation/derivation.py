@@ -8,11 +8,15 @@ from itertools import chain
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from grader.inference.estimation.cache import cached, digest
 from grader.inference.estimation.solution import Solution, substituted
 from grader.inference.model.model import Data, Method, Model, NoEstimate, cached_on_model
 from grader.inference.model.region import region
+from grader.inference.optimise.barrier_path import nearest_maximum
 from grader.inference.optimise.objective import Objective
+from grader.inference.optimise.surface import Surface
 from grader.inference.symbolic.time_limit import OutOfTime
 from grader.notation.edit import call
 from grader.notation.print.text import plain
@@ -27,10 +31,11 @@ class Derivation:
     method: Method
     solution: Solution | None
     note: str = ""  # why there is no formula
-    # Where Newton's method starts, if the likelihood showed a single peak for every sample.
+    # Where Newton's method starts, if every sample showed a single peak, or the same dominant one.
     start: tuple[float, ...] = ()
     # The equations' other solutions. For other data, one of them may be the maximum.
     rivals: tuple[Solution, ...] = ()
+    has_lesser_peaks: bool = False  # so the start serves only for data that it nearly fits
 
     @property
     def estimators(self) -> Mapping[str, Node]:
@@ -44,6 +49,22 @@ class Derivation:
         """The formula for a parameter, a multiplier, or a formula in them."""
         return substituted(of, self.estimators) if self.solution else None
 
+    def newton_maximum(self, objective: Objective) -> tuple[float, ...] | None:
+        """The maximum, if it can be found from the start."""
+        if len(self.start) != len(objective.names):
+            return None
+        with np.errstate(all="ignore"):
+            surface = Surface(objective.identified())
+            start = np.array(self.start)[surface.free]
+            if (top := nearest_maximum(surface, start)) is None:
+                return None
+            if self.has_lesser_peaks:
+                # Twice the gain is about χ², if these data are like the samples.
+                lower, higher = surface.float_values(np.array([start, top]))
+                if not higher - lower < 6 + 2 * len(top):
+                    return None
+        return tuple(surface.point(top).tolist())
+
     def to_json(self) -> dict[str, Any]:
         return {
             "method": self.method.value,
@@ -51,7 +72,7 @@ class Derivation:
             "note": self.note,
             "start": list(self.start),
             "rivals": [*map(_solution_json, self.rivals)],
-        }
+        } | ({"has_lesser_peaks": True} if self.has_lesser_peaks else {})
 
     @staticmethod
     def from_json(record: Mapping[str, Any]) -> Derivation:
@@ -61,6 +82,7 @@ class Derivation:
             record["note"],
             tuple(record["start"]),
             tuple(map(_solution_from, record["rivals"])),
+            record.get("has_lesser_peaks", False),
         )
 
 
@@ -116,11 +138,16 @@ def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation
             return Derivation(method, solution, rivals=rivals)
     if solutions:
         note = "No solution of the likelihood equations is the maximum for these data."
-    starts = [found.single_peak for _, found in pilots]
-    if not starts or not all(starts) or may_be_multimodal(pilots[0][0]):
-        return Derivation(method, None, note)
-    alike = [start for start in starts if len(start) == len(starts[0])]
-    return Derivation(method, None, note, tuple(map(fmean, zip(*alike, strict=True))))
+    peaks = [found.peak for _, found in pilots]
+    if peaks and all(peaks):
+        alike = [peak for peak in peaks if len(peak) == len(peaks[0])]
+        start = tuple(map(fmean, zip(*alike, strict=True)))
+        if all(found.is_single for _, found in pilots) and not may_be_multimodal(pilots[0][0]):
+            return Derivation(method, None, note, start)
+        local = Derivation(method, None, note, start, has_lesser_peaks=True)
+        if all(found.is_dominant and local.newton_maximum(each) for each, found in pilots):
+            return local
+    return Derivation(method, None, note)
 
 
 @cached_on_model

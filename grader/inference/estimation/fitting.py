@@ -1,16 +1,14 @@
 """The estimates for one set of data: by formula where that holds, and otherwise numerically."""
 
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
 from flint import arb, fmpq
 
 from grader.inference.estimation.derivation import Derivation
 from grader.inference.model.model import Data, Method, Model, NoEstimate, compiled
-from grader.inference.optimise.barrier_path import nearest_maximum
 from grader.inference.optimise.neighbours import is_local_maximum, whole_ties
 from grader.inference.optimise.objective import Objective, Point, real
-from grader.inference.optimise.surface import Surface
 from grader.notation.edit import nodes
 from grader.notation.figures import rational, to_exact
 from grader.notation.print.text import plain
@@ -70,13 +68,14 @@ class Fitter:
 
     def __init__(self, data: Data, thorough: bool = False) -> None:
         self.data = data
+        self.sums: Any = {}  # A key and its wrong methods are mostly made of the same few.
         self._thorough = thorough
         self._objectives: dict[tuple[Model, Method], Objective] = {}
         self._fits: dict[Derivation, Fit] = {}
 
     def objective(self, model: Model, method: Method) -> Objective:
         if (model, method) not in self._objectives:
-            self._objectives[model, method] = Objective(model, method, self.data)
+            self._objectives[model, method] = Objective(model, method, self.data, self.sums)
         return self._objectives[model, method]
 
     def fit(self, model: Model, derivation: Derivation) -> Fit:
@@ -110,15 +109,10 @@ def _quickly(
             return (formula,)
         ties = whole_ties(objective, formula) if alone else []
         return (formula, *ties) if ties else ()
-    if len(derivation.start) != len(objective.names):
-        return ()
-    with np.errstate(all="ignore"):
-        surface = Surface(objective.identified())
-        top = nearest_maximum(surface, np.array(derivation.start)[surface.free])
-    if top is None:
+    if (top := derivation.newton_maximum(objective)) is None:
         return ()
     # The last figures are noise, which would turn 0.1 into 0.09999999999999999.
-    point = tuple(to_exact(float(f"{x:.14g}")) for x in surface.point(top).tolist())
+    point = tuple(to_exact(float(f"{x:.14g}")) for x in top)
     return (point, *(_shared(point, *pair) for pair in objective.non_identifiable))
 
 

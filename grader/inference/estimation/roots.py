@@ -198,6 +198,8 @@ def _roots_of(factor: Expr, symbol: Expr, translation: Translation) -> list[Node
     neat = translation.neatest
     polynomial = factor.as_poly(symbol)
     if polynomial is None:
+        if _is_transcendental(factor, symbol):
+            return []
         try:
             return [
                 _neat_root(root, translation) for root in sympy.solve(factor, symbol, check=False)
@@ -218,6 +220,16 @@ def _roots_of(factor: Expr, symbol: Expr, translation: Translation) -> list[Node
     root = apply("sqrt", _shorter(between[0], a, c, translation))
     lead, below = neat(-sign * between[0]), neat(2 * sign * a)
     return [divide(add(lead, signed), below) for signed in (root, negate(root))]
+
+
+def _is_transcendental(factor: Expr, symbol: Expr) -> bool:
+    """Whether the symbol stands both inside and outside a logarithm or an exponent, as in x + ln x.
+
+    At best the root is Lambert's function, which the notation lacks, and SymPy takes seconds on it.
+    """
+    powers = (power for power in factor.atoms(sympy.Pow) if power.exp.has(symbol))
+    inside = {x for x in (*factor.atoms(sympy.log, sympy.exp), *powers) if x.has(symbol)}
+    return bool(inside) and bool(factor.xreplace({x: sympy.Dummy() for x in inside}).has(symbol))
 
 
 def _neat_root(root: Expr, translation: Translation) -> Node:

@@ -57,7 +57,8 @@ def nearest_maximum(surface: Surface, start: Numeric) -> Numeric | None:
         return newton_maximum(surface, start)
     (widths,) = peak_widths(surface, start[None], surface.float_values(start[None]))
     surface.fit_kinks(start, widths)
-    x, limits, hessians, last = start, [start], [], 1.0
+    x, limits, last = start, [start], 1.0
+    hessians: list[Numeric] = []
     for barrier in _BARRIERS:
         ahead = limits[-1] + (x - limits[-1]) * barrier / last
         if (found := _peak(surface, ahead, barrier)) is None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from flint import arb, fmpq
@@ -16,8 +16,17 @@ from grader.inference.symbolic.algebra import depends
 from grader.inference.symbolic.calculus import differentiate
 from grader.inference.symbolic.stable import stabilised, with_weights
 from grader.inference.symbolic.unrolling import entry_by_entry, unrolled
-from grader.inference.tape import BALLS, FLOATS, MINUS_INFINITY, BoundTape, Numeric, Tape
+from grader.inference.tape import (
+    BALLS,
+    FLOATS,
+    MINUS_INFINITY,
+    Arithmetic,
+    BoundTape,
+    Numeric,
+    Tape,
+)
 from grader.notation.edit import call, free_names
+from grader.notation.evaluate.shared import KNOWN_SUMS
 from grader.notation.figures import rational, to_float
 from grader.notation.precision import precision
 from grader.notation.print.text import plain
@@ -78,19 +87,23 @@ def real(value: Value) -> Real:
 class Objective:
     """The log-likelihood, or log-posterior, up to a constant."""
 
-    def __init__(self, model: Model, method: Method, data: Data) -> None:
+    def __init__(self, model: Model, method: Method, data: Data, sums: Any = None) -> None:
+        """`sums` holds those that other formulas on these data have found."""
         self.model = model
         self.method = method
         self.data = data
         self._statistics: dict[Node, Value] = {}
-        self.values = model.values(data)
+        self._tapes: dict[tuple[Tape, Arithmetic], BoundTape] = {}
+        self.values = {**model.values(data), KNOWN_SUMS: {} if sums is None else sums}
         check_data(model, method, self.values)
         vectors = [(p.name, self._real(p.length)) for p in model.parameters if p.length]
         self.form = _form(model, method, tuple((name, int(rational(n))) for name, n in vectors))
         self.names = [unknown.name for unknown in self.form.unknowns]
         where, whole = region(model, method), model.whole_names
-        lows = {name: self._bound(trees, 1, name in whole) for name, trees in where.lows.items()}
-        highs = {name: self._bound(trees, -1, name in whole) for name, trees in where.highs.items()}
+        lows = {name: self._tightest(trees, 1, name in whole) for name, trees in where.lows.items()}
+        highs = {
+            name: self._tightest(trees, -1, name in whole) for name, trees in where.highs.items()
+        }
         self._set_bounds([lows[name] for name in self.names], [highs[name] for name in self.names])
         self.whole = [k for k, name in enumerate(self.names) if name in whole]
         self.options = {
@@ -110,10 +123,16 @@ class Objective:
             value = self._statistics[tree] = compiled(tree)(self.values)
         return value
 
+    def bind(self, tape: Tape, arithmetic: Arithmetic) -> BoundTape:
+        """The tape with these data in it."""
+        if (tape, arithmetic) not in self._tapes:
+            self._tapes[tape, arithmetic] = tape.bind(self.statistic, arithmetic)
+        return self._tapes[tape, arithmetic]
+
     def _real(self, tree: Node) -> Real:
         return real(self.statistic(tree))
 
-    def _bound(self, trees: Sequence[Node], side: int, whole: bool) -> Real | None:
+    def _tightest(self, trees: Sequence[Node], side: int, whole: bool) -> Real | None:
         """The tightest of some lower bounds, for side 1, or of upper ones, for side -1."""
         # With no observations, max(x) bounds nothing.
         bounds = [self._real(t) for t in trees if all(self.values[n] != () for n in free_names(t))]
@@ -133,6 +152,7 @@ class Objective:
         """A copy with further names, which the model does not use, for other formulas to use."""
         wider = copy(self)
         wider.values, wider._statistics = {**self.values, **extra}, dict(self._statistics)
+        wider._tapes = dict(self._tapes)
         return wider
 
     def holding(self, values: Mapping[int, Real]) -> "Objective":
@@ -166,21 +186,13 @@ class Objective:
             (len(members(self.values.get(name, 0))) for name in self.model.lengths), default=1
         )
 
-    @cached_property
-    def _on_balls(self) -> BoundTape:
-        return self.form.tape.bind(self.statistic, BALLS)
-
-    @cached_property
-    def _on_floats(self) -> BoundTape:
-        return self.form.tape.bind(self.statistic, FLOATS)
-
     def value(self, point: Point, anywhere: bool = False) -> arb:
         """-inf outside the region, unless `anywhere`; NaN where there is no value."""
         with precision(BITS):
             balls = list(map(arb, point))
             if not anywhere and not all(map(_between, self.lows, balls, self.highs)):
                 return MINUS_INFINITY
-            log, *slacks = self._on_balls(balls, self.form.outputs)
+            log, *slacks = self.bind(self.form.tape, BALLS)(balls, self.form.outputs)
             outside = not anywhere and any(np.any(slack < 0) for slack in slacks)
             return MINUS_INFINITY if outside else arb(log)
 
@@ -208,7 +220,7 @@ class Objective:
         if len(parts := self.batches(len(outside))) > 1:
             chunks = (([x[at] if x.ndim else x for x in inputs], outside[at]) for at in parts)
             return np.concatenate([self._in_floats(*chunk) for chunk in chunks])
-        log, *slacks = self._on_floats(inputs, self.form.outputs)
+        log, *slacks = self.bind(self.form.tape, FLOATS)(inputs, self.form.outputs)
         for slack in slacks:
             outside |= (np.atleast_2d(slack) < 0).any(axis=1)
         return np.where(outside, -np.inf, np.fmax(log, -np.inf).ravel())

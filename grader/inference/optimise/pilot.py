@@ -19,12 +19,17 @@ from grader.notation.values import members
 
 # An ascent that ends this many times lower than the best has stalled on a cliff, and is no peak.
 _STALLED = 1e4
+# A lead in the log-likelihood of 20 is over three times its own standard deviation.
+_DOMINANT = 20
+_OBSERVATIONS_AN_UNKNOWN = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Pilot:
     best: Point | None  # None if there are too many unknowns to search
-    single_peak: tuple[float, ...] = ()
+    peak: tuple[float, ...] = ()  # the best in floats, if Newton's method would find it
+    is_single: bool = False
+    is_dominant: bool = False  # so far above any other that more data like these will agree
 
     def is_matched(self, objective: Objective, point: Point) -> bool:
         return (
@@ -48,11 +53,15 @@ def pilot_search(objective: Objective) -> Pilot:
         if not peaks or search.spike(peaks[0].x) is not None:
             raise NoEstimate(f"The {objective.title} has no maximum.")
         point = surface.point(peaks[0].x).tolist()
-        single = _is_single(search, peaks)
+        is_plain = has_plain_kinks(surface) or nearest_maximum(surface, peaks[0].x) is not None
+        is_single = _is_single(search, peaks)
     with precision(BITS):
         # Evaluated afresh in arbitrary precision, so that the totals hold exactly.
         free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)
-        return Pilot(tuple(Surface(objective, BALLS).point(free)), tuple(point) if single else ())
+        best = tuple(Surface(objective, BALLS).point(free))
+    is_large = objective.observations >= _OBSERVATIONS_AN_UNKNOWN * (1 + len(free))
+    is_dominant = is_large and all(x.value < peaks[0].value - _DOMINANT for x in peaks[1:])
+    return Pilot(best, tuple(point) if is_plain else (), is_single, is_dominant)
 
 
 def _is_single(search: Search, peaks: list[Peak]) -> bool:
@@ -61,7 +70,7 @@ def _is_single(search: Search, peaks: list[Peak]) -> bool:
     if has_plain_kinks(search.surface):
         # Ascents stop a little way from a kink, or anywhere on a flat top, with no dip between.
         return all(search.value((best.x + x.x) / 2) > x.value - 1e-6 for x in others)
-    return not others and nearest_maximum(search.surface, best.x) is not None
+    return not others
 
 
 def may_be_multimodal(objective: Objective) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, islice, permutations, product
+from itertools import combinations, compress, islice, permutations, product
 
 import numpy as np
 from flint import arb, fmpq
@@ -80,9 +80,6 @@ class Search:
             values[batch][~np.isfinite(self.surface.values(rows[batch], 1e-8))] = -np.inf
         return values
 
-    def _can_start(self, x: Numeric) -> bool:
-        return bool(np.isfinite(self._finite_values(x[None])[0]))
-
     def _grid(self, k: int) -> Numeric:
         low, high = self.lows[k], self.highs[k]
         if np.isfinite(high - low):
@@ -127,8 +124,9 @@ class Search:
 
     def _best_of(self, tops: list[Numeric], otherwise: Numeric) -> Numeric:
         """The first of these whose value is not just rounding error, or else the truly highest."""
-        tried = [(self._true_value(otherwise), otherwise)] if self._can_start(otherwise) else []
-        for top in islice(filter(self._can_start, tops), 30):
+        *usable, can_stay = np.isfinite(self._finite_values(np.array([*tops, otherwise])))
+        tried = [(self._true_value(otherwise), otherwise)] if can_stay else []
+        for top in islice(compress(tops, usable), 30):
             tried.insert(0, (self._true_value(top), top))
             if np.isclose(tried[0][0], self.value(top), atol=0.1, rtol=1e-6):
                 break

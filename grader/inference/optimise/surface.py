@@ -100,7 +100,7 @@ class Surface:
         self.objective = objective
         self.arithmetic = arithmetic
         self._recording = _record(objective.model, objective.form)
-        self._run = self._recording.tape.bind(objective.statistic, arithmetic)
+        self._run = objective.bind(self._recording.tape, arithmetic)
         self._widths = [arithmetic.scalar(1)] * len(self._recording.kinks)
         bounds = list(zip(objective.lows, objective.highs, strict=True))
         held = {

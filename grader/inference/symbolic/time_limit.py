@@ -1,10 +1,10 @@
 """A limit on the processor time that SymPy may take."""
 
-import sys
+import ctypes
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FrameType
 
 
 class OutOfTime(BaseException):
@@ -13,19 +13,23 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Interrupt at the next function call. A signal would not work on Windows, nor in a thread."""
-    deadline = time.thread_time() + seconds
-    calls = 0
+    """Another thread interrupts this one.
 
-    def check(frame: FrameType, event: str, argument: object) -> None:
-        nonlocal calls
-        calls += 1
-        if calls % 1024 == 0 and time.thread_time() > deadline:
-            raise OutOfTime
+    A signal would not work on Windows, nor in a thread, and a trace function halves SymPy's speed.
+    """
+    deadline, finished = time.process_time() + seconds, threading.Event()
+    target, lock = ctypes.c_ulong(threading.get_ident()), threading.Lock()
 
-    previous = sys.gettrace()
-    sys.settrace(check)
+    def watch() -> None:
+        while not finished.wait(max(deadline - time.process_time(), 0.01)):
+            with lock:
+                if time.process_time() > deadline and not finished.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(target, ctypes.py_object(OutOfTime))
+                    return
+
+    threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
-        sys.settrace(previous)
+        with lock:
+            finished.set()

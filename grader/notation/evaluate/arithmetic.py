@@ -28,6 +28,7 @@ _LARGEST_GAMMA = 1e19
 _BOUNDED_ARGUMENT = frozenset({"sin", "cos", "tan", "sinh", "cosh"})
 _EXACT_FACTORIAL = 900
 _SHORT_PRODUCT = 20
+_BATCH = 16
 _NEAR_ONE = 1e-20
 INFINITY = arb.pos_inf()
 
@@ -121,6 +122,11 @@ def divide(x: Real, y: Real) -> Real:
 
 
 def total(values: Sequence[Real]) -> Real:
+    if len(values) > _BATCH:
+        # A few fractions cannot grow long, so only the totals of batches need checking.
+        batches = [sum(values[k : k + _BATCH]) for k in range(0, len(values), _BATCH)]
+        if all(x.is_finite() for x in batches if isinstance(x, arb)):
+            values = batches
     result: Real = 0
     for value in values:
         before, result = result, result + value

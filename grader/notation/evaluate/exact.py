@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 from flint import arb, fmpq
 
@@ -13,27 +13,25 @@ from grader.notation.defined.table import DEFINITIONS
 from grader.notation.edit import free_indices, free_names, node_count, number
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate import vectors as whole_lists
-from grader.notation.evaluate.balls import combine, entry_at, positions, terms
+from grader.notation.evaluate.balls import combine, entry_at, positions
+from grader.notation.evaluate.columns import NUMBERS, all_terms
 from grader.notation.evaluate.definitions import numeric_function
+from grader.notation.evaluate.shared import Shared
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
 from grader.notation.figures import read_number, show_exact, show_number
 from grader.notation.functions import LOGARITHMS
 from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
-from grader.notation.storage import tree_to_json
 from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
 from grader.notation.values import Real, Value
 
 _PRECISION = precision(256)
 MOST_OPERATIONS = 3_000_000  # for one formula
-# Among the values, this may name a dict in which formulas on the same data share their sums.
-KNOWN_SUMS = "the known sums"
 _EACH = "each"  # the reduction that keeps every value
 _BALL_FIGURES = 40
 _OPERATIONS_A_DEFINITION = 20
 _MOST_REMEMBERED = 256
 _FRACTIONS = frozenset({int, fmpq})
-_NUMBERS = _FRACTIONS | {arb}
 _NOTHING: Mapping[str, Callable[..., Value]] = MappingProxyType({})
 
 Functions = Mapping[str, Callable[..., Value]]
@@ -132,7 +130,7 @@ def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> V
 
 def _on_numbers(operation: Callable[..., Real]) -> Callable[..., Value]:
     def apply(*arguments: Any) -> Value:
-        if _NUMBERS.issuperset(map(type, arguments)):
+        if NUMBERS.issuperset(map(type, arguments)):
             return _tidy(operation(*arguments))
         if any(isinstance(argument, (tuple, dict)) for argument in arguments):
             return _broadcast(apply, arguments)
@@ -186,7 +184,7 @@ def _reduce(function: str, values: Sequence[Value]) -> Value:
     spend_operations(len(values))
     if values and isinstance(values[0], (tuple, dict)):
         return _broadcast(lambda *column: _reduce(function, column), values)
-    reals: Any = values if _NUMBERS.issuperset(map(type, values)) else [*map(_real, values)]
+    reals: Any = values if NUMBERS.issuperset(map(type, values)) else [*map(_real, values)]
     return _tidy(combine(function, reals))
 
 
@@ -294,23 +292,12 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
 }
 
 
-class _Sum(NamedTuple):
-    size: int  # of its body
-    text: str  # the same for equal trees, and quicker to compare
-    names: tuple[str, ...]  # all that its value depends on
-
-    @staticmethod
-    def of(tree: Reduction) -> "_Sum":
-        names = (*sorted(free_names(tree)), *free_indices(tree))
-        return _Sum(node_count(tree.body), str(tree_to_json(tree)), names)
-
-
 class Exact(Backend[Value]):
     operations = _OPERATIONS
 
     def __init__(self, functions: Functions) -> None:
         self._functions = functions
-        self._sums: dict[int, _Sum] = {}
+        self._sums: dict[int, tuple[int, Shared]] = {}
 
     def operation(self, name: str) -> Callable[..., Value] | None:
         return self._functions.get(name) or _OPERATIONS.get(name)
@@ -341,6 +328,9 @@ class Exact(Backend[Value]):
             spend_operations(len(vector) // 100)
         return _entry(_members(vector), position)
 
+    def summand(self, body: Node, index: str) -> Compiled[Value]:
+        return all_terms(body, index, self)
+
     def reduce(
         self,
         tree: Reduction,
@@ -351,19 +341,18 @@ class Exact(Backend[Value]):
     ) -> Value:
         over = positions(scope, vectors, list(map(_real, ends)))
         if id(tree) not in self._sums:
-            self._sums[id(tree)] = _Sum.of(tree)
-        size, text, names = self._sums[id(tree)]
+            self._sums[id(tree)] = node_count(tree.body), Shared(tree)
+        size, shared = self._sums[id(tree)]
         spend_operations(len(over) * size)
-        known = scope.get(KNOWN_SUMS, {}) if vectors else {}
-        inputs = [scope[name] for name in names]
-        # Comparing lists would cost as much as adding them. They are kept, so no id is reused.
-        key = text, *((x,) if type(x) in _FRACTIONS else id(x) for x in inputs)
-        if key not in known:
-            values = terms(body, scope, tree.index, over)
-            value = tuple(values) if tree.function == _EACH else _reduce(tree.function, values)
-            known[key] = value, inputs
-        found: Value = known[key][0]
-        return found
+
+        def compute(scope: Scope) -> Value:
+            values: Any = body({**scope, tree.index: over})
+            if tree.function == _EACH:
+                return tuple(map(_tidy, values))
+            return _reduce(tree.function, values)
+
+        value: Value = shared.value(scope, compute) if vectors else compute(scope)
+        return value
 
     def choose(self, condition: Value, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
         if isinstance(condition, (tuple, dict)):

@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
+from itertools import count
 
+import numpy as np
 import pytest
 from flint import fmpq
 
@@ -11,6 +13,8 @@ from grader.inference.estimation import closed_form
 from grader.inference.estimation.derivation import Derivation, derive
 from grader.inference.estimation.fitting import Fitter
 from grader.inference.model.model import Method, NoEstimate
+from grader.inference.optimise.maximum import maximise
+from grader.inference.optimise.objective import Objective
 from grader.notation.figures import to_float
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.text import plain
@@ -104,7 +108,8 @@ def test_a_function_of_several_maxima_may_be_unique(fit_to, other, spec, unique,
 
 def test_past_the_time_limit_the_numbers_remain(model_of, monkeypatch, tmp_path):
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
-    monkeypatch.setattr(closed_form, "TIME_LIMIT", -1)
+    monkeypatch.setattr(closed_form, "TIME_LIMIT", 0.05)
+    monkeypatch.setattr(closed_form, "roots", lambda *_: any(False for _ in count()))
     model, data = model_of(*COIN)
     derivation = derive(model, Method.MLE, [data])
     assert "time limit" in derivation.note
@@ -139,3 +144,34 @@ print(found.maxima[0]["t"], "sympy" in sys.modules, "scipy" in sys.modules)
 """
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert printed.stdout.split() == ["1/4", "False", "False"]
+
+
+def test_a_transcendental_equation_is_not_put_to_sympy(model_of, monkeypatch, tmp_path):
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
+    monkeypatch.setattr("sympy.solve", None)
+    prior = "r ~ lognormal(-1.5, 0.7)"
+    model, data = model_of({"t": [3, 8]}, {"r": {"min": 0}}, "t_i ~ exponential(r)", prior=prior)
+    assert derive(model, Method.MAP, [data]).note == "No closed form was found."
+
+
+def two_clusters(model_of, seed, size, means=(0, 6)):
+    random = np.random.default_rng(seed)
+    x = random.normal(random.choice(means, size)).round(1).tolist()
+    parameters = {"w": {"min": 0, "max": 1}, "a": {}, "b": {"min": "a"}}
+    return model_of({"x": x}, parameters, "x_i ~ mixture([w, 1 - w], [normal(a, 1), normal(b, 1)])")
+
+
+def test_a_dominant_peak_gives_a_start_for_data_that_are_alike_and_no_others(model_of):
+    model, _ = two_clusters(model_of, 0, 90)
+    derivation = derive(model, Method.MLE, [two_clusters(model_of, k, 90)[1] for k in range(2)])
+    assert Derivation.from_json(derivation.to_json()).has_lesser_peaks
+    alike = Objective(model, Method.MLE, two_clusters(model_of, 5, 90)[1])
+    (highest,) = maximise(alike)
+    assert derivation.newton_maximum(alike) == pytest.approx([*map(to_float, highest)])
+    unlike = Objective(model, Method.MLE, two_clusters(model_of, 5, 90, (0, 6, 25))[1])
+    assert derivation.newton_maximum(unlike) is None
+
+
+def test_no_peak_is_dominant_in_a_small_sample(model_of):
+    model, data = model_of({"x": [-0.4, 0.1, 0.3, 0.9, 1.4]}, {"m": {}}, "x_i ~ cauchy(m, 1)")
+    assert not derive(model, Method.MLE, [data]).start

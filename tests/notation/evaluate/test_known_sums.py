@@ -1,6 +1,7 @@
 from flint import fmpq
 
-from grader.notation.evaluate.exact import KNOWN_SUMS, evaluate
+from grader.notation.evaluate.exact import evaluate
+from grader.notation.evaluate.shared import KNOWN_SUMS
 from grader.notation.parse.reader import read_formula
 
 
@@ -12,7 +13,7 @@ def test_formulas_on_the_same_data_share_a_sum():
     known, x = {}, (1, 2, 4)
     assert value("sum(x_i^2)/3", known, x=x) == 7
     assert value("1 + sum(x_i^2)", known, x=x) == 22
-    assert len(known) == 1
+    assert len(known) == 2  # the squares, and their sum
 
 
 def test_a_sum_is_taken_afresh_when_anything_in_it_differs():
