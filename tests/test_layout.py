@@ -17,9 +17,8 @@ def test_no_class_name_stands_twice():
     assert [name for name, count in names.items() if count > 1] == []
 
 
-def test_no_folder_but_the_commands_has_over_15_modules():
+def test_no_folder_has_over_15_modules():
     folders = Counter(path.parent for path in SOURCES if path.stem != "__init__")
-    del folders[PACKAGE / "cli"]
     assert [folder for folder, count in folders.items() if count > 15] == []
 
 

@@ -86,10 +86,15 @@ def _cores() -> int:
 
 def _begin(work: Callable[[Any], Any], gc_thresholds: tuple[int, int, int]) -> None:
     global _work
+    prepare_process(gc_thresholds)
+    _work = work
+
+
+def prepare_process(gc_thresholds: tuple[int, int, int]) -> None:
+    """Make a new worker process leave Ctrl-C to its parent, and end with it."""
     gc.set_threshold(*gc_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _work = work
 
 
 def _end_with_parent() -> None:

@@ -14,7 +14,7 @@ from grader.platforms.served.database import Database, DatabaseError
 from grader.server.app import course_app
 from grader.server.listening import listen
 from grader.server.lti.passback import Passback
-from grader.server.markers import WorkerPool
+from grader.server.pool import WorkerPool
 from grader.server.service import Service
 
 

@@ -17,13 +17,13 @@ from grader.platforms.served.access import STAFF
 from grader.platforms.served.accounts import Accounts
 from grader.platforms.served.database import Database
 from grader.server import Json
-from grader.server.desk import StudentSet, Worker
 from grader.server.limits import ANSWERS_AN_EXERCISE, Quota
-from grader.server.markers import WorkerPool
+from grader.server.pool import WorkerPool
 from grader.server.refusals import Refusal
+from grader.server.reloading import Reloader, ServedCourse, ServedSet, course_reloader
 from grader.server.sessions import SESSION, session_holder
-from grader.server.watching import Reloader, ServedCourse, ServedSet, course_reloader
 from grader.server.web import Body
+from grader.server.worker import StudentSet, Worker
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -8,7 +8,7 @@ from http import HTTPStatus
 from grader.platforms.served.access import STAFF, Access
 from grader.platforms.served.accounts import Accounts
 from grader.server.refusals import Refusal
-from grader.server.watching import ServedCourse
+from grader.server.reloading import ServedCourse
 
 SESSION_SECONDS = 24 * 3600
 SESSION = re.compile(r"(?P<account>[0-9a-z]{1,64})-(?P<ends>[0-9]{1,12})-[0-9a-f]{40}")

@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from grader.server.desk import StudentSet, Worker
 from grader.server.listening import CONNECTIONS_KEPT
-from grader.server.markers import WorkerPool
+from grader.server.pool import WorkerPool
 from grader.server.refusals import Refusal
+from grader.server.worker import StudentSet, Worker
 from tests.server.conftest import Visits, running, tokens_of
 
 

@@ -18,7 +18,7 @@ from grader.files import read_bytes
 from grader.marking.kinds import answer_kind
 from grader.platforms.archives import zip_bytes
 from grader.platforms.exported import Export, Note, about_students
-from grader.platforms.same_grader import build_wheel
+from grader.platforms.wheel import build_wheel
 from grader.spreadsheet import csv_text
 from grader.yamlfile import read_yaml
 

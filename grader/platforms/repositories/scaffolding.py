@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.files import read_text, record_text, write_file
 from grader.platforms.repositories.submitting import REPLIES_FILE, REPLIES_FORMAT
-from grader.platforms.same_grader import build_wheel
+from grader.platforms.wheel import build_wheel
 
 WHEEL_FOLDER = ".github/grader"
 COURSE_WORKFLOW = ".github/workflows/course.yml"

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 from grader.course.config.settings import ProblemSet
 from grader.errors import GraderError
 from grader.server import Json
-from grader.server.desk import Worker
 from grader.server.lti.client import SCORE_SCOPE
 from grader.server.lti.launch import CLAIM, LAUNCH_PATH, LINKING_CLAIM, Launch
 from grader.server.lti.tool import Tool
+from grader.server.worker import Worker
 
 _PERCENT = 100
 

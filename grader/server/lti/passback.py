@@ -24,7 +24,7 @@ from grader.server.lti.ledger import LineItem, ScoreDelivery
 from grader.server.lti.scores import BLANK, GradebookEntry, gradebook_entry
 from grader.server.lti.tool import Tool
 from grader.server.refusals import NotReady, Refusal, log
-from grader.server.watching import Reloader, ServedCourse, ServedSet
+from grader.server.reloading import Reloader, ServedCourse, ServedSet
 
 ROUND_SECONDS = 3
 LONGEST_WAIT = 900  # seconds between tries

@@ -7,9 +7,9 @@ from http import HTTPStatus
 from grader.course.grading.student import mark_student
 from grader.course.marks import PENDING, Status
 from grader.server import Json
-from grader.server.desk import StudentSet, Worker
 from grader.server.refusals import Refusal
-from grader.server.sitting import StudentWork
+from grader.server.student_work import StudentWork
+from grader.server.worker import StudentSet, Worker
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,11 +7,11 @@ from flask import Blueprint, g
 from grader.course.issue.stored import read_student_record
 from grader.course.submissions.journal import entry_json
 from grader.server import Json
-from grader.server.desk import StudentSet, Worker
 from grader.server.routes.auth import authenticated
 from grader.server.routes.student import add_drafts, overview
 from grader.server.service import Service, User
 from grader.server.web import read_body
+from grader.server.worker import StudentSet, Worker
 
 routes = Blueprint("api", __name__, url_prefix="/api")
 

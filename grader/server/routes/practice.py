@@ -12,12 +12,12 @@ from grader.course.config.specs import own_path
 from grader.course.config.times import now
 from grader.exercise.spec.library import find_exercise
 from grader.server import Json
-from grader.server.desk import Worker
-from grader.server.practising import ACTIONS, fresh_variant
+from grader.server.practice import ACTIONS, fresh_variant
 from grader.server.refusals import not_found
 from grader.server.routes.auth import authenticated
 from grader.server.service import Service, User
 from grader.server.web import Body, practice_sheet, read_body, with_back_link
+from grader.server.worker import Worker
 
 routes = Blueprint("practice", __name__)
 

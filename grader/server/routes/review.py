@@ -13,9 +13,9 @@ from grader.course.review.queue import ReviewItem, answer_text, review_queue
 from grader.course.submissions.entries import RecordEntry, Review
 from grader.course.workers import Workers
 from grader.errors import GraderError
-from grader.server.desk import Worker
 from grader.server.routes.auth import authenticated
 from grader.server.service import Service, User
+from grader.server.worker import Worker
 
 routes = Blueprint("review", __name__, url_prefix="/s/<token>/staff/<name>/review")
 

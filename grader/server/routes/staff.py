@@ -19,11 +19,11 @@ from grader.course.marks import StudentMarks
 from grader.course.submissions.entries import RecordEntry
 from grader.errors import GraderError
 from grader.server import Json
-from grader.server.desk import StudentSet, Worker
 from grader.server.refusals import not_found
 from grader.server.routes.auth import authenticated
 from grader.server.service import Service, User
 from grader.server.web import with_back_link
+from grader.server.worker import StudentSet, Worker
 
 routes = Blueprint("staff", __name__, url_prefix="/s/<token>/staff/<name>")
 

@@ -9,12 +9,12 @@ from grader.course.submissions.entries import SolutionsSeen
 from grader.errors import GraderError
 from grader.platforms.served.answers import typed_digest
 from grader.server import Json
-from grader.server.desk import Released, StudentSet, Worker
 from grader.server.routes.auth import authenticated
 from grader.server.routes.practice import practice_exercises
 from grader.server.routes.staff import staff_home
 from grader.server.service import Service, User
 from grader.server.web import live_sheet, with_back_link
+from grader.server.worker import Released, StudentSet, Worker
 
 routes = Blueprint("student", __name__, url_prefix="/s/<token>")
 

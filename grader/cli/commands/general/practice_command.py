@@ -22,7 +22,7 @@ def command(exercise: str, variant: str | None, resume: bool, web: bool) -> None
         raise click.UsageError("--resume is for the terminal. With --web, give --variant.")
     prepared = prepare(load_exercise(exercise))
     if web:
-        from grader.server.alone import practice_app
+        from grader.server.local import practice_app
 
         show_in_browser(*practice_app(prepared, variant))
     else:

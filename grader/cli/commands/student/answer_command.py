@@ -28,7 +28,7 @@ def command(folder: Path, web: bool) -> None:
 
     folder = handout_folder(folder)
     if web:
-        from grader.server.alone import handout_app
+        from grader.server.local import handout_app
 
         show_in_browser(*handout_app(folder))
     elif login := login_for(read_handout(folder)):

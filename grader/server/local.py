@@ -15,7 +15,7 @@ from grader.files import read_text
 from grader.handout.folder import HandoutFolder
 from grader.handout.record import SHEET_FILE
 from grader.server import Json
-from grader.server.practising import ACTIONS, PracticeVariant, fresh_variant
+from grader.server.practice import ACTIONS, PracticeVariant, fresh_variant
 from grader.server.readings import reading_json
 from grader.server.refusals import Refusal, not_found
 from grader.server.web import (

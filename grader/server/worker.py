@@ -25,11 +25,11 @@ from grader.platforms.served.answers import ServedAnswer
 from grader.render.handouts import make_handout
 from grader.render.pages import sheet_page
 from grader.server import Json
-from grader.server.practising import PracticeVariant
+from grader.server.practice import PracticeVariant
 from grader.server.readings import reading_json
 from grader.server.refusals import Refusal
-from grader.server.sitting import StudentWork
-from grader.server.watching import Reloader, ServedSet, course_reloader
+from grader.server.reloading import Reloader, ServedSet, course_reloader
+from grader.server.student_work import StudentWork
 
 STUDENTS_REMEMBERED = 2500  # whose keys stay evaluated
 

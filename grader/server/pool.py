@@ -3,8 +3,6 @@
 import gc
 import logging
 import multiprocessing
-import os
-import signal
 import time
 import traceback
 from collections.abc import Callable, Sequence
@@ -13,12 +11,13 @@ from http import HTTPStatus
 from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import LifoQueue
-from threading import Lock, Thread
+from threading import Lock
 from typing import Any, TypeVar
 
+from grader.course.workers import prepare_process
 from grader.errors import GraderError
-from grader.server.desk import Worker
 from grader.server.refusals import LOG_FORMAT, Refusal
+from grader.server.worker import Worker
 
 Result = TypeVar("Result")
 
@@ -89,10 +88,8 @@ class WorkerPool:
 def _work(
     pipe: Connection, folder: Path, set_names: Sequence[str], gc_thresholds: tuple[int, int, int]
 ) -> None:
-    gc.set_threshold(*gc_thresholds)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops these
+    prepare_process(gc_thresholds)
     logging.basicConfig(format=LOG_FORMAT)
-    Thread(target=_die_with_server, daemon=True).start()
     worker = Worker(folder)
     for name in set_names:
         with suppress(Exception):  # a job for that set will meet it again, and report it
@@ -107,12 +104,6 @@ def _work(
                 pipe.send(error)
             except Exception:
                 pipe.send(RuntimeError(traceback.format_exc()))
-
-
-def _die_with_server() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _timed(
