@@ -101,7 +101,7 @@ class Quantity:
 
     def _lift(self, call: Call) -> Node:
         name = f"{call.function} {len(self._calls)}"
-        compute = MODEL_FUNCTIONS[call.function].compile(
+        compute: Compute = MODEL_FUNCTIONS[call.function].compile(
             ModelCall(call, self.place, self._estimates)
         )
         token = self._estimates.token(call)
@@ -111,8 +111,7 @@ class Quantity:
                 return compute(dataset, values)
             if token not in dataset.calls:
                 dataset.calls[token] = compute(dataset, values)
-            found: Value = dataset.calls[token]
-            return found
+            return dataset.calls[token]
 
         self._calls[name] = once
         return stand_in(name, free_indices(call))

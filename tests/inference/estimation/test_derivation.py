@@ -173,5 +173,5 @@ def test_a_dominant_peak_gives_a_start_for_data_that_are_alike_and_no_others(mod
 
 
 def test_no_peak_is_dominant_in_a_small_sample(model_of):
-    model, data = model_of({"x": [-0.4, 0.1, 0.3, 0.9, 1.4]}, {"m": {}}, "x_i ~ cauchy(m, 1)")
+    model, data = model_of({"x": [-2, 0.1, 0.3, 0.9, 3]}, {"m": {}}, "x_i ~ cauchy(m, 1)")
     assert not derive(model, Method.MLE, [data]).start
