@@ -65,7 +65,7 @@ class Dataset(Fitter, CacheOwner):
     def values(self) -> Values:
         """The data, and the names that the model brings in, such as N."""
         model, total = self.estimates.exercise.model, self.estimates.exercise.total
-        values = {**self.data, **model.values(self.data)} if model else self.data
+        values = {**self.data, **(model.values(self.data) if model else {}), KNOWN_SUMS: self.sums}
         return {**values, LENGTH: total(values)} if total else values
 
 
@@ -92,12 +92,11 @@ class Quantity:
         values = dataset.values
         if extra and extra is not values:
             values = {**values, **extra}
-        found = {**values, KNOWN_SUMS: dataset.sums}
         if self._calls:
             with placed(self.place):
-                for name, compute in self._calls.items():
-                    found[name] = compute(dataset, values)
-        return self._formula(found)
+                calls = {name: compute(dataset, values) for name, compute in self._calls.items()}
+            values = {**values, **calls}
+        return self._formula(values)
 
     def _lift(self, call: Call) -> Node:
         name = f"{call.function} {len(self._calls)}"

@@ -59,12 +59,20 @@ def defect_of(error: ExerciseError, part: str | None = None) -> Defect:
 
 def defects(key: Key) -> Iterator[Defect]:
     """Why the variant cannot be issued, cheapest test first."""
+    unmet = unmet_requirement(key)
+    return iter([unmet]) if unmet else key_defects(key)
+
+
+def unmet_requirement(key: Key) -> Defect | None:
     for requirement, quantity in key.prepared.requirements:
         try:
             requirement.check(quantity(key.dataset))
         except ExerciseError as error:
-            yield Defect(Code.REQUIREMENT, error)
-            return
+            return Defect(Code.REQUIREMENT, error)
+    return None
+
+
+def key_defects(key: Key) -> Iterator[Defect]:
     for part_id in key.ids:
         try:
             with placed(key.prepared.parts[part_id].spec.place):

@@ -1,9 +1,9 @@
 """Drawing a student's variant, again and again until it is fit to hand out."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.caching import remembered
@@ -19,7 +19,8 @@ from grader.exercise.variant.defects import (
     UnmetRequirementError,
     close_mistakes,
     defect_of,
-    defects,
+    key_defects,
+    unmet_requirement,
 )
 from grader.exercise.variant.keys import Key, make_key
 from grader.exercise.variant.survey import Survey, survey
@@ -30,8 +31,7 @@ from grader.notation.edit import free_names
 
 ATTEMPTS_LIMIT = 1000
 DEFECTIVE_LIMIT = 100  # of the attempts that meet `require`
-# A mistake that passes for the key in this many variants running will not be drawn away.
-_PATIENCE = 200
+_MOST_CLOSE = 400  # draws in which a named mistake is close, after which the best of them is taken
 _REDRAWS_LIMIT = 5000
 
 
@@ -41,9 +41,14 @@ def draw_variant(prepared: Prepared, stream: tuple[str, ...]) -> Variant:
 
 def draw_key(prepared: Prepared, stream: tuple[str, ...], without: Collection[str] = ()) -> Key:
     """The first variant from this stream that has no defect, with the key made in checking it."""
-    with placed(Place(str(prepared.exercise.path))), operation_budget(VARIANT_BUDGET):
-        key = _first_fit(prepared, stream, frozenset(without))
-    key = _fairest(key, stream, frozenset(without))
+    without = frozenset(without)
+    with placed(Place(str(prepared.exercise.path))):
+        # The survey is the whole class's, and so is not charged to the first student.
+        found = surveyed(prepared, without) if varies(prepared) else None
+        with operation_budget(VARIANT_BUDGET):
+            key = _first_fit(_Draws(prepared, stream, without), found)
+    if found:
+        key = _fairest(key, _Draws(prepared, (*stream, "again"), without, _REDRAWS_LIMIT), found)
     orders = {
         part_id: _shuffled(len(key.part(part_id).options), (*stream, "order of", part_id))
         for part_id, compiled in prepared.parts.items()
@@ -87,34 +92,29 @@ def _insist_on_what_is_defined(prepared: Prepared, stream: tuple[str, ...]) -> N
                 raise UnmetRequirementError(error.cause, error.fix, error.place) from None
 
 
-def _first_fit(prepared: Prepared, stream: tuple[str, ...], without: frozenset[str]) -> Key:
-    search = _Draws(prepared, stream, without)
+def _first_fit(search: "_Draws", found: Survey | None) -> Key:
     closest: list[tuple[int, Key]] = []
     for key in search:
-        close = close_mistakes(key)
-        if not close or not (close := close - _unavoidable(prepared, without)):
+        if not (found and (close := close_mistakes(key) - found.always_close)):
             return key
         closest.append((len(close), key))
-        if len(closest) == 2 * _PATIENCE:
+        if len(closest) == _MOST_CLOSE:
             break
     if closest:
         return min(closest, key=lambda entry: entry[0])[1]
     raise search.failure()
 
 
-def _fairest(first: Key, stream: tuple[str, ...], without: frozenset[str]) -> Key:
+def _fairest(first: Key, others: "_Draws", found: Survey) -> Key:
     """The first draw, unless a wrong method passes on it and another can be found.
 
     This comes second, so that a seed keeps its data whenever the list of wrong methods grows, and
     so that a long search never stops an exercise from being issued.
     """
-    prepared = first.prepared
-    if not varies(prepared):
-        return first
-    is_fair = surveyed(prepared, without).is_fair
-    others = _Draws(prepared, (*stream, "again"), without, _REDRAWS_LIMIT)
     with suppress(OverBudgetError), operation_budget(VARIANT_BUDGET):
-        return next(filter(is_fair, chain([first], others)), first)
+        return next(
+            filter(found.is_fair, chain([first], others.unless(found.is_plainly_unfair))), first
+        )
     return first
 
 
@@ -140,13 +140,19 @@ class _Draws:
         self.found: list[Defect] = []
 
     def __iter__(self) -> Iterator[Key]:
+        return self.unless(lambda _: False)
+
+    def unless(self, is_unwanted: Callable[[Key], bool]) -> Iterator[Key]:
         defective = 0
         for attempt in range(self.attempts):
             try:
                 key = draw_unchecked(
                     self.prepared, (*self.stream, f"attempt {attempt}"), self.without
                 )
-                defect = next(defects(key), None)
+                if (defect := unmet_requirement(key)) is None:
+                    if is_unwanted(key):
+                        continue
+                    defect = next(key_defects(key), None)
             except ExerciseError as error:
                 defect = defect_of(error)
             if defect is None:
@@ -164,14 +170,3 @@ class _Draws:
             return usual
         cause = f"None of {len(self.found):,} draws was fit to hand out. {usual.cause}"
         return ExerciseError(cause, usual.fix, place)
-
-
-@remembered
-def _unavoidable(prepared: Prepared, without: frozenset[str]) -> frozenset[tuple[str, str]]:
-    """The named mistakes that pass for the key whatever is drawn. `lint` reports them."""
-    close: set[tuple[str, str]] | None = None
-    for key in islice(_Draws(prepared, ("probe",), without), _PATIENCE):
-        close = close_mistakes(key) if close is None else close & close_mistakes(key)
-        if not close:
-            break
-    return frozenset(close or ())

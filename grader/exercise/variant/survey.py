@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from grader.exercise.spec.exercise import Concern
-from grader.exercise.variant.defects import PartMistake, passing_mistakes
+from grader.exercise.variant.defects import PartMistake, close_mistakes, passing_mistakes
 from grader.exercise.variant.keys import Key
 from grader.notation.budget import OverBudgetError, operation_budget
 
 _VARIANTS = 200
-_BUDGET = 5_000_000
+_BUDGET = 15_000_000
 # The share of the variants that must be left once a mistake is drawn away, and their least number.
 _LEFT = {Concern.NAMED: 0.02, Concern.METHOD: 0.02, Concern.MINOR: 0.1}
 _FEWEST_LEFT = 3
@@ -25,6 +25,8 @@ class Survey:
     # The mistakes that pass too often to be drawn away, each with how often.
     inescapable: Mapping[PartMistake, int]
     likely: tuple[PartMistake, ...]  # the others that were seen to pass, the commonest first
+    # The part and id of each named mistake that is close to the key whatever is drawn.
+    always_close: frozenset[tuple[str, str]]
 
     @property
     def is_conclusive(self) -> bool:
@@ -34,24 +36,30 @@ class Survey:
         """Whether no mistake passes, of those that can be drawn away."""
         if not self.is_conclusive:
             return True
-        # Most draws that fail do so on one of the first few, and the rest are then not evaluated.
-        is_close = any(mistake.is_close(key) for mistake in self.likely)
-        return not is_close and not any(passing_mistakes(key, but=self.inescapable))
+        return not self.is_plainly_unfair(key) and not any(passing_mistakes(key, self.inescapable))
+
+    def is_plainly_unfair(self, key: Key) -> bool:
+        """A quick test, which most unfair draws fail without their other parts being evaluated."""
+        return any(mistake.is_close(key) for mistake in self.likely)
 
 
 def survey(keys: Iterable[Key]) -> Survey:
     found: list[frozenset[PartMistake]] = []
-    clean = 0
+    clean, is_settled = 0, False
+    close: set[tuple[str, str]] | None = None
     with suppress(OverBudgetError), operation_budget(_BUDGET):
         for key in islice(keys, _VARIANTS):
-            found.append(frozenset(passing_mistakes(key)))
-            clean += not found[-1]
-            if clean >= max(_PLENTY, max(_LEFT.values()) * len(found)):
+            close = close_mistakes(key) if close is None else close and close & close_mistakes(key)
+            if not is_settled:
+                found.append(frozenset(passing_mistakes(key)))
+                clean += not found[-1]
+                is_settled = clean >= max(_PLENTY, max(_LEFT.values()) * len(found))
+            if is_settled and not close:
                 break
     counts = Counter(mistake for passing in found for mistake in passing)
     inescapable = _inescapable(found, counts)
     likely = tuple(mistake for mistake, _ in counts.most_common() if mistake not in inescapable)
-    return Survey(len(found), inescapable, likely)
+    return Survey(len(found), inescapable, likely, frozenset(close or ()))
 
 
 def _inescapable(

@@ -97,7 +97,7 @@ class NumericalPosterior:
         for _ in range(60):
             low, high = (x, high) if missed < 0 else (low, x)
             following = x - missed / slope
-            if abs(missed) < 1e-5:
+            if abs(missed) < 1e-4:
                 return following
             following = following if low < following < high else (low + high) / 2
             before, missed = missed, gap(following)

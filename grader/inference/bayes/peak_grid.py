@@ -142,7 +142,7 @@ class PeakGrid:
     def _crossing(self, formula: FloatIntegrand, starts: Numeric, step: Numeric) -> Numeric:
         """The fraction of a step from each of these positions at which the slack changes sign."""
         each, fraction, width = np.arange(len(starts)), np.zeros(len(starts)), 1.0
-        for _ in range(3):
+        for _ in range(2):
             tried = fraction[:, None] + width * _SUBDIVISION
             points, _ = self._at((starts[:, None] + tried[:, :, None] * step).reshape(-1, 2))
             slacks = formula.least_slack(points).reshape(tried.shape)

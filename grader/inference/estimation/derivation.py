@@ -119,7 +119,7 @@ def derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation:
 
 
 def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation:
-    from grader.inference.optimise.pilot import may_be_multimodal, pilot_search
+    from grader.inference.optimise.pilot import has_dominant_peak, may_be_multimodal, pilot_search
 
     solutions, note = candidates(model, method)
     pilots = []
@@ -145,7 +145,8 @@ def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation
         if all(found.is_single for _, found in pilots) and not may_be_multimodal(pilots[0][0]):
             return Derivation(method, None, note, start)
         local = Derivation(method, None, note, start, has_lesser_peaks=True)
-        if all(found.is_dominant and local.newton_maximum(each) for each, found in pilots):
+        is_near = all(local.newton_maximum(objective) for objective, _ in pilots)
+        if is_near and has_dominant_peak([found for _, found in pilots], pilots[0][0]):
             return local
     return Derivation(method, None, note)
 

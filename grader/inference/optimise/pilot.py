@@ -1,6 +1,9 @@
 """A light search, to check a closed form against or to give Newton's method a start."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
+from statistics import median
 
 import numpy as np
 from flint import arb
@@ -29,7 +32,8 @@ class Pilot:
     best: Point | None  # None if there are too many unknowns to search
     peak: tuple[float, ...] = ()  # the best in floats, if Newton's method would find it
     is_single: bool = False
-    is_dominant: bool = False  # so far above any other that more data like these will agree
+    # In the logarithm, over any other true peak, and over anything else, such as a plateau far out.
+    leads: tuple[float, float] = (inf, inf)
 
     def is_matched(self, objective: Objective, point: Point) -> bool:
         return (
@@ -54,14 +58,12 @@ def pilot_search(objective: Objective) -> Pilot:
             raise NoEstimate(f"The {objective.title} has no maximum.")
         point = surface.point(peaks[0].x).tolist()
         is_plain = has_plain_kinks(surface) or nearest_maximum(surface, peaks[0].x) is not None
-        is_single = _is_single(search, peaks)
+        is_single, leads = _is_single(search, peaks), _leads(surface, peaks)
     with precision(BITS):
         # Evaluated afresh in arbitrary precision, so that the totals hold exactly.
         free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)
         best = tuple(Surface(objective, BALLS).point(free))
-    is_large = objective.observations >= _OBSERVATIONS_AN_UNKNOWN * (1 + len(free))
-    is_dominant = is_large and all(x.value < peaks[0].value - _DOMINANT for x in peaks[1:])
-    return Pilot(best, tuple(point) if is_plain else (), is_single, is_dominant)
+    return Pilot(best, tuple(point) if is_plain else (), is_single, leads)
 
 
 def _is_single(search: Search, peaks: list[Peak]) -> bool:
@@ -71,6 +73,28 @@ def _is_single(search: Search, peaks: list[Peak]) -> bool:
         # Ascents stop a little way from a kink, or anywhere on a flat top, with no dip between.
         return all(search.value((best.x + x.x) / 2) > x.value - 1e-6 for x in others)
     return not others
+
+
+def _leads(surface: Surface, peaks: list[Peak]) -> tuple[float, float]:
+    best, *others = peaks
+    close = (x for x in others if x.value > best.value - _DOMINANT)
+    true = (x for x in close if nearest_maximum(surface, x.x) is not None)
+    over_true, over_any = (
+        next((best.value - x.value for x in rivals), inf) for rivals in (true, others)
+    )
+    return over_true, over_any
+
+
+def has_dominant_peak(pilots: Sequence[Pilot], objective: Objective) -> bool:
+    """Whether the best peak of these samples leads by so much that other samples will agree.
+
+    Where a plateau is higher, Newton's method finds no peak, so there a usual lead is enough.
+    """
+    over_true, over_any = zip(*(pilot.leads for pilot in pilots), strict=True)
+    if min(over_true) < _DOMINANT or median(over_any) < _DOMINANT:
+        return False
+    is_large = objective.observations >= _OBSERVATIONS_AN_UNKNOWN * (1 + len(objective.names))
+    return is_large or not may_be_multimodal(objective)
 
 
 def may_be_multimodal(objective: Objective) -> bool:

@@ -17,6 +17,7 @@ from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import terms
 from grader.notation.evaluate.shared import Shared
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
+from grader.notation.functions import COMPARISONS
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Node
 
@@ -27,9 +28,10 @@ _UNCHECKED: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "neg": operator.neg,
     "abs": abs,
+    "if": lambda test, yes, no: yes if test != 0 else no,
 }
 # These make their own checks, and cost enough to be worth sharing among sums.
-_CHECKED = ("/", "^", "exp", "ln", "sqrt")
+_CHECKED = ("/", "^", "exp", "ln", "sqrt", *COMPARISONS)
 
 # Takes a scope in which the index stands for the range of its positions.
 _Column: TypeAlias = Callable[[Scope], Iterable[Any]]
@@ -39,12 +41,15 @@ class _IrregularError(Exception):
     """Something in a column is not a finite number."""
 
 
-def all_terms(body: Node, index: str, backend: Backend[Any]) -> Compiled[Any]:
+def all_terms(body: Node, index: str, backend: Backend[Any], keeps_terms: bool) -> Compiled[Any]:
     """The list of the body's values, given a range of positions for the index."""
     one_by_one = _one_by_one(body, index, backend)
     # The walk rewrites a distribution function together with what is around it.
     calls = (node.function for node in nodes(body) if isinstance(node, Call))
-    if not _has_columns(body, index) or any(x in DEFINITIONS or x == "Phi" for x in calls):
+    is_special = any(x in DEFINITIONS or x == "Phi" for x in calls)
+    # A truth is kept as one, where a column would count it.
+    is_test = isinstance(body, Call) and body.function in (*COMPARISONS, "if")
+    if is_special or not _has_columns(body, index) or (is_test and keeps_terms):
         return one_by_one
     column = _column(body, index, backend)
 
@@ -82,23 +87,29 @@ def _column(tree: Node, index: str, backend: Backend[Any]) -> _Column:
     assert isinstance(tree, Call)
     first, *others = (_column(argument, index, backend) for argument in tree.arguments)
     if tree.function in _CHECKED:
-        return _checked(tree, index, first, others)
+        return _checked(tree, index, backend, first, others)
     operation = _UNCHECKED[tree.function]
+    if len(others) != 1 and tree.function not in ("+", "*"):
+        return lambda scope: map(operation, first(scope), *(other(scope) for other in others))
 
-    def unchecked(scope: Scope) -> Iterable[Any]:
+    def folded(scope: Scope) -> Iterable[Any]:
         values = first(scope)
         for other in others:
             values = map(operation, values, other(scope))
-        return values if others else map(operation, values)
+        return values
 
-    return unchecked
+    return folded
 
 
-def _checked(tree: Call, index: str, first: _Column, others: list[_Column]) -> _Column:
-    operation, shared = arithmetic.OPERATIONS[tree.function], Shared(tree, index)
+def _checked(
+    tree: Call, index: str, backend: Backend[Any], first: _Column, others: list[_Column]
+) -> _Column:
+    is_test, shared = tree.function in COMPARISONS, Shared(tree, index)
+    operation = (backend.operations if is_test else arithmetic.OPERATIONS)[tree.function]
 
     def compute(scope: Scope) -> Sequence[Any]:
-        return list(map(operation, first(scope), *(other(scope) for other in others)))
+        values = map(operation, first(scope), *(other(scope) for other in others))
+        return list(map(int, values) if is_test else values)
 
     return lambda scope: shared.value(scope, compute)
 

@@ -328,8 +328,8 @@ class Exact(Backend[Value]):
             spend_operations(len(vector) // 100)
         return _entry(_members(vector), position)
 
-    def summand(self, body: Node, index: str) -> Compiled[Value]:
-        return all_terms(body, index, self)
+    def summand(self, tree: Reduction) -> Compiled[Value]:
+        return all_terms(tree.body, tree.index, self, keeps_terms=tree.function == _EACH)
 
     def reduce(
         self,

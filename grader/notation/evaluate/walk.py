@@ -57,9 +57,9 @@ class Backend(ABC, Generic[V]):
     ) -> V:
         """Combine the body's values between the `ends`, or without them over the `vectors`."""
 
-    def summand(self, body: Node, index: str) -> Compiled[V]:
+    def summand(self, tree: Reduction) -> Compiled[V]:
         """The body of a sum, in the form that `reduce` takes."""
-        return compile_tree(body, self)
+        return compile_tree(tree.body, self)
 
     def operation(self, name: str) -> Callable[..., V] | None:
         return self.operations.get(name)
@@ -167,7 +167,7 @@ def _compile_reduction(tree: Reduction, backend: Backend[V]) -> Compiled[V]:
         opaque = function == "if" or isinstance(node, Reduction)
         return node if opaque else None
 
-    body = backend.summand(replace_nodes(tree.body, hoist), tree.index)
+    body = backend.summand(Reduction(tree.function, tree.index, replace_nodes(tree.body, hoist)))
     vectors = indexed_vectors(tree.body, tree.index)
     ends = [compile_tree(end, backend) for end in tree.limits or ()]
 
