@@ -8,7 +8,9 @@ import pytest
 
 from grader.exercise.compile import estimates
 from grader.exercise.lint.checks import lint_exercise
+from grader.exercise.loading import parse_exercise
 from grader.exercise.prepared import prepare
+from grader.exercise.variant import drawing
 from grader.exercise.variant.drawing import draw_variant
 
 
@@ -229,3 +231,26 @@ def test_a_tie_that_passes_when_rounded_down_counts_as_passing(prepared):
     data = {"x": [17.3, 18.2, 19.0, 21.1, 22.0]}
     (finding,) = close_mistakes(prepared(spec(data, {"m": {}}, "x_i ~ normal(m, 1)", ESTIMATE)))
     assert "'the midrange'" in finding.error.cause
+
+
+LARGE_LINE = """
+title: A straight line
+data:
+  x: ~ uniform(0, 10, size=500, decimals=2)
+  y: ~ normal(2 + 0.8*x_i, 3, decimals=2)
+  X: transpose([repeated(1, 500), x])
+model:
+  parameters: {a: {}, b: {}, sigma: {min: 0}}
+  likelihood: y_i ~ normal(a + b*x_i, sigma)
+text: The inputs {{ x }} gave {{ y }}.
+parts:
+  mle: {ask: estimate}
+  covariance: {kind: matrix, prompt: Go., answer: 'mle(sigma)^2*inverse(matmul(transpose(X), X))'}
+"""
+
+
+def test_the_survey_of_a_large_exercise_is_not_charged_to_its_first_student(tmp_path, monkeypatch):
+    monkeypatch.setattr(drawing, "VARIANT_BUDGET", 1_000_000)
+    prepared = prepare(parse_exercise(LARGE_LINE, tmp_path / "line.yaml"))
+    assert len(drawing.draw_variant(prepared, ("one",)).values["y"]) == 500
+    assert drawing.surveyed(prepared, frozenset()).is_conclusive

@@ -91,10 +91,10 @@ class CompiledPart(CacheOwner, ABC):
 
     def __init__(self, spec: Part, compiler: PartCompiler, ask: Ask | None = None) -> None:
         self.spec, self.ask, self.estimates = spec, ask, compiler.estimates
-        wording = compiler.wording(spec, ask)
+        wording = compiler.wordings.of(spec, ask)
         self.prompt, self.conventions = wording.prompt, wording.conventions
         self.reminder, self.label = wording.reminder, wording.label
-        self._words = compiler.words
+        self._words = compiler.wordings.words
         self.stages = compiler.stages_before(ask) if ask else ()
         if spec.unit and not self.takes_unit:
             raise ExerciseError("'unit' is for an answer in numbers.", "Remove it.")

@@ -108,7 +108,7 @@ def _checked(
     operation = (backend.operations if is_test else arithmetic.OPERATIONS)[tree.function]
 
     def compute(scope: Scope) -> Sequence[Any]:
-        values = map(operation, first(scope), *(other(scope) for other in others))
+        values: Any = map(operation, first(scope), *(other(scope) for other in others))
         return list(map(int, values) if is_test else values)
 
     return lambda scope: shared.value(scope, compute)
