@@ -104,7 +104,7 @@ def _column(tree: Node, index: str, backend: Backend[Any]) -> _Column:
 def _checked(
     tree: Call, index: str, backend: Backend[Any], first: _Column, others: list[_Column]
 ) -> _Column:
-    is_test, shared = tree.function in COMPARISONS, Shared(tree, index)
+    is_test, shared = tree.function in COMPARISONS, Shared(tree, backend, index)
     operation = (backend.operations if is_test else arithmetic.OPERATIONS)[tree.function]
 
     def compute(scope: Scope) -> Sequence[Any]:

@@ -341,7 +341,7 @@ class Exact(Backend[Value]):
     ) -> Value:
         over = positions(scope, vectors, list(map(_real, ends)))
         if id(tree) not in self._sums:
-            self._sums[id(tree)] = node_count(tree.body), Shared(tree)
+            self._sums[id(tree)] = node_count(tree.body), Shared(tree, self)
         size, shared = self._sums[id(tree)]
         spend_operations(len(over) * size)
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from flint import fmpq
 
-from grader.notation.edit import free_indices, free_names
-from grader.notation.evaluate.walk import Scope
+from grader.notation.defined.table import DEFINITIONS
+from grader.notation.edit import free_indices, free_names, nodes
+from grader.notation.evaluate.walk import Backend, Scope
 from grader.notation.storage import tree_to_json
-from grader.notation.tree import Node
+from grader.notation.tree import Call, Node
 
 # Among the values, this may name a dict in which the results are kept.
 KNOWN_SUMS = "the known sums"
@@ -17,14 +18,17 @@ KNOWN_SUMS = "the known sums"
 class Shared:
     """A formula that is evaluated once for the same inputs, wherever it stands."""
 
-    def __init__(self, tree: Node, *indices: str) -> None:
+    def __init__(self, tree: Node, backend: Backend[Any], *indices: str) -> None:
+        # A function that the caller supplies may mean something else in another formula.
+        called = {node.function for node in nodes(tree) if isinstance(node, Call)}
+        self._is_standard = called <= {"if", *backend.operations, *DEFINITIONS}
         self._text = str(tree_to_json(tree))  # the same for equal trees, and quicker to compare
         self._names = tuple(
             dict.fromkeys((*sorted(free_names(tree)), *free_indices(tree), *indices))
         )
 
     def value(self, scope: Scope, compute: Callable[[Scope], Any]) -> Any:
-        if (known := scope.get(KNOWN_SUMS)) is None:
+        if (known := scope.get(KNOWN_SUMS)) is None or not self._is_standard:
             return compute(scope)
         inputs = [scope[name] for name in self._names]
         key = self._text, *map(_identity, inputs)

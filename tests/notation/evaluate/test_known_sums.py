@@ -27,3 +27,8 @@ def test_a_sum_is_taken_afresh_when_anything_in_it_differs():
 def test_an_inner_sum_follows_the_outer_index():
     assert value("sum(max(x_j*x_i))", {}, x=(1, -2, 4)) == 4 + 4 + 16
     assert value("sum(sum(x_j*x_i, j, 1, i), i, 1, 3)", {}, x=(1, 2, 4)) == 1 + 6 + 28
+
+
+def test_a_sum_with_a_function_of_the_callers_is_not_shared():
+    tree, values = read_formula("sum(f(x_i)^2)", ("x",), ("f",)), {"x": (1, 2), KNOWN_SUMS: {}}
+    assert [evaluate(tree, values, {"f": f}) for f in (abs, lambda x: 2 * x)] == [5, 20]
