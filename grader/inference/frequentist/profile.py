@@ -1,6 +1,8 @@
 """Profile-likelihood intervals: the values at which the deviance is within a critical value."""
 
 from collections.abc import Callable
+from functools import cache
+from math import sqrt
 
 import numpy as np
 
@@ -53,11 +55,15 @@ def _end(fit: Fit, objective: Objective, k: int, side: int, critical: float) -> 
     top = np.array([*map(to_float, objective.point(fit.maxima[0]))])
     # With others to estimate, one of them on an edge would change the deviance's distribution.
     peak = curvature(fit) if len(top) > 1 or not fit.on_boundary else None
-    step = peak.standard_error(objective.form.unknowns[k]) if peak else 1e-3 * (abs(top[k]) or 1)
+    error = peak.standard_error(objective.form.unknowns[k]) if peak else 1e-3 * (abs(top[k]) or 1)
+    step = 1.1 * sqrt(critical) * error  # a little past the end of the Wald interval
     highest, profile = objective.float_value(top), _profile(objective, k, top)
 
+    @cache
     def excess(x: float) -> float:
-        return min(2 * (highest - profile(x)) - critical, 1e6)
+        """The root of the deviance is nearly a straight line, which is quick to solve."""
+        deviance = 0 if x == top[k] else 2 * (highest - profile(x))
+        return sqrt(np.clip(deviance, 0, 1e6)) - sqrt(critical)
 
     bound = objective.float_bounds[side > 0][k]
     inner = top[k]
@@ -70,7 +76,7 @@ def _end(fit: Fit, objective: Objective, k: int, side: int, critical: float) -> 
         if inner == bound or np.isclose(outer, bound, rtol=0, atol=1e-9 * abs(top[k] - bound)):
             return float(bound)
         if excess(outer) > 0:
-            return float(brentq(excess, inner, outer, xtol=1e-12 * abs(outer - inner)))
+            return float(brentq(excess, inner, outer, xtol=1e-10 * abs(outer - inner)))
         inner = outer
     raise NoEstimate(
         "The profile likelihood never falls far enough to end the interval.", OTHER_DATA_FIX
