@@ -4,9 +4,9 @@ Each such value is found by calculating it. A wider tolerance would pass wrong m
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from flint import fmpq
@@ -17,13 +17,13 @@ from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import SpecFormula
 from grader.exercise.parts.base import CompiledPart, PartKey
+from grader.exercise.scoring.rounders import ROUND, FloatSum, Rounder
 from grader.exercise.spec.model_calls import is_model_call, replace_model_calls, stand_in
 from grader.inference.symbolic.algebra import is_negated
-from grader.marking.tolerance import is_whole
-from grader.marking.values import is_real, reals
+from grader.marking.values import reals
 from grader.notation.edit import call, free_indices, indexed_vectors, map_children, number
 from grader.notation.evaluate.arithmetic import is_infinite
-from grader.notation.figures import rational, round_figures, to_float
+from grader.notation.figures import round_figures, to_float
 from grader.notation.tree import Call, Items, Name, Node, Reduction, Table
 from grader.notation.values import Value
 
@@ -35,9 +35,7 @@ _MOST_RESULTS = 24
 _WIDEST_SCATTER = 0.25
 _SLIGHT = 0.01
 _MOST_VALUES = 4  # beyond the tolerance
-_TIE_BREAK = fmpq(1, 10**20)
 _JUMPS = ("floor", "ceil", "round", "sign", "if")
-_ROUND = "rounded result"  # a name that no function can have
 
 
 class _RoundableFormula:
@@ -51,10 +49,19 @@ class _RoundableFormula:
         self.sums: set[int] = set()
         self.estimated: set[int] = set()
         self.terms: set[int] = set()  # the results inside sums
-        self._rounder = _Rounder(frozenset(), False, 0)
+        self._rounder = Rounder(frozenset(), False, 0)
         tree = self._with_rounding(inlined(key, self.estimates.exercise, shown), (), True)
-        self._formula = SpecFormula(tree, self.place, {_ROUND: lambda *x: self._rounder(*x)})
+        self._functions: dict[str, Callable[..., Value]] = {ROUND: lambda *x: self._rounder(*x)}
+        self._formula = SpecFormula(self._with_float_sums(tree), self.place, self._functions)
         self._formula.is_constant = False
+
+    def _with_float_sums(self, tree: Node) -> Node:
+        sample = self.estimates.exercise.samples[0]
+        if (found := FloatSum.of(tree, sample)) is None:
+            return map_children(tree, self._with_float_sums)
+        name = f"sum {len(self._functions)}"
+        self._functions[name] = lambda *x: found(self._rounder, *x)
+        return call(name, *map(self._with_float_sums, found.operands))
 
     def _with_rounding(self, tree: Node, above: tuple[int, ...], is_last: bool = False) -> Node:
         if isinstance(tree, Items | Table):
@@ -76,7 +83,7 @@ class _RoundableFormula:
             self.sums.add(result)
             for vector in indexed_vectors(tree.body, tree.index)[: tree.function == "sum"]:
                 size = call("len", Name(vector))
-        return call(_ROUND, self._inside(tree, (*above, result)), number(result), size)
+        return call(ROUND, self._inside(tree, (*above, result)), number(result), size)
 
     def _written_out(self, tree: Node) -> Node:
         """One level of a call on the model, so that the calls inside it can be rounded."""
@@ -115,9 +122,9 @@ class _RoundableFormula:
     def values(self, part: PartKey, figures: int) -> Iterator[Value]:
         known = {name: quantity(part.dataset) for name, quantity in self.calls.items()}
         values = {**part.dataset.values, **known}
-        rounders = [_Rounder(results, by_means, figures) for results, by_means in self._habits]
+        rounders = [Rounder(results, by_means, figures) for results, by_means in self._habits]
         if not part.tolerance.is_whole:
-            rounders.append(_Rounder(frozenset(self.sums), False, figures, rounds_wholes=True))
+            rounders.append(Rounder(frozenset(self.sums), False, figures, rounds_wholes=True))
         for rounder in rounders:
             self._rounder = rounder
             with suppress(ExerciseError):
@@ -128,27 +135,6 @@ class _RoundableFormula:
                 # Whole sums are seldom rounded, and never where a difference of them is needed.
                 if not rounder.rounds_wholes or _miss(_floats(found[0]), part.numbers) < _SLIGHT:
                     yield from found
-
-
-@dataclass
-class _Rounder:
-    results: frozenset[int]
-    by_means: bool
-    figures: int
-    rounds_wholes: bool = False
-    ties_up: bool = True  # as by hand; a computer often rounds a tie down
-    met_tie: bool = False
-
-    def __call__(self, value: Value, result: int, size: int) -> Value:
-        if int(result) not in self.results or not is_real(value) or is_infinite(value):
-            return value
-        size = size if self.by_means else 1
-        exact = rational(value) / size
-        if is_whole(exact) and not self.rounds_wholes:
-            return value
-        up, down = (round_figures(exact * (1 + x), self.figures) for x in (_TIE_BREAK, -_TIE_BREAK))
-        self.met_tie |= up != down
-        return (up if self.ties_up else down) * size
 
 
 @remembered
