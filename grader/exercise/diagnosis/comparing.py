@@ -9,14 +9,17 @@ from numpy.typing import NDArray
 from grader.exercise.compile.caching import CacheOwner, remembered
 from grader.exercise.compile.estimates import Estimates
 from grader.exercise.diagnosis.floats import FloatPoint, Floats, FloatTape, as_rows
+from grader.exercise.diagnosis.pieces import open_nodes
 from grader.exercise.parts.own_numbers import with_wholes_as_rounded
+from grader.inference.symbolic.algebra import is_sum, terms
 from grader.marking.equivalence.meter import LEAST_FIGURES
-from grader.notation.edit import nodes, replace_nodes
+from grader.notation.edit import nodes, numeric, replace_nodes
 from grader.notation.figures import last_place, significant_figures
 from grader.notation.tree import Node, Number
 
 CLOSE = 1e-8
 _NOISE = 1e-13  # of a large term, in what is left when it cancels
+_FAINT = 1e-5  # of the largest term in a sum
 _MOST_DECIMALS = 8
 _LOOSEST = 0.05  # rounding that moves a fingerprint further leaves nothing to compare
 
@@ -80,11 +83,25 @@ class Comparer(CacheOwner):
         largest = np.abs(mine).max(axis=1, keepdims=True)
         return Fingerprint(values[0], np.minimum(margin, _LOOSEST * largest + _NOISE))
 
+    def is_blind_to(self, tree: Node) -> bool:
+        """Whether some term is too small to show, wherever the formula is tried."""
+        return all(hides_a_term(tree, point, self.estimates).all() for point in self.points)
+
     def matches(self, mine: Fingerprint, others: Floats) -> NDArray[np.bool_]:
         own = self.contrasts(mine.values)
         close = np.abs(self.contrasts(others) - own) <= mine.margin
         found: NDArray[np.bool_] = np.asarray((close | ~np.isfinite(own)).all(axis=(1, 2)))
         return found
+
+
+def hides_a_term(tree: Node, point: FloatPoint, estimates: Estimates) -> NDArray[np.bool_]:
+    """For each row, whether a term is so small there that the formula passes for one without it."""
+    found = np.zeros(point.rows, bool)
+    for node in filter(is_sum, dict.fromkeys(open_nodes(tree))):
+        if parts := [term for term in terms(node) if numeric(term) != 0]:
+            sizes = np.abs(as_rows(FloatTape(parts, estimates)(point), point.rows))
+            found |= sizes.min(axis=0) < _FAINT * sizes.max(axis=0)
+    return found
 
 
 def is_steady(values: Floats, axis: int | None = None) -> bool:

@@ -17,8 +17,11 @@ from grader.exercise.spec.model_calls import model_calls
 from grader.inference.tape import FLOATS
 from grader.marking.values import reals
 from grader.notation.budget import operation_budget
-from grader.notation.edit import children, free_indices, free_names
+from grader.notation.defined.formulas import expanded
+from grader.notation.defined.table import DEFINITIONS
+from grader.notation.edit import children, free_indices, free_names, nodes, replace_nodes
 from grader.notation.figures import to_exact, to_float
+from grader.notation.functions import INCOMPLETE
 from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction, Table
 from grader.notation.values import Value
 
@@ -74,6 +77,18 @@ def is_open(tree: Node) -> bool:
     return isinstance(tree, Items | Table)
 
 
+def with_densities(tree: Node) -> Node:
+    """Written out, but for tail areas and quantiles, which are slow and have their own mistakes."""
+
+    def written(node: Node) -> Node | None:
+        if not isinstance(node, Call) or node.function not in DEFINITIONS:
+            return None
+        calls = (x.function for x in nodes(expanded(node)) if isinstance(x, Call))
+        return node if INCOMPLETE.keys() & set(calls) else expanded(node)
+
+    return replace_nodes(tree, written)
+
+
 def floats(value: Value) -> Floats:
     return np.array([to_float(x) for x in reals(value)])
 
@@ -112,6 +127,9 @@ class FloatTape:
         return self._seen[id(tree)][0]
 
     def _slot(self, tree: Node) -> int:
+        is_defined = isinstance(tree, Call) and tree.function in DEFINITIONS
+        if is_defined and not is_open(tree) and is_open(written := with_densities(tree)):
+            return self._record(written)
         identity: object = tree
         if opened := is_open(tree):
             operation: Callable[..., Any] = _joined

@@ -9,11 +9,12 @@ import numpy as np
 from flint import fmpq
 
 from grader.document.passage import listed
+from grader.exercise.asks.likelihood import LikelihoodAsk
 from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.diagnosis.base import Diagnosis
 from grader.exercise.diagnosis.comparing import CLOSE, Comparer, is_steady
 from grader.exercise.diagnosis.floats import FloatPoint, Floats
-from grader.exercise.diagnosis.pieces import called, open_nodes, pieces, spliced
+from grader.exercise.diagnosis.pieces import FUNCTION_WORDS, called, open_nodes, pieces, spliced
 from grader.exercise.parts.formula import CompiledFormula
 from grader.inference.symbolic.algebra import (
     ONE,
@@ -68,6 +69,7 @@ class FormulaFacts:
 
     def proved(self) -> Diagnosis | None:
         tests = (
+            self._negative,
             self._no_sum,
             self._offset,
             self._by_shapes,
@@ -129,6 +131,17 @@ class FormulaFacts:
             return None
         _, name, words, piece = repairs[int(fits.argmax())]
         return Diagnosis(name, words.replace("{}", _quoted(piece)))
+
+    def _negative(self) -> Diagnosis | None:
+        if not isinstance(ask := self.compiled.ask, LikelihoodAsk):
+            return None
+        if not ((self.mine < 0).any() and (self.right > 0).all()):
+            return None
+        message = f"This can be negative, and a {ask.name} cannot."
+        calls = (x for x in nodes(self.answer) if isinstance(x, Call))
+        if any(FUNCTION_WORDS.get(x.function) == "logarithm" for x in calls):
+            message += f" The {ask.name} itself is asked for, and not its logarithm."
+        return Diagnosis("out_of_range", message)
 
     def _no_sum(self) -> Diagnosis | None:
         if free_indices(self.answer) and not free_indices(self.key):

@@ -16,7 +16,7 @@ from grader.exercise.compile.symbols import with_definitions
 from grader.exercise.data.formulas import SpecFormula, Values
 from grader.exercise.diagnosis.base import Diagnosis, Slip
 from grader.exercise.diagnosis.by_hand import from_earlier
-from grader.exercise.diagnosis.comparing import Comparer, Fingerprint, is_steady
+from grader.exercise.diagnosis.comparing import Comparer, Fingerprint, hides_a_term, is_steady
 from grader.exercise.diagnosis.floats import (
     FloatPoint,
     Floats,
@@ -102,6 +102,8 @@ class FormulaDiagnoser(CacheOwner):
                 # What fits with no constant dropped is the likelier.
                 exact = fits & np.isclose(table, mine.values, rtol=1e-6, atol=0).all(axis=(1, 2))
                 slip = slips[int((exact if exact.any() else fits).argmax())]
+                if comparer.is_blind_to(answer) and not comparer.is_blind_to(slip.tree):
+                    return facts.proved()
                 return Diagnosis(slip.id, slip.sentence() + facts.pointer(slip.piece))
             # A sign in the student's own form is plainer than a slip at an earlier stage.
             if (repair := facts.repair) and repair.id == "lost_sign":
@@ -177,10 +179,11 @@ class FormulaDiagnoser(CacheOwner):
         ask, stages = self.compiled.ask, self.stages
         if self.kind.has_unknown and len(self.unknowns) == 1:
             (unknown,) = self.unknowns
-            tape = FloatTape([answer], self.estimates)
-            roots = [_roots(tape, point, unknown) for point in comparer.points]
+            roots = [self._telling_roots(answer, point, unknown) for point in comparer.points]
             tiers = list(self._tiers())
         elif ask and stages and self.is_root and isinstance(of := ask.of[0], Name):
+            if comparer.is_blind_to(answer):
+                return None
             unknown, roots, tiers = of.name, [x[:1] for x in mine.values], [self._slopes]
         elif stages and stages.is_slope and not self.is_root and len(self.unknowns) == 1:
             return self._rescaled(answer, comparer)
@@ -194,6 +197,12 @@ class FormulaDiagnoser(CacheOwner):
                 slip = slips[int(fits.argmax())]
                 return Diagnosis(slip.id, slip.sentence()) if slip.id else None
         return None
+
+    def _telling_roots(self, equation: Node, point: FloatPoint, unknown: str) -> Floats:
+        """Those at which every term counts, since another equation may share the others."""
+        roots = _roots(FloatTape([equation], self.estimates), point, unknown)
+        there = FloatPoint(point.values, {unknown: roots[:, None]})
+        return roots[~hides_a_term(equation, there, self.estimates)] if len(roots) else roots
 
     def _rescaled(self, answer: Node, comparer: Comparer) -> Diagnosis | None:
         (unknown,) = self.unknowns

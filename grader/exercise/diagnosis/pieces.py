@@ -1,6 +1,7 @@
 """The pieces of a formula: finding them, replacing one, and naming one in a message."""
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import is_
 
 from grader.document.passage import listed
 from grader.exercise.diagnosis.floats import is_open
@@ -14,7 +15,7 @@ from grader.inference.symbolic.algebra import (
     plain_sum,
     terms,
 )
-from grader.notation.edit import children, free_names, replace_nodes
+from grader.notation.edit import children, free_names, map_children
 from grader.notation.print.text import plain
 from grader.notation.tree import Call, Constant, Entry, Name, Node, Number, Reduction
 
@@ -73,7 +74,14 @@ def open_nodes(tree: Node) -> Iterator[Node]:
 
 
 def everywhere(tree: Node, changes: dict[Node, Node]) -> Node:
-    return replace_nodes(tree, lambda x: changes.get(x) or (None if is_open(x) else x))
+    """What does not change stays the same object, which a tape then records only once."""
+    for old, new in changes.items():  # Comparing stops at a difference, and hashing does not.
+        if tree == old:
+            return new
+    if not is_open(tree):
+        return tree
+    changed = map_children(tree, lambda child: everywhere(child, changes))
+    return tree if all(map(is_, children(changed), children(tree))) else changed
 
 
 def spliced(parts: Sequence[Node], position: int, *new: Node) -> list[Node]:

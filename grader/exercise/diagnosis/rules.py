@@ -1,6 +1,7 @@
 """The wrong rules of algebra: each slip that can be made at one node of a formula."""
 
 import inspect
+import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import combinations
@@ -102,16 +103,16 @@ def _of_sum(parts: list[Node], context: SlipContext) -> Iterator[Slip]:
     if len(parts) == 2 and parts[0] == ONE and is_negated(parts[1]):
         how = f"{called(parts[1])} is used where its complement belongs"
         yield Slip("complement", how, negate(parts[1]))
-    for position, part in enumerate(parts):
+    for position, (part, term) in enumerate(zip(parts, _terms_called(parts), strict=True)):
         rest = plain_sum(spliced(parts, position))
         if (size := numeric(part)) is not None and abs(size) == 1 and not is_negated(rest):
             verb = "added to" if size > 0 else "taken from"
             yield Slip("off_by_one", f"1 is not {verb} {called(rest)}", rest)
         else:
-            yield Slip("term_missing", f"{_term(part)} is left out", rest)
+            yield Slip("term_missing", f"{term} is left out", rest)
         twice = plain_sum(spliced(parts, position, part, part))
-        yield Slip("counted_again", f"{_term(part)} is counted twice", twice, RARE)
-        how = f"{_term(part)} has the wrong sign"
+        yield Slip("counted_again", f"{term} is counted twice", twice, RARE)
+        how = f"{term} has the wrong sign"
         yield Slip("lost_sign", how, plain_sum(spliced(parts, position, negate(part))))
     if len(parts) == 2 and is_negated(parts[1]):
         how = "a subtraction is done the wrong way round"
@@ -359,6 +360,8 @@ def _in_full(statistic: Node) -> str:
     return called(statistic, "quantity")
 
 
-def _term(tree: Node) -> str:
-    words = called(tree, "term")
-    return words if words.startswith(_PHRASES) else f"the term {words}"
+def _terms_called(parts: Sequence[Node]) -> list[str]:
+    """Where the same words fit several, each is only one of them."""
+    words = [called(part, "term") for part in parts]
+    words = [x if x.startswith(_PHRASES) else f"the term {x}" for x in words]
+    return [re.sub("^the ", "one ", x) if words.count(x) > 1 else x for x in words]

@@ -21,6 +21,7 @@ from grader.exercise.diagnosis.floats import (
     as_rows,
     crossings,
     is_open,
+    with_densities,
 )
 from grader.exercise.diagnosis.numerals import Numerals
 from grader.exercise.diagnosis.pieces import called, everywhere, open_nodes
@@ -42,19 +43,14 @@ from grader.inference.estimation.solution import substituted
 from grader.inference.symbolic.algebra import ONE, TWO
 from grader.marking.shape import Symbol
 from grader.marking.values import is_real
-from grader.notation.defined.formulas import expanded
-from grader.notation.defined.table import DEFINITIONS
 from grader.notation.edit import (
     call,
     free_indices,
     free_names,
     node_count,
-    nodes,
-    replace_nodes,
     substitute,
 )
 from grader.notation.figures import show_exact
-from grader.notation.functions import INCOMPLETE
 from grader.notation.tree import Call, Items, Name, Node, Reduction
 
 _KEY = "value of the key"  # a name that no symbol can have
@@ -76,7 +72,7 @@ class ValueDiagnoser:
         forms = [inlined(tree, exercise, self.shown)]
         for _ in range(3):
             forms.append(inlined(self._written_out(forms[-1]), exercise, self.shown))
-        forms = [x for x in dict.fromkeys(map(_with_densities, forms)) if node_count(x) <= LARGEST]
+        forms = [x for x in dict.fromkeys(map(with_densities, forms)) if node_count(x) <= LARGEST]
         forms = [form for form in forms if not is_model_call(form)]
         books = textbook_lines(compiled.ask.estimated, self.estimates) if compiled.ask else []
         self.forms = [*((0, form) for form in books), *enumerate(forms, len(books))]
@@ -256,18 +252,6 @@ def _fitting(slips: Sequence[Slip], table: Floats, typed: Numerals, right: Float
 def _is_simple(value: float) -> bool:
     """Counts give a fraction such as 1/8 in many ways, most of them by chance."""
     return 0 < value < 1 and any(abs(value * n - round(value * n)) < 1e-9 for n in range(2, 13))
-
-
-def _with_densities(tree: Node) -> Node:
-    """Written out, but for tail areas and quantiles, which are slow and have their own mistakes."""
-
-    def written(node: Node) -> Node | None:
-        if not isinstance(node, Call) or node.function not in DEFINITIONS:
-            return None
-        calls = (x.function for x in nodes(expanded(node)) if isinstance(x, Call))
-        return node if INCOMPLETE.keys() & set(calls) else expanded(node)
-
-    return replace_nodes(tree, written)
 
 
 def _is_like(data: Values, name: str, others: Sequence[str]) -> bool:

@@ -24,7 +24,7 @@ from grader.marking.equivalence.singularities import failure_at, is_lone
 from grader.marking.equivalence.smoothness import Sign
 from grader.marking.equivalence.space import Space, scopes, with_our_index
 from grader.notation.edit import call
-from grader.notation.evaluate.arithmetic import is_infinite
+from grader.notation.evaluate.arithmetic import absolute, is_infinite
 from grader.notation.evaluate.walk import Scope
 from grader.notation.problems import Failure, NoValueError, Reason
 from grader.notation.tree import Call, Node
@@ -35,7 +35,7 @@ _UNCERTAIN = Comparison(Reason.UNCERTAIN)
 _DIFFERENCES = {
     None: "your answer is {}, not {}",
     "constant": "your answer changes by {}, but should change by {}",
-    "factor": "your answer ends at {} times its first size, but should end at {} times",
+    "factor": "your answer's size is multiplied by {}, but should be multiplied by {}",
 }
 _DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
 # Where the reference itself needs more precision than this, a proof is too dear to insist on.
@@ -273,8 +273,15 @@ class _Sampling:
 
     def _difference(self, scope: Scope, given: Real, right: Evaluation) -> Comparison:
         self.wrong_at = scope, right
+        numbers = given, right.value
+        if self.key.up_to == "factor":
+            if given * right.value < 0:
+                own, other = ("negative", "positive")[:: 1 if given < 0 else -1]
+                witness = self._witness(scope, f"your answer is {own}, but should be {other}")
+                return Comparison(Reason.DIFFERENT, witness)
+            numbers = absolute(given), absolute(right.value)
         text = _DIFFERENCES[self.key.up_to]
-        return Comparison(Reason.DIFFERENT, Witness(scope, self.trees, text, (given, right.value)))
+        return Comparison(Reason.DIFFERENT, Witness(scope, self.trees, text, numbers))
 
     def _witness(self, scope: Scope, text: str) -> Witness:
         values = {name: scope[name] for name in scope if not name.endswith("'")}

@@ -126,6 +126,38 @@ def test_an_equation_is_diagnosed_in_any_arrangement(typed, mistake):
     assert result(key_to(EQUATION), "equation", typed).mistake == mistake
 
 
+LINKAGE = """
+title: Linkage
+data: {c: [125, 18, 20, 34]}
+model:
+  parameters: {theta: {min: 0, max: 1}}
+  likelihood: c ~ multinomial([1/2 + theta/4, (1 - theta)/4, (1 - theta)/4, theta/4])
+text: '{{ c }}'
+parts:
+  equation: {ask: equation}
+  slope: {ask: derivative}
+"""
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "words"),
+    [
+        ("equation", "c_1/(2+theta) + c_4/theta = (c_2+c_3)/(1-theta)^40", "The exponent in"),
+        ("equation", "c_1/(2+theta) + c_4 theta^100 = (c_2+c_3)/(1-theta)", "right solutions"),
+        ("slope", "c_1/(2+theta) + c_4 theta^100 - (c_2+c_3)/(1-theta)", "c_4*theta^100"),
+        ("equation", "c_1/(2+theta) + c_4/theta = 0", "one term with c and theta is left out"),
+    ],
+)
+def test_a_term_that_is_only_small_is_not_said_to_be_left_out(part, typed, words):
+    assert words in result(key_to(LINKAGE), part, typed).message
+
+
+def test_a_negative_likelihood_is_called_that():
+    found = result(library("coin-mle"), "likelihood", "D log(theta) + (N-D) log(theta)")
+    assert found.message.startswith("This can be negative, and a likelihood cannot.")
+    assert found.mark.counter_example.endswith("is negative, but should be positive.")
+
+
 def test_the_key_rounded_to_fewer_figures_is_not_taken_for_a_mistake():
     key = key_to("""
 title: Near
