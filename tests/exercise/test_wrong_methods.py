@@ -10,7 +10,7 @@ from grader.exercise.compile import estimates
 from grader.exercise.lint.checks import lint_exercise
 from grader.exercise.loading import parse_exercise
 from grader.exercise.prepared import prepare
-from grader.exercise.variant import drawing
+from grader.exercise.variant import drawing, survey
 from grader.exercise.variant.drawing import draw_variant
 
 
@@ -216,6 +216,39 @@ def test_what_can_be_drawn_away_is_no_finding_and_fixed_data_get_a_note(prepared
     assert close_mistakes(prepared(resistor())) == []
     (finding,) = close_mistakes(prepared(resistor([60, 61, 62, 63], [130, 131, 132, 133])))
     assert not finding.fault
+
+
+def test_lint_says_why_variants_are_redrawn(prepared):
+    report = lint_exercise(prepared(resistor()), 30).to_json()
+    reasons = report["redrawn_because"]
+    assert sum(reasons.values()) == report["redrawn"]
+    assert any("'the ratio of the sums' would pass" in reason for reason in reasons)
+
+
+def spread(size, **options):
+    data = {"x": f"~ normal(9, 3, size={size}, decimals=2)"}
+    parts = {"it": {"ask": "estimate", "of": "s", **options}}
+    return spec(data, {"m": {}, "s": POSITIVE}, "x_i ~ normal(m, s)", parts)
+
+
+def test_the_other_divisor_is_a_fault_only_under_a_loose_tolerance(prepared):
+    (finding,) = close_mistakes(prepared(spread(200)))
+    assert not finding.fault
+    loose = close_mistakes(prepared(spread(8, tolerance="10%")))
+    assert any(x.fault and "'N − 1 for N'" in x.error.cause for x in loose)
+
+
+def test_a_survey_that_stops_early_is_not_taken_at_its_word(prepared, monkeypatch):
+    monkeypatch.setattr(survey, "_VARIANTS", 1)
+    (finding,) = close_mistakes(prepared(resistor(volts="~ normal(7*amps_i, 0.01, decimals=2)")))
+    assert "30 of 30 variants" in finding.error.cause
+
+
+def test_a_rival_is_kept_out_after_a_rounded_estimate_too(prepared):
+    data = {"x": "~ normal(50, 15, size=150, decimals=0)"}
+    parts = {"fit": {"ask": "estimate"}, "bic": {"ask": "bic"}}
+    exercise = prepared(spec(data, {"m": {}, "s": POSITIVE}, "x_i ~ normal(m, s)", parts))
+    assert "bic" not in {x.part for x in close_mistakes(exercise)}
 
 
 def test_a_wrong_models_derivation_is_stored(prepared, monkeypatch):

@@ -20,7 +20,7 @@ from grader.exercise.parts.choice import text_of
 from grader.exercise.prepared import Prepared, prepare
 from grader.exercise.solution.worked import worked_solution
 from grader.exercise.spec.exercise import Exercise
-from grader.exercise.variant.defects import Code, defect_of
+from grader.exercise.variant.defects import Code, defect_of, passing_mistakes
 from grader.exercise.variant.drawing import surveyed, varies
 from grader.exercise.variant.keys import Key
 from grader.exercise.variant.sheets import sheet_of
@@ -46,7 +46,7 @@ def lint_file(
             return lint_exercise(prepare(exercise), variants, progress=progress)
     except GraderError as error:
         errors = error.errors if isinstance(error, SeveralErrors) else (error,)
-        return LintReport(tuple(Finding(Code.SPEC, None, True, each) for each in errors), 0, 0)
+        return LintReport(tuple(Finding(Code.SPEC, None, True, each) for each in errors), 0)
 
 
 def lint_exercise(
@@ -59,7 +59,13 @@ def lint_exercise(
     trial = Trial(prepared, variants, thorough, progress)
     findings = [*trial.findings()]
     keys = trial.sound
-    fit = list(filter(surveyed(prepared, frozenset()).is_fair, keys))
+    survey, fit, reasons = surveyed(prepared, frozenset()), [], trial.reasons.copy()
+    for key in keys:
+        if survey.is_fair(key):
+            fit.append(key)
+        else:
+            mistake = next(passing_mistakes(key, but=survey.inescapable))
+            reasons[f"the mistake '{mistake.title}' would pass in '{mistake.part}'"] += 1
     if keys:
         visibility = Visibility(prepared, keys[:_COMPARED])
         findings += close_mistake_findings(keys)
@@ -78,7 +84,7 @@ def lint_exercise(
         findings += (*_few_answers(fit or keys), *_unprintable(fit or keys))
     distinct = {str(finding.error): finding for finding in findings}.values()
     ordered = sorted(distinct, key=lambda f: (f.error.place and f.error.place.line) or 0)
-    return LintReport(tuple(ordered), trial.tried, trial.tried - len(fit))
+    return LintReport(tuple(ordered), trial.tried, dict(reasons.most_common()))
 
 
 def _unasked(compiled: CompiledPart, exercise: Exercise) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """What lint finds, and its report."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from grader.errors import ExerciseError, GraderError
 from grader.exercise.parts.base import CompiledPart
@@ -25,7 +26,12 @@ def part_finding(
 class LintReport:
     findings: tuple[Finding, ...]
     variants: int  # that were tried, having met `require`
-    redrawn: int  # those of them that would not be handed out
+    # Why some would not be handed out, and how many for each reason, the commonest first.
+    reasons: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def redrawn(self) -> int:
+        return sum(self.reasons.values())
 
     @property
     def faults(self) -> int:
@@ -44,4 +50,9 @@ class LintReport:
             }
             for finding in self.findings
         ]
-        return {"variants": self.variants, "redrawn": self.redrawn, "findings": findings}
+        return {
+            "variants": self.variants,
+            "redrawn": self.redrawn,
+            "redrawn_because": dict(self.reasons),
+            "findings": findings,
+        }

@@ -1,6 +1,6 @@
 """Draw many variants, and count their defects."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
@@ -44,6 +44,9 @@ class Trial:
         self.searched = _SEARCHED if thorough else 0
         self.sound: list[Key] = []
         self.tried = self.drawn = 0
+        self.reasons: Counter[str] = (
+            Counter()
+        )  # for each variant tried and unsound, its first defect
         self.defects: dict[tuple[Code, Place | None], list[Defect]] = defaultdict(list)
         wanted = variants if varies(prepared) else 1
         limit = max(ATTEMPTS_LIMIT, 10 * variants) if varies(prepared) else 1
@@ -69,7 +72,9 @@ class Trial:
         else:
             found = list(defects(key))
             self.sound += [] if found else [key]
-        self.tried += not found or found[0].code is not Code.REQUIREMENT
+        if not found or found[0].code is not Code.REQUIREMENT:
+            self.tried += 1
+            self.reasons.update(_stated(defect, "a value") for defect in found[:1])
         for kind, defect in {(defect.code, defect.error.place): defect for defect in found}.items():
             self.defects[kind].append(defect)
 
@@ -83,12 +88,15 @@ class Trial:
                 continue
             total = self.drawn if code is Code.REQUIREMENT else self.tried
             fault = to_blame or len(found) >= FAULT_SHARES.get(code, 0) * total
-            what = _SUBJECTS[code].format(f"the key of '{defect.part}'" if defect.part else "this")
-            cause = f"{how_often(len(found), total)} {what}. {defect.error.cause}"
+            cause = f"{how_often(len(found), total)} {_stated(defect)}. {defect.error.cause}"
             fix = defect.error.fix if fault else "Those variants are redrawn."
             if fault and (not to_blame or not fix) and "require" not in fix:
                 fix = f"{fix} Mend the formula or the draws, or add a 'require'.".strip()
             yield Finding(code, defect.part, fault, ExerciseError(cause, fix, place))
+
+
+def _stated(defect: Defect, subject: str = "this") -> str:
+    return _SUBJECTS[defect.code].format(f"the key of '{defect.part}'" if defect.part else subject)
 
 
 def how_often(count: int, total: int) -> str:

@@ -191,8 +191,11 @@ class ValueKey(PartKey):
 
     def question_for(self, value: Value) -> Question:
         value = self.comparable(value)
-        tolerance = self._fitted_to(value).keeping(self.tolerance.asked or USUAL_FIGURES)
-        return question_of(value, self.shape, tolerance)
+        return question_of(value, self.shape, self._around(value))
+
+    def _around(self, value: Value) -> Tolerance:
+        """The tolerance for a value that stands in for the key, as after a rounded answer."""
+        return self._fitted_to(value).keeping(self.tolerance.asked or USUAL_FIGURES)
 
     def is_possible(self, value: Value) -> bool:
         if not self.kind.is_numeric:
@@ -259,7 +262,10 @@ class ValueKey(PartKey):
                 yield mistake
 
     def would_pass(self, wrong: Quantity, rights: Iterable[Value], /) -> bool:
-        return any(self._is_within(wrong, right, self.tolerance) for right in rights)
+        return any(
+            self._is_within(wrong, x, self.tolerance if x is self.value else self._around(x))
+            for x in rights
+        )
 
     def _is_within(self, quantity: Quantity, value: Value, tolerance: Tolerance) -> bool:
         wrong = self._wrong_value(quantity) if self.kind.is_numeric else None

@@ -48,3 +48,5 @@ def _print_report(name: str, report: LintReport) -> None:
     if report.redrawn and report.variants > 1:
         summary += f", of which {report.redrawn} would be redrawn"
     say(f"{name}: {summary}.")
+    for reason, count in report.reasons.items() if report.variants > 1 else ():
+        say(f"  In {count}, {reason}.")
