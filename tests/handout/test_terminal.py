@@ -102,6 +102,32 @@ def test_moving_between_parts_and_editing(grader, terminal, handout):
     assert "# Unfinished, for coin formula: N\n" in (handout / "answers.txt").read_text("utf-8")
 
 
+def test_an_unreadable_answer_is_mended_in_place(terminal, handout):
+    student = terminal("answer", handout)
+    student.shows("(1 mark)")
+    student.shows("formula =")
+    student.shows("Mend it", after="D/(N" + ENTER)
+    student.shows("mle =", after=")" + ENTER)
+    assert saved(handout) == ["D/(N)", "", ""]
+
+
+def test_nothing_unreadable_replaces_a_readable_answer(grader, terminal, handout):
+    grader("answer", handout, stdin="D/N\n2\na\n")
+    grader("answer", handout, stdin="D/(\n")
+    student = terminal("answer", handout)
+    student.shows("formula = D/N")
+    student.shows(":quit", after="quit" + ENTER)
+    student.shows("Mend it", after="N/(D" + ENTER)
+    assert saved(handout) == ["D/N", "2", "a"]
+    student.shows("read as D/N", after="\x15" + ENTER)
+    student.shows("formula = N/(D+", after="N/(D+" + ENTER)
+    student.shows("Your earlier answer stands", after=ENTER)
+    student.shows("mle = 2")
+    # Keys that follow Ctrl-C must not make a chord of it.
+    student.shows("have not been marked", after=CTRL_C + ">")
+    assert saved(handout) == ["D/N", "2", "a"]
+
+
 def test_piped_lines_answer_one_part_each(grader, handout):
     output = grader("answer", handout, stdin="D/2N\n\nb\n").output
     assert saved(handout) == ["D/2N", "", "b"]

@@ -11,6 +11,8 @@ from grader.cli.terminal.keyboard import Reply, has_keyboard, read_keys, read_li
 from grader.handout.check import Readability, check_answer
 from grader.handout.record import Handout, HandoutExercise, HandoutPart, part_letter
 
+_COMMAND_WORDS = {"back", "exit", "help", "hint", "list", "next", "q", "quit", "solution"}
+
 
 class Dialogue(ABC):
     legend = "Enter save · Tab next · Shift-Tab back · Ctrl-C leave · :help"
@@ -21,6 +23,7 @@ class Dialogue(ABC):
         self.console = Console(markup=False, highlight=False, emoji=False)
         self.keyboard = has_keyboard()
         self.leaving = False
+        self.draft = ""  # what was entered here, if it is unreadable and the saved answer is not
         self.commands: dict[str, tuple[Callable[[str], None], str]] = {
             ":next": (lambda _: self.move(1), "go to the next part"),
             ":back": (lambda _: self.move(-1), "go to the part before"),
@@ -78,7 +81,7 @@ class Dialogue(ABC):
             self.show_question()
             saved = self.saved(self.exercise.name, self.part.id)
             if self.keyboard:
-                self.take(read_keys(self.part, saved, self.legend), saved)
+                self.take(read_keys(self.part, self.draft or saved, self.legend), saved)
             else:
                 self.take(read_line(f"{self.part.id} = ", saved), saved)
             if self.position == len(self.parts):
@@ -86,16 +89,33 @@ class Dialogue(ABC):
                 self.after_last_part()
 
     def take(self, reply: Reply, saved: str) -> None:
-        changed = reply.typed != saved
-        if changed and saved and reply.command == ":quit":
-            self.set_aside(reply.typed)
-        elif changed and (reply.typed or not reply.command):
-            self.save(reply.typed)
-        if reply.command:
-            self.run_command(*reply.command.partition(" ")[::2])
+        typed, command = reply.typed, reply.command
+        is_unreadable = self.readability(typed) is Readability.UNREADABLE
+        if self.keyboard and is_unreadable and not command and typed.lower() in _COMMAND_WORDS:
+            self.say("A command starts with a colon:", "yellow")
+            self.show_help()
+            return
+        if self.draft and not (typed or command):  # it is the draft that was cleared
+            self.draft = ""
+            return
         # Piped lines are one a part, so asking again would shift every later answer.
-        elif self.respond(reply.typed) or not (self.keyboard and changed):
+        may_stay = self.keyboard and not command and typed != (self.draft or saved)
+        would_spoil = is_unreadable and self.readability(saved) is Readability.READABLE
+        self.draft = typed if would_spoil and may_stay else ""
+        if typed != saved and not self.draft:
+            if would_spoil or (saved and command == ":quit"):
+                self.set_aside(typed)
+            elif typed or not command:
+                self.save(typed)
+        if command:
+            self.run_command(*command.partition(" ")[::2])
+        elif self.respond(typed) or not may_stay:
             self.move(1)
+        elif is_unreadable:
+            self.say("Mend it, or press Ctrl-U to clear the line, or Enter to go on.", "dim")
+
+    def readability(self, typed: str) -> Readability:
+        return check_answer(typed, self.part.shape).status
 
     def run_command(self, name: str, argument: str) -> None:
         start = ":hint" if name == "?" else name.lower()
@@ -120,7 +140,7 @@ class Dialogue(ABC):
         if self.shown_exercise != self.exercise.name:
             self.show_exercise()
         if self.shown_position != self.position:
-            points = f"{self.part.points:g} point{'' if self.part.points == 1 else 's'}"
+            points = f"{self.part.points:g} mark{'' if self.part.points == 1 else 's'}"
             self.say(f"\nPart {self.position + 1} of {len(self.parts)} ({points})", "bold")
             if self.part.reminder and self.shown_position != self.position - 1:
                 self.say(self.part.reminder)

@@ -68,6 +68,7 @@ def _read_to_closing(opening: str) -> str:
 
 
 def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
+    """The line starts as `saved`: selected if it is readable, and otherwise ready to be mended."""
     multiline = part.shape.multiline
     legend = _MULTILINE_LEGEND if multiline else legend
 
@@ -96,7 +97,8 @@ def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
     bindings = KeyBindings()
     for command, keys in (_MULTILINE_KEYS if multiline else _KEYS).items():
         for key in keys:
-            bindings.add(key)(_finish_with(command))
+            # Over a selection, Ctrl-C also starts a chord, for which it would wait.
+            bindings.add(key, eager=True)(_finish_with(command))
     holds_command = Condition(lambda: is_command(get_app().current_buffer.text.strip()))
     bindings.add("enter", filter=holds_command)(_finish_with(""))
     session: PromptSession[Any] = PromptSession(
@@ -106,7 +108,8 @@ def read_keys(part: HandoutPart, saved: str, legend: str) -> Reply:
         bottom_toolbar=toolbar,
         style=Style.from_dict(_STYLE),
     )
-    reply = session.prompt(default=saved, pre_run=select_saved if saved and not multiline else None)
+    selects = not multiline and check_answer(saved, part.shape).status is Readability.READABLE
+    reply = session.prompt(default=saved, pre_run=select_saved if selects else None)
     if isinstance(reply, str):
         reply = Reply(reply)
     typed = ("\n" if multiline else " ").join(reply.typed.splitlines()).strip()
