@@ -13,9 +13,9 @@ from grader.errors import GraderError
 from grader.files import write_file
 from grader.handout.answers import ANSWERS_FILE
 from grader.handout.check import Checked, check_folder
-from grader.handout.folder import HandoutFolder
+from grader.handout.folder import HandoutFolder, find_handout
 from grader.handout.identity import sheets_named
-from grader.handout.record import HANDOUT_FILE, find_handout
+from grader.handout.record import handouts_in
 from grader.platforms.served.answers import typed_digest
 from grader.platforms.served.client import Login, ServerError, read_logins
 
@@ -27,8 +27,10 @@ COLOURS = {"correct": "green", "incorrect": "red", "received": "cyan"}
 def set_lines(sets: Sequence[Json]) -> Iterator[str]:
     for each in sets:
         facts = [
+            each["title"] != each["name"] and each["title"],
             each["opens"] and f"opens {each['opens']}",
-            "closed" if each["closed"] else each["due"] and f"due {each['due']}",
+            "on paper" if each.get("paper") else each["closed"] and "closed",
+            not each["closed"] and each["due"] and f"due {each['due']}",
             "parts" in each and f"{each['answered']} of {each['parts']} parts handed in",
             each.get("score") is not None and f"mark {each['score']:g}/{each['max']:g}",
         ]
@@ -48,23 +50,34 @@ def reply_line(reply: Json) -> str:
 def handout_folder(path: Path) -> Path:
     """The handout at this path. After a login, a set that is named or open is fetched."""
     logins = read_logins()
-    is_here = path.is_file() or any(any(path.glob(f"{up}{HANDOUT_FILE}")) for up in ("", "*/"))
-    if is_here or not logins:
+    if path.is_file() or handouts_in(path) or not logins:
         if not path.exists():
             raise click.BadParameter(f"Path '{path}' does not exist.", param_hint="[DIR]")
         return find_handout(path)
     with closing(logins[0]) as login:
+        sets = login.ask("sets")["sets"]
         if path.exists():
-            names = [
-                s["name"] for s in login.ask("sets")["sets"] if not (s["opens"] or s["closed"])
-            ]
+            names = [s["name"] for s in sets if not (s["opens"] or s["closed"])]
             if len(names) != 1:
                 fix = "Name a set after the command. `grader login` lists them."
                 raise GraderError(f"There is no handout here, and {len(names)} sets are open.", fix)
             path /= Path(names[0]).name
+        else:
+            path = _named_set(path, sets)
         fetch_handout(login, path.name, path)
     say(f"Fetched {path.name} into {path}. Its sheet.html has the questions typeset.")
     return path
+
+
+def _named_set(path: Path, sets: Sequence[Json]) -> Path:
+    """The browser shows a set's title, so that names it as well as its name does."""
+    if any(each["name"] == path.name for each in sets):
+        return path
+    titled = [each for each in sets if str(Path(each["title"])).casefold() == str(path).casefold()]
+    if len(titled) != 1:
+        fix = "\n".join(["Your sets are:", *set_lines(sets)]) if sets else "You have none yet."
+        raise GraderError(f"There is no set or folder '{path}'.", fix)
+    return Path(Path(titled[0]["name"]).name)
 
 
 def fetch_handout(login: Login, set_name: str, folder: Path) -> None:
@@ -76,7 +89,7 @@ def fetch_handout(login: Login, set_name: str, folder: Path) -> None:
 
 
 def catch_up(login: Login, folder: HandoutFolder) -> Json:
-    """MakeIntake into the file what has been handed in elsewhere since. Gives each part's state."""
+    """Bring into the file what has been handed in elsewhere since. Gives each part's state."""
     reply = login.ask("sets", folder.handout.set_name)
     if folder.handout.sheet not in ("", reply["sheet"]):
         fix = f"Move this folder aside, and run `grader answer {folder.handout.set_name}`."

@@ -23,6 +23,8 @@ from grader.handout.quoted import (
 from grader.handout.record import Handout, HandoutPart, part_letter
 
 ANSWERS_FILE = "answers.txt"
+# A browser numbers a second download, and Notepad adds its own .txt.
+ANSWERS_NAME = re.compile(r"answers(?: ?[-(]([0-9]{1,3})\)?)?(?:\.txt){1,2}", re.IGNORECASE)
 ANSWERS_LIMIT = MEGABYTE
 ANSWERS_FORMAT = 1
 PROBLEM_LIMIT = 50

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from grader.errors import GraderError, Place
 from grader.files import read_text, write_file
 from grader.handout.answers import (
     ANSWERS_FILE,
@@ -12,7 +13,19 @@ from grader.handout.answers import (
     with_answer,
 )
 from grader.handout.identity import for_latest_draw
-from grader.handout.record import read_handout
+from grader.handout.record import HANDOUT_FILE, SHEET_FILE, find_handouts, read_handout
+
+
+def find_handout(path: Path) -> Path:
+    """The one handout in a folder, or the one that this is a file of."""
+    if path.is_file() and path.name not in (ANSWERS_FILE, HANDOUT_FILE, SHEET_FILE):
+        fix = f"If these are your answers, move this file over the {ANSWERS_FILE} by your sheet."
+        raise GraderError(f"This command works only on {ANSWERS_FILE}.", fix, Place(str(path)))
+    first, *others = find_handouts(path.parent if path.is_file() else path)
+    if others:
+        names = ", ".join(str(folder) for folder in [first, *others[:9]])
+        raise GraderError("There are several handouts here.", f"Name one of them: {names}.")
+    return first
 
 
 class HandoutFolder:

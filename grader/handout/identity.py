@@ -16,6 +16,11 @@ _TITLES = (
 )
 _TITLE_LIMIT = 500
 
+THE_SHEET = (
+    "This is the sheet, not answers.txt, and it holds no answers. What was typed in it stays in "
+    "the browser: open the sheet there, and press 'Save answers.txt'."
+)
+
 
 @dataclass(frozen=True, slots=True)
 class SheetId:
@@ -43,6 +48,10 @@ class Title:
 
 def sheet_line(sheet: str) -> str:
     return f"# Sheet {sheet} (keep this line)"
+
+
+def is_sheet_page(text: str) -> bool:
+    return text.lstrip().startswith("<") and "<section data-exercise=" in text
 
 
 def sheets_named(text: str) -> tuple[SheetId, ...]:

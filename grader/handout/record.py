@@ -135,22 +135,17 @@ def _read_part(fields: dict[str, Any]) -> HandoutPart:
     )
 
 
-def find_handouts(path: Path) -> list[Path]:
-    """The handout that a folder or a file in it belongs to, or else those in its subfolders."""
-    folder = path.parent if path.is_file() else path
+def handouts_in(folder: Path) -> list[Path]:
+    """The folder if it is a handout, or else those in it that are."""
     found = [*folder.glob(HANDOUT_FILE)] or sorted(folder.glob(f"*/{HANDOUT_FILE}"))
-    if not found:
-        fix = "Go to the folder that you were given, or name it after the command."
-        raise GraderError(f"There is no {HANDOUT_FILE} here.", fix, Place(str(folder.absolute())))
     return [file.parent for file in found]
 
 
-def find_handout(path: Path) -> Path:
-    first, *others = find_handouts(path)
-    if others:
-        names = ", ".join(str(folder) for folder in [first, *others[:9]])
-        raise GraderError("There are several handouts here.", f"Name one of them: {names}.")
-    return first
+def find_handouts(folder: Path) -> list[Path]:
+    if not (found := handouts_in(folder)):
+        fix = "Go to the folder that you were given, or name it after the command."
+        raise GraderError(f"There is no {HANDOUT_FILE} here.", fix, Place(str(folder.absolute())))
+    return found
 
 
 def part_letter(index: int) -> str:

@@ -123,3 +123,26 @@ def test_what_a_student_types_stays_text(course):
     assert "##[" not in output
     assert "\x1b" not in output
     assert not any(line.lstrip().startswith("::") for line in output.splitlines())
+
+
+@pytest.mark.parametrize(
+    "uploads",
+    [["sheet.html"], ["my work.html"], ["sheet.html", "answers.txt", "handout.json"]],
+    ids=["alone", "renamed", "beside a blank file"],
+)
+@pytest.mark.parametrize("zipped", [False, True])
+def test_the_sheet_in_place_of_answers_goes_to_a_person(course, uploads, zipped):
+    course.issue()
+    for name in uploads:
+        content = course.read(f"handouts/week1/s1/{'sheet.html' if 'html' in name else name}")
+        course.write(f"in/Sample One_103_assignsubmission_file/{name}", content)
+    shutil.copytree("handouts/week1/s2", "in/s2")
+    shutil.copy("k/s2/answers.txt", "in/s2")
+    output = course.grade(
+        "--submissions", shutil.make_archive("in", "zip", "in") if zipped else "in"
+    )
+    assert "1 graded, 1 missing, 1 unreadable" in output
+    assert "s2" not in output
+    course.run("review", "week1", "--out", "review.csv")
+    for shown in (output, course.read("review.csv"), course.run("explain", "week1", "s1").output):
+        assert "This is the sheet, not answers.txt" in shown

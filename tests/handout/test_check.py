@@ -70,3 +70,28 @@ def test_quick_commands_import_nothing_heavy(handout, arguments):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"sympy", "numpy", "scipy", "jsonschema", "rich", "yaml"}
+
+
+def test_the_file_that_is_named_is_the_one_checked(grader, handout, tmp_path, monkeypatch):
+    (tmp_path / "a" / "b").mkdir(parents=True)
+    beside, elsewhere = handout / "answers (1).txt", tmp_path / "a" / "b" / "answers.txt"
+    for path in (beside, elsewhere):
+        path.write_text("[coin]\nformula = D/(N")
+    monkeypatch.chdir(elsewhere.parent)
+    assert "1 unreadable" in " ".join(grader("check", beside, status=1).output.split())
+    assert "name this file again" in grader("check", elsewhere, status=1).output
+    monkeypatch.chdir(handout)
+    assert "1 unreadable" in " ".join(grader("check", elsewhere, status=1).output.split())
+
+
+def test_a_download_beside_the_file_is_never_passed_over(grader, handout, monkeypatch):
+    monkeypatch.chdir(handout)
+    (handout / "answers (1).txt").write_text("[coin]\nformula = D/N")
+    for command in ("check", "submit"):
+        assert "is blank, but there are answers in" in grader(command, status=1).output
+    for command in ("answer", "submit"):
+        assert "only on answers.txt" in grader(command, "answers (1).txt", status=1).output
+    write(handout, "mle = 1")
+    assert "answers (1).txt" in grader("check").output
+    write(handout, "formula = D/N\nmle = 1")
+    assert "answers (1).txt" not in grader("check").output

@@ -44,5 +44,14 @@ def test_a_student_fetches_answers_and_submits_from_the_terminal(course, tmp_pat
     assert "not in a git repository" in course.run("submit", mine, status=1).output
 
 
+def test_a_set_is_found_by_its_title(course):
+    course.decide("title: Adding up")
+    course.issue()
+    with running("serve", "--port", 0, "--jobs", 1) as (_, address):
+        course.run("login", f"{address}/s/{tokens_of(course, address)['s1']}")
+        assert "week1: Adding up" in course.run("answer", "Adding", status=1).output
+        assert "Fetched week1 into week1" in course.run("answer", "adding up", stdin="").output
+
+
 def test_what_is_no_link_is_refused(course):
     assert "not a link" in course.run("login", "example.org", status=1).output

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import click
 
-from grader.cli.output import annotate, in_github_actions, inert, say, say_json
+from grader.cli.output import annotate, few, in_github_actions, inert, say, say_json
 from grader.handout.check import Checked, CheckedPart, Readability
 
 WIDTH = 79
@@ -38,6 +38,16 @@ def print_faults(checked: Checked) -> None:
         if in_github_actions():
             path = os.path.relpath(checked.path, os.environ.get("GITHUB_WORKSPACE", "."))
             annotate("error", fault.message, path.replace(os.sep, "/"), fault.line)
+    if checked.downloads:
+        click.secho(_wrap(" ".join(about_downloads(checked)), 2), fg="yellow")
+
+
+def about_downloads(checked: Checked) -> tuple[str, str]:
+    """The cause and the fix."""
+    names = few([f"'{path.name}'" for path in checked.downloads])
+    state = "is blank, but there are" if checked.is_misplaced else "lacks some"
+    fix = f"Move the file that you mean over {checked.path.name}, which is the one to hand in."
+    return f"{checked.path} {state} answers in {names}.", fix
 
 
 def print_totals(checked: Checked) -> None:
@@ -52,7 +62,7 @@ def print_check_json(checked: Checked) -> None:
         part.update(part.pop("check"))
     problems = [{"line": fault.line, "message": fault.message} for fault in checked.faults]
     report = {"file": str(checked.path), "marked": False, "parts": parts, "problems": problems}
-    say_json(report)
+    say_json(report | {"downloads": list(map(str, checked.downloads))})
 
 
 def _describe(part: CheckedPart) -> list[str]:

@@ -12,7 +12,7 @@ from grader.course.submissions.rehearsal import is_key
 from grader.errors import GraderError
 from grader.files import MEGABYTE, decode
 from grader.handout.answers import ANSWERS_LIMIT, is_blank
-from grader.handout.identity import SheetId, Title, sheets_named, title_of
+from grader.handout.identity import THE_SHEET, SheetId, Title, is_sheet_page, sheets_named, title_of
 
 TOO_LARGE = f"This file is larger than the limit of {ANSWERS_LIMIT / MEGABYTE:g} MB."
 NOT_A_FILE = "This is a link, a folder or a device, not a file, so it was not opened."
@@ -46,9 +46,10 @@ class Content:
         if len(data) > ANSWERS_LIMIT:
             return cls.of(problem=TOO_LARGE)
         try:
-            return cls.of(decode(data))
+            text = decode(data)
         except GraderError as error:
             return cls.of(problem=str(error))
+        return cls.of(problem=THE_SHEET) if is_sheet_page(text) else cls.of(text)
 
     @property
     def text(self) -> str:

@@ -14,13 +14,15 @@ from grader.course.submissions.entries import NOT_A_FILE, Content
 from grader.errors import GraderError, Place
 from grader.files import read_up_to
 from grader.handout.answers import ANSWERS_LIMIT
+from grader.handout.record import HANDOUT_FILE
 
 FILES_A_STUDENT = 50
 DEPTH_LIMIT = 20  # folders within folders
 NAME_LIMIT = 1000  # characters, with the folders
 
-_DATA = (".csv", ".tsv")
-_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "sheet.html", "handout.json"}
+_DATA = (".csv", ".tsv", HANDOUT_FILE)
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_SHEET = re.compile(r"(?<![a-z])sheet[-_ ()\d]{0,9}\.html?$", re.IGNORECASE)
 # In answers-1.txt and answers (2).txt the number counts downloads; it is nobody's id.
 _ANSWERS_WORD = re.compile(r"[-_ .]*answers?(?:-\d\d?$| ?\(\d+\)$|[-_ .]*)")
 
@@ -108,9 +110,15 @@ def match_files(
         own = [file for file in sent if not file.source.lower().endswith(_DATA)] or sent
         if texts := [file for file in own if file.source.lower().endswith(".txt")]:
             reason = f"not read, as {texts[0].source} is there"
+            # The sheet matters if the text turns out to be blank.
+            texts += [file for file in own if is_named_as_sheet(file.source)]
             unmatched += [f"{file.source}: {reason}" for file in own if file not in texts]
         kept += within_limit(texts or own)
     return Delivery(kept, unmatched)
+
+
+def is_named_as_sheet(source: str) -> bool:
+    return bool(_SHEET.search(source))
 
 
 def within_limit(files: Sequence[IncomingFile]) -> Sequence[IncomingFile]:

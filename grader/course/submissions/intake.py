@@ -8,7 +8,12 @@ from pathlib import PurePosixPath
 from grader.course.config.roster import Student
 from grader.course.config.times import now
 from grader.course.submissions.entries import RecordEntry, Submission, file_id, short_digest
-from grader.course.submissions.folders import Delivery, IncomingFile, read_content
+from grader.course.submissions.folders import (
+    Delivery,
+    IncomingFile,
+    is_named_as_sheet,
+    read_content,
+)
 from grader.course.submissions.record import Record, Version
 from grader.errors import GraderError, command
 
@@ -25,7 +30,7 @@ def take_in(record: Record, delivery: Delivery, received: datetime | None = None
     """`received` is the instructor's word on when the files that are new came in."""
     name, seen = record.problem_set.name, now()
     read = (submission_of(file, seen) for file in _with_leavers(record, delivery))
-    files = list({file.id: file for file in read}.values())
+    files = _without_spare_sheets(list({file.id: file for file in read}.values()))
     versions = Record(record.problem_set, record.roster, files).versions
     found = list(filter(_matters, versions))
     strangers = (f"{v.file.source}: matches no student" for v in versions if not _matters(v))
@@ -69,6 +74,16 @@ def _with_leavers(record: Record, delivery: Delivery) -> Iterator[IncomingFile]:
         left = (key for key in keys if record.problem_set.draws_file(Student(key)).is_file())
         key = next(left, "")
         yield replace(file, match=replace(file.match, student=key)) if key else file
+
+
+def _without_spare_sheets(files: Sequence[Submission]) -> list[Submission]:
+    """A sheet that comes with no answers is kept, as its sender may think that it holds them."""
+
+    def sender(file: Submission) -> str:
+        return file.student or file.sender or f"/{PurePosixPath(file.source).parent}"
+
+    answered = {sender(f) for f in files if not (f.content.blank or is_named_as_sheet(f.source))}
+    return [f for f in files if not (is_named_as_sheet(f.source) and sender(f) in answered)]
 
 
 def submission_of(file: IncomingFile, seen: datetime) -> Submission:

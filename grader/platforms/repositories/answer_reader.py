@@ -11,14 +11,12 @@ from pathlib import PurePath
 from grader.course.config.settings import Course, ProblemSet
 from grader.course.config.times import now, show_time
 from grader.course.submissions.entries import NOT_A_FILE, TOO_LARGE, Content
-from grader.handout.answers import ANSWERS_FILE, ANSWERS_LIMIT
+from grader.handout.answers import ANSWERS_FILE, ANSWERS_LIMIT, ANSWERS_NAME
 from grader.platforms.repositories.clones import Clone, TreeEntry
 
 HISTORY_LIMIT = 100  # commits looked at, where the host keeps no record of pushes
 COPIES_LIMIT = 10  # answer files looked at in one folder
 
-# A browser numbers a second download, and Notepad adds its own .txt.
-_NAME = re.compile(r"answers(?: ?[-(]([0-9]{1,3})\)?)?(?:\.txt){1,2}", re.IGNORECASE)
 _HEADING = re.compile(r"^[ \t]*\[([^\[\]\n]+)\]", re.MULTILINE)
 
 
@@ -104,7 +102,7 @@ class AnswerReader:
                 yield path, file
         entries = self._entries(commit)
         texts = (p for p in sorted(entries) if p.lower().endswith(".txt") and entries[p].is_file)
-        renamed = (p for p in texts if not _NAME.fullmatch(PurePath(p).name))
+        renamed = (p for p in texts if not ANSWERS_NAME.fullmatch(PurePath(p).name))
         for path in islice(renamed, COPIES_LIMIT):
             file = self._read(entries[path])
             if not file.blank and [sheet.set_name for sheet in file.sheets] == [set_name]:
@@ -137,7 +135,7 @@ class AnswerReader:
 
 def is_answers_file(path: str, folder: str) -> bool:
     start, name = path[: len(folder)], path[len(folder) :]
-    return start.lower() == folder.lower() and bool(_NAME.fullmatch(name))
+    return start.lower() == folder.lower() and bool(ANSWERS_NAME.fullmatch(name))
 
 
 def _may_answer(file: Content, set_name: str) -> bool:
@@ -146,7 +144,7 @@ def _may_answer(file: Content, set_name: str) -> bool:
 
 def _precedence(path: str, folder: str) -> tuple[bool, int, str]:
     """The file that was asked for, and then the latest download."""
-    name = _NAME.fullmatch(path[len(folder) :])
+    name = ANSWERS_NAME.fullmatch(path[len(folder) :])
     return path != folder + ANSWERS_FILE, -int((name and name[1]) or 0), path
 
 

@@ -16,19 +16,24 @@ def command(folder: Path) -> None:
     """
     from contextlib import closing
 
-    from grader.cli.output.check import print_check, print_faults
+    from grader.cli.output.check import about_downloads, print_check, print_faults
     from grader.cli.server_client import submit_to_server
     from grader.course.config.times import show_time
+    from grader.errors import GraderError
     from grader.handout.check import check_folder
-    from grader.handout.record import find_handout
+    from grader.handout.folder import find_handout
     from grader.platforms.repositories.submitting import REPLY_FILE, submit
     from grader.platforms.served.client import login_for
 
     folder = find_handout(folder)
-    handout = check_folder(folder).handout
+    checked = check_folder(folder)
+    if checked.is_misplaced:
+        cause, fix = about_downloads(checked)
+        raise GraderError(f"{cause} Nothing was handed in.", fix)
+    handout = checked.handout
     if login := login_for(handout):
         with closing(login):
-            submit_to_server(login, checked := check_folder(folder))
+            submit_to_server(login, checked)
         print_faults(checked)
         return
     receipt = submit(folder, handout)
