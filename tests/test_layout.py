@@ -34,6 +34,6 @@ def test_few_caches_are_on_modules():
 
 def test_the_architecture_names_only_files_that_exist():
     page = (PACKAGE.parent / "docs" / "architecture.md").read_text(encoding="utf-8")
-    paths = [path.as_posix() for path in (*SOURCES, *Path(__file__).parent.glob("*.py"))]
+    paths = [path.as_posix() for path in (*SOURCES, *Path(__file__).parent.rglob("*.py"))]
     named = re.findall(r"`([a-z_/]+\.py)`", page)
     assert [name for name in named if not any(path.endswith(f"/{name}") for path in paths)] == []

@@ -37,6 +37,8 @@ class Status(StrEnum):
 
 # Through no fault of theirs, these students have no mark that can be sent to them.
 PENDING = (Status.NOT_ISSUED, Status.HELD, Status.AWAITING, Status.NOT_MARKED)
+# Those whose answers were marked, though a person may yet have to mark some.
+HANDED_IN = (Status.GRADED, Status.LATE, Status.AWAITING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,11 @@ class StudentMarks:
     basis: str = ""  # a digest of their part of the record
     sent: str = ""  # in a mark that was returned: when
     solutions_sent: str = ""  # and when solutions first went with one
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether the total is, or will be, a person's, with no answers behind it."""
+        return self.status in HANDED_IN and not self.submission
 
     @property
     def share(self) -> float | None:

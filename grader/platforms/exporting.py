@@ -1,7 +1,7 @@
 """The formats of `grader export`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.course.config.roster import Student
@@ -15,7 +15,7 @@ from grader.files import write_file
 from grader.platforms.banks.bank import Bank, Platform
 from grader.platforms.banks.building import make_bank
 from grader.platforms.canvas.qti import CANVAS, canvas_export
-from grader.platforms.exported import Export
+from grader.platforms.exported import Export, Note
 from grader.platforms.gradebooks import (
     Grade,
     Gradebook,
@@ -29,6 +29,7 @@ from grader.platforms.moodle.worksheet import fill_worksheet
 from grader.platforms.numbered import NumberedSet
 from grader.platforms.outgoing import outgoing_marks
 from grader.platforms.papers import Printing, numbered_pdfs, students_pdfs
+from grader.platforms.served.access import served_note
 
 BANK_VARIANTS = 20
 
@@ -70,7 +71,10 @@ def _pdf(request: Request) -> Export:
     printing = Printing(request.one_file, request.worked)
     if request.variants:
         return numbered_pdfs(request.course, request.problem_set, request.variants, printing)
-    return students_pdfs(request.course, request.problem_set, printing)
+    export = students_pdfs(request.course, request.problem_set, printing)
+    if served := served_note(request.course, request.problem_set):
+        return replace(export, notes=[*export.notes, Note(request.problem_set.name, served)])
+    return export
 
 
 def _moodle(request: Request) -> Export:

@@ -118,7 +118,10 @@ def _long_rows(students: Iterator[tuple[Student, StudentMarks]]) -> Iterator[Seq
     for student, marks in students:
         status = "rehearsal" if marks.rehearsal else marks.status.value
         who = student.id, student.name, status, Decimal(show_marks(marks.penalty))
-        if not marks.parts:
+        if marks.is_by_hand and marks.score is not None:
+            total = (Decimal(show_marks(number)) for number in (marks.score, marks.max))
+            yield (*who, "", "", "", *total, "", "", "", marks.notes[-1], student.section)
+        elif not marks.parts:
             yield (*who, *[""] * 9, student.section)
         for part in marks.parts:
             score, points = (Decimal(show_marks(number)) for number in (part.score, part.points))

@@ -45,6 +45,13 @@ def publishing(
         add_entries(problem_set, entries)
 
 
+def refuse_paper(problem_set: ProblemSet) -> None:
+    if problem_set.paper:
+        pdf = command("export", "pdf", problem_set.name, "--out", "DIR")
+        fix = f"Print it with {pdf}, or take 'paper' out of the set."
+        raise GraderError(f"{problem_set.name} is sat on paper, so nothing was sent.", fix)
+
+
 def not_yet_open(
     problem_set: ProblemSet, students: Collection[Student]
 ) -> dict[Student, StudentOutcome]:

@@ -1,5 +1,6 @@
 """What goes on a sheet, a feedback page or a key, whatever the format."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,6 +13,11 @@ from grader.marking.reading.working.statements import WorkingLine
 
 # A longer reading is shown as plain text, which also bounds how deeply a student's formula nests.
 _TYPESET_LIMIT = 400
+# What a guide says only so that a machine can read the answer.
+_FOR_TYPING = re.compile(
+    r" Write a sum as .*? one entry as `[^`]*`\.|, with no function such as `\w+`"
+    r"|, on at most \d+ lines"
+)
 _OUTCOMES = {
     Outcome.CORRECT: "Correct",
     Outcome.AWAITING: "Waiting for a marker",
@@ -111,6 +117,7 @@ class Feedback:
     points: float
     exercises: tuple[MarkedExercise, ...]
     notes: tuple[str, ...] = ()  # when it was received, a late penalty, lines that were not read
+    by_hand: bool = False  # only the total is known, so no part shows a mark
 
 
 def outcome_in_words(result: PartResult) -> str:
@@ -138,7 +145,9 @@ def writing_guide(part: SheetPart) -> Passage:
     # Only its first words are sure to be there: a guide is shortened after its first use.
     typing = " ".join(answer_kind(part.shape.kind).guide(part.shape, str).split()[:2])
     writing = typing.replace("Type ", "Write ")
-    return replace(part.guide, source=part.guide.source.replace(typing, writing))
+    return replace(
+        part.guide, source=_FOR_TYPING.sub("", part.guide.source.replace(typing, writing))
+    )
 
 
 def solutions_by_part(solution: WorkedSolution | None) -> dict[str, PartSolution]:

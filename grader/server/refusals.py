@@ -8,6 +8,14 @@ from grader.errors import GraderError
 
 LOG_FORMAT = "%(asctime)s %(message)s"
 
+_TITLES = {
+    HTTPStatus.UNAUTHORIZED: "Not signed in",
+    HTTPStatus.FORBIDDEN: "Not open to you",
+    HTTPStatus.NOT_FOUND: "Nothing here",
+    HTTPStatus.TOO_MANY_REQUESTS: "Wait a moment",
+    HTTPStatus.SERVICE_UNAVAILABLE: "Try again soon",
+}
+
 log = logging.getLogger("grader.server")
 
 
@@ -27,7 +35,7 @@ class Refusal(Exception):
         self.status = status
         self.message = message
         self.details = details or {}
-        self.title = title or status.phrase  # of its page
+        self.title = title or _TITLES.get(status, "That did not work")  # of its page
 
 
 def not_found(what: str) -> Refusal:

@@ -16,6 +16,7 @@ from grader.course.submissions.record import Record, open_record
 from grader.errors import GraderError
 from grader.platforms.served.access import ACCESS_FILE, STAFF, Access, course_access
 from grader.server.refusals import NotReady, log, not_found
+from grader.yamlfile import Document, read_yaml
 
 T = TypeVar("T")
 
@@ -90,6 +91,15 @@ class ServedCourse:
         sets = [ServedSet(self.course, each) for each in self.course.sets.values()]
         by_stored_name = {served.problem_set.stored_name: served for served in sets}
         return by_stored_name | {served.problem_set.name: served for served in sets}
+
+    @cached_property
+    def _specs(self) -> dict[Path, Reloader[Document]]:
+        return {}
+
+    def title_of(self, spec: Path) -> str:
+        reloader = self._specs.setdefault(spec, Reloader(lambda: read_yaml(spec), lambda: [spec]))
+        fields = reloader.get().data
+        return str(fields.get("title", "")) if isinstance(fields, dict) else ""
 
     def set_named(self, name: str) -> ServedSet:
         if name not in self._sets:

@@ -49,7 +49,8 @@ class User:
     @property
     def student(self) -> Student:
         if self.is_staff:
-            raise Refusal(HTTPStatus.FORBIDDEN, "This is for students, and yours is a staff link.")
+            message = "This is for students, and yours is a staff link."
+            raise Refusal(HTTPStatus.FORBIDDEN, message, title="For students only")
         return self.course.roster.require(self.holder)
 
 
@@ -73,12 +74,16 @@ class Service:
         )
         raise Refusal(HTTPStatus.UNAUTHORIZED, message)
 
-    def open_set(self, user: User, name: str) -> ProblemSet:
-        """The set, if this student may see it now."""
+    def open_set(self, user: User, name: str, for_mark: bool = False) -> ProblemSet:
+        """The set, if this student may see it now. Of one on paper, they see only the mark."""
         served, student = user.served.set_named(name), user.student
         problem_set = served.problem_set
+        if problem_set.paper and not for_mark:
+            message = "This set is sat on paper. Your mark will be here once it is returned."
+            raise Refusal(HTTPStatus.FORBIDDEN, message, title="On paper")
         if opens := problem_set.deadlines.yet_to_open(student, now()):
-            raise Refusal(HTTPStatus.FORBIDDEN, f"This set opens at {show_time(opens)}.")
+            message = f"This set opens at {show_time(opens)}."
+            raise Refusal(HTTPStatus.FORBIDDEN, message, title="Not open yet")
         if not is_issued(problem_set, student):
             raise Refusal(HTTPStatus.NOT_FOUND, "You have no sheet for this set yet.")
         self.check_fitness(served)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from grader.course.config.roster import Student, read_roster
@@ -106,3 +108,13 @@ def test_a_faulty_roster_is_refused(tmp_path, content, message):
     with pytest.raises(GraderError) as error:
         read(tmp_path, content)
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_read"),
+    [("University email", True), ("Student E-mail Address", True), ("Tutor email", False)],
+)
+def test_a_column_of_addresses_is_read_or_named(course, heading, is_read):
+    course.write("roster.csv", f"id,{heading}\ns1,a@example.org\n")
+    assert (heading in course.run("issue", "week1").output) != is_read
+    assert [bool(student.email) for student in read_roster(Path("roster.csv"))] == [is_read]

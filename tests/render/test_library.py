@@ -14,7 +14,14 @@ from grader.exercise.spec.library import library_names
 from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.keys import make_key
 from grader.exercise.variant.sheets import make_sheet
-from grader.render.documents import Feedback, KeyPaper, MarkedExercise, Paper, SolvedExercise
+from grader.render.documents import (
+    Feedback,
+    KeyPaper,
+    MarkedExercise,
+    Paper,
+    SolvedExercise,
+    writing_guide,
+)
 from grader.render.pages import feedback_page, sheet_page
 from grader.render.pdf import PdfWriter
 from grader.render.text import preview_text
@@ -75,3 +82,10 @@ def test_pdfs_have_every_part(library):
         text = "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages)
         assert RAW_MARKUP.findall(text) == []
         assert len(re.findall(r"\d marks?\b", text)) >= parts
+
+
+def test_paper_leaves_out_what_is_only_for_typing(library):
+    parts = [part for exercise in library for part in exercise.sheet.parts]
+    for words in ("sum(…)", "dbinom", "at most 60 lines"):
+        assert any(words in part.guide.source for part in parts)
+        assert not any(words in writing_guide(part).source for part in parts)

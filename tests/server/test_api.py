@@ -1,5 +1,6 @@
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -264,3 +265,48 @@ def test_a_marker_does_not_overwrite_a_decision_that_they_have_not_seen(course, 
     assert site.client.post(address, data=form | {score: "2"}).status_code == 303
     assert "Another marker" in site.client.post(address, data=form | {score: "0"}).text
     assert collected(course)["s1"] == "2"
+
+
+def test_a_set_on_paper_shows_only_its_returned_mark(course, serve):
+    web = serve("paper: true")
+    assert "<h1>On paper</h1>" in web.page("s1", "/sets/week1", 403)
+    web.submit("s1", "sum", 1, 403)
+    headers = {"Authorization": f"Bearer {web.tokens['s1']}"}
+    for path in ("", "/handout"):
+        assert web.client.get(f"/api/sets/week1{path}", headers=headers).status_code == 403
+    course.write("marks.csv", "id,score\ns1,3\n")
+    course.run("review", "week1", "--in", "marks.csv")
+    assert "Let a" not in web.page("s1", "/sets/week1/feedback")
+    course.run("return", "week1", status=1)
+    assert "<b>3</b> out of 4" in web.page("s1")
+    assert "<b>3</b> out of 4" in web.page("s1", "/sets/week1/feedback")
+    assert "Let a" not in web.page("s2", "/sets/week1/feedback")
+    assert "2 waiting" in web.page("staff", "/staff/week1/review")
+    assert "on the server" not in course.run("issue", "week1").output
+
+
+def test_issuing_and_printing_say_that_the_server_shows_the_set(course, serve):
+    serve()
+    for command in (("issue", "week1"), ("export", "pdf", "week1", "--out", "out")):
+        assert "Students can open this set on the server" in course.run(*command).output
+
+
+def test_pages_have_plain_titles(course, serve):
+    course.edit("course.yaml", "sets:", "practice: [exercises/coin.yaml]\nsets:")
+    web = serve("title: Adding up", "opens: 2099-01-01 09:00 UTC")
+    assert "<h1>Not open yet</h1>" in web.page("s1", "/sets/week1", 403)
+    assert "<h1>For staff only</h1>" in web.page("s1", "/staff/week1", 403)
+    assert "<h1>For students only</h1>" in web.page("staff", "/sets/week1", 403)
+    assert "<h1>Not signed in</h1>" in web.page("nobody", "", 401)
+    assert ">A coin</a>" in web.page("s1")
+    for path in ("", "/staff/week1", "/staff/week1/review", "/staff/week1/students/s1"):
+        assert "Adding up (week1)" in web.page("staff", path)
+
+
+def test_collect_says_which_route_each_line_is_about(course, serve):
+    subprocess.run(["git", "init", "--quiet", "--bare", "../s1.git"], check=True)
+    course.write("roster.csv", "id,repo\ns1,../s1.git\n")
+    serve().submit("s1", "sum", 1)
+    output = course.run("collect", "week1").output
+    assert "week1, in git: " in output
+    assert "week1, on the server: 1 received" in output

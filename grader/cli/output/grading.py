@@ -19,6 +19,8 @@ from grader.platforms.participants import MOODLE_SENDER
 from grader.platforms.served.collecting import uncollected
 from grader.platforms.served.location import find_database
 
+_SCORED_ZERO = (Status.MISSING, Status.UNREADABLE)
+
 
 def report_grading(
     course: Course, problem_set: ProblemSet, results: Results, intake: Intake, as_json: bool
@@ -71,7 +73,8 @@ def _class_notes(course: Course, problem_set: ProblemSet, results: Results) -> I
     yield from _holds(results.holds)
     review = command("review", problem_set.name, "--out", "FILE")
     if awaiting := results.students[Status.AWAITING]:
-        yield f"No total until their written answers are marked: {few(awaiting)}. Run {review}."
+        work = "papers" if problem_set.paper else "written answers"
+        yield f"No total until their {work} are marked: {few(awaiting)}. Run {review}."
     if find_database(course.folder) and (count := len(_uncollected_students(course, problem_set))):
         collect = command("collect", problem_set.name)
         yield f"The server has more from {counted(count, 'student')}. Run {collect} first."
@@ -123,7 +126,8 @@ def _folder_notes(problem_set: ProblemSet, intake: Intake) -> Iterator[str]:
 
 def _lines(problem_set: ProblemSet, results: Results, notes: list[str]) -> Iterator[str]:
     tally = ", ".join(f"{len(ids):,} {status}" for status, ids in results.students.items() if ids)
-    mean = f" Mean {show_marks(results.mean)} of {show_marks(results.out_of)}."
+    whose = ", of those who handed in" * any(results.students[s] for s in _SCORED_ZERO)
+    mean = f" Mean {show_marks(results.mean)} of {show_marks(results.out_of)}{whose}."
     yield f"{problem_set.name}: {tally or 'no students'}.{'' if results.mean is None else mean}"
     yield from notes
     if results.changed:

@@ -6,7 +6,6 @@ from typing import Any
 from grader.course.analysis.items import HarderVariants, Spread, spread
 from grader.course.analysis.questions import Questions
 from grader.course.analysis.students import (
-    HANDED_IN,
     SectionSummary,
     StudentLine,
     count_statuses,
@@ -27,7 +26,7 @@ from grader.course.config.settings import Course, ProblemSet
 from grader.course.config.specs import parts_by_column
 from grader.course.grading.gate import current_marks
 from grader.course.issue.issued import open_issued
-from grader.course.marks import Status
+from grader.course.marks import HANDED_IN, Status
 from grader.course.submissions.record import open_record
 from grader.document.results import Outcome
 from grader.render.text import plain_text

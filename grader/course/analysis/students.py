@@ -7,11 +7,8 @@ from statistics import fmean, median
 
 from grader.course.config.roster import Student
 from grader.course.config.settings import ProblemSet
-from grader.course.marks import Status, StudentMarks
+from grader.course.marks import HANDED_IN, Status, StudentMarks
 from grader.document.results import Outcome
-
-# Those whose answers were marked, though a person may yet have to mark some.
-HANDED_IN = (Status.GRADED, Status.LATE, Status.AWAITING)
 
 
 @dataclass(frozen=True, slots=True)

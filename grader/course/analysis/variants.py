@@ -17,10 +17,9 @@ from grader.course.analysis.copying import (
 from grader.course.analysis.items import Feature, HarderVariants, harder_variants
 from grader.course.analysis.rarity import Numbers
 from grader.course.analysis.responses import key_numbers, make_response, variant_features
-from grader.course.analysis.students import HANDED_IN
 from grader.course.config.adjustments import column
 from grader.course.issue.issued import IssuedSet, OwnExercise
-from grader.course.marks import MarksFile, PartMark, StudentMarks
+from grader.course.marks import HANDED_IN, MarksFile, PartMark, StudentMarks
 from grader.errors import ExerciseError
 from grader.exercise.variant.drawing import draw_key
 

@@ -35,6 +35,9 @@ _HEADINGS = {
     "repo": "repo repository repourl repositoryurl",
     "section": "section sections tutorial tutorialgroup groups group gruppe gruppen groupe groupes",
 }
+# A heading may say whose it is. Any other word could make it a tutor's or a parent's.
+_OWN = re.compile("^(?:students?|university|uni|college|school|campus|institution(?:al)?|primary)+")
+_TELLTALES = {"email": "mail", "github": "github"}
 # Known by its cells, since in German its heading is "ID". The number is one assignment's.
 MOODLE_NUMBER = re.compile(rf"(?:{MOODLE_PARTICIPANT.pattern}) ?(\d+)")
 _SAFE_ID = re.compile(r"\w([\w.@+' -]*\w)?")
@@ -78,8 +81,12 @@ class Student:
 
 class Roster:
     def __init__(
-        self, students: Iterable[Student], first_ids: Mapping[str, str] | None = None
+        self,
+        students: Iterable[Student],
+        first_ids: Mapping[str, str] | None = None,
+        passed_over: Mapping[str, str] | None = None,
     ) -> None:
+        self.passed_over = passed_over or {}  # by heading, the missing field that it may hold
         self._first_ids = first_ids or {}
         self._by_key: dict[str, Student] = {}
         for student in students:
@@ -137,7 +144,7 @@ def read_roster(path: Path, first_ids: Mapping[str, str] | None = None) -> Roste
     if not students:
         fix = f"Add a row for each.{reading_note(path)}"
         raise GraderError("This roster has no students.", fix, Place(str(path)))
-    return Roster(students, first_ids)
+    return Roster(students, first_ids, table.passed_over())
 
 
 def read_participants(worksheet: Path) -> list[Student]:
@@ -201,6 +208,14 @@ class _RosterTable:
 
     def place(self, row: Row) -> Place:
         return Place(self.name, row.number)
+
+    def passed_over(self) -> dict[str, str]:
+        return {
+            cell: field
+            for field, word in _TELLTALES.items()
+            for cell in self.header.cells
+            if word in _plain(cell) and field not in self.columns
+        }
 
     def _id_column(self) -> int:
         headings = self.headings
@@ -278,11 +293,13 @@ def _participant_number(row: Row, column: int | None) -> str:
 
 
 def _columns(headings: Sequence[str]) -> dict[str, int]:
-    return {
-        field: found[0]
-        for field, names in _HEADINGS.items()
-        if (found := [headings.index(name) for name in names.split() if name in headings])
-    }
+    bare = [_OWN.sub("", heading) for heading in headings]
+    columns: dict[str, int] = {}
+    for field, names in _HEADINGS.items():
+        for among in (headings, bare) if field in _TELLTALES else (headings,):
+            for name in (name for name in names.split() if name in among):
+                columns.setdefault(field, among.index(name))
+    return columns
 
 
 def _plain(heading: str) -> str:

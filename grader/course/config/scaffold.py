@@ -14,7 +14,15 @@ from grader.yamlfile import read_yaml
 
 FIRST_SET = {"week1": {"exercises": ["coin-mle", "sentence-letters", "fish-slope"]}}
 # What a set keeps from one year to the next.
-_LASTING = ("title", "exercises", "attempts", "attempt_penalty", "part_attempts", "lint_waived")
+_LASTING = (
+    "title",
+    "exercises",
+    "paper",
+    "attempts",
+    "attempt_penalty",
+    "part_attempts",
+    "lint_waived",
+)
 
 _SETTINGS = """\
 # Keep this repository private: the seed and the specs give away every answer.
@@ -40,7 +48,16 @@ _EXERCISES_NOTE = """\
 Your own exercises go here. `grader issue` also copies here each library exercise that a set names.
 That copy is the one to edit: fix it and run `grader grade` again to regrade.
 """
-_IGNORED = f"/handouts/\n/results/\n/links.csv\n{LOCK_FILE}\n.*.tmp\n"
+_IGNORED = f"""\
+/handouts/
+/results/
+/out/
+/feedback/
+/links.csv
+*-preview.html
+{LOCK_FILE}
+.*.tmp
+"""
 
 
 def create_course(folder: Path, previous: Path | None = None) -> None:

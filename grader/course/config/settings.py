@@ -40,7 +40,12 @@ class ProblemSet:
     attempts: AttemptRules | None
     deadlines: Deadlines
     adjustments: Adjustments
+    paper: bool = False  # it is only ever printed, and a person gives each total
     aside: bool = False  # its results are a rehearsal's, kept apart from the real ones
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name
 
     @property
     def issued(self) -> Path:
@@ -189,6 +194,7 @@ def _read_set(
         place=document.place("sets", name, "exercises"),
         deadlines=read_deadlines(document, name, roster),
         adjustments=read_adjustments(document, name, roster),
+        paper=document.data["sets"][name].get("paper", "").lower() in ("true", "yes"),
     )
 
 

@@ -70,7 +70,9 @@ def clear_marks(course: Course, record: Record, with_feedback: bool) -> Clearanc
         reason = _why_pending(problem_set, row) or (
             "" if early else still_open(problem_set, student, now())
         )
-        if not (reason or has_work or problem_set.adjustments.fixes_result(student)):
+        if not (
+            reason or has_work or row.is_by_hand or problem_set.adjustments.fixes_result(student)
+        ):
             reason = _nobody_answered(problem_set.name)
         if reason:
             withheld[student.key] = reason
@@ -84,7 +86,8 @@ def _why_pending(problem_set: ProblemSet, marks: StudentMarks) -> str:
     if marks.status is Status.NOT_MARKED:
         return "grader failed on their answers. Set their total under 'overrides', and grade again."
     if marks.status is Status.AWAITING:
-        return f"A written answer awaits a marker. Run {command('review', name, '--out', 'FILE')}."
+        what = "Their paper" if marks.is_by_hand else "A written answer"
+        return f"{what} awaits a marker. Run {command('review', name, '--out', 'FILE')}."
     return marks.notes[0] if marks.status in PENDING else ""
 
 

@@ -13,6 +13,7 @@ from grader.course.config.specs import spec_paths
 from grader.course.grading.changes import Change, find_change, total
 from grader.course.marks import (
     GRADES_FILE,
+    HANDED_IN,
     MARKS_FILE,
     PENDING,
     MarksFile,
@@ -33,6 +34,8 @@ CHANGES_FILE = "changes.txt"
 UNFINISHED_FILE = ".unfinished"
 CHANGES_KEPT = 200
 
+_UNREMARKABLE = (Status.MISSING, Status.EXCUSED, Status.AWAITING)
+
 
 @dataclass(slots=True)
 class Results:
@@ -44,7 +47,7 @@ class Results:
     rehearsal: bool
     students: dict[Status, list[str]] = field(default_factory=lambda: {s: [] for s in Status})
     outcomes: Counter[Outcome] = field(default_factory=Counter)
-    scores: list[float] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)  # of those who handed in
     out_of: float = 0
     notices: list[str] = field(default_factory=list)  # late work, and files or lines not read
     holds: dict[str, list[str]] = field(default_factory=dict)  # the students held for each reason
@@ -55,13 +58,13 @@ class Results:
     def add(self, marks: StudentMarks) -> None:
         self.students[marks.status].append(marks.student)
         self.outcomes.update(part.outcome for part in marks.parts)
-        if marks.score is not None:
+        if marks.status in HANDED_IN and marks.score is not None:
             self.scores.append(marks.score)
         self.out_of = marks.max
         self.rehearsed += marks.rehearsal
         if marks.status is Status.HELD:
             self.holds.setdefault(marks.notes[0], []).append(marks.student)
-        elif marks.notes and marks.status not in (Status.MISSING, Status.EXCUSED, Status.AWAITING):
+        elif marks.notes and marks.status not in _UNREMARKABLE and not marks.is_by_hand:
             more = f" (and {len(marks.notes) - 1} more)" if marks.notes[1:] else ""
             self.notices.append(f"{marks.student}: {marks.notes[0]}{more}")
 
@@ -75,7 +78,7 @@ def basis(course: Course, problem_set: ProblemSet) -> str:
     specs = [(name, read_text(path)) for name, path in spec_paths(problem_set).items()]
     students = [(student.id, student.section) for student in course.roster]
     rules = problem_set.deadlines, problem_set.adjustments, problem_set.pools, problem_set.attempts
-    decided = repr((specs, students, *rules))
+    decided = repr((specs, students, *rules)) + "paper" * problem_set.paper
     return hashlib.sha256(decided.encode()).hexdigest()
 
 

@@ -25,6 +25,9 @@ from grader.render.documents import Feedback, MarkedExercise
 from grader.render.pages import feedback_page
 
 _FAULT_SHOWN = 200
+_ON_PAPER = (
+    "The set is on paper, and no total has been given. If they were absent, give 0 or excuse them."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +140,11 @@ def _marked(
         marks = replace(marks, status=Status.EXCUSED, score=None, notes=(note,))
     elif total:
         note = f"The total was set by the instructor: {total.reason}".removesuffix(": ")
+        if file is None:  # their work is elsewhere, so its parts are not known to be blank
+            marks = replace(marks, status=Status.GRADED, parts=(), notes=())
         marks = replace(marks, score=total.score, notes=(*marks.notes, note))
+    elif issued.problem_set.paper and file is None:
+        return Marked(_without_score(issued, student, Status.AWAITING, _ON_PAPER))
     elif any(map(_awaits_person, selection.in_play)):
         marks = replace(marks, status=Status.AWAITING, score=None)
     return Marked(marks, counts.script, file, in_play=selection.in_play, marker=marker)
@@ -216,4 +223,4 @@ def feedback_of(student: Student, marked: Marked, solutions: bool) -> Feedback |
     if not solutions:
         notes.append(_when_solutions(marker.issued.problem_set))
     cover = marker.issued.cover(student)
-    return Feedback(cover, marks.score, marks.max, tuple(exercises), tuple(notes))
+    return Feedback(cover, marks.score, marks.max, tuple(exercises), tuple(notes), marks.is_by_hand)

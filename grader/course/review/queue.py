@@ -26,7 +26,7 @@ _NEEDS_TOTAL = (Status.HELD, Status.UNREADABLE, Status.NOT_MARKED)
 class Need(StrEnum):
     WRITTEN = "written"
     UNREADABLE = "unreadable"
-    TOTAL = "total"  # the student is held, or nothing of theirs could be marked
+    TOTAL = "total"  # the student is held, or sat it on paper, or nothing could be marked
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ def _student_items(issued: IssuedSet, task: tuple[Student, Dossier]) -> list[Rev
     if issued.problem_set.adjustments.fixes_result(student):
         return []
     marked, ref = mark_student(issued, student, dossier), total_ref(student, dossier)
-    if marked.marks.status in _NEEDS_TOTAL or ref in dossier.reviews:
+    if marked.marks.status in _NEEDS_TOTAL or marked.marks.is_by_hand or ref in dossier.reviews:
         why = next(iter(marked.marks.notes), "")
         return [
             ReviewItem(ref, student, Need.TOTAL, issued.max_score, dossier.reviews.get(ref), why)

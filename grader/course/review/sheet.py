@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import zip_longest
 from pathlib import Path
 from secrets import token_hex
 
-from grader.course.config.roster import Roster, fold
+from grader.course.config.roster import Roster, Student, fold
 from grader.course.issue.issued import IssuedSet
 from grader.course.marks import show_marks
 from grader.course.review.decisions import Overtaken, decide, fingerprint, is_changed
-from grader.course.review.queue import ReviewItem, answer_text
+from grader.course.review.queue import Need, ReviewItem, answer_text
 from grader.course.submissions.entries import Review
 from grader.errors import GraderError, Place, raise_all
 from grader.spreadsheet import csv_text, read_rows, reading_note
@@ -85,18 +86,29 @@ def _table(path: Path) -> list[tuple[Place, Cells]]:
     rows = read_rows(path)
     header = next((row for row in rows if "score" in map(fold, row.cells)), None)
     headings = list(map(fold, header.cells)) if header else []
-    if not header or not ("ref" in headings or {"student", "part", "typed"} <= set(headings)):
+    if "student" not in headings:
+        headings = ["student" if name == "id" else name for name in headings]
+    named = {"student", "part", "typed"} <= set(headings)
+    if not header or not ("ref" in headings or named or _is_of_totals(headings)):
         cause = "This is not a review sheet: no row has the headings 'score' and 'ref'."
-        fix = f"Keep the headings that `grader review --out` wrote.{reading_note(path)}"
+        fix = (
+            "Keep the headings that `grader review --out` wrote. For totals alone, 'id' and "
+            f"'score' are enough.{reading_note(path)}"
+        )
         raise GraderError(cause, fix, Place(str(path)))
     for name in (name for name in (*_DECISION, "ref") if headings.count(name) > 1):
         place = Place(str(path), header.number)
         raise GraderError(f"Two columns are headed '{name}'.", "Rename one.", place)
     return [
-        (Place(str(path), row.number), dict(zip(headings, row.cells, strict=False)))
+        (Place(str(path), row.number), dict(zip_longest(headings, row.cells, fillvalue="")))
         for row in rows
         if row.number > header.number and row.cells != header.cells
     ]
+
+
+def _is_of_totals(headings: Collection[str]) -> bool:
+    """Whether this is the instructor's own list of students and scores."""
+    return "student" in headings and {"ref", "part", "typed"}.isdisjoint(headings)
 
 
 @dataclass(slots=True)
@@ -111,6 +123,7 @@ def read_sheets(
 ) -> Returns:
     by_ref = {item.ref: item for item in queue}
     by_text = {_as_saved(i.student.id, i.exercise, i.part, i.typed): i for i in queue}
+    totals = {item.student: item for item in queue if item.need is Need.TOTAL}
     decided: dict[str, tuple[Place, Review]] = {}
     returns, faults = Returns(), []
     for place, cells in (row for path in paths for row in _table(path)):
@@ -120,11 +133,14 @@ def read_sheets(
             *(cells.get(name, "") for name in ("student", "exercise", "part", "typed"))
         )
         ref, shown, sheet = _ref(cells)
-        item = by_ref.get(ref) if ref else by_text.get(text)
-        if item is None:
-            returns.lapsed.append(place)
-            continue
         try:
+            if _is_of_totals(cells):
+                item: ReviewItem | None = _total_of(roster.require(cells["student"]), totals)
+            else:
+                item = by_ref.get(ref) if ref else by_text.get(text)
+            if item is None:
+                returns.lapsed.append(place)
+                continue
             _check_row(cells, item, roster)
             review = replace(decide(issued, item, *fields), sheet=sheet)
             if not is_changed(item, review, shown):
@@ -139,6 +155,16 @@ def read_sheets(
     if faults:
         raise_all([*faults[:_FAULTS_SHOWN], GraderError("No decision was taken in.")])
     return replace(returns, reviews=[review for _, review in decided.values()])
+
+
+def _total_of(student: Student, totals: Mapping[Student, ReviewItem]) -> ReviewItem:
+    if student not in totals:
+        raise GraderError(
+            f"The total of {student.id} is not waiting for a marker.",
+            "If the set was sat on paper, give it 'paper: true' in course.yaml, and issue it to "
+            "them. Otherwise a total is set, or changed, under 'overrides' there.",
+        )
+    return totals[student]
 
 
 def _as_saved(student: str, exercise: str, part: str, typed: str) -> tuple[str, ...]:

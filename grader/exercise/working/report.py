@@ -60,6 +60,8 @@ class WorkingReport:
         ):
             if stages:
                 sentences.append(said.format(listed([f"the {self._names[x]}" for x in stages])))
+        if credit.final is None and not wrong:
+            sentences.append("End with a formula in the symbols: its value is not enough.")
         return " ".join(sentences)
 
     def _fault(self, finding: LineFinding) -> str:

@@ -6,6 +6,8 @@ import secrets
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from grader.course.config.settings import Course, ProblemSet
+from grader.course.config.times import now
 from grader.errors import Place
 from grader.files import damaged, locked, read_record, write_record
 
@@ -54,3 +56,15 @@ def course_access(folder: Path) -> Access:
         if not (access := read_access(folder)):
             write_access(folder, access := Access(secrets.token_hex(32)))
     return access
+
+
+def served_note(course: Course, problem_set: ProblemSet) -> str:
+    """That students can read the set, if they can: the server needs no `publish`."""
+    deadlines = problem_set.deadlines
+    is_open = not all(deadlines.yet_to_open(student, now()) for student in course.roster)
+    if problem_set.paper or not (is_open and read_access(course.folder)):
+        return ""
+    return (
+        "Students can open this set on the server. If they should not, give it 'opens' or "
+        "'paper: true' in course.yaml."
+    )

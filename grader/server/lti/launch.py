@@ -114,7 +114,7 @@ def begin_login(tool: Tool, asked: Mapping[str, str]) -> str:
                 f"This request has the {name} '{value or ''}', and 'lti' in course.yaml has "
                 f"{'another' if own else 'none'}. Tell your instructor."
             )
-            raise Refusal(HTTPStatus.FORBIDDEN, message)
+            raise Refusal(HTTPStatus.FORBIDDEN, message, title="Sign-in is not set up")
     state, nonce = secrets.token_hex(20), secrets.token_hex(20)
     query = {
         "scope": "openid",
@@ -154,7 +154,7 @@ def finish_login(tool: Tool, form: Mapping[str, str]) -> Launch:
         message = "This link is in a course that this server does not serve."
         if launch.context and launch.has_role("Instructor"):
             message += f" If it should, put `course: {launch.context}` under 'lti' in course.yaml."
-        raise Refusal(HTTPStatus.FORBIDDEN, message)
+        raise Refusal(HTTPStatus.FORBIDDEN, message, title="For another course")
     return launch
 
 

@@ -41,7 +41,7 @@ def linking_response(tool: Tool, echoed: Json, sets: Sequence[ProblemSet]) -> st
 
 
 def _link(tool: Tool, problem_set: ProblemSet) -> Json:
-    title = problem_set.title or problem_set.name
+    title = problem_set.heading
     return {
         "type": "ltiResourceLink",
         "title": title,

@@ -25,7 +25,7 @@ def authenticated(*, staff: bool = False) -> Callable[[View], View]:
             service: Service = current_app.extensions["grader"]
             g.user = user = service.user(token or bearer_token())
             if staff and not user.is_staff:
-                raise Refusal(HTTPStatus.FORBIDDEN, "This is for staff.")
+                raise Refusal(HTTPStatus.FORBIDDEN, "This is for staff.", title="For staff only")
             if user.is_staff:  # several people may share that link
                 g.course_fault = service.served.fault
                 return view(service, user, **names)

@@ -10,6 +10,7 @@ from grader.course.config.pools import exercise_name
 from grader.course.config.settings import Course
 from grader.course.config.specs import own_path
 from grader.course.config.times import now
+from grader.errors import GraderError
 from grader.exercise.spec.library import find_exercise
 from grader.server import Json
 from grader.server.practice import ACTIONS, fresh_variant
@@ -39,10 +40,23 @@ def practice_exercises(course: Course) -> dict[str, str]:
     return {name: entry for entry in offered if (name := exercise_name(entry)) not in secret}
 
 
+def practice_titles(user: User) -> dict[str, str]:
+    def title(name: str, entry: str) -> str:
+        try:
+            return user.served.title_of(_path(user.course, entry)) or name
+        except GraderError:  # its own page says so
+            return name
+
+    return {name: title(name, entry) for name, entry in practice_exercises(user.course).items()}
+
+
 def _spec(user: User, exercise: str) -> Path:
-    course = user.course
-    if not (entry := practice_exercises(course).get(exercise)):
+    if not (entry := practice_exercises(user.course).get(exercise)):
         raise not_found("exercise to practise")
+    return _path(user.course, entry)
+
+
+def _path(course: Course, entry: str) -> Path:
     own = own_path(course.folder, entry)
     return own if own.is_file() else find_exercise(entry, course.folder)
 

@@ -14,6 +14,7 @@ from grader.course.submissions.entries import RecordEntry, Review
 from grader.course.workers import Workers
 from grader.errors import GraderError
 from grader.server.routes.auth import authenticated
+from grader.server.routes.staff import staff_title
 from grader.server.service import Service, User
 from grader.server.worker import Worker
 
@@ -76,7 +77,7 @@ def queue(service: Service, user: User, name: str) -> str | Response:
     page = min(max(1, request.args.get("page", 1, int)), pages)
     return render_template(
         "review.html",
-        title=f"Review: {name}",
+        title=f"Review: {staff_title(user.problem_set(name))}",
         name=name,
         groups=groups[(page - 1) * GROUPS_A_PAGE : page * GROUPS_A_PAGE],
         waiting=sum(not item.is_decided for item in items),

@@ -10,6 +10,7 @@ from flask import Blueprint, render_template, request, url_for
 
 from grader.course.config.adjustments import column
 from grader.course.config.roster import Student, fold
+from grader.course.config.settings import ProblemSet
 from grader.course.config.times import show_time
 from grader.course.grading.selection import penalty_of
 from grader.course.grading.student import mark_student
@@ -28,6 +29,11 @@ from grader.server.worker import StudentSet, Worker
 routes = Blueprint("staff", __name__, url_prefix="/s/<token>/staff/<name>")
 
 
+def staff_title(problem_set: ProblemSet) -> str:
+    """Students know a set by its title, and commands by its name."""
+    return f"{problem_set.title} ({problem_set.name})" if problem_set.title else problem_set.name
+
+
 def staff_home(service: Service, user: User) -> str:
     sets = []
     for problem_set in user.course.sets.values():
@@ -35,6 +41,8 @@ def staff_home(service: Service, user: User) -> str:
         deadlines = problem_set.deadlines
         row = {
             "name": problem_set.name,
+            "title": staff_title(problem_set),
+            "paper": problem_set.paper,
             "opens": deadlines.opens and show_time(deadlines.opens),
             "due": deadlines.due and show_time(deadlines.due),
             "issued": len(issued_keys(problem_set)),
@@ -100,8 +108,9 @@ def progress(service: Service, user: User, name: str) -> str:
     shown = [each for each in activity if fold(sought) in fold(" ".join(details(each.student)))]
     started = sum(bool(each.answered) for each in activity)
     counts = {"started": started, "students": len(activity), "by_part": by_part}
+    title = staff_title(user.problem_set(name))
     return render_template(
-        "progress.html", title=name, name=name, shown=shown, sought=sought, **counts
+        "progress.html", title=title, name=name, shown=shown, sought=sought, **counts
     )
 
 
@@ -149,7 +158,7 @@ def _student_set(
 def history(service: Service, user: User, name: str, student_id: str) -> str:
     student, student_set = _student_set(service, user, name, student_id)
     marks, _, events = service.run(user, name, _history, student_set, False)
-    title = f"{name}: {student.name or student.id}"
+    title = f"{staff_title(user.problem_set(name))}: {student.name or student.id}"
     return render_template(
         "history.html", title=title, name=name, student=student, marks=marks, events=events
     )

@@ -10,7 +10,7 @@ from grader.errors import GraderError
 from grader.platforms.served.answers import typed_digest
 from grader.server import Json
 from grader.server.routes.auth import authenticated
-from grader.server.routes.practice import practice_exercises
+from grader.server.routes.practice import practice_titles
 from grader.server.routes.staff import staff_home
 from grader.server.service import Service, User
 from grader.server.web import live_sheet, with_back_link
@@ -24,7 +24,7 @@ routes = Blueprint("student", __name__, url_prefix="/s/<token>")
 def home(service: Service, user: User) -> str:
     if user.is_staff:
         return staff_home(service, user)
-    practice = list(practice_exercises(user.course))
+    practice = practice_titles(user)
     return render_template(
         "home.html", title="Your sets", sets=overview(service, user), practice=practice
     )
@@ -41,12 +41,13 @@ def _times(problem_set: ProblemSet, user: User) -> Json:
     closes = deadlines.closes_for(student)
     return {
         "name": problem_set.name,
-        "title": problem_set.title or problem_set.name,
+        "title": problem_set.heading,
         "opens": opens and show_time(opens),
         "due": due and show_time(due),
         "closes": show_time(closes) if closes and closes != due else None,
         "late": bool(due and time > due),
-        "closed": bool(closes and time > closes),
+        "closed": problem_set.paper or bool(closes and time > closes),
+        "paper": problem_set.paper,
     }
 
 
@@ -54,16 +55,18 @@ def _progress(service: Service, user: User, problem_set: ProblemSet) -> Json:
     if problem_set.deadlines.yet_to_open(user.student, now()):
         return {}
     try:
-        service.open_set(user, problem_set.name)
+        service.open_set(user, problem_set.name, for_mark=True)
         student_set = service.student_set(problem_set, user.student)
         states, released = service.run(user, problem_set.name, _standing, student_set)
     except GraderError:  # one broken set must not hide the others
         return {"waiting": "This set cannot be opened just now."}
     parts = states.values()
-    return {
+    answering = {
         "parts": len(parts),
         "answered": sum(bool(part["handed_in"]) for part in parts),
         "so_far": sum(part.get("best", 0) for part in parts) if problem_set.attempts else None,
+    }
+    return ({} if problem_set.paper else answering) | {
         "score": released.score,
         "max": released.max,
         "has_feedback": not released.waiting,
@@ -110,7 +113,7 @@ def add_drafts(
 @routes.get("/sets/<name>/feedback")
 @authenticated()
 def feedback(service: Service, user: User, name: str) -> str:
-    problem_set = service.open_set(user, name)
+    problem_set = service.open_set(user, name, for_mark=True)
     student_set = service.student_set(problem_set, user.student)
     released = service.run(user, name, Worker.released, student_set, True)
     if released.first_solutions:  # a later extension must not let them hand these in

@@ -33,6 +33,7 @@ ASTRAY = "l = D ln theta + N ln(1-theta)\nD/theta - N/(1-theta) = 0\ntheta = D/(
         ([FINAL], 10, "Not shown in full: the log-likelihood and the derivative."),
         ([LOG, FINAL], 20, "Not shown in full: the derivative."),
         ([SLOPE, FINAL], 20, "Not shown in full: the log-likelihood."),
+        ([LOG, SLOPE, "so theta = 13/43"], 20, "End with a formula in the symbols"),
         ([ASTRAY], 10, "Line 1 does not follow from the model. Follows from your own lines"),
         ([LOG, "", "l' = D/theta - N/(1-theta)", "theta = D/(N+D)"], 15, "Line 3 is the first"),
         ([LOG, "l' = D/theta - N/(1-theta)", "theta = D/(N+2)"], 10, "Line 2 is the first"),

@@ -6,6 +6,7 @@ import click
 from grader.cli.course import workers
 from grader.cli.options import FOLDER, number_option, port_option
 from grader.cli.output import counted, say
+from grader.cli.output.progress import progress_bar
 from grader.cli.web import LOOPBACK, server_extra
 
 
@@ -44,13 +45,15 @@ def command(folder: Path | None, students: int, serve: bool, port: int) -> None:
     for student, habit in demo.examples():
         if row := marks.get(student.id):
             say(f"  {row.student:10}{show_marks(row.score):>6} {show_marks(row.max):>4}  {habit}")
+    with progress_bar("Analysing the marks"):
+        report = demo.report()
     mistaken, _ = demo.examples()[1]
     say("\nWhere to look next:")
     for label, path in (
         ("a sheet", problem_set.handout(mistaken) / SHEET_FILE),
         ("its feedback", problem_set.feedback_page(mistaken)),
         ("the grades", problem_set.results / GRADES_FILE),
-        ("the report", demo.report()),
+        ("the report", report),
         ("an exercise", folder / "exercises" / f"{problem_set.exercises[0]}.yaml"),
     ):
         say(f"  {label:14}{path}")

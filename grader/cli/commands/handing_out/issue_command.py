@@ -35,6 +35,7 @@ def command(
     from dataclasses import asdict
 
     from grader.course.issue.issuing import issue_set
+    from grader.platforms.served.access import served_note
 
     course, problem_set = open_set(set_name)
     again = [course.roster.require(student) for student in redraw]
@@ -62,6 +63,10 @@ def command(
             f"The answers.txt under {problem_set.handouts} was typed in, and is left as it is, for "
             f"{few(issue.typed_in)}. Hand out with `grader publish`, which sends a blank one."
         )
+    for heading, field in course.roster.passed_over.items():
+        say(f"The roster's '{heading}' is not used. If it is the students' own, head it '{field}'.")
+    if served := served_note(course, problem_set):
+        say(served)
     say(f"Commit {problem_set.issued}: marking needs it.")
     for name, doubts in issue.doubts.items():
         fix = f"Before handing out, mend it and run `grader issue {set_name} --replace {name}`."

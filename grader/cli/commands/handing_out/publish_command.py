@@ -25,7 +25,7 @@ def command(set_name: str, as_json: bool, **route_options: Any) -> None:
     from grader.course.issue.issuing import sheets_to_send
     from grader.platforms.outcomes import DELIVERED, State, StudentOutcome
     from grader.platforms.parcels import handout_parcel
-    from grader.platforms.publishing import not_yet_open, overdue_note, publishing
+    from grader.platforms.publishing import not_yet_open, overdue_note, publishing, refuse_paper
     from grader.platforms.repositories.accounts import set_up_repositories
     from grader.platforms.repositories.remotes import OnGitHub, find_remotes
     from grader.platforms.repositories.scaffolding import minutes_note, reply_hours
@@ -34,6 +34,7 @@ def command(set_name: str, as_json: bool, **route_options: Any) -> None:
 
     route = DeliveryRoute(**route_options)
     course, problem_set = open_set(set_name)
+    refuse_paper(problem_set)
     route = route.in_course(course)
     report: dict[str, list[StudentOutcome]] = {}
     sent: list[StudentOutcome] = []

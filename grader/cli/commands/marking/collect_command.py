@@ -25,6 +25,8 @@ def command(set_names: tuple[str, ...], as_json: bool) -> None:
     # The scheduled workflow names no set, and a course without git is no fault of its.
     sets = issued_sets(course, set_names) if set_names or uses_git or served else []
     outcomes = collect(course, sets, say_progress) if sets and (uses_git or not served) else {}
+    if served:
+        outcomes = {f"{name}, in git": found for name, found in outcomes.items()}
     states = {outcome.state for found in outcomes.values() for outcome in found}
     try:
         for each in sets if served else ():

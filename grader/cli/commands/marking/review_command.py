@@ -33,7 +33,7 @@ def command(
     allow_lower: bool,
     as_json: bool,
 ) -> None:
-    """Mark written and unreadable answers in a spreadsheet.
+    """Mark written, unreadable and paper answers in a spreadsheet.
 
     Fill in 'score', or 'meant' for an unreadable answer, and any 'comment'. One row settles all
     the identical answers. With neither --out nor --in, it counts what is waiting.
@@ -61,7 +61,7 @@ def command(
     nouns = {
         Need.WRITTEN: "written answer",
         Need.UNREADABLE: "unreadable answer",
-        Need.TOTAL: "student's total",
+        Need.TOTAL: "total",
     }
     tally = [counted(waiting[need], noun) for need, noun in nouns.items() if waiting[need]]
     say(f"{set_name}: {few(tally)} to review." if tally else f"{set_name}: nothing to review.")
