@@ -1,5 +1,6 @@
 """A formula worked out in writing: in symbols, with the numbers put in, and the result."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from flint import fmpq
@@ -26,7 +27,7 @@ from grader.notation.figures import show_exact
 from grader.notation.functions import MATRIX_FUNCTIONS
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex, latex_hat, latex_with
-from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
+from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
 from grader.notation.values import Value
 
 _LONGEST_LIST = 30
@@ -39,7 +40,17 @@ _OF_LISTS = {"at", "len", "var", "sd", "cov", "cor", "quantile", "sort", *MATRIX
 # So are the numbers that a student looks up in a table.
 _LOOKED_UP = {"qnorm", "qt", "qchisq", "qf"}
 _BY_VALUE = {*_OF_LISTS, *_LOOKED_UP, *FUNCTIONS}
+_DECIMAL = re.compile(r"(-?)([0-9]+(?:\.([0-9]+))?)")
 _GAP = Name("the terms between")
+
+
+def _read(text: str) -> Node:
+    """A solution holds dozens of plain decimals, which have no need of the parser."""
+    if not (plain := _DECIMAL.fullmatch(text)):
+        return read_formula(text)
+    sign, size, fraction = plain.groups("")
+    tree = Number(fmpq(int(size.replace(".", "")), 10 ** len(fraction)), size if fraction else None)
+    return call("neg", tree) if sign else tree
 
 
 def _numeral(value: Value) -> tuple[str, bool]:
@@ -47,7 +58,7 @@ def _numeral(value: Value) -> tuple[str, bool]:
     assert is_real(value)
     if isinstance(value, int | fmpq):
         text = show(int(value) if isinstance(value, bool) else value)
-        if len(text) <= _EXACT_LENGTH and "/" not in text and numeric(read_formula(text)) == value:
+        if len(text) <= _EXACT_LENGTH and "/" not in text and numeric(_read(text)) == value:
             return text, True
     text = show_exact(value)
     return text, "inf" in text
@@ -171,7 +182,7 @@ class Calculation:
             if not (is_real(value) or _is_short_list(value)):
                 return None, True
             shown = [_numeral(x) for x in (value if isinstance(value, tuple) else [value])]
-            trees = tuple(read_formula(text) for text, _ in shown)
+            trees = tuple(_read(text) for text, _ in shown)
             numerals[name.name] = Items(trees) if isinstance(value, tuple) else trees[0]
             exact += (is_exact for _, is_exact in shown)
         return Maths(substitute(self._outline, numerals)), all(exact)
@@ -214,7 +225,7 @@ def _terms(tree: Node, value_of: ValueOf) -> tuple[Maths, bool] | None:
                 return None
             text, is_exact = _numeral(value)
             exact.append(is_exact)
-            return read_formula(text)
+            return _read(text)
 
         return replace_nodes(tree.body, numeral)
 

@@ -90,10 +90,13 @@ def _known(name: str, value: Node) -> str:
     return f"{symbol} known" if numeric(value) is None else f"{symbol} = {unicode_text(value)}"
 
 
+@remembered
+def _derived_hints(compiled: CompiledPart) -> tuple[Passage, ...]:
+    return tuple(map(Passage, compiled.ask.advice(compiled.estimates))) if compiled.ask else ()
+
+
 def _part(key: Key, part: PartKey) -> PartSolution:
-    spec, ask = part.compiled.spec, part.compiled.ask
-    advice = ask.advice(key.prepared.estimates) if ask and not spec.hints else ()
-    hints = tuple(map(key.fill, spec.hints)) or tuple(map(Passage, advice))
+    hints = tuple(map(key.fill, part.compiled.spec.hints)) or _derived_hints(part.compiled)
     working = part_working(key, part)
     if model := key.prepared.exercise.model:
         working = working and with_lags(working, model)
