@@ -8,7 +8,7 @@ from grader.exercise.spec.model_calls import model_call
 from grader.exercise.wrong_methods.regressions import regressions
 from grader.inference.symbolic.algebra import ONE, TWO, multiply, plain_sum, summed, terms, tidy
 from grader.marking.shape import Symbol
-from grader.notation.edit import call, indexed_vectors, map_children, replace_nodes
+from grader.notation.edit import call, free_indices, indexed_vectors, map_children, replace_nodes
 from grader.notation.tree import Call, Name, Node, Reduction
 
 _SLOPES = (
@@ -69,7 +69,7 @@ def _by_moments(tree: Node, sizes: Mapping[str, Node]) -> Node | None:
                     raw, product = call("*", x, y), call("*", mean, other)
                 case _:
                     return None
-            if count == _size(total, sizes):
+            if count == _size(total, sizes) and not free_indices(product):
                 return call("-", call("/", Reduction("sum", index, raw), count), product)
     return None
 
