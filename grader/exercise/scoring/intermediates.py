@@ -16,6 +16,7 @@ from grader.exercise.compile.caching import remembered
 from grader.exercise.compile.quantity import Quantity
 from grader.exercise.compile.symbols import inlined
 from grader.exercise.data.formulas import SpecFormula
+from grader.exercise.diagnosis.floats import Floats, floats
 from grader.exercise.parts.base import CompiledPart, PartKey
 from grader.exercise.scoring.rounders import ROUND, FloatSum, Rounder
 from grader.exercise.spec.model_calls import is_model_call, replace_model_calls, stand_in
@@ -50,6 +51,8 @@ class _RoundableFormula:
         self.estimated: set[int] = set()
         self.terms: set[int] = set()  # the results inside sums
         self._rounder = Rounder(frozenset(), False, 0)
+        self._summed: set[str] = set()
+        self._vectors: dict[str, Floats] = {}  # the student's values of those
         tree = self._with_rounding(inlined(key, self.estimates.exercise, shown), (), True)
         self._functions: dict[str, Callable[..., Value]] = {ROUND: lambda *x: self._rounder(*x)}
         self._formula = SpecFormula(self._with_float_sums(tree), self.place, self._functions)
@@ -60,7 +63,8 @@ class _RoundableFormula:
         if (found := FloatSum.of(tree, sample)) is None:
             return map_children(tree, self._with_float_sums)
         name = f"sum {len(self._functions)}"
-        self._functions[name] = lambda *x: found(self._rounder, *x)
+        self._functions[name] = lambda *x: found(self._rounder, self._vectors, *x)
+        self._summed |= found.vectors
         return call(name, *map(self._with_float_sums, found.operands))
 
     def _with_rounding(self, tree: Node, above: tuple[int, ...], is_last: bool = False) -> Node:
@@ -122,6 +126,7 @@ class _RoundableFormula:
     def values(self, part: PartKey, figures: int) -> Iterator[Value]:
         known = {name: quantity(part.dataset) for name, quantity in self.calls.items()}
         values = {**part.dataset.values, **known}
+        self._vectors = {name: floats(values[name]) for name in self._summed}
         rounders = [Rounder(results, by_means, figures) for results, by_means in self._habits]
         if not part.tolerance.is_whole:
             rounders.append(Rounder(frozenset(self.sums), False, figures, rounds_wholes=True))

@@ -1,6 +1,7 @@
 """Round chosen results while a formula is evaluated: numbers exactly, a sum's terms in floats."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -10,15 +11,15 @@ from flint import fmpq
 
 from grader.errors import ExerciseError
 from grader.exercise.data.formulas import Values
-from grader.exercise.diagnosis.floats import Floats, floats
+from grader.exercise.diagnosis.floats import Floats
 from grader.inference.tape import FLOATS
 from grader.marking.tolerance import is_whole
 from grader.marking.values import is_real
-from grader.notation.edit import children, uses_index
+from grader.notation.edit import free_indices, uses_index
 from grader.notation.evaluate.arithmetic import is_infinite
 from grader.notation.figures import rational, round_figures, to_exact, to_float
-from grader.notation.tree import Call, Entry, Name, Node, Number, Reduction
-from grader.notation.values import Value
+from grader.notation.tree import Call, Entry, Node, Number, Reduction
+from grader.notation.values import Real, Value
 
 ROUND = "rounded result"  # a name that no function can have
 _SUM_FIGURES = 13  # what floats get right, so that a sum of short decimals comes out exactly
@@ -65,9 +66,8 @@ class FloatSum:
 
     def __init__(self, tree: Reduction) -> None:
         self._tree = tree
-        self.operands: list[Node] = []  # its vectors, and the parts that are alike in every term
-        self._positions: dict[int, int] = {}  # of each such node, by its identity
-        self._vectors: dict[int, tuple[Value, Floats]] = {}  # the last value at each position
+        self.operands: list[Node] = []  # the parts that are alike in every term
+        self.vectors: set[str] = set()
 
     @classmethod
     def of(cls, tree: Node, sample: Values) -> "FloatSum | None":
@@ -75,30 +75,29 @@ class FloatSum:
         if not isinstance(tree, Reduction) or tree.function not in ("sum", "mean") or tree.limits:
             return None
         found = cls(tree)
-        return (
-            found if uses_index(tree.body, tree.index) and found._take(tree.body, sample) else None
-        )
+        return found if found._take(tree.body, sample) and found.vectors else None
 
     def _take(self, node: Node, sample: Values) -> bool:
-        index = self._tree.index
-        if isinstance(node, Call) and uses_index(node, index):
-            inside = node.arguments[:1] if node.function == ROUND else children(node)
-            is_plain = node.function in (*_ON_TERMS, ROUND)
-            return is_plain and all(self._take(x, sample) for x in inside)
-        is_vector = (
-            isinstance(node, Entry) and node.index == index and _is_list(sample.get(node.name))
-        )
-        self._positions[id(node)] = len(self.operands)
-        self.operands.append(Name(node.name) if isinstance(node, Entry) and is_vector else node)
-        return is_vector or not uses_index(node, index)
+        if not uses_index(node, self._tree.index):
+            self.operands.append(node)
+            return not free_indices(node)
+        if isinstance(node, Entry):
+            self.vectors.add(node.name)
+            return isinstance(value := sample.get(node.name), tuple) and all(map(is_real, value))
+        if isinstance(node, Call) and node.function in (*_ON_TERMS, ROUND):
+            inside = node.arguments[:1] if node.function == ROUND else node.arguments
+            return all(self._take(x, sample) for x in inside)
+        return False
 
-    def __call__(self, rounder: Rounder, *operands: Value) -> Value:
-        values = [self._in_floats(*each) for each in enumerate(operands)]
+    def __call__(self, rounder: Rounder, vectors: Mapping[str, Floats], *operands: Real) -> Value:
+        fixed = dict(zip(map(id, self.operands), operands, strict=True))
 
         def terms(node: Node) -> Any:
             match node:
-                case _ if id(node) in self._positions:
-                    return values[self._positions[id(node)]]
+                case _ if id(node) in fixed:
+                    return np.float64(to_float(fixed[id(node)]))
+                case Entry(name):
+                    return vectors[name]
                 case Call(function, (inner, Number(result), _)) if function == ROUND:
                     return rounder.each(terms(inner), int(result))
             assert isinstance(node, Call)
@@ -110,18 +109,5 @@ class FloatSum:
             total, size = float(column.sum()), float(np.abs(column).sum())
         if not math.isfinite(size):
             raise ExerciseError("A term of the sum has no value.")
-        places = _SUM_FIGURES - 1 - math.floor(math.log10(size or 1))
-        return to_exact(round(total, places)) / (
-            len(column) if self._tree.function == "mean" else 1
-        )
-
-    def _in_floats(self, position: int, value: Value) -> Any:
-        if is_real(value):
-            return np.float64(to_float(value))
-        if position not in self._vectors or self._vectors[position][0] is not value:
-            self._vectors[position] = value, floats(value)
-        return self._vectors[position][1]
-
-
-def _is_list(value: Value | None) -> bool:
-    return isinstance(value, tuple) and all(map(is_real, value))
+        exact = to_exact(round(total, _SUM_FIGURES - 1 - math.floor(math.log10(size or 1))))
+        return exact / len(column) if self._tree.function == "mean" else exact
