@@ -728,6 +728,24 @@
       - right
     - - derive
       - |-
+        S = Σ(y_i - b x_i)²
+        dS/db = -2 Σ x_i(y_i - b x_i) = 0
+        b = Σ x_i y_i / Σ x_i²
+      - right
+    - - derive
+      - |-
+        ln L = Σ(y_i - b x_i)²
+        d ln L/db = -2 Σ x_i(y_i - b x_i) = 0
+        b = Σ x_i y_i / Σ x_i²
+      - part
+    - - derive_variance
+      - |-
+        S = Σ(y_i - b x_i)²
+        -N/σ + S/σ³ = 0
+        σ² = S/N
+      - part
+    - - derive
+      - |-
         log L = const - sum((y - b*x)^2)/(2*sigma^2)
         d logL / db = sum(x*(y - b*x))/sigma^2 = (sum(x*y) - b*sum(x^2))/sigma^2
         This is 0 at b_hat = A/B, where A = sum(x*y) and B = sum(x^2)

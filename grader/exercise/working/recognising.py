@@ -80,14 +80,12 @@ class Recogniser:
                 return LineFinding(LineStatus.RIGHT, Stage.OBJECTIVE, "", True, theirs)
             if compare.up_to_constant(theirs.log, right, varied):
                 return LineFinding(LineStatus.RIGHT, Stage.OBJECTIVE, "", False, theirs)
-        # A sum of squares will do to differentiate, but is not the log-likelihood.
+        # A sum of squares stands for it too, unless it is said to equal it.
         if statement.is_scaled or statement.role in (Role.NAMED, Role.NONE):
             either = signed if statement.is_scaled else [theirs, -theirs]
             rights = map(self.function, {stages.log_likelihood: 0, stages.lagrangian: 0})
             if any(compare.rises_with(x, y, stages.required) for y in rights for x in either):
-                return LineFinding(
-                    LineStatus.RIGHT, Stage.OBJECTIVE, "", statement.is_scaled, theirs
-                )
+                return LineFinding(LineStatus.RIGHT, Stage.OBJECTIVE, "", True, theirs)
         for piece in map(self.function, stages.pieces):
             if any(
                 compare.up_to_constant(x, piece, formula.unknowns) for x in (*signed, theirs.log)
