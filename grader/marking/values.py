@@ -1,6 +1,7 @@
 """The numbers in a value or in a constant tree."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import TypeGuard
 
@@ -44,7 +45,12 @@ def leaves(tree: Node) -> list[Node]:
 def value_of(tree: Node) -> Real:
     """The value of a tree that has no symbols."""
     plain = numeric(tree)
-    return MeteredFormula(tree).settled({}).value if plain is None else plain
+    return _calculated(tree) if plain is None else plain
+
+
+@lru_cache(maxsize=64)  # An answer is compared with the key, and then with each named mistake.
+def _calculated(tree: Node) -> Real:
+    return MeteredFormula(tree).settled({}).value
 
 
 def evaluated(tree: Node, figures: int) -> Node:

@@ -337,3 +337,65 @@ def test_special_functions_count_against_an_equations_allowance(monkeypatch):
     assert result.verdict == "incorrect"
     assert precisions
     assert sum(bits > 10_000 for bits in precisions) <= 1
+
+
+BY_POLE = "1/(exp(t) - a) = 1000000"  # Its root is closer to its pole than a step of the grid.
+
+
+@pytest.mark.parametrize(
+    ("reference", "answer", "verdict"),
+    [
+        ("exp(t) = a + 1/1000000", BY_POLE, "correct"),
+        ("exp(t) = a + 1/1000001", BY_POLE, "incorrect"),
+        (BY_POLE, "t = ln(a + 1/1000000)", "correct"),
+        (BY_POLE, "t = ln(a + 1/1000001)", "incorrect"),
+        ("exp(t) = a", "1/(exp(t) - a) = 0", "incorrect"),
+    ],
+)
+def test_a_root_that_the_search_misses_is_tried_at_its_value(reference, answer, verdict):
+    symbols = {"a": {"min": 2, "max": 9}, "t": {"min": 0}}
+    assert compare(reference, answer, kind="equation", symbols=symbols, wrt="t").verdict == verdict
+
+
+def test_an_equation_may_be_divided_by_a_sum_that_holds_the_unknown():
+    counts = {"min": 0, "integer": True, "length": "N"}
+    symbols = {
+        "N": {"min": 2, "integer": True},
+        "x": {"length": "N"},
+        "y": counts,
+        "a": {},
+        "b": {},
+    }
+    question = {"kind": "equation", "symbols": symbols, "wrt": "b"}
+    answer = "sum(x_i y_i)/sum(x_i exp(b x_i)) = exp(a)"
+    assert compare("sum(x_i*(y_i - exp(a + b*x_i)))", answer, **question).verdict == "correct"
+
+
+def test_roots_that_all_but_coincide_are_not_waited_for():
+    question = {"kind": "equation", "symbols": {"a": {"min": 2, "max": 9}, "t": {}}, "wrt": "t"}
+    assert compare("t^2 = a", "(t^2 - a)^2 + 1e-2000 = 0", **question).verdict == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("term", "reason"),
+    [
+        ("x_i ln(t) - sum(ln(k), k=1..x_i)", "equal"),
+        ("x_i ln(t) - sum(ln(k), k=2..x_i)", "equal"),
+        ("sum(ln(t) - ln(k), k=1..x_i)", "equal"),
+        ("sum(ln(t) - ln(k), k=2..x_i)", "different"),
+        ("x_i ln(t) - sum(t, k=60..x_i)", "different"),
+        ("x_i ln(t) - sum(t, k=3000..x_i)", "different"),
+    ],
+)
+def test_a_sum_may_be_as_long_as_a_count(term, reason):
+    counts = {"min": 0, "integer": True, "length": "N"}
+    symbols = {"N": {"min": 1, "integer": True}, "x": counts, "t": {"min": 0}}
+    question = {"symbols": symbols, "up_to": "constant", "wrt": "t"}
+    assert compare("sum(x_i) ln(t) - N t", f"sum({term} - t)", **question).reason == reason
+
+
+def test_a_ratio_of_gammas_may_be_written_as_a_sum():
+    counts = {"min": 0, "integer": True, "length": "N"}
+    symbols = {"N": {"min": 1, "integer": True}, "x": counts, "r": {"min": 0}}
+    key, answer = "sum(digamma(x_i + r) - digamma(r))", "sum(sum(1/(r + k), k=0..x_i - 1))"
+    assert compare(key, answer, symbols=symbols).reason == "equal"

@@ -23,6 +23,7 @@ from grader.exercise.parts.own_numbers import (
     unrounded,
     uses_own_numbers,
     with_own_numbers,
+    with_symbols_back,
     with_wholes_as_rounded,
 )
 from grader.exercise.parts.traits import within
@@ -136,7 +137,8 @@ class CompiledFormula(CompiledPart):
 
     @remembered
     def uses_own_numbers(self, answer: Node) -> bool:
-        return uses_own_numbers(answer, self.question.reference, self.form.own_numbers)
+        side = self.question.kind.reference(answer)  # The 0 of `… = 0` is nobody's own number.
+        return uses_own_numbers(side, self.question.reference, self.form.own_numbers)
 
     @remembered
     def is_substantial(self, answer: Node) -> bool:
@@ -238,6 +240,11 @@ class FormulaKey(PartKey):
     def _matches_own(self, question: Question, answer: Node) -> bool:
         if not self.is_personal(answer):
             return False
+        # With a symbol put back, as N for 500, it needs no sums over the whole of the data.
+        names = self.compiled.form.own_numbers.intersection(x.name for x in question.shape.symbols)
+        in_symbols = with_symbols_back(answer, names, self.dataset.values)
+        if in_symbols != answer and is_right(question, in_symbols):
+            return True
         own = Question(self._with_own_numbers(question.shape), question.reference)
         try:
             return any(is_right(own, tree) for tree in self._readings(answer, own))
@@ -250,7 +257,8 @@ class FormulaKey(PartKey):
         yield answer
         rounded, form = with_wholes_as_rounded(answer), self.compiled.form
         if own.kind.has_unknown:
-            yield from unrounded(rounded, own.reference, form.own_numbers, self.dataset.values)
+            exact = unrounded(rounded, own.reference, form.own_numbers, self.dataset.values)
+            yield from (tree for tree in exact if tree != answer)
             yield from through_estimate(rounded, form.solutions, self.dataset.values)
         elif rounded is not answer:
             yield rounded

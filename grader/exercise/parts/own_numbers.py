@@ -22,7 +22,7 @@ from grader.notation.edit import (
 from grader.notation.evaluate.exact import evaluate, tree_of
 from grader.notation.figures import last_place, rational, significant_figures
 from grader.notation.problems import NoValueError
-from grader.notation.tree import Call, Entry, Node, Number, Reduction
+from grader.notation.tree import Call, Entry, Name, Node, Number, Reduction
 
 _READINGS_LIMIT = 8
 _LONGEST_ROUNDED = 10**12  # more figures than a calculator shows
@@ -58,6 +58,12 @@ def with_own_numbers(shape: Shape, names: Set[str], values: Values) -> Shape:
         return Symbol(symbol.name, length=length, definition=tree_of(value))
 
     return replace(shape, symbols=tuple(map(fixed, shape.symbols)))
+
+
+def with_symbols_back(answer: Node, names: Set[str], values: Values) -> Node:
+    """The answer with each whole number that is one of the student's data as its symbol."""
+    wholes = {name: x for name in sorted(names) if type(x := values.get(name)) is int and x > 2}
+    return _swap_numbers(answer, {number(x): Name(name) for name, x in wholes.items()})
 
 
 def with_wholes_as_rounded(answer: Node) -> Node:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from math import inf
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from grader.errors import ExerciseError
 from grader.marking.equivalence.comparison import Comparison, Witness
 from grader.marking.equivalence.domain import Point
 from grader.marking.equivalence.expressions import ExpressionKey
-from grader.marking.equivalence.formula import MeteredFormula
+from grader.marking.equivalence.formula import DOUBTFUL, MeteredFormula
 from grader.marking.equivalence.meter import MOST_WORK, Meter, OverworkedError
 from grader.marking.equivalence.roots import Equation, Unknown, vanishing_factors
 from grader.marking.equivalence.sign_changes import critical_points
@@ -28,8 +28,7 @@ from grader.notation.values import Real
 
 _FEWEST_WITH_ROOTS = 6
 _LONGEST_USED = 12
-_PASSED_OVER = (Failure.DIVISION_BY_ZERO, Failure.UNCERTAIN, Failure.TOO_LARGE)
-_BEYOND_REACH = (Failure.UNCERTAIN, Failure.TOO_LARGE)
+_PASSED_OVER = (Failure.DIVISION_BY_ZERO, *DOUBTFUL)
 _SPARE_BITS = 50  # of an equation's precision, beyond those at which its smallest term shows
 _COMPARING_BITS = 12_000
 
@@ -94,26 +93,58 @@ class EquationKey:
         balance = 0  # A setting is passed over only while that is the exception.
         for setting in chain(self._all_settings(indices), self._special(equation, indices)):
             try:
-                bits = max(equation.needed_bits(setting.unknown), setting.bits)
-                found = self._in_domain(equation.solutions(setting.unknown, bits), setting)
-                if bits > setting.bits + _SPARE_BITS and arb in map(type, setting.solutions or ()):
-                    setting = self._solved(setting, bits)
+                witness = self._witness(setting, equation)
             except OverworkedError:
                 # Roots that have to be searched for are dear, so fewer settings must do.
                 enough = balance > 0 and shared_roots >= _FEWEST_WITH_ROOTS
                 return Comparison(Reason.EQUAL if enough else Reason.UNCERTAIN)
-            except NoValueError as error:
-                if error.reason in _PASSED_OVER:
-                    balance -= 2
-                    continue
-                found = []
-            if witness := _witness(setting, found, (self.side, equation.formula.tree)):
+            except NoValueError:
+                balance -= 2
+                continue
+            if witness:
                 return Comparison(Reason.DIFFERENT_SOLUTIONS, witness)
             balance += 1
-            shared_roots += bool(found)
+            shared_roots += bool(setting.solutions)
         # The few settings that are easy, such as those where a side is 0, prove nothing alone.
         enough = balance > 0 and (shared_roots >= _FEWEST_WITH_ROOTS or not self._unsolved)
         return Comparison(Reason.EQUAL if enough else Reason.UNCERTAIN)
+
+    def _witness(self, setting: _Setting, answer: Equation) -> Witness | None:
+        """Where their solutions differ, if they do. Raises NoValueError if that cannot be told.
+
+        A search can miss a root, so one that only one equation seems to have is put into the other.
+        """
+        name, unknown = setting.name, setting.unknown
+        witness = partial(Witness, setting.others, (self.side, answer.formula.tree))
+        missing = f"{name} = {{}} should solve your equation, but does not"
+        extra = f"{name} = {{}} solves your equation, but should not"
+        for root in setting.solutions or ():
+            if answer.is_plainly_not_zero(unknown.scope(root)):  # which spares the search
+                return witness(missing, (root,))
+        bits = setting.bits
+        try:
+            bits = max(answer.needed_bits(unknown), bits)
+            if bits > setting.bits + _SPARE_BITS and arb in map(type, setting.solutions or ()):
+                setting = self._solved(setting, bits)
+            roots = answer.solutions(unknown, bits, setting.solutions or ())
+            found = self._in_domain(roots, setting)
+        except NoValueError as error:
+            if error.reason in _PASSED_OVER:
+                raise
+            found = []
+        right = setting.solutions
+        if found is None or right is None:
+            whose = "the right" if right is None else "your"
+            text = f"a whole range of {name} solves {whose} equation"
+            return None if found is right else witness(text)
+        for unmatched, other, text in (
+            (_unmatched(found, right), self._equation, extra),
+            (_unmatched(right, found), answer, missing),
+        ):
+            for root in unmatched:
+                if not other.is_zero(unknown.scope(root), bits):
+                    return witness(text, (root,))
+        return None
 
     def _special(self, equation: Equation, indices: dict[str, list[str]]) -> Iterator[_Setting]:
         """Settings at which the answer bends, or a factor without the unknown is zero."""
@@ -162,7 +193,7 @@ class EquationKey:
                     try:
                         yield self._solved(setting, self._equation.needed_bits(unknown))
                     except NoValueError as error:
-                        self._unsolved += error.reason in _BEYOND_REACH
+                        self._unsolved += error.reason in DOUBTFUL
 
     def _is_new(self, setting: _Setting, indices: dict[str, list[str]]) -> bool:
         """Points that differ only in the unknown give one setting."""
@@ -195,20 +226,6 @@ class EquationKey:
         return roots
 
 
-def _witness(
-    setting: _Setting, found: list[Real] | None, trees: tuple[Node, Node]
-) -> Witness | None:
-    name, right = setting.name, setting.solutions
-    if found is None or right is None:
-        whose = "the right" if right is None else "your"
-        text = f"a whole range of {name} solves {whose} equation"
-        return None if found is right else Witness(setting.others, trees, text)
+def _unmatched(roots: list[Real], others: list[Real]) -> list[Real]:
     with precision(_COMPARING_BITS):
-        for roots, others, text in (
-            (found, right, f"{name} = {{}} solves your equation, but should not"),
-            (right, found, f"{name} = {{}} should solve your equation, but does not"),
-        ):
-            for root in roots:
-                if all(root != other for other in others):
-                    return Witness(setting.others, trees, text, (root,))
-    return None
+        return [root for root in roots if all(root != other for other in others)]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from itertools import chain
 
@@ -11,6 +11,7 @@ from grader.marking.equivalence.agreement import Agreement, agreement, differ
 from grader.marking.equivalence.comparison import Comparison, Witness
 from grader.marking.equivalence.domain import Point
 from grader.marking.equivalence.formula import (
+    DOUBTFUL,
     Contrast,
     Evaluable,
     Evaluation,
@@ -37,7 +38,6 @@ _DIFFERENCES = {
     "constant": "your answer changes by {}, but should change by {}",
     "factor": "your answer's size is multiplied by {}, but should be multiplied by {}",
 }
-_DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
 # Where the reference itself needs more precision than this, a proof is too dear to insist on.
 _EXTREME_BITS = 2000
 _WELL_PROVED = 8
@@ -166,8 +166,10 @@ class _Sampling:
         key, first = self.key, self.sampler.first
         if fault := self._glance(first, key.samples(first, self.indices)):
             return fault
+        if self.answer.meter.had_too_many_terms:  # No other point is smaller.
+            return _UNCERTAIN
         parts = key.critical_parts(self.answer.tree)
-        kinked = key.has_kinks or (parts and key.space.prover.has_kinks(self.answer.tree))
+        kinked = key.has_kinks or (bool(parts) and key.space.prover.has_kinks(self.answer.tree))
         # Analytic formulas that agree generically can differ only in where they are defined.
         identical = not kinked and self._agrees_generically()
         if not identical or key.space.domain.sizes:
@@ -176,13 +178,15 @@ class _Sampling:
         if identical and not parts and not key.own_parts:
             return _EQUAL
         self.proved = self.doubts = 0
-        if fault := next(filter(None, self._faults(parts, identical)), None):
+        if fault := next(filter(None, self._faults(parts, identical, kinked)), None):
             return fault
         # An analytic answer that differed would do so nearly everywhere, not just at a few edges.
         excused = 0 if kinked else self.proved // 3
         return _EQUAL if identical or (self.proved and self.doubts <= excused) else _UNCERTAIN
 
-    def _faults(self, parts: list[Node], identical: bool) -> Iterator[Comparison | None]:
+    def _faults(
+        self, parts: list[Node], identical: bool, kinked: bool
+    ) -> Iterator[Comparison | None]:
         """The fault, if any, at the usual points, around the answer's kinks, and far out."""
         key = self.key
         check = self._glance if identical else self._examine
@@ -197,12 +201,24 @@ class _Sampling:
                 dear = bool(milder) and not any(_is_extreme(x) for _, x in milder)
                 if dear:
                     yield check(mild, milder)
-            yield (self._glance if dear else check)(point, samples)
+            with self._may_pass_over(kinked):
+                fault = (self._glance if dear else check)(point, samples)
+            yield fault
         unexplored = [part for part in parts if not key.has_explored(part)]
         for point in critical_points(unexplored, key.space, self.answer.meter.spend):
             yield check(point, key.evaluate(point, self.indices))
         for point in self.sampler.extremes if parts or key.has_kinks else ():
-            yield self._glance(point, key.samples(point, self.indices))
+            with self._may_pass_over(kinked):
+                fault = self._glance(point, key.samples(point, self.indices))
+            yield fault
+
+    def _may_pass_over(self, kinked: bool) -> AbstractContextManager[None]:
+        """A smooth answer that is well proved need not be tried where its sums are very long.
+
+        Σ ln k for ln(x!) has thousands of terms at the edge of a count's range.
+        """
+        is_settled = not kinked and self.proved >= _WELL_PROVED
+        return self.answer.meter.rationed() if is_settled else nullcontext()
 
     def _glance(self, point: Point, samples: list[Sample]) -> Comparison | None:
         """Look only for a fault that shows at the first precision, as most do."""
@@ -210,7 +226,7 @@ class _Sampling:
             try:
                 given = self.formula.at(self._with_constants(scope)).value
             except NoValueError as error:
-                if error.reason not in _DOUBTFUL and (fault := self._without_value(point, scope)):
+                if error.reason not in DOUBTFUL and (fault := self._without_value(point, scope)):
                     return fault
             else:
                 if differ(given, right.value):
@@ -244,7 +260,9 @@ class _Sampling:
             try:
                 found = self._agreement(scope, right)
             except NoValueError as error:
-                if error.reason in _DOUBTFUL:
+                if error.reason is Failure.TOO_LARGE and self.answer.meter.is_rationed:
+                    continue
+                if error.reason in DOUBTFUL:
                     found = Agreement.UNCERTAIN
                 elif fault := self._without_value(point, scope):
                     return fault

@@ -18,6 +18,8 @@ from grader.notation.values import Real
 FIRST_BITS = 192
 MOST_BITS = 20_000
 _AGREED_BITS = 80
+# Failures that leave open whether there is a value.
+DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
 
 
 def size(x: Real) -> float:

@@ -1,12 +1,15 @@
 """The ball back end with instruments: it counts work, and notes what is added to what."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from operator import is_
 from types import MethodType
+from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
 from grader.notation.budget import Budget
-from grader.notation.edit import node_count
+from grader.notation.edit import free_indices, free_names, node_count
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import Balls, combine, positions, terms
 from grader.notation.evaluate.special import INCOMPLETE_FUNCTIONS, SPECIAL_FUNCTIONS
@@ -20,7 +23,10 @@ LEAST_FIGURES = 3  # of a decimal that may stand for a constant
 # Work is counted, never timed, so that every machine gives the same verdict.
 # A unit is about one operation at low precision.
 MOST_WORK = 300_000
+CHEAP_BITS = 400  # up to which an operation costs no more than at low precision
 _MOST_WORK_AT_ONCE = 60_000
+_RATION = 1 / 50
+_DEAR = {"digamma": 12, "trigamma": 40}  # the cost of a call, where it is over the usual 6
 _FAR_TAIL = arb(8)  # standard deviations, past which a tail asks for no more precision
 _LONGEST_FRACTION = 600  # bits, past which a ball is quicker
 
@@ -34,7 +40,14 @@ def _too_many_terms() -> NoValueError:
 
 
 def _rate(bits: int) -> float:
-    return (bits / 400) ** 1.6 if bits > 400 else 1.0
+    return (bits / CHEAP_BITS) ** 1.6 if bits > CHEAP_BITS else 1.0
+
+
+class _Reduced(NamedTuple):
+    setting: tuple[int, range]  # the precision, and what the index ran through
+    inputs: list[object]
+    value: Real
+    sums: list[Sequence[Real]]
 
 
 class Meter(Balls):
@@ -49,6 +62,7 @@ class Meter(Balls):
         self._at_once = Budget(_MOST_WORK_AT_ONCE, _too_many_terms)
         self._sums: list[Sequence[Real]] = []
         self._body_sizes: dict[int, int] = {}
+        self._last: dict[int, _Reduced] = {}
 
     def start(self, bits: int) -> list[Sequence[Real]]:
         """Begin an evaluation. The list gains each group of things that are, in effect, added."""
@@ -57,6 +71,25 @@ class Meter(Balls):
         self.rate = _rate(bits)
         self.spend(self.cost * self.rate)
         return self._sums
+
+    @contextmanager
+    def rationed(self) -> Iterator[None]:
+        """Within this, a value whose sums would take much of the work that is left is too large."""
+        left = self.budget.limit - self.budget.spent
+        self._at_once.limit = min(_MOST_WORK_AT_ONCE, left * _RATION)
+        try:
+            yield
+        finally:
+            self._at_once.limit = _MOST_WORK_AT_ONCE
+
+    @property
+    def is_rationed(self) -> bool:
+        return self._at_once.limit < _MOST_WORK_AT_ONCE
+
+    @property
+    def had_too_many_terms(self) -> bool:
+        """Whether the last evaluation was given up for the length of its sums."""
+        return self._at_once.spent > self._at_once.limit
 
     def operation(self, name: str) -> Callable[..., Real] | None:
         self.cost += 2
@@ -82,7 +115,14 @@ class Meter(Balls):
         vectors: Sequence[str],
         ends: list[Real],
     ) -> Real:
+        """A sum whose symbols have not moved, as Σ ln x in a search for a root, is not redone."""
+        inputs = [scope.get(name) for name in (*free_names(tree), *free_indices(tree))]
         over = positions(scope, vectors, ends)
+        last = self._last.get(id(tree))
+        if last and last.setting == (ctx.prec, over) and all(map(is_, inputs, last.inputs)):
+            self._sums += last.sums
+            return last.value
+        earlier = len(self._sums)
         if id(tree) not in self._body_sizes:
             self._body_sizes[id(tree)] = 2 + node_count(tree.body)
         work = len(over) * self._body_sizes[id(tree)]
@@ -91,12 +131,15 @@ class Meter(Balls):
         values = terms(body, scope, tree.index, over)
         if tree.function in ("sum", "mean"):
             self._sums.append(values)
-        return combine(tree.function, values)
+        value = combine(tree.function, values)
+        self._last[id(tree)] = _Reduced((ctx.prec, over), inputs, value, self._sums[earlier:])
+        return value
 
     def special(self, name: str, first: Real, *rest: Real) -> Real:
         """One of the `COSTLY` functions, charged for at the precision in use."""
         whole = type(first) is int and (not rest or type(rest[0]) is int)
-        self.spend(4 if whole else 6 * _rate(ctx.prec) ** 2)
+        rate = _rate(ctx.prec)
+        self.spend(4 if whole and name not in _DEAR else rate * max(6 * rate, _DEAR.get(name, 0)))
         with self.budget:  # An incomplete gamma or beta function counts its own steps.
             return arithmetic.OPERATIONS[name](first, *rest)
 

@@ -12,11 +12,12 @@ from functools import partial, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from flint import acb, arb, fmpq, fmpq_poly
+from flint import acb, acb_poly, arb, fmpq, fmpq_poly
 
+from grader.marking.equivalence.agreement import differ
 from grader.marking.equivalence.domain import Bound, scale
-from grader.marking.equivalence.formula import MeteredFormula, size
-from grader.marking.equivalence.meter import COSTLY, Meter
+from grader.marking.equivalence.formula import DOUBTFUL, MeteredFormula, size
+from grader.marking.equivalence.meter import CHEAP_BITS, COSTLY, Meter
 from grader.notation.edit import difference
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate.balls import Balls, combine, positions, terms
@@ -31,6 +32,7 @@ _HIGHEST_DEGREE = 150
 _MOST_BITS = 3000
 _MOST_SCANNED_BITS = 999
 _ROUGH_BITS = 60
+_ISOLATING_BITS = 20_000  # for all of a polynomial's roots together
 _EDGES = [fmpq(1, 2**power) for power in (44, 30, 20, 14, 10, 8, 7)]
 _SIZES = [fmpq(2) ** power * fmpq(9, 7) for power in range(-4, 40)]
 _ONE_TO_ONE = ("exp", "sqrt", *LOGARITHMS)
@@ -57,14 +59,39 @@ class Equation:
         self._quotient = compile_tree(side, self._quotients)
         self._factors: list[Equation] | None = None
 
-    def solutions(self, unknown: Unknown, bits: int) -> list[Real] | None:
-        """The roots to this precision, or None if a whole range of values solves it."""
+    def solutions(
+        self, unknown: Unknown, bits: int, likely: Sequence[Real] = ()
+    ) -> list[Real] | None:
+        """The roots to this precision, or None if a whole range of values solves it.
+
+        A search tries the `likely` ones before it narrows in on any.
+        """
         with arithmetic.precision(4 * bits):
             try:
                 found = self._quotients.solve(self._quotient, unknown, bits)
             except _NotRationalError:
-                found = self._by_factors(unknown, bits)
+                found = self._by_factors(unknown, bits, likely)
             return None if found is None else [root for root in found if unknown.admits(root)]
+
+    def is_plainly_not_zero(self, scope: Scope) -> bool:
+        """Whether the first precision shows that the sides have different values."""
+        with suppress(NoValueError):
+            return differ(self.formula.at(scope).value, 0)
+        return False
+
+    def is_zero(self, scope: Scope, bits: int) -> bool:
+        """Whether a root of this precision solves it. Raises NoValueError if that is in doubt."""
+        try:
+            found = self.formula.at(scope, 2 * bits + 32)
+        except NoValueError as error:
+            if error.reason in DOUBTFUL:
+                raise
+            return False
+        if differ(found.value, 0):
+            return False
+        if isinstance(found.value, arb) and found.needed_bits > 2 * bits:
+            raise _too_uneven()
+        return True
 
     def needed_bits(self, unknown: Unknown) -> int:
         """The precision at which its smallest term shows. Raises NoValueError if it has none."""
@@ -89,17 +116,17 @@ class Equation:
             return bool(there) and all(x.needed_bits <= _MOST_SCANNED_BITS for x in there)
         return False
 
-    def _by_factors(self, unknown: Unknown, bits: int) -> list[Real] | None:
+    def _by_factors(self, unknown: Unknown, bits: int, likely: Sequence[Real]) -> list[Real] | None:
         if self._factors is None:
             parts = list(vanishing_factors(self.formula.tree))
             whole = parts == [self.formula.tree]
             allowance = self.formula.meter.budget.limit / max(len(parts), 1)
             self._factors = [] if whole else [Equation(part, allowance) for part in parts]
         if not self._factors:
-            return _Scan(self.formula, unknown, bits).roots()
+            return _Scan(self.formula, unknown, bits).roots(likely)
         found: list[Real] = []
         for factor in self._factors:
-            roots = factor.solutions(unknown, bits)
+            roots = factor.solutions(unknown, bits, likely)
             if roots is None:
                 return None
             found += [root for root in roots if self._is_defined(unknown.scope(rational(root)))]
@@ -111,6 +138,10 @@ class Equation:
         except NoValueError as error:
             return error.reason is Failure.UNCERTAIN
         return True
+
+
+def _too_uneven() -> NoValueError:
+    return NoValueError("Its terms differ too much in size.", Failure.UNCERTAIN)
 
 
 def vanishing_factors(tree: Node) -> Iterator[Node]:
@@ -138,11 +169,6 @@ class _Quotient(NamedTuple):
 _ONE = fmpq_poly([1])
 
 
-def _complex_roots(polynomial: Any) -> list[acb]:
-    # The stubs leave out each root's multiplicity.
-    return [root for root, _ in polynomial.complex_roots()]
-
-
 class _Quotients(Balls):
     """The back end of rational functions of the unknown. Values free of it stay numbers."""
 
@@ -157,30 +183,40 @@ class _Quotients(Balls):
         if top.is_zero():
             return None
         if not self._exact and bits >= _MOST_BITS:
-            raise NoValueError("Its terms differ too much in size.", Failure.UNCERTAIN)
+            raise _too_uneven()
+        self._spend(top.degree() * top.numer().height_bits() / 50)
         top //= top.gcd(top.derivative())
         for pole in self._poles:
             top //= top.gcd(pole)
         self._spend(top.degree() ** 2 * (1 + bits / 100))
         return self._exact_roots(top) if self._exact else self._near_roots(top, bits)
 
-    @staticmethod
-    def _exact_roots(top: fmpq_poly) -> list[Real]:
+    def _exact_roots(self, top: fmpq_poly) -> list[Real]:
         found: list[Real] = []
         for factor, _ in top.factor()[1]:
             if factor.degree() == 1:
                 found.append(-factor[0] / factor[1])
             else:
-                found += [root.real for root in _complex_roots(factor) if root.imag.is_zero()]
+                found += [root.real for root in self._complex_roots(factor) if root.imag.is_zero()]
         return found
 
     def _near_roots(self, top: fmpq_poly, bits: int) -> list[Real]:
         """Rounded coefficients can split a double root, or give one far off where terms cancel."""
         error = arb(2) ** -bits
-        roots = [root for root in _complex_roots(top) if abs(root) < 1 / error]
+        roots = [root for root in self._complex_roots(top) if abs(root) < 1 / error]
         real = [root.real for root in roots if not abs(root.imag) > error * abs(root)]
         blurred = [root + arb(0, 1) * error * (abs(root) + error) for root in real]
         return [x for x in blurred if not any(pole.numer()(x).contains(0) for pole in self._poles)]
+
+    def _complex_roots(self, polynomial: Any) -> list[acb]:
+        """Arb may take hours over roots that all but coincide, so a bounded attempt comes first."""
+        degree = max(polynomial.degree(), 1)
+        try:
+            acb_poly(polynomial).roots(maxprec=_ISOLATING_BITS // degree)
+        except ValueError:
+            raise _NotRationalError from None
+        # The stubs leave out each root's multiplicity.
+        return [root for root, _ in polynomial.complex_roots()]
 
     def _lift(self, value: Real | _Quotient) -> _Quotient:
         if isinstance(value, _Quotient):
@@ -264,13 +300,22 @@ class _Scan:
         self.unknown = unknown
         self.bits = bits
         if bits > _MOST_SCANNED_BITS:
-            raise NoValueError("Its terms differ too much in size.", Failure.UNCERTAIN)
+            raise _too_uneven()
 
     def _value(self, x: Real) -> arb:
         try:
             return arb(self.formula.at(self.unknown.scope(x), 2 * self.bits + 32).value)
         except NoValueError:
             return arb.nan()
+
+    def _rough_value(self, x: Real) -> arb:
+        """Far from a root, the first precision is usually enough."""
+        if 2 * self.bits > CHEAP_BITS:
+            with suppress(NoValueError):
+                value = arb(self.formula.at(self.unknown.scope(x)).value)
+                if value.rel_accuracy_bits() > _ROUGH_BITS:
+                    return value
+        return self._value(x)
 
     def _grid(self) -> list[arb]:
         """Even steps, and in a wide range values of each size that those would step over."""
@@ -280,16 +325,18 @@ class _Scan:
         small = [x for y in _SIZES if y < 2 * step for x in (y, -y)]
         return [arb(x).mid() for x in sorted([*even, *filter(self.unknown.admits, small)])]
 
-    def roots(self) -> list[Real] | None:
+    def roots(self, likely: Sequence[Real] = ()) -> list[Real] | None:
         grid = self._grid()
-        values = [self._value(x) for x in grid]
-        zero = [value.is_finite() and value.contains(0) for value in values]
+        values = [self._rough_value(x) for x in grid]
+        zero = list(map(_is_zero, values))
         if any(a and b for a, b in pairwise(zero[len(_EDGES) : -len(_EDGES)])):
             return None
-        found = []
+        found: list[Real | None] = []
         for n, value in enumerate(values[:-1]):
             if value * values[n + 1] < 0:
-                found.append(self._crossing(grid[n], grid[n + 1], value, values[n + 1]))
+                between = (x for x in likely if grid[n] < x < grid[n + 1])
+                known = [x for x in between if _is_zero(self._value(x))]
+                found += known or [self._crossing(grid[n], grid[n + 1], value, values[n + 1])]
             elif n and value.is_finite() and _dips(*values[n - 1 : n + 2]):
                 found.append(self._touching(grid[n - 1], grid[n + 1]))
         return [root for root in found if root is not None]
@@ -297,11 +344,12 @@ class _Scan:
     def _crossing(self, low: arb, high: arb, at_low: arb, at_high: arb) -> arb | None:
         """Regula falsi in its Illinois form, with a halving now and then to bound the steps."""
         reach, error = abs(at_low).min(abs(at_high)), (high - low) * arb(2) ** -self.bits
+        at_pole = abs(at_low).max(abs(at_high)) * 2**20
         for step in range(3 * self.bits):
             share = arb(0.5) if step % 3 == 2 else (at_low / (at_low - at_high)).mid()
             x = (low + (high - low) * share).mid()
             value = self._value(x)
-            if not value.is_finite():
+            if not value.is_finite() or abs(value) > at_pole:
                 return None
             if value.contains(0) or abs(high - low) < error:
                 # The sign also changes at a pole or a jump.
@@ -336,6 +384,10 @@ class _Scan:
     def _size(self, x: arb) -> arb:
         value = self._value(x)
         return abs(value) if value.is_finite() else arithmetic.INFINITY
+
+
+def _is_zero(value: arb) -> bool:
+    return value.is_finite() and value.contains(0)
 
 
 def _dips(before: arb, value: arb, after: arb) -> bool:

@@ -88,9 +88,13 @@ class Prover:
         return found
 
     def support_edges(self, tree: Node) -> list[Node]:
-        """Formulas past whose zeros a binomial coefficient of whole numbers is 0."""
-        calls = (x for x in nodes(tree) if isinstance(x, Call) and x.function == "binomial")
-        edges = (edge for x in calls for edge in (x.arguments[1], call("-", *x.arguments)))
+        """Formulas past whose zeros a binomial coefficient of integers is 0, or a sum is empty."""
+        edges: list[Node] = []
+        for node in nodes(tree):
+            if isinstance(node, Call) and node.function == "binomial":
+                edges += node.arguments[1], call("-", *node.arguments)
+            elif isinstance(node, Reduction) and node.limits:
+                edges.append(call("-", call("+", node.limits[1], _ONE), node.limits[0]))
         return [edge for edge in edges if not self.sign(edge)]
 
     def signed_parts(self, tree: Node) -> list[Node]:

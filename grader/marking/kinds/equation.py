@@ -22,7 +22,7 @@ class EquationKind(FormulaKind):
 
     def reference(self, tree: Node) -> Node:
         """The side that equals zero."""
-        return call("-", *tree.arguments) if _has_sides(tree) else tree
+        return difference(*tree.arguments) if _has_sides(tree) else tree
 
     def space(self, shape: Shape) -> Space:
         return space_of(shape.symbols, shape.wrt, False)

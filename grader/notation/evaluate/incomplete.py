@@ -19,7 +19,8 @@ _MOST_TERMS = 200_000
 _MOST_STEPS = 100
 _MOST_CANCELLED = 12  # in natural logarithms
 _SPARE_BITS = 48
-_OPERATIONS_A_CALL, _OPERATIONS_A_TERM = 20, 3
+_OPERATIONS_A_CALL, _OPERATIONS_A_TERM = 30, 3
+_OPERATIONS_IN_ARB = 50  # for its incomplete beta function
 
 
 def _spend(operations: int) -> None:
@@ -116,6 +117,7 @@ def _beta_below(a: arb, b: arb, x: arb, y: arb) -> arb:
     if x > (a + 1) / (a + b + 2):
         return 1 - _beta_below(b, a, y, x)
     if a + b < _SMALL_SHAPE:
+        _spend(_OPERATIONS_IN_ARB)
         return x.beta_lower(a, b, regularized=1)
     front = _beta_front(a, b, x, y)
     # Near the middle the fraction is slow, and the series of the nearer end is quick.
