@@ -55,11 +55,6 @@ class Shape:
     multiline: bool = False  # its lines are kept apart, so it gets a tall box
 
 
-def primed(name: str) -> str:
-    """The name under which a point holds a second value of a varied symbol."""
-    return name + "'"
-
-
 def shape_to_json(shape: Shape) -> dict[str, Any]:
     data = {field.name: getattr(shape, field.name) for field in fields(shape)}
     return data | {"symbols": [_symbol_to_json(symbol) for symbol in shape.symbols]}

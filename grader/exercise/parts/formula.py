@@ -29,7 +29,7 @@ from grader.exercise.parts.own_numbers import (
 from grader.exercise.parts.traits import within
 from grader.exercise.spec.exercise import Part
 from grader.inference.symbolic.algebra import ZERO
-from grader.marking.equivalence.cost import is_affordable
+from grader.marking.equivalence.expressions import is_affordable
 from grader.marking.kinds import answer_kind
 from grader.marking.marker import is_right, mark_reading, reading_of
 from grader.marking.outcome import Mark, Verdict

@@ -21,13 +21,13 @@ from grader.exercise.parts.own_numbers import uses_own_numbers, with_own_numbers
 from grader.exercise.spec.exercise import Part
 from grader.exercise.working.checker import Checker
 from grader.exercise.working.findings import Credit, credit
-from grader.exercise.working.functions import work_budget
 from grader.exercise.working.model_answer import ModelAnswer, model_answers
 from grader.exercise.working.report import WorkingReport
 from grader.exercise.working.stages import TrueStages
 from grader.exercise.working.trials import LineComparer, Trials, with_required
 from grader.inference.symbolic.algebra import ZERO
 from grader.marking.equivalence.formula import FIRST_BITS
+from grader.marking.equivalence.meter import MOST_WORK, work_budget
 from grader.marking.marker import reading_of
 from grader.marking.outcome import Mark, Reading, Verdict
 from grader.marking.shape import Shape, Symbol
@@ -36,7 +36,6 @@ from grader.notation.precision import precision
 from grader.notation.problems import Reason
 from grader.notation.tree import Node, Number
 
-MOST_WORK = 300_000  # operations for one answer, which take about a third of a second
 _TRIALS = 3
 
 

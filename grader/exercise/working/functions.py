@@ -11,7 +11,6 @@ from functools import cache
 from flint import arb
 
 from grader.marking.equivalence.formula import MeteredFormula
-from grader.marking.equivalence.meter import OverworkedError
 from grader.notation.budget import Budget
 from grader.notation.edit import free_indices, free_names, node_count, nodes
 from grader.notation.evaluate.walk import Scope
@@ -106,7 +105,3 @@ def _moved(scope: Scope, unknown: Name | Entry, increment: float) -> Scope:
     at = index if isinstance(index, int) else scope[POSITION]
     entries = (arb(x) + increment if n == at else x for n, x in enumerate(value, 1))
     return {**scope, unknown.name: tuple(entries)}
-
-
-def work_budget(limit: float) -> Budget:
-    return Budget(limit, OverworkedError)

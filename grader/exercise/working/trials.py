@@ -9,9 +9,10 @@ from random import Random
 from flint import arb
 
 from grader.errors import ExerciseError
-from grader.exercise.working.functions import POSITION, Function, work_budget
+from grader.exercise.working.functions import POSITION, Function
 from grader.exercise.working.stages import TrueStages
 from grader.marking.equivalence.domain import Domain
+from grader.marking.equivalence.meter import work_budget
 from grader.marking.shape import Symbol
 from grader.notation.edit import free_names
 from grader.notation.evaluate.exact import evaluator

@@ -8,7 +8,13 @@ from enum import Enum, auto
 
 from flint import arb
 
-from grader.marking.equivalence.formula import FIRST_BITS, MOST_BITS, Evaluable, Evaluation, size
+from grader.marking.equivalence.formula import (
+    FIRST_BITS,
+    MOST_BITS,
+    Evaluable,
+    Evaluation,
+    magnitude,
+)
 from grader.notation.evaluate.arithmetic import is_infinite
 from grader.notation.evaluate.walk import Scope
 from grader.notation.precision import precision
@@ -70,6 +76,6 @@ def _narrow(one: Evaluation, other: Evaluation, needed: float) -> bool:
     # Where terms cancel to nothing, no ball is narrow beside its value.
     if not all(x.contains(0) if isinstance(x, arb) else not x for x in (one.value, other.value)):
         return False
-    sizes = (size(x) for addends in (*one.sums, *other.sums) for x in addends)
-    limit = min([0, *(bits for bits in sizes if bits < 0)]) - needed
-    return all(ball.is_exact() or size(ball.rad()) < limit for ball in balls)
+    magnitudes = (magnitude(x) for addends in (*one.sums, *other.sums) for x in addends)
+    limit = min([0, *(bits for bits in magnitudes if bits < 0)]) - needed
+    return all(ball.is_exact() or magnitude(ball.rad()) < limit for ball in balls)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.marking.shape import primed
+from grader.marking.equivalence.sampling import primed
 from grader.notation.edit import free_indices, free_names
 from grader.notation.figures import show_exact
 from grader.notation.problems import Reason

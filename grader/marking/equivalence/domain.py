@@ -21,6 +21,7 @@ from grader.notation.evaluate.exact import evaluator
 from grader.notation.evaluate.walk import Scope
 from grader.notation.figures import rational, round_figures
 from grader.notation.problems import NoValueError
+from grader.notation.values import Real
 
 LONGEST_VECTOR = 2000
 SIZES = 8  # how many of the smallest lengths of a vector are each tried
@@ -52,6 +53,18 @@ class Grain(Enum):
 class Point:
     values: Scope
     coordinates: Mapping[tuple[str, int], float]
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """The unknown's range, and the values of all symbols for any value of it."""
+
+    low: Bound
+    high: Bound
+    scope: Callable[[Any], Scope]
+
+    def admits(self, root: Real) -> bool:
+        return (self.low is None or root > self.low) and (self.high is None or root < self.high)
 
 
 class _EmptyRangeError(Exception):
@@ -163,7 +176,7 @@ class Domain:
         name = symbol.name
         ranges = self.ranges(name, values)
         if name in self.sizes:
-            return _size(*ranges[0], coordinate(name, 0), grain)
+            return _length(*ranges[0], coordinate(name, 0), grain)
         total = _exact(self._formulas[name]["total"](values)) if symbol.total else None
         free = not symbol.integer and total is None and name not in self.bounding
         if free and grain in (Grain.ROUND, Grain.RELAXED):
@@ -221,7 +234,7 @@ def _modest(low: Bound, high: Bound) -> tuple[Bound, Bound]:
     return max(low, -reach), min(high, reach)
 
 
-def _size(low: Bound, high: Bound, where: float, grain: Grain) -> int:
+def _length(low: Bound, high: Bound, where: float, grain: Grain) -> int:
     least = max(1, _ceiling(low or 1))
     if high is not None and high < least:
         raise _EmptyRangeError

@@ -11,11 +11,11 @@ from flint import arb
 
 from grader.errors import ExerciseError
 from grader.marking.equivalence.comparison import Comparison, Witness
-from grader.marking.equivalence.domain import Point
+from grader.marking.equivalence.domain import Point, Unknown
 from grader.marking.equivalence.expressions import ExpressionKey
 from grader.marking.equivalence.formula import DOUBTFUL, MeteredFormula
-from grader.marking.equivalence.meter import MOST_WORK, Meter, OverworkedError
-from grader.marking.equivalence.roots import Equation, Unknown, vanishing_factors
+from grader.marking.equivalence.meter import MOST_WORK, OverworkedError, work_budget
+from grader.marking.equivalence.roots import Equation, vanishing_factors
 from grader.marking.equivalence.sign_changes import critical_points
 from grader.marking.equivalence.space import Space, scopes, with_our_index
 from grader.notation.edit import call, difference, free_names, substitute
@@ -152,7 +152,7 @@ class EquationKey:
         parts = [*self.space.prover.critical_parts(side), *vanishing_factors(side)]
         parts = [part for part in parts if free_names(part).isdisjoint(self.wrt)]
         with suppress(OverworkedError):
-            for point in critical_points(parts, self.space, Meter(MOST_WORK).spend):
+            for point in critical_points(parts, self.space, work_budget().spend):
                 yield from self._solve_at(point, indices)
 
     def _solved(self, setting: _Setting, bits: int) -> _Setting:

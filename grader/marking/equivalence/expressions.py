@@ -16,19 +16,19 @@ from grader.marking.equivalence.formula import (
     Evaluable,
     Evaluation,
     MeteredFormula,
-    second_values,
 )
-from grader.marking.equivalence.meter import MOST_WORK, Meter, OverworkedError
+from grader.marking.equivalence.meter import MOST_WORK, OverworkedError, work_budget
 from grader.marking.equivalence.rounding import fit_constants
+from grader.marking.equivalence.sampling import first_values, second_values
 from grader.marking.equivalence.sign_changes import critical_points
 from grader.marking.equivalence.singularities import failure_at, is_lone
 from grader.marking.equivalence.smoothness import Sign
 from grader.marking.equivalence.space import Space, scopes, with_our_index
-from grader.notation.edit import call
+from grader.notation.edit import call, free_indices, nodes
 from grader.notation.evaluate.arithmetic import absolute, is_infinite
 from grader.notation.evaluate.walk import Scope
 from grader.notation.problems import Failure, NoValueError, Reason
-from grader.notation.tree import Call, Node
+from grader.notation.tree import Call, Name, Node, Number, Reduction
 from grader.notation.values import Real
 
 _EQUAL = Comparison(Reason.EQUAL)
@@ -79,7 +79,7 @@ class ExpressionKey:
         found: list[Point] = []
         # These points are an extra, so a reference too costly to search keeps those found so far.
         with suppress(OverworkedError):
-            found.extend(critical_points(self.own_parts, self.space, Meter(MOST_WORK).spend))
+            found.extend(critical_points(self.own_parts, self.space, work_budget().spend))
         return found
 
     def has_explored(self, part: Node) -> bool:
@@ -119,7 +119,7 @@ class ExpressionKey:
         if answer == self.tree:
             return _EQUAL
         try:
-            return _Sampling(self, MeteredFormula(answer)).comparison()
+            return _AnswerTrial(self, MeteredFormula(answer)).comparison()
         except OverworkedError:
             return _UNCERTAIN
 
@@ -128,7 +128,7 @@ def _is_extreme(right: Evaluation) -> bool:
     return right.needed_bits > _EXTREME_BITS
 
 
-class _Sampling:
+class _AnswerTrial:
     """One answer's comparison with the key."""
 
     def __init__(self, key: ExpressionKey, answer: MeteredFormula) -> None:
@@ -302,5 +302,35 @@ class _Sampling:
         return Comparison(Reason.DIFFERENT, Witness(scope, self.trees, text, numbers))
 
     def _witness(self, scope: Scope, text: str) -> Witness:
-        values = {name: scope[name] for name in scope if not name.endswith("'")}
-        return Witness(values, self.trees, text)
+        return Witness(first_values(scope), self.trees, text)
+
+
+def is_affordable(tree: Node, reference: Node, space: Space) -> bool:
+    """Whether a student's formula is cheap enough to be a reference, whose work has no limit.
+
+    It must be evaluated at all of the sample points within one answer's allowance.
+    """
+    has_odd_sums = _has_odd_sums(tree)
+    if len(free_indices(tree)) <= len(free_indices(reference)) and not has_odd_sums:
+        return True
+    formula, sampler = MeteredFormula(tree), space.sampler
+    indices = space.indices(tree)
+    # As in marking, a formula that is smooth throughout needs only the generic points.
+    is_smooth = not space.prover.critical_parts(tree) and not has_odd_sums
+    try:
+        for point in sampler.generic if is_smooth else (*sampler.thorough(), *sampler.extremes):
+            for scope in scopes(point, indices):
+                with suppress(NoValueError):
+                    formula.settled(scope)
+    except OverworkedError:
+        return False
+    return True
+
+
+def _has_odd_sums(tree: Node) -> bool:
+    """Whether a limit is evaluated, or an inner sum must be redone for each term of an outer."""
+    return any(
+        free_indices(node) or not all(isinstance(end, Name | Number) for end in node.limits or ())
+        for node in nodes(tree)
+        if isinstance(node, Reduction)
+    )

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from flint import arb
 
 from grader.marking.equivalence.meter import MOST_WORK, Meter
-from grader.marking.shape import primed
+from grader.marking.equivalence.sampling import second_values
 from grader.notation.evaluate.arithmetic import absolute, divide, subtract
 from grader.notation.evaluate.walk import Scope, compile_tree
 from grader.notation.precision import precision
@@ -22,7 +22,7 @@ _AGREED_BITS = 80
 DOUBTFUL = (Failure.UNCERTAIN, Failure.TOO_LARGE)
 
 
-def size(x: Real) -> float:
+def magnitude(x: Real) -> float:
     """About the logarithm to base 2 of the absolute value; nan for zero, infinite or unknown."""
     if isinstance(x, int):
         return x.bit_length() - 1 if x else math.nan
@@ -59,7 +59,7 @@ class Evaluation:
             spread: float = self.literal_bits
             for addends in self.sums:
                 low, high = math.inf, -math.inf
-                for bits in map(size, addends):
+                for bits in map(magnitude, addends):
                     low = bits if bits < low else low
                     high = bits if bits > high else high
                 spread = high - low if high - low > spread else spread
@@ -124,10 +124,3 @@ class Contrast(Evaluable):
                 )
             sums.append((here.value, there.value))
             return Evaluation(subtract(here.value, there.value), sums, here.literal_bits)
-
-
-def second_values(scope: Scope, varied: Collection[str]) -> Scope:
-    values = dict(scope)
-    for name in varied:
-        values[name] = scope[primed(name)]
-    return values

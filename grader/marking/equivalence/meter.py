@@ -35,6 +35,10 @@ class OverworkedError(Exception):
     """The answer has used up its allowance of work."""
 
 
+def work_budget(limit: float = MOST_WORK) -> Budget:
+    return Budget(limit, OverworkedError)
+
+
 def _too_many_terms() -> NoValueError:
     return NoValueError("Its sums have too many terms.", Failure.TOO_LARGE)
 
@@ -52,7 +56,7 @@ class _Reduced(NamedTuple):
 
 class Meter(Balls):
     def __init__(self, allowance: float) -> None:
-        self.budget = Budget(allowance, OverworkedError)
+        self.budget = work_budget(allowance)
         self.spend = self.budget.spend
         self.rate = 1.0  # the cost of an operation at the precision in use
         self.extreme = False  # some value has left the range of floats

@@ -4,59 +4,46 @@ Sampling cannot find an extra root, so a rational equation is solved as a polyno
 split into factors, and what is left is searched on a grid.
 """
 
-import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial, reduce
 from itertools import pairwise
-from typing import Any, NamedTuple
 
-from flint import acb, acb_poly, arb, fmpq, fmpq_poly
+from flint import arb, fmpq
 
 from grader.marking.equivalence.agreement import differ
-from grader.marking.equivalence.domain import Bound, scale
-from grader.marking.equivalence.formula import DOUBTFUL, MeteredFormula, size
-from grader.marking.equivalence.meter import CHEAP_BITS, COSTLY, Meter
+from grader.marking.equivalence.domain import Unknown, scale
+from grader.marking.equivalence.formula import DOUBTFUL, MeteredFormula
+from grader.marking.equivalence.meter import CHEAP_BITS
+from grader.marking.equivalence.rational_roots import (
+    MOST_ROOT_BITS,
+    NotRationalError,
+    RationalFunctions,
+    too_uneven,
+)
 from grader.notation.edit import difference
 from grader.notation.evaluate import arithmetic
-from grader.notation.evaluate.balls import Balls, combine, positions, terms
-from grader.notation.evaluate.walk import Compiled, Scope, compile_tree
+from grader.notation.evaluate.walk import Scope, compile_tree
 from grader.notation.figures import rational
-from grader.notation.functions import LOGARITHMS, RATIONAL_OPERATORS
+from grader.notation.functions import LOGARITHMS
+from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
-from grader.notation.tree import Call, Node, Reduction
+from grader.notation.tree import Call, Node
 from grader.notation.values import Real
 
-_HIGHEST_DEGREE = 150
-_MOST_BITS = 3000
-_MOST_SCANNED_BITS = 999
+_MOST_SEARCH_BITS = 999
 _ROUGH_BITS = 60
-_ISOLATING_BITS = 20_000  # for all of a polynomial's roots together
 _EDGES = [fmpq(1, 2**power) for power in (44, 30, 20, 14, 10, 8, 7)]
-_SIZES = [fmpq(2) ** power * fmpq(9, 7) for power in range(-4, 40)]
+_POWERS_OF_TWO = [fmpq(2) ** power * fmpq(9, 7) for power in range(-4, 40)]
 _ONE_TO_ONE = ("exp", "sqrt", *LOGARITHMS)
 _GRID = [*_EDGES, *(fmpq(n, 61) for n in range(1, 61)), *(1 - edge for edge in reversed(_EDGES))]
-
-
-@dataclass(frozen=True, slots=True)
-class Unknown:
-    """The unknown's range, and the values of all symbols for any value of it."""
-
-    low: Bound
-    high: Bound
-    scope: Callable[[Any], Scope]
-
-    def admits(self, root: Real) -> bool:
-        return (self.low is None or root > self.low) and (self.high is None or root < self.high)
 
 
 class Equation:
     def __init__(self, side: Node, allowance: float) -> None:
         """`side` is the side that equals zero."""
         self.formula = MeteredFormula(side, allowance)
-        self._quotients = _Quotients(self.formula.meter)
-        self._quotient = compile_tree(side, self._quotients)
+        self._rational = RationalFunctions(self.formula.meter)
+        self._as_rational = compile_tree(side, self._rational)
         self._factors: list[Equation] | None = None
 
     def solutions(
@@ -66,10 +53,10 @@ class Equation:
 
         A search tries the `likely` ones before it narrows in on any.
         """
-        with arithmetic.precision(4 * bits):
+        with precision(4 * bits):
             try:
-                found = self._quotients.solve(self._quotient, unknown, bits)
-            except _NotRationalError:
+                found = self._rational.solve(self._as_rational, unknown, bits)
+            except NotRationalError:
                 found = self._by_factors(unknown, bits, likely)
             return None if found is None else [root for root in found if unknown.admits(root)]
 
@@ -82,7 +69,7 @@ class Equation:
     def is_zero(self, scope: Scope, bits: int) -> bool:
         """Whether a root of this precision solves it. Raises NoValueError if that is in doubt."""
         try:
-            found = self.formula.at(scope, 2 * bits + 32)
+            found = self.formula.at(scope, _working_bits(bits))
         except NoValueError as error:
             if error.reason in DOUBTFUL:
                 raise
@@ -90,7 +77,7 @@ class Equation:
         if differ(found.value, 0):
             return False
         if isinstance(found.value, arb) and found.needed_bits > 2 * bits:
-            raise _too_uneven()
+            raise too_uneven()
         return True
 
     def needed_bits(self, unknown: Unknown) -> int:
@@ -103,17 +90,17 @@ class Equation:
             except NoValueError as error:
                 failure = error
             else:
-                if estimate.needed_bits > _MOST_SCANNED_BITS and self._is_even_at_roots(unknown):
-                    return _MOST_SCANNED_BITS
-                return int(min(estimate.needed_bits, _MOST_BITS))
+                if estimate.needed_bits > _MOST_SEARCH_BITS and self._is_even_at_roots(unknown):
+                    return _MOST_SEARCH_BITS
+                return int(min(estimate.needed_bits, MOST_ROOT_BITS))
         raise failure
 
     def _is_even_at_roots(self, unknown: Unknown) -> bool:
         """Whether no term is tiny where it matters, though one is elsewhere, as (1 − p)^800 is."""
-        with suppress(NoValueError), arithmetic.precision(4 * _ROUGH_BITS):
-            roots = _Scan(self.formula, unknown, _ROUGH_BITS).roots() or ()
+        with suppress(NoValueError), precision(4 * _ROUGH_BITS):
+            roots = _GridSearch(self.formula, unknown, _ROUGH_BITS).roots() or ()
             there = [self.formula.settled(unknown.scope(rational(root))) for root in roots]
-            return bool(there) and all(x.needed_bits <= _MOST_SCANNED_BITS for x in there)
+            return bool(there) and all(x.needed_bits <= _MOST_SEARCH_BITS for x in there)
         return False
 
     def _by_factors(self, unknown: Unknown, bits: int, likely: Sequence[Real]) -> list[Real] | None:
@@ -123,7 +110,7 @@ class Equation:
             allowance = self.formula.meter.budget.limit / max(len(parts), 1)
             self._factors = [] if whole else [Equation(part, allowance) for part in parts]
         if not self._factors:
-            return _Scan(self.formula, unknown, bits).roots(likely)
+            return _GridSearch(self.formula, unknown, bits).roots(likely)
         found: list[Real] = []
         for factor in self._factors:
             roots = factor.solutions(unknown, bits, likely)
@@ -140,8 +127,9 @@ class Equation:
         return True
 
 
-def _too_uneven() -> NoValueError:
-    return NoValueError("Its terms differ too much in size.", Failure.UNCERTAIN)
+def _working_bits(bits: int) -> int:
+    """The precision at which a double root can be found to this many bits."""
+    return 2 * bits + 32
 
 
 def vanishing_factors(tree: Node) -> Iterator[Node]:
@@ -157,160 +145,25 @@ def vanishing_factors(tree: Node) -> Iterator[Node]:
             yield tree
 
 
-class _NotRationalError(Exception):
-    pass
-
-
-class _Quotient(NamedTuple):
-    top: fmpq_poly
-    bottom: fmpq_poly
-
-
-_ONE = fmpq_poly([1])
-
-
-class _Quotients(Balls):
-    """The back end of rational functions of the unknown. Values free of it stay numbers."""
-
-    def __init__(self, meter: Meter) -> None:
-        self._spend, self._special = meter.spend, meter.special
-        self._poles: list[fmpq_poly] = []
-        self._exact = True
-
-    def solve(self, side: Compiled[Any], unknown: Unknown, bits: int) -> list[Real] | None:
-        self._poles, self._exact = [], True
-        top = self._lift(side(unknown.scope(_Quotient(fmpq_poly([0, 1]), _ONE)))).top
-        if top.is_zero():
-            return None
-        if not self._exact and bits >= _MOST_BITS:
-            raise _too_uneven()
-        self._spend(top.degree() * top.numer().height_bits() / 50)
-        top //= top.gcd(top.derivative())
-        for pole in self._poles:
-            top //= top.gcd(pole)
-        self._spend(top.degree() ** 2 * (1 + bits / 100))
-        return self._exact_roots(top) if self._exact else self._near_roots(top, bits)
-
-    def _exact_roots(self, top: fmpq_poly) -> list[Real]:
-        found: list[Real] = []
-        for factor, _ in top.factor()[1]:
-            if factor.degree() == 1:
-                found.append(-factor[0] / factor[1])
-            else:
-                found += [root.real for root in self._complex_roots(factor) if root.imag.is_zero()]
-        return found
-
-    def _near_roots(self, top: fmpq_poly, bits: int) -> list[Real]:
-        """Rounded coefficients can split a double root, or give one far off where terms cancel."""
-        error = arb(2) ** -bits
-        roots = [root for root in self._complex_roots(top) if abs(root) < 1 / error]
-        real = [root.real for root in roots if not abs(root.imag) > error * abs(root)]
-        blurred = [root + arb(0, 1) * error * (abs(root) + error) for root in real]
-        return [x for x in blurred if not any(pole.numer()(x).contains(0) for pole in self._poles)]
-
-    def _complex_roots(self, polynomial: Any) -> list[acb]:
-        """Arb may take hours over roots that all but coincide, so a bounded attempt comes first."""
-        degree = max(polynomial.degree(), 1)
-        try:
-            acb_poly(polynomial).roots(maxprec=_ISOLATING_BITS // degree)
-        except ValueError:
-            raise _NotRationalError from None
-        # The stubs leave out each root's multiplicity.
-        return [root for root, _ in polynomial.complex_roots()]
-
-    def _lift(self, value: Real | _Quotient) -> _Quotient:
-        if isinstance(value, _Quotient):
-            return value
-        if isinstance(value, arb):
-            if not value.is_finite() or abs(size(value)) > arithmetic.EXACT_BITS:
-                raise _NotRationalError
-            self._exact &= value.is_exact()
-            value = 0 if value.contains(0) else rational(value)
-        return _Quotient(fmpq_poly([value]), _ONE)
-
-    def operation(self, name: str) -> Callable[..., Any] | None:
-        return partial(self._apply, name) if name in self.operations else None
-
-    def _apply(self, name: str, *arguments: Any) -> Any:
-        if name == "len" or not any(isinstance(x, _Quotient) for x in arguments):
-            operation = partial(self._special, name) if name in COSTLY else self.operations[name]
-            return operation(*arguments)
-        if name == "^":
-            return self._power(*arguments)
-        if name == "neg":
-            return _Quotient(-arguments[0].top, arguments[0].bottom)
-        if name not in RATIONAL_OPERATORS:
-            raise _NotRationalError
-        return reduce(partial(self._combine, name), map(self._lift, arguments))
-
-    def _combine(self, name: str, x: _Quotient, y: _Quotient) -> _Quotient:
-        if name == "/":
-            y = self._inverse(y)
-        if name in "*/":
-            top, bottom = x.top * y.top, x.bottom * y.bottom
-        else:
-            common = x.bottom.gcd(y.bottom)
-            combine = operator.add if name == "+" else operator.sub
-            top = combine(x.top * (y.bottom // common), y.top * (x.bottom // common))
-            bottom = x.bottom * (y.bottom // common)
-        return self._bounded(top, bottom)
-
-    def _bounded(self, top: fmpq_poly, bottom: fmpq_poly) -> _Quotient:
-        degree = max(top.degree(), bottom.degree())
-        bits = top.numer().height_bits() + top.denom().bit_length()
-        if degree > _HIGHEST_DEGREE or bits > 8 * arithmetic.EXACT_BITS:
-            raise _NotRationalError
-        self._spend(1 + degree * bits / 2000)
-        return _Quotient(top, bottom)
-
-    def _inverse(self, x: _Quotient) -> _Quotient:
-        if x.top.is_zero():
-            raise NoValueError("It divides by zero.", Failure.DIVISION_BY_ZERO)
-        self._poles.append(x.top)
-        return _Quotient(x.bottom, x.top)
-
-    def _power(self, base: Any, exponent: Any) -> _Quotient:
-        count = None if isinstance(exponent, _Quotient) else arithmetic.whole(exponent)
-        if count is None or abs(count) * max(map(fmpq_poly.degree, base)) > _HIGHEST_DEGREE:
-            raise _NotRationalError
-        if abs(count) > _HIGHEST_DEGREE:
-            raise _NotRationalError
-        top, bottom = self._inverse(base) if count < 0 else base
-        return self._bounded(top ** abs(count), bottom ** abs(count))
-
-    def reduce(
-        self, tree: Reduction, body: Compiled[Any], scope: Scope, vectors: Sequence[str], ends: Any
-    ) -> Any:
-        if any(isinstance(end, _Quotient) for end in ends):
-            raise _NotRationalError
-        values = terms(body, scope, tree.index, positions(scope, vectors, ends))
-        if not any(isinstance(value, _Quotient) for value in values):
-            return combine(tree.function, values)
-        if tree.function not in ("sum", "mean", "prod"):
-            raise _NotRationalError
-        total = self._apply("*" if tree.function == "prod" else "+", *values)
-        return self._apply("/", total, len(values)) if tree.function == "mean" else total
-
-
-class _Scan:
+class _GridSearch:
     """Roots by narrowing in on each change of sign, and each dip toward zero, on a grid."""
 
     def __init__(self, formula: MeteredFormula, unknown: Unknown, bits: int) -> None:
         self.formula = formula
         self.unknown = unknown
         self.bits = bits
-        if bits > _MOST_SCANNED_BITS:
-            raise _too_uneven()
+        if bits > _MOST_SEARCH_BITS:
+            raise too_uneven()
 
     def _value(self, x: Real) -> arb:
         try:
-            return arb(self.formula.at(self.unknown.scope(x), 2 * self.bits + 32).value)
+            return arb(self.formula.at(self.unknown.scope(x), _working_bits(self.bits)).value)
         except NoValueError:
             return arb.nan()
 
     def _rough_value(self, x: Real) -> arb:
         """Far from a root, the first precision is usually enough."""
-        if 2 * self.bits > CHEAP_BITS:
+        if _working_bits(self.bits) > CHEAP_BITS:
             with suppress(NoValueError):
                 value = arb(self.formula.at(self.unknown.scope(x)).value)
                 if value.rel_accuracy_bits() > _ROUGH_BITS:
@@ -322,7 +175,7 @@ class _Scan:
         edge = fmpq(1, 2 ** max(self.bits // 2, 45))
         even = [scale(self.unknown.low, self.unknown.high, x) for x in (edge, *_GRID, 1 - edge)]
         step = even[len(even) // 2 + 1] - even[len(even) // 2]
-        small = [x for y in _SIZES if y < 2 * step for x in (y, -y)]
+        small = [x for y in _POWERS_OF_TWO if y < 2 * step for x in (y, -y)]
         return [arb(x).mid() for x in sorted([*even, *filter(self.unknown.admits, small)])]
 
     def roots(self, likely: Sequence[Real] = ()) -> list[Real] | None:

@@ -7,14 +7,33 @@ from random import Random
 
 from grader.errors import ExerciseError
 from grader.marking.equivalence.domain import SHORT_SHARE, SIZES, Coordinates, Domain, Grain, Point
-from grader.marking.shape import primed
+from grader.notation.evaluate.walk import Scope
 
-_ATTEMPTS = 200
+_MOST_SCATTERED = 200
+_TRIES = 12  # to draw one point that is inside the domain
 _FEW = 3
 _SCATTERED = 13
 _CORNERS = 12
 _FAIRLY_LONG = SHORT_SHARE + 0.16 * (1 - SHORT_SHARE)  # 13 entries past a vector's least length
 _NEAR_EDGE = (0.002, 0.998)
+
+
+def primed(name: str) -> str:
+    """The name under which a point holds a second value of a varied symbol."""
+    return name + "'"
+
+
+def second_values(scope: Scope, varied: Collection[str]) -> Scope:
+    """The point with each varied symbol at its second value."""
+    values = dict(scope)
+    for name in varied:
+        values[name] = scope[primed(name)]
+    return values
+
+
+def first_values(scope: Scope) -> Scope:
+    seconds = set(map(primed, scope))
+    return {name: value for name, value in scope.items() if name not in seconds}
 
 
 class Sampler:
@@ -33,7 +52,7 @@ class Sampler:
             return point
         kept = {name: value for name, value in point.values.items() if name not in self.varied}
         random = Random(int(sum(point.coordinates.values()) * 2**40))
-        for _ in range(_CORNERS):
+        for _ in range(_TRIES):
             other = self.domain.point(lambda *_: random.uniform(edge, 1 - edge), grain, kept)
             if other and any(other.values[name] != point.values[name] for name in self.varied):
                 break
@@ -45,7 +64,7 @@ class Sampler:
 
     def _at_sizes(self, seed: str, grain: Grain, sizes: Mapping[str, float]) -> Point | None:
         choose = _placed(sizes, Random(seed))
-        attempts = (self.point(choose, grain) for _ in range(_CORNERS))
+        attempts = (self.point(choose, grain) for _ in range(_TRIES))
         return next(filter(None, attempts), None)
 
     @cached_property
@@ -133,7 +152,9 @@ class Sampler:
 
     def scattered(self, seed: str) -> Iterator[Point]:
         random = Random(seed)
-        return filter(None, (self.point(lambda *_: random.random()) for _ in range(_ATTEMPTS)))
+        return filter(
+            None, (self.point(lambda *_: random.random()) for _ in range(_MOST_SCATTERED))
+        )
 
     def _edges(self) -> Iterator[Coordinates]:
         random = Random("edges")

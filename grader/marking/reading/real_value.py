@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grader.marking.equivalence.domain import Point
-from grader.marking.equivalence.formula import MeteredFormula, size
+from grader.marking.equivalence.formula import MeteredFormula, magnitude
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.equivalence.sign_changes import critical_points
 from grader.marking.equivalence.space import Space, scopes
@@ -82,7 +82,7 @@ def _refuse_huge_constants(tree: Node, at: int) -> bool:
     try:
         huge = (
             tree.function not in ADDITIVE_OPERATORS
-            and abs(size(MeteredFormula(tree).at({}).value)) > _LARGEST_BITS
+            and abs(magnitude(MeteredFormula(tree).at({}).value)) > _LARGEST_BITS
         )
     except NoValueError as error:
         huge = error.reason is Failure.TOO_LARGE
