@@ -112,6 +112,9 @@ class _DataReader:
         with placed(place):
             if isinstance(written, str) and written.lstrip().startswith("~"):
                 text = written.lstrip().removeprefix("~").strip()
+                if text.partition("(")[0].strip() == "mixture":
+                    fix = "Draw z: ~ bernoulli(0.6, size=50), and then x: ~ normal(2 + 3*z_i, 1)."
+                    raise ExerciseError("A mixture is drawn in two steps, the groups first.", fix)
                 indices = indices_in(text, self.allowed)
                 call = read_draw(text, (*self.allowed, *indices), (*FUNCTIONS, *self.sources))
                 tree: Node = call

@@ -34,6 +34,8 @@ from grader.exercise.parts.formula import CompiledFormula
 from grader.exercise.prepared import Prepared
 from grader.inference.symbolic.algebra import add, depends, terms
 from grader.marking.equivalence.domain import Grain
+from grader.marking.equivalence.meter import OverworkedError
+from grader.notation.budget import Budget
 from grader.notation.edit import free_names, node_count, nodes
 from grader.notation.tree import Name, Node, Number
 
@@ -43,6 +45,8 @@ _ATTEMPTS = 20
 
 _BRACKET = 1 + np.array([-3e-6, -1e-6, 1e-6, 3e-6])
 _SCAN = np.geomspace(1e-5, 1e5, 600)
+# For the pieces of an answer that floats cannot evaluate. Past these it gets no diagnosis.
+_FINGERPRINT_OPERATIONS, _ROOT_OPERATIONS = 20_000, 50_000
 
 
 class FormulaDiagnoser(CacheOwner):
@@ -91,7 +95,8 @@ class FormulaDiagnoser(CacheOwner):
         return self._diagnosed(answer, self._general)
 
     def _diagnosed(self, answer: Node, comparer: Comparer) -> Diagnosis | None:
-        mine = comparer.fingerprint(answer)
+        with Budget(_FINGERPRINT_OPERATIONS, OverworkedError):
+            mine = comparer.fingerprint(answer)
         if mine is None or comparer.matches(mine, comparer.table(self._key_tape))[0]:
             return None
         facts = FormulaFacts(answer, self.key, comparer, self.compiled)
@@ -200,7 +205,8 @@ class FormulaDiagnoser(CacheOwner):
 
     def _telling_roots(self, equation: Node, point: FloatPoint, unknown: str) -> Floats:
         """Those at which every term counts, since another equation may share the others."""
-        roots = _roots(FloatTape([equation], self.estimates), point, unknown)
+        with Budget(_ROOT_OPERATIONS, OverworkedError):
+            roots = _roots(FloatTape([equation], self.estimates), point, unknown)
         there = FloatPoint(point.values, {unknown: roots[:, None]})
         return roots[~hides_a_term(equation, there, self.estimates)] if len(roots) else roots
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from grader.exercise.spec.exercise import Concern
 from grader.exercise.variant.defects import PartMistake, close_mistakes, passing_mistakes
@@ -16,6 +16,7 @@ _BUDGET = 15_000_000
 # The share of the variants that must be left once a mistake is drawn away, and their least number.
 _LEFT = {Concern.NAMED: 0.02, Concern.METHOD: 0.02, Concern.MINOR: 0.1}
 _FEWEST_LEFT = 3
+_ENOUGH_FOR_MINOR = 50
 _PLENTY = 6  # variants on which none passes, after which the survey may stop
 
 
@@ -45,21 +46,28 @@ class Survey:
 
 def survey(keys: Iterable[Key]) -> Survey:
     found: list[frozenset[PartMistake]] = []
-    clean, is_settled = 0, False
+    is_settled = False
     close: set[tuple[str, str]] | None = None
     with suppress(OverBudgetError), operation_budget(_BUDGET):
         for key in islice(keys, _VARIANTS):
             close = close_mistakes(key) if close is None else close and close & close_mistakes(key)
             if not is_settled:
                 found.append(frozenset(passing_mistakes(key)))
-                clean += not found[-1]
-                is_settled = clean >= max(_PLENTY, max(_LEFT.values()) * len(found))
+                is_settled = _has_plenty_left(found)
             if is_settled and not close:
                 break
     counts = Counter(mistake for passing in found for mistake in passing)
     inescapable = _inescapable(found, counts)
     likely = tuple(mistake for mistake, _ in counts.most_common() if mistake not in inescapable)
     return Survey(len(found), inescapable, likely, frozenset(close or ()))
+
+
+def _has_plenty_left(found: Sequence[frozenset[PartMistake]]) -> bool:
+    """A minor mistake that has passed on nearly every variant is not waited for."""
+    counts = Counter(chain.from_iterable(found)) if len(found) >= _ENOUGH_FOR_MINOR else {}
+    hopeless = {x for x, n in counts.items() if x.concern is Concern.MINOR and n >= len(found) - 1}
+    clean = sum(passing <= hopeless for passing in found)
+    return clean >= max(_PLENTY, max(_LEFT.values()) * len(found))
 
 
 def _inescapable(

@@ -63,7 +63,8 @@ def _is_quick(call: Call, estimates: Estimates) -> bool:
     """A search for the maximum costs too much to make for a mistake's sake."""
     if not is_estimate(call):
         return True
-    return bool(estimates.derivation(method_of(call), setting(call, "given")).start)
+    derivation = estimates.derivation(method_of(call), setting(call, "given"))
+    return bool(derivation.start) and not derivation.has_other_peaks
 
 
 @model_function(_UNDER)

@@ -78,13 +78,21 @@ class NumericalPosterior:
     def quantile(self, of: Node, share: float, guess: Callable[[], tuple[float, float]]) -> Real:
         """`guess` gives about the centre and the spread of the formula."""
         objective = self._objective
-        if of not in objective.form.unknowns or self._on_grid:
-            return arb(self._by_secants(of, share, *guess()))
+        if self._on_grid:
+            score = NormalDist().inv_cdf(share)
+            shares = [NormalDist().cdf(score + step) for step in (-0.5, 0, 0.5)]
+            low, start, high = self._on_grid[0].rough_quantiles(of, shares)
+            return arb(self._by_secants(of, share, start, high - low or 1.0))
+        if of not in objective.form.unknowns:
+            centre, spread = guess()
+            return arb(
+                self._by_secants(of, share, centre + NormalDist().inv_cdf(share) * spread, spread)
+            )
         k = objective.form.unknowns.index(of)
         x = self.marginal(k).quantile(share)
         return to_exact(x) if k in (*objective.whole, *objective.options) else arb(x)
 
-    def _by_secants(self, of: Node, share: float, centre: float, spread: float) -> float:
+    def _by_secants(self, of: Node, share: float, start: float, spread: float) -> float:
         """On the scale on which a normal's distribution function is a line."""
         score, at_most = NormalDist().inv_cdf, Integrand(ONE, (call("<=", of, _LEVEL),))
 
@@ -92,7 +100,7 @@ class NumericalPosterior:
             below = exp(self._integral(at_most, {_LEVEL.name: to_exact(level)}).log - self.log_area)
             return score(min(max(below, 1e-12), 1 - 1e-12)) - score(share)
 
-        x, slope, (low, high) = centre + score(share) * spread, 1 / spread, (-inf, inf)
+        x, slope, (low, high) = start, 1 / spread, (-inf, inf)
         missed = gap(x)
         for _ in range(60):
             low, high = (x, high) if missed < 0 else (low, x)

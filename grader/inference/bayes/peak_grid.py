@@ -5,6 +5,7 @@ the tails. The rule then converges exponentially: a few thousand points serve ev
 the difference between alternate points bounds the error. Where that fails, the result is None.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 from math import log, pi
@@ -20,6 +21,7 @@ from grader.inference.optimise.objective import Objective
 from grader.inference.optimise.surface import Surface
 from grader.inference.symbolic.calculus import has_jumps
 from grader.inference.tape import Numeric
+from grader.notation.tree import Node
 
 # Positions on an axis are about standard deviations near the peak. The last is 10^10 of them.
 _COARSE = np.linspace(-24, 24, 25)
@@ -79,6 +81,16 @@ class PeakGrid:
                 if error < _ACCURACY:
                     return found
         return None
+
+    def rough_quantiles(self, of: Node, shares: Sequence[float]) -> list[float]:
+        """Those of a formula's values at the points."""
+        grid, objective = self._fine[_SPACINGS[0]], self._surface.objective
+        with np.errstate(all="ignore"):
+            sizes, signs = FloatIntegrand(objective, Integrand(of)).logs_and_signs(grid.points)
+            values, weights = signs * np.exp(sizes), np.exp(grid.logs - grid.logs.max())
+        order = values.argsort()
+        below = (weights[order].cumsum() - weights[order] / 2) / weights.sum()
+        return [*map(float, np.interp(shares, below, values[order]))]
 
     @cached_property
     def _box(self) -> tuple[Numeric, Numeric] | None:
@@ -158,7 +170,7 @@ def _single_peak(surface: Surface) -> tuple[Numeric, Numeric] | None:
     sides = (ParameterRange(0, (), *ends).value(np.array([-0.9, 1.1]))[0] for ends in ranges)
     starts = np.array([*product(*sides)])
     # A barrier of 1 is the Jacobian of the unbounded coordinates.
-    ends = ascend(surface, starts, np.ones_like(starts), barrier=1.0, pull=0.0)
+    ends = ascend(surface, starts, np.ones_like(starts), barrier=1.0, pull=0.0, flat=1e-9)
     _, slopes, _ = unbounded(surface, ends[:1], np.ones(2), np.zeros((1, 2)))
     _, (gradient,), (hessian,) = surface.shapes(ends[:1], 1.0, np.empty((1, 0)))
     try:

@@ -9,7 +9,7 @@ from grader.errors import GraderError
 from grader.files import cache_folder, read_record, write_record
 
 # Raise this when a change to the code would change a derivation.
-VERSION = 3
+VERSION = 4
 
 T = TypeVar("T")
 

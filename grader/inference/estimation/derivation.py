@@ -31,11 +31,11 @@ class Derivation:
     method: Method
     solution: Solution | None
     note: str = ""  # why there is no formula
-    # Where Newton's method starts, if every sample showed a single peak, or the same dominant one.
+    # Where Newton's method starts, if every sample showed one peak with no close rival.
     start: tuple[float, ...] = ()
     # The equations' other solutions. For other data, one of them may be the maximum.
     rivals: tuple[Solution, ...] = ()
-    has_lesser_peaks: bool = False  # so the start serves only for data that it nearly fits
+    has_other_peaks: bool = False  # so what Newton's method finds must stand against a search
 
     @property
     def estimators(self) -> Mapping[str, Node]:
@@ -55,13 +55,12 @@ class Derivation:
             return None
         with np.errstate(all="ignore"):
             surface = Surface(objective.identified())
-            start = np.array(self.start)[surface.free]
-            if (top := nearest_maximum(surface, start)) is None:
+            if (top := nearest_maximum(surface, np.array(self.start)[surface.free])) is None:
                 return None
-            if self.has_lesser_peaks:
-                # Twice the gain is about χ², if these data are like the samples.
-                lower, higher = surface.float_values(np.array([start, top]))
-                if not higher - lower < 6 + 2 * len(top):
+            if self.has_other_peaks:
+                from grader.inference.optimise.search import Search
+
+                if not Search(surface).is_unrivalled(top):
                     return None
         return tuple(surface.point(top).tolist())
 
@@ -72,7 +71,8 @@ class Derivation:
             "note": self.note,
             "start": list(self.start),
             "rivals": [*map(_solution_json, self.rivals)],
-        } | ({"has_lesser_peaks": True} if self.has_lesser_peaks else {})
+            "has_other_peaks": self.has_other_peaks,
+        }
 
     @staticmethod
     def from_json(record: Mapping[str, Any]) -> Derivation:
@@ -82,7 +82,7 @@ class Derivation:
             record["note"],
             tuple(record["start"]),
             tuple(map(_solution_from, record["rivals"])),
-            record.get("has_lesser_peaks", False),
+            record.get("has_other_peaks", False),
         )
 
 
@@ -119,7 +119,7 @@ def derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation:
 
 
 def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation:
-    from grader.inference.optimise.pilot import has_dominant_peak, may_be_multimodal, pilot_search
+    from grader.inference.optimise.pilot import may_be_multimodal, pilot_search
 
     solutions, note = candidates(model, method)
     pilots = []
@@ -144,10 +144,8 @@ def _derive(model: Model, method: Method, samples: Sequence[Data]) -> Derivation
         start = tuple(map(fmean, zip(*alike, strict=True)))
         if all(found.is_single for _, found in pilots) and not may_be_multimodal(pilots[0][0]):
             return Derivation(method, None, note, start)
-        local = Derivation(method, None, note, start, has_lesser_peaks=True)
-        is_near = all(local.newton_maximum(objective) for objective, _ in pilots)
-        if is_near and has_dominant_peak([found for _, found in pilots], pilots[0][0]):
-            return local
+        if not any(found.has_rival for _, found in pilots):
+            return Derivation(method, None, note, start, has_other_peaks=True)
     return Derivation(method, None, note)
 
 

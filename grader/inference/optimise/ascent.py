@@ -29,10 +29,12 @@ def unbounded(
     return moved, first, second
 
 
-def ascend(surface: Surface, xs: Numeric, widths: Numeric, barrier: float, pull: float) -> Numeric:
-    """Where each ascent ends. A `pull` towards its start keeps it off flat stretches."""
+def ascend(
+    surface: Surface, xs: Numeric, widths: Numeric, barrier: float, pull: float, flat: float
+) -> Numeric:
+    """Where each slope falls below `flat`. A `pull` towards the start keeps it off plateaus."""
     if len(batches := surface.objective.batches(len(xs))) > 1:
-        return np.vstack([ascend(surface, xs[k], widths[k], barrier, pull) for k in batches])
+        return np.vstack([ascend(surface, xs[k], widths[k], barrier, pull, flat) for k in batches])
     kinks, identity = surface.kink_widths(xs, widths), np.eye(xs.shape[1])
 
     def cost(which: Numeric, u: Numeric) -> tuple[Numeric, Numeric, Numeric]:
@@ -45,7 +47,7 @@ def ascend(surface: Surface, xs: Numeric, widths: Numeric, barrier: float, pull:
             diagonal - hessian * (first[:, None] * first[:, :, None]),
         )
 
-    ends = minimise(cost, len(xs), len(identity), flat=pull / 100)
+    ends = minimise(cost, len(xs), len(identity), flat)
     return unbounded(surface, xs, widths, ends)[0]
 
 

@@ -1,9 +1,6 @@
 """A light search, to check a closed form against or to give Newton's method a start."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
-from statistics import median
 
 import numpy as np
 from flint import arb
@@ -22,9 +19,7 @@ from grader.notation.values import members
 
 # An ascent that ends this many times lower than the best has stalled on a cliff, and is no peak.
 _STALLED = 1e4
-# A lead in the log-likelihood of 20 is over three times its own standard deviation.
-_DOMINANT = 20
-_OBSERVATIONS_AN_UNKNOWN = 20
+_RIVAL = 20  # below the best, in the logarithm
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +27,7 @@ class Pilot:
     best: Point | None  # None if there are too many unknowns to search
     peak: tuple[float, ...] = ()  # the best in floats, if Newton's method would find it
     is_single: bool = False
-    # In the logarithm, over any other true peak, and over anything else, such as a plateau far out.
-    leads: tuple[float, float] = (inf, inf)
+    has_rival: bool = False  # another true peak, and no mere plateau, that is nearly as high
 
     def is_matched(self, objective: Objective, point: Point) -> bool:
         return (
@@ -58,12 +52,14 @@ def pilot_search(objective: Objective) -> Pilot:
             raise NoEstimate(f"The {objective.title} has no maximum.")
         point = surface.point(peaks[0].x).tolist()
         is_plain = has_plain_kinks(surface) or nearest_maximum(surface, peaks[0].x) is not None
-        is_single, leads = _is_single(search, peaks), _leads(surface, peaks)
+        is_single, (top, *others) = _is_single(search, peaks), peaks
+        close = (other.x for other in others if other.value > top.value - _RIVAL)
+        has_rival = any(nearest_maximum(surface, x) is not None for x in close)
     with precision(BITS):
         # Evaluated afresh in arbitrary precision, so that the totals hold exactly.
         free = np.array([arb(float(x)) for x in peaks[0].x], dtype=object)
         best = tuple(Surface(objective, BALLS).point(free))
-    return Pilot(best, tuple(point) if is_plain else (), is_single, leads)
+    return Pilot(best, tuple(point) if is_plain else (), is_single, has_rival)
 
 
 def _is_single(search: Search, peaks: list[Peak]) -> bool:
@@ -75,31 +71,11 @@ def _is_single(search: Search, peaks: list[Peak]) -> bool:
     return not others
 
 
-def _leads(surface: Surface, peaks: list[Peak]) -> tuple[float, float]:
-    best, *others = peaks
-    close = (x for x in others if x.value > best.value - _DOMINANT)
-    true = (x for x in close if nearest_maximum(surface, x.x) is not None)
-    over_true, over_any = (
-        next((best.value - x.value for x in rivals), inf) for rivals in (true, others)
-    )
-    return over_true, over_any
-
-
-def has_dominant_peak(pilots: Sequence[Pilot], objective: Objective) -> bool:
-    """Whether the best peak of these samples leads by so much that other samples will agree.
-
-    Where a plateau is higher, Newton's method finds no peak, so there a usual lead is enough.
-    """
-    over_true, over_any = zip(*(pilot.leads for pilot in pilots), strict=True)
-    if min(over_true) < _DOMINANT or median(over_any) < _DOMINANT:
-        return False
-    is_large = objective.observations >= _OBSERVATIONS_AN_UNKNOWN * (1 + len(objective.names))
-    return is_large or not may_be_multimodal(objective)
-
-
 def may_be_multimodal(objective: Objective) -> bool:
-    """Whether the extreme observations alone give two peaks, as some student's data then may."""
+    """Whether some student's data may give two peaks, as the extreme observations alone do."""
     model = objective.model
+    if any(factor.hidden and factor.index for factor in model.likelihood):
+        return True  # A component of a mixture may settle on any few observations.
     data = dict(objective.values)
     vectors = sorted(model.known_names(objective.method) & model.lengths.keys())
     for size in set(model.lengths.values()):

@@ -21,7 +21,8 @@ _MAX_LANDMARKS = 48
 _MAX_IMAGES = 3_000
 _ENOUGH_IMAGES = 7
 # The number of ascents falls as the data grow, when the likelihood has fewer false peaks.
-_WORK = 60_000
+_WORK, _WORK_ON_RIVALS = 60_000, 2_500
+_CLOSE_RIVAL = 1.5  # in the logarithm
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,9 +186,7 @@ class Search:
 
     def peaks(self, effort: float = 1.0) -> list[Peak]:
         """The distinct peaks reached from many starts, highest first."""
-        centre = self._centre()
-        wanted = effort * (10 + 8 * min(len(centre), 6))
-        count = int(np.clip(_WORK / max(self.objective.observations, 1), 3, wanted))
+        centre, count = self._centre(), self._count(effort)
         self.starts = self._around(centre, count)
         found = self._maximised(np.vstack([self._middle(), self.starts]))
         # Where there are two peaks there may be more, and likeliest near the best so far.
@@ -199,6 +198,22 @@ class Search:
             if found[0].value < best.value + 1e-3:
                 break
         return _distinct(found + self._images(found[0])) if found else []
+
+    def _count(self, effort: float, work: int = _WORK) -> int:
+        """How many random starts to take."""
+        wanted = effort * (10 + 8 * min(len(self.lows), 6))
+        return int(np.clip(work / max(self.objective.observations, 1), 3, wanted))
+
+    def is_unrivalled(self, top: Numeric) -> bool:
+        """Whether one round of rough ascents from all about a peak finds none nearly as high."""
+        value = self.surface.float_values(top[None])
+        starts = self._around(top, self._count(1.5, _WORK_ON_RIVALS))
+        starts = starts[np.isfinite(self._finite_values(starts))]
+        widths = peak_widths(self.surface, top[None], value).repeat(len(starts), axis=0)
+        ends = ascend(self.surface, starts, widths, barrier=1e-2, pull=1e-5, flat=1e-2)
+        ends, floor = ends[(abs(ends - top) > widths / 2).any(axis=1)], value.item() - _CLOSE_RIVAL
+        rivals = ends[self.surface.float_values(ends) > floor] if len(ends) else ends
+        return not any(self._true_value(x) > floor for x in rivals)
 
     def _around(self, centre: Numeric, count: int) -> Numeric:
         """Starts: the centre, peaks on its axes, and random points, some chosen for their value."""
@@ -229,7 +244,7 @@ class Search:
         if not starts:
             return []
         xs, widths = np.array([x.x for x in starts]), np.array([x.widths for x in starts])
-        rows = ascend(self.surface, xs, widths, barrier, pull=barrier)
+        rows = ascend(self.surface, xs, widths, barrier, pull=barrier, flat=barrier / 100)
         ends = [*map(valued, self._peaks_at(rows))]
         # Floats may have stepped over a boundary that they cannot resolve.
         failed = ~np.isfinite(self._finite_values(rows))

@@ -58,6 +58,7 @@ def test_entries(drawn, written, expected):
         ("normal(0, 1)", "put '~' in front"),
         ("1, 2, 3", "square brackets"),
         ("~ normall(0, 1)", "Did you mean 'normal'?"),
+        ("~ mixture([0.4, 0.6], [normal(0, 1), normal(3, 1)])", "drawn in two steps"),
         ("~ normal(0)", "needs its argument 'sd'"),
         ("~ normal(0, -1)", "sd > 0"),
         ("~ normal(0, 1, size=2.5)", "'size' needs a whole number"),

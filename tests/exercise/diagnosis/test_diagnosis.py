@@ -17,6 +17,7 @@ from grader.exercise.variant.drawing import draw_variant
 from grader.exercise.variant.keys import make_key
 from grader.marking.equivalence.comparison import Witness
 from grader.marking.values import reals
+from grader.notation.budget import operation_budget, spend_operations
 from grader.notation.figures import show_number
 from grader.notation.tree import Name
 
@@ -204,3 +205,19 @@ def test_a_counter_example_moves_only_what_changes():
     values = {"b": 1, "b'": 2, "sigma": 10, "sigma'": 10}
     witness = Witness(values, (Name("b"), Name("sigma")), "it falls")
     assert witness.sentence == "At sigma = 10, as b goes from 2 to 1, it falls."
+
+
+def test_an_answer_that_is_costly_to_evaluate_gets_no_diagnosis():
+    key = key_to("""
+title: Long
+data: {x: '~ exponential(2, size=500, decimals=2)'}
+model: {parameters: {b: {min: 0}}, likelihood: 'x_i ~ exponential(b)'}
+text: '{{ x }}'
+parts: {equation: {ask: equation}}
+""")
+    # Without a limit of its own, the search for this one's roots takes minutes.
+    with operation_budget(3_000_000):
+        found = result(key, "equation", "sum(sum((b*x_i)^k/k!, k, 0, 40)) = 7.125")
+        spend_operations(0)
+    assert found.outcome.value == "incorrect"
+    assert not found.mistake

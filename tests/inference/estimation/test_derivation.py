@@ -5,7 +5,6 @@ import subprocess
 import sys
 from itertools import count
 
-import numpy as np
 import pytest
 from flint import fmpq
 
@@ -154,24 +153,35 @@ def test_a_transcendental_equation_is_not_put_to_sympy(model_of, monkeypatch, tm
     assert derive(model, Method.MAP, [data]).note == "No closed form was found."
 
 
-def two_clusters(model_of, seed, size, means=(0, 6)):
-    random = np.random.default_rng(seed)
-    x = random.normal(random.choice(means, size)).round(1).tolist()
-    parameters = {"w": {"min": 0, "max": 1}, "a": {}, "b": {"min": "a"}}
-    return model_of({"x": x}, parameters, "x_i ~ mixture([w, 1 - w], [normal(a, 1), normal(b, 1)])")
+MIXTURE = (
+    {"w": {"min": 0, "max": 1}, "a": {}, "b": {"min": "a"}},
+    "x_i ~ mixture([w, 1 - w], [normal(a, 1), normal(b, 1)])",
+)
+TWO_CLUSTERS = [-0.6, 0.4, 5.1, 5.5, 5.9, 6.0, 6.2, 6.4, 6.7, 7.3]
 
 
-def test_a_dominant_peak_gives_a_start_for_data_that_are_alike_and_no_others(model_of):
-    model, _ = two_clusters(model_of, 0, 90)
-    derivation = derive(model, Method.MLE, [two_clusters(model_of, k, 90)[1] for k in range(2)])
-    assert Derivation.from_json(derivation.to_json()).has_lesser_peaks
-    alike = Objective(model, Method.MLE, two_clusters(model_of, 5, 90)[1])
+def test_a_mixtures_usual_peak_is_found_from_the_start(model_of):
+    model, data = model_of({"x": TWO_CLUSTERS}, *MIXTURE)
+    derivation = Derivation.from_json(derive(model, Method.MLE, [data]).to_json())
+    assert derivation.has_other_peaks
+    alike = Objective(model, Method.MLE, model_of({"x": [*TWO_CLUSTERS, 1]}, *MIXTURE)[1])
     (highest,) = maximise(alike)
     assert derivation.newton_maximum(alike) == pytest.approx([*map(to_float, highest)])
-    unlike = Objective(model, Method.MLE, two_clusters(model_of, 5, 90, (0, 6, 25))[1])
-    assert derivation.newton_maximum(unlike) is None
 
 
-def test_no_peak_is_dominant_in_a_small_sample(model_of):
-    model, data = model_of({"x": [-2, 0.1, 0.3, 0.9, 3]}, {"m": {}}, "x_i ~ cauchy(m, 1)")
-    assert not derive(model, Method.MLE, [data]).start
+def test_a_student_whose_outliers_make_a_higher_peak_gets_that_one(model_of):
+    model, data = model_of({"x": TWO_CLUSTERS}, *MIXTURE)
+    _, unlike = model_of({"x": [*TWO_CLUSTERS, 12.9, 13.4, 14]}, *MIXTURE)
+    fit = Fitter(unlike).fit(model, derive(model, Method.MLE, [data]))
+    assert to_float(estimate(fit, "b")) == pytest.approx(40.3 / 3, rel=1e-4)
+
+
+@pytest.mark.parametrize("x", [(0, 0.4, 20, 20.2, 20.3), (0, 0.4, 20, 20.4)])
+def test_a_peak_with_a_rival_as_high_is_left_to_the_search(model_of, x):
+    def cauchy(values):
+        return model_of({"x": values}, {"m": {}}, "x_i ~ cauchy(m, 1)")
+
+    model, data = cauchy([-2, 0.1, 0.3, 0.9, 3])
+    derivation = derive(model, Method.MLE, [data])
+    assert derivation.newton_maximum(Objective(model, Method.MLE, data))
+    assert derivation.newton_maximum(Objective(model, Method.MLE, cauchy(x)[1])) is None
