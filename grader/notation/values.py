@@ -15,3 +15,8 @@ def members(value: Value) -> tuple[Value, ...]:
     if isinstance(value, dict):
         return tuple(value.values())
     return value if isinstance(value, tuple) else (value,)
+
+
+def simplest(value: Real) -> Real:
+    """A whole fraction as an int."""
+    return int(value.p) if isinstance(value, fmpq) and value.q == 1 else value

@@ -14,7 +14,7 @@ from grader.inference.text.counts import entries
 from grader.notation.defined.formulas import formula_tree
 from grader.notation.figures import rational
 from grader.notation.tree import Call, Name, Number
-from grader.notation.values import Value
+from grader.notation.values import Value, simplest
 
 SPREAD_FIGURES = 3
 
@@ -41,7 +41,7 @@ class Rounding:
     def __call__(self, draws: Sequence[float]) -> tuple[Value, ...]:
         units = map(max, _scaled(draws, self._scale), cycle(self._lows))
         inside = map(min, units, cycle(self._highs))
-        return tuple([_exact(int(count), self._scale) for count in inside])
+        return tuple([simplest(int(count) / self._scale) for count in inside])
 
 
 def _limits(family: Family, arguments: Sequence[Value], scale: fmpq, side: str) -> list[float]:
@@ -71,7 +71,7 @@ def round_shares(draws: Sequence[float], decimals: int) -> tuple[Value, ...]:
     # Rounding the running total, not each share, leaves nothing over.
     running = [round(spare * min(total, 1.0)) for total in accumulate(draws[:-1])]
     cuts = pairwise([0, *running, spare])
-    return tuple(_exact(1 + after - before, scale) for before, after in cuts)
+    return tuple(simplest((1 + after - before) / scale) for before, after in cuts)
 
 
 def _scaled(draws: Sequence[float], scale: fmpq) -> list[int]:
@@ -80,8 +80,3 @@ def _scaled(draws: Sequence[float], scale: fmpq) -> list[int]:
     up, down = int(scale.p), int(scale.q)
     ratios = map(float.as_integer_ratio, draws)
     return [(2 * top * up + bottom * down) // (2 * bottom * down) for top, bottom in ratios]
-
-
-def _exact(units: int, scale: fmpq) -> int | fmpq:
-    value = units / scale
-    return int(value.p) if value.q == 1 else value

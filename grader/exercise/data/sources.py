@@ -13,7 +13,7 @@ from flint import fmpq
 from grader.errors import ExerciseError, Place, did_you_mean
 from grader.files import MEGABYTE, read_text
 from grader.notation.budget import spend_operations
-from grader.notation.values import Value
+from grader.notation.values import Real, Value, simplest
 from grader.spreadsheet import WORKBOOK_SUFFIXES, Row, read_rows
 
 FILE_LIMIT = 10 * MEGABYTE
@@ -208,11 +208,10 @@ def _decimal_marks(body: Sequence[Row]) -> set[str]:
     return {marks[0] for marks in readings if len(marks) == 1}
 
 
-def _number(cell: str, mark: str) -> int | fmpq | None:
+def _number(cell: str, mark: str) -> Real | None:
     if not (match := _NUMBERS[mark].fullmatch(cell.replace("−", "-"))):
         return None
     whole, decimals, exponent, percent = match.groups("")
     whole = re.sub("[^-0-9]", "", whole)
     above, below = Decimal(f"{whole}.{decimals}e{exponent or 0}").as_integer_ratio()
-    value = fmpq(above, below * (100 if percent else 1))
-    return int(value.p) if value.q == 1 else value
+    return simplest(fmpq(above, below * (100 if percent else 1)))

@@ -17,7 +17,7 @@ from grader.notation.evaluate.walk import Compiled, Scope
 from grader.notation.figures import significant_figures
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Number, Reduction
-from grader.notation.values import Real
+from grader.notation.values import Real, simplest
 
 LEAST_FIGURES = 3  # of a decimal that may stand for a constant
 # Work is counted, never timed, so that every machine gives the same verdict.
@@ -109,7 +109,7 @@ class Meter(Balls):
             self.cost += bits / 50
         if number.decimal and significant_figures(number.decimal) >= LEAST_FIGURES:
             self.has_decimals = True
-        return int(value.p) if value.q == 1 else value
+        return simplest(value)
 
     def reduce(
         self,

@@ -10,7 +10,7 @@ from grader.notation.evaluate.walk import Backend, Compiled, Scope, common_lengt
 from grader.notation.functions import BIG_OPERATORS
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Number, Reduction
-from grader.notation.values import Real
+from grader.notation.values import Real, simplest
 
 LONGEST_SUM = 1_000_000
 
@@ -74,7 +74,7 @@ class Balls(Backend[Real]):
         return yes() if condition else no()
 
     def number(self, number: Number) -> Real:
-        return int(number.value.p) if number.value.q == 1 else number.value
+        return simplest(number.value)
 
     def constant(self, name: str) -> Real:
         return arithmetic.constant(name)

@@ -23,7 +23,7 @@ from grader.notation.functions import LOGARITHMS
 from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
-from grader.notation.values import Real, Value
+from grader.notation.values import Real, Value, simplest
 
 _PRECISION = precision(256)
 MOST_OPERATIONS = 3_000_000  # for one formula
@@ -104,10 +104,6 @@ def _real(value: Value) -> Real:
     return int(value) if isinstance(value, bool) else value
 
 
-def _tidy(value: Real) -> Real:
-    return int(value.p) if isinstance(value, fmpq) and value.q == 1 else value
-
-
 def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> Value:
     """Apply the operation to each entry of the lists or tables among the arguments."""
     first = next(argument for argument in arguments if isinstance(argument, (tuple, dict)))
@@ -131,7 +127,7 @@ def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> V
 def _on_numbers(operation: Callable[..., Real]) -> Callable[..., Value]:
     def apply(*arguments: Any) -> Value:
         if NUMBERS.issuperset(map(type, arguments)):
-            return _tidy(operation(*arguments))
+            return simplest(operation(*arguments))
         if any(isinstance(argument, (tuple, dict)) for argument in arguments):
             return _broadcast(apply, arguments)
         return apply(*map(_real, arguments))
@@ -185,7 +181,7 @@ def _reduce(function: str, values: Sequence[Value]) -> Value:
     if values and isinstance(values[0], (tuple, dict)):
         return _broadcast(lambda *column: _reduce(function, column), values)
     reals: Any = values if NUMBERS.issuperset(map(type, values)) else [*map(_real, values)]
-    return _tidy(combine(function, reals))
+    return simplest(combine(function, reals))
 
 
 def _over_members(function: str) -> Callable[..., Value]:
@@ -247,7 +243,7 @@ def _rows(value: Value) -> list[list[Real]]:
 
 
 def _matrix(rows: Iterable[Sequence[Real]]) -> tuple[tuple[Real, ...], ...]:
-    return tuple(tuple(map(_tidy, row)) for row in rows)
+    return tuple(tuple(map(simplest, row)) for row in rows)
 
 
 def _transpose(value: Value) -> Value:
@@ -277,7 +273,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "matmul": lambda *factors: reduce(_matrix_product, factors),
     "transpose": _transpose,
     "inverse": lambda value: _matrix(whole_lists.inverse(_rows(value))),
-    "det": lambda value: _tidy(whole_lists.determinant(_rows(value))),
+    "det": lambda value: simplest(whole_lists.determinant(_rows(value))),
     "at": _entry,
     "=": _equal,
     "!=": _unequal,
@@ -316,7 +312,7 @@ class Exact(Backend[Value]):
         return _on_numbers(lambda *xs: charged(*xs) if arb in map(type, xs) else remembered(*xs))
 
     def number(self, number: Number) -> Value:
-        return _tidy(number.value)
+        return simplest(number.value)
 
     def constant(self, name: str) -> Value:
         return arithmetic.constant(name)
@@ -348,7 +344,7 @@ class Exact(Backend[Value]):
         def compute(scope: Scope) -> Value:
             values: Any = body({**scope, tree.index: over})
             if tree.function == _EACH:
-                return tuple(map(_tidy, values))
+                return tuple(map(simplest, values))
             return _reduce(tree.function, values)
 
         value: Value = shared.value(scope, compute) if vectors else compute(scope)
