@@ -53,6 +53,10 @@ def _may_break(run: Run, following: Form, depth: int, size: float) -> bool:
 def width(box: Box) -> float:
     if not box.children:
         return 1 if box.form is Form.SPACE else len(box.text) + (box.form in OPERATORS)
+    if box.form is Form.ARRAY:
+        # Each column is as wide as its widest cell, which in a diagonal matrix no row shows.
+        columns = zip_longest(*(map(width, row.children) for row in box.children), fillvalue=0)
+        return sum(map(max, columns)) + 1
     widths = list(map(width, box.children))
     if box.form in (Form.ROW, Form.FENCED, Form.ACCENT):
         return sum(widths)
