@@ -154,3 +154,8 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("mle-grader")
+
+
+def is_true(setting: object) -> bool:
+    """A yes or no as a YAML file gives it, in text. One that is left out is no."""
+    return str(setting).lower() in ("true", "yes")

@@ -27,7 +27,7 @@ from grader.notation.functions import INCOMPLETE
 from grader.notation.print.text import plain
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Name, Node, Reduction
-from grader.notation.values import Real, Value
+from grader.notation.values import REAL_TYPES, Real, Value
 
 # A float, a ball, or a NumPy array of either. The code is the same for all, which types cannot say.
 Numeric: TypeAlias = Any
@@ -36,7 +36,6 @@ Operation: TypeAlias = Callable[..., Numeric]
 BoundTape: TypeAlias = Callable[[Sequence[Numeric], Sequence[int]], list[Numeric]]
 
 MINUS_INFINITY = arb("-inf")
-_REALS = frozenset({int, fmpq, arb})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,7 +47,7 @@ class Arithmetic:
     def convert(self, value: Value) -> Numeric:
         if isinstance(value, tuple):
             entries: Any = value
-            if self.dtype is float and _REALS.issuperset(map(type, entries)):
+            if self.dtype is float and REAL_TYPES.issuperset(map(type, entries)):
                 return np.array([*map(to_float, entries)])
             return np.array(list(map(self.convert, value)), dtype=self.dtype)
         if not isinstance(value, (int, fmpq, arb)):

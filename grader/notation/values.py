@@ -8,6 +8,7 @@ from flint import arb, fmpq
 Real: TypeAlias = int | fmpq | arb
 # A tuple is a vector or a pair; a dict is a table by label.
 Value: TypeAlias = bool | Real | str | tuple["Value", ...] | dict[str, "Value"]
+REAL_TYPES = frozenset({int, fmpq, arb})
 
 
 def members(value: Value) -> tuple[Value, ...]:

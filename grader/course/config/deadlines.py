@@ -9,6 +9,7 @@ from itertools import pairwise
 from grader.course.config.roster import Roster, Student, fold
 from grader.course.config.times import Delay, parse_delay, parse_time
 from grader.errors import GraderError, Place, did_you_mean
+from grader.files import is_true
 from grader.yamlfile import Document
 
 # Leaves room to add a delay to an extension that is meant never to end.
@@ -127,7 +128,7 @@ def read_deadlines(document: Document, set_name: str, roster: Roster) -> Deadlin
         cause = "Each step of 'late' must be longer than the last, and cost no less."
         raise GraderError(cause, "Give the share that is lost, not the share kept.", place("late"))
     # With no due date nothing says that everyone has finished, so the instructor must.
-    wanted = fields.get("solutions", "true" if due else "false").lower() in ("true", "yes")
+    wanted = is_true(fields.get("solutions", "true" if due else "false"))
     return Deadlines(whole.opens, due, sections, extensions, tuple(late), wanted)
 
 

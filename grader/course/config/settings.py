@@ -15,7 +15,7 @@ from grader.course.config.renames import read_renames
 from grader.course.config.roster import Roster, Student, fold, read_roster
 from grader.course.config.weights import Weights, read_weights
 from grader.errors import GraderError, Place, did_you_mean, raise_all
-from grader.files import locked
+from grader.files import is_true, locked
 from grader.yamlfile import Document, read_yaml
 
 ISSUED_FORMAT = 2
@@ -165,7 +165,7 @@ def load_course(folder: Path = Path()) -> Course:
         weights=read_weights(document, {each.stored_name: each.name for each in sets.values()}),
         organisation=github.get("organisation", ""),
         repository_prefix=github.get("prefix", ""),
-        check_pushes=github.get("check_pushes", "").lower() in ("true", "yes"),
+        check_pushes=is_true(github.get("check_pushes")),
         lti=read_registration(fields["lti"]) if "lti" in fields else None,
     )
 
@@ -194,7 +194,7 @@ def _read_set(
         place=document.place("sets", name, "exercises"),
         deadlines=read_deadlines(document, name, roster),
         adjustments=read_adjustments(document, name, roster),
-        paper=document.data["sets"][name].get("paper", "").lower() in ("true", "yes"),
+        paper=is_true(document.data["sets"][name].get("paper")),
     )
 
 

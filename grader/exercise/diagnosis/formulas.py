@@ -34,8 +34,7 @@ from grader.exercise.parts.formula import CompiledFormula
 from grader.exercise.prepared import Prepared
 from grader.inference.symbolic.algebra import add, depends, terms
 from grader.marking.equivalence.domain import Grain
-from grader.marking.equivalence.meter import OverworkedError
-from grader.notation.budget import Budget
+from grader.marking.equivalence.meter import work_budget
 from grader.notation.edit import free_names, node_count, nodes
 from grader.notation.tree import Name, Node, Number
 
@@ -95,7 +94,7 @@ class FormulaDiagnoser(CacheOwner):
         return self._diagnosed(answer, self._general)
 
     def _diagnosed(self, answer: Node, comparer: Comparer) -> Diagnosis | None:
-        with Budget(_FINGERPRINT_OPERATIONS, OverworkedError):
+        with work_budget(_FINGERPRINT_OPERATIONS):
             mine = comparer.fingerprint(answer)
         if mine is None or comparer.matches(mine, comparer.table(self._key_tape))[0]:
             return None
@@ -205,7 +204,7 @@ class FormulaDiagnoser(CacheOwner):
 
     def _telling_roots(self, equation: Node, point: FloatPoint, unknown: str) -> Floats:
         """Those at which every term counts, since another equation may share the others."""
-        with Budget(_ROOT_OPERATIONS, OverworkedError):
+        with work_budget(_ROOT_OPERATIONS):
             roots = _roots(FloatTape([equation], self.estimates), point, unknown)
         there = FloatPoint(point.values, {unknown: roots[:, None]})
         return roots[~hides_a_term(equation, there, self.estimates)] if len(roots) else roots

@@ -44,9 +44,8 @@ class Trial:
         self.searched = _SEARCHED if thorough else 0
         self.sound: list[Key] = []
         self.tried = self.drawn = 0
-        self.reasons: Counter[str] = (
-            Counter()
-        )  # for each variant tried and unsound, its first defect
+        # For each variant tried and unsound, its first defect.
+        self.reasons: Counter[str] = Counter()
         self.defects: dict[tuple[Code, Place | None], list[Defect]] = defaultdict(list)
         wanted = variants if varies(prepared) else 1
         limit = max(ATTEMPTS_LIMIT, 10 * variants) if varies(prepared) else 1

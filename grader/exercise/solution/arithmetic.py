@@ -23,11 +23,11 @@ from grader.notation.edit import (
     replace_nodes,
     substitute,
 )
-from grader.notation.figures import show_exact
+from grader.notation.figures import read_number, show_exact
 from grader.notation.functions import MATRIX_FUNCTIONS
 from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex, latex_hat, latex_with
-from grader.notation.tree import Call, Entry, Items, Name, Node, Number, Reduction
+from grader.notation.tree import Call, Entry, Items, Name, Node, Reduction
 from grader.notation.values import Value
 
 _LONGEST_LIST = 30
@@ -40,7 +40,7 @@ _OF_LISTS = {"at", "len", "var", "sd", "cov", "cor", "quantile", "sort", *MATRIX
 # So are the numbers that a student looks up in a table.
 _LOOKED_UP = {"qnorm", "qt", "qchisq", "qf"}
 _BY_VALUE = {*_OF_LISTS, *_LOOKED_UP, *FUNCTIONS}
-_DECIMAL = re.compile(r"(-?)([0-9]+(?:\.([0-9]+))?)")
+_DECIMAL = re.compile(r"(-?)([0-9]+(?:\.[0-9]+)?)")
 _GAP = Name("the terms between")
 
 
@@ -48,8 +48,8 @@ def _read(text: str) -> Node:
     """A solution holds dozens of plain decimals, which have no need of the parser."""
     if not (plain := _DECIMAL.fullmatch(text)):
         return read_formula(text)
-    sign, size, fraction = plain.groups("")
-    tree = Number(fmpq(int(size.replace(".", "")), 10 ** len(fraction)), size if fraction else None)
+    sign, size = plain.groups()
+    tree = read_number(size)
     return call("neg", tree) if sign else tree
 
 

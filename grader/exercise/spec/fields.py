@@ -14,6 +14,7 @@ from grader.exercise.data.formulas import placed, read_spec_formula
 from grader.exercise.spec.exercise import Settings
 from grader.exercise.spec.model_calls import model_calls, outside_model_calls, public_functions
 from grader.exercise.spec.template import Template, read_template
+from grader.files import is_true
 from grader.marking.shape import Symbol
 from grader.marking.symbols import read_symbol
 from grader.notation.edit import call, number
@@ -62,7 +63,7 @@ class Field:
             return spelt_out(self.get(key))
 
     def flag(self, key: str, default: bool = False) -> bool:
-        return self.get(key).lower() in ("true", "yes") if key in self else default
+        return is_true(self.get(key)) if key in self else default
 
     def each(self, key: str) -> list[Field]:
         """The entries of a list, which may also be absent or written as its only entry."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import filterfalse
 
 from grader.errors import ExerciseError, Place
 from grader.exercise.compile.caching import remembered
@@ -112,9 +112,9 @@ def _fairest(first: Key, others: "_Draws", found: Survey) -> Key:
     so that a long search never stops an exercise from being issued.
     """
     with suppress(OverBudgetError), operation_budget(VARIANT_BUDGET):
-        return next(
-            filter(found.is_fair, chain([first], others.unless(found.is_plainly_unfair))), first
-        )
+        if not found.is_fair(first):
+            redraws = others.unless(found.is_plainly_unfair)
+            return next(filterfalse(found.lets_a_mistake_pass, redraws), first)
     return first
 
 

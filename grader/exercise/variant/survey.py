@@ -37,7 +37,10 @@ class Survey:
         """Whether no mistake passes, of those that can be drawn away."""
         if not self.is_conclusive:
             return True
-        return not self.is_plainly_unfair(key) and not any(passing_mistakes(key, self.inescapable))
+        return not (self.is_plainly_unfair(key) or self.lets_a_mistake_pass(key))
+
+    def lets_a_mistake_pass(self, key: Key) -> bool:
+        return any(passing_mistakes(key, but=self.inescapable))
 
     def is_plainly_unfair(self, key: Key) -> bool:
         """A quick test, which most unfair draws fail without their other parts being evaluated."""

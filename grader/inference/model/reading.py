@@ -9,6 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from grader.errors import ExerciseError, GraderError, Place, did_you_mean
+from grader.files import is_true
 from grader.inference.families.factor import Factor, LineScope
 from grader.inference.families.markov import chain_factor
 from grader.inference.families.table import FAMILIES, bind
@@ -143,7 +144,7 @@ class _ModelReader:
             name,
             min=finite.get("min"),
             max=finite.get("max"),
-            integer=str(fields.get("integer")).lower() in ("true", "yes"),
+            integer=is_true(fields.get("integer")),
             length=finite.get("length"),
             total=finite.get("total"),
             meaning=fields.get("meaning", ""),

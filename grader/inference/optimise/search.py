@@ -217,10 +217,8 @@ class Search:
 
     def _around(self, centre: Numeric, count: int) -> Numeric:
         """Starts: the centre, peaks on its axes, and random points, some chosen for their value."""
-        (widths,), half = (
-            peak_widths(self.surface, centre[None], self.surface.float_values(centre[None])),
-            count // 2,
-        )
+        (widths,) = peak_widths(self.surface, centre[None], self.surface.float_values(centre[None]))
+        half = count // 2
         scattered = self._scatter(centre, widths, 8 * count)
         values = self._finite_values(scattered)
         scattered, values = scattered[usable := np.isfinite(values)], values[usable]

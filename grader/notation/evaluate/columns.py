@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
 from typing import Any, TypeAlias
 
-from flint import arb, fmpq
+from flint import arb
 
 from grader.notation.defined.table import DEFINITIONS
 from grader.notation.edit import nodes, uses_index
@@ -20,8 +20,8 @@ from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
 from grader.notation.functions import COMPARISONS
 from grader.notation.problems import NoValueError
 from grader.notation.tree import Call, Entry, Node
+from grader.notation.values import REAL_TYPES
 
-NUMBERS = frozenset({int, fmpq, arb})
 _UNCHECKED: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -122,7 +122,7 @@ def _entries(vector: object, over: range) -> Sequence[Any]:
 
 def _numbers(values: Sequence[Any]) -> Sequence[Any]:
     kinds = set(map(type, values))
-    if not kinds <= NUMBERS | {bool}:
+    if not kinds <= REAL_TYPES | {bool}:
         raise _IrregularError
     if arb in kinds and not all(x.is_finite() for x in values if type(x) is arb):
         raise _IrregularError

@@ -14,7 +14,7 @@ from grader.notation.edit import free_indices, free_names, node_count, number
 from grader.notation.evaluate import arithmetic
 from grader.notation.evaluate import vectors as whole_lists
 from grader.notation.evaluate.balls import combine, entry_at, positions
-from grader.notation.evaluate.columns import NUMBERS, all_terms
+from grader.notation.evaluate.columns import all_terms
 from grader.notation.evaluate.definitions import numeric_function
 from grader.notation.evaluate.shared import Shared
 from grader.notation.evaluate.walk import Backend, Compiled, Scope, compile_tree
@@ -23,7 +23,7 @@ from grader.notation.functions import LOGARITHMS
 from grader.notation.precision import precision
 from grader.notation.problems import Failure, NoValueError
 from grader.notation.tree import Call, Constant, Items, Label, Name, Node, Number, Reduction, Table
-from grader.notation.values import Real, Value, simplest
+from grader.notation.values import REAL_TYPES, Real, Value, simplest
 
 _PRECISION = precision(256)
 MOST_OPERATIONS = 3_000_000  # for one formula
@@ -126,7 +126,7 @@ def _broadcast(operation: Callable[..., Value], arguments: Sequence[Value]) -> V
 
 def _on_numbers(operation: Callable[..., Real]) -> Callable[..., Value]:
     def apply(*arguments: Any) -> Value:
-        if NUMBERS.issuperset(map(type, arguments)):
+        if REAL_TYPES.issuperset(map(type, arguments)):
             return simplest(operation(*arguments))
         if any(isinstance(argument, (tuple, dict)) for argument in arguments):
             return _broadcast(apply, arguments)
@@ -180,7 +180,7 @@ def _reduce(function: str, values: Sequence[Value]) -> Value:
     spend_operations(len(values))
     if values and isinstance(values[0], (tuple, dict)):
         return _broadcast(lambda *column: _reduce(function, column), values)
-    reals: Any = values if NUMBERS.issuperset(map(type, values)) else [*map(_real, values)]
+    reals: Any = values if REAL_TYPES.issuperset(map(type, values)) else [*map(_real, values)]
     return simplest(combine(function, reals))
 
 
