@@ -1,7 +1,7 @@
 """A reading and a mark: how an answer was read, and its verdict."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -29,6 +29,11 @@ class Reading:
     tree: Node
     warning: str = ""
     lines: "tuple[WorkingLine, ...]" = ()  # of working, whose tree is the formula that it ends in
+
+    def rewritten(self, change: Callable[[Node], Node]) -> "Reading":
+        """The reading with each of its formulas changed."""
+        lines = tuple(line.rewritten(change) for line in self.lines)
+        return replace(self, tree=change(self.tree), lines=lines)
 
     @cached_property
     def identity(self) -> Hashable:

@@ -133,6 +133,17 @@ def indexed_vectors(tree: Node, index: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(entry.name for entry in free_entries(tree) if entry.index == index))
 
 
+def over_all_entries(tree: Node, has_length: Callable[[str, fmpq], bool]) -> Node:
+    """Without the limits of each sum from 1 to a number that is the length of its vectors."""
+    tree = map_children(tree, lambda child: over_all_entries(child, has_length))
+    match tree:
+        case Reduction(function, index, body, (Number(first), Number(last)), at) if first == 1:
+            vectors = indexed_vectors(body, index)
+            if vectors and all(has_length(name, last) for name in vectors):
+                return Reduction(function, index, body, None, at)
+    return tree
+
+
 def uses_index(tree: Node, index: str) -> bool:
     return index in free_indices(tree) or index in free_names(tree)
 

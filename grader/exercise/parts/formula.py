@@ -19,6 +19,8 @@ from grader.exercise.data.formulas import SpecFormula
 from grader.exercise.parts.base import CompiledPart, Fill, Judged, KnownMistake, PartKey
 from grader.exercise.parts.compiler import PartCompiler
 from grader.exercise.parts.own_numbers import (
+    counts_entries,
+    over_own_entries,
     through_estimate,
     unrounded,
     uses_own_numbers,
@@ -199,7 +201,9 @@ class FormulaKey(PartKey):
         if known.judged:
             return known.judged
         judged = self._diagnosed(self._reconsidered(known.mark))
-        if known.mark.verdict is Verdict.CORRECT or not self.is_personal(known.mark.tree):
+        tree = known.mark.tree
+        is_own = tree is not None and (self.is_personal(tree) or counts_entries(tree))
+        if known.mark.verdict is Verdict.CORRECT or not is_own:
             known.judged = judged
         return judged
 
@@ -230,6 +234,12 @@ class FormulaKey(PartKey):
 
     def shown(self) -> Passage:
         return self.compiled.shown
+
+    def _reconsidered(self, result: Mark) -> Mark:
+        if result.verdict is Verdict.INCORRECT and (reading := result.reading):
+            whole = over_own_entries(reading, self.dataset.values)
+            result = result if whole == reading else mark_reading(self.question, whole)
+        return super()._reconsidered(result)
 
     def _also_right(self, answer: Node) -> bool:
         return self._matches_own(self.question, answer) or super()._also_right(answer)

@@ -9,6 +9,7 @@ from flint import fmpq
 
 from grader.exercise.data.formulas import Values
 from grader.marking.equivalence.meter import LEAST_FIGURES
+from grader.marking.outcome import Reading
 from grader.marking.shape import Shape, Symbol
 from grader.notation.edit import (
     call,
@@ -16,6 +17,7 @@ from grader.notation.edit import (
     free_names,
     nodes,
     number,
+    over_all_entries,
     replace_nodes,
     substitute,
 )
@@ -64,6 +66,20 @@ def with_symbols_back(answer: Node, names: Set[str], values: Values) -> Node:
     """The answer with each whole number that is one of the student's data as its symbol."""
     wholes = {name: x for name in sorted(names) if type(x := values.get(name)) is int and x > 2}
     return _swap_numbers(answer, {number(x): Name(name) for name, x in wholes.items()})
+
+
+def counts_entries(answer: Node) -> bool:
+    """Whether a sum over a vector ends at a number, which may be one student's count of data."""
+    return over_all_entries(answer, lambda name, last: True) != answer
+
+
+def over_own_entries(answer: Reading, values: Values) -> Reading:
+    """The answer in which a sum up to 12, of 12 data, is a sum over all of them."""
+
+    def has_length(name: str, last: fmpq) -> bool:
+        return isinstance(vector := values.get(name), tuple) and len(vector) == last
+
+    return answer.rewritten(lambda tree: over_all_entries(tree, has_length))
 
 
 def with_wholes_as_rounded(answer: Node) -> Node:

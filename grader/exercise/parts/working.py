@@ -17,7 +17,7 @@ from grader.exercise.data.formulas import placed
 from grader.exercise.parts.base import Fill, Judged, PartKey
 from grader.exercise.parts.compiler import PartCompiler
 from grader.exercise.parts.formula import CompiledFormula, FormulaKey
-from grader.exercise.parts.own_numbers import uses_own_numbers, with_own_numbers
+from grader.exercise.parts.own_numbers import over_own_entries, uses_own_numbers, with_own_numbers
 from grader.exercise.spec.exercise import Part
 from grader.exercise.working.checker import Checker
 from grader.exercise.working.findings import Credit, credit
@@ -139,6 +139,7 @@ class WorkingKey(FormulaKey):
     def judge(self, typed: str) -> Judged:
         if isinstance(reading := self.compiled.reading(typed, self.shape), Mark):
             return reading, None
+        reading = over_own_entries(reading, self.dataset.values)
         with placed(self.compiled.spec.place):
             marks = []
             for stages in self.compiled.true_stages:

@@ -7,12 +7,13 @@ from grader.marking.equivalence.formula import MeteredFormula, magnitude
 from grader.marking.equivalence.meter import OverworkedError
 from grader.marking.equivalence.sign_changes import critical_points
 from grader.marking.equivalence.space import Space, scopes
-from grader.notation.edit import children, free_names, numeric
+from grader.notation.edit import children, free_names, numeric, over_all_entries
 from grader.notation.evaluate.arithmetic import is_infinite
+from grader.notation.evaluate.balls import LONGEST_SUM
 from grader.notation.figures import LARGEST_EXPONENT
 from grader.notation.functions import ADDITIVE_OPERATORS
 from grader.notation.problems import Failure, NotationError, NoValueError, Reason, too_large
-from grader.notation.tree import Call, Node, Reduction
+from grader.notation.tree import Call, Node, Number, Reduction
 
 _LARGEST_BITS = LARGEST_EXPONENT * 3.3220 + 100  # a decimal digit is under 3.3220 bits
 
@@ -21,6 +22,11 @@ def require_value(tree: Node, space: Space, at: int) -> None:
     """Refuse a formula that has no real value anywhere, or a constant past the limit."""
     if numeric(tree) is not None:
         return
+    # A sum up to 500 may run over all of a student's data, though no sample point is so long.
+    if varied := {
+        x for x in space.vectors if not isinstance(space.domain.symbols[x].length, Number)
+    }:
+        tree = over_all_entries(tree, lambda name, last: name in varied and 1 <= last < LONGEST_SUM)
     formula = MeteredFormula(tree)
     if _has_first_value(formula, space) and not formula.meter.extreme:
         return

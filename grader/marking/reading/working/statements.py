@@ -1,7 +1,7 @@
 """What a line of working says, and how that is shown to its writer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from grader.notation.print.latex import latex
@@ -84,6 +84,14 @@ class WorkingLine:
     problem: str = ""  # why some of it cannot be read
     # Its words settle which of several roots is meant.
     chooses: bool = field(default=False, repr=False)
+
+    def rewritten(self, change: Callable[[Node], Node]) -> "WorkingLine":
+        """The line with each of its formulas changed."""
+
+        def links(statement: Statement) -> tuple[ChainLink, ...]:
+            return tuple(ChainLink(tuple(map(change, x.readings)), x.by) for x in statement.links)
+
+        return replace(self, statements=tuple(replace(x, links=links(x)) for x in self.statements))
 
     @property
     def plain(self) -> str:
