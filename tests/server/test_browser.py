@@ -43,7 +43,7 @@ def browse(chromium):
 
 def look(page, name):
     """GRADER_SCREENSHOTS names a folder in which to keep a picture of each screen."""
-    for size, viewport in (("phone", PHONE), ("worker", DESK)):
+    for size, viewport in (("phone", PHONE), ("desk", DESK)):
         page.set_viewport_size(viewport)
         assert not scrolls_sideways(page)
         if folder := os.environ.get("GRADER_SCREENSHOTS"):

@@ -19,13 +19,20 @@ from grader.notation.parse.reader import read_formula
 from grader.notation.print.latex import latex, latex_hat, latex_matrix
 from grader.notation.print.text import unicode_text
 from grader.notation.tree import Entry, Items, Name, Node
-from grader.notation.values import Value
+from grader.notation.values import Value, members
 
 _FIGURES = 6
+ENTRIES_SHOWN = 30
 
 
 def numeral(value: Value | float) -> str:
     return show_rounded(value, _FIGURES) if isinstance(value, float) else show_exact(real(value))
+
+
+def numerals(value: Value) -> str:
+    """A number, or the first entries of a list, with commas between."""
+    entries = members(value)
+    return ", ".join(map(numeral, entries[:ENTRIES_SHOWN])) + ", …" * (len(entries) > ENTRIES_SHOWN)
 
 
 def filled(source: str, *values: Node | Value | float) -> Passage:

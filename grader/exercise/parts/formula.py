@@ -201,9 +201,8 @@ class FormulaKey(PartKey):
         if known.judged:
             return known.judged
         judged = self._diagnosed(self._reconsidered(known.mark))
-        tree = known.mark.tree
-        is_own = tree is not None and (self.is_personal(tree) or counts_entries(tree))
-        if known.mark.verdict is Verdict.CORRECT or not is_own:
+        wrong = known.mark.tree if known.mark.verdict is Verdict.INCORRECT else None
+        if wrong is None or not (self.is_personal(wrong) or counts_entries(wrong)):
             known.judged = judged
         return judged
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from grader.document.passage import DataTable, Passage, joined, literal
 from grader.document.results import Section
+from grader.exercise.asks.passages import ENTRIES_SHOWN, numerals
 from grader.exercise.data.formulas import placed
 from grader.exercise.solution.recipe import recipe_sections
 from grader.inference.estimation.derivation import Derivation, derive
@@ -25,7 +26,6 @@ from grader.notation.values import Value, members
 
 _FORMULA_FIGURES = 15
 _SEARCH_FIGURES = 8
-_ENTRIES_SHOWN = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ def _em_section(observed: Objective, path: Sequence[Data]) -> Section:
     rows = tuple(
         (
             str(step),
-            *(_listed(members(point[name])) for name in model.names),
+            *(numerals(point[name]) for name in model.names),
             show_exact(value_at(observed, point, log=True)),
         )
         for step, point in enumerate(path)
@@ -93,16 +93,11 @@ def _em_section(observed: Objective, path: Sequence[Data]) -> Section:
     return Section("EM steps", joined([Passage(lead), literal(DataTable(header, rows))]))
 
 
-def _listed(values: Sequence[Value]) -> str:
-    shown = [show_exact(real(value)) for value in values[:_ENTRIES_SHOWN]]
-    return ", ".join(shown + ["…"] * (len(values) > _ENTRIES_SHOWN))
-
-
 def _in_full(solved: Solved) -> Iterator[tuple[str, str, str]]:
     for method, (_, found) in solved.fits.items():
         figures = _FORMULA_FIGURES if found.by_formula else _SEARCH_FIGURES
         for name, value in () if found.problem else found.maxima[0].items():
-            for position, entry in enumerate(members(value)[:_ENTRIES_SHOWN], 1):
+            for position, entry in enumerate(members(value)[:ENTRIES_SHOWN], 1):
                 label = f"{name}_{position}" if isinstance(value, tuple) else name
                 yield method.upper(), label, show_exact(real(entry), figures)
 

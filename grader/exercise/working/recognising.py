@@ -17,7 +17,15 @@ from grader.exercise.working.trials import LineComparer
 from grader.inference.symbolic.algebra import TWO
 from grader.marking.reading.working.statements import Role, Statement
 from grader.notation.budget import Budget
-from grader.notation.edit import call, free_indices, free_names, nodes, numeric, rename_index
+from grader.notation.edit import (
+    call,
+    free_indices,
+    free_names,
+    node_count,
+    nodes,
+    numeric,
+    rename_index,
+)
 from grader.notation.tree import Call, Constant, Entry, Name, Node
 
 _MOST_SOURCES = 8  # the latest of the student's functions, which a derivative may be of
@@ -153,7 +161,7 @@ class Recogniser:
 
     def _takes_work(self, formula: LineFormula, unknown: str) -> bool:
         """Whether a slope that is not the true one leaves something to solve."""
-        has_data = len(formula.compare.groups) > 1 and len(list(nodes(formula.tree))) > 4
+        has_data = len(formula.compare.groups) > 1 and node_count(formula.tree) > 4
         has_data |= bool(free_names(formula.tree).difference(self._stages.unknowns))
         return has_data and formula.compare.varies(formula.function, [unknown])
 

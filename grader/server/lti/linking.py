@@ -64,7 +64,7 @@ def _column_maximum(tool: Tool, name: str) -> float:
 
 
 def _max_score(worker: Worker, name: str) -> float:
-    return round(worker.served_set(name).issued.get().max_score, 4)
+    return worker.served_set(name).issued.get().max_score
 
 
 def tool_description(tool: Tool) -> Json:

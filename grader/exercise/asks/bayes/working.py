@@ -20,6 +20,7 @@ from grader.document.passage import (
     slot,
 )
 from grader.document.results import Section
+from grader.exercise.asks.passages import numerals
 from grader.inference.bayes.named import NamedLaw
 from grader.inference.bayes.posterior import Posterior
 from grader.inference.bayes.prediction import Integrand, chance_of
@@ -68,11 +69,6 @@ def _numeral(value: Value | float) -> Node:
     return call("neg", size) if text.startswith("-") else size
 
 
-def _shown(value: Value) -> str:
-    first = [show_exact(real(x)) for x in members(value)[:_LONGEST_TABLE]]
-    return ", ".join(first) + ", …" * (len(members(value)) > _LONGEST_TABLE)
-
-
 def _equalities(left: str, steps: Sequence[Node], value: Value) -> Passage:
     """`left = step = … = value`, without a step that repeats the one before."""
     kept = [step for step in dict.fromkeys(steps) if step != _numeral(members(value)[0])]
@@ -82,7 +78,7 @@ def _equalities(left: str, steps: Sequence[Node], value: Value) -> Passage:
     middle = "".join(f" = {slot(k)}" for k in range(len(kept)))
     result = f"({slot(len(kept))})" if isinstance(value, tuple) else slot(len(kept))
     last = "=" if exact else r"\approx"
-    return Passage(f"$${left}{middle} {last} {result}$$", (*map(Maths, kept), _shown(value)))
+    return Passage(f"$${left}{middle} {last} {result}$$", (*map(Maths, kept), numerals(value)))
 
 
 def _with_numbers(tree: Node, values: Mapping[str, Value]) -> Node:
@@ -165,7 +161,7 @@ def _by_table(posterior: Posterior) -> Iterator[Passage]:
     header = (unicode_text(name), "prior", "likelihood", "product", "posterior")
     yield literal(DataTable(header, tuple(cells)))
     text = f"The products add up to {slot(0)}. Each posterior is its product over that total."
-    yield Passage(text, (_shown(total),))
+    yield Passage(text, (numerals(total),))
 
 
 def _named_marginals(posterior: Posterior) -> Iterator[tuple[Node, NamedLaw]]:
@@ -345,7 +341,7 @@ def variance_working(posterior: Posterior, of: Node) -> Passage:
 
 def interval_working(posterior: Posterior, of: Node, tails: Sequence[Real]) -> Passage:
     lead = Passage(
-        f"The ends are the posterior's {slot(0)} and {slot(1)} quantiles.", (*map(_shown, tails),)
+        f"The ends are the posterior's {slot(0)} and {slot(1)} quantiles.", (*map(numerals, tails),)
     )
     is_table = posterior.linked_to(of).masses is not None
     law = None if is_table else posterior.law(of)
@@ -357,7 +353,7 @@ def interval_working(posterior: Posterior, of: Node, tails: Sequence[Real]) -> P
         elif law:
             names = dict(zip(law.family.arguments, law.arguments, strict=True))
             steps = [_with_numbers(formula_tree(law.family.quantile), {**names, "x": share})]
-        lines.append(_equalities(f"q_{{{_shown(share)}}}", steps, posterior.quantile(of, share)))
+        lines.append(_equalities(f"q_{{{numerals(share)}}}", steps, posterior.quantile(of, share)))
     if not law:
         how = "by adding up the probabilities in order" if is_table else "numerically"
         lines.insert(1, Passage(f"They are found {how}."))
@@ -426,4 +422,4 @@ def marginal_working(posterior: Posterior) -> Passage:
         f" densities there. At ${names} = {slot(0)}$:"
     )
     ratio = rf"{left} = \frac{{{joint}}}{{p({names} {_GIVEN})}}"
-    return joined([Passage(lead, (_shown(x),)), _equalities(ratio, [step], value)])
+    return joined([Passage(lead, (numerals(x),)), _equalities(ratio, [step], value)])
